@@ -1,0 +1,140 @@
+//! Plugin protocol 6: the handshake, mutual TLS and gRPC. Wire types stay in this module.
+
+mod calls;
+mod convert;
+mod grpc;
+mod listener;
+mod logging;
+mod tls;
+mod wire;
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::provider::host::Host;
+use crate::provider::{Error, Provider, Result};
+use listener::Listener;
+
+const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+
+/// Serves `provider` until Terraform is done with it. This is all that `main` has to do.
+///
+/// With the argument `--debug`, optionally followed by the provider's source address, it prints a
+/// `TF_REATTACH_PROVIDERS` value and serves any number of runs until interrupted.
+pub fn serve(provider: impl Provider) -> ExitCode {
+    match run(Box::new(provider)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(provider: Box<dyn Provider>) -> Result<()> {
+    let mut arguments = std::env::args_os()
+        .skip(1)
+        .map(|a| a.to_string_lossy().into_owned());
+    let debug = arguments
+        .next()
+        .is_some_and(|flag| flag == "--debug" || flag == "-debug");
+    if !debug {
+        check_parent()?;
+    }
+    logging::start();
+    let address = debug.then(|| {
+        arguments
+            .next()
+            .unwrap_or_else(|| provider.source_address())
+    });
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        .thread_stack_size(8 << 20)
+        .build()?;
+    let host = Arc::new(Host::new(provider));
+    let result = runtime.block_on(async {
+        match address {
+            Some(address) => serve_for_debugging(host, &address).await,
+            None => serve_for_parent(host).await,
+        }
+    });
+    runtime.shutdown_background();
+    result
+}
+
+fn check_parent() -> Result<()> {
+    if std::env::var("TF_PLUGIN_MAGIC_COOKIE").as_deref() != Ok(COOKIE) {
+        return Err(Error::new("This program is a Terraform and OpenTofu provider")
+            .detail("they start it when a configuration needs it. To attach a debugger, run it with --debug."));
+    }
+    match std::env::var("PLUGIN_PROTOCOL_VERSIONS") {
+        Ok(versions) if !versions.split(',').any(|version| version.trim() == "6") => {
+            Err(Error::new("This provider speaks plugin protocol 6")
+                .detail("use Terraform 1.0 or later, or OpenTofu."))
+        }
+        _ => Ok(()),
+    }
+}
+
+async fn serve_for_parent(host: Arc<Host>) -> Result<()> {
+    // Ctrl-C reaches the whole process group, and Terraform follows it with an orderly Stop.
+    #[cfg(unix)]
+    let _ignored = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::interrupt())?;
+    #[cfg(windows)]
+    let _ignored = tokio::signal::windows::ctrl_c()?;
+
+    let client = std::env::var("PLUGIN_CLIENT_CERT")
+        .ok()
+        .filter(|pem| !pem.is_empty());
+    let (acceptor, certificate) = client.map(|pem| tls::pinned_to(&pem)).transpose()?.unzip();
+    let listener = Listener::bind().await?;
+    let (network, address) = listener.address();
+    let orphaned = orphaned();
+    let mut stdout = std::io::stdout();
+    writeln!(
+        stdout,
+        "1|6|{network}|{address}|grpc|{}",
+        certificate.unwrap_or_default()
+    )?;
+    stdout.flush()?;
+    tokio::select! {
+        result = grpc::serve(host, &listener, acceptor) => result,
+        () = orphaned => Ok(()),
+    }
+}
+
+/// Completes if the CLI is killed, since it then sends no Shutdown.
+fn orphaned() -> impl Future<Output = ()> {
+    #[cfg(unix)]
+    let parent_id = std::os::unix::process::parent_id;
+    #[cfg(not(unix))]
+    let parent_id = || 0;
+    let first = parent_id();
+    async move {
+        while parent_id() == first {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
+    }
+}
+
+async fn serve_for_debugging(host: Arc<Host>, source: &str) -> Result<()> {
+    let listener = Listener::bind().await?;
+    let (network, address) = listener.address();
+    let reattach = json!({ source: {
+        "Protocol": "grpc",
+        "ProtocolVersion": 6,
+        "Pid": std::process::id(),
+        "Test": true,
+        "Addr": { "Network": network, "String": address },
+    }});
+    eprintln!("Serving {source}. Set this where you run Terraform; Ctrl-C here ends it.");
+    writeln!(std::io::stdout(), "TF_REATTACH_PROVIDERS='{reattach}'")?;
+    tokio::select! {
+        result = grpc::serve(host, &listener, None) => result,
+        interrupted = tokio::signal::ctrl_c() => Ok(interrupted?),
+    }
+}

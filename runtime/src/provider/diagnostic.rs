@@ -1,0 +1,61 @@
+use std::fmt;
+
+use crate::value::Path;
+
+/// What provider code returns.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A [`Diagnostic`] returned as a failure. `?` makes one from any standard error.
+pub type Error = Diagnostic;
+
+/// A message for the person who runs Terraform.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub(crate) summary: String,
+    pub(crate) detail: String,
+    pub(crate) path: Path,
+}
+
+impl Diagnostic {
+    /// A message with this one-line summary.
+    pub fn new(summary: impl Into<String>) -> Self {
+        Self {
+            summary: summary.into(),
+            detail: String::new(),
+            path: Path::ROOT,
+        }
+    }
+
+    /// Adds a paragraph: what happened, or what to do about it.
+    pub fn detail(mut self, paragraph: impl AsRef<str>) -> Self {
+        if !self.detail.is_empty() {
+            self.detail.push_str("\n\n");
+        }
+        self.detail.push_str(paragraph.as_ref());
+        self
+    }
+
+    /// Points at an attribute in the configuration.
+    pub fn at(mut self, path: impl Into<Path>) -> Self {
+        self.path = path.into();
+        self
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.summary)?;
+        if !self.detail.is_empty() {
+            write!(f, ": {}", self.detail)?;
+        }
+        Ok(())
+    }
+}
+
+impl<E: std::error::Error> From<E> for Diagnostic {
+    fn from(error: E) -> Self {
+        let causes = std::iter::successors(error.source(), |cause| cause.source());
+        let causes: Vec<_> = causes.map(ToString::to_string).collect();
+        Self::new(error.to_string()).detail(causes.join(": "))
+    }
+}

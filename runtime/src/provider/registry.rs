@@ -1,0 +1,99 @@
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use super::{DataSource, Error, Resource, Result};
+use crate::schema::Schema;
+use crate::value::Type;
+
+/// The resources and data sources of a provider, by name without the provider's prefix.
+#[derive(Default)]
+pub struct Registry {
+    pub(crate) resources: BTreeMap<String, Entry<dyn Resource>>,
+    pub(crate) data_sources: BTreeMap<String, Entry<dyn DataSource>>,
+}
+
+impl Registry {
+    /// Adds a resource, in place of any that has this name.
+    pub fn resource(&mut self, name: &str, resource: impl Resource) {
+        self.resources.insert(
+            name.to_owned(),
+            Entry::new(Box::new(resource), Resource::schema),
+        );
+    }
+
+    /// Adds a data source, in place of any that has this name.
+    pub fn data_source(&mut self, name: &str, source: impl DataSource) {
+        self.data_sources.insert(
+            name.to_owned(),
+            Entry::new(Box::new(source), DataSource::schema),
+        );
+    }
+}
+
+/// Provider code with its schema, built on first use: most processes need few of them.
+pub(crate) struct Entry<T: ?Sized> {
+    pub code: Box<T>,
+    build: fn(&T) -> Schema,
+    schema: OnceLock<Schema>,
+    value_type: OnceLock<Type>,
+}
+
+impl<T: ?Sized> Entry<T> {
+    pub fn new(code: Box<T>, build: fn(&T) -> Schema) -> Self {
+        Self {
+            code,
+            build,
+            schema: OnceLock::new(),
+            value_type: OnceLock::new(),
+        }
+    }
+
+    pub fn schema(&self) -> &Schema {
+        self.schema.get_or_init(|| (self.build)(&self.code))
+    }
+
+    pub fn value_type(&self) -> &Type {
+        self.value_type.get_or_init(|| self.schema().value_type())
+    }
+}
+
+/// A client that [`super::Provider::configure`] supplies after the resources were registered.
+/// Clones share it.
+pub struct Configured<T>(Arc<RwLock<Option<Arc<T>>>>);
+
+impl<T> Configured<T> {
+    /// Supplies the client.
+    pub fn set(&self, client: T) {
+        *self.0.write().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(client));
+    }
+
+    /// The client. It is missing during validation, and in a plan whose provider settings are
+    /// not all known.
+    pub fn get(&self) -> Result<Arc<T>> {
+        let client = self
+            .0
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone();
+        client.ok_or_else(not_configured)
+    }
+}
+
+pub(crate) fn not_configured() -> Error {
+    Error::new("The provider is not configured yet").detail(
+        "Its settings depend on values that are known only after apply. Add `depends_on` for the \
+         resources that supply them, or apply those first with `-target`.",
+    )
+}
+
+impl<T> Default for Configured<T> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}
+
+impl<T> Clone for Configured<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}

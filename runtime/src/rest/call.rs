@@ -1,0 +1,247 @@
+//! One operation of a table: building its request, and reading its response as attributes.
+
+use std::hash::{BuildHasher, RandomState};
+
+use serde_json::{Value as Json, json};
+
+use super::attributes::field_at;
+use super::hooks::{Erased, Stage};
+use super::reconcile::Shape;
+use super::table::{Body, Field, Mode, Operation, Place, Source};
+use super::{Client, Request, Response, wire};
+use crate::provider::{Diagnostic, Error, Result};
+use crate::value::Value;
+
+/// What resources and data sources share in talking to the API.
+#[derive(Clone, Copy)]
+pub struct Caller<'a> {
+    pub client: Client<'a>,
+    pub hooks: &'a dyn Erased,
+    pub fields: &'static [Field],
+}
+
+impl Caller<'_> {
+    pub fn shape(&self) -> Shape {
+        Shape::root(self.fields)
+    }
+
+    /// `object` supplies the parameters, and `sent` the body if the operation has one.
+    pub fn request(
+        &self,
+        operation: &Operation,
+        object: &Value,
+        sent: &Value,
+        entity_tag: Option<&str>,
+    ) -> Result<Request> {
+        let mut sent = sent.clone();
+        self.hooks.transforms().outward(self.shape(), &mut sent)?;
+        let content = match operation.sends_only {
+            Some(name) => wire::encode(self.shape().child(name), sent.get(name)),
+            None => wire::encode(self.shape(), &sent),
+        };
+        let values = operation.parameters.iter().map(|parameter| {
+            let value = match parameter.source {
+                Source::Attribute(names) => self.parameter(names, object.at(names)),
+                Source::Constant(text) => text.into(),
+                Source::EntityTag => entity_tag.into(),
+                Source::IdempotencyKey => random_key().into(),
+                Source::UpdateMask => content
+                    .as_object()
+                    .into_iter()
+                    .flatten()
+                    .map(|(name, _)| &**name)
+                    .collect::<Vec<_>>()
+                    .join(",")
+                    .into(),
+            };
+            (parameter, value)
+        });
+        let values: Vec<_> = values.filter(|(_, value)| !value.is_null()).collect();
+        let joined = |value: &Json, separator: &str| match value {
+            Json::Array(items) => items
+                .iter()
+                .filter_map(wire::text)
+                .collect::<Vec<_>>()
+                .join(separator),
+            _ => wire::text(value).unwrap_or_else(|| value.to_string()),
+        };
+
+        let in_path = values
+            .iter()
+            .filter(|(parameter, _)| parameter.place == Place::Path);
+        let in_path: Vec<_> = in_path
+            .map(|(parameter, value)| (parameter.name, joined(value, ",")))
+            .collect();
+        let in_path: Vec<_> = in_path
+            .iter()
+            .map(|(name, text)| (*name, text.as_str()))
+            .collect();
+        let mut request = Request::with_parameters(operation.method, operation.path, &in_path)?;
+        request.security = operation.security;
+        request.set_header("accept", operation.accept);
+        for (parameter, value) in &values {
+            match (parameter.place, parameter.separator) {
+                (Place::Path, _) => {}
+                (Place::Query, _) if value.as_array().is_some_and(Vec::is_empty) => {}
+                (Place::Query, None) => request.add_query(parameter.name, value),
+                (Place::Query, Some(separator)) => {
+                    request.set_query(parameter.name, &joined(value, separator))
+                }
+                (Place::Header, _) => request.set_header(parameter.name, &joined(value, ",")),
+                (Place::Cookie, _) => request.add_cookie(parameter.name, &joined(value, ",")),
+            }
+        }
+        if operation.body == Some(Body::MergePatch)
+            || operation
+                .parameters
+                .iter()
+                .any(|p| p.source == Source::IdempotencyKey)
+        {
+            request = request.repeatable();
+        }
+        Ok(match operation.body {
+            Some(encoding) => request.with_body(encoding, body(operation, content)),
+            None => request,
+        })
+    }
+
+    fn parameter(&self, names: &[&str], value: &Value) -> Json {
+        let shape = names
+            .iter()
+            .fold(self.shape(), |shape, name| shape.child(name));
+        let setting = field_at(self.fields, names)
+            .and_then(|field| field.setting)
+            .filter(|_| value.is_null());
+        wire::encode(
+            shape,
+            setting.map_or(value, |role| self.client.api.settings.get(role)),
+        )
+    }
+
+    pub async fn exchange(
+        &self,
+        stage: Stage,
+        object: &Value,
+        request: Request,
+    ) -> Result<Response> {
+        self.hooks
+            .exchange(self.client, stage, object, request)
+            .await
+    }
+
+    /// The attributes in `content`, which is a response's body without its envelope.
+    pub fn attributes(
+        &self,
+        operation: &Operation,
+        response: &Response,
+        content: &Json,
+    ) -> Result<Value> {
+        let mut misfits = Vec::new();
+        let mut object = match operation.returns_only {
+            Some(name) => Value::object([(
+                name,
+                wire::decode(self.shape().child(name), content, &mut misfits),
+            )]),
+            None if content.is_object() => wire::decode(self.shape(), content, &mut misfits),
+            None => {
+                return Err(response.unexpected(&format!(
+                    "It holds {} instead of an object.",
+                    wire::type_name(content)
+                )));
+            }
+        };
+        misfits.dedup_by_key(|misfit| misfit.field.name);
+        for wire::Misfit {
+            field,
+            expected,
+            found,
+        } in misfits
+        {
+            let fault = format!("`{}` holds {found} instead of {expected}.", field.wire);
+            // Losing an output is better than being unable to manage the object at all.
+            if field.mode != Mode::Computed
+                || field.stable
+                || operation.returns_only == Some(field.name)
+            {
+                return Err(response.unexpected(&fault).detail(MISFIT_REMEDY));
+            }
+            let summary = format!("`{}` was left null", field.name);
+            self.client
+                .context()
+                .warn(Diagnostic::new(summary).detail(format!(
+                    "In the answer to {operation}, {fault} {MISFIT_REMEDY}"
+                )));
+        }
+        self.hooks.transforms().inward(self.shape(), &mut object)?;
+        Ok(object)
+    }
+}
+
+const MISFIT_REMEDY: &str = "If the API's description is wrong, the provider's author can set the attribute's `type` in tfsmith.yaml.";
+
+fn body(operation: &Operation, mut content: Json) -> Json {
+    for (names, constant) in operation.constants {
+        let mut place = &mut content;
+        for name in *names {
+            if !place.is_object() {
+                *place = json!({});
+            }
+            place = &mut place[*name];
+        }
+        *place = wire::literal(constant);
+    }
+    if operation.body == Some(Body::JsonPatch) {
+        let steps = content
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(name, value)| {
+                let path = format!("/{}", name.replace('~', "~0").replace('/', "~1"));
+                // `add` also replaces, and unlike `replace` it does not need a value to be there.
+                if value.is_null() {
+                    json!({ "op": "remove", "path": path })
+                } else {
+                    json!({ "op": "add", "path": path, "value": value })
+                }
+            });
+        return steps.collect();
+    }
+    operation
+        .request_envelope
+        .iter()
+        .rev()
+        .fold(content, |inner, name| json!({ *name: inner }))
+}
+
+/// A response's body without its envelope. A server that sends none is taken as it is.
+pub fn content<'a>(operation: &Operation, body: &'a Json) -> &'a Json {
+    match operation.response_envelope.first() {
+        Some(name) if body.get(name).is_some() || (*name == "0" && body.is_array()) => {
+            wire::at(body, operation.response_envelope)
+        }
+        _ => body,
+    }
+}
+
+pub fn missing_operation(name: &str, action: &str) -> Error {
+    Error::new(format!("`{name}` has no way to {action}")).detail(format!(
+        "The provider's author can name the operation in tfsmith.yaml, or write a `{action}` hook."
+    ))
+}
+
+/// A version 4 UUID.
+fn random_key() -> String {
+    let hex = format!(
+        "{:016x}{:016x}",
+        RandomState::new().hash_one(0),
+        RandomState::new().hash_one(1)
+    );
+    format!(
+        "{}-{}-4{}-a{}-{}",
+        &hex[..8],
+        &hex[8..12],
+        &hex[13..16],
+        &hex[17..20],
+        &hex[20..]
+    )
+}

@@ -1,0 +1,226 @@
+//! HTTP for the engine and for hooks: authentication, retries, redirects and limits.
+
+mod auth;
+mod connect;
+mod form;
+mod request;
+mod response;
+pub(super) mod retry;
+pub(super) mod url;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use tokio::time::Instant;
+
+pub use auth::Credential;
+pub use request::Request;
+pub use response::Response;
+
+use super::hooks::ProviderHooks;
+use super::settings::Settings;
+use super::table::ProviderTable;
+use crate::provider::{Context, Error, Result};
+use retry::{Failure, Retries};
+
+const LARGEST_RESPONSE: usize = 64 << 20;
+const MOST_REDIRECTS: usize = 10;
+/// After this long, a read is given up and sent again.
+const STALLED: Duration = Duration::from_secs(60);
+/// How long after Ctrl-C the answer to a create is still awaited, so that its id is not lost.
+const LAST_ANSWER: Duration = Duration::from_secs(8);
+pub(super) const READ_TIMEOUT: Duration = Duration::from_secs(5 * 60);
+
+/// The configured connection to the API, shared by all resources.
+pub struct Api {
+    table: &'static ProviderTable,
+    pub(super) settings: Settings,
+    hooks: Arc<dyn ProviderHooks>,
+    http: connect::Http,
+    session: auth::Session,
+}
+
+impl Api {
+    pub(super) fn new(
+        table: &'static ProviderTable,
+        settings: Settings,
+        hooks: Arc<dyn ProviderHooks>,
+    ) -> Result<Self> {
+        let http = connect::Http::new(&settings)?;
+        Ok(Self {
+            table,
+            settings,
+            hooks,
+            http,
+            session: auth::Session::default(),
+        })
+    }
+
+    /// A client for one call from Terraform, with five minutes to do its work.
+    pub fn client<'a>(&'a self, context: &'a Context) -> Client<'a> {
+        Client {
+            api: self,
+            context,
+            deadline: Instant::now(),
+            limit: Duration::ZERO,
+            signing_in: false,
+        }
+        .with_timeout(READ_TIMEOUT)
+    }
+}
+
+/// The provider's authenticated client, which stops at a deadline or at Ctrl-C.
+#[derive(Clone, Copy)]
+pub struct Client<'a> {
+    pub(super) api: &'a Api,
+    context: &'a Context,
+    deadline: Instant,
+    limit: Duration,
+    /// Requests made to get a credential must not themselves wait for one.
+    signing_in: bool,
+}
+
+impl<'a> Client<'a> {
+    /// The same client with `limit` from now to do its work.
+    pub fn with_timeout(self, limit: Duration) -> Self {
+        let limit = limit.min(Duration::from_secs(365 * 24 * 3600));
+        Self {
+            deadline: Instant::now() + limit,
+            limit,
+            ..self
+        }
+    }
+
+    /// The call from Terraform that this client serves.
+    pub fn context(&self) -> &'a Context {
+        self.context
+    }
+
+    /// The provider block, with the environment's values where it is silent.
+    pub fn settings(&self) -> &'a crate::Value {
+        self.api.settings.all()
+    }
+
+    /// Sends a request, and fails unless the answer is a success.
+    pub async fn send(&self, request: Request) -> Result<Response> {
+        self.exchange(request).await?.or_error()
+    }
+
+    /// Sends a request and returns the answer, whatever its status.
+    ///
+    /// It retries where that is safe and follows redirects. Credentials go only to the endpoint's
+    /// own origin.
+    pub async fn exchange(&self, mut request: Request) -> Result<Response> {
+        request.resolve(self.api.settings.endpoint()?);
+        for _ in 0..MOST_REDIRECTS {
+            let response = self.with_retries(&request).await?;
+            match request.redirected(&response)? {
+                Some(next) => request = next,
+                None => return Ok(response),
+            }
+        }
+        Err(Error::new(format!(
+            "{} was redirected more than {MOST_REDIRECTS} times",
+            request.label
+        )))
+    }
+
+    /// Waits, unless the deadline or Ctrl-C comes first. `awaited` ends "Timed out waiting for".
+    pub async fn pause(&self, length: Duration, awaited: &str) -> Result<()> {
+        if length >= self.deadline.saturating_duration_since(Instant::now()) {
+            return Err(self.timed_out(awaited));
+        }
+        tokio::select! {
+            () = tokio::time::sleep(length) => Ok(()),
+            () = self.context.stopped() => Err(interrupted(awaited)),
+        }
+    }
+
+    fn timed_out(&self, awaited: &str) -> Error {
+        Error::new(format!("Timed out waiting for {awaited}")).detail(format!(
+            "The limit was {:?}. A resource's `timeouts` block changes it.",
+            self.limit
+        ))
+    }
+
+    async fn with_retries(&self, request: &Request) -> Result<Response> {
+        let mut retries = Retries::new(request.is_repeatable());
+        let mut renewed = false;
+        loop {
+            let mut attempt = request.clone();
+            let used = self.authenticate(&mut attempt).await?;
+            let outcome = self.attempt(&attempt).await?.map(|mut response| {
+                response.url = request.url();
+                response
+            });
+            if outcome.as_ref().is_ok_and(|r| r.status == 401)
+                && !renewed
+                && self.api.session.forget(used).await
+            {
+                renewed = true;
+                continue;
+            }
+            let wait = retries.next_wait(&outcome);
+            let in_time =
+                |wait: &Duration| *wait < self.deadline.saturating_duration_since(Instant::now());
+            match wait.filter(in_time) {
+                Some(wait) => {
+                    self.pause(wait, &format!("another try at {}", request.label))
+                        .await?
+                }
+                None => return outcome.map_err(|failure| failure.into_error(request)),
+            }
+        }
+    }
+
+    /// One try. The outer error is final; the inner one may be worth another.
+    async fn attempt(&self, request: &Request) -> Result<Result<Response, Failure>> {
+        let Request { label, .. } = request;
+        let awaited = format!("the answer to {label}");
+        let sent = request.to_http(self.api.table.user_agent)?;
+        tokio::select! {
+            biased;
+            () = self.context.stopped() => return Err(interrupted("the chance to send a request")),
+            () = std::future::ready(()) => {}
+        }
+        let stopped = async {
+            self.context.stopped().await;
+            if request.creates {
+                tokio::time::sleep(LAST_ANSWER).await;
+            }
+        };
+        let started = Instant::now();
+        let outcome = tokio::select! {
+            outcome = self.transfer(request, sent) => outcome,
+            () = tokio::time::sleep(STALLED), if request.is_read() => Err(Failure::Broken("no answer for a minute".into())),
+            () = tokio::time::sleep_until(self.deadline) => return Err(request.note_unknown_outcome(self.timed_out(&awaited))),
+            () = stopped => return Err(request.note_unknown_outcome(interrupted(&awaited))),
+        };
+        match &outcome {
+            Ok(response) => log::debug!("{label}: {} in {:?}", response.status, started.elapsed()),
+            Err(failure) => log::debug!("{label}: {failure:?}"),
+        }
+        Ok(outcome)
+    }
+
+    async fn transfer(
+        &self,
+        request: &Request,
+        sent: http::Request<Full<hyper::body::Bytes>>,
+    ) -> Result<Response, Failure> {
+        let (head, body) = self.api.http.send(sent).await?.into_parts();
+        let body = Limited::new(body, LARGEST_RESPONSE)
+            .collect()
+            .await
+            .map_err(|error| match error.is::<LengthLimitError>() {
+                true => Failure::TooLarge,
+                false => Failure::Broken(retry::causes(&*error)),
+            })?;
+        Ok(Response::new(request, head, body.to_bytes().into()))
+    }
+}
+
+fn interrupted(awaited: &str) -> Error {
+    Error::new(format!("Interrupted while waiting for {awaited}"))
+}

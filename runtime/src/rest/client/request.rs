@@ -1,0 +1,313 @@
+use http::{HeaderName, HeaderValue};
+use http_body_util::Full;
+use hyper::body::Bytes;
+use serde_json::Value as Json;
+
+use super::{Response, form, url};
+use crate::provider::{Error, Result};
+use crate::rest::table::{Body, Security};
+
+/// A request to the API. Its methods take plain text and do all the encoding.
+#[derive(Clone)]
+pub struct Request {
+    /// How logs and errors name it: never the URL, which may hold a secret.
+    pub(in crate::rest) label: String,
+    method: String,
+    /// A path below the endpoint until the request is sent, or a whole URL.
+    target: String,
+    query: Vec<(String, String)>,
+    headers: Vec<(String, String)>,
+    body: Option<(Body, Json)>,
+    pub(in crate::rest) security: Option<Security>,
+    /// It makes an object, so its answer is worth waiting for after Ctrl-C.
+    pub(in crate::rest) creates: bool,
+    repeatable: bool,
+}
+
+impl Request {
+    /// A request for a fixed path below the endpoint, such as `/orders`.
+    pub fn new(method: &str, path: &'static str) -> Self {
+        Self::to(method, url::tidy(path), format!("{method} {path}"))
+    }
+
+    /// A request for a path whose `{name}` parameters are filled in with `values`.
+    ///
+    /// It fails for a value that would lead elsewhere even when encoded: `.`, `..` or nothing.
+    pub fn with_parameters(
+        method: &str,
+        template: &'static str,
+        values: &[(&str, &str)],
+    ) -> Result<Self> {
+        let mut request = Self::new(method, template);
+        let mut segments = Vec::new();
+        for pattern in template.split('/') {
+            let mut segment = url::tidy(pattern);
+            for (name, value) in values {
+                let slot = url::tidy(&format!("{{{name}}}"));
+                if segment.contains(&slot) && value.is_empty() {
+                    return Err(request.unaddressable(pattern, "is empty"));
+                }
+                segment = segment.replace(&slot, &url::encode(value));
+            }
+            if pattern.contains('{') && (segment == "." || segment == "..") {
+                return Err(request
+                    .unaddressable(pattern, "is `.` or `..`, which a URL takes for a folder"));
+            }
+            if segment.contains('{') {
+                return Err(request.unaddressable(pattern, "has no value"));
+            }
+            segments.push(segment);
+        }
+        // Some documents tell two operations on one path apart by a fragment.
+        request.target = segments
+            .join("/")
+            .split('#')
+            .next()
+            .unwrap_or_default()
+            .to_owned();
+        Ok(request)
+    }
+
+    fn unaddressable(&self, pattern: &str, fault: &str) -> Error {
+        Error::new(format!("{} cannot be sent", self.label))
+            .detail(format!("`{pattern}` in its path {fault}."))
+    }
+
+    pub(in crate::rest) fn to(method: &str, target: String, label: String) -> Self {
+        Self {
+            label,
+            method: method.to_ascii_uppercase(),
+            target,
+            query: Vec::new(),
+            headers: Vec::new(),
+            body: None,
+            security: None,
+            creates: false,
+            repeatable: false,
+        }
+    }
+
+    /// The same request without credentials, as a sign-in needs.
+    pub fn anonymous(self) -> Self {
+        Self {
+            security: Some(&[]),
+            ..self
+        }
+    }
+
+    /// The same request, marked as safe to send again although its method does not say so.
+    pub fn repeatable(self) -> Self {
+        Self {
+            repeatable: true,
+            ..self
+        }
+    }
+
+    /// The same request with a JSON body.
+    pub fn with_json(self, json: Json) -> Self {
+        self.with_body(Body::JSON, json)
+    }
+
+    /// The same request with this object as a form body.
+    pub fn with_form(self, fields: Json) -> Self {
+        self.with_body(Body::Form, fields)
+    }
+
+    pub(in crate::rest) fn with_body(self, encoding: Body, json: Json) -> Self {
+        Self {
+            body: Some((encoding, json)),
+            ..self
+        }
+    }
+
+    /// The method, in capitals.
+    pub fn method(&self) -> &str {
+        &self.method
+    }
+
+    /// The URL with its query. Until the request is being signed, it lacks the endpoint.
+    pub fn url(&self) -> String {
+        let mut url = self.target.clone();
+        for (name, value) in &self.query {
+            url.push(if url.contains('?') { '&' } else { '?' });
+            url.push_str(&format!("{}={}", url::encode(name), url::encode(value)));
+        }
+        url
+    }
+
+    /// Sets a query parameter, in place of any with that name.
+    pub fn set_query(&mut self, name: &str, value: &str) {
+        self.query.retain(|(other, _)| other != name);
+        // A link from the server brings its own query.
+        if let Some((page, query)) = self.target.split_once('?') {
+            let other = |pair: &&str| url::decode(pair.split('=').next().unwrap_or(pair)) != name;
+            let kept = query.split('&').filter(other).collect::<Vec<_>>().join("&");
+            self.target = if kept.is_empty() {
+                page.to_owned()
+            } else {
+                format!("{page}?{kept}")
+            };
+        }
+        self.query.push((name.to_owned(), value.to_owned()));
+    }
+
+    pub(in crate::rest) fn add_query(&mut self, name: &str, json: &Json) {
+        form::flatten(name, json, false, &mut self.query);
+    }
+
+    /// A header's value.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers
+            .iter()
+            .find(|(other, _)| other.eq_ignore_ascii_case(name))
+            .map(|(_, value)| &**value)
+    }
+
+    /// Sets a header, in place of any with that name.
+    pub fn set_header(&mut self, name: &str, value: &str) {
+        self.headers
+            .retain(|(other, _)| !other.eq_ignore_ascii_case(name));
+        self.headers.push((name.to_owned(), value.to_owned()));
+    }
+
+    pub(in crate::rest) fn add_cookie(&mut self, name: &str, value: &str) {
+        use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+        const UNSAFE: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b',').add(b';').add(b'\\');
+        let others = self
+            .header("cookie")
+            .map(|others| format!("{others}; "))
+            .unwrap_or_default();
+        self.set_header(
+            "cookie",
+            &format!("{others}{name}={}", utf8_percent_encode(value, UNSAFE)),
+        );
+    }
+
+    /// The body as JSON, whatever encoding it will be sent in.
+    pub fn body_mut(&mut self) -> Option<&mut Json> {
+        self.body.as_mut().map(|(_, json)| json)
+    }
+
+    /// The body as it will be sent, for signing.
+    pub fn body_bytes(&self) -> Vec<u8> {
+        match &self.body {
+            None => Vec::new(),
+            Some((Body::Form, json)) => form::encode(json, false).into(),
+            Some((Body::IndexedForm, json)) => form::encode(json, true).into(),
+            Some((_, json)) => json.to_string().into(),
+        }
+    }
+
+    pub(super) fn resolve(&mut self, endpoint: &str) {
+        if url::origin(&self.target).is_none() {
+            let slash = if self.target.starts_with('/') {
+                ""
+            } else {
+                "/"
+            };
+            self.target = format!("{endpoint}{slash}{}", self.target);
+        }
+    }
+
+    pub(super) fn is_read(&self) -> bool {
+        matches!(self.method(), "GET" | "HEAD")
+    }
+
+    pub(super) fn is_repeatable(&self) -> bool {
+        self.repeatable || self.is_read() || matches!(self.method(), "PUT" | "DELETE")
+    }
+
+    /// Adds to the error of a write that got no answer.
+    pub(super) fn note_unknown_outcome(&self, error: Error) -> Error {
+        match self.creates {
+            true => error.detail(UNKNOWN_CREATE),
+            false if self.is_read() => error,
+            false => error.detail(
+                "The request may have taken effect. The next plan will show whether it did.",
+            ),
+        }
+    }
+
+    /// A GET for a link that the server gave in answer to this request.
+    pub(in crate::rest) fn follow(&self, from: &Response, link: &str) -> Self {
+        let target = url::resolve(&from.url, link);
+        let mut next = Self::to("GET", target, self.label.clone());
+        next.security = self.security;
+        if url::origin(&next.target) == url::origin(&from.url) {
+            let for_this_write = |name: &str| {
+                ["if-match", "idempotency"]
+                    .iter()
+                    .any(|part| name.to_lowercase().contains(part))
+            };
+            next.headers = self
+                .headers
+                .iter()
+                .filter(|(name, _)| !for_this_write(name))
+                .cloned()
+                .collect();
+        }
+        next
+    }
+
+    pub(super) fn redirected(&self, response: &Response) -> Result<Option<Self>> {
+        let Some(location) = response.header("location") else {
+            return Ok(None);
+        };
+        let next = self.follow(response, location);
+        match response.status {
+            301 | 302 | 303 | 307 | 308 if self.is_read() => Ok(Some(next)),
+            // After any other redirect of a write, the write may already have been done.
+            307 | 308 | 301 if response.status != 301 || self.method != "POST" => {
+                if url::origin(&next.target) != url::origin(&response.url) {
+                    return Err(Error::new(format!("{} was redirected to another origin", self.label))
+                        .detail("It was not sent on, as its body may hold secrets. If the API has moved, change the provider's endpoint."));
+                }
+                Ok(Some(Self {
+                    target: next.target,
+                    query: Vec::new(),
+                    ..self.clone()
+                }))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    pub(super) fn to_http(&self, user_agent: &str) -> Result<http::Request<Full<Bytes>>> {
+        let unsendable =
+            |detail: String| Error::new(format!("{} cannot be sent", self.label)).detail(detail);
+        let mut sent = http::Request::builder()
+            .method(self.method())
+            .uri(self.url())
+            .body(Full::new(self.body_bytes().into()))
+            .map_err(|error| unsendable(error.to_string()))?;
+        let content = match self.body {
+            Some((Body::Json(media), _)) => Some(("content-type", media)),
+            Some((Body::MergePatch, _)) => Some(("content-type", "application/merge-patch+json")),
+            Some((Body::JsonPatch, _)) => Some(("content-type", "application/json-patch+json")),
+            Some(_) => Some(("content-type", "application/x-www-form-urlencoded")),
+            None => {
+                matches!(self.method(), "POST" | "PUT" | "PATCH").then_some(("content-length", "0"))
+            }
+        };
+        let defaults = [("user-agent", user_agent), ("accept", "application/json")]
+            .into_iter()
+            .chain(content);
+        for (name, value) in
+            defaults.chain(self.headers.iter().map(|(name, value)| (&**name, &**value)))
+        {
+            let (Ok(header), Ok(value)) = (
+                HeaderName::try_from(name),
+                HeaderValue::from_bytes(value.as_bytes()),
+            ) else {
+                return Err(unsendable(format!(
+                    "The header {name:?} has a line break or another character that headers cannot hold."
+                )));
+            };
+            sent.headers_mut().insert(header, value);
+        }
+        Ok(sent)
+    }
+}
+
+pub(super) const UNKNOWN_CREATE: &str = "The request may have taken effect, so it was not sent again. \
+    Look for the object on the server: if it is there, import it before you apply again.";

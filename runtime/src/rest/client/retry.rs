@@ -1,0 +1,91 @@
+//! Whether and when a failed request is sent again.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+use super::{LARGEST_RESPONSE, Request, Response};
+use crate::provider::Error;
+
+/// A try that gave no response.
+#[derive(Debug)]
+pub enum Failure {
+    /// No connection was made, so nothing was sent.
+    Unreachable(String),
+    /// TLS failed, as it would again.
+    Untrusted(String),
+    /// The connection broke, perhaps after the server had acted.
+    Broken(String),
+    TooLarge,
+}
+
+impl Failure {
+    pub fn into_error(self, request: &Request) -> Error {
+        let error = |what: &str| Error::new(format!("{} {what}", request.label));
+        match self {
+            Self::Unreachable(cause) => error("could not reach the server")
+                .detail(cause)
+                .detail("Check the provider's endpoint, and HTTPS_PROXY and NO_PROXY if you use a proxy."),
+            Self::Untrusted(cause) => error("could not set up TLS")
+                .detail(cause)
+                .detail("For a private CA set `ca_certificate`; if the server wants a client certificate, set `client_certificate` and `client_key`."),
+            Self::Broken(cause) => request.note_unknown_outcome(error("got no complete answer").detail(cause)),
+            Self::TooLarge => request.note_unknown_outcome(
+                error("got too large an answer").detail(format!("The limit is {} MiB.", LARGEST_RESPONSE >> 20)),
+            ),
+        }
+    }
+}
+
+pub fn causes(error: &(dyn std::error::Error + 'static)) -> String {
+    let chain = std::iter::successors(Some(error), |error| error.source());
+    chain
+        .map(ToString::to_string)
+        .collect::<Vec<_>>()
+        .join(": ")
+}
+
+pub struct Retries {
+    repeatable: bool,
+    tries: u32,
+    throttled: u32,
+}
+
+impl Retries {
+    pub fn new(repeatable: bool) -> Self {
+        Self {
+            repeatable,
+            tries: 0,
+            throttled: 0,
+        }
+    }
+
+    /// How long to wait before another try; `None` if there is to be none.
+    pub fn next_wait(&mut self, outcome: &Result<Response, Failure>) -> Option<Duration> {
+        let (count, most) = match outcome.as_ref().map(Response::status) {
+            // In these two cases the server did nothing, so any request can be repeated.
+            Ok(429) => (&mut self.throttled, 30),
+            Err(Failure::Unreachable(_)) => (&mut self.tries, 5),
+            Ok(408 | 502..=504) | Err(Failure::Broken(_)) if self.repeatable => {
+                (&mut self.tries, 8)
+            }
+            // Many APIs answer 500 to a mistake in the request, which no retry mends.
+            Ok(500) if self.repeatable => (&mut self.tries, 4),
+            _ => return None,
+        };
+        *count += 1;
+        let asked = outcome.as_ref().ok().and_then(Response::retry_after);
+        // The jitter spreads out parallel requests that were all told the same time.
+        (*count < most).then(|| {
+            asked.map_or_else(
+                || backoff(*count),
+                |asked| asked.saturating_add(backoff(*count) / 8),
+            )
+        })
+    }
+}
+
+/// The pause after `tries` tries: from a fifth of a second up to ten, less up to half at random.
+pub fn backoff(tries: u32) -> Duration {
+    let full = Duration::from_millis((100 << tries.min(7)).min(10_000));
+    full.mul_f64(0.5 + (RandomState::new().hash_one(tries) % 1000) as f64 / 2000.0)
+}

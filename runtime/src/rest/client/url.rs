@@ -1,0 +1,97 @@
+//! URLs as text. Nothing here normalises one, so what was encoded stays encoded.
+
+use http::Uri;
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
+use crate::provider::secrets::URL_COMPONENT;
+
+pub fn encode(text: &str) -> String {
+    utf8_percent_encode(text, URL_COMPONENT).to_string()
+}
+
+pub fn decode(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
+/// Encodes only what cannot stand in a URL at all.
+pub fn tidy(url: &str) -> String {
+    const ILLEGAL: &AsciiSet = &CONTROLS
+        .add(b' ')
+        .add(b'"')
+        .add(b'<')
+        .add(b'>')
+        .add(b'`')
+        .add(b'\\');
+    utf8_percent_encode(url, ILLEGAL).to_string()
+}
+
+/// The scheme, host and port of an HTTP URL.
+pub fn origin(url: &str) -> Option<(bool, String, u16)> {
+    let uri: Uri = url.parse().ok()?;
+    let secure = match uri.scheme_str()? {
+        "https" => true,
+        "http" => false,
+        _ => return None,
+    };
+    let host = uri
+        .host()
+        .filter(|host| !host.is_empty())?
+        .to_ascii_lowercase();
+    Some((
+        secure,
+        host,
+        uri.port_u16().unwrap_or(if secure { 443 } else { 80 }),
+    ))
+}
+
+/// Where a link leads from the page at `base`.
+pub fn resolve(base: &str, link: &str) -> String {
+    let link = tidy(link.trim().split('#').next().unwrap_or_default());
+    let page = without_query(base);
+    let (scheme, rest) = page.split_once("://").unwrap_or(("", page));
+    let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+    if without_query(&link).contains("://") {
+        link
+    } else if link.starts_with("//") {
+        format!("{scheme}:{link}")
+    } else if link.starts_with('/') {
+        format!("{scheme}://{host}{link}")
+    } else if link.starts_with('?') || link.is_empty() {
+        format!("{page}{link}")
+    } else {
+        let mut folders: Vec<_> = path.split('/').skip(1).collect();
+        folders.pop();
+        let mut link = link.as_str();
+        while let Some((step @ ("." | ".."), rest)) = link.split_once('/') {
+            folders.truncate(folders.len().saturating_sub(usize::from(step == "..")));
+            link = rest;
+        }
+        folders.push(link);
+        format!("{scheme}://{host}/{}", folders.join("/"))
+    }
+}
+
+fn without_query(url: &str) -> &str {
+    url.split(['?', '#']).next().unwrap_or(url)
+}
+
+/// The value of `parameter`, if the end of the URL's path fits `template`.
+pub fn parameter_in(url: &str, template: &str, parameter: &str) -> Option<String> {
+    let mut segments = without_query(url).trim_end_matches('/').rsplit('/');
+    let mut found = None;
+    for pattern in without_query(template).trim_matches('/').rsplit('/') {
+        let segment = segments.next()?;
+        match pattern.split_once(&format!("{{{parameter}}}")) {
+            Some((before, after)) => {
+                found = Some(decode(segment.strip_prefix(before)?.strip_suffix(after)?))
+            }
+            None if pattern == segment || pattern.contains('{') => {}
+            None => return None,
+        }
+    }
+    found.filter(|value| !value.is_empty())
+}
+
+pub fn last_segment(url: &str) -> Option<String> {
+    parameter_in(url, "{last}", "last")
+}

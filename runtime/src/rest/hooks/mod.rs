@@ -1,0 +1,182 @@
+//! The places where hand-written code refines a generated provider.
+
+mod erased;
+mod transforms;
+
+use async_trait::async_trait;
+use serde_json::Value as Json;
+
+pub(super) use erased::{Erased, NoHooks};
+pub use transforms::Transforms;
+
+use super::{Api, Client, Credential, Request, Response};
+use crate::provider::{Configured, Context, Registry, Result};
+use crate::schema::Attribute;
+use crate::value::{Path, View};
+
+/// Hooks for the whole provider. Every method has a default.
+#[async_trait]
+pub trait ProviderHooks: Send + Sync + 'static {
+    /// Further arguments for the provider block, to be read with [`Client::settings`]. A string
+    /// falls back to the environment like the generated ones. Runs whenever the schema is needed.
+    fn settings(&self) -> Vec<Attribute> {
+        Vec::new()
+    }
+
+    /// Adds hand-written resources and data sources. Runs once at start, after the generated ones
+    /// were added, so it can also replace one. `api` is filled in when the provider is configured.
+    fn register(&self, _registry: &mut Registry, _api: &Configured<Api>) {}
+
+    /// Exchanges settings for a credential. Runs before the first request that needs one, and
+    /// again when that expires or is refused with 401. `client` sends no credentials here. An error
+    /// fails the request that was waiting.
+    async fn sign_in(&self, _client: &Client<'_>) -> Result<Option<Credential>> {
+        Ok(None)
+    }
+
+    /// Changes a finished request, to sign it for example. Runs last, before every try of every
+    /// request that carries credentials, and so never for another origin. An error fails the
+    /// request unsent.
+    async fn sign(&self, _client: &Client<'_>, _request: &mut Request) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Hooks for one resource or data source. Every method has a default.
+///
+/// A data source runs `transforms`, `validate`, `before_request`, `after_response` and `read`.
+#[async_trait]
+pub trait Hooks: Send + Sync + 'static {
+    /// The generated type that names the attributes.
+    type Model: 'static;
+
+    /// Declares how attributes are rewritten on their way to the API and back.
+    fn transforms(&self, _transforms: &mut Transforms) {}
+
+    /// Checks a configuration after the generated validators, at `terraform validate` and in every
+    /// plan. Any value may be unknown, and there is no client yet. An error stops the run.
+    fn validate(&self, _context: &Context, _config: &View<Self::Model>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adjusts the plan of a create or update, and says which further attributes force
+    /// replacement. `prior` is `None` in a create. It runs again during apply and must then give
+    /// the same known values; only unconfigured attributes may be changed. An error stops the plan.
+    fn plan(
+        &self,
+        _context: &Context,
+        _prior: Option<&View<Self::Model>>,
+        _planned: &mut View<Self::Model>,
+        _replace: &mut Vec<Path>,
+    ) -> Result<()> {
+        Ok(())
+    }
+
+    /// Changes a request that the engine has built, before credentials are added. Runs once
+    /// however often the request is retried, and once for each page. An error fails the operation
+    /// with the request unsent.
+    async fn before_request(
+        &self,
+        _call: &Call<'_, Self::Model>,
+        _request: &mut Request,
+    ) -> Result<()> {
+        Ok(())
+    }
+
+    /// Changes a response of any status before the engine looks at it. An error fails the
+    /// operation; after a create's response, that loses the object's id.
+    async fn after_response(
+        &self,
+        _call: &Call<'_, Self::Model>,
+        _response: &mut Response,
+    ) -> Result<()> {
+        Ok(())
+    }
+
+    /// Creates the object in place of the generated request, from the plan in `call.object`.
+    /// Return at least its key if the server chooses that. The engine then reads and reconciles as
+    /// usual. After an error nothing is in state.
+    async fn create(&self, _call: &Call<'_, Self::Model>) -> Result<Outcome<View<Self::Model>>> {
+        Ok(Outcome::Generated)
+    }
+
+    /// Reads the object in place of the generated request; `Done(None)` says that it is gone. Runs
+    /// at refresh and around every write. The result is reconciled as an answer of the API's would
+    /// be. An error leaves state as it was.
+    async fn read(
+        &self,
+        _call: &Call<'_, Self::Model>,
+    ) -> Result<Outcome<Option<View<Self::Model>>>> {
+        Ok(Outcome::Generated)
+    }
+
+    /// Updates the object in place of the generated requests, to the plan in `call.object`. The
+    /// engine then reads and reconciles. An error leaves state as it was.
+    async fn update(
+        &self,
+        _call: &Call<'_, Self::Model>,
+        _prior: &View<Self::Model>,
+    ) -> Result<Outcome<()>> {
+        Ok(Outcome::Generated)
+    }
+
+    /// Destroys the object in place of the generated request. To prepare for that request instead,
+    /// do the work and return `Generated`. An error keeps the object in state.
+    async fn delete(&self, _call: &Call<'_, Self::Model>) -> Result<Outcome<()>> {
+        Ok(Outcome::Generated)
+    }
+
+    /// Turns an import id into the attributes that address the object. A read follows. An error
+    /// fails the import.
+    async fn import(&self, _client: &Client<'_>, _id: &str) -> Result<Outcome<View<Self::Model>>> {
+        Ok(Outcome::Generated)
+    }
+
+    /// Rewrites state stored at an earlier schema `version` into the current shape, before anything
+    /// else sees it. An error stops the run and leaves the state file as it was.
+    fn upgrade(&self, _version: i64, _state: &mut Json) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Whether a hook did the work itself.
+pub enum Outcome<T> {
+    /// Go on with what was generated.
+    Generated,
+    /// The hook did it, with this result.
+    Done(T),
+}
+
+impl<T> Outcome<T> {
+    fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
+        match self {
+            Self::Generated => Outcome::Generated,
+            Self::Done(result) => Outcome::Done(convert(result)),
+        }
+    }
+}
+
+/// What a hook that may talk to the API has at hand.
+#[non_exhaustive]
+pub struct Call<'a, M> {
+    /// The provider's authenticated client.
+    pub client: Client<'a>,
+    /// What the request at hand does. A create or update also makes requests to read.
+    pub stage: Stage,
+    /// The plan in a create or update, a data source's configuration, and otherwise the state.
+    pub object: View<M>,
+}
+
+/// What a request does to its object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// It creates it.
+    Create,
+    /// It reads it, or a list.
+    Read,
+    /// It changes it.
+    Update,
+    /// It destroys it.
+    Delete,
+}

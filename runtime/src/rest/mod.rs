@@ -1,0 +1,126 @@
+//! The engine that runs generated resources against a REST API, and the hooks that refine it.
+
+mod attributes;
+mod call;
+mod client;
+mod data_source;
+mod hooks;
+mod paging;
+#[doc(hidden)]
+pub mod reconcile;
+mod resource;
+mod settings;
+#[doc(hidden)]
+pub mod table;
+mod wire;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+pub use client::{Api, Client, Credential, Request, Response};
+pub use hooks::{Call, Hooks, Outcome, ProviderHooks, Stage, Transforms};
+
+use crate::provider::{Configured, Context, Provider, Registry, Result};
+use crate::schema::Schema;
+use crate::value::Value;
+use attributes::Unset;
+use hooks::{Erased, NoHooks};
+use table::{DataSourceTable, ProviderTable, ResourceTable};
+
+/// A provider made of generated tables and the hooks that go with them.
+pub struct RestProvider {
+    table: &'static ProviderTable,
+    hooks: Arc<dyn ProviderHooks>,
+    resource_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
+    data_source_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
+    api: Configured<Api>,
+}
+
+#[doc(hidden)]
+impl RestProvider {
+    pub fn new(table: &'static ProviderTable) -> Self {
+        Self {
+            table,
+            hooks: Arc::new(NoHooks),
+            resource_hooks: BTreeMap::new(),
+            data_source_hooks: BTreeMap::new(),
+            api: Configured::default(),
+        }
+    }
+
+    pub fn with_hooks(self, hooks: impl ProviderHooks) -> Self {
+        Self {
+            hooks: Arc::new(hooks),
+            ..self
+        }
+    }
+
+    pub fn with_resource_hooks(mut self, table: &ResourceTable, hooks: impl Hooks) -> Self {
+        self.resource_hooks.insert(table.name, Arc::new(hooks));
+        self
+    }
+
+    pub fn with_data_source_hooks(mut self, table: &DataSourceTable, hooks: impl Hooks) -> Self {
+        self.data_source_hooks.insert(table.name, Arc::new(hooks));
+        self
+    }
+}
+
+#[async_trait]
+impl Provider for RestProvider {
+    fn name(&self) -> &str {
+        self.table.name
+    }
+
+    fn source_address(&self) -> String {
+        self.table.address.to_owned()
+    }
+
+    fn schema(&self) -> Schema {
+        let generated = self
+            .table
+            .settings
+            .iter()
+            .map(|setting| attributes::attribute(&setting.field, Unset::StaysNull));
+        let extra = self.hooks.settings();
+        let kept: Vec<_> = generated
+            .filter(|setting| extra.iter().all(|other| other.name != setting.name))
+            .collect();
+        Schema::new(kept.into_iter().chain(extra)).describe(self.table.description)
+    }
+
+    fn register(&self, registry: &mut Registry) {
+        let hooks = |all: &BTreeMap<_, Arc<dyn Erased>>, name| {
+            all.get(name).cloned().unwrap_or_else(|| Arc::new(NoHooks))
+        };
+        let locks = resource::Locks::default();
+        for table in self.table.resources {
+            let hooks = hooks(&self.resource_hooks, table.name);
+            registry.resource(
+                table.name,
+                resource::RestResource::new(table, hooks, self.api.clone(), &locks),
+            );
+        }
+        for table in self.table.data_sources {
+            let hooks = hooks(&self.data_source_hooks, table.name);
+            registry.data_source(
+                table.name,
+                data_source::RestDataSource {
+                    table,
+                    hooks,
+                    api: self.api.clone(),
+                },
+            );
+        }
+        self.hooks.register(registry, &self.api);
+    }
+
+    async fn configure(&self, _: &Context, config: &Value) -> Result<()> {
+        let settings = settings::Settings::new(self.table, &self.schema(), config)?;
+        self.api
+            .set(Api::new(self.table, settings, self.hooks.clone())?);
+        Ok(())
+    }
+}

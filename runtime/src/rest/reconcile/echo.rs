@@ -1,0 +1,448 @@
+//! Rules 2 and 4: after a write, each difference is either an echo or an ignored write.
+
+use super::fill::{Sources, fill};
+use super::meaning::{
+    ABSENT, digest, is_default, is_empty, is_mask, is_respelling, is_withheld, parse, same,
+};
+use super::memory::{Memory, NOTHING, Owner};
+use super::pairing::Pairs;
+use super::plan::is_removed;
+use super::shape::{Form, Shape};
+use crate::value::{NULL, Path, Value};
+
+/// All that is known about one write. Whatever did not happen is null.
+#[derive(Clone, Copy)]
+pub struct Write<'a> {
+    pub config: &'a Value,
+    pub planned: &'a Value,
+    pub prior: &'a Value,
+    pub memory: &'a Memory,
+    /// The read before the write.
+    pub before: &'a Value,
+    /// The write's own response.
+    pub written: &'a Value,
+    /// The read after the write.
+    pub answer: &'a Value,
+}
+
+/// A value that the server accepted and did not store.
+#[derive(Debug)]
+pub struct Ignored {
+    pub path: Path,
+    /// What the server holds, unless it is sensitive.
+    pub held: Option<Value>,
+}
+
+/// The new state, what to remember with it, and what to warn about.
+pub fn after_write(root: Shape, write: Write) -> (Value, Memory, Vec<Ignored>) {
+    let Write {
+        answer,
+        written,
+        prior,
+        memory,
+        ..
+    } = write;
+    let state = fill(
+        root,
+        write.planned,
+        Sources {
+            answer,
+            written,
+            prior,
+            memory,
+        },
+    );
+    let mut judge = Judge::default();
+    let memory = judge.value(root, &state, write, &Path::ROOT);
+    (state, memory, judge.ignored)
+}
+
+impl<'a> Write<'a> {
+    pub fn child(self, name: &str) -> Self {
+        Self {
+            config: self.config.get(name),
+            planned: self.planned.get(name),
+            prior: self.prior.get(name),
+            memory: self.memory.child(name),
+            before: self.before.get(name),
+            written: self.written.get(name),
+            answer: self.answer.get(name),
+        }
+    }
+
+    /// The configuration of each planned element. They need not line up: a plan may keep the
+    /// prior order, or under `ignore_changes` the prior elements.
+    pub(super) fn configs(self, list: Shape, planned: &[Value]) -> Vec<&'a Value> {
+        let pairs = Pairs::certain(list, self.config.items(), planned);
+        let mut configs = vec![&NULL; planned.len()];
+        for (index, item) in self.config.items().iter().enumerate() {
+            if let Some(position) = pairs.position(index) {
+                configs[position] = item;
+            }
+        }
+        configs
+    }
+
+    fn owner(self, configured: Owner) -> Memory {
+        Memory::owned_by(if self.config.is_null() {
+            Owner::Server
+        } else {
+            configured
+        })
+    }
+
+    /// Whether the answer is the one that the server gave before the write.
+    fn is_unmoved(self, shape: Shape) -> bool {
+        match self.memory.echo {
+            Some(echo) => echo == digest(shape, self.answer),
+            None => !self.prior.is_null() && same(shape, self.prior, self.answer),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Judge {
+    ignored: Vec<Ignored>,
+}
+
+impl Judge {
+    fn ignore(&mut self, shape: Shape, write: Write, path: &Path) {
+        fn holds_secret(shape: Shape) -> bool {
+            let list = shape.has_attributes() && shape.form(&NULL) != Form::Object;
+            shape.sensitive
+                || shape.fields().any(holds_secret)
+                || list && holds_secret(shape.element())
+        }
+        self.ignored.push(Ignored {
+            path: path.clone(),
+            held: (!holds_secret(shape)).then(|| write.answer.clone()),
+        });
+    }
+
+    fn value(&mut self, shape: Shape, state: &Value, write: Write, path: &Path) -> Memory {
+        if write.config.is_null() && (state.is_null() || state == write.answer) {
+            return Memory::default();
+        }
+        match shape.form_against(state, write.answer) {
+            _ if state.is_null() => write.owner(Owner::UserWholly),
+            Form::Json if !write.config.is_null() && !is_mask(&parse(write.answer)) => {
+                self.json(shape, state, write, path)
+            }
+            Form::Leaf | Form::Json => self.leaf(shape, state, write, path),
+            Form::Object => self.object(shape, state, write, path),
+            Form::Map => self.map(shape, state, write, path),
+            Form::List => self.list(shape, state, write, path),
+        }
+    }
+
+    fn leaf(&mut self, shape: Shape, state: &Value, write: Write, path: &Path) -> Memory {
+        let (plain, answer) = (write.owner(Owner::UserWholly), write.answer);
+        if same(shape, state, answer) {
+            return plain;
+        }
+        let is_echo = if is_withheld(answer) {
+            true
+        } else if write.config.is_null() {
+            return plain;
+        } else if matches!(
+            (state, answer),
+            (Value::Number(_), Value::Number(_)) | (Value::Bool(_), Value::Bool(_))
+        ) {
+            false
+        } else if is_respelling(state, answer) {
+            true
+        } else if !write.prior.is_null() && same(shape, state, write.prior) {
+            // This write did not change it. A new difference is someone else's doing.
+            write.memory.echo.is_some()
+        } else {
+            !write.is_unmoved(shape)
+        };
+        if !is_echo {
+            self.ignore(shape, write, path);
+            return plain;
+        }
+        Memory {
+            echo: Some(digest(shape, answer)),
+            ..plain
+        }
+    }
+
+    fn json(&mut self, shape: Shape, state: &Value, write: Write, path: &Path) -> Memory {
+        let [tree, prior, answer] = [state, write.prior, write.answer].map(parse);
+        let inner = Write {
+            config: &tree,
+            planned: &tree,
+            prior: &prior,
+            answer: &answer,
+            before: &NULL,
+            written: &NULL,
+            ..write
+        };
+        // Terraform can point at the string, but not into it.
+        let mut judge = Self::default();
+        let memory = judge.value(shape.element(), &tree, inner, path);
+        if !judge.ignored.is_empty() {
+            self.ignore(shape, write, path);
+        }
+        memory
+    }
+
+    fn object(&mut self, shape: Shape, state: &Value, write: Write, path: &Path) -> Memory {
+        let mut memory = write.owner(Owner::User);
+        let answered = shape.variant_of(write.answer, state);
+        for field in shape.fields() {
+            let (name, mut write) = (field.name(), write.child(field.name()));
+            let path = path.attribute(name);
+            if field.field.parameter {
+                write.answer = state.get(name);
+            }
+            // Such a value is only ever written by a create, so there is no earlier one.
+            if field.fixed {
+                write.prior = &NULL;
+            }
+            let wrong_variant = field.field.variant
+                && !write.config.is_null()
+                && answered.is_some_and(|other| other != name);
+            let cleared = write.config.is_null()
+                && write.planned.is_unknown()
+                && is_removed(field, write.prior, write.memory);
+            let child = if wrong_variant {
+                self.ignore(field, write, &path);
+                write.owner(Owner::User)
+            } else if cleared && survives(field, write) {
+                // It stays the user's, so that the next plan shows its removal again.
+                self.ignore(field, write, &path);
+                Memory {
+                    echo: None,
+                    ..write.memory.clone()
+                }
+            } else {
+                self.value(field, state.get(name), write, &path)
+            };
+            memory.set_child(name, child);
+        }
+        memory
+    }
+
+    fn map(&mut self, shape: Shape, state: &Value, write: Write, path: &Path) -> Memory {
+        let mut memory = write.owner(Owner::User);
+        for (key, entry) in state.entries() {
+            let mut inner = write.child(key);
+            // Under `ignore_changes` the plan has keys that the configuration lacks.
+            if !write.config.is_null() && !shape.has_attributes() {
+                inner.config = entry;
+            }
+            let child = match entry.is_null() && !write.config.is_null() {
+                true => Memory::owned_by(Owner::UserWholly),
+                false => self.value(shape.element(), entry, inner, &path.key(key)),
+            };
+            memory.set_child(key, child);
+        }
+        let gained = write
+            .answer
+            .entries()
+            .keys()
+            .filter(|key| !state.entries().contains_key(*key));
+        for key in gained.filter(|_| !write.config.is_null()) {
+            let inner = write.child(key);
+            let was_configured =
+                inner.memory.is_configured() && write.prior.entries().contains_key(key);
+            // JSON has no declared defaults: a removed key that changed has gone back to its own.
+            let reset =
+                shape.element().form(&NULL) == Form::Leaf && !survives(shape.element(), inner);
+            if was_configured && !reset {
+                self.ignore(shape.element(), inner, path);
+                memory.set_child(key, Memory::owned_by(Owner::UserWholly));
+            } else {
+                memory.server_keys.insert(key.clone());
+            }
+        }
+        memory.compact(state.entries().len())
+    }
+
+    fn list(&mut self, shape: Shape, state: &Value, write: Write, path: &Path) -> Memory {
+        let sent = if write.planned.is_unknown() {
+            state
+        } else {
+            write.planned
+        }
+        .items();
+        let configs = write.configs(shape, sent);
+        let wanted: Vec<_> = sent
+            .iter()
+            .zip(&configs)
+            .map(|(sent, config)| configured_part(shape.element(), sent, config))
+            .collect();
+        let answer = Pairs::likely(shape, &wanted, write.answer.items());
+        let prior = Pairs::certain(shape, &wanted, write.prior.items());
+
+        let mut memory = write.owner(Owner::User);
+        for (index, item) in state.items().iter().enumerate() {
+            let inner = Write {
+                config: configs[index],
+                planned: &sent[index],
+                prior: prior.partner(index),
+                memory: prior
+                    .position(index)
+                    .map_or(&NOTHING, |position| write.memory.element(position)),
+                before: &NULL,
+                written: &NULL,
+                answer: answer.partner(index),
+            };
+            let mut element = self.value(shape.element(), item, inner, &path.index(index));
+            if answer.position(index).is_none() {
+                element.echo =
+                    (!write.config.is_null() || write.answer.is_null()).then_some(ABSENT);
+            }
+            memory.elements.push(element);
+        }
+        if !write.config.is_null() {
+            let lists = Lists {
+                shape,
+                write,
+                wanted: &wanted,
+                answer: &answer,
+                prior: &prior,
+            };
+            memory.unordered = write.memory.unordered || lists.is_unordered();
+            memory.echo = answer.spare_digest();
+            let misordered = answer.is_permuted() && !memory.unordered && !shape.is_unordered();
+            if misordered || lists.membership_was_ignored() {
+                self.ignore(shape, write, path);
+                memory.echo = None;
+                answer
+                    .lonely()
+                    .for_each(|index| memory.elements[index].echo = None);
+            }
+        }
+        memory.compact(state.items().len())
+    }
+}
+
+/// A sent list, paired with its answer and with what it replaced.
+struct Lists<'a> {
+    shape: Shape,
+    write: Write<'a>,
+    wanted: &'a [Value],
+    answer: &'a Pairs<'a>,
+    prior: &'a Pairs<'a>,
+}
+
+impl Lists<'_> {
+    /// Whether this write shows that the server keeps an order of its own.
+    fn is_unordered(&self) -> bool {
+        let Self {
+            shape,
+            write,
+            wanted,
+            answer,
+            prior,
+        } = *self;
+        let order = |list: &Value| {
+            let pairs = Pairs::certain(shape, wanted, list.items());
+            let mut order: Vec<_> = (0..wanted.len())
+                .filter(|&i| prior.position(i).is_some())
+                .collect();
+            order.sort_by_key(|&index| pairs.position(index));
+            (pairs.lonely().next().is_none() || list == write.prior).then_some(order)
+        };
+        if !prior.is_permuted() {
+            return answer.is_permuted()
+                || Pairs::certain(shape, wanted, write.written.items()).is_permuted();
+        }
+        // The user reordered the list. An answer in the old order may be an ignored write.
+        let (old, new) = (order(write.prior), order(&Value::List(wanted.to_vec())));
+        let seen = [write.answer, write.written, write.before].map(order);
+        let wavers = seen
+            .iter()
+            .any(|order| order.is_some() && *order != old && *order != new);
+        // With no write of ours to go by, a sorted list was most likely sorted by the server.
+        let sorted = !write.memory.is_configured() && is_sorted(write.answer.items());
+        wavers || answer.is_permuted() && sorted
+    }
+
+    fn membership_was_ignored(&self) -> bool {
+        let Self {
+            shape,
+            write,
+            wanted,
+            answer,
+            prior,
+        } = *self;
+        let pick = |list: &Value, positions: &mut dyn Iterator<Item = usize>| -> Vec<Value> {
+            positions
+                .map(|position| list.items()[position].clone())
+                .collect()
+        };
+        let spare = pick(write.answer, &mut answer.spare());
+        if write.answer.is_null() || (!spare.is_empty() && spare.iter().all(is_mask)) {
+            return false;
+        }
+        let removed = prior.spare().map(|p| {
+            write
+                .memory
+                .element(p)
+                .configured_part(&write.prior.items()[p])
+        });
+        let removed: Vec<_> = removed.collect();
+        let survived = Pairs::certain(shape, &removed, &spare).lonely().count() < removed.len();
+
+        let mut kept: std::collections::HashSet<_> = (0..wanted.len())
+            .filter(|&index| answer.position(index).is_some())
+            .map(|index| digest(shape.element(), &wanted[index]))
+            .collect();
+        let lost: Vec<_> = answer
+            .lonely()
+            .filter(|&index| kept.insert(digest(shape.element(), &wanted[index])))
+            .collect();
+        let number_lost = lost
+            .iter()
+            .any(|&index| matches!(wanted[index], Value::Number(_) | Value::Bool(_)));
+        let changed = lost.iter().any(|&index| prior.position(index).is_none())
+            || prior
+                .spare()
+                .any(|p| write.memory.element(p).echo == Some(ABSENT))
+                && !spare.is_empty();
+        let unmoved = !write.prior.is_null() && answer.spare_digest() == write.memory.echo;
+        survived || number_lost || changed && unmoved
+    }
+}
+
+fn is_sorted(items: &[Value]) -> bool {
+    items.is_sorted_by(|a, b| match (a, b) {
+        (Value::String(a), Value::String(b)) => a <= b,
+        (Value::Number(a), Value::Number(b)) => a <= b,
+        _ => false,
+    })
+}
+
+/// A planned element without the values that the plan carried over from the server.
+fn configured_part(shape: Shape, planned: &Value, config: &Value) -> Value {
+    if config.is_null() || !shape.has_attributes() {
+        planned.clone()
+    } else {
+        config.clone()
+    }
+}
+
+/// Whether any of a removed value is still in the answer.
+fn survives(shape: Shape, write: Write) -> bool {
+    if !write.memory.is_configured() || is_empty(shape, write.answer) || is_mask(write.answer) {
+        return false;
+    }
+    match shape.form_against(write.prior, write.answer) {
+        Form::Leaf | Form::Json => write.is_unmoved(shape) && !is_default(shape, write.answer),
+        Form::Object | Form::Map => write
+            .prior
+            .entries()
+            .keys()
+            .any(|name| survives(shape.child(name), write.child(name))),
+        Form::List => {
+            let removed = write.memory.configured_part(write.prior);
+            let lonely = Pairs::certain(shape, removed.items(), write.answer.items())
+                .lonely()
+                .count();
+            lonely < removed.items().len() && !is_default(shape, write.answer)
+        }
+    }
+}

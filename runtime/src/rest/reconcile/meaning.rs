@@ -1,0 +1,243 @@
+//! When two values mean the same, and the two looser likenesses: respellings and masks.
+
+use std::borrow::Cow;
+
+use serde_json::Value as Json;
+use time::OffsetDateTime;
+use time::format_description::well_known::Rfc3339;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use super::shape::{Form, Shape};
+use crate::rest::table::{Equivalence, Kind};
+use crate::schema::parse_duration;
+use crate::value::{Number, Value};
+
+/// The digest of no value.
+pub const ABSENT: u64 = 0;
+
+/// Same meaning by declared type, or absent for empty.
+pub fn same(shape: Shape, a: &Value, b: &Value) -> bool {
+    if a.is_null() || b.is_null() {
+        return is_empty(shape, a) && is_empty(shape, b);
+    }
+    a == b || digest(shape, a) == digest(shape, b)
+}
+
+/// Whether this is a value that servers commonly leave out.
+pub fn is_empty(shape: Shape, value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Bool(flag) => !flag,
+        Value::Number(number) => number.is_zero(),
+        Value::String(_) if shape.form(value) == Form::Json => {
+            is_empty(shape.element(), &parse(value))
+        }
+        Value::String(text) => text.is_empty(),
+        Value::List(items) => items.is_empty(),
+        Value::Object(_) if shape.form(value) == Form::Object => shape
+            .fields()
+            .all(|child| is_blank(child, value.get(child.name()))),
+        Value::Object(entries) => entries.is_empty(),
+        _ => false,
+    }
+}
+
+/// Empty, and not a variant, which says something by being there.
+fn is_blank(field: Shape, value: &Value) -> bool {
+    value.is_null() || (!field.field.variant && is_empty(field, value))
+}
+
+pub fn is_default(shape: Shape, value: &Value) -> bool {
+    default_of(shape).is_some_and(|default| same(shape, &default, value))
+}
+
+pub fn default_of(shape: Shape) -> Option<Value> {
+    let json = serde_json::from_str(shape.field.default?).ok()?;
+    Some(crate::rest::wire::decode(shape, &json, &mut Vec::new()))
+}
+
+pub fn is_mask(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| {
+        let text = text.to_lowercase();
+        ["***", "•••", "xxxx", "redacted"]
+            .iter()
+            .any(|mark| text.contains(mark))
+    })
+}
+
+/// Absent or masked: the server is not saying.
+pub fn is_withheld(value: &Value) -> bool {
+    value.is_null() || is_mask(value)
+}
+
+pub fn is_respelling(a: &Value, b: &Value) -> bool {
+    matches!((a, b), (Value::String(a), Value::String(b)) if loosely(a) == loosely(b))
+}
+
+/// Text without what a respelling may change.
+pub fn loosely(text: &str) -> String {
+    let core = text.trim_matches(|c: char| c.is_whitespace() || c.is_ascii_punctuation());
+    nfc(core).replace("\r\n", "\n").to_lowercase()
+}
+
+pub fn nfc(text: &str) -> Cow<'_, str> {
+    if is_nfc(text) {
+        text.into()
+    } else {
+        text.nfc().collect::<String>().into()
+    }
+}
+
+/// The tree in a string of JSON. Text that is not JSON stands for itself.
+pub fn parse(value: &Value) -> Value {
+    match value
+        .as_str()
+        .map(|text| serde_json::from_str::<Json>(&nfc(text)))
+    {
+        Some(Ok(json)) => Value::from(&json),
+        _ => value.clone(),
+    }
+}
+
+/// The string of JSON for `tree`, keeping the spelling of `original` if that is the same tree.
+pub fn print(tree: &Value, original: &Value) -> Value {
+    match tree {
+        _ if *tree == parse(original) => original.clone(),
+        Value::Null => Value::Null,
+        _ => Json::from(tree).to_string().into(),
+    }
+}
+
+/// Equal for values with the same meaning. Digests are stored, so this must never change.
+pub fn digest(shape: Shape, value: &Value) -> u64 {
+    digest_of(shape, value, false)
+}
+
+/// A digest that passes over computed attributes, which may differ in every answer.
+pub fn input_digest(shape: Shape, value: &Value) -> u64 {
+    digest_of(shape, value, true)
+}
+
+fn digest_of(shape: Shape, value: &Value, inputs_only: bool) -> u64 {
+    if value.is_null() {
+        return ABSENT;
+    }
+    let entry =
+        |name: &str, child: Shape| mix(hash(name), digest_of(child, value.get(name), inputs_only));
+    match shape.form(value) {
+        Form::Leaf => hash(&canonical(shape, value)),
+        Form::Json => digest_of(shape.element(), &parse(value), inputs_only),
+        Form::Object => {
+            let counted = |child: &Shape| {
+                !(inputs_only && child.is_computed() || is_blank(*child, value.get(child.name())))
+            };
+            shape
+                .fields()
+                .filter(counted)
+                .map(|child| entry(child.name(), child))
+                .fold(1, u64::wrapping_add)
+        }
+        Form::Map => value
+            .entries()
+            .keys()
+            .map(|key| entry(key, shape.element()))
+            .fold(2, u64::wrapping_add),
+        Form::List => {
+            let items = value
+                .items()
+                .iter()
+                .map(|item| digest_of(shape.element(), item, inputs_only));
+            if shape.is_unordered() {
+                in_any_order(items)
+            } else {
+                items.fold(3, mix)
+            }
+        }
+    }
+}
+
+pub fn in_any_order(digests: impl Iterator<Item = u64>) -> u64 {
+    digests
+        .map(|digest| mix(4, digest))
+        .fold(3, u64::wrapping_add)
+}
+
+/// FNV-1a, since the standard library's hashers may change between releases.
+pub fn hash(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |state, byte| {
+        (state ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
+}
+
+pub fn mix(a: u64, b: u64) -> u64 {
+    let state = (a.rotate_left(23) ^ b)
+        .wrapping_add(a)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (state ^ (state >> 31))
+        .wrapping_mul(0xbf58_476d_1ce4_e5b9)
+        .rotate_left(29)
+}
+
+/// One spelling for all the leaves that have this one's meaning, after a letter for its type.
+fn canonical(shape: Shape, value: &Value) -> String {
+    match (value, shape.kind) {
+        (Value::Number(number), Kind::Float32) => format!("n{}", number.to_f64() as f32),
+        (Value::Number(number), Kind::Float64) => format!("n{}", number.to_f64()),
+        (Value::Number(number), _) => format!("n{number}"),
+        (Value::Bool(flag), _) => format!("b{flag}"),
+        (Value::String(text), kind) => {
+            let special = match (shape.field.equivalence, kind) {
+                (Some(rule), _) => equivalent(rule, text),
+                (None, Kind::DateTime) => instant(text),
+                _ => None,
+            };
+            special.map_or_else(
+                || format!("s{}", nfc(text)),
+                |special| format!("e{special}"),
+            )
+        }
+        _ => "unknown".into(),
+    }
+}
+
+fn equivalent(rule: Equivalence, text: &str) -> Option<String> {
+    Some(match rule {
+        Equivalence::Case => nfc(text).to_lowercase(),
+        Equivalence::Space => nfc(text.trim()).replace("\r\n", "\n"),
+        Equivalence::Spelling => loosely(text),
+        Equivalence::Duration => parse_duration(text)?.as_micros().to_string(),
+        Equivalence::Quantity => quantity(text)?.to_string(),
+        Equivalence::Json => Json::from(&parse(&text.into())).to_string(),
+    })
+}
+
+/// Servers often drop the `T` or the zone from a time in UTC.
+fn instant(text: &str) -> Option<String> {
+    let text = text.replacen(' ', "T", 1);
+    let parse = |text: &str| OffsetDateTime::parse(text, &Rfc3339).ok();
+    Some(
+        parse(&text)
+            .or_else(|| parse(&format!("{text}Z")))?
+            .unix_timestamp_nanos()
+            .to_string(),
+    )
+}
+
+/// A number with a decimal (`k`, `m`) or binary (`Ki`) suffix.
+fn quantity(text: &str) -> Option<Number> {
+    if let Ok(number) = text.parse() {
+        return Some(number);
+    }
+    let (amount, suffix) = text.split_at(text.find(char::is_alphabetic)?);
+    let position = |units: &[&str]| units.iter().position(|unit| *unit == suffix);
+    if let Some(step) = position(&["n", "u", "m", "", "k", "M", "G", "T", "P", "E"]) {
+        return format!("{amount}e{}", 3 * step as i32 - 9).parse().ok();
+    }
+    let shift = 10 * position(&["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"])?;
+    let (whole, fraction) = amount.split_once('.').unwrap_or((amount, ""));
+    let scaled = format!("{whole}{fraction}")
+        .parse::<i128>()
+        .ok()?
+        .checked_mul(1 << shift)?;
+    format!("{scaled}e-{}", fraction.len()).parse().ok()
+}

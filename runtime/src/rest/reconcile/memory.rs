@@ -1,0 +1,183 @@
+//! What private state knows about a value, in a tree that mirrors it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::value::Value;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Memory {
+    pub(super) owner: Owner,
+    /// For a leaf, the digest of what the server answered instead. For a list, that of the
+    /// elements which the server added. For an element that the server dropped, `ABSENT`.
+    pub(super) echo: Option<u64>,
+    pub(super) unordered: bool,
+    /// The keys that the server added to a map.
+    pub(super) server_keys: BTreeSet<String>,
+    pub(super) children: BTreeMap<String, Memory>,
+    pub(super) elements: Vec<Memory>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Owner {
+    #[default]
+    Server,
+    /// Configured, with what `children` or `elements` say of its parts.
+    User,
+    /// Configured in every part, so that a large plain value costs nothing to remember.
+    UserWholly,
+}
+
+pub(super) static NOTHING: Memory = Memory::owned_by(Owner::Server);
+static WHOLE: Memory = Memory::owned_by(Owner::UserWholly);
+
+impl Memory {
+    pub(super) const fn owned_by(owner: Owner) -> Self {
+        Self {
+            owner,
+            echo: None,
+            unordered: false,
+            server_keys: BTreeSet::new(),
+            children: BTreeMap::new(),
+            elements: Vec::new(),
+        }
+    }
+
+    pub(super) fn is_configured(&self) -> bool {
+        self.owner != Owner::Server
+    }
+
+    /// Whether this holds a value that the user never set and that reads do not give back.
+    pub(super) fn is_shown_once(&self) -> bool {
+        !self.is_configured() && *self != NOTHING
+    }
+
+    pub fn child(&self, name: &str) -> &Self {
+        self.children.get(name).unwrap_or(self.implied())
+    }
+
+    pub(super) fn element(&self, index: usize) -> &Self {
+        self.elements.get(index).unwrap_or(self.implied())
+    }
+
+    fn implied(&self) -> &'static Self {
+        if self.owner == Owner::UserWholly {
+            &WHOLE
+        } else {
+            &NOTHING
+        }
+    }
+
+    /// The same facts about the container itself, ready to be given its parts.
+    pub(super) fn without_parts(&self) -> Self {
+        let owner = if self.is_configured() {
+            Owner::User
+        } else {
+            Owner::Server
+        };
+        Self {
+            unordered: self.unordered,
+            server_keys: self.server_keys.clone(),
+            ..Self::owned_by(owner)
+        }
+    }
+
+    pub(super) fn set_child(&mut self, name: &str, child: Self) {
+        if child != NOTHING {
+            self.children.insert(name.to_owned(), child);
+        }
+    }
+
+    /// Drops the parts of a list or map with `length` parts, if they say nothing special.
+    pub(super) fn compact(mut self, length: usize) -> Self {
+        let parts = || self.children.values().chain(&self.elements);
+        if self.is_configured() && parts().count() == length && parts().all(|part| *part == WHOLE) {
+            self.owner = Owner::UserWholly;
+            self.children.clear();
+            self.elements.clear();
+        } else if self.elements.iter().all(|element| *element == NOTHING) {
+            self.elements.clear();
+        }
+        self
+    }
+
+    /// The part of `value` that the user configured; all of it if none was.
+    pub(super) fn configured_part(&self, value: &Value) -> Value {
+        match value {
+            Value::Object(entries) if self.owner == Owner::User => {
+                let configured = entries
+                    .iter()
+                    .filter(|(name, _)| self.child(name).is_configured());
+                Value::object(
+                    configured.map(|(name, entry)| (name, self.child(name).configured_part(entry))),
+                )
+            }
+            Value::List(items) if self.owner == Owner::User => items
+                .iter()
+                .enumerate()
+                .map(|(i, item)| self.element(i).configured_part(item))
+                .collect(),
+            _ => value.clone(),
+        }
+    }
+
+    /// The stored form, described in `docs/formats.md`.
+    pub fn to_json(&self) -> Json {
+        let (plain, special): (Vec<_>, Vec<_>) = self
+            .children
+            .iter()
+            .partition(|(_, child)| **child == WHOLE);
+        let runs = self
+            .elements
+            .chunk_by(|a, b| a == b)
+            .map(|run| json!([run.len(), run[0].to_json()]));
+        let entries = [
+            ("own", json!(self.owner as u8)),
+            ("echo", json!(self.echo.map(|echo| format!("{echo:x}")))),
+            ("unordered", json!(u8::from(self.unordered))),
+            ("added", json!(self.server_keys)),
+            ("set", plain.iter().map(|(name, _)| name.as_str()).collect()),
+            (
+                "in",
+                special
+                    .iter()
+                    .map(|(name, child)| (*name, child.to_json()))
+                    .collect(),
+            ),
+            ("runs", runs.collect()),
+        ];
+        let says_something =
+            |json: &Json| ![json!(null), json!(0), json!([]), json!({})].contains(json);
+        entries
+            .into_iter()
+            .filter(|(_, json)| says_something(json))
+            .collect()
+    }
+
+    pub fn from_json(json: &Json) -> Self {
+        let list = |key| json[key].as_array().into_iter().flatten();
+        let names = |key| list(key).filter_map(Json::as_str).map(str::to_owned);
+        let special = json["in"].as_object().into_iter().flat_map(Map::iter);
+        let special = special.map(|(name, child)| (name.clone(), Self::from_json(child)));
+        let run =
+            |run: &Json| vec![Self::from_json(&run[1]); run[0].as_u64().unwrap_or(0) as usize];
+        Self {
+            owner: match json["own"].as_u64() {
+                Some(1) => Owner::User,
+                Some(2) => Owner::UserWholly,
+                _ => Owner::Server,
+            },
+            echo: json["echo"]
+                .as_str()
+                .and_then(|hex| u64::from_str_radix(hex, 16).ok()),
+            unordered: json["unordered"] == 1,
+            server_keys: names("added").collect(),
+            children: names("set")
+                .map(|name| (name, WHOLE.clone()))
+                .chain(special)
+                .collect(),
+            elements: list("runs").flat_map(run).collect(),
+        }
+    }
+}

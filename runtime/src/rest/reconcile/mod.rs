@@ -1,0 +1,38 @@
+//! Why plans settle: the rules that relate configuration, state and the server's answers.
+//!
+//! Nothing here does I/O. `docs/drift.md` states the rules for users.
+//!
+//! | Rule | Where |
+//! |---|---|
+//! | same meaning, respelling, mask | `meaning` |
+//! | 1. After a write, planned values stay and unknown ones come from the responses | `fill` |
+//! | 2. Remember the echo | `echo`, `memory` |
+//! | 3. On refresh, an echo or the same meaning is no drift | `refresh` |
+//! | 4. An ignored write is not an echo | `echo` |
+//! | 5. Removing clears; the server's own values are preserved; no mask is sent | `send`, `pairing` |
+//! | 6. Plans are quiet | `plan` |
+//! | 7. Import and removal replace nothing | `replace` |
+//! | 8. Responses are read leniently | `rest::wire` |
+#![allow(missing_docs)]
+
+mod echo;
+mod fill;
+mod meaning;
+mod memory;
+mod pairing;
+mod plan;
+mod refresh;
+mod replace;
+mod send;
+mod shape;
+
+pub use echo::{Ignored, Write, after_write};
+pub use fill::one_variant;
+pub use memory::Memory;
+pub use plan::{changes, plan};
+pub use refresh::refresh;
+pub use replace::{Replacements, replacements};
+pub use send::{Sending, outgoing};
+pub use shape::Shape;
+
+pub(crate) use meaning::{loosely, nfc};

@@ -1,0 +1,131 @@
+//! Rule 3: an answer that equals the echo, or means the same as state, is no drift.
+
+use super::fill::one_variant;
+use super::meaning::{ABSENT, digest, is_mask, is_withheld, parse, print, same};
+use super::memory::{Memory, NOTHING};
+use super::pairing::Pairs;
+use super::shape::{Form, Shape};
+use crate::value::Value;
+
+/// The refreshed state, and what to remember with it.
+pub fn refresh(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> (Value, Memory) {
+    if state.is_null() {
+        return (one_variant(shape, answer), memory.without_parts());
+    }
+    let (value, memory) = match shape.form_against(state, answer) {
+        Form::Object => object(shape, state, answer, memory),
+        Form::Json if memory.is_configured() && !is_mask(&parse(answer)) => {
+            let (tree, memory) = refresh(shape.element(), &parse(state), &parse(answer), memory);
+            (print(&tree, state), memory)
+        }
+        Form::Map if *memory != NOTHING => map(shape, state, answer, memory),
+        Form::List if *memory != NOTHING => list(shape, state, answer, memory),
+        _ => return whole(shape, state, answer, memory),
+    };
+    if answer.is_null() && value != *state && !memory.is_shown_once() {
+        return (Value::Null, memory.without_parts());
+    }
+    (value, memory)
+}
+
+fn whole(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> (Value, Memory) {
+    if same(shape, state, answer) {
+        return (
+            state.clone(),
+            Memory {
+                echo: None,
+                ..memory.clone()
+            },
+        );
+    }
+    if memory.echo == Some(digest(shape, answer)) || memory.is_shown_once() && is_withheld(answer) {
+        return (state.clone(), memory.clone());
+    }
+    (one_variant(shape, answer), Memory::owned_by(memory.owner))
+}
+
+fn object(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> (Value, Memory) {
+    let variant = shape.variant_of(answer, state);
+    let mut remembered = memory.without_parts();
+    let attributes = shape.fields().map(|child| {
+        let (name, field) = (child.name(), child.field);
+        let (state, answer, memory) = (state.get(name), answer.get(name), memory.child(name));
+        let never_shown = field.unread || field.stable && !memory.is_configured();
+        let (value, memory) = if field.variant && variant.is_some_and(|variant| variant != name) {
+            (Value::Null, Memory::default())
+        } else if field.parameter || answer.is_null() && never_shown {
+            (state.clone(), memory.clone())
+        } else {
+            refresh(child, state, answer, memory)
+        };
+        remembered.set_child(name, memory);
+        (name, value)
+    });
+    (Value::object(attributes), remembered)
+}
+
+fn map(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> (Value, Memory) {
+    let mut remembered = memory.without_parts();
+    let mut entries = std::collections::BTreeMap::new();
+    for (key, entry) in state.entries() {
+        let (value, child) = refresh(shape.element(), entry, answer.get(key), memory.child(key));
+        if !value.is_null() || entry.is_null() || answer.entries().contains_key(key) {
+            remembered.set_child(
+                key,
+                if value == *entry && entry.is_null() {
+                    memory.child(key).clone()
+                } else {
+                    child
+                },
+            );
+            entries.insert(key.clone(), value);
+        }
+    }
+    for (key, entry) in answer.entries() {
+        if !state.entries().contains_key(key) && !memory.server_keys.contains(key) {
+            // A key that outlived its removal is still the user's. Any other is a stranger's.
+            remembered.set_child(key, memory.children.get(key).cloned().unwrap_or_default());
+            entries.insert(key.clone(), one_variant(shape.element(), entry));
+        }
+    }
+    let length = entries.len();
+    (Value::Object(entries), remembered.compact(length))
+}
+
+fn list(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> (Value, Memory) {
+    let wanted = memory.configured_part(state);
+    let pairs = Pairs::likely(shape, wanted.items(), answer.items());
+    let mut remembered = memory.without_parts();
+    let mut elements = Vec::new();
+    let mut place = 0;
+    for (index, item) in state.items().iter().enumerate() {
+        let known = memory.element(index);
+        if let Some(position) = pairs.position(index) {
+            place = position;
+            elements.push((
+                place,
+                refresh(shape.element(), item, pairs.partner(index), known),
+            ));
+        } else if known.echo == Some(ABSENT) {
+            elements.push((place, (item.clone(), known.clone())));
+        }
+    }
+    if pairs.spare_digest() == memory.echo {
+        remembered.echo = memory.echo;
+    } else {
+        let added = |position: usize| {
+            (
+                one_variant(shape.element(), &answer.items()[position]),
+                Memory::default(),
+            )
+        };
+        elements.extend(pairs.spare().map(|position| (position, added(position))));
+    }
+    if !shape.is_unordered() && !memory.unordered {
+        elements.sort_by_key(|(place, _)| *place);
+    }
+    let items: Vec<_>;
+    (items, remembered.elements) = elements.into_iter().map(|(_, element)| element).unzip();
+    let length = items.len();
+    (Value::List(items), remembered.compact(length))
+}

@@ -1,0 +1,208 @@
+//! Creating an object. From the moment that it has a key it is in state, whatever fails next.
+
+use super::Engine;
+use super::update::Sent;
+use crate::provider::{Error, Result};
+use crate::rest::call::{content, missing_operation};
+use crate::rest::client::url;
+use crate::rest::hooks::{Outcome, Stage};
+use crate::rest::reconcile::{self, Memory, Sending, Write};
+use crate::rest::table::{Creation, Operation};
+use crate::rest::{Response, wire};
+use crate::value::{NULL, Value};
+
+impl Engine<'_> {
+    pub async fn create(&mut self, config: &Value, planned: &Value) -> Result<Value> {
+        self.private.imported = false;
+        let nothing = Memory::default();
+        let mut write = Write {
+            config,
+            planned,
+            prior: &NULL,
+            memory: &nothing,
+            before: &NULL,
+            written: &NULL,
+            answer: &NULL,
+        };
+        let mut sent = match self
+            .caller
+            .hooks
+            .create(self.caller.client, planned)
+            .await?
+        {
+            Outcome::Done(written) => Sent {
+                keys: vec![self.key_in(&written)],
+                written,
+                busy: false,
+            },
+            Outcome::Generated => self.send_create(write).await?,
+        };
+        sent.keys.push(self.key_in(planned));
+        sent.keys
+            .retain(|key| key.is_some() || self.table.key.is_empty());
+        sent.keys.dedup();
+        let key = sent.keys.first().ok_or_else(|| self.keyless())?.clone();
+        if self.key_in(&sent.written).is_none() {
+            sent.written = self.addressed(&sent.written, key.as_deref());
+        }
+        write.written = &sent.written;
+        self.checkpoint(write, key);
+
+        let (mut found, key) = self.await_object(planned, &sent.keys, sent.busy).await?;
+        sent.keys = vec![key.clone()];
+        let is_left =
+            |name: &str| !self.shape().child(name).field.in_create && !config.get(name).is_null();
+        if let Some(followed) = self
+            .send_updates(write, &found, key.as_deref(), &is_left)
+            .await?
+        {
+            found = self
+                .await_object(planned, &sent.keys, followed.busy)
+                .await?
+                .0;
+        }
+        self.settle(write, found, &sent).await
+    }
+
+    async fn send_create(&mut self, write: Write<'_>) -> Result<Sent> {
+        let operation = self
+            .table
+            .create
+            .as_ref()
+            .ok_or_else(|| missing_operation(self.table.name, "create"))?;
+        let existing = match self.table.creation {
+            Creation::New => None,
+            Creation::Upsert | Creation::Adopt => self.fetch(write.planned).await?,
+        };
+        if let Some(existing) = existing {
+            if self.table.creation == Creation::Upsert {
+                return Err(Error::new(format!("This {} already exists", self.table.name)).detail(format!(
+                    "{operation} would overwrite it. To manage it as it is, import it with the id {:?}.",
+                    self.import_id(write.planned)
+                )));
+            }
+            if self.table.update.is_some() {
+                return Ok(self
+                    .send_updates(write, &existing, None, &|name| {
+                        self.shape().child(name).field.in_create
+                    })
+                    .await?
+                    .unwrap_or_default());
+            }
+        }
+        let body = reconcile::outgoing(self.shape(), write, Sending::Create, &|field| {
+            field.field.in_create
+        });
+        let mut request = self.caller.request(operation, write.planned, &body, None)?;
+        request.creates = true;
+        let response = self
+            .caller
+            .exchange(Stage::Create, write.planned, request.clone())
+            .await?
+            .or_error()?;
+        let Some(poll) = self.job_request(&request, &response)? else {
+            let written = self.written(operation, &response);
+            let key = self
+                .key_in(&written)
+                .or_else(|| self.key_beside(operation, &response, write.planned));
+            return Ok(Sent {
+                written,
+                keys: vec![key],
+                busy: response.status() == 202,
+            });
+        };
+
+        let early = self.key_from_job(&response);
+        let known = early.clone().or_else(|| self.key_in(write.planned));
+        self.private.job = (known.is_none() && !self.table.key.is_empty()).then(|| poll.url());
+        self.checkpoint(
+            Write {
+                written: &self.addressed(&NULL, known.as_deref()),
+                ..write
+            },
+            known.clone(),
+        );
+        let outcome = self.poll(&poll, Some(&response)).await?;
+        self.private.job = None;
+        if known.is_none() {
+            self.context.outcome().saved = None;
+        }
+        Ok(Sent {
+            written: Value::Null,
+            keys: vec![self.key_from_job(&outcome?).or(early)],
+            busy: false,
+        })
+    }
+
+    /// The object in a write's response. The write is done, so a bad body is no reason to stop.
+    pub fn written(&self, operation: &Operation, response: &Response) -> Value {
+        let Some(body) = response.json().ok().filter(|_| operation.returns_object) else {
+            return Value::Null;
+        };
+        let content = content(operation, &body);
+        self.caller
+            .attributes(operation, response, content)
+            .unwrap_or_else(|_| wire::decode(self.shape(), content, &mut Vec::new()))
+    }
+
+    /// A key that the response gives other than as the object's own property.
+    fn key_beside(
+        &self,
+        operation: &Operation,
+        response: &Response,
+        planned: &Value,
+    ) -> Option<String> {
+        let location = response
+            .header("location")
+            .or(response.header("content-location"));
+        if let Some(key) = location.and_then(|link| self.key_in_url(link)) {
+            return Some(key);
+        }
+        if self.table.key.is_empty() || self.key_in(planned).is_some() {
+            return None;
+        }
+        let in_body = match response.json() {
+            Ok(body) if body.is_object() => self.key_from_job(response).or_else(|| {
+                let content = content(operation, &body);
+                let wanted = [self.table.key.last()?.replace('_', ""), "id".into()];
+                let named = |wanted: &String| {
+                    content
+                        .as_object()?
+                        .iter()
+                        .find(|(name, _)| name.replace('_', "").eq_ignore_ascii_case(wanted))
+                };
+                wire::text(wanted.iter().find_map(named)?.1)
+            }),
+            Ok(body) => wire::text(&body).filter(|_| !body.is_boolean()),
+            Err(_) => String::from_utf8(response.bytes().trim_ascii().to_vec())
+                .ok()
+                .filter(|text| text.len() <= 128 && !text.contains([' ', '<', '{', '\n'])),
+        };
+        location
+            .and_then(url::last_segment)
+            .filter(|_| response.status() == 201 && in_body.is_none())
+            .or(in_body)
+    }
+
+    /// Makes the object part of state as far as it is known, in case nothing more is learnt.
+    fn checkpoint(&mut self, write: Write, key: Option<String>) {
+        let (state, _, _) = reconcile::after_write(self.shape(), write);
+        self.private.memory = reconcile::after_write(
+            self.shape(),
+            Write {
+                answer: &state,
+                ..write
+            },
+        )
+        .1;
+        self.remember_key(&state, key);
+        self.context.save(self.finish(state));
+    }
+
+    pub fn keyless(&self) -> Error {
+        Error::new(format!("The {} was created, but the API did not say with what id", self.table.name)).detail(format!(
+            "No `{}` is in the response's body or Location header, so the object is not in state. Find it on the server and import it.",
+            self.table.key.join(".")
+        ))
+    }
+}

@@ -1,0 +1,281 @@
+//! A resource that runs from its table.
+
+mod create;
+mod delete;
+mod import;
+mod jobs;
+mod private;
+mod read;
+mod update;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::Value as Json;
+
+use super::Api;
+use super::attributes::{self, Unset};
+use super::call::Caller;
+use super::client::READ_TIMEOUT;
+use super::hooks::Erased;
+use super::reconcile::{self, Shape};
+use super::table::ResourceTable;
+use crate::provider::{Configured, Context, Diagnostic, Plan, Resource, Result};
+use crate::schema::{Attribute, Nesting, Schema, Validator, parse_duration};
+use crate::value::Value;
+use private::Private;
+
+const TIMEOUTS: &str = "timeouts";
+const WRITE_TIMEOUT: Duration = Duration::from_secs(20 * 60);
+
+type Lock = Arc<tokio::sync::Mutex<()>>;
+
+/// The locks that make some resources' writes take turns, by name.
+#[derive(Default)]
+pub struct Locks(Mutex<BTreeMap<&'static str, Lock>>);
+
+pub struct RestResource {
+    table: &'static ResourceTable,
+    hooks: Arc<dyn Erased>,
+    api: Configured<Api>,
+    lock: Option<Lock>,
+}
+
+/// One call from Terraform for one object.
+struct Engine<'a> {
+    table: &'static ResourceTable,
+    caller: Caller<'a>,
+    context: &'a Context,
+    /// The `timeouts` block, which no API sees but every stored state must hold.
+    timeouts: Value,
+    private: Private,
+    /// The server may have respelled the key that was just sent.
+    just_written: bool,
+}
+
+impl RestResource {
+    pub fn new(
+        table: &'static ResourceTable,
+        hooks: Arc<dyn Erased>,
+        api: Configured<Api>,
+        locks: &Locks,
+    ) -> Self {
+        let mut locks = locks.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let lock = table
+            .lock
+            .map(|name| locks.entry(name).or_default().clone());
+        Self {
+            table,
+            hooks,
+            api,
+            lock,
+        }
+    }
+
+    /// Takes the `timeouts` block out of `object`, and starts the clock for `action`.
+    fn engine<'a>(
+        &'a self,
+        api: &'a Api,
+        context: &'a Context,
+        object: &mut Value,
+        action: &str,
+    ) -> Result<Engine<'a>> {
+        let timeouts = take_timeouts(object);
+        let default = if action == "read" {
+            READ_TIMEOUT
+        } else {
+            WRITE_TIMEOUT
+        };
+        let limit = timeouts
+            .get(action)
+            .as_str()
+            .and_then(parse_duration)
+            .unwrap_or(default);
+        let caller = Caller {
+            client: api.client(context).with_timeout(limit),
+            hooks: &*self.hooks,
+            fields: self.table.fields,
+        };
+        Ok(Engine {
+            table: self.table,
+            caller,
+            context,
+            timeouts,
+            private: Private::load(context)?,
+            just_written: false,
+        })
+    }
+
+    async fn turn(&self) -> Option<tokio::sync::MutexGuard<'_, ()>> {
+        Some(self.lock.as_ref()?.lock().await)
+    }
+
+    /// The configuration, with provider settings standing in for the arguments that take them.
+    fn config(&self, context: &Context, prior: &Value) -> Result<Value> {
+        let mut config = context.config().clone();
+        take_timeouts(&mut config);
+        for field in self.table.fields {
+            let Some(role) = field.setting.filter(|_| config.get(field.name).is_null()) else {
+                continue;
+            };
+            let value = match self.api.get() {
+                Ok(api) => {
+                    let text = api.settings.text(role).ok_or_else(|| {
+                        api.settings
+                            .missing(role)
+                            .detail("Or set it on this resource.")
+                    })?;
+                    attributes::parse_at(self.table.fields, &[field.name], text).into()
+                }
+                Err(_) if prior.is_null() => Value::Unknown,
+                Err(_) => prior.get(field.name).clone(),
+            };
+            config.set(field.name, value);
+        }
+        Ok(config)
+    }
+}
+
+fn take_timeouts(object: &mut Value) -> Value {
+    match object {
+        Value::Object(attributes) => attributes.remove(TIMEOUTS).unwrap_or_default(),
+        _ => Value::Null,
+    }
+}
+
+impl Engine<'_> {
+    fn shape(&self) -> Shape {
+        self.caller.shape()
+    }
+
+    /// Stores the private data, and returns `state` as Terraform wants it.
+    fn finish(&self, mut state: Value) -> Value {
+        self.private.store(self.context);
+        state.set(TIMEOUTS, self.timeouts.clone());
+        state
+    }
+}
+
+#[async_trait]
+impl Resource for RestResource {
+    fn schema(&self) -> Schema {
+        let table = self.table;
+        let limit = |action: &'static str| {
+            let default = if action == "read" { "5m" } else { "20m" };
+            Attribute::string(action)
+                .validate(Validator::Duration)
+                .describe(format!("Defaults to `{default}`."))
+        };
+        let timeouts = Attribute::block(
+            TIMEOUTS,
+            Nesting::Single,
+            ["create", "read", "update", "delete"].map(limit),
+        );
+        let mut schema = attributes::schema(
+            table.fields,
+            Unset::ServerDecides,
+            table.description,
+            table.deprecated,
+        );
+        schema.attributes.push(
+            timeouts.describe("How long each operation may take, retries and polling included."),
+        );
+        schema.validators.extend(table.rules);
+        schema.version(table.version)
+    }
+
+    fn validate(&self, context: &Context, config: &Value) -> Result<()> {
+        self.hooks.validate(context, config)
+    }
+
+    async fn plan(&self, context: &Context, plan: &mut Plan) -> Result<()> {
+        let (root, prior) = (Shape::root(self.table.fields), &plan.prior);
+        let config = self.config(context, prior)?;
+        // A replacement's create is handed the private data of the object that it replaces.
+        let private = if prior.is_null() {
+            Private::default()
+        } else {
+            Private::load(context)?
+        };
+        plan.planned = reconcile::plan(root, &config, prior, &private.memory);
+        plan.planned
+            .set(TIMEOUTS, context.config().get(TIMEOUTS).clone());
+        if !prior.is_null() {
+            let found =
+                reconcile::replacements(root, &config, prior, &private.memory, private.imported);
+            for path in found
+                .assumed
+                .into_iter()
+                .filter(|_| found.forced.is_empty())
+            {
+                let detail = format!(
+                    "The API does not return `{path}` and cannot change it, so the imported object is assumed to have the configured value. To be sure that it has, apply with `-replace`."
+                );
+                context.warn(
+                    Diagnostic::new("A value is recorded without being sent")
+                        .detail(detail)
+                        .at(path),
+                );
+            }
+            plan.replace = found.forced;
+        }
+        self.hooks.plan(context, plan)
+    }
+
+    async fn create(&self, context: &Context, mut planned: Value) -> Result<Value> {
+        let (api, _turn) = (self.api.get()?, self.turn().await);
+        context.set_private(Vec::new());
+        let mut engine = self.engine(&api, context, &mut planned, "create")?;
+        let state = engine
+            .create(&self.config(context, &Value::Null)?, &planned)
+            .await?;
+        Ok(engine.finish(state))
+    }
+
+    async fn read(&self, context: &Context, mut state: Value) -> Result<Option<Value>> {
+        let api = self.api.get()?;
+        let mut engine = self.engine(&api, context, &mut state, "read")?;
+        Ok(engine
+            .refresh(state)
+            .await?
+            .map(|state| engine.finish(state)))
+    }
+
+    async fn update(
+        &self,
+        context: &Context,
+        mut prior: Value,
+        mut planned: Value,
+    ) -> Result<Value> {
+        let (api, _turn) = (self.api.get()?, self.turn().await);
+        let mut engine = self.engine(&api, context, &mut planned, "update")?;
+        take_timeouts(&mut prior);
+        if planned != prior {
+            planned = engine
+                .update(&self.config(context, &prior)?, &prior, &planned)
+                .await?;
+        }
+        Ok(engine.finish(planned))
+    }
+
+    async fn delete(&self, context: &Context, mut state: Value) -> Result<()> {
+        let (api, _turn) = (self.api.get()?, self.turn().await);
+        self.engine(&api, context, &mut state, "delete")?
+            .delete(state)
+            .await
+    }
+
+    async fn import(&self, context: &Context, id: &str) -> Result<Value> {
+        let api = self.api.get()?;
+        let mut engine = self.engine(&api, context, &mut Value::Null, "read")?;
+        let state = engine.import(id).await?;
+        Ok(engine.finish(state))
+    }
+
+    fn upgrade(&self, version: i64, mut state: Json) -> Result<Json> {
+        self.hooks.upgrade(version, &mut state)?;
+        Ok(state)
+    }
+}

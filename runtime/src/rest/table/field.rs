@@ -1,0 +1,173 @@
+use super::{Names, Validator};
+
+/// One attribute, and how it travels.
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub mode: Mode,
+    pub description: &'static str,
+    pub validators: &'static [Validator],
+    pub wire: &'static str,
+    pub read_as: Names,
+    pub reference: Option<&'static str>,
+    pub default: Option<&'static str>,
+    pub setting: Option<&'static str>,
+    pub equivalence: Option<Equivalence>,
+    pub keyed_by: Names,
+    pub variant: bool,
+    pub tag: Option<(&'static str, &'static str)>,
+    pub in_create: bool,
+    pub in_update: bool,
+    pub always_sent: bool,
+    pub parameter: bool,
+    pub unread: bool,
+    pub nullable: bool,
+    pub null_removes_keys: bool,
+    pub unordered: bool,
+    pub forces_replacement: bool,
+    pub stable: bool,
+    pub sensitive: bool,
+    pub deprecated: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Required,
+    Optional,
+    Computed,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    String,
+    DateTime,
+    Integer,
+    Number,
+    Float32,
+    Float64,
+    Bool,
+    /// A string of JSON in Terraform, and that JSON in the API.
+    Json,
+    List(&'static Kind),
+    Set(&'static Kind),
+    Map(&'static Kind),
+    Object(&'static [Field]),
+    /// Any value inside a [`Kind::Json`]. Tables do not use it.
+    Any,
+}
+
+/// A further way in which two strings mean the same.
+#[derive(Clone, Copy, Debug)]
+pub enum Equivalence {
+    /// They differ in case.
+    Case,
+    /// They differ in surrounding space or in line endings.
+    Space,
+    /// They differ in case, or in surrounding space or punctuation.
+    Spelling,
+    /// `120s` and `2m0s`.
+    Duration,
+    /// `1024Mi` and `1Gi`, or `0.5` and `500m`.
+    Quantity,
+    /// They hold the same JSON.
+    Json,
+}
+
+impl Field {
+    pub const fn required(name: &'static str, kind: Kind) -> Self {
+        Self {
+            mode: Mode::Required,
+            ..Self::optional(name, kind)
+        }
+    }
+
+    pub const fn computed(name: &'static str, kind: Kind) -> Self {
+        Self {
+            mode: Mode::Computed,
+            ..Self::optional(name, kind)
+        }
+    }
+
+    pub const fn optional(name: &'static str, kind: Kind) -> Self {
+        Self {
+            name,
+            kind,
+            mode: Mode::Optional,
+            description: "",
+            validators: &[],
+            wire: name,
+            read_as: &[],
+            reference: None,
+            default: None,
+            setting: None,
+            equivalence: None,
+            keyed_by: &[],
+            variant: false,
+            tag: None,
+            in_create: true,
+            in_update: true,
+            always_sent: false,
+            parameter: false,
+            unread: false,
+            nullable: false,
+            null_removes_keys: false,
+            unordered: false,
+            forces_replacement: false,
+            stable: false,
+            sensitive: false,
+            deprecated: false,
+        }
+    }
+
+    setters! {
+        describe(text: &'static str) => description = text;
+        validate(rules: &'static [Validator]) => validators = rules;
+        /// The property's name in the API.
+        wire(name: &'static str) => wire = name;
+        /// Where responses hold it, if not under the same name.
+        read_as(names: Names) => read_as = names;
+        /// Responses give a whole object, and this property of it is the value.
+        reference(property: &'static str) => reference = Some(property);
+        /// The JSON that the server is documented to use when given none.
+        server_default(json: &'static str) => default = Some(json);
+        /// The provider setting that stands in when the configuration is silent.
+        default_from(role: &'static str) => setting = Some(role);
+        equivalence(rule: Equivalence) => equivalence = Some(rule);
+        /// The attributes that identify an element of this list.
+        keyed_by(names: Names) => keyed_by = names;
+        /// One alternative of a union. Its properties lie directly in the parent's JSON.
+        variant() => variant = true;
+        /// A variant that is told by a property with this JSON value.
+        tagged(property: &'static str, json: &'static str) => variant = true, tag = Some((property, json));
+        not_in_create() => in_create = false;
+        not_in_update() => in_update = false;
+        /// Every update needs it, changed or not.
+        always_sent() => always_sent = true;
+        /// It addresses the object, and is never taken from a response.
+        parameter() => parameter = true;
+        /// No body holds it.
+        url_only() => in_create = false, in_update = false;
+        /// Reads are not documented to return it.
+        unread() => unread = true;
+        nullable() => nullable = true;
+        /// A map whose entries are documented as nullable, which is how a patch removes one.
+        null_removes_keys() => null_removes_keys = true;
+        unordered() => unordered = true;
+        forces_replacement() => forces_replacement = true;
+        stable() => stable = true;
+        sensitive() => sensitive = true;
+        deprecated() => deprecated = true;
+    }
+}
+
+impl Kind {
+    /// The fields of an object, or of the objects in a collection.
+    pub fn fields(self) -> &'static [Field] {
+        match self {
+            Self::Object(fields) => fields,
+            Self::List(element) | Self::Set(element) | Self::Map(element) => element.fields(),
+            _ => &[],
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! The static tables that generated code consists of.
+//!
+//! They are no stable API: a generated crate and its runtime always come from one tfsmith.
+#![allow(missing_docs)]
+
+/// Declares `const fn` setters, which keep a table's entry to one chain of calls.
+macro_rules! setters {
+    ($($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty),*) => $($field:ident = $value:expr),+;)*) => {
+        $(
+            $(#[$doc])*
+            pub const fn $name(mut self, $($argument: $type),*) -> Self {
+                $(self.$field = $value;)+
+                self
+            }
+        )*
+    };
+}
+
+mod field;
+mod operation;
+
+pub use field::{Equivalence, Field, Kind, Mode};
+pub use operation::{Body, Operation, Paging, Parameter, Place, Source};
+
+pub use crate::schema::Validator;
+
+/// Names that lead into nested objects.
+pub type Names = &'static [&'static str];
+
+/// Alternatives, each a list of security schemes that must all be satisfied.
+pub type Security = &'static [Names];
+
+pub struct ProviderTable {
+    pub name: &'static str,
+    pub address: &'static str,
+    pub description: &'static str,
+    pub user_agent: &'static str,
+    pub default_endpoint: Option<&'static str>,
+    pub settings: &'static [Setting],
+    pub schemes: &'static [(&'static str, Scheme)],
+    pub security: Security,
+    pub resources: &'static [&'static ResourceTable],
+    pub data_sources: &'static [&'static DataSourceTable],
+}
+
+/// An argument of the provider block.
+pub struct Setting {
+    /// What the engine calls it. Its name in Terraform is the field's.
+    pub role: &'static str,
+    pub field: Field,
+}
+
+impl Setting {
+    pub const fn new(role: &'static str, field: Field) -> Self {
+        Self { role, field }
+    }
+}
+
+pub enum Scheme {
+    /// The setting's value after a prefix. A bearer token is one of these.
+    Key {
+        setting: &'static str,
+        place: Place,
+        name: &'static str,
+        prefix: &'static str,
+    },
+    Basic,
+    /// A `token` that the user supplies, or else the client credentials flow.
+    OAuth2 {
+        token_url: Option<&'static str>,
+    },
+}
+
+pub struct ResourceTable {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub deprecated: bool,
+    pub version: i64,
+    pub fields: &'static [Field],
+    pub rules: &'static [Validator],
+    /// The attributes of an import id, in order.
+    pub import_id: &'static [Names],
+    /// The attribute that tells the object from its siblings. A singleton has none.
+    pub key: Names,
+    pub create: Option<Operation>,
+    pub read: Option<Operation>,
+    pub update: Option<Operation>,
+    pub delete: Option<Operation>,
+    pub extras: &'static [Extra],
+    pub creation: Creation,
+    pub update_style: UpdateStyle,
+    pub gone: &'static [Gone],
+    pub job: Option<Job>,
+    pub wait: Option<Status>,
+    /// Whether a delete is finished only when the object can no longer be read.
+    pub wait_until_gone: bool,
+    /// Writes under one lock's name take turns.
+    pub lock: Option<&'static str>,
+}
+
+impl ResourceTable {
+    pub const DEFAULT: Self = Self {
+        name: "",
+        description: "",
+        deprecated: false,
+        version: 0,
+        fields: &[],
+        rules: &[],
+        import_id: &[],
+        key: &[],
+        create: None,
+        read: None,
+        update: None,
+        delete: None,
+        extras: &[],
+        creation: Creation::New,
+        update_style: UpdateStyle::Full,
+        gone: &[],
+        job: None,
+        wait: None,
+        wait_until_gone: false,
+        lock: None,
+    };
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Creation {
+    /// The server refuses or allows duplicates itself.
+    New,
+    /// The call would overwrite an object that exists, so look first.
+    Upsert,
+    /// The object always exists.
+    Adopt,
+}
+
+/// What an update's body holds, besides what it clears.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UpdateStyle {
+    /// Every writable value, the server's own included.
+    Full,
+    /// Every configured value.
+    Configured,
+    /// The values that changed.
+    Changed,
+}
+
+/// Calls of their own for some top-level attributes.
+pub struct Extra {
+    pub attributes: Names,
+    pub write: Option<Operation>,
+    pub read: Option<Operation>,
+}
+
+/// A sign, besides 404 and 410, that the object no longer exists.
+pub enum Gone {
+    Status(u16),
+    /// A success with no body, or `{}`, `[]` or `null`.
+    Empty,
+    /// The object has this text at this place.
+    Field(Names, &'static str),
+    /// An error whose body contains this text.
+    Message(&'static str),
+}
+
+/// A job to poll that a write names in its body.
+pub struct Job {
+    /// A path with one parameter, for the job's id.
+    pub path: &'static str,
+    pub id: Names,
+    /// Whether any success names a job, and not only a 202.
+    pub always: bool,
+    pub status: Option<Status>,
+}
+
+/// Where progress is reported, and the values that end the wait.
+pub struct Status {
+    pub at: Names,
+    pub done: Names,
+    pub failed: Names,
+}
+
+pub struct DataSourceTable {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub deprecated: bool,
+    pub fields: &'static [Field],
+    pub read: Option<Operation>,
+}
+
+impl DataSourceTable {
+    pub const DEFAULT: Self = Self {
+        name: "",
+        description: "",
+        deprecated: false,
+        fields: &[],
+        read: None,
+    };
+}

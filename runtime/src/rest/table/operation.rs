@@ -1,0 +1,161 @@
+use super::{Names, Security};
+
+/// One call to the API.
+#[derive(Clone, Copy)]
+pub struct Operation {
+    pub method: &'static str,
+    pub path: &'static str,
+    pub parameters: &'static [Parameter],
+    pub body: Option<Body>,
+    pub request_envelope: Names,
+    pub sends: Names,
+    pub sends_only: Option<&'static str>,
+    pub constants: &'static [(Names, &'static str)],
+    pub response_envelope: Names,
+    pub returns_only: Option<&'static str>,
+    pub returns_object: bool,
+    pub accept: &'static str,
+    pub paging: Option<Paging>,
+    pub security: Option<Security>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Body {
+    /// JSON under this media type.
+    Json(&'static str),
+    MergePatch,
+    JsonPatch,
+    /// A form in which a list repeats its name.
+    Form,
+    /// A form in which a list is numbered: `tags[0]`.
+    IndexedForm,
+}
+
+impl Body {
+    pub const JSON: Self = Self::Json("application/json");
+}
+
+impl Operation {
+    pub const fn new(method: &'static str, path: &'static str) -> Self {
+        Self {
+            method,
+            path,
+            parameters: &[],
+            body: None,
+            request_envelope: &[],
+            sends: &[],
+            sends_only: None,
+            constants: &[],
+            response_envelope: &[],
+            returns_only: None,
+            returns_object: true,
+            accept: "application/json",
+            paging: None,
+            security: None,
+        }
+    }
+
+    setters! {
+        parameters(all: &'static [Parameter]) => parameters = all;
+        body(encoding: Body) => body = Some(encoding);
+        request_envelope(names: Names) => request_envelope = names;
+        /// The attributes in the body of a delete.
+        sends(attributes: Names) => sends = attributes;
+        /// The body is the value of this one attribute.
+        sends_only(attribute: &'static str) => sends_only = Some(attribute);
+        /// JSON to put at these places in the body.
+        constants(all: &'static [(Names, &'static str)]) => constants = all;
+        /// The way to the object or list in a response. `0` steps into an array.
+        response_envelope(names: Names) => response_envelope = names;
+        /// The response is the value of this one attribute.
+        returns_only(attribute: &'static str) => returns_only = Some(attribute);
+        /// The response is not the object, so its properties are not the object's.
+        returns_other() => returns_object = false;
+        accept(media: &'static str) => accept = media;
+        /// The response is a list. As a resource's read, it is searched for the key.
+        list(how: Paging) => paging = Some(how);
+        security(alternatives: Security) => security = Some(alternatives);
+    }
+}
+
+impl std::fmt::Display for Operation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}", self.method, self.path)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Parameter {
+    pub place: Place,
+    pub name: &'static str,
+    pub source: Source,
+    /// What joins the elements of a list. Without one, a query repeats the name.
+    pub separator: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Path,
+    Query,
+    Header,
+    Cookie,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    Attribute(Names),
+    Constant(&'static str),
+    /// The ETag of the read just before.
+    EntityTag,
+    /// A random key that makes the request safe to repeat.
+    IdempotencyKey,
+    /// The names of the properties in the body.
+    UpdateMask,
+}
+
+impl Parameter {
+    pub const fn new(place: Place, name: &'static str, source: Source) -> Self {
+        Self {
+            place,
+            name,
+            source,
+            separator: None,
+        }
+    }
+
+    pub const fn path(name: &'static str, attribute: Names) -> Self {
+        Self::new(Place::Path, name, Source::Attribute(attribute))
+    }
+
+    pub const fn query(name: &'static str, attribute: Names) -> Self {
+        Self::new(Place::Query, name, Source::Attribute(attribute))
+    }
+
+    setters! {
+        separator(text: &'static str) => separator = Some(text);
+    }
+}
+
+/// How to reach the next page when no `Link` header names it.
+#[derive(Clone, Copy)]
+pub enum Paging {
+    LinkHeader,
+    /// The body holds the next page's URL here.
+    NextUrl(Names),
+    /// The body holds, at `next`, the value for this parameter.
+    Cursor {
+        parameter: &'static str,
+        next: Names,
+    },
+    /// The parameter takes this property of the last item.
+    After {
+        parameter: &'static str,
+        property: &'static str,
+    },
+    Page {
+        parameter: &'static str,
+    },
+    Offset {
+        parameter: &'static str,
+    },
+}

@@ -1,0 +1,231 @@
+//! Between attributes and the API's JSON. Responses are read leniently (rule 8).
+
+use serde_json::{Map, Value as Json};
+
+use super::reconcile::{Shape, nfc};
+use super::table::{Field, Kind, Mode};
+use crate::provider::secrets;
+use crate::value::Value;
+
+/// A property whose value cannot be taken for its documented type.
+pub struct Misfit {
+    pub field: &'static Field,
+    pub expected: &'static str,
+    pub found: &'static str,
+}
+
+/// Reads an answer. Where several variants of a union fit equally well, all are filled in, and
+/// reconciling chooses among them.
+pub fn decode(shape: Shape, json: &Json, misfits: &mut Vec<Misfit>) -> Value {
+    let value = match (shape.kind, json) {
+        (_, Json::Null) => Some(Value::Null),
+        (Kind::Json | Kind::Any, _) => Some(json.to_string().into()),
+        (Kind::Object(_), Json::Object(_)) => Some(object(shape, json, misfits)),
+        (Kind::Map(_), Json::Object(entries)) => {
+            Some(Value::object(entries.iter().map(|(key, entry)| {
+                (nfc(key), decode(shape.element(), entry, misfits))
+            })))
+        }
+        (Kind::List(_) | Kind::Set(_), Json::Array(items)) => Some(
+            items
+                .iter()
+                .map(|item| decode(shape.element(), item, misfits))
+                .collect(),
+        ),
+        (Kind::Object(_) | Kind::Map(_) | Kind::List(_) | Kind::Set(_), _) => None,
+        (kind, Json::Object(properties)) => {
+            let mut names = shape.field.reference.into_iter().chain(["id"]);
+            names.find_map(|name| scalar(kind, properties.get(name)?))
+        }
+        (kind, _) => scalar(kind, json),
+    };
+    if shape.sensitive {
+        value.iter().for_each(secrets::conceal_value);
+    }
+    value.unwrap_or_else(|| {
+        // Some languages cannot tell one kind of nothing from another.
+        if !is_blank(json) {
+            misfits.push(Misfit {
+                field: shape.field,
+                expected: kind_name(shape.kind),
+                found: type_name(json),
+            });
+        }
+        Value::Null
+    })
+}
+
+pub fn scalar(kind: Kind, json: &Json) -> Option<Value> {
+    let text = text(json)?;
+    match kind {
+        Kind::Bool => match text.to_ascii_lowercase().as_str() {
+            "true" | "1" => Some(true.into()),
+            "false" | "0" => Some(false.into()),
+            _ => None,
+        },
+        Kind::Integer | Kind::Number | Kind::Float32 | Kind::Float64 => {
+            text.trim().parse().ok().map(Value::Number)
+        }
+        _ => Some(text.into()),
+    }
+}
+
+fn object(shape: Shape, json: &Json, misfits: &mut Vec<Misfit>) -> Value {
+    let variants = || shape.fields().filter(|child| child.field.variant);
+    let best = variants().filter_map(|variant| fit(variant, json)).max();
+    Value::object(shape.fields().map(|child| {
+        let value = match child.field {
+            Field { variant: true, .. } if best.is_some() && fit(child, json) == best => {
+                object(child, json, misfits)
+            }
+            Field { variant: true, .. }
+            | Field {
+                parameter: true, ..
+            } => Value::Null,
+            field => decode(child, property(field, json), misfits),
+        };
+        (child.name(), value)
+    }))
+}
+
+fn property<'a>(field: &Field, json: &'a Json) -> &'a Json {
+    if field.read_as.is_empty() {
+        &json[field.wire]
+    } else {
+        at(json, field.read_as)
+    }
+}
+
+/// How well a variant explains an object: by its tag, then by the properties that it knows.
+fn fit(variant: Shape, json: &Json) -> Option<(bool, bool, usize)> {
+    let tag = variant
+        .field
+        .tag
+        .and_then(|(name, tag)| Some((text(&json[name])?, text(&literal(tag))?)));
+    if tag
+        .as_ref()
+        .is_some_and(|(found, tag)| !found.eq_ignore_ascii_case(tag))
+    {
+        return None;
+    }
+    let present = |field: &Field| !property(field, json).is_null();
+    let fields = variant.kind.fields();
+    let complete = fields
+        .iter()
+        .all(|f| f.mode != Mode::Required || f.unread || f.variant || present(f));
+    let known = fields.iter().filter(|field| present(field)).count();
+    (tag.is_some() || known > 0).then_some((tag.is_some(), complete, known))
+}
+
+/// Whether an object has any property that the fields know.
+pub fn is_recognisable(fields: &[Field], json: &Json) -> bool {
+    fields.iter().any(|field| match field.variant {
+        true => {
+            field.tag.is_some_and(|(name, _)| json.get(name).is_some())
+                || is_recognisable(field.kind.fields(), json)
+        }
+        false => json
+            .get(field.read_as.first().unwrap_or(&field.wire))
+            .is_some(),
+    })
+}
+
+/// Writes what [`super::reconcile::outgoing`] chose to send.
+pub fn encode(shape: Shape, value: &Value) -> Json {
+    match (shape.kind, value) {
+        (Kind::Json, Value::String(text)) => literal(text),
+        (Kind::Object(_), Value::Object(entries)) => {
+            let mut properties = Map::new();
+            let present = shape
+                .fields()
+                .filter_map(|child| Some((child, entries.get(child.name())?)));
+            for (child, value) in present {
+                if !child.field.variant {
+                    properties.insert(child.field.wire.to_owned(), encode(child, value));
+                } else if let Json::Object(inner) = encode(child, value) {
+                    properties.extend(inner);
+                    properties.extend(
+                        child
+                            .field
+                            .tag
+                            .map(|(name, tag)| (name.to_owned(), literal(tag))),
+                    );
+                } else {
+                    // The variant that a merge leaves behind.
+                    for field in child
+                        .kind
+                        .fields()
+                        .iter()
+                        .filter(|field| field.mode != Mode::Computed)
+                    {
+                        properties.entry(field.wire).or_insert(Json::Null);
+                    }
+                }
+            }
+            Json::Object(properties)
+        }
+        (_, Value::Object(entries)) => entries
+            .iter()
+            .map(|(key, entry)| (key, encode(shape.element(), entry)))
+            .collect(),
+        (_, Value::List(items)) => items
+            .iter()
+            .map(|item| encode(shape.element(), item))
+            .collect(),
+        _ => value.into(),
+    }
+}
+
+/// JSON from its text. Text that is not JSON is a string.
+pub fn literal(text: &str) -> Json {
+    serde_json::from_str(text).unwrap_or_else(|_| text.into())
+}
+
+/// The value that `names` lead to, or null. A number steps into an array.
+pub fn at<'a>(json: &'a Json, names: &[&str]) -> &'a Json {
+    names
+        .iter()
+        .fold(json, |json, name| match name.parse::<usize>() {
+            Ok(index) if json.is_array() => &json[index],
+            _ => &json[*name],
+        })
+}
+
+pub fn text(json: &Json) -> Option<String> {
+    match json {
+        Json::String(text) => Some(text.clone()),
+        Json::Number(_) | Json::Bool(_) => Some(json.to_string()),
+        _ => None,
+    }
+}
+
+pub fn is_blank(json: &Json) -> bool {
+    match json {
+        Json::Null => true,
+        Json::String(text) => text.is_empty(),
+        Json::Array(items) => items.is_empty(),
+        Json::Object(properties) => properties.is_empty(),
+        _ => false,
+    }
+}
+
+pub fn type_name(json: &Json) -> &'static str {
+    match json {
+        Json::Null => "nothing",
+        Json::Bool(_) => "a boolean",
+        Json::Number(_) => "a number",
+        Json::String(_) => "a string",
+        Json::Array(_) => "an array",
+        Json::Object(_) => "an object",
+    }
+}
+
+fn kind_name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Bool => "a boolean",
+        Kind::Integer | Kind::Number | Kind::Float32 | Kind::Float64 => "a number",
+        Kind::List(_) | Kind::Set(_) => "an array",
+        Kind::Map(_) | Kind::Object(_) => "an object",
+        _ => "a string",
+    }
+}

@@ -1,0 +1,131 @@
+//! What a provider, resource or data source accepts and returns.
+
+mod attribute;
+mod validator;
+
+use std::borrow::Cow;
+
+pub use attribute::Attribute;
+pub(crate) use attribute::{Content, Presence};
+pub use validator::Validator;
+pub(crate) use validator::parse_duration;
+
+use crate::value::{Path, Type, Value};
+
+/// The attributes and blocks of a provider, resource or data source.
+///
+/// ```
+/// use tfsmith_runtime::{Attribute, Schema, Validator};
+///
+/// let schema = Schema::new([
+///     Attribute::string("id").computed().stable(),
+///     Attribute::string("name").required().validate(Validator::MaxLength(63)),
+/// ]);
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Schema {
+    pub(crate) version: i64,
+    pub(crate) description: Cow<'static, str>,
+    pub(crate) deprecation: Option<Cow<'static, str>>,
+    pub(crate) attributes: Vec<Attribute>,
+    pub(crate) validators: Vec<Validator>,
+}
+
+impl Schema {
+    /// A schema at version 0.
+    pub fn new(attributes: impl IntoIterator<Item = Attribute>) -> Self {
+        Self {
+            attributes: attributes.into_iter().collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Sets the version. State of a lower one goes through [`crate::Resource::upgrade`].
+    pub fn version(mut self, version: i64) -> Self {
+        self.version = version;
+        self
+    }
+
+    /// Sets the description.
+    pub fn describe(mut self, text: impl Into<Cow<'static, str>>) -> Self {
+        self.description = text.into();
+        self
+    }
+
+    /// Warns with `message` wherever this is used.
+    pub fn deprecated(mut self, message: impl Into<Cow<'static, str>>) -> Self {
+        self.deprecation = Some(message.into());
+        self
+    }
+
+    /// Adds a rule about the whole object, such as [`Validator::ExactlyOneOf`].
+    pub fn validate(mut self, validator: Validator) -> Self {
+        self.validators.push(validator);
+        self
+    }
+
+    /// The object type of configuration and state.
+    pub fn value_type(&self) -> Type {
+        object_type(&self.attributes)
+    }
+
+    /// Calls `visit` for each attribute of `object`, at every depth.
+    pub(crate) fn walk(&self, object: &Value, visit: &mut dyn FnMut(&Attribute, &Value, &Path)) {
+        walk(&self.attributes, object, &Path::ROOT, visit);
+    }
+}
+
+/// How many objects a nested attribute or block holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Nesting {
+    /// One.
+    Single,
+    /// A list of them.
+    List,
+    /// A set of them.
+    Set,
+    /// A map of them.
+    Map,
+}
+
+fn object_type(attributes: &[Attribute]) -> Type {
+    Type::Object(
+        attributes
+            .iter()
+            .map(|a| (a.name.to_string(), a.value_type()))
+            .collect(),
+    )
+}
+
+fn walk(
+    attributes: &[Attribute],
+    object: &Value,
+    path: &Path,
+    visit: &mut dyn FnMut(&Attribute, &Value, &Path),
+) {
+    for attribute in attributes {
+        let value = object.get(&attribute.name);
+        if value.is_null() || value.is_unknown() {
+            continue;
+        }
+        let path = path.attribute(&attribute.name);
+        visit(attribute, value, &path);
+        let Some((nesting, children)) = attribute.children() else {
+            continue;
+        };
+        match nesting {
+            Nesting::Single => walk(children, value, &path, visit),
+            Nesting::List | Nesting::Set => {
+                for (index, item) in value.items().iter().enumerate() {
+                    walk(children, item, &path.index(index), visit);
+                }
+            }
+            Nesting::Map => {
+                for (key, entry) in value.entries() {
+                    walk(children, entry, &path.key(key), visit);
+                }
+            }
+        }
+    }
+}
