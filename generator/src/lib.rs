@@ -1,0 +1,25 @@
+//! The generator behind the `tfsmith` command. It goes one way, with I/O only at the two ends:
+//!
+//! ```text
+//! load -> normalise -> discover -> lower -> provider code specification -> emit -> write
+//! ```
+//!
+//! The command line is the supported interface. This library is public for it and for the tests.
+
+pub mod commands;
+pub mod config;
+mod discover;
+pub mod emit;
+mod hashicorp;
+pub mod load;
+mod lock;
+mod lower;
+mod names;
+mod normalise;
+pub mod pipeline;
+pub mod problem;
+mod report;
+pub mod spec;
+mod write;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");

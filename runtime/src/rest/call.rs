@@ -210,7 +210,13 @@ fn body(operation: &Operation, mut content: Json) -> Json {
         .request_envelope
         .iter()
         .rev()
-        .fold(content, |inner, name| json!({ *name: inner }))
+        .fold(content, |inner, name| {
+            if *name == "0" {
+                json!([inner])
+            } else {
+                json!({ *name: inner })
+            }
+        })
 }
 
 /// A response's body without its envelope. A server that sends none is taken as it is.

@@ -32,6 +32,7 @@ use table::{DataSourceTable, ProviderTable, ResourceTable};
 /// A provider made of generated tables and the hooks that go with them.
 pub struct RestProvider {
     table: &'static ProviderTable,
+    version: &'static str,
     hooks: Arc<dyn ProviderHooks>,
     resource_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
     data_source_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
@@ -40,9 +41,10 @@ pub struct RestProvider {
 
 #[doc(hidden)]
 impl RestProvider {
-    pub fn new(table: &'static ProviderTable) -> Self {
+    pub fn new(table: &'static ProviderTable, version: &'static str) -> Self {
         Self {
             table,
+            version,
             hooks: Arc::new(NoHooks),
             resource_hooks: BTreeMap::new(),
             data_source_hooks: BTreeMap::new(),
@@ -119,8 +121,12 @@ impl Provider for RestProvider {
 
     async fn configure(&self, _: &Context, config: &Value) -> Result<()> {
         let settings = settings::Settings::new(self.table, &self.schema(), config)?;
-        self.api
-            .set(Api::new(self.table, settings, self.hooks.clone())?);
+        self.api.set(Api::new(
+            self.table,
+            self.version,
+            settings,
+            self.hooks.clone(),
+        )?);
         Ok(())
     }
 }

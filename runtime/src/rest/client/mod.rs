@@ -37,6 +37,7 @@ pub struct Api {
     table: &'static ProviderTable,
     pub(super) settings: Settings,
     hooks: Arc<dyn ProviderHooks>,
+    user_agent: String,
     http: connect::Http,
     session: auth::Session,
 }
@@ -44,14 +45,17 @@ pub struct Api {
 impl Api {
     pub(super) fn new(
         table: &'static ProviderTable,
+        version: &str,
         settings: Settings,
         hooks: Arc<dyn ProviderHooks>,
     ) -> Result<Self> {
         let http = connect::Http::new(&settings)?;
+        let user_agent = format!("terraform-provider-{}/{version}", table.name);
         Ok(Self {
             table,
             settings,
             hooks,
+            user_agent,
             http,
             session: auth::Session::default(),
         })
@@ -178,7 +182,7 @@ impl<'a> Client<'a> {
     async fn attempt(&self, request: &Request) -> Result<Result<Response, Failure>> {
         let Request { label, .. } = request;
         let awaited = format!("the answer to {label}");
-        let sent = request.to_http(self.api.table.user_agent)?;
+        let sent = request.to_http(&self.api.user_agent)?;
         tokio::select! {
             biased;
             () = self.context.stopped() => return Err(interrupted("the chance to send a request")),

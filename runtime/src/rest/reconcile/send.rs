@@ -49,13 +49,19 @@ fn attribute(field: Shape, write: Write, how: Sending, preserve: bool) -> Option
     if !config.is_null() && !planned.is_null() && !masked {
         return Some(value(field, write, how));
     }
+    let null = (field.field.always_sent && field.field.nullable).then_some(Value::Null);
     if how == Sending::Create {
-        return None;
+        return null;
     }
     if field.field.variant {
         return (how == Sending::Merge && !prior.is_null()).then_some(Value::Null);
     }
     if config.is_null() && planned.is_unknown() && is_removed(field, prior, memory) {
+        let how = if field.field.always_sent {
+            Sending::Patch
+        } else {
+            how
+        };
         return cleared(field, prior, memory, how);
     }
     if field.field.parameter && !prior.is_null() {
@@ -68,7 +74,9 @@ fn attribute(field: Shape, write: Write, how: Sending, preserve: bool) -> Option
             before
         };
         let blank = held.as_str() == Some("") && !field.field.always_sent;
-        return writable(field, &one_variant(field, held)).filter(|_| !blank);
+        return writable(field, &one_variant(field, held))
+            .filter(|_| !blank)
+            .or(null);
     }
     None
 }

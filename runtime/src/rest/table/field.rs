@@ -142,10 +142,12 @@ impl Field {
         tagged(property: &'static str, json: &'static str) => variant = true, tag = Some((property, json));
         not_in_create() => in_create = false;
         not_in_update() => in_update = false;
-        /// Every update needs it, changed or not.
+        /// Every write needs it, changed or not; as null, if it is nullable and has no value.
         always_sent() => always_sent = true;
         /// It addresses the object, and is never taken from a response.
         parameter() => parameter = true;
+        /// Responses hold something under its name that cannot be compared with it.
+        opaque() => parameter = true;
         /// No body holds it.
         url_only() => in_create = false, in_update = false;
         /// Reads are not documented to return it.

@@ -34,7 +34,6 @@ pub struct ProviderTable {
     pub name: &'static str,
     pub address: &'static str,
     pub description: &'static str,
-    pub user_agent: &'static str,
     pub default_endpoint: Option<&'static str>,
     pub settings: &'static [Setting],
     pub schemes: &'static [(&'static str, Scheme)],

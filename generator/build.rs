@@ -1,0 +1,55 @@
+//! Embeds the templates and the runtime's source in the binary.
+//!
+//! `cargo package` takes nothing from outside this folder, so `embedded/` links to them.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let mut files = Vec::new();
+    for (name, link) in [
+        ("templates", "embedded/templates"),
+        ("runtime/src", "embedded/runtime-src"),
+        ("runtime/Cargo.toml", "embedded/runtime.toml"),
+        ("runtime/LICENSE-MIT", "LICENSE-MIT"),
+        ("runtime/LICENSE-APACHE", "LICENSE-APACHE"),
+    ] {
+        let path = target_of(&root.join(link))?;
+        println!("cargo::rerun-if-changed={}", path.display());
+        collect(name, &path, &mut files)?;
+    }
+    files.sort();
+    let mut code = String::from("&[\n");
+    for (name, path) in files {
+        _ = writeln!(code, "({name:?}, include_str!({path:?})),");
+    }
+    fs::write(
+        Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("embedded.rs"),
+        code + "]",
+    )
+}
+
+/// In a checkout without symbolic links, a link is a file that holds its target's path.
+fn target_of(link: &Path) -> io::Result<PathBuf> {
+    match fs::read_to_string(link) {
+        Ok(text) if text.starts_with("../") => link.with_file_name(text.trim()).canonicalize(),
+        _ => link.canonicalize(),
+    }
+}
+
+fn collect(name: &str, path: &Path, files: &mut Vec<(String, PathBuf)>) -> io::Result<()> {
+    if path.is_file() {
+        files.push((name.to_owned(), path.to_owned()));
+        return Ok(());
+    }
+    for entry in fs::read_dir(path)? {
+        let entry = entry?;
+        let file = entry.file_name().to_string_lossy().into_owned();
+        if !file.starts_with('.') && !file.ends_with('~') {
+            collect(&format!("{name}/{file}"), &entry.path(), files)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,154 @@
+//! `tfsmith.yaml`, which overrides whatever tfsmith would infer.
+
+mod read;
+mod resource;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use read::{ConfigFile, deserialize};
+pub use resource::*;
+
+use crate::spec::{self, Runtime};
+
+pub const FORMAT_VERSION: u32 = 1;
+pub const FILE_NAME: &str = "tfsmith.yaml";
+pub const SCHEMA_FILE_NAME: &str = "tfsmith.schema.json";
+
+/// Declares a section of the file, all of whose keys are optional.
+macro_rules! section {
+    ($(#[$doc:meta])* $name:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default, serde::Deserialize, schemars::JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct $name {
+            $($(#[$meta])* pub $field: $type,)*
+        }
+    };
+}
+use section;
+
+section! {
+    /// The configuration of tfsmith. Paths are relative to this file.
+    Config {
+        /// The version of this format.
+        version: Option<u32>,
+        /// The provider's name, which starts the name of each resource.
+        name: Option<String>,
+        /// The OpenAPI document: a path or a URL.
+        spec: Option<String>,
+        /// The folder of the generated crate.
+        out: Option<String>,
+        /// OpenAPI Overlay files, applied in order.
+        overlays: Vec<String>,
+        /// Follow `$ref` to other hosts.
+        allow_remote_refs: bool,
+        /// The source address, as HOST/NAMESPACE/NAME.
+        address: Option<String>,
+        /// A Cargo dependency on the runtime, in place of the vendored copy.
+        runtime: Option<Runtime>,
+        /// Leave out the crate's own `[workspace]` and profiles, for a monorepo.
+        workspace_member: bool,
+        /// Generate only what matches one of these.
+        include: Filter,
+        /// Generate nothing that matches one of these.
+        exclude: Filter,
+        /// What has a hook file: `provider`, a resource's name, or `data.NAME`.
+        hooks: Vec<String>,
+        provider: ProviderConfig,
+        /// By name. To rename one, list it under the new name with its `read`.
+        resources: IndexMap<String, ResourceConfig>,
+        /// By name. To rename one, list it under the new name with its `read`.
+        data_sources: IndexMap<String, DataSourceConfig>,
+        /// HashiCorp's generator made this configuration's names and kinds.
+        #[serde(skip)]
+        hashicorp: Option<Hashicorp>,
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Hashicorp {
+    pub provider_schema: Option<String>,
+    pub provider_ignores: Vec<String>,
+}
+
+section! {
+    /// Patterns in which `*` stands for any text.
+    Filter {
+        tags: Vec<String>,
+        paths: Vec<String>,
+        /// Names of resources and data sources.
+        names: Vec<String>,
+    }
+}
+
+section! {
+    ProviderConfig {
+        /// The default endpoint, in place of the document's server URL.
+        endpoint: Option<String>,
+        /// Arguments of the provider block, by inferred name. Any other name adds a string argument for hooks.
+        settings: IndexMap<String, SettingConfig>,
+        /// The security schemes to use, by name, in place of all the document's.
+        security: Option<IndexMap<String, SchemeConfig>>,
+        /// Parameters that become provider settings, so that resources may leave them out.
+        defaults: Vec<String>,
+    }
+}
+
+section! {
+    SettingConfig {
+        name: Option<String>,
+        description: Option<String>,
+        sensitive: Option<bool>,
+        /// Leave it out of the provider block.
+        ignore: bool,
+    }
+}
+
+section! {
+    SchemeConfig {
+        /// What goes before the key, such as "Token ".
+        prefix: Option<String>,
+        /// The provider setting that holds the key.
+        setting: Option<String>,
+        /// The header that carries the key. With this, the document need not declare the scheme.
+        header: Option<String>,
+    }
+}
+
+/// A type, as `tfsmith.yaml` spells it.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum TypeName {
+    String,
+    DateTime,
+    Integer,
+    Number,
+    Bool,
+    Json,
+    /// A list of what it held before.
+    List,
+    /// A set of what it held before.
+    Set,
+    /// A map of what it held before, or else of strings.
+    Map,
+}
+
+impl Config {
+    pub fn json_schema() -> String {
+        let mut schema = schemars::schema_for!(Self).to_value();
+        read::allow_empty_sections(&mut schema);
+        spec::to_text(&schema)
+    }
+}
+
+/// Whether `text` fits a pattern in which `*` stands for any text.
+pub fn matches(pattern: &str, text: &str) -> bool {
+    let mut pieces = pattern.split('*');
+    let (first, last) = (pieces.next().unwrap_or_default(), pieces.next_back());
+    let rest = text
+        .strip_prefix(first)
+        .and_then(|rest| pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1)));
+    rest.is_some_and(|rest| last.map_or(rest.is_empty(), |last| rest.ends_with(last)))
+}

@@ -1,0 +1,219 @@
+//! Reads a configuration file, and points into it when something it says turns out to be wrong.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+use super::{Config, FILE_NAME, FORMAT_VERSION};
+use crate::hashicorp;
+use crate::load::{self, Location, Text};
+use crate::problem::{Problem, Problems, Result, suggest};
+
+#[derive(Default)]
+pub struct ConfigFile {
+    pub config: Config,
+    text: Option<Text>,
+    errors: RefCell<Vec<Problem>>,
+}
+
+impl ConfigFile {
+    /// The named file, or else `tfsmith.yaml` if there is one.
+    pub fn find(named: Option<&Path>, warnings: &mut Vec<Problem>) -> Result<Self> {
+        match named.or(Some(Path::new(FILE_NAME)).filter(|path| path.exists())) {
+            Some(path) => Self::parse(Text::read(&Location::File(path.to_owned()))?, warnings),
+            None => Ok(Self::default()),
+        }
+    }
+
+    pub fn parse(text: Text, warnings: &mut Vec<Problem>) -> Result<Self> {
+        let mut tree = if text.content.trim().is_empty() {
+            Json::Null
+        } else {
+            text.parse(warnings)?
+        };
+        if let Some(version) = tree["version"]
+            .as_u64()
+            .filter(|version| *version != u64::from(FORMAT_VERSION))
+        {
+            let message =
+                format!("has format version {version}, and this tfsmith reads {FORMAT_VERSION}");
+            return Err(Problem::new(text.place(&["version"]), message, "upgrade tfsmith").into());
+        }
+        fill_empty_sections(&mut tree, &schemars::schema_for!(Config).to_value());
+        let config = if hashicorp::is_config(&tree) {
+            hashicorp::config(&text, &tree)?
+        } else {
+            deserialize(&text, &tree)?
+        };
+        Ok(Self {
+            config,
+            text: Some(text),
+            errors: RefCell::default(),
+        })
+    }
+
+    /// The folder that the file is in, if there is a file.
+    pub fn folder(&self) -> Option<PathBuf> {
+        match &self.text.as_ref()?.location {
+            Location::File(path) => path.parent().map(Path::to_owned),
+            _ => None,
+        }
+    }
+
+    /// Records an error at the key that `steps` lead to.
+    pub fn reject(&self, steps: &[&str], message: impl ToString, remedy: impl ToString) {
+        let place = self
+            .text
+            .as_ref()
+            .map_or_else(|| "the command line".to_owned(), |text| text.place(steps));
+        let problem = Problem::new(place, message, remedy);
+        if !self.errors.borrow().contains(&problem) {
+            self.errors.borrow_mut().push(problem);
+        }
+    }
+
+    pub fn take_errors(&self) -> Result<()> {
+        Problems::check(self.errors.take())
+    }
+}
+
+/// Reads one of tfsmith's own formats. Every unknown key is reported, with the nearest known one.
+pub fn deserialize<T: DeserializeOwned + JsonSchema>(text: &Text, tree: &Json) -> Result<T> {
+    let error = match serde_path_to_error::deserialize(tree) {
+        Ok(value) => return Ok(value),
+        Err(error) => error,
+    };
+    let (mut problems, mut known) = (Vec::new(), tree.clone());
+    walk(
+        &mut known,
+        &schemars::schema_for!(T).to_value(),
+        &mut |node, schema, steps| {
+            let (Some(entries), Some(keys)) =
+                (node.as_object_mut(), schema["properties"].as_object())
+            else {
+                return;
+            };
+            entries.retain(|key, _| {
+                if !keys.contains_key(key) && problems.len() < 50 {
+                    let all = format!(
+                        "the keys here are {}",
+                        keys.keys().cloned().collect::<Vec<_>>().join(", ")
+                    );
+                    let place = text.place(&[steps, std::slice::from_ref(key)].concat());
+                    problems.push(Problem::new(
+                        place,
+                        format!("unknown key `{key}`"),
+                        suggest(key, keys.keys(), &all),
+                    ));
+                }
+                keys.contains_key(key)
+            });
+        },
+    );
+    let remaining = if problems.is_empty() {
+        Some(error)
+    } else {
+        serde_path_to_error::deserialize::<_, T>(&known).err()
+    };
+    problems.extend(remaining.map(|error| {
+        let steps: Vec<_> = error
+            .path()
+            .iter()
+            .map(|step| step.to_string().trim_matches(['[', ']']).to_owned())
+            .collect();
+        let subject = if steps.is_empty() {
+            "the file".to_owned()
+        } else {
+            format!("`{}`", error.path())
+        };
+        Problem::new(
+            text.place(&steps),
+            format!("{subject} is wrong: {}", error.inner()),
+            "give it a value of the expected kind",
+        )
+    }));
+    Err(Problems {
+        all: problems,
+        usage: false,
+    })
+}
+
+/// A section with nothing under it is null in YAML, and means an empty one.
+fn fill_empty_sections(tree: &mut Json, root: &Json) {
+    walk(
+        tree,
+        root,
+        &mut |node, schema, _| match schema["type"].as_str() {
+            Some("object") if node.is_null() => *node = serde_json::json!({}),
+            Some("array") if node.is_null() => *node = serde_json::json!([]),
+            _ => {}
+        },
+    );
+}
+
+/// Tells editors the same.
+pub(super) fn allow_empty_sections(schema: &mut Json) {
+    let Some(keys) = schema.as_object_mut() else {
+        return;
+    };
+    keys.values_mut().for_each(allow_empty_sections);
+    if let Some(kind) = keys
+        .get_mut("type")
+        .filter(|kind| *kind == "object" || *kind == "array")
+    {
+        *kind = serde_json::json!([kind, "null"]);
+    }
+}
+
+type Visit<'a> = dyn FnMut(&mut Json, &Json, &[String]) + 'a;
+
+/// Visits each node of `tree` with its part of a JSON Schema.
+fn walk(tree: &mut Json, root: &Json, visit: &mut Visit) {
+    fn step(
+        node: &mut Json,
+        schema: &Json,
+        root: &Json,
+        steps: &mut Vec<String>,
+        visit: &mut Visit,
+    ) {
+        // An optional section is a choice between the section and null.
+        let schema = if node.is_null() {
+            schema
+        } else {
+            schema["anyOf"].get(0).unwrap_or(schema)
+        };
+        let Some(schema) = load::follow(root, schema).filter(|schema| schema.is_object()) else {
+            return;
+        };
+        visit(node, schema, steps);
+        let children: Vec<_> = match node {
+            Json::Object(entries) => entries
+                .iter_mut()
+                .map(|(key, child)| {
+                    (
+                        key.clone(),
+                        child,
+                        schema["properties"]
+                            .get(key)
+                            .unwrap_or(&schema["additionalProperties"]),
+                    )
+                })
+                .collect(),
+            Json::Array(items) => items
+                .iter_mut()
+                .enumerate()
+                .map(|(index, child)| (index.to_string(), child, &schema["items"]))
+                .collect(),
+            _ => Vec::new(),
+        };
+        for (name, child, schema) in children {
+            steps.push(name);
+            step(child, schema, root, steps, visit);
+            steps.pop();
+        }
+    }
+    step(tree, root, root, &mut Vec::new(), visit);
+}

@@ -1,0 +1,180 @@
+//! The sections of `tfsmith.yaml` for one resource or data source.
+
+use indexmap::IndexMap;
+use serde_json::Value as Json;
+
+use super::{TypeName, section};
+use crate::spec::{Creation, Encoding, Equivalence, Mode, UpdateStyle};
+
+section! {
+    /// Operations are written `METHOD /path`, as in the document, or `none`.
+    ResourceConfig {
+        create: Option<String>,
+        /// An item's GET, or a list's GET to search.
+        read: Option<String>,
+        update: Option<String>,
+        delete: Option<String>,
+        description: Option<String>,
+        /// The schema version of its state. Raise it to have the `upgrade` hook run.
+        version: Option<u32>,
+        /// The attribute that holds the last parameter of an object's URL.
+        key: Option<String>,
+        /// The attribute that fills each of these parameters.
+        parameters: IndexMap<String, String>,
+        /// Fixed query parameters for every call.
+        query: IndexMap<String, Json>,
+        /// Fixed headers for every call.
+        headers: IndexMap<String, Json>,
+        /// Where requests hold the object, as names joined by dots; "" for nowhere deeper.
+        request_envelope: Option<String>,
+        /// Where responses hold the object or list, as names joined by dots; "" for nowhere deeper.
+        response_envelope: Option<String>,
+        creation: Option<Creation>,
+        update_style: Option<UpdateStyle>,
+        update_encoding: Option<Encoding>,
+        /// The query parameter that lists the properties in an update.
+        update_mask: Option<String>,
+        /// Calls of their own for some attributes.
+        extra_calls: Vec<ExtraConfig>,
+        /// How a deleted object reads, besides 404 and 410.
+        gone: GoneConfig,
+        job: Option<JobConfig>,
+        /// After a write, wait for the object to reach a status.
+        wait: Option<StatusConfig>,
+        /// After a delete, wait until the object can no longer be read.
+        wait_until_gone: bool,
+        paging: Option<PagingConfig>,
+        /// Writes under one lock's name take turns.
+        lock: Option<String>,
+        rules: RulesConfig,
+        /// By path, as inferred names joined by dots.
+        attributes: IndexMap<String, AttributeConfig>,
+    }
+}
+
+section! {
+    DataSourceConfig {
+        /// As `GET /path`.
+        read: Option<String>,
+        description: Option<String>,
+        /// The argument that fills each of these parameters.
+        parameters: IndexMap<String, String>,
+        /// Fixed query parameters.
+        query: IndexMap<String, Json>,
+        /// Fixed headers.
+        headers: IndexMap<String, Json>,
+        /// Where the response holds the object or list, as names joined by dots; "" for nowhere deeper.
+        response_envelope: Option<String>,
+        paging: Option<PagingConfig>,
+        /// By path, as inferred names joined by dots.
+        attributes: IndexMap<String, AttributeConfig>,
+    }
+}
+
+section! {
+    AttributeConfig {
+        name: Option<String>,
+        description: Option<String>,
+        /// Also adds an attribute that the document lacks.
+        r#type: Option<TypeName>,
+        mode: Option<Mode>,
+        sensitive: Option<bool>,
+        forces_replacement: Option<bool>,
+        /// An update leaves it alone, so it stays known in the plan.
+        stable: Option<bool>,
+        /// The order of the list's elements means nothing.
+        unordered: Option<bool>,
+        /// The attributes that identify an element of the list. Implies `unordered`.
+        keyed_by: Vec<String>,
+        equivalence: Option<Equivalence>,
+        /// Its name in requests.
+        request_name: Option<String>,
+        /// Where responses hold it, as names joined by dots.
+        response_name: Option<String>,
+        /// With `false`, what responses say of it is disregarded.
+        readable: Option<bool>,
+        in_create: Option<bool>,
+        in_update: Option<bool>,
+        /// Every update sends it, changed or not.
+        always_send: Option<bool>,
+        /// Null may be sent to clear it.
+        nullable: Option<bool>,
+        /// What the server uses when it is given none.
+        server_default: Option<Json>,
+        /// With `false`, the document's constraints on it are not checked.
+        validate: Option<bool>,
+        /// Leave it out of the provider.
+        ignore: bool,
+        /// Leave it out of the schema, and always send this.
+        constant: Option<Json>,
+    }
+}
+
+section! {
+    ExtraConfig {
+        /// The call that sets the attributes in its body.
+        write: Option<String>,
+        /// The call that reads them, if the resource's own read does not.
+        read: Option<String>,
+        /// The one attribute that these calls carry, if their body names it otherwise or is a bare value.
+        attribute: Option<String>,
+    }
+}
+
+section! {
+    GoneConfig {
+        /// A success with no body, or `{}`, `[]` or `null`.
+        empty: bool,
+        statuses: Vec<u16>,
+        /// An error whose body contains this text.
+        message: Option<String>,
+        /// The object has one of these values, each under its dotted path.
+        fields: IndexMap<String, Json>,
+    }
+}
+
+section! {
+    /// The job that each write starts.
+    JobConfig {
+        /// The job's GET, whose one parameter takes the id.
+        read: String,
+        /// Where a write's response holds the job's id. Defaults to `id`.
+        id: Option<String>,
+        status: Option<StatusConfig>,
+    }
+}
+
+section! {
+    StatusConfig {
+        /// Where the response holds the status, as names joined by dots.
+        at: String,
+        done: Vec<Json>,
+        failed: Vec<Json>,
+    }
+}
+
+section! {
+    /// One of `page`, `offset`, `cursor` and `next_url`. With none, only `Link` headers are followed.
+    PagingConfig {
+        /// The query parameter that numbers the pages.
+        page: Option<String>,
+        /// The query parameter that counts the items to pass over.
+        offset: Option<String>,
+        /// The query parameter that takes a cursor.
+        cursor: Option<String>,
+        /// Where the response holds the next cursor. Without it, the last item's `id` is the cursor.
+        next_cursor: Option<String>,
+        /// Where the response holds the next page's URL.
+        next_url: Option<String>,
+    }
+}
+
+section! {
+    /// Each rule is a list of groups of top-level attributes.
+    RulesConfig {
+        exactly_one_of: Vec<Vec<String>>,
+        at_least_one_of: Vec<Vec<String>>,
+        at_most_one_of: Vec<Vec<String>>,
+        all_or_none_of: Vec<Vec<String>>,
+    }
+}

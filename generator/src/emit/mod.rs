@@ -1,0 +1,144 @@
+//! From a provider code specification to files in memory. Nothing here knows of OpenAPI.
+
+mod fields;
+pub(crate) mod manifest;
+mod operations;
+mod rust;
+mod tables;
+pub(crate) mod templates;
+mod views;
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use crate::names::{self, Taken};
+use crate::problem::Result;
+use crate::spec::{self, Spec};
+
+/// By path inside the crate, with `/` between folders.
+pub type Files = BTreeMap<String, File>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    pub owner: Owner,
+    pub content: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    /// Rewritten on every run.
+    Tfsmith,
+    /// Created once.
+    User,
+    /// `Cargo.toml`, in which only tfsmith's keys change.
+    Both,
+}
+
+pub fn emit(spec: &Spec) -> Result<Files> {
+    let provider = &spec.provider;
+    let mut generated = vec![
+        (spec::FILE_NAME.to_owned(), spec::to_text(spec)),
+        ("src/generated/mod.rs".into(), tables::provider(spec)?),
+    ];
+    let facts = json!({ "name": provider.name, "address": provider.address });
+    let mut created = Vec::new();
+    for (path, template) in [
+        ("src/main.rs", "main.rs"),
+        ("README.md", "README.md"),
+        (".gitignore", "gitignore"),
+    ] {
+        created.push((path.to_owned(), templates::render(template, &facts)?));
+    }
+    if !provider.workspace_member {
+        created.push((
+            "Cargo.lock".into(),
+            templates::render("Cargo.lock", &facts)?,
+        ));
+    }
+    if provider.hooks {
+        created.push((
+            "src/hooks/provider.rs".into(),
+            templates::render("provider_hooks.rs", &facts)?,
+        ));
+    }
+    if !spec.shapes.is_empty() {
+        generated.push(("src/generated/shapes.rs".into(), tables::shapes(spec)?));
+    }
+
+    let resources = spec.resources.iter().map(|r| {
+        (
+            "resources",
+            &r.name,
+            r.hooks,
+            &r.attributes,
+            tables::resource(r),
+        )
+    });
+    let sources = spec.data_sources.iter().map(|s| {
+        (
+            "data_sources",
+            &s.name,
+            s.hooks,
+            &s.attributes,
+            tables::data_source(s),
+        )
+    });
+    let mut hooked = BTreeMap::<_, Vec<_>>::from([
+        (
+            "resources",
+            Vec::from_iter(provider.hooks.then(|| "provider".to_owned())),
+        ),
+        ("data_sources", Vec::new()),
+    ]);
+    for (section, name, hooks, attributes, table) in resources.chain(sources) {
+        let module = names::rust_module(name);
+        generated.push((format!("src/generated/{section}/{module}.rs"), table?));
+        if hooks {
+            generated.push((
+                format!("src/generated/{section}/{module}/view.rs"),
+                views::view(spec, name, attributes)?,
+            ));
+            let model = Taken::default().claim_rust_type(name);
+            let facts = json!({ "type_name": format!("{}_{name}", provider.name), "section": section, "module": module, "model": model });
+            let folder = if section == "resources" {
+                "src/hooks"
+            } else {
+                "src/hooks/data_sources"
+            };
+            created.push((
+                format!("{folder}/{module}.rs"),
+                templates::render("hooks.rs", &facts)?,
+            ));
+            hooked.entry(section).or_default().push(module);
+        }
+    }
+    let listed = json!({ "banner": rust::BANNER, "modules": hooked["resources"], "data_sources": hooked["data_sources"] });
+    generated.push((
+        "src/hooks/mod.rs".into(),
+        templates::render("hooks_mod.rs", &listed)?,
+    ));
+    if provider.runtime.is_none() {
+        generated.extend(
+            templates::runtime_files().map(|(path, content)| match path {
+                "runtime/Cargo.toml" => (path.to_owned(), manifest::for_vendoring(content)),
+                _ => (path.to_owned(), content.replace("\r\n", "\n")),
+            }),
+        );
+    }
+
+    let owned = |owner| move |(path, content)| (path, File { owner, content });
+    let mut files: Files = generated
+        .into_iter()
+        .map(owned(Owner::Tfsmith))
+        .chain(created.into_iter().map(owned(Owner::User)))
+        .collect();
+    files.insert(
+        "Cargo.toml".into(),
+        File {
+            owner: Owner::Both,
+            content: manifest::fresh(provider)?,
+        },
+    );
+    Ok(files)
+}

@@ -1,0 +1,46 @@
+//! The files that were embedded at build time: templates, and the runtime's source.
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Serde;
+use minijinja::{AutoEscape, Environment, UndefinedBehavior};
+
+use crate::problem::Problem;
+
+static EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+
+pub fn runtime_files() -> impl Iterator<Item = (&'static str, &'static str)> {
+    EMBEDDED
+        .iter()
+        .copied()
+        .filter(|(path, _)| path.starts_with("runtime/"))
+}
+
+/// Nothing is escaped: callers pass checked names, or text that they have quoted themselves.
+pub fn render(name: &str, facts: &serde_json::Value) -> Result<String, Problem> {
+    let path = format!("templates/{name}.j2");
+    let source = EMBEDDED
+        .iter()
+        .find(|(other, _)| *other == path)
+        .map(|(_, source)| source.replace("\r\n", "\n"));
+    let source = source.ok_or_else(|| own_fault(&path, "the template is missing"))?;
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_auto_escape_callback(|_| AutoEscape::None);
+    let rendered = SyntaxConfig::builder()
+        .trim_blocks(true)
+        .keep_trailing_newline(true)
+        .build()
+        .and_then(|syntax| {
+            environment.set_syntax(syntax);
+            environment.render_named_str(&path, &source, Serde(facts))
+        });
+    rendered.map_err(|error| own_fault(&path, error))
+}
+
+pub fn own_fault(place: &str, cause: impl ToString) -> Problem {
+    Problem::new(
+        place,
+        cause,
+        "this is a fault in tfsmith; please report it with your document",
+    )
+}

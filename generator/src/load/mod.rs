@@ -1,0 +1,144 @@
+//! From files as people save them to one JSON tree.
+
+mod bundle;
+mod locate;
+mod overlay;
+mod parse;
+mod source;
+
+use std::collections::HashMap;
+
+use serde_json::Value as Json;
+
+pub use source::{Location, Text};
+
+use crate::problem::{Problem, Result};
+
+/// The key under which the root of a bundled tree holds the other files.
+const FILES: &str = "x-tfsmith-files";
+
+/// A document with its overlays applied and the files that it refers to bundled in.
+pub struct Document {
+    pub name: String,
+    pub tree: Json,
+    /// The names of the files under [`FILES`].
+    files: Vec<String>,
+}
+
+impl Document {
+    pub fn load(
+        text: &Text,
+        mut tree: Json,
+        overlays: &[Location],
+        remote: bool,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Self> {
+        let mut errors = Vec::new();
+        for location in overlays {
+            if let Err(problems) = overlay::apply(location, &mut tree, warnings) {
+                errors.extend(problems.all);
+            }
+        }
+        let files = bundle::bundle(text, &mut tree, remote, &mut errors, warnings);
+        crate::problem::Problems::check(errors)?;
+        Ok(Self {
+            name: text.location.to_string(),
+            tree,
+            files,
+        })
+    }
+
+    /// The place of each of these nodes of the tree, as a file and a JSON pointer.
+    ///
+    /// Later stages hold plain references into the tree, and pay for a place only when they warn.
+    pub fn places(&self, nodes: &[&Json]) -> Vec<String> {
+        let mut places: HashMap<_, _> = nodes
+            .iter()
+            .map(|node| (address(node), self.name.clone()))
+            .collect();
+        if !places.is_empty() {
+            self.find(&self.tree, &mut String::new(), &mut places);
+        }
+        nodes
+            .iter()
+            .map(|node| places[&address(node)].clone())
+            .collect()
+    }
+
+    fn find(&self, node: &Json, pointer: &mut String, places: &mut HashMap<usize, String>) {
+        if let Some(place) = places.get_mut(&address(node)) {
+            let inside = pointer
+                .strip_prefix(&format!("/{FILES}/"))
+                .and_then(|rest| {
+                    let (index, rest) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+                    Some((self.files.get(index.parse::<usize>().ok()?)?, rest))
+                });
+            let (file, pointer) = inside.unwrap_or((&self.name, pointer));
+            *place = format!("{file}#{pointer}");
+        }
+        let length = pointer.len();
+        let mut visit = |step: &str, child: &Json| {
+            pointer.push('/');
+            pointer.push_str(&escape(step));
+            self.find(child, pointer, places);
+            pointer.truncate(length);
+        };
+        match node {
+            Json::Object(entries) => entries
+                .iter()
+                .filter(|(_, v)| v.is_object() || v.is_array())
+                .for_each(|(k, v)| visit(k, v)),
+            Json::Array(items) => items
+                .iter()
+                .enumerate()
+                .for_each(|(index, item)| visit(&index.to_string(), item)),
+            _ => {}
+        }
+    }
+
+    /// The name of the schema that a reference leads to: its key, or else its file's.
+    pub fn name_of(&self, reference: &str) -> Option<String> {
+        let (parent, last) = reference.rsplit_once('/')?;
+        if parent.ends_with(FILES) {
+            let file = self
+                .files
+                .get(last.parse::<usize>().ok()?)?
+                .rsplit(['/', '\\'])
+                .next()?;
+            return file.split('.').next().map(str::to_owned);
+        }
+        Some(
+            percent_encoding::percent_decode_str(last)
+                .decode_utf8_lossy()
+                .into_owned(),
+        )
+    }
+}
+
+/// What a `$ref` leads to in a bundled tree.
+pub fn target<'a>(tree: &'a Json, reference: &str) -> Option<&'a Json> {
+    let pointer = reference.strip_prefix('#')?;
+    tree.pointer(pointer).or_else(|| {
+        tree.pointer(&percent_encoding::percent_decode_str(pointer).decode_utf8_lossy())
+    })
+}
+
+/// The end of a chain of references; `None` if it is broken or goes round.
+pub fn follow<'a>(tree: &'a Json, mut node: &'a Json) -> Option<&'a Json> {
+    for _ in 0..32 {
+        match node.get("$ref").and_then(Json::as_str) {
+            Some(reference) => node = target(tree, reference)?,
+            None => return Some(node),
+        }
+    }
+    None
+}
+
+/// A node's identity.
+pub fn address(node: &Json) -> usize {
+    std::ptr::from_ref(node).addr()
+}
+
+pub fn escape(step: &str) -> String {
+    step.replace('~', "~0").replace('/', "~1")
+}

@@ -1,0 +1,173 @@
+//! Bytes from a file, standard input or a URL, as text.
+
+use std::fmt;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::Value as Json;
+use url::Url;
+
+use super::{locate, parse};
+use crate::problem::Problem;
+
+const LARGEST_FILE: u64 = 128 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Location {
+    File(PathBuf),
+    Url(Url),
+    StandardInput,
+}
+
+impl Location {
+    /// What a user means by `text`, with a relative path taken from `folder`.
+    pub fn new(text: &Path, folder: &Path) -> Self {
+        match text.to_str().map(Url::parse) {
+            _ if text == Path::new("-") => Self::StandardInput,
+            Some(Ok(url)) if matches!(url.scheme(), "http" | "https") => Self::Url(url),
+            _ => Self::File(folder.join(text)),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(f),
+            // Its credentials and query may be secret.
+            Self::Url(url) => write!(f, "{}{}", url.origin().ascii_serialization(), url.path()),
+            Self::StandardInput => f.write_str("standard input"),
+        }
+    }
+}
+
+pub struct Text {
+    pub location: Location,
+    pub content: String,
+}
+
+impl Text {
+    pub fn read(location: &Location) -> Result<Self, Problem> {
+        let unreadable = |error: &dyn fmt::Display| {
+            let remedy = match location {
+                Location::Url(_) => {
+                    "check the URL; if it needs credentials, download the file and give its path"
+                }
+                _ => "check the path and its permissions",
+            };
+            Problem::new(location, format!("cannot be read: {error}"), remedy)
+        };
+        let reader: Box<dyn Read> = match location {
+            Location::File(path) => {
+                Box::new(std::fs::File::open(path).map_err(|error| unreadable(&error))?)
+            }
+            Location::StandardInput => Box::new(std::io::stdin()),
+            Location::Url(url) => Box::new(download(url).map_err(|error| unreadable(&error))?),
+        };
+        let mut bytes = Vec::new();
+        reader
+            .take(LARGEST_FILE + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| unreadable(&error))?;
+        if bytes.len() as u64 > LARGEST_FILE {
+            let message = format!("is larger than the limit of {} MiB", LARGEST_FILE >> 20);
+            return Err(Problem::new(
+                location,
+                message,
+                "check that this is the API's description",
+            ));
+        }
+        Self::decode(location, &bytes)
+    }
+
+    pub fn decode(location: &Location, bytes: &[u8]) -> Result<Self, Problem> {
+        let utf16 = |unit: fn([u8; 2]) -> u16| {
+            String::from_utf16_lossy(
+                &bytes
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|pair| unit(*pair))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let text = match bytes {
+            [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
+            [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
+            [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] => {
+                return Err(Problem::new(
+                    location,
+                    "is a compressed archive",
+                    "unpack it and give the JSON or YAML file in it",
+                ));
+            }
+            _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
+                let line = bytes[..error.utf8_error().valid_up_to()]
+                    .split(|byte| *byte == b'\n')
+                    .count();
+                Problem::new(
+                    format!("{location}:{line}"),
+                    "is not UTF-8 or UTF-16 text",
+                    "save the file as UTF-8",
+                )
+            })?,
+        };
+        // DOS tools end a file with Ctrl-Z.
+        let mut content = text
+            .trim_start_matches('\u{feff}')
+            .trim_end_matches(['\u{1a}', '\0'])
+            .to_owned();
+        if content.contains('\r') {
+            content = content
+                .replace("\r\r\n", "\n")
+                .replace("\r\n", "\n")
+                .replace('\r', "\n");
+        }
+        Ok(Self {
+            location: location.clone(),
+            content,
+        })
+    }
+
+    /// The tree in this JSON or YAML.
+    pub fn parse(&self, warnings: &mut Vec<Problem>) -> Result<Json, Problem> {
+        parse::parse(self, warnings)
+    }
+
+    /// The file, with the line and column that `steps` lead to or come nearest to.
+    pub fn place(&self, steps: &[impl AsRef<str>]) -> String {
+        let steps: Vec<_> = steps.iter().map(AsRef::as_ref).collect();
+        match (0..=steps.len())
+            .rev()
+            .find_map(|length| locate::position(&self.content, &steps[..length]))
+        {
+            Some((line, column)) => format!("{}:{line}:{column}", self.location),
+            None => self.location.to_string(),
+        }
+    }
+}
+
+fn download(url: &Url) -> Result<impl Read + use<>, ureq::Error> {
+    use ureq::tls::{Certificate, RootCerts, TlsConfig};
+    let mut config = ureq::Agent::config_builder().timeout_global(Some(Duration::from_secs(120)));
+    // A company's own CA is in the system's store and in no built-in list.
+    let roots = rustls_native_certs::load_native_certs().certs;
+    if !roots.is_empty() {
+        let roots = roots
+            .iter()
+            .map(|root| Certificate::from_der(root).to_owned());
+        config = config.tls_config(
+            TlsConfig::builder()
+                .root_certs(RootCerts::from(roots))
+                .build(),
+        );
+    }
+    Ok(config
+        .build()
+        .new_agent()
+        .get(url.as_str())
+        .call()?
+        .into_body()
+        .into_reader())
+}

@@ -1,0 +1,167 @@
+//! From discovered operations to the provider code specification.
+
+mod attributes;
+mod behaviour;
+mod binding;
+mod data_source;
+mod evident;
+mod key;
+mod overrides;
+mod provider;
+mod resource;
+mod sharing;
+mod validators;
+mod views;
+
+use std::collections::BTreeMap;
+
+pub use provider::standard_settings;
+
+use crate::config::ConfigFile;
+use crate::discover::{Discovery, LeftOut, Reasons};
+use crate::normalise::Api;
+use crate::problem::suggest;
+use crate::spec::{self, Spec};
+
+pub struct Lowered {
+    pub spec: Spec,
+    /// By resource name.
+    pub reasons: BTreeMap<String, Reasons>,
+    pub left_out: LeftOut,
+}
+
+/// What every part of lowering works from.
+#[derive(Clone, Copy)]
+struct Inputs<'d> {
+    api: &'d Api<'d>,
+    file: &'d ConfigFile,
+}
+
+pub fn lower<'d>(
+    api: &'d Api<'d>,
+    file: &'d ConfigFile,
+    name: &str,
+    discovery: Discovery<'d>,
+) -> Lowered {
+    let inputs = Inputs { api, file };
+    let Discovery {
+        families,
+        lookups,
+        mut left_out,
+    } = discovery;
+    let mut spec = Spec {
+        version: spec::FORMAT_VERSION,
+        ..Spec::default()
+    };
+    let mut reasons = BTreeMap::new();
+    for mut family in families {
+        match resource::lower(inputs, &mut family) {
+            Ok(resource) => spec.resources.push(resource),
+            Err(reason) if family.config.is_some() => file.reject(
+                &["resources", &family.name],
+                format!("this resource cannot work: {reason}"),
+                "set its `key`, or choose another `read`",
+            ),
+            Err(reason) => left_out.add(family.operations(), &reason),
+        }
+        reasons.insert(family.name, family.reasons);
+    }
+    spec.data_sources = lookups
+        .iter()
+        .map(|lookup| data_source::lower(inputs, lookup))
+        .collect();
+    provider::lower(inputs, name, &mut spec);
+    finish(file, &mut spec);
+    Lowered {
+        spec,
+        reasons,
+        left_out,
+    }
+}
+
+/// Applies the settings that are about the crate rather than the API, and draws out shared shapes.
+pub fn finish(file: &ConfigFile, spec: &mut Spec) {
+    let (config, provider) = (&file.config, &mut spec.provider);
+    provider.address = config
+        .address
+        .clone()
+        .unwrap_or_else(|| format!("terraform.local/local/{}", provider.name));
+    let is_part = |part: &str| {
+        !part.is_empty()
+            && part
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "-.:".contains(c))
+    };
+    let parts: Vec<_> = provider.address.split('/').collect();
+    if !(2..=3).contains(&parts.len())
+        || !parts.iter().all(|part| is_part(part))
+        || parts.last() != Some(&&*provider.name)
+    {
+        let remedy = format!("write it as HOST/NAMESPACE/{}", provider.name);
+        file.reject(
+            &["address"],
+            format!(
+                "`{}` is not a source address of this provider",
+                provider.address
+            ),
+            remedy,
+        );
+    }
+    provider.runtime.clone_from(&config.runtime);
+    if provider.runtime.as_ref().is_some_and(|runtime| {
+        runtime.version.is_none() && runtime.path.is_none() && runtime.git.is_none()
+    }) {
+        file.reject(
+            &["runtime"],
+            "this does not say where the runtime is",
+            "give `version`, `path` or `git`",
+        );
+    }
+    provider.workspace_member = config.workspace_member;
+
+    let resources = spec
+        .resources
+        .iter_mut()
+        .map(|resource| (resource.name.clone(), &mut resource.hooks));
+    let sources = spec
+        .data_sources
+        .iter_mut()
+        .map(|source| (format!("data.{}", source.name), &mut source.hooks));
+    let mut hooked: BTreeMap<_, _> = resources.chain(sources).collect();
+    // `provider` always means the provider, so a resource of that name is `resource.provider`.
+    if let Some(namesake) = hooked.insert("provider".into(), &mut provider.hooks) {
+        hooked.insert("resource.provider".into(), namesake);
+    }
+    for (index, name) in config.hooks.iter().enumerate() {
+        match hooked.get_mut(name) {
+            Some(hooks) => **hooks = true,
+            None => {
+                let remedy = suggest(
+                    name,
+                    hooked.keys(),
+                    "name `provider`, a resource, or a data source as `data.NAME`",
+                );
+                file.reject(
+                    &["hooks", &index.to_string()],
+                    format!("nothing is named `{name}`"),
+                    remedy,
+                );
+            }
+        }
+    }
+    sharing::draw_out_shapes(spec);
+}
+
+/// The names in a dotted path; none in an empty one.
+fn dotted(path: &str) -> spec::Names {
+    path.split('.')
+        .filter(|name| !name.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
+/// A scalar as it is written in a URL.
+fn plain_text(json: &serde_json::Value) -> String {
+    json.as_str()
+        .map_or_else(|| json.to_string(), str::to_owned)
+}

@@ -1,0 +1,39 @@
+//! The `tfsmith` command.
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tfsmith::commands::{Dev, Explain, Gen, Init, Spec};
+
+/// Generates a Terraform and OpenTofu provider, in Rust, from an OpenAPI document.
+#[derive(Parser)]
+#[command(version, after_help = "Start with:\n  tfsmith gen openapi.json")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Generate the provider's crate, or bring it up to date
+    Gen(Gen),
+    /// Write the provider code specification alone
+    Spec(Spec),
+    /// Write a short tfsmith.yaml to start from
+    Init(Init),
+    /// Show what was inferred and why, and what was left out
+    Explain(Explain),
+    /// Build the provider and point Terraform at it
+    Dev(Dev),
+}
+
+fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    tfsmith::commands::finish(|| match command {
+        Command::Gen(command) => command.run(),
+        Command::Spec(command) => command.run(),
+        Command::Init(command) => command.run(),
+        Command::Explain(command) => command.run(),
+        Command::Dev(command) => command.run(),
+    })
+}

@@ -1,0 +1,264 @@
+//! Operations with their parameters, and the one request and response that a provider would use.
+
+use std::fmt;
+
+use openapiv3::QueryStyle;
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use super::{Api, Handle, Route, route};
+use crate::spec::{Encoding, Place};
+
+pub const METHODS: [&str; 9] = [
+    "get", "post", "put", "patch", "delete", "head", "options", "trace", "query",
+];
+
+pub struct Operation<'d> {
+    pub method: String,
+    pub path: &'d str,
+    pub route: Route,
+    pub id: &'d str,
+    pub summary: &'d str,
+    pub description: &'d str,
+    pub tags: Vec<&'d str>,
+    pub deprecated: bool,
+    pub parameters: Vec<Parameter<'d>>,
+    pub request: Option<Content<'d>>,
+    pub response: Option<Content<'d>>,
+    pub statuses: Vec<&'d str>,
+    /// Those of its successes, in lower case.
+    pub response_headers: Vec<String>,
+    pub security: Option<Vec<Vec<String>>>,
+}
+
+pub struct Parameter<'d> {
+    pub name: &'d str,
+    pub place: Place,
+    pub required: bool,
+    pub description: &'d str,
+    pub separator: Option<&'static str>,
+    pub schema: Handle<'d>,
+}
+
+pub struct Content<'d> {
+    pub media: &'d str,
+    /// `None` for a media type that providers cannot speak.
+    pub encoding: Option<Encoding>,
+    pub schema: Handle<'d>,
+}
+
+impl Operation<'_> {
+    pub fn answers(&self, status: &str) -> bool {
+        self.statuses.contains(&status)
+    }
+}
+
+impl fmt::Display for Operation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.method, self.path)
+    }
+}
+
+impl<'d> Api<'d> {
+    pub(super) fn read_operations(&self) -> Vec<Operation<'d>> {
+        let mut operations = Vec::new();
+        let paths = self
+            .follow(&self.document.tree["paths"])
+            .and_then(Json::as_object);
+        for (path, item) in paths
+            .into_iter()
+            .flatten()
+            .filter(|(path, _)| !path.starts_with("x-"))
+        {
+            let Some(item) = self.follow(item) else {
+                continue;
+            };
+            let standard = METHODS
+                .into_iter()
+                .filter_map(|method| Some((method, item.get(method)?)));
+            let additional = item["additionalOperations"]
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(method, node)| (&**method, node));
+            for (method, node) in standard.chain(additional) {
+                operations.extend(
+                    self.follow(node)
+                        .filter(|node| node.is_object())
+                        .map(|node| self.operation(method, path, item, node)),
+                );
+            }
+        }
+        operations
+    }
+
+    fn operation(
+        &self,
+        method: &str,
+        path: &'d str,
+        item: &'d Json,
+        node: &'d Json,
+    ) -> Operation<'d> {
+        let mut parameters: Vec<Parameter> = Vec::new();
+        let written = [item, node]
+            .into_iter()
+            .filter_map(|owner| owner["parameters"].as_array())
+            .flatten();
+        for parameter in written.filter_map(|parameter| self.parameter(parameter)) {
+            parameters
+                .retain(|other| (other.name, other.place) != (parameter.name, parameter.place));
+            parameters.push(parameter);
+        }
+        // The template is the authority on path parameters: documents omit and misname them.
+        let (mut declared, others): (Vec<_>, Vec<_>) =
+            parameters.into_iter().partition(|p| p.place == Place::Path);
+        let in_path = route::parameters(path).into_iter().map(|name| {
+            match declared.iter().position(|p| p.name == name) {
+                Some(index) => Parameter {
+                    required: true,
+                    ..declared.remove(index)
+                },
+                None => Parameter {
+                    name,
+                    place: Place::Path,
+                    required: true,
+                    description: "",
+                    separator: None,
+                    schema: Handle::default(),
+                },
+            }
+        });
+
+        let responses = node["responses"].as_object().into_iter().flatten();
+        let mut successes: Vec<_> = responses
+            .clone()
+            .filter(|(status, _)| status.starts_with('2'))
+            .collect();
+        successes.sort_by_key(|(status, _)| *status);
+        if successes.is_empty() {
+            successes.extend(responses.clone().filter(|(status, _)| *status == "default"));
+        }
+        let successes: Vec<_> = successes
+            .into_iter()
+            .filter_map(|(_, response)| self.follow(response))
+            .collect();
+        let headers = successes
+            .iter()
+            .filter_map(|response| response["headers"].as_object())
+            .flatten();
+        Operation {
+            method: method.to_uppercase(),
+            path,
+            route: Route::new(path),
+            id: self.text(&node["operationId"]),
+            summary: self.text(&node["summary"]),
+            description: self.text(&node["description"]),
+            tags: node["tags"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(Json::as_str)
+                .collect(),
+            deprecated: node["deprecated"] == true,
+            parameters: in_path.chain(others).collect(),
+            request: self
+                .follow(&node["requestBody"])
+                .and_then(|body| content(body, method == "patch")),
+            response: successes
+                .iter()
+                .find_map(|response| content(response, false)),
+            statuses: responses.map(|(status, _)| &**status).collect(),
+            response_headers: headers.map(|(name, _)| name.to_lowercase()).collect(),
+            security: security(node),
+        }
+    }
+
+    fn parameter(&self, written: &'d Json) -> Option<Parameter<'d>> {
+        let node = self.follow(written)?;
+        let (Some(name), Ok(place)) = (node["name"].as_str(), Place::deserialize(&node["in"]))
+        else {
+            self.warn(node, "this parameter is left out: it needs a `name`, and `in` as path, query, header or cookie", "correct it, in an overlay if the document is not yours");
+            return None;
+        };
+        let separator = match QueryStyle::deserialize(&node["style"]).unwrap_or_default() {
+            QueryStyle::SpaceDelimited if node["explode"] != true => Some(" "),
+            QueryStyle::PipeDelimited if node["explode"] != true => Some("|"),
+            QueryStyle::Form if node["explode"] == false => Some(","),
+            _ => None,
+        };
+        let schema = node
+            .get("schema")
+            .map(Handle::of)
+            .or_else(|| Some(content(node, false)?.schema))
+            .unwrap_or_default();
+        Some(Parameter {
+            name,
+            place,
+            required: node["required"] == true,
+            description: self.text(&node["description"]),
+            separator,
+            schema,
+        })
+    }
+}
+
+/// The best of a body's media types.
+fn content(body: &Json, patching: bool) -> Option<Content<'_>> {
+    let offers = body["content"].as_object()?.iter().map(|(media, node)| {
+        let essence = media
+            .split(';')
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .to_lowercase();
+        let is_nested = || {
+            node["encoding"]
+                .as_object()
+                .into_iter()
+                .flatten()
+                .any(|(_, part)| part["style"] == "deepObject")
+        };
+        let (rank, encoding) = match &*essence {
+            "application/merge-patch+json" => {
+                (if patching { 0 } else { 3 }, Some(Encoding::MergePatch))
+            }
+            "application/json" => (1, Some(Encoding::Json)),
+            "application/json-patch+json" if patching => (6, Some(Encoding::JsonPatch)),
+            other if other.ends_with("json") => (2, Some(Encoding::Json)),
+            "*/*" | "application/*" => (4, Some(Encoding::Json)),
+            "application/x-www-form-urlencoded" => (
+                5,
+                Some(if is_nested() {
+                    Encoding::IndexedForm
+                } else {
+                    Encoding::Form
+                }),
+            ),
+            _ => (7, None),
+        };
+        let schema = node.get("schema").filter(|schema| !schema.is_null());
+        (
+            (encoding.is_none(), schema.is_none(), rank),
+            Content {
+                media,
+                encoding,
+                schema: schema.map(Handle::of).unwrap_or_default(),
+            },
+        )
+    });
+    offers
+        .min_by_key(|(rank, _)| *rank)
+        .map(|(_, content)| content)
+}
+
+pub(super) fn security(owner: &Json) -> Option<Vec<Vec<String>>> {
+    let alternatives = owner["security"]
+        .as_array()?
+        .iter()
+        .filter_map(Json::as_object);
+    Some(
+        alternatives
+            .map(|schemes| schemes.keys().cloned().collect())
+            .collect(),
+    )
+}

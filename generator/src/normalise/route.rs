@@ -1,0 +1,102 @@
+//! A path template as segments.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Segment {
+    Literal(String),
+    /// A segment that holds a parameter; the last one if it holds several.
+    Parameter(String),
+}
+
+/// A path without the differences that do not change what it addresses: a trailing slash, a format
+/// suffix, a query.
+#[derive(Clone, Debug)]
+pub struct Route(pub Vec<Segment>);
+
+impl Route {
+    pub fn new(path: &str) -> Self {
+        let path = path
+            .split(['?', '#'])
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('/');
+        let path = [".json", ".{format}"]
+            .iter()
+            .find_map(|suffix| path.strip_suffix(suffix))
+            .unwrap_or(path);
+        // `{id}:cancel` is an action on the item, as `{id}/cancel` would be.
+        let path = path.replace("}:", "}/");
+        let segments = path
+            .split('/')
+            .filter(|segment| !segment.is_empty())
+            .map(|segment| match parameters(segment).last() {
+                Some(name) => Segment::Parameter((*name).to_owned()),
+                None => Segment::Literal(segment.to_owned()),
+            });
+        Self(segments.collect())
+    }
+
+    /// The same for routes that differ only in the names of their parameters.
+    pub fn key(&self) -> String {
+        self.key_of(self.0.len())
+    }
+
+    /// The key of the first `length` segments.
+    pub fn key_of(&self, length: usize) -> String {
+        let segments = self
+            .0
+            .iter()
+            .take(length)
+            .map(|segment| segment.literal().unwrap_or("{}"));
+        segments.collect::<Vec<_>>().join("/")
+    }
+
+    pub fn parent_key(&self) -> String {
+        self.key_of(self.0.len().saturating_sub(1))
+    }
+
+    /// The parameter that this route ends in.
+    pub fn own_parameter(&self) -> Option<&str> {
+        match self.0.last()? {
+            Segment::Parameter(name) => Some(name),
+            Segment::Literal(_) => None,
+        }
+    }
+
+    pub fn last_literal(&self) -> &str {
+        self.0
+            .iter()
+            .rev()
+            .find_map(Segment::literal)
+            .unwrap_or_default()
+    }
+
+    pub fn parameter_count(&self) -> usize {
+        self.0
+            .iter()
+            .filter(|segment| segment.literal().is_none())
+            .count()
+    }
+
+    pub fn position(&self, parameter: &str) -> Option<usize> {
+        self.0
+            .iter()
+            .position(|segment| matches!(segment, Segment::Parameter(name) if name == parameter))
+    }
+}
+
+impl Segment {
+    pub fn literal(&self) -> Option<&str> {
+        match self {
+            Self::Literal(text) => Some(text),
+            Self::Parameter(_) => None,
+        }
+    }
+}
+
+/// The names between braces, in order.
+pub fn parameters(path: &str) -> Vec<&str> {
+    path.split('{')
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once('}')?.0))
+        .collect()
+}

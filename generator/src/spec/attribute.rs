@@ -1,0 +1,239 @@
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Names, record};
+
+record! {
+    Attribute {
+        name: String,
+        r#type: Type,
+        mode: Mode,
+        ; optional
+        flags: BTreeSet<Flag>,
+        /// The property's name in the API, if it is not `name`.
+        wire: Option<String>,
+        /// Where responses hold it, if not under the same name.
+        read_as: Names,
+        /// Responses give a whole object, and this property of it is the value.
+        reference: Option<String>,
+        /// What tells this variant from the others.
+        tag: Option<Tag>,
+        /// As JSON text.
+        server_default: Option<String>,
+        /// The role of the provider setting that stands in for it.
+        default_from: Option<String>,
+        equivalence: Option<Equivalence>,
+        /// The attributes that identify an element of this list.
+        keyed_by: Names,
+        validators: Vec<Validator>,
+        description: String,
+    }
+}
+
+record! {
+    Tag {
+        property: String,
+        /// As JSON text.
+        value: String,
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Type {
+    #[default]
+    String,
+    DateTime,
+    Integer,
+    Number,
+    Float32,
+    Float64,
+    Bool,
+    /// A string of JSON in Terraform, and that JSON in the API.
+    Json,
+    List(Box<Type>),
+    Set(Box<Type>),
+    Map(Box<Type>),
+    Object(Vec<Attribute>),
+    /// An object whose attributes are under this name in `shapes`.
+    Shape(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    Required,
+    /// The server decides where the configuration does not.
+    #[default]
+    Optional,
+    Computed,
+}
+
+/// Each is emitted as the call of the same name on the runtime's `Field`.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Flag {
+    /// One alternative of a union. Its properties lie directly in the parent's JSON.
+    Variant,
+    /// It addresses the object, and is never taken from a response.
+    Parameter,
+    /// Responses hold something under its name that cannot be compared with it.
+    Opaque,
+    NotInCreate,
+    NotInUpdate,
+    /// Every write needs it, changed or not.
+    AlwaysSent,
+    /// Reads are not documented to return it.
+    Unread,
+    Nullable,
+    /// A map from which a patch removes an entry by sending null.
+    NullRemovesKeys,
+    Unordered,
+    ForcesReplacement,
+    /// An update leaves it alone, so it stays known in the plan.
+    Stable,
+    Sensitive,
+    Deprecated,
+}
+
+/// A further way in which two strings mean the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Equivalence {
+    /// They differ in case.
+    Case,
+    /// They differ in surrounding space or in line endings.
+    Space,
+    /// They differ in case, or in surrounding space or punctuation.
+    Spelling,
+    /// `120s` and `2m0s`.
+    Duration,
+    /// `1024Mi` and `1Gi`, or `0.5` and `500m`.
+    Quantity,
+    /// They hold the same JSON.
+    Json,
+}
+
+/// Numbers are decimal text, which keeps them exact.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Validator {
+    OneOf(Vec<String>),
+    AtLeast(String),
+    AtMost(String),
+    Above(String),
+    Below(String),
+    MinLength(u64),
+    MaxLength(u64),
+    Pattern(String),
+    ExactlyOneOf(Names),
+    AtLeastOneOf(Names),
+    AtMostOneOf(Names),
+    AllOrNoneOf(Names),
+    /// Rules for each element of a list or map.
+    Each(Vec<Validator>),
+}
+
+impl Attribute {
+    pub fn new(name: &str, of: Type, mode: Mode) -> Self {
+        Self {
+            name: name.to_owned(),
+            r#type: of,
+            mode,
+            ..Self::default()
+        }
+    }
+
+    pub fn has(&self, flag: Flag) -> bool {
+        self.flags.contains(&flag)
+    }
+
+    pub fn set(&mut self, flag: Flag, on: bool) {
+        match on {
+            true => self.flags.insert(flag),
+            false => self.flags.remove(&flag),
+        };
+    }
+
+    pub fn wire_name(&self) -> &str {
+        self.wire.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Changes the name in Terraform, and not the one in the API.
+    pub fn rename(&mut self, name: String) {
+        let old = std::mem::replace(&mut self.name, name);
+        self.wire = self
+            .wire
+            .take()
+            .or(Some(old))
+            .filter(|wire| *wire != self.name && !self.flags.contains(&Flag::Variant));
+    }
+
+    /// The attributes inside, as long as no shapes have been drawn out.
+    pub fn children(&self) -> &[Attribute] {
+        match self.r#type.innermost() {
+            Type::Object(attributes) => attributes,
+            _ => &[],
+        }
+    }
+
+    pub fn children_mut(&mut self) -> Option<&mut Vec<Attribute>> {
+        match self.r#type.innermost_mut() {
+            Type::Object(attributes) => Some(attributes),
+            _ => None,
+        }
+    }
+}
+
+impl Type {
+    pub fn element(&self) -> Option<&Self> {
+        match self {
+            Self::List(element) | Self::Set(element) | Self::Map(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    /// The type inside any collections.
+    pub fn innermost(&self) -> &Self {
+        self.element().map_or(self, Self::innermost)
+    }
+
+    pub fn innermost_mut(&mut self) -> &mut Self {
+        match self {
+            Self::List(element) | Self::Set(element) | Self::Map(element) => {
+                element.innermost_mut()
+            }
+            other => other,
+        }
+    }
+
+    pub fn is_object(&self) -> bool {
+        matches!(self, Self::Object(_) | Self::Shape(_))
+    }
+
+    /// Whether a value of this type can stand in a URL as an identifier.
+    pub fn can_be_key(&self) -> bool {
+        matches!(
+            self,
+            Self::String | Self::Integer | Self::Number | Self::Float64
+        )
+    }
+}
+
+impl Validator {
+    /// The attributes that a rule about an object names.
+    pub fn names_mut(&mut self) -> Vec<&mut Names> {
+        match self {
+            Self::ExactlyOneOf(names)
+            | Self::AtLeastOneOf(names)
+            | Self::AtMostOneOf(names)
+            | Self::AllOrNoneOf(names) => vec![names],
+            Self::Each(rules) => rules.iter_mut().flat_map(Self::names_mut).collect(),
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! The provider code specification: everything that the emitter needs, and nothing of OpenAPI.
+
+mod attribute;
+mod check;
+mod operation;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use attribute::{Attribute, Equivalence, Flag, Mode, Tag, Type, Validator};
+pub use check::read;
+pub use operation::{Constant, Encoding, Operation, Paging, Parameter, Place, Source};
+
+pub const FORMAT_VERSION: u32 = 1;
+pub const FILE_NAME: &str = "provider_code_spec.json";
+
+/// Names that lead into nested objects.
+pub type Names = Vec<String>;
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Declares a record of the format. An `optional` field is left out while it has its default.
+macro_rules! record {
+    ($(#[$doc:meta])* $name:ident {
+        $($(#[$meta:meta])* $field:ident: $type:ty,)*
+        $(; optional $($(#[$optional_meta:meta])* $optional:ident: $optional_type:ty,)*)?
+    }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            $($(#[$meta])* pub $field: $type,)*
+            $($(
+                $(#[$optional_meta])*
+                #[serde(default, skip_serializing_if = "crate::spec::is_default")]
+                pub $optional: $optional_type,
+            )*)?
+        }
+    };
+}
+pub(crate) use record;
+
+record! {
+    /// A tfsmith provider code specification.
+    Spec {
+        /// The version of this format.
+        version: u32,
+        provider: Provider,
+        resources: Vec<Resource>,
+        data_sources: Vec<DataSource>,
+        ; optional
+        /// Nested objects that several attributes have in common.
+        shapes: BTreeMap<String, Vec<Attribute>>,
+    }
+}
+
+record! {
+    Provider {
+        name: String,
+        /// The source address, as HOST/NAMESPACE/NAME.
+        address: String,
+        settings: Vec<Setting>,
+        ; optional
+        description: String,
+        default_endpoint: Option<String>,
+        schemes: BTreeMap<String, Scheme>,
+        /// Alternatives, each a list of schemes that must all be satisfied.
+        security: Vec<Names>,
+        hooks: bool,
+        /// Where the crate gets the runtime. By default it is vendored.
+        runtime: Option<Runtime>,
+        /// The crate belongs to a Cargo workspace around it.
+        workspace_member: bool,
+    }
+}
+
+record! {
+    /// An argument of the provider block.
+    Setting {
+        /// What the runtime calls it, whatever its name.
+        role: String,
+        attribute: Attribute,
+    }
+}
+
+record! {
+    /// A Cargo dependency on `tfsmith-runtime`. A path is relative to the generated crate.
+    Runtime {
+        ; optional
+        version: Option<String>,
+        path: Option<String>,
+        git: Option<String>,
+        rev: Option<String>,
+        tag: Option<String>,
+        branch: Option<String>,
+        registry: Option<String>,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Scheme {
+    /// A setting's value after a prefix. A bearer token is one of these.
+    Key {
+        setting: String,
+        place: Place,
+        name: String,
+        prefix: String,
+    },
+    Basic,
+    Oauth2 {
+        token_url: Option<String>,
+    },
+}
+
+record! {
+    Resource {
+        name: String,
+        attributes: Vec<Attribute>,
+        ; optional
+        description: String,
+        deprecated: bool,
+        /// The schema version of its state.
+        version: u32,
+        hooks: bool,
+        rules: Vec<Validator>,
+        /// The attribute that tells an object from its siblings.
+        key: Names,
+        /// The attributes of an import id, in order.
+        import_id: Vec<Names>,
+        create: Option<Operation>,
+        read: Option<Operation>,
+        update: Option<Operation>,
+        delete: Option<Operation>,
+        extras: Vec<Extra>,
+        creation: Creation,
+        update_style: UpdateStyle,
+        gone: Vec<Gone>,
+        job: Option<Job>,
+        wait: Option<Status>,
+        wait_until_gone: bool,
+        lock: Option<String>,
+    }
+}
+
+record! {
+    DataSource {
+        name: String,
+        attributes: Vec<Attribute>,
+        ; optional
+        description: String,
+        deprecated: bool,
+        hooks: bool,
+        read: Option<Operation>,
+    }
+}
+
+record! {
+    /// Calls of their own for some top-level attributes.
+    Extra {
+        attributes: Names,
+        ; optional
+        write: Option<Operation>,
+        read: Option<Operation>,
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Creation {
+    /// Send the create, and leave duplicates to the server.
+    #[default]
+    New,
+    /// Read first, and fail if the object exists.
+    Upsert,
+    /// Take over the object if it exists.
+    Adopt,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum UpdateStyle {
+    /// Send every writable value, the server's own included.
+    #[default]
+    Full,
+    /// Send every configured value.
+    Configured,
+    /// Send the values that changed.
+    Changed,
+}
+
+/// A sign, besides 404 and 410, that an object no longer exists.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Gone {
+    Status(u16),
+    Empty,
+    Field { at: Names, is: String },
+    Message(String),
+}
+
+record! {
+    /// A job to poll that a write names in its body.
+    Job {
+        /// A path with one parameter, for the job's id.
+        path: String,
+        /// Where the write's response holds that id.
+        id: Names,
+        ; optional
+        /// Any success names a job, and not only a 202.
+        always: bool,
+        status: Option<Status>,
+    }
+}
+
+record! {
+    /// Where progress is reported, and the values that end the wait.
+    Status {
+        at: Names,
+        done: Vec<String>,
+        ; optional
+        failed: Vec<String>,
+    }
+}
+
+impl Spec {
+    /// The attributes of an object type, or of the objects in a collection.
+    pub fn attributes_of<'a>(&'a self, of: &'a Type) -> &'a [Attribute] {
+        match of.innermost() {
+            Type::Object(attributes) => attributes,
+            Type::Shape(name) => self.shapes.get(name).map_or(&[], Vec::as_slice),
+            _ => &[],
+        }
+    }
+
+    pub fn json_schema() -> String {
+        to_text(&schemars::schema_for!(Self))
+    }
+}
+
+impl Resource {
+    pub fn operations_mut(&mut self) -> impl Iterator<Item = &mut Operation> {
+        let extras = self
+            .extras
+            .iter_mut()
+            .flat_map(|extra| [&mut extra.write, &mut extra.read]);
+        [
+            &mut self.create,
+            &mut self.read,
+            &mut self.update,
+            &mut self.delete,
+        ]
+        .into_iter()
+        .chain(extras)
+        .flatten()
+    }
+}
+
+/// JSON as tfsmith writes its files.
+pub fn to_text(value: &impl Serialize) -> String {
+    // Serializing fails only for a map whose keys are not strings, and there is none.
+    serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
+}

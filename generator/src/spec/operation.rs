@@ -1,0 +1,138 @@
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Names, record};
+
+record! {
+    /// One call to the API.
+    Operation {
+        method: String,
+        path: String,
+        ; optional
+        parameters: Vec<Parameter>,
+        /// How the body is sent, if there is one.
+        encoding: Option<Encoding>,
+        /// The media type of a JSON body, if it is not `application/json`.
+        media: Option<String>,
+        /// What the body is wrapped in. `0` is an array of one.
+        request_envelope: Names,
+        /// The attributes in the body of a delete.
+        sends: Names,
+        /// The body is the value of this one attribute.
+        sends_only: Option<String>,
+        constants: Vec<Constant>,
+        /// The way to the object or list in a response. `0` steps into an array.
+        response_envelope: Names,
+        /// The response is the value of this one attribute.
+        returns_only: Option<String>,
+        /// The response is not the object.
+        returns_other: bool,
+        /// The media type to ask for, if it is not `application/json`.
+        accept: Option<String>,
+        /// The response is a list. As a resource's read, it is searched for the key.
+        paging: Option<Paging>,
+        /// In place of the provider's.
+        security: Option<Vec<Names>>,
+    }
+}
+
+impl fmt::Display for Operation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.method, self.path)
+    }
+}
+
+record! {
+    /// A value that every body holds.
+    Constant {
+        at: Names,
+        /// As JSON text.
+        value: String,
+    }
+}
+
+record! {
+    Parameter {
+        name: String,
+        place: Place,
+        source: Source,
+        ; optional
+        /// What joins the elements of a list. Without one, a query repeats the name.
+        separator: Option<String>,
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Place {
+    #[default]
+    Path,
+    Query,
+    Header,
+    Cookie,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    Attribute(Names),
+    Constant(String),
+    /// The ETag of the read just before.
+    #[default]
+    EntityTag,
+    /// A random key that makes the request safe to repeat.
+    IdempotencyKey,
+    /// The names of the properties in the body.
+    UpdateMask,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Encoding {
+    Json,
+    MergePatch,
+    JsonPatch,
+    /// A form in which a list repeats its name.
+    Form,
+    /// A form in which a list is numbered: `tags[0]`.
+    IndexedForm,
+}
+
+/// How to reach the next page when no `Link` header names it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Paging {
+    LinkHeader,
+    /// The body holds the next page's URL here.
+    NextUrl(Names),
+    /// The body holds, at `next`, the value for this parameter.
+    Cursor {
+        parameter: String,
+        next: Names,
+    },
+    /// The parameter takes this property of the last item.
+    After {
+        parameter: String,
+        property: String,
+    },
+    Page {
+        parameter: String,
+    },
+    Offset {
+        parameter: String,
+    },
+}
+
+impl Paging {
+    pub fn parameter(&self) -> Option<&str> {
+        match self {
+            Self::LinkHeader | Self::NextUrl(_) => None,
+            Self::Cursor { parameter, .. }
+            | Self::After { parameter, .. }
+            | Self::Page { parameter }
+            | Self::Offset { parameter } => Some(parameter),
+        }
+    }
+}

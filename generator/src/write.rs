@@ -1,0 +1,197 @@
+//! Puts files on disk: only what changed, and never over something that tfsmith did not write.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+use crate::emit::{Files, Owner, manifest};
+use crate::problem::{Problem, Problems, Result};
+
+/// Lists the files that tfsmith wrote, with a digest of each.
+const LEDGER: &str = "tfsmith.files";
+const LEDGER_HEAD: &str = "# The files that tfsmith rewrites, so that it notices edits and removes what it no longer makes.\n";
+
+/// What has to change on disk. Nothing is touched until [`Self::apply`].
+#[derive(Default)]
+pub struct Changes {
+    pub writes: Vec<(PathBuf, String)>,
+    pub removals: Vec<PathBuf>,
+    /// Files in the way, which stop a run but not a check.
+    pub conflicts: Vec<Problem>,
+    folder: PathBuf,
+}
+
+impl Changes {
+    /// `input` is the file that generation started from, which the user is free to have edited.
+    pub fn for_crate(folder: &Path, files: Files, input: Option<&Path>) -> Result<Self> {
+        let mut changes = Self {
+            folder: folder.to_owned(),
+            ..Self::default()
+        };
+        let recorded = read(&folder.join(LEDGER))?.unwrap_or_default();
+        let mut recorded: BTreeMap<_, _> = recorded
+            .lines()
+            .filter_map(|line| line.split_once("  "))
+            .map(|(digest, path)| (path, digest))
+            .collect();
+        let is_ours = !recorded.is_empty();
+        let mut ledger = LEDGER_HEAD.to_owned();
+        for (name, file) in files {
+            let path = folder.join(&name);
+            let (existing, known) = (read(&path)?, recorded.remove(&*name));
+            if file.owner == Owner::Tfsmith {
+                ledger.push_str(&format!("{}  {name}\n", digest(&file.content)));
+            }
+            let content = match (file.owner, &existing) {
+                (_, None) => file.content,
+                (Owner::User, Some(_)) => continue,
+                (Owner::Both, Some(existing)) => {
+                    if !is_ours && !manifest::uses_runtime(existing) {
+                        changes.conflicts.push(Problem::new(
+                            path.display(),
+                            "belongs to a crate that tfsmith did not make",
+                            "choose another folder with --out",
+                        ));
+                    }
+                    manifest::merge(existing, &file.content).map_err(|error| {
+                        Problem::new(
+                            path.display(),
+                            error,
+                            "correct it, or delete it to get a new one",
+                        )
+                    })?
+                }
+                (Owner::Tfsmith, Some(existing)) => {
+                    let is_input = input
+                        .is_some_and(|input| input.canonicalize().ok() == path.canonicalize().ok());
+                    if !is_same(existing, &file.content)
+                        && known != Some(&digest(existing))
+                        && !is_input
+                    {
+                        changes.conflicts.push(in_the_way(&path, known.is_some()));
+                    }
+                    file.content
+                }
+            };
+            changes.write_if_changed(path, existing, content);
+        }
+        // The ledger is committed, so it is no more to be trusted than any other input.
+        let is_inside = |name: &str| {
+            Path::new(name)
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)))
+        };
+        for (name, known) in recorded.into_iter().filter(|(name, _)| is_inside(name)) {
+            let path = folder.join(name);
+            let Some(existing) = read(&path)? else {
+                continue;
+            };
+            if digest(&existing) != known {
+                changes.conflicts.push(in_the_way(&path, true));
+            }
+            changes.removals.push(path);
+        }
+        changes.add(folder.join(LEDGER), ledger)?;
+        Ok(changes)
+    }
+
+    /// Adds a file that is wholly tfsmith's.
+    pub fn add(&mut self, path: PathBuf, content: String) -> Result<()> {
+        let existing = read(&path)?;
+        self.write_if_changed(path, existing, content);
+        Ok(())
+    }
+
+    fn write_if_changed(&mut self, path: PathBuf, existing: Option<String>, content: String) {
+        if !existing.is_some_and(|existing| is_same(&existing, &content)) {
+            self.writes.push((path, content));
+        }
+    }
+
+    /// All files are written beside their places first, so that a full disk changes none of them.
+    pub fn apply(&self) -> Result<()> {
+        Problems::check(self.conflicts.clone())?;
+        let staged = self.writes.iter().try_for_each(|(path, content)| {
+            let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+            folder
+                .and_then(|()| fs::write(staging(path), content))
+                .map_err(|error| Problem::io(path, "be written", &error))
+        });
+        let placed = staged.and_then(|()| {
+            self.writes.iter().try_for_each(|(path, _)| {
+                fs::rename(staging(path), path)
+                    .map_err(|error| Problem::io(path, "be replaced", &error))
+            })
+        });
+        placed.inspect_err(|_| {
+            self.writes
+                .iter()
+                .for_each(|(path, _)| _ = fs::remove_file(staging(path)))
+        })?;
+        for path in &self.removals {
+            fs::remove_file(path).map_err(|error| Problem::io(path, "be removed", &error))?;
+            // This fails at the first folder that still holds something.
+            _ = path
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != self.folder)
+                .try_for_each(fs::remove_dir);
+        }
+        Ok(())
+    }
+}
+
+/// Writes one file that the user named.
+pub fn file(path: &Path, content: &str) -> Result<()> {
+    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+    Ok(folder
+        .and_then(|()| fs::write(path, content))
+        .map_err(|error| Problem::io(path, "be written", &error))?)
+}
+
+fn in_the_way(path: &Path, was_generated: bool) -> Problem {
+    match was_generated {
+        true => Problem::new(
+            path.display(),
+            "was edited since tfsmith wrote it",
+            "move the change to tfsmith.yaml or a hook, then delete the file and run again",
+        ),
+        false => Problem::new(
+            path.display(),
+            "is in the way, and tfsmith did not write it",
+            "move or delete it, or choose another folder with --out",
+        ),
+    }
+}
+
+fn staging(path: &Path) -> PathBuf {
+    path.with_file_name(format!(
+        ".{}.new",
+        path.file_name().unwrap_or_default().display()
+    ))
+}
+
+fn read(path: &Path) -> Result<Option<String>, Problem> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(String::from_utf8_lossy(&bytes).into_owned())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(Problem::io(path, "be read", &error)),
+    }
+}
+
+/// Git may check files out with other line endings, which is no edit.
+fn content_bytes(text: &str) -> impl Iterator<Item = u8> {
+    text.bytes().filter(|byte| *byte != b'\r')
+}
+
+fn is_same(a: &str, b: &str) -> bool {
+    a == b || content_bytes(a).eq(content_bytes(b))
+}
+
+/// FNV-1a. It guards against accidents, not attacks.
+fn digest(text: &str) -> String {
+    let hash = content_bytes(text).fold(0xcbf2_9ce4_8422_2325_u64, |state, byte| {
+        (state ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    format!("{hash:016x}")
+}
