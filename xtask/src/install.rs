@@ -1,0 +1,101 @@
+//! What an installed tfsmith has to carry with it.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use xtask::{cargo, provider_cargo, root, run};
+
+/// Both ways of installing must give a tool whose crates build far from any checkout. The one from
+/// git sees only what is committed.
+pub fn check() -> Result<()> {
+    let scratch = std::env::temp_dir().join(format!("tfsmith-install-{}", std::process::id()));
+    fs::create_dir_all(&scratch)?;
+    run(&mut cargo(
+        "",
+        &[
+            "package",
+            "--package",
+            "tfsmith",
+            "--locked",
+            "--no-verify",
+            "--allow-dirty",
+        ],
+    ))?;
+    let packages = fs::read_dir(xtask::target().join("package"))?
+        .flatten()
+        .map(|entry| entry.path());
+    let package = packages
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == "crate")
+        })
+        .max()
+        .context("no package was made")?;
+    run(Command::new("tar")
+        .arg("-xzf")
+        .arg(&package)
+        .current_dir(&scratch))?;
+    let unpacked = scratch.join(package.file_stem().unwrap_or_default());
+
+    let (repository, unpacked) = (
+        format!("file://{}", root().display()),
+        unpacked.to_string_lossy(),
+    );
+    for (name, source) in [
+        ("fromgit", &["--git", &repository, "tfsmith"][..]),
+        ("frompackage", &["--path", &unpacked]),
+    ] {
+        let home = scratch.join(name);
+        let mut install = cargo(
+            &scratch,
+            &["install", "--quiet", "--locked", "--debug", "--root", name],
+        );
+        run(install
+            .args(source)
+            .arg("--target-dir")
+            .arg(xtask::target().join("install")))?;
+        generate_and_build(&home, name)?;
+    }
+    Ok(fs::remove_dir_all(scratch)?)
+}
+
+fn generate_and_build(home: &Path, name: &str) -> Result<()> {
+    let empty = home.join("empty");
+    fs::create_dir_all(&empty)?;
+    fs::copy(
+        root().join("examples/hashicups/openapi.json"),
+        empty.join("openapi.json"),
+    )?;
+    run(Command::new(home.join("bin/tfsmith"))
+        .args(["gen", "openapi.json", "--name", name])
+        .current_dir(&empty))?;
+    run(&mut provider_cargo(
+        empty.join(format!("terraform-provider-{name}")),
+        &["build", "--quiet", "--locked"],
+    ))
+}
+
+/// Prunes the workspace's lock file down to each generated workspace's needs, and makes the
+/// template from HashiCups's.
+pub fn seed_lock() -> Result<()> {
+    for folder in ["tests/snapshots", "examples/hashicups/provider"] {
+        fs::copy(
+            root().join("Cargo.lock"),
+            root().join(folder).join("Cargo.lock"),
+        )?;
+        run(&mut provider_cargo(
+            folder,
+            &["update", "--quiet", "--workspace"],
+        ))?;
+    }
+    let lock = fs::read_to_string(root().join("examples/hashicups/provider/Cargo.lock"))?;
+    Ok(fs::write(
+        root().join("templates/Cargo.lock.j2"),
+        lock.replace(
+            "terraform-provider-hashicups",
+            "terraform-provider-{{ name }}",
+        ),
+    )?)
+}

@@ -1,0 +1,50 @@
+//! The project's scripts: `cargo xtask COMMAND`.
+
+mod checks;
+mod demo;
+mod install;
+
+use anyhow::{Result, bail};
+use xtask::tools::{OPENTOFU, TERRAFORM};
+use xtask::{cargo, run};
+
+const USAGE: &str = "usage: cargo xtask COMMAND
+
+  demo                  generate the HashiCups provider, and apply, update and destroy with it
+  test [FILTER]         run the tests, in real Terraform and OpenTofu too
+  lint                  rustfmt and clippy, on generated code too
+  snapshots [--accept]  show how generated files differ from the committed ones, or accept that
+  install-check         install from git and from a package, and build what each generates
+  outside-checks DIR    run the conformance suite and the corpus of documents in DIR
+  seed-lock             give generated crates the dependency versions that the workspace tests";
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["demo"] => demo::run(),
+        ["test", filter @ ..] => {
+            TERRAFORM.get()?;
+            OPENTOFU.get()?;
+            run(cargo("", &["test", "--workspace", "--locked", "--no-fail-fast"]).args(filter))
+        }
+        ["lint"] => checks::lint(),
+        ["snapshots", rest @ ([] | ["--accept"])] => {
+            let mut test = cargo(
+                "",
+                &[
+                    "test",
+                    "--workspace",
+                    "--quiet",
+                    "--test",
+                    "generating",
+                    "are_current",
+                ],
+            );
+            run(test.env("ACCEPT_SNAPSHOTS", if rest.is_empty() { "" } else { "yes" }))
+        }
+        ["install-check"] => install::check(),
+        ["outside-checks", folder] => checks::outside(folder.as_ref()),
+        ["seed-lock"] => install::seed_lock(),
+        _ => bail!(USAGE),
+    }
+}
