@@ -192,8 +192,13 @@ impl<S: Into<String>> FromIterator<S> for Taken {
     }
 }
 
-const UNCOUNTABLE: [&str; 14] = [
+const UNCOUNTABLE: [&str; 19] = [
     "series",
+    "kerberos",
+    "mtls",
+    "saas",
+    "paas",
+    "nfs",
     "news",
     "species",
     "dns",

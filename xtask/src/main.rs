@@ -28,7 +28,7 @@ fn main() -> Result<()> {
             run(cargo("", &["test", "--workspace", "--locked", "--no-fail-fast"]).args(filter))
         }
         ["lint"] => checks::lint(),
-        ["snapshots", rest @ ([] | ["--accept"])] => {
+        ["snapshots", rest @ ..] if matches!(rest, [] | ["--accept"]) => {
             let mut test = cargo(
                 "",
                 &[

@@ -192,6 +192,15 @@ impl Pins {
     }
 }
 
+/// The name of the object that a read returns, alone or in a list.
+fn schema_name<'d>(api: &Api<'d>, read: Option<Op<'d>>) -> Option<String> {
+    let item = bodies::list(api, read?).and_then(|list| list.inside(api, "0"));
+    item.or_else(|| bodies::object(api, read?))?
+        .schema
+        .name
+        .clone()
+}
+
 fn check_name(file: &ConfigFile, section: &str, name: &str) -> bool {
     if !names::is_type_name(name) {
         file.reject(
@@ -220,11 +229,12 @@ pub fn name_families<'d>(
         pins.complete(families.iter().map(|family| match family.item() {
             Some(item) => Candidate::of(
                 &item.route,
-                if family.creation == Creation::Adopt {
+                if family.is_singleton() {
                     Number::AsWritten
                 } else {
                     Number::One
                 },
+                schema_name(api, family.read).as_deref(),
             ),
             None => Candidate::settled("resource".into(), ""),
         }))
@@ -364,7 +374,11 @@ pub fn name_lookups<'d>(
         match (owners.get(&(route.key(), lookup.is_list)), lookup.is_list) {
             (Some(family), false) => Candidate::settled(family.name.clone(), ""),
             (Some(family), true) => Candidate::settled(names::plural(&family.name), "list"),
-            (None, true) => Candidate::of(route, Number::Many),
+            (None, true) => Candidate::of(
+                route,
+                Number::Many,
+                schema_name(api, Some(lookup.read)).as_deref(),
+            ),
             (None, false) => Candidate::of(
                 route,
                 if route.own_parameter().is_some() {
@@ -372,6 +386,7 @@ pub fn name_lookups<'d>(
                 } else {
                     Number::AsWritten
                 },
+                schema_name(api, Some(lookup.read)).as_deref(),
             ),
         }
     };

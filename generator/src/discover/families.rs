@@ -49,7 +49,7 @@ pub fn infer<'d>(
             finder.keyless(at)
         };
         let Some(family) = family else { continue };
-        match unworkable(&family) {
+        match unworkable(api, &family) {
             Some(reason) => finder.left_out.add(
                 family
                     .operations()
@@ -67,7 +67,7 @@ pub fn infer<'d>(
     families
 }
 
-fn unworkable(family: &Family) -> Option<String> {
+fn unworkable<'d>(api: &Api<'d>, family: &Family<'d>) -> Option<String> {
     let body = family.create?.request.as_ref();
     if let Some(body) = body.filter(|body| body.encoding.is_none()) {
         return Some(format!(
@@ -87,6 +87,14 @@ fn unworkable(family: &Family) -> Option<String> {
         .filter(|content| content.encoding.is_none())
     {
         return Some(format!("the read returns {}, not JSON", content.media));
+    }
+    if body.is_none()
+        && Body::whole(api, family.read?.response.as_ref())
+            .is_some_and(|read| matches!(read.schema.form, Form::String))
+    {
+        return Some(
+            "it takes no body and reads as text, so it has no properties to manage".into(),
+        );
     }
     (family.update.is_none() && family.delete.is_none()).then(|| {
         "what it creates can be neither changed nor deleted, so it is a record or an action".into()
@@ -165,9 +173,11 @@ impl<'d> Finder<'_, 'd> {
             "a POST named for deleting, below the item's path",
         ));
         let (put, post) = (self.on(&key, "PUT"), self.on(&key, "POST"));
-        let in_collection = self
-            .on(&parent, "POST")
-            .filter(|post| self.is_free(post) && !is_action(post));
+        let in_collection = self.on(&parent, "POST").filter(|post| {
+            self.is_free(post)
+                && !is_action(post)
+                && (get.is_some() || creates(post) != Some(false))
+        });
         let create = because(in_collection, "POST on the item's collection")
             .or(because(
                 self.verb(&parent, &["create", "new", "add"]),
@@ -178,8 +188,8 @@ impl<'d> Finder<'_, 'd> {
                 "a POST on the item's path that is described as creating it",
             ))
             .or(because(
-                put.filter(|put| put.answers("201")),
-                "a PUT on the item's path that can answer 201",
+                put.filter(|put| creates(put) == Some(true)),
+                "a PUT on the item's path that is described as creating it",
             ))
             .or_else(|| {
                 because(
@@ -280,11 +290,23 @@ impl<'d> Finder<'_, 'd> {
             });
         }
         // A list that can be added to is a collection, and its PUT a bulk update.
-        if is_list && (post.is_some() || put.is_none()) {
+        if is_list && (self.on(&key, "POST").is_some() || put.is_none()) {
             return None;
         }
         let setter = post.filter(|post| creates(post) == Some(false));
         let (update, _) = self.best_update([patch.filter(|_| !is_list), put, setter, None])?;
+        let parent = self
+            .on(&at.route.parent_key(), "GET")
+            .filter(|parent| !self.is_free(parent));
+        if parent.is_some_and(|parent| {
+            self.returned(get).is_some() && self.returned(parent) == self.returned(get)
+        }) {
+            self.left_out.add(
+                [update],
+                "it changes the object above it in the path, which is a resource already",
+            );
+            return None;
+        }
         if !self.changes_what_is_read(update, get) {
             self.left_out.add(
                 [update],
@@ -323,6 +345,9 @@ impl<'d> Finder<'_, 'd> {
             return false;
         };
         let is_open = |body: &Body| body.schema.object().is_none();
+        if matches!(read.schema.form, Form::Array(_)) && is_paged_or_filtered(get) {
+            return false;
+        }
         let inner = sent
             .clone()
             .unwrapped_by_name(self.api, update.route.last_literal());
@@ -420,9 +445,14 @@ impl<'d> Finder<'_, 'd> {
                     .is_some()
             })
         };
+        let is_collection = |post: &Op<'d>| {
+            let word = snake(post.route.last_literal());
+            post.route.own_parameter().is_none()
+                && (names::singular(&word) != word || creates(post) == Some(true))
+        };
         let posts = self
             .namesakes(at, "POST")
-            .filter(|post| post.route.own_parameter().is_none() && !has_own_items(post));
+            .filter(|post| is_collection(post) && !has_own_items(post));
         // The best supplies the item's other parameters, by the shortest path.
         let supplies =
             |post: &Op<'d>| post.route.parameter_count() + 1 >= at.route.parameter_count();
@@ -441,6 +471,12 @@ impl<'d> Finder<'_, 'd> {
             .filter(is_alike)
             .find(|get| self.returned(get) == Some(made))
     }
+}
+
+fn is_paged_or_filtered(get: Op) -> bool {
+    get.parameters
+        .iter()
+        .any(|parameter| parameter.place == Place::Query && !parameter.required)
 }
 
 /// The words of an operation's id and summary, or else the start of its description.

@@ -83,6 +83,18 @@ impl<'d> Family<'d> {
             .flatten()
     }
 
+    /// Whether nothing but its parents is needed to address it.
+    pub fn is_singleton(&self) -> bool {
+        let required = |operation: Op| operation.parameters.iter().filter(|p| p.required).count();
+        let item = self
+            .item()
+            .filter(|item| item.route.own_parameter().is_none());
+        item.is_some_and(|item| {
+            self.create
+                .is_none_or(|create| required(item) <= required(create))
+        })
+    }
+
     /// The operation whose path addresses one object.
     pub fn item(&self) -> Option<Op<'d>> {
         self.read

@@ -9,6 +9,8 @@ use crate::normalise::{Route, Segment};
 pub struct Candidate {
     name: String,
     qualifiers: Vec<String>,
+    /// As qualifiers, but only for names that nothing else tells apart.
+    versions: Vec<String>,
     /// Ends the name if nothing in the path tells it from another.
     suffix: String,
 }
@@ -21,7 +23,8 @@ pub enum Number {
 }
 
 impl Candidate {
-    pub fn of(route: &Route, number: Number) -> Self {
+    /// `schema` is the name of what the route returns, which may show where its words divide.
+    pub fn of(route: &Route, number: Number, schema: Option<&str>) -> Self {
         const VERBS: [&str; 4] = ["create", "new", "add", "get"];
         let words = route
             .0
@@ -49,6 +52,24 @@ impl Candidate {
             Number::One => names::singular(&last),
             Number::Many | Number::AsWritten => last.clone(),
         };
+        let divided = snake(
+            schema
+                .and_then(|schema| schema.rsplit('.').next())
+                .unwrap_or_default(),
+        );
+        let mut endings = [0]
+            .into_iter()
+            .chain(divided.match_indices('_').map(|(index, _)| index + 1))
+            .map(|index| &divided[index..]);
+        if let Some(ending) = endings
+            .find(|ending| !name.contains('_') && names::squash(ending) == names::singular(&name))
+        {
+            name = if name == names::singular(&name) {
+                ending.to_owned()
+            } else {
+                names::plural(ending)
+            };
+        }
         // In `/providers/ldap`, the last word is a kind of the one before.
         let is_plural = |word: &str| names::singular(word) != word;
         if let Some((_, kind)) = words
@@ -63,8 +84,12 @@ impl Candidate {
         let qualifiers = words
             .into_iter()
             .rev()
-            .map(|(_, word)| names::singular(&word))
-            .chain(versions.into_iter().rev().map(|(_, version)| version));
+            .map(|(_, word)| names::singular(&word));
+        let versions = versions
+            .into_iter()
+            .rev()
+            .map(|(_, version)| version)
+            .collect();
         let suffix = match route.0.last() {
             _ if number == Number::Many => "list".to_owned(),
             Some(Segment::Parameter(parameter)) => snake(&format!("by_{parameter}")),
@@ -73,6 +98,7 @@ impl Candidate {
         Self {
             name,
             qualifiers: qualifiers.collect(),
+            versions,
             suffix,
         }
     }
@@ -81,6 +107,7 @@ impl Candidate {
         Self {
             name,
             qualifiers: Vec::new(),
+            versions: Vec::new(),
             suffix: suffix.to_owned(),
         }
     }
@@ -104,6 +131,14 @@ pub fn distinct(mut candidates: Vec<Candidate>, mut taken: Taken) -> Vec<String>
             .iter()
             .filter(|(name, group)| group.len() > 1 || taken.contains(name))
         {
+            if group
+                .iter()
+                .all(|index| candidates[*index].qualifiers.is_empty())
+            {
+                group.iter().for_each(|index| {
+                    candidates[*index].qualifiers = std::mem::take(&mut candidates[*index].versions)
+                });
+            }
             // A word that the whole group has would tell none of them apart.
             let next = |index: &usize| candidates[*index].qualifiers.first().cloned();
             let is_shared =
@@ -116,7 +151,11 @@ pub fn distinct(mut candidates: Vec<Candidate>, mut taken: Taken) -> Vec<String>
                 let word = candidate.qualifiers.remove(0);
                 changed = true;
                 if !is_shared && !name.starts_with(&format!("{word}_")) {
-                    candidate.name = snake(&format!("{word}_{name}"));
+                    candidate.name = snake(&if names::is_version(&word) {
+                        format!("{name}_{word}")
+                    } else {
+                        format!("{word}_{name}")
+                    });
                 }
             }
         }

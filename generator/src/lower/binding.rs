@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::attributes::{self, Sides};
 use super::key::{self, Sought};
 use super::{Inputs, dotted, evident, overrides, plain_text};
-use crate::discover::{Family, Op, paging};
+use crate::discover::{Family, Op, bodies, paging};
 use crate::names::{self, Taken, squash};
 use crate::normalise::{Api, Form, Parameter, Segment};
 use crate::spec::{self, Attribute, Flag, Mode, Names, Place, Source, Type};
@@ -328,7 +328,7 @@ impl<'d> Binder<'_, 'd> {
         let sought = Sought {
             parameter: own.name,
             noun: item.route.last_literal(),
-            is_text: matches!(api.schema(&own.schema).form, Form::String),
+            form: &api.schema(&own.schema).form,
             is_scoped: item.parameters.iter().any(is_scope),
             is_chosen: is_chosen && !family.search,
         };
@@ -389,6 +389,14 @@ impl<'d> Binder<'_, 'd> {
             }
         };
         if let Some(attribute) = overrides::attribute_at(self.attributes, &names) {
+            // One that only the update's body has is the server's, quoted back to it.
+            if attribute.mode == Mode::Optional
+                && attribute.has(Flag::NotInCreate)
+                && !attribute.has(Flag::NotInUpdate)
+            {
+                (attribute.mode, attribute.validators) = (Mode::Computed, Vec::new());
+                attribute.flags.insert(Flag::AlwaysSent);
+            }
             attribute.set(Flag::Stable, attribute.mode != Mode::Required);
             // An id is not renamed, and nor is a key that the update's own path would have to change.
             if attribute.mode != Mode::Computed
@@ -396,8 +404,15 @@ impl<'d> Binder<'_, 'd> {
             {
                 attribute.flags.insert(Flag::ForcesReplacement);
             }
+            if family.search && attribute.has(Flag::Unread) && !is_chosen {
+                return Err(format!(
+                    "the items of its list do not show the `{}` that finds the object",
+                    attribute.name
+                ));
+            }
             let is_told = family.create.is_none_or(|create| {
-                create.response.is_some() || !create.response_headers.is_empty()
+                create.response.is_some() && bodies::list(api, create).is_none()
+                    || !create.response_headers.is_empty()
             });
             if family.search && attribute.mode == Mode::Computed && !is_told {
                 return Err(format!(

@@ -155,11 +155,11 @@ fn bind<'d>(
         let is_own = parameter.place == Place::Path
             && read.route.own_parameter() == Some(parameter.name)
             && only.is_none();
-        let is_text = matches!(inputs.api.schema(&parameter.schema).form, Form::String);
+        let form = &inputs.api.schema(&parameter.schema).form;
         let sought = Sought {
             parameter: parameter.name,
             noun: read.route.last_literal(),
-            is_text,
+            form,
             is_scoped: false,
             is_chosen: false,
         };

@@ -102,12 +102,19 @@ impl Engine<'_> {
             .or_error()?;
         let Some(poll) = self.job_request(&request, &response)? else {
             let written = self.written(operation, &response);
-            let key = self
-                .key_in(&written)
-                .or_else(|| self.key_beside(operation, &response, write.planned));
+            let location = response
+                .header("location")
+                .or(response.header("content-location"));
+            let mut keys = vec![
+                location.and_then(|link| self.key_in_url(link)),
+                self.key_in(&written),
+            ];
+            if keys.iter().all(Option::is_none) && self.key_in(write.planned).is_none() {
+                keys = vec![self.key_beside(operation, &response)];
+            }
             return Ok(Sent {
                 written,
-                keys: vec![key],
+                keys,
                 busy: response.status() == 202,
             });
         };
@@ -145,22 +152,12 @@ impl Engine<'_> {
             .unwrap_or_else(|_| wire::decode(self.shape(), content, &mut Vec::new()))
     }
 
-    /// A key that the response gives other than as the object's own property.
-    fn key_beside(
-        &self,
-        operation: &Operation,
-        response: &Response,
-        planned: &Value,
-    ) -> Option<String> {
-        let location = response
-            .header("location")
-            .or(response.header("content-location"));
-        if let Some(key) = location.and_then(|link| self.key_in_url(link)) {
-            return Some(key);
-        }
-        if self.table.key.is_empty() || self.key_in(planned).is_some() {
+    /// A key that is neither in the object's URL nor its documented property.
+    fn key_beside(&self, operation: &Operation, response: &Response) -> Option<String> {
+        if self.table.key.is_empty() {
             return None;
         }
+        let location = response.header("location");
         let in_body = match response.json() {
             Ok(body) if body.is_object() => self.key_from_job(response).or_else(|| {
                 let content = content(operation, &body);

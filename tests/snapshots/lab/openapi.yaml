@@ -1,0 +1,76 @@
+# The API of the tests that drive a real CLI against a scripted server.
+openapi: 3.0.3
+info: { title: Lab, version: 1 }
+security: [{ bearer: [] }, { machine: [] }]
+x-bodies:
+  - &widget { content: { application/json: { schema: { $ref: "#/components/schemas/Widget" } } } }
+  - &small { content: { application/json: { schema: { $ref: "#/components/schemas/Small" } } } }
+  - &smalls { content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Small" } } } } }
+  - &form { content: { application/x-www-form-urlencoded: { schema: { $ref: "#/components/schemas/Small" } } } }
+  - &create { requestBody: *small, responses: { 201: *small } }
+  - &read { responses: { 200: *small } }
+  - &item { get: *read, put: { requestBody: *small }, delete: {} }
+paths:
+  /widgets: { post: { requestBody: *widget, responses: { 201: *widget } } }
+  /widgets/{id}: { get: { responses: { 200: *widget } }, put: { requestBody: *widget }, delete: {} }
+  /gadgets: { post: *create }
+  /gadgets/{id}: *item
+  /forms: { post: { requestBody: *form, responses: { 201: *small } } }
+  /forms/{id}: { get: *read, post: { requestBody: *form }, delete: {} }
+  /merges: { post: *create }
+  /merges/{id}:
+    get: *read
+    patch: { requestBody: { content: { application/merge-patch+json: { schema: { type: object } } } } }
+    delete: {}
+  /shelves/{shelf}/notes/{name}:
+    <<: *item
+    parameters:
+      - { name: region, in: query, required: true, schema: { type: string } }
+      - { name: X-Tenant, in: header, required: true, schema: { type: string } }
+  /passes: { post: *create, get: { responses: { 200: *smalls } } }
+  /passes/{id}: { delete: {} }
+  /preferences: { get: *read, put: { requestBody: *small } }
+  /by-page: { get: { parameters: [{ name: page, in: query, schema: { type: integer } }], responses: { 200: *smalls } } }
+  /by-offset: { get: { parameters: [{ name: offset, in: query, schema: { type: integer } }], responses: { 200: *smalls } } }
+  /by-cursor:
+    get:
+      parameters: [{ name: cursor, in: query, schema: { type: string } }, { name: colour, in: query, schema: { type: string } }]
+      responses:
+        200:
+          content:
+            application/json:
+              schema:
+                properties:
+                  data: { type: array, items: { $ref: "#/components/schemas/Small" } }
+                  meta: { properties: { nextCursor: { type: string } } }
+  /open: { get: { <<: *read, security: [] } }
+  /guarded: { get: { <<: *read, security: [{ header: [], query: [], cookie: [], basic: [] }] } }
+components:
+  securitySchemes:
+    bearer: { type: http, scheme: bearer }
+    basic: { type: http, scheme: basic }
+    header: { type: apiKey, in: header, name: X-Key }
+    query: { type: apiKey, in: query, name: key }
+    cookie: { type: apiKey, in: cookie, name: session }
+    machine: { type: oauth2, flows: { clientCredentials: { tokenUrl: /token } } }
+  schemas:
+    Small:
+      properties:
+        id: { type: string, readOnly: true }
+        name: { type: string }
+        note: { type: string }
+        labels: { additionalProperties: { type: string } }
+    Widget:
+      required: [name]
+      properties:
+        id: { type: string, readOnly: true }
+        name: { type: string, pattern: "^[a-z]+$", maxLength: 10 }
+        size: { type: integer, minimum: 1 }
+        ratio: { type: number }
+        colour: { type: string, enum: [red, green] }
+        password: { type: string }
+        extra: { type: object }
+        source:
+          oneOf:
+            - properties: { kind: { const: git }, branch: { type: string } }
+            - properties: { kind: { const: image }, tag: { type: string } }

@@ -1,0 +1,19 @@
+//! Hooks for `names_nul`. tfsmith created this file and will not change it.
+
+use tfsmith_runtime::async_trait;
+use tfsmith_runtime::rest::Hooks;
+
+use crate::generated::data_sources::nul_::view::Nul;
+
+pub fn hooks() -> impl Hooks {
+    NulHooks
+}
+
+struct NulHooks;
+
+// Override any of `transforms`, `validate`, `before_request`, `after_response` and `read`.
+// `cargo doc -p tfsmith-runtime --open` says when each runs.
+#[async_trait]
+impl Hooks for NulHooks {
+    type Model = Nul;
+}
