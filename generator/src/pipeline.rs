@@ -55,7 +55,7 @@ impl Input {
             Err(mut problems) => {
                 // The document may be broken too, and one run should say so.
                 let document = self
-                    .read(&ConfigFile::default(), &mut warnings)
+                    .read(&ConfigFile::salvage(self.config.as_deref()), &mut warnings)
                     .err()
                     .filter(|other| !other.usage);
                 problems

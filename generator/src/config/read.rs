@@ -28,6 +28,26 @@ impl ConfigFile {
         }
     }
 
+    /// What a file with mistakes in it still says about where the document is.
+    pub fn salvage(named: Option<&Path>) -> Self {
+        let text = Text::read(&Location::File(
+            named.unwrap_or(Path::new(FILE_NAME)).to_owned(),
+        ))
+        .ok();
+        let tree = text
+            .as_ref()
+            .and_then(|text| text.parse(&mut Vec::new()).ok());
+        let spec = tree.and_then(|tree| Some(tree["spec"].as_str()?.to_owned()));
+        Self {
+            config: Config {
+                spec,
+                ..Config::default()
+            },
+            text,
+            ..Self::default()
+        }
+    }
+
     pub fn parse(text: Text, warnings: &mut Vec<Problem>) -> Result<Self> {
         let mut tree = if text.content.trim().is_empty() {
             Json::Null

@@ -76,11 +76,11 @@ impl Tables {
             let (method, tokens) = (ident(method), names(values));
             when(!values.is_empty(), || quote!(.#method(#tokens)))
         };
-        let url_only = flags.contains(&Flag::NotInCreate) && flags.contains(&Flag::NotInUpdate);
+        let in_no_body = flags.contains(&Flag::NotInCreate) && flags.contains(&Flag::NotInUpdate);
         let flags = flags.iter().filter_map(|flag| match flag {
             Flag::Variant if tag.is_some() => None,
-            Flag::NotInCreate if url_only => Some(ident("url_only")),
-            Flag::NotInUpdate if url_only => None,
+            Flag::NotInCreate if in_no_body => Some(ident("not_in_body")),
+            Flag::NotInUpdate if in_no_body => None,
             _ => Some(ident(&format!("{flag:?}").to_snake_case())),
         });
         let tag = tag

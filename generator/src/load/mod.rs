@@ -84,10 +84,7 @@ impl Document {
             pointer.truncate(length);
         };
         match node {
-            Json::Object(entries) => entries
-                .iter()
-                .filter(|(_, v)| v.is_object() || v.is_array())
-                .for_each(|(k, v)| visit(k, v)),
+            Json::Object(entries) => entries.iter().for_each(|(k, v)| visit(k, v)),
             Json::Array(items) => items
                 .iter()
                 .enumerate()

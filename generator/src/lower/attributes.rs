@@ -311,8 +311,12 @@ impl<'d> Builder<'d> {
             self.object(&name, &inner, &scope)
         };
         self.within.pop();
+        let is_fixed = is_input && sides.update.is_none() && self.depth == 0;
+        let fixed = [Flag::NotInUpdate, Flag::ForcesReplacement]
+            .into_iter()
+            .filter(|_| is_fixed);
         Attribute {
-            flags: [Flag::Variant].into(),
+            flags: fixed.chain([Flag::Variant]).collect(),
             tag: variant.tag.as_ref().map(|(property, value)| Tag {
                 property: property.clone(),
                 value: value.to_string(),

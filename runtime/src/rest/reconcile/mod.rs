@@ -9,7 +9,7 @@
 //! | 2. Remember the echo | `echo`, `memory` |
 //! | 3. On refresh, an echo or the same meaning is no drift | `refresh` |
 //! | 4. An ignored write is not an echo | `echo` |
-//! | 5. Removing clears; the server's own values are preserved; no mask is sent | `send`, `pairing` |
+//! | 5. Removing clears; the server's own values are preserved; no mask is sent | `send`, `pairing`, `likeness` |
 //! | 6. Plans are quiet | `plan` |
 //! | 7. Import and removal replace nothing | `replace` |
 //! | 8. Responses are read leniently | `rest::wire` |
@@ -17,6 +17,7 @@
 
 mod echo;
 mod fill;
+mod likeness;
 mod meaning;
 mod memory;
 mod pairing;

@@ -4,15 +4,17 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use super::meaning::{
-    ABSENT, digest, hash, in_any_order, input_digest, is_empty, loosely, mix, parse,
-};
+use super::likeness::{Outline, is_within, likeness};
+use super::meaning::{hash, in_any_order, input_digest, loosely, mix};
 use super::shape::{Form, Shape};
 use crate::rest::table::Mode;
 use crate::value::{NULL, Value};
 
 /// Each set of configured attributes costs one pass. Elements with rarer ones are paired by key.
 const MOST_OUTLINES: usize = 64;
+/// Up to this many pairs are compared one by one.
+const MOST_COMPARISONS: usize = 256;
+
 const KEY_NAMES: [&str; 6] = ["id", "uuid", "key", "name", "slug", "code"];
 
 /// For each wanted element, the position of its partner among those found.
@@ -39,14 +41,7 @@ impl<'a> Pairs<'a> {
             return pairs;
         }
         let element = pairs.element;
-        let outlines: Vec<_> = wanted
-            .iter()
-            .map(|item| Outline::of(element, item))
-            .collect();
-        let matches = |i: usize| {
-            outlines[i].digest(element, &wanted[i], false)
-                == outlines[i].digest(element, &found[i], false)
-        };
+        let matches = |i: usize| is_within(element, &wanted[i], &found[i], false);
         if wanted.len() == found.len() && (0..wanted.len()).all(matches) {
             pairs.partners = (0..wanted.len()).map(Some).collect();
             pairs.taken.fill(true);
@@ -55,8 +50,12 @@ impl<'a> Pairs<'a> {
         if !list.field.keyed_by.is_empty() {
             pairs.by_unique(list.field.keyed_by);
         }
-        pairs.by_content(&outlines, false);
-        pairs.by_content(&outlines, true);
+        let outlines: Vec<_> = wanted
+            .iter()
+            .map(|item| Outline::of(element, item))
+            .collect();
+        pairs.by_content(&outlines);
+
         pairs.by_evident_key();
         pairs
     }
@@ -67,9 +66,13 @@ impl<'a> Pairs<'a> {
         for field in pairs.element.fields().filter(|field| !field.is_computed()) {
             pairs.by_unique(&[field.name()]);
         }
-        let (lonely, spare): (Vec<_>, Vec<_>) = (pairs.lonely().collect(), pairs.spare().collect());
-        let composite = |item: &Value| pairs.element.form(item) != Form::Leaf;
-        if lonely.len() == spare.len() && lonely.iter().all(|&index| composite(&wanted[index])) {
+        let composite = |index: usize| pairs.element.form(&wanted[index]) != Form::Leaf;
+        if pairs.lonely().count() == pairs.spare().count() && pairs.lonely().all(composite) {
+            if list.field.keyed_by.is_empty() {
+                pairs.by_likeness();
+            }
+            let (lonely, spare): (Vec<_>, Vec<_>) =
+                (pairs.lonely().collect(), pairs.spare().collect());
             lonely
                 .into_iter()
                 .zip(spare)
@@ -114,7 +117,7 @@ impl<'a> Pairs<'a> {
         self.taken[position] = true;
     }
 
-    fn by_content(&mut self, outlines: &[Outline], loose: bool) {
+    fn by_content(&mut self, outlines: &[Outline]) {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         // The fullest outlines go first, as a sparse one would match their partners too.
         for index in self.lonely() {
@@ -126,15 +129,33 @@ impl<'a> Pairs<'a> {
         }
         if groups.len() > MOST_OUTLINES {
             let element = self.element;
-            self.by_digest(self.lonely().collect(), |item| input_digest(element, item));
+            self.by_digest(&self.lonely().collect::<Vec<_>>(), |item| {
+                input_digest(element, item)
+            });
         }
         for ((_, outline), indices) in groups.into_iter().take(MOST_OUTLINES) {
             let element = self.element;
-            self.by_digest(indices, |item| outline.digest(element, item, loose));
+            // A sparse element may fit several. If it fits the one in its place, that is the one.
+            if self.wanted.len() == self.found.len() && outline.size() < element.fields().count() {
+                for &index in &indices {
+                    if self.partners[index].is_none()
+                        && !self.taken[index]
+                        && is_within(element, &self.wanted[index], &self.found[index], false)
+                    {
+                        self.link(index, index);
+                    }
+                }
+            }
+            for loose in [false, true] {
+                if indices.iter().any(|&index| self.partners[index].is_none()) {
+                    self.by_digest(&indices, |item| outline.digest(element, item, loose));
+                    self.by_comparison(&indices, loose);
+                }
+            }
         }
     }
 
-    fn by_digest(&mut self, indices: Vec<usize>, digest: impl Fn(&Value) -> u64) {
+    fn by_digest(&mut self, indices: &[usize], digest: impl Fn(&Value) -> u64) {
         let mut waiting = HashMap::<_, VecDeque<_>>::new();
         for position in self.spare() {
             waiting
@@ -142,11 +163,68 @@ impl<'a> Pairs<'a> {
                 .or_default()
                 .push_back(position);
         }
-        for index in indices {
+        for &index in indices {
             let queue = waiting.get_mut(&digest(&self.wanted[index]));
             if self.partners[index].is_none()
                 && let Some(position) = queue.and_then(VecDeque::pop_front)
             {
+                self.link(index, position);
+            }
+        }
+    }
+
+    /// An outline merges the elements of inner lists, so it misses a partner in which the server
+    /// filled in, for one inner element, what only another sets.
+    fn by_comparison(&mut self, indices: &[usize], loose: bool) {
+        let lonely: Vec<_> = indices
+            .iter()
+            .copied()
+            .filter(|&index| self.partners[index].is_none())
+            .collect();
+        let spare: Vec<_> = self.spare().collect();
+        if lonely.len() * spare.len() > MOST_COMPARISONS {
+            return;
+        }
+        for index in lonely {
+            let is_partner = |position: &usize| {
+                !self.taken[*position]
+                    && is_within(
+                        self.element,
+                        &self.wanted[index],
+                        &self.found[*position],
+                        loose,
+                    )
+            };
+            if let Some(position) = spare.iter().copied().find(is_partner) {
+                self.link(index, position);
+            }
+        }
+    }
+
+    /// Pairs a short list anew, by how much its objects have in common. An element that sets little
+    /// fits almost anything, and may have taken the partner of one that was rewritten.
+    fn by_likeness(&mut self) {
+        if self.lonely().next().is_none() || self.wanted.len() * self.found.len() > MOST_COMPARISONS
+        {
+            return;
+        }
+        self.partners.fill(None);
+        self.taken.fill(false);
+        let likeness = |index: usize, position: usize| {
+            likeness(self.element, &self.wanted[index], &self.found[position])
+        };
+        let mut candidates: Vec<_> = self
+            .lonely()
+            .flat_map(|index| self.spare().map(move |position| (index, position)))
+            .collect();
+        candidates.sort_by_cached_key(|&(index, position)| {
+            (
+                std::cmp::Reverse(likeness(index, position)),
+                index != position,
+            )
+        });
+        for (index, position) in candidates {
+            if self.partners[index].is_none() && !self.taken[position] {
                 self.link(index, position);
             }
         }
@@ -191,69 +269,6 @@ impl<'a> Pairs<'a> {
         for (indices, positions) in holders.into_values() {
             if let ([index], [position]) = (&indices[..], &positions[..]) {
                 self.link(*index, *position);
-            }
-        }
-    }
-}
-
-/// The attributes and keys that an element sets, with those of any lists in it merged.
-#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Outline(BTreeMap<String, Outline>);
-
-impl Outline {
-    fn of(shape: Shape, value: &Value) -> Self {
-        let mut outline = Self::default();
-        outline.add(shape, value);
-        outline
-    }
-
-    fn add(&mut self, shape: Shape, value: &Value) {
-        if shape.form(value) == Form::Json {
-            return self.add(shape.element(), &parse(value));
-        }
-        value
-            .items()
-            .iter()
-            .for_each(|item| self.add(shape.element(), item));
-        for (name, entry) in value.entries() {
-            if !entry.is_null() && !entry.is_unknown() {
-                self.0
-                    .entry(name.clone())
-                    .or_default()
-                    .add(shape.child(name), entry);
-            }
-        }
-    }
-
-    fn size(&self) -> usize {
-        self.0.values().map(|part| 1 + part.size()).sum()
-    }
-
-    /// A digest of the outlined parts alone. Inner lists count in any order.
-    fn digest(&self, shape: Shape, value: &Value, loose: bool) -> u64 {
-        match (shape.form(value), value) {
-            _ if is_empty(shape, value) => ABSENT,
-            (Form::Json, _) => self.digest(shape.element(), &parse(value), loose),
-            (Form::Leaf, Value::String(text)) if loose => hash(&loosely(text)),
-            (Form::Leaf, _) => digest(shape, value),
-            (Form::List, _) => in_any_order(
-                value
-                    .items()
-                    .iter()
-                    .map(|item| self.digest(shape.element(), item, loose)),
-            ),
-            (Form::Object | Form::Map, _) => {
-                let parts = self.0.iter().map(|(name, part)| {
-                    let (child, entry) = (shape.child(name), value.get(name));
-                    let is_variant = shape.form(value) == Form::Object
-                        && child.field.variant
-                        && !entry.is_null();
-                    match part.digest(child, entry, loose) {
-                        ABSENT if !is_variant => ABSENT,
-                        digest => mix(hash(name), digest),
-                    }
-                });
-                parts.fold(ABSENT, u64::wrapping_add)
             }
         }
     }

@@ -46,7 +46,7 @@ fn attribute(field: Shape, write: Write, how: Sending, preserve: bool) -> Option
         ..
     } = write;
     let masked = is_mask(planned) && planned != config;
-    if !config.is_null() && !planned.is_null() && !masked {
+    if !config.is_null() && !planned.is_null() && !planned.is_unknown() && !masked {
         return Some(value(field, write, how));
     }
     let null = (field.field.always_sent && field.field.nullable).then_some(Value::Null);

@@ -148,8 +148,8 @@ impl Field {
         parameter() => parameter = true;
         /// Responses hold something under its name that cannot be compared with it.
         opaque() => parameter = true;
-        /// No body holds it.
-        url_only() => in_create = false, in_update = false;
+        /// Neither the create's body nor the update's holds it.
+        not_in_body() => in_create = false, in_update = false;
         /// Reads are not documented to return it.
         unread() => unread = true;
         nullable() => nullable = true;

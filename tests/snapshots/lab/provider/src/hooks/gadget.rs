@@ -28,7 +28,13 @@ impl Hooks for GadgetHooks {
         }
     }
 
-    fn plan(&self, _: &Context, prior: Option<&View<Gadget>>, _: &mut View<Gadget>, replace: &mut Vec<Path>) -> Result<()> {
+    fn plan(
+        &self,
+        _: &Context,
+        prior: Option<&View<Gadget>>,
+        _: &mut View<Gadget>,
+        replace: &mut Vec<Path>,
+    ) -> Result<()> {
         if prior.is_some_and(|prior| prior.get(Gadget::NAME) == Maybe::Known("final".into())) {
             replace.push(Gadget::NAME.into());
         }
@@ -42,7 +48,10 @@ impl Hooks for GadgetHooks {
 
     async fn after_response(&self, call: &Call<'_, Gadget>, response: &mut Response) -> Result<()> {
         let name = call.object.get(Gadget::NAME).known();
-        assert!(call.stage != Stage::Read || name.as_deref() != Some("panic"), "a hook gave up");
+        assert!(
+            call.stage != Stage::Read || name.as_deref() != Some("panic"),
+            "a hook gave up"
+        );
         if response.status() == 418 {
             response.set_status(404);
         }

@@ -21,7 +21,11 @@ impl ProviderHooks for Lab {
 
     async fn sign(&self, client: &Client<'_>, request: &mut Request) -> Result<()> {
         if let Some(signer) = client.settings().get("signer").as_str() {
-            let signature = format!("{signer} {} {}", request.method(), request.body_bytes().len());
+            let signature = format!(
+                "{signer} {} {}",
+                request.method(),
+                request.body_bytes().len()
+            );
             request.set_header("X-Signature", &signature);
         }
         Ok(())
@@ -34,7 +38,10 @@ struct Scratch;
 #[async_trait]
 impl Resource for Scratch {
     fn schema(&self) -> Schema {
-        let rule = [Attribute::number("port").required(), Attribute::string("action").default("allow")];
+        let rule = [
+            Attribute::number("port").required(),
+            Attribute::string("action").default("allow"),
+        ];
         Schema::new([
             Attribute::string("id").computed().stable(),
             Attribute::number("revision").computed(),

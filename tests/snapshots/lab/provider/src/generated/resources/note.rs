@@ -58,9 +58,18 @@ const DELETE: Operation = Operation::new("DELETE", "/shelves/{shelf}/notes/{name
     );
 
 const FIELDS: &[Field] = &[
-    Field::required("shelf", Kind::String).parameter().url_only().forces_replacement(),
-    Field::required("region", Kind::String).parameter().url_only().forces_replacement(),
-    Field::required("tenant", Kind::String).parameter().url_only().forces_replacement(),
+    Field::required("shelf", Kind::String)
+        .parameter()
+        .not_in_body()
+        .forces_replacement(),
+    Field::required("region", Kind::String)
+        .parameter()
+        .not_in_body()
+        .forces_replacement(),
+    Field::required("tenant", Kind::String)
+        .parameter()
+        .not_in_body()
+        .forces_replacement(),
     Field::computed("id", Kind::String).stable(),
     Field::required("name", Kind::String).forces_replacement(),
     Field::optional("note", Kind::String),

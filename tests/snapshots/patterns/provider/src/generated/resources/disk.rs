@@ -28,7 +28,10 @@ const DELETE: Operation = Operation::new("DELETE", "/disks/{disk}")
     );
 
 const FIELDS: &[Field] = &[
-    Field::required("project", Kind::String).parameter().url_only().forces_replacement(),
+    Field::required("project", Kind::String)
+        .parameter()
+        .not_in_body()
+        .forces_replacement(),
     Field::required("name", Kind::String).not_in_update().forces_replacement(),
     Field::optional("note", Kind::String).not_in_update().forces_replacement(),
     Field::computed("id", Kind::Integer).stable(),

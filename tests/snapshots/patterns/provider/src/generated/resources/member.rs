@@ -40,6 +40,12 @@ const DELETE: Operation = Operation::new("DELETE", "/teams/{id}/members/{usernam
     );
 
 const FIELDS: &[Field] = &[
-    Field::required("team_id", Kind::String).parameter().url_only().forces_replacement(),
-    Field::required("username", Kind::String).parameter().url_only().forces_replacement(),
+    Field::required("team_id", Kind::String)
+        .parameter()
+        .not_in_body()
+        .forces_replacement(),
+    Field::required("username", Kind::String)
+        .parameter()
+        .not_in_body()
+        .forces_replacement(),
 ];

@@ -67,11 +67,11 @@ const DELETE: Operation = Operation::new(
 const FIELDS: &[Field] = &[
     Field::required("project_id", Kind::String)
         .parameter()
-        .url_only()
+        .not_in_body()
         .forces_replacement(),
     Field::required("zone_name", Kind::String)
         .parameter()
-        .url_only()
+        .not_in_body()
         .forces_replacement(),
     Field::required("name", Kind::String),
     Field::optional("note", Kind::String),

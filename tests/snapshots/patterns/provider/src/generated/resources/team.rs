@@ -29,7 +29,7 @@ const DELETE: Operation = Operation::new("DELETE", "/teams/{team_id}")
     .parameters(&[Parameter::path("team_id", &["id"])]);
 
 const FIELDS: &[Field] = &[
-    Field::required("org", Kind::String).parameter().url_only().forces_replacement(),
+    Field::required("org", Kind::String).parameter().not_in_body().forces_replacement(),
     Field::required("name", Kind::String),
     Field::optional("note", Kind::String),
     Field::computed("id", Kind::Integer).stable(),

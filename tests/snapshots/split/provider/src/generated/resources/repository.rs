@@ -107,7 +107,7 @@ const DELETE: Operation = Operation::new("DELETE", "/owners/{owner}/repos/{name}
 const FIELDS: &[Field] = &[
     Field::optional("owner", Kind::String)
         .parameter()
-        .url_only()
+        .not_in_body()
         .forces_replacement()
         .default_from("owner"),
     Field::required("slug", Kind::String).wire("name").forces_replacement(),
@@ -116,7 +116,7 @@ const FIELDS: &[Field] = &[
     Field::optional("remote", Kind::String).wire("url").sensitive(),
     Field::optional("path", Kind::String),
     Field::optional("rules", Kind::List(&Kind::Object(RULES))).keyed_by(&["port"]),
-    Field::optional("topics", Kind::List(&Kind::String)).url_only(),
+    Field::optional("topics", Kind::List(&Kind::String)).not_in_body(),
     Field::computed("state", Kind::String),
 ];
 

@@ -25,8 +25,14 @@ const DELETE: Operation = Operation::new("DELETE", "/pets/{petId}")
 const FIELDS: &[Field] = &[
     Field::optional("id", Kind::Integer).not_in_update().forces_replacement().stable(),
     Field::required("name", Kind::String).not_in_update().forces_replacement(),
-    Field::optional("cat", Kind::Object(CAT)).tagged("species", "\"Cat\""),
-    Field::optional("dog", Kind::Object(DOG)).tagged("species", "\"Dog\""),
+    Field::optional("cat", Kind::Object(CAT))
+        .tagged("species", "\"Cat\"")
+        .not_in_update()
+        .forces_replacement(),
+    Field::optional("dog", Kind::Object(DOG))
+        .tagged("species", "\"Dog\"")
+        .not_in_update()
+        .forces_replacement(),
 ];
 
 const CAT: &[Field] = &[Field::optional("lives", Kind::Integer)];

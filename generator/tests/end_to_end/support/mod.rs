@@ -1,0 +1,17 @@
+pub mod mock;
+pub mod pki;
+mod run;
+
+pub use run::{Run, assert_says, build};
+
+/// Declares tests that each run once under Terraform and once under OpenTofu.
+macro_rules! in_both {
+    ($($test:ident),* $(,)?) => {
+        mod terraform {
+            $(#[test] fn $test() { super::$test(xtask::tools::TERRAFORM) })*
+        }
+        mod opentofu {
+            $(#[test] fn $test() { super::$test(xtask::tools::OPENTOFU) })*
+        }
+    };
+}

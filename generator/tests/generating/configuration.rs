@@ -1,0 +1,80 @@
+//! `tfsmith.yaml`, and the commands that help to write it.
+
+use crate::support::{PETS, Project, assert_says};
+
+#[test]
+fn a_mistake_is_an_error_with_its_line_and_a_suggestion() {
+    for (more, expected) in [
+        (
+            "resources: { pet: { atributes: {} } }",
+            "did you mean `attributes`?",
+        ),
+        ("resources: { pett: {} }", "did you mean `pet`?"),
+        (
+            "resources: { pet: { attributes: { nmae: {} } } }",
+            "did you mean `name`?",
+        ),
+        (
+            "resources: { pet: { update: 'PUT /pet/{id}' } }",
+            "did you mean `PUT /pets/{id}`?",
+        ),
+        (
+            "resources: { pet: { attributes: { name: { sensitive: 3 } } } }",
+            "expected a boolean",
+        ),
+        (
+            "resources: { pet: { attributes: { name: { name: count } } } }",
+            "reserved",
+        ),
+        ("exclude: { paths: [/pest] }", "did you mean `/pets`?"),
+        ("hooks: [pets]", "did you mean `pet`?"),
+        ("version: 99", "upgrade tfsmith"),
+    ] {
+        Project::pets(more).fails("gen", &["tfsmith.yaml:4:", expected]);
+    }
+}
+
+#[test]
+fn flags_win_over_the_file() {
+    let project = Project::pets("");
+    assert_says(
+        &project.ok("gen --name zoo --out elsewhere"),
+        &["1 resource: zoo_pet", "tfsmith dev"],
+    );
+    assert_says(
+        &project.read("elsewhere/Cargo.toml"),
+        &["terraform-provider-zoo"],
+    );
+}
+
+#[test]
+fn init_writes_a_file_that_gen_needs_nothing_beside() {
+    let project = Project::new();
+    project.write("api.yaml", PETS);
+    project.ok("init api.yaml --include name:pet");
+    assert!(project.read("tfsmith.yaml").lines().count() < 25);
+    assert_says(&project.ok("gen"), &["pets_pet"]);
+    project.fails("init api.yaml", &["exists already"]);
+}
+
+#[test]
+fn explain_gives_reasons_and_the_lines_that_change_them() {
+    let project = Project::pets("resources: { pet: { update: none } }");
+    assert_says(
+        &project.ok("explain"),
+        &[
+            "create: POST /pets",
+            "POST on the item's collection",
+            "key: id",
+            "update: \"PUT /pets/{id}\"",
+        ],
+    );
+    assert_says(
+        &project.ok("explain pet"),
+        &[
+            "name: required string",
+            "name: { forces_replacement: false }",
+        ],
+    );
+    project.fails("explain pett", &["did you mean `pet`?"]);
+}

@@ -1,0 +1,9 @@
+//! The `tfsmith` command, from its input to the files that it writes.
+
+mod configuration;
+mod hashicorp;
+mod input;
+mod mutation;
+mod regeneration;
+mod snapshots;
+mod support;

@@ -1,0 +1,116 @@
+//! A server that stores what it is sent and shows it in its own way.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use tfsmith_runtime::rest::reconcile::Sending;
+use tfsmith_runtime::rest::table::{Field, Kind, Mode};
+use tfsmith_runtime::{Json, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Habit {
+    Honest,
+    /// Lower-cases text, puts times in UTC, sorts lists and adds a key to maps.
+    Tidies,
+    /// Shows text in a form that no rule could recognise.
+    Rewrites,
+    Masks,
+    /// Never shows it.
+    Hides,
+    /// Leaves out what is empty.
+    OmitsEmpty,
+    /// Gives unset text a value.
+    Defaults,
+}
+
+pub fn habit(field: &Field) -> Habit {
+    use Habit::*;
+    let mut hasher = DefaultHasher::new();
+    field.name.hash(&mut hasher);
+    let habits: &[Habit] = match field.kind {
+        _ if field.variant => &[Honest],
+        Kind::String => &[
+            Honest, Honest, Tidies, Tidies, Rewrites, Masks, Hides, Defaults,
+        ],
+        _ => &[Honest, Tidies, OmitsEmpty],
+    };
+    habits[hasher.finish() as usize % habits.len()]
+}
+
+pub struct Server {
+    pub kind: Kind,
+    pub held: Value,
+}
+
+impl Server {
+    pub fn write(&mut self, sent: &Value, how: Sending) {
+        self.held = if how == Sending::Merge {
+            merged(&self.held, sent)
+        } else {
+            sent.clone()
+        };
+    }
+
+    pub fn answer(&self) -> Value {
+        shown(self.kind, Habit::Honest, &self.held)
+    }
+}
+
+fn merged(held: &Value, patch: &Value) -> Value {
+    let Value::Object(changes) = patch else {
+        return patch.clone();
+    };
+    let mut entries = held.entries().clone();
+    for (name, change) in changes {
+        entries.insert(name.clone(), merged(held.get(name), change));
+    }
+    entries.retain(|_, value| !value.is_null());
+    Value::Object(entries)
+}
+
+fn shown(kind: Kind, habit: Habit, held: &Value) -> Value {
+    match (kind, habit, held) {
+        (_, Habit::Defaults, Value::Null) => "the default".into(),
+        (_, Habit::Hides, _) | (_, _, Value::Null) => Value::Null,
+        (_, Habit::Masks, _) => "********".into(),
+        (Kind::String, Habit::Rewrites, Value::String(text)) if !text.starts_with('#') => {
+            format!("#{}", text.chars().rev().collect::<String>()).into()
+        }
+        (Kind::String, Habit::Tidies, Value::String(text)) => text.trim().to_lowercase().into(),
+        (Kind::DateTime, Habit::Tidies, Value::String(text)) => {
+            text.replace("12:00:00+02:00", "10:00:00.000Z").into()
+        }
+        (Kind::Json, _, Value::String(text)) => text.parse::<Json>().unwrap().to_string().into(),
+        (Kind::List(_), Habit::OmitsEmpty, _) if held.items().is_empty() => Value::Null,
+        (Kind::Map(_), Habit::OmitsEmpty, _) if held.entries().is_empty() => Value::Null,
+        (Kind::List(element), ..) => {
+            let mut items: Vec<_> = held
+                .items()
+                .iter()
+                .map(|item| shown(*element, habit, item))
+                .collect();
+            if habit == Habit::Tidies {
+                items.sort_by_key(|item| format!("{item:?}"));
+            }
+            Value::List(items)
+        }
+        (Kind::Map(element), ..) => {
+            let mut map = Value::object(
+                held.entries()
+                    .iter()
+                    .map(|(key, entry)| (key, shown(*element, habit, entry))),
+            );
+            if habit == Habit::Tidies && matches!(element, Kind::String) {
+                map.set("managed-by", "server");
+            }
+            map
+        }
+        (Kind::Object(fields), ..) => Value::object(fields.iter().map(|field| match field.mode {
+            Mode::Computed => (field.name, "computed".into()),
+            _ => (
+                field.name,
+                shown(field.kind, self::habit(field), held.get(field.name)),
+            ),
+        })),
+        _ => held.clone(),
+    }
+}
