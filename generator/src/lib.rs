@@ -11,6 +11,7 @@ pub mod config;
 mod discover;
 pub mod emit;
 mod hashicorp;
+pub mod http;
 pub mod load;
 mod lock;
 mod lower;

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use tfsmith::commands::{Dev, Explain, Gen, Init, Spec};
+use tfsmith::commands::{Dev, Explain, Gen, Hook, Init, Spec};
 
 /// Generates a Terraform and OpenTofu provider, in Rust, from an OpenAPI document.
 #[derive(Parser)]
@@ -23,6 +23,8 @@ enum Command {
     Init(Init),
     /// Show what was inferred and why, and what was left out
     Explain(Explain),
+    /// Create a file of hooks and wire it in
+    Hook(Hook),
     /// Build the provider and point Terraform at it
     Dev(Dev),
 }
@@ -34,6 +36,7 @@ fn main() -> ExitCode {
         Command::Spec(command) => command.run(),
         Command::Init(command) => command.run(),
         Command::Explain(command) => command.run(),
+        Command::Hook(command) => command.run(),
         Command::Dev(command) => command.run(),
     })
 }

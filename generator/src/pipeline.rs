@@ -68,7 +68,11 @@ impl Input {
         self.build_from(&file, &text, tree, out, warnings)
     }
 
-    fn read(&self, file: &ConfigFile, warnings: &mut Vec<Problem>) -> Result<(Text, Json)> {
+    pub(crate) fn read(
+        &self,
+        file: &ConfigFile,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<(Text, Json)> {
         let location = match (&self.spec, &file.config.spec) {
             (Some(named), _) => Location::new(named, Path::new("")),
             (None, Some(configured)) => {

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 use xtask::tools::{OPENTOFU, TERRAFORM};
-use xtask::{cargo, provider_cargo, run};
+use xtask::{cargo, examples, provider_cargo, run};
 
 const CLIPPY: [&str; 7] = [
     "clippy",
@@ -34,7 +34,18 @@ pub fn lint() -> Result<()> {
         ],
     ))?;
     // Generated crates are workspaces of their own.
-    for folder in ["examples/hashicups/provider", "tests/snapshots"] {
+    let mut folders = vec![
+        "examples/hashicups/provider".to_owned(),
+        "tests/snapshots".into(),
+    ];
+    for name in examples::FETCHED {
+        let folder = format!("examples/{name}/provider");
+        if !xtask::root().join(&folder).join("Cargo.toml").exists() {
+            examples::start(name, &xtask::build_tfsmith()?)?;
+        }
+        folders.push(folder);
+    }
+    for folder in &folders {
         run(&mut provider_cargo(folder, &["fmt", "--all", "--check"]))?;
         run(&mut provider_cargo(folder, &CLIPPY))?;
     }

@@ -1,6 +1,10 @@
-//! What the project's scripts and tests share: the pinned CLIs, and a way to drive them.
+//! What the project's scripts and tests share: the pinned CLIs, real servers, and ways to drive them.
 
+pub mod conda;
+pub mod examples;
 pub mod module;
+pub mod pki;
+pub mod servers;
 pub mod tools;
 
 use std::path::{Path, PathBuf};
@@ -60,4 +64,20 @@ pub fn run(command: &mut Command) -> Result<()> {
         .with_context(|| format!("cannot run `{shown}`"))?;
     ensure!(status.success(), "`{shown}` failed ({status})");
     Ok(())
+}
+
+/// Builds `tfsmith` as the tests do, so that nothing is compiled twice.
+pub fn build_tfsmith() -> Result<PathBuf> {
+    run(&mut cargo(
+        "",
+        &[
+            "build",
+            "--quiet",
+            "--locked",
+            "--workspace",
+            "--bin",
+            "tfsmith",
+        ],
+    ))?;
+    Ok(target().join("debug/tfsmith"))
 }

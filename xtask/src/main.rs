@@ -3,6 +3,7 @@
 mod checks;
 mod demo;
 mod install;
+mod shell;
 
 use anyhow::{Result, bail};
 use xtask::tools::{OPENTOFU, TERRAFORM};
@@ -11,6 +12,7 @@ use xtask::{cargo, run};
 const USAGE: &str = "usage: cargo xtask COMMAND
 
   demo                  generate the HashiCups provider, and apply, update and destroy with it
+  try EXAMPLE           start an example's real server, and a shell to run Terraform in
   test [FILTER]         run the tests, in real Terraform and OpenTofu too
   lint                  rustfmt and clippy, on generated code too
   snapshots [--accept]  show how generated files differ from the committed ones, or accept that
@@ -27,6 +29,7 @@ fn main() -> Result<()> {
             OPENTOFU.get()?;
             run(cargo("", &["test", "--workspace", "--locked", "--no-fail-fast"]).args(filter))
         }
+        ["try", name] => shell::run(name),
         ["lint"] => checks::lint(),
         ["snapshots", rest @ ..] if matches!(rest, [] | ["--accept"]) => {
             let mut test = cargo(

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use sha2::{Digest, Sha256};
@@ -70,7 +70,11 @@ impl Cli {
                 "download" => {
                     self.download(&self.releases.replace("{}", self.version), &installed[0])
                 }
-                installer => self.install_with(installer, &folder),
+                installer => crate::conda::create(
+                    installer,
+                    &folder,
+                    &[&format!("{}={}", self.conda_package, self.version)],
+                ),
             };
             match result.and_then(|()| find().context("what it installed does not run")) {
                 Ok(path) => return Ok(path),
@@ -101,26 +105,6 @@ impl Cli {
         command.output().is_ok_and(|output| {
             String::from_utf8_lossy(&output.stdout).contains(&format!(" v{minor}."))
         })
-    }
-
-    fn install_with(self, installer: &str, folder: &Path) -> Result<()> {
-        let mut command = Command::new(installer);
-        command
-            .args([
-                "create",
-                "--yes",
-                "--quiet",
-                "--override-channels",
-                "--channel",
-                "conda-forge",
-                "--prefix",
-            ])
-            .arg(folder);
-        crate::run(
-            command
-                .arg(format!("{}={}", self.conda_package, self.version))
-                .stdout(Stdio::null()),
-        )
     }
 
     /// Unpacks this platform's archive from `release`, if it has the checksum published beside it.

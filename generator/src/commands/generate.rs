@@ -12,13 +12,13 @@ use crate::{emit, report, spec};
 
 const MOST_NAMES: usize = 6;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(
     after_help = "Examples:\n  tfsmith gen openapi.json --name acme\n  tfsmith gen            with a tfsmith.yaml\n  tfsmith gen --check    in CI"
 )]
 pub struct Gen {
     #[command(flatten)]
-    input: Input,
+    pub(super) input: Input,
     /// The crate's folder [default: terraform-provider-NAME]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -37,6 +37,11 @@ impl Gen {
     pub fn run(self) -> Result<ExitCode> {
         let build = self.input.build(self.out.as_deref())?;
         show_warnings(&build.warnings);
+        print(&self.write(&build)?)
+    }
+
+    /// Writes or checks the crate, and returns what to tell the user.
+    pub(super) fn write(&self, build: &Build) -> Result<String> {
         let source = if let Location::File(path) = &build.source {
             Some(&**path)
         } else {
@@ -49,7 +54,7 @@ impl Gen {
             spec::to_text(&lock),
         )?;
         if self.check {
-            self.write_report(&build)?;
+            self.write_report(build)?;
             let stale = changes
                 .writes
                 .iter()
@@ -71,14 +76,14 @@ impl Gen {
                     })
                     .collect(),
             )?;
-            return print(&format!("{} is up to date.\n", build.out.display()));
+            return Ok(format!("{} is up to date.\n", build.out.display()));
         }
         if !self.accept_breaking {
             Problems::check(build.published.losses(&lock, &build.lock_folder))?;
         }
         changes.apply()?;
-        self.write_report(&build)?;
-        print(&self.summary(&build, &changes))
+        self.write_report(build)?;
+        Ok(self.summary(build, &changes))
     }
 
     fn write_report(&self, build: &Build) -> Result<()> {

@@ -3,6 +3,7 @@
 mod dev;
 mod explain;
 mod generate;
+mod hook;
 mod init;
 mod spec;
 
@@ -12,6 +13,7 @@ use std::process::ExitCode;
 pub use dev::Dev;
 pub use explain::Explain;
 pub use generate::Gen;
+pub use hook::Hook;
 pub use init::Init;
 pub use spec::Spec;
 

@@ -127,11 +127,11 @@ pub enum TypeName {
     Number,
     Bool,
     Json,
-    /// A list of what it held before.
+    /// A list of what it held before, or of strings if that was JSON.
     List,
-    /// A set of what it held before.
+    /// A set of the same.
     Set,
-    /// A map of what it held before, or else of strings.
+    /// A map of the same.
     Map,
 }
 

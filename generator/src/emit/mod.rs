@@ -35,6 +35,12 @@ pub enum Owner {
     Both,
 }
 
+/// Where the hooks of a resource or data source are in the crate.
+pub fn hook_file(name: &str, is_data_source: bool) -> String {
+    let folder = if is_data_source { "data_sources/" } else { "" };
+    format!("src/hooks/{folder}{}.rs", names::rust_module(name))
+}
+
 pub fn emit(spec: &Spec) -> Result<Files> {
     let provider = &spec.provider;
     let mut generated = vec![
@@ -101,13 +107,9 @@ pub fn emit(spec: &Spec) -> Result<Files> {
             ));
             let model = Taken::default().claim_rust_type(name);
             let facts = json!({ "type_name": format!("{}_{name}", provider.name), "section": section, "module": module, "model": model });
-            let folder = if section == "resources" {
-                "src/hooks"
-            } else {
-                "src/hooks/data_sources"
-            };
+
             created.push((
-                format!("{folder}/{module}.rs"),
+                hook_file(name, section == "data_sources"),
                 templates::render("hooks.rs", &facts)?,
             ));
             hooked.entry(section).or_default().push(module);

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde_json::Value as Json;
 use url::Url;
@@ -63,7 +62,15 @@ impl Text {
                 Box::new(std::fs::File::open(path).map_err(|error| unreadable(&error))?)
             }
             Location::StandardInput => Box::new(std::io::stdin()),
-            Location::Url(url) => Box::new(download(url).map_err(|error| unreadable(&error))?),
+            Location::Url(url) => {
+                let response = crate::http::agent(&[]).get(url.as_str()).call();
+                Box::new(
+                    response
+                        .map_err(|error| unreadable(&error))?
+                        .into_body()
+                        .into_reader(),
+                )
+            }
         };
         let mut bytes = Vec::new();
         reader
@@ -146,28 +153,4 @@ impl Text {
             None => self.location.to_string(),
         }
     }
-}
-
-fn download(url: &Url) -> Result<impl Read + use<>, ureq::Error> {
-    use ureq::tls::{Certificate, RootCerts, TlsConfig};
-    let mut config = ureq::Agent::config_builder().timeout_global(Some(Duration::from_secs(120)));
-    // A company's own CA is in the system's store and in no built-in list.
-    let roots = rustls_native_certs::load_native_certs().certs;
-    if !roots.is_empty() {
-        let roots = roots
-            .iter()
-            .map(|root| Certificate::from_der(root).to_owned());
-        config = config.tls_config(
-            TlsConfig::builder()
-                .root_certs(RootCerts::from(roots))
-                .build(),
-        );
-    }
-    Ok(config
-        .build()
-        .new_agent()
-        .get(url.as_str())
-        .call()?
-        .into_body()
-        .into_reader())
 }

@@ -91,13 +91,7 @@ fn within_budget<'d, T>(inputs: Inputs<'d>, build: impl Fn(&mut Builder<'d>) -> 
             limits[class] = builder.deepest[class].min(limits[class]).saturating_sub(1);
             continue;
         }
-        for (node, name, cause) in builder.degraded {
-            inputs.api.warn(
-                node,
-                format!("`{name}` is a string of JSON, as {cause}"),
-                "users write it with `jsonencode`; an overlay can give it a plainer schema",
-            );
-        }
+        inputs.api.untyped.borrow_mut().extend(builder.degraded);
         return built;
     }
 }
@@ -369,11 +363,12 @@ impl<'d> Builder<'d> {
         let found: [_; 4] = std::array::from_fn(|side| {
             Some(api.schema(&properties[side].by_name[spellings[side]?]))
         });
-        let is_read_only = found[..2]
-            .iter()
-            .flatten()
-            .next()
-            .is_some_and(|schema| schema.read_only);
+        let request = found[..2].iter().flatten().next();
+        // Of a boolean, "Read-only." may well say what it switches on.
+        let is_stated_output = request.is_some_and(|schema| {
+            !matches!(schema.form, Form::Boolean) && evident::is_stated_output(schema.description)
+        }) && !properties[first].required.contains(wire);
+        let is_read_only = is_stated_output || request.is_some_and(|schema| schema.read_only);
         let is_write_only = found.iter().flatten().any(|schema| schema.write_only);
         let [create, update, read, written] = found.clone();
         let is_writable = |schema: &Rc<Schema>| !is_read_only && !schema.read_only;
@@ -433,6 +428,9 @@ impl<'d> Builder<'d> {
                     .extend([Flag::NotInUpdate, Flag::ForcesReplacement]);
             }
         }
+        if is_stated_output && found[1].is_some() && evident::is_revision(&attribute.name) {
+            attribute.flags.insert(Flag::AlwaysSent);
+        }
         attribute.set(Flag::Unread, sides.read.is_none() && around.read.is_some());
         if attribute.mode == Mode::Computed
             && attribute.has(Flag::Unread)
@@ -474,7 +472,20 @@ impl<'d> Builder<'d> {
             };
             self.api.all_properties(&object).contains_key("id")
         };
-        let found = spelled(&name).or_else(|| spelled(&format!("is_{name}")));
+        let is_plain_text = |handle: &Handle<'d>| {
+            let schema = self.api.schema(handle);
+            matches!(schema.form, Form::String) && !schema.write_only
+        };
+        let payload = || {
+            let is_payload =
+                |other: &str, handle| evident::is_payload(other) && is_plain_text(handle);
+            candidates.clone().find(|(other, handle)| {
+                is_payload(other, handle) && is_payload(wire, &request.by_name[wire])
+            })
+        };
+        let found = spelled(&name)
+            .or_else(|| spelled(&format!("is_{name}")))
+            .or_else(payload);
         found
             .or_else(|| {
                 candidates.find(|(other, handle)| {

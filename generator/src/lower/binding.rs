@@ -490,10 +490,46 @@ impl<'d> Binder<'_, 'd> {
                 None => {
                     let name =
                         self.argument(&parameter_name(operation, parameter), parameter, true, true);
+                    self.read_from_parent(&name);
                     self.binding
                         .set(operation, parameter, Source::Attribute(vec![name]));
                 }
             }
+        }
+    }
+
+    /// A parent that is not in the item's path is not in an import id either. Responses may show
+    /// it as an object, such as `organization` for `org`.
+    fn read_from_parent(&mut self, name: &str) {
+        let (stem, properties) = match name.strip_suffix("_id") {
+            Some(stem) => (stem, &["id"][..]),
+            None => (name, &["slug", "username", "login", "name", "key"][..]),
+        };
+        let mut parents = self.attributes.iter().filter(|other| {
+            other.mode == Mode::Computed
+                && other.r#type.is_object()
+                && !other.has(Flag::Unread)
+                && other.name.starts_with(stem)
+        });
+        let path = parents.find_map(|parent| {
+            let key = properties.iter().find_map(|property| {
+                parent
+                    .children()
+                    .iter()
+                    .find(|child| child.name == *property && !child.has(Flag::Deprecated))
+            })?;
+            Some(vec![
+                parent.wire_name().to_owned(),
+                key.wire_name().to_owned(),
+            ])
+        });
+        if let Some((attribute, path)) = self
+            .attributes
+            .iter_mut()
+            .find(|attribute| attribute.name == name)
+            .zip(path)
+        {
+            attribute.read_as = path;
         }
     }
 

@@ -73,10 +73,31 @@ pub fn is_secret_if_shown_once(name: &str) -> bool {
 }
 
 pub fn is_creation_time(name: &str) -> bool {
-    ["created", "creation", "inserted"]
+    let has = |words: &[&str]| name.split('_').any(|own| words.contains(&own));
+    has(&["created", "inserted"])
+        || has(&["creation", "create"]) && has(&["time", "timestamp", "date"])
+}
+
+/// Whether a description has a sentence to say that the server alone sets the value.
+pub fn is_stated_output(description: &str) -> bool {
+    let mut sentences = description.split(['.', '\n']).map(str::trim);
+    sentences.any(|sentence| {
+        ["read-only", "read only", "output only"]
+            .iter()
+            .any(|words| sentence.eq_ignore_ascii_case(words))
+    })
+}
+
+/// Whether an output is what the server checks to see that an update is based on its last answer.
+pub fn is_revision(name: &str) -> bool {
+    ["version", "etag", "revision", "fingerprint"]
         .iter()
-        .any(|word| name.split('_').any(|own| own == *word))
-        || name == "create_time"
+        .any(|word| name.ends_with(word))
+}
+
+/// Whether a name says only that this is the object's payload.
+pub fn is_payload(name: &str) -> bool {
+    ["value", "data", "content", "contents", "text"].contains(&name)
 }
 
 /// Whether a computed attribute of the resource itself is an identifier that never changes.

@@ -41,7 +41,14 @@ pub fn find(attributes: &[Attribute], sought: &Sought) -> Option<(Names, String)
         noun: &noun,
     };
     // `{project_name_or_id}` offers two.
-    let parameter = names::snake(sought.parameter);
+    let mut parameter = names::snake(sought.parameter);
+    // `{variablename}` is two words.
+    if let Some(rest) = parameter
+        .strip_prefix(search.own_word())
+        .filter(|rest| IDS.contains(rest) || NAMES.contains(rest))
+    {
+        parameter = format!("{}_{rest}", search.own_word());
+    }
     let mut choices: Vec<_> = parameter.split("_or_").collect();
     choices.sort_by_key(|choice| !choice.ends_with("id"));
     let (names, reason) = choices
@@ -130,7 +137,10 @@ impl<'a> Search<'a> {
         }
         let last = last_word(parameter);
         let ends_so = self.attributes.iter().filter(|a| {
-            self.is_usable(a) && a.mode != Mode::Computed && last_word(&a.name) == last
+            self.is_usable(a)
+                && a.mode != Mode::Computed
+                && !a.has(Flag::Deprecated)
+                && last_word(&a.name) == last
         });
         named(parameter, "has its name")
             .or_else(|| endings(parameter).find_map(|ending| named(ending, "ends in its name")))
@@ -177,6 +187,14 @@ impl<'a> Search<'a> {
         let name = name
             .filter(|_| !is_id)
             .map(|(names, _)| (names, "is taken to be the object's name"));
+        let is_count = ["index", "number", "num"].contains(&last);
+        if let Some((names, _)) = ["number", "index"]
+            .iter()
+            .find_map(|name| self.named(name))
+            .filter(|_| is_count && !self.sought.is_chosen)
+        {
+            return Some((names, "is taken to be the object's number"));
+        }
         let ending = endings(parameter)
             .find_map(|ending| self.named(ending))
             .map(|(names, _)| (names, "ends in its name"));

@@ -13,7 +13,7 @@ mod sharing;
 mod validators;
 mod views;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 pub use provider::standard_settings;
 
@@ -21,7 +21,7 @@ use crate::config::ConfigFile;
 use crate::discover::{Discovery, LeftOut, Reasons};
 use crate::normalise::Api;
 use crate::problem::suggest;
-use crate::spec::{self, Spec};
+use crate::spec::{self, Attribute, Spec, Type};
 
 pub struct Lowered {
     pub spec: Spec,
@@ -72,10 +72,34 @@ pub fn lower<'d>(
         .collect();
     provider::lower(inputs, name, &mut spec);
     finish(file, &mut spec);
+    warn_of_untyped(api, &spec);
     Lowered {
         spec,
         reasons,
         left_out,
+    }
+}
+
+/// Leaves out what the configuration has since retyped or ignored.
+fn warn_of_untyped(api: &Api, spec: &Spec) {
+    fn collect<'a>(attributes: &'a [Attribute], names: &mut HashSet<&'a str>) {
+        for attribute in attributes {
+            names.extend(
+                (*attribute.r#type.innermost() == Type::Json).then(|| attribute.wire_name()),
+            );
+            collect(attribute.children(), names);
+        }
+    }
+    let mut names = HashSet::new();
+    spec.attribute_lists()
+        .for_each(|attributes| collect(attributes, &mut names));
+    for (node, name, cause) in api
+        .untyped
+        .take()
+        .into_iter()
+        .filter(|(_, name, _)| names.contains(&**name))
+    {
+        api.warn(node, format!("`{name}` is a string of JSON, as {cause}"), "users write it with `jsonencode`; its `type` in tfsmith.yaml, or an overlay, can make it plainer");
     }
 }
 

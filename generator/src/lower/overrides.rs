@@ -491,7 +491,7 @@ fn retype(attribute: &mut Attribute, name: TypeName) {
             .unwrap_or(&attribute.r#type)
             .clone(),
     );
-    let held = if *held == Type::Json && attribute.r#type == Type::Json {
+    let held = if *held == Type::Json {
         Type::String.into()
     } else {
         held

@@ -137,10 +137,20 @@ fn schemes(inputs: Inputs) -> BTreeMap<String, Scheme> {
         .map(|(role, _)| *role)
         .filter(|role| *role != "api_key")
         .collect();
-    for (name, (scheme, node)) in declared
+    let mut wanted: Vec<_> = declared
         .iter()
         .filter(|(name, _)| chosen.is_none_or(|chosen| chosen.contains_key(**name)))
-    {
+        .collect();
+    // The first key is called `api_key`, so it should be the one that most users want.
+    wanted.sort_by_key(|(_, (_, node))| {
+        (
+            !node["name"]
+                .as_str()
+                .is_some_and(|name| name.eq_ignore_ascii_case("authorization")),
+            node["in"] != "header",
+        )
+    });
+    for (name, (scheme, node)) in wanted {
         let scheme = match scheme {
             SecurityScheme::HTTP { scheme, .. } if scheme.eq_ignore_ascii_case("basic") => {
                 Scheme::Basic
@@ -168,11 +178,14 @@ fn schemes(inputs: Inputs) -> BTreeMap<String, Scheme> {
                     APIKeyLocation::Query => Place::Query,
                     APIKeyLocation::Cookie => Place::Cookie,
                 };
-                let setting = taken.claim(&if taken.contains("api_key") {
-                    names::attribute(name)
-                } else {
-                    "api_key".into()
-                });
+                let own = names::attribute(name);
+                let choices = ["api_key".into(), own.clone(), format!("{own}_key")];
+                let setting = taken.claim(
+                    choices
+                        .iter()
+                        .find(|choice| !taken.contains(choice))
+                        .unwrap_or(&own),
+                );
                 let is_authorization = carrier.eq_ignore_ascii_case("authorization");
                 let prefix = stated_prefix(name, description.as_deref().unwrap_or_default())
                     .filter(|_| is_authorization);

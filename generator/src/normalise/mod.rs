@@ -34,6 +34,8 @@ pub struct Api<'d> {
     reading: RefCell<Vec<Vec<usize>>>,
     warnings: RefCell<Vec<(&'d Json, String, String)>>,
     warned: RefCell<HashSet<usize>>,
+    /// Properties that could not be typed, each with its name and the cause.
+    pub untyped: RefCell<Vec<(&'d Json, String, String)>>,
 }
 
 /// Refuses what is not an OpenAPI document, saying what it seems to be instead.
@@ -89,6 +91,7 @@ impl<'d> Api<'d> {
             reading: RefCell::default(),
             warnings: RefCell::default(),
             warned: RefCell::default(),
+            untyped: RefCell::default(),
         };
         api.operations = api.read_operations();
         api

@@ -326,7 +326,14 @@ impl<'d> Api<'d> {
         }
         schema.read_only |= part["readOnly"] == true;
         schema.write_only |= part["writeOnly"] == true;
-        schema.deprecated |= part["deprecated"] == true;
+        // Swagger 2.0 has no keyword for this, so its documents say it in words.
+        let says_deprecated = |line: &str| {
+            line.trim_start()
+                .get(..11)
+                .is_some_and(|start| start.eq_ignore_ascii_case("deprecated:"))
+        };
+        schema.deprecated |= part["deprecated"] == true
+            || self.text(&part["description"]).lines().any(says_deprecated);
         schema.default = schema
             .default
             .or(part.get("default").filter(|default| !default.is_null()));

@@ -237,6 +237,14 @@ impl Spec {
         }
     }
 
+    /// The attributes of each resource, data source and shape.
+    pub fn attribute_lists(&self) -> impl Iterator<Item = &Vec<Attribute>> {
+        let resources = self.resources.iter().map(|resource| &resource.attributes);
+        resources
+            .chain(self.data_sources.iter().map(|source| &source.attributes))
+            .chain(self.shapes.values())
+    }
+
     pub fn json_schema() -> String {
         to_text(&schemars::schema_for!(Self))
     }

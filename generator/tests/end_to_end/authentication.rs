@@ -1,9 +1,10 @@
 use serde_json::json;
+use xtask::pki::Authority;
 use xtask::tools::TERRAFORM;
 
 use crate::support::Run;
 use crate::support::mock::{Mock, Reply};
-use crate::support::pki::Authority;
+use crate::support::tls;
 
 const PASSES: &str = r#"data "lab_passes" "x" {}"#;
 
@@ -87,15 +88,15 @@ fn credentials_do_not_follow_a_link_to_another_origin() {
 
 #[test]
 fn a_private_ca_and_a_client_certificate_are_settings() {
-    let authority = Authority::new();
-    let mock = Mock::listen(Some(authority.server(true)));
+    let authority = Authority::new().unwrap();
+    let mock = Mock::listen(Some(tls::server(&authority, true)));
     let mut run = Run::lab_in(TERRAFORM, &mock);
     run.module
         .set("LAB_ENDPOINT", &mock.url.replace("http", "https"));
     run.write(PASSES)
         .apply_fails(&["could not set up TLS", "ca_certificate"]);
-    let (certificate, key) = authority.issue();
-    run.file("ca.pem", &authority.pem());
+    let (certificate, key) = authority.issue().unwrap();
+    run.file("ca.pem", &authority.certificate().pem());
     run.module.set("LAB_CA_CERTIFICATE", "ca.pem");
     run.module.set("LAB_CLIENT_CERTIFICATE", &certificate.pem());
     run.module.set("LAB_CLIENT_KEY", &key.serialize_pem());
@@ -105,8 +106,8 @@ fn a_private_ca_and_a_client_certificate_are_settings() {
 
 #[test]
 fn the_usual_variables_choose_a_proxy() {
-    let authority = Authority::new();
-    let proxy = Mock::listen(Some(authority.server(false)));
+    let authority = Authority::new().unwrap();
+    let proxy = Mock::listen(Some(tls::server(&authority, false)));
     for (scheme, variable, line) in [
         ("http", "HTTP_PROXY", "GET http://api.invalid/passes"),
         ("https", "HTTPS_PROXY", "CONNECT api.invalid:443"),
@@ -114,7 +115,8 @@ fn the_usual_variables_choose_a_proxy() {
         let mut run = Run::lab_in(TERRAFORM, &proxy);
         run.module
             .set("LAB_ENDPOINT", &format!("{scheme}://api.invalid"));
-        run.module.set("LAB_CA_CERTIFICATE", &authority.pem());
+        run.module
+            .set("LAB_CA_CERTIFICATE", &authority.certificate().pem());
         run.module
             .set(variable, &proxy.url.replace("://", "://u:p@"));
         run.write(PASSES).apply();

@@ -10,10 +10,11 @@ use base64::Engine;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use serde_json::json;
+use xtask::pki::Authority;
 use xtask::tools::Cli;
 
 use crate::support::mock::{Mock, Reply};
-use crate::support::pki::{Authority, crypto};
+use crate::support::tls::crypto;
 use crate::support::{Run, assert_says, build};
 
 in_both!(
@@ -67,8 +68,9 @@ fn started_by_hand_it_explains_itself() {
 
 #[test]
 fn only_the_holder_of_the_pinned_certificate_is_served() {
-    let (authority, sockets) = (Authority::new(), tempfile::tempdir().unwrap());
-    let ((pinned, pinned_key), (other, other_key)) = (authority.issue(), authority.issue());
+    let (authority, sockets) = (Authority::new().unwrap(), tempfile::tempdir().unwrap());
+    let ((pinned, pinned_key), (other, other_key)) =
+        (authority.issue().unwrap(), authority.issue().unwrap());
     let (_process, handshake) = Process::start(
         provider()
             .env(

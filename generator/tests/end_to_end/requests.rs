@@ -168,3 +168,36 @@ fn a_write_that_the_server_ignores_is_a_warning_and_stays_in_the_plan() {
     );
     run.assert_plans(&["1 -> 2"]);
 }
+
+#[test]
+fn a_put_that_keeps_what_it_is_not_sent_is_told_to_clear_it() {
+    let (run, mock) = Run::lab();
+    run.write(r#"resource "lab_gadget" "g" { name = "a" }"#)
+        .apply();
+    mock.script(|request, store| {
+        let mut patch = request.clone();
+        patch.line = request.line.replace("PUT", "PATCH");
+        Some(store.serve(&patch))
+    });
+    run.write(r#"resource "lab_gadget" "g" {}"#).settle();
+    assert_eq!(mock.object("/gadgets/1")["name"], "");
+}
+
+#[test]
+fn a_value_that_only_an_update_rewrites_is_no_drift() {
+    let (run, mock) = Run::lab();
+    run.write(r#"resource "lab_merge" "m" {; name = "a"; note = "noon"; }"#)
+        .apply();
+    mock.script(|request, store| {
+        if request.line.starts_with("PATCH") {
+            store.serve(request);
+            store.objects.get_mut("/merges/1")?["note"] = "12:00".into();
+        }
+        request
+            .line
+            .starts_with("PATCH")
+            .then(|| Reply::new(204, ""))
+    });
+    run.write(r#"resource "lab_merge" "m" {; name = "b"; note = "noon"; }"#)
+        .settle();
+}

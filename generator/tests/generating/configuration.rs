@@ -78,3 +78,25 @@ fn explain_gives_reasons_and_the_lines_that_change_them() {
     );
     project.fails("explain pett", &["did you mean `pet`?"]);
 }
+
+#[test]
+fn hook_adds_to_the_list_however_that_is_written() {
+    for (before, after) in [
+        ("# mine\n", "# mine\nhooks: [pet]\n"),
+        (
+            "hooks: [provider] # [mine]\n",
+            "hooks: [provider, pet] # [mine]\n",
+        ),
+        (
+            "hooks:\n- provider # mine\n\nversion: 1\n",
+            "hooks:\n- provider # mine\n- pet\n\nversion: 1\n",
+        ),
+        ("hooks: [pet]\n", "hooks: [pet]\n"),
+    ] {
+        let project = Project::pets(before);
+        assert_says(&project.ok("hook pets_pet"), &["out/src/hooks/pet.rs"]);
+        assert!(project.read("tfsmith.yaml").ends_with(after));
+        project.ok("gen --check");
+    }
+    Project::pets("").fails("hook pat", &["did you mean `pet`?"]);
+}

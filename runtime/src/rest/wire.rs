@@ -88,7 +88,7 @@ fn object(shape: Shape, json: &Json, misfits: &mut Vec<Misfit>) -> Value {
     }))
 }
 
-fn property<'a>(field: &Field, json: &'a Json) -> &'a Json {
+pub fn property<'a>(field: &Field, json: &'a Json) -> &'a Json {
     if field.read_as.is_empty() {
         &json[field.wire]
     } else {

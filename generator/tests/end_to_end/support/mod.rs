@@ -1,6 +1,7 @@
+pub mod life;
 pub mod mock;
-pub mod pki;
 mod run;
+pub mod tls;
 
 pub use run::{Run, assert_says, build};
 

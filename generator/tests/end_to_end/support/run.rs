@@ -1,6 +1,6 @@
 //! One root module in a temporary folder.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::sync::{Mutex, PoisonError};
 
@@ -121,7 +121,10 @@ impl Run {
     #[track_caller]
     pub fn settle(&self) -> String {
         let text = self.apply();
-        assert!(!text.contains("did not store"), "{text}");
+        assert_eq!(
+            text.split_once("did not store").map(|(_, warning)| warning),
+            None
+        );
         self.assert_settled();
         text
     }
@@ -134,6 +137,26 @@ impl Run {
     #[track_caller]
     pub fn destroy(&self) -> String {
         self.run("destroy -auto-approve", 0)
+    }
+
+    /// The actions of each resource that the plan would change.
+    #[track_caller]
+    pub fn changes(&self) -> BTreeMap<String, Json> {
+        self.run("plan -out=plan", 0);
+        let plan: Json = self.run("show -json plan", 0).parse().unwrap();
+        let changes = plan["resource_changes"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|change| change["change"]["actions"][0] != "no-op");
+        changes
+            .map(|change| {
+                (
+                    change["address"].as_str().unwrap().to_owned(),
+                    change["change"]["actions"].clone(),
+                )
+            })
+            .collect()
     }
 
     pub fn state(&self) -> Json {

@@ -31,6 +31,8 @@ pub struct Ignored {
     pub path: Path,
     /// What the server holds, unless it is sensitive.
     pub held: Option<Value>,
+    /// The write was to take it away.
+    pub removed: bool,
 }
 
 /// The new state, what to remember with it, and what to warn about.
@@ -116,6 +118,7 @@ impl Judge {
         self.ignored.push(Ignored {
             path: path.clone(),
             held: (!holds_secret(shape)).then(|| write.answer.clone()),
+            removed: write.config.is_null(),
         });
     }
 
@@ -152,8 +155,10 @@ impl Judge {
         } else if is_respelling(state, answer) {
             true
         } else if !write.prior.is_null() && same(shape, state, write.prior) {
-            // This write did not change it. A new difference is someone else's doing.
+            // The user did not change it. A difference that was there before the write is someone
+            // else's doing; one that the write brought about is the server's.
             write.memory.echo.is_some()
+                || !write.before.is_null() && same(shape, state, write.before)
         } else {
             !write.is_unmoved(shape)
         };

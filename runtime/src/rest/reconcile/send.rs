@@ -17,6 +17,8 @@ pub enum Sending {
     Create,
     /// What is left out is lost.
     Replace,
+    /// What is left out may be lost or kept, so everything is sent and removals are spelled out.
+    Restate,
     /// What is left out at the top is kept. Deeper down it may be kept or lost.
     Patch,
     /// What is left out is kept at any depth, and null removes.
@@ -26,7 +28,7 @@ pub enum Sending {
 /// The attributes to send among those that `include` accepts at the top level. An attribute that
 /// is present and null is to be sent as null.
 pub fn outgoing(root: Shape, write: Write, how: Sending, include: &dyn Fn(Shape) -> bool) -> Value {
-    let preserve = how == Sending::Replace;
+    let preserve = matches!(how, Sending::Replace | Sending::Restate);
     let fields = root.fields().filter(|field| include(*field));
     Value::object(fields.filter_map(|field| {
         Some((
@@ -112,7 +114,7 @@ fn value(shape: Shape, write: Write, how: Sending) -> Value {
             print(&value(shape.element(), inner, how), planned)
         }
         Form::Object => {
-            let preserve = matches!(how, Sending::Replace | Sending::Patch);
+            let preserve = matches!(how, Sending::Replace | Sending::Restate | Sending::Patch);
             let fields = shape.fields().filter(|field| is_sent(*field, how));
             Value::object(fields.filter_map(|field| {
                 Some((
@@ -218,7 +220,7 @@ fn writable(shape: Shape, held: &Value) -> Option<Value> {
 fn cleared(field: Shape, prior: &Value, memory: &Memory, how: Sending) -> Option<Value> {
     let default = default_of(field);
     if how == Sending::Replace {
-        // Many a PUT keeps what it is not sent, so be explicit where that is allowed.
+        // Null is surer than leaving it out, where null is allowed.
         return (field.field.nullable && default.is_none()).then_some(Value::Null);
     }
     if how == Sending::Merge || field.field.nullable && default.is_none() {

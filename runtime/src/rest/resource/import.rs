@@ -41,7 +41,20 @@ impl Engine<'_> {
                 value.ok_or_else(|| invalid(format!("{name} must be a number.")))?,
             );
         }
-        Ok(state)
+        self.respelled(state).await
+    }
+
+    /// A search needs the key as the server spells it, which the user may not know.
+    async fn respelled(&mut self, state: Value) -> Result<Value> {
+        if self.table.read.is_none_or(|read| read.paging.is_none()) {
+            return Ok(state);
+        }
+        self.may_be_respelled = true;
+        let key = self
+            .fetch(&state)
+            .await?
+            .and_then(|found| self.key_in(&found.object));
+        Ok(self.addressed(&state, key.as_deref()))
     }
 
     pub fn import_id(&self, object: &Value) -> String {

@@ -51,8 +51,10 @@ struct Engine<'a> {
     /// The `timeouts` block, which no API sees but every stored state must hold.
     timeouts: Value,
     private: Private,
-    /// The server may have respelled the key that was just sent.
-    just_written: bool,
+    /// The key at hand is in the user's spelling, which may not be the server's.
+    may_be_respelled: bool,
+    /// The server has kept a value that a PUT left out.
+    restates: bool,
 }
 
 impl RestResource {
@@ -104,7 +106,8 @@ impl RestResource {
             context,
             timeouts,
             private: Private::load(context)?,
-            just_written: false,
+            may_be_respelled: false,
+            restates: false,
         })
     }
 

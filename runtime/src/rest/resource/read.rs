@@ -13,7 +13,7 @@ use crate::rest::call::{content, missing_operation};
 use crate::rest::client::retry::backoff;
 use crate::rest::hooks::{Outcome, Stage};
 use crate::rest::reconcile::{self, loosely};
-use crate::rest::table::{Gone, Operation};
+use crate::rest::table::{Gone, Mode, Operation};
 use crate::rest::{Response, paging, wire};
 use crate::value::Value;
 
@@ -37,8 +37,22 @@ impl Engine<'_> {
         let Some(found) = self.fetch(&self.addressed(&state, key.as_deref())).await? else {
             return Ok(None);
         };
-        let (state, memory) =
+        let (mut state, memory) =
             reconcile::refresh(self.shape(), &state, &found.object, &self.private.memory);
+        // An import id lacks the parameters that only the create has.
+        for field in self
+            .table
+            .fields
+            .iter()
+            .filter(|field| field.parameter && field.mode == Mode::Required && !field.in_create)
+        {
+            if state.get(field.name).is_null() {
+                state.set(
+                    field.name,
+                    wire::scalar(field.kind, wire::property(field, &found.json)),
+                );
+            }
+        }
         self.private.memory = memory;
         self.remember_key(&state, key);
         Ok(Some(state))
@@ -207,7 +221,7 @@ impl Engine<'_> {
         // Once the server's spelling is known, a look-alike is another object.
         Ok(alike
             .pop()
-            .filter(|_| alike.is_empty() && self.just_written))
+            .filter(|_| alike.is_empty() && self.may_be_respelled))
     }
 
     pub fn says_gone(&self, response: &Response) -> bool {
@@ -230,7 +244,7 @@ impl Engine<'_> {
         keys: &[Option<String>],
         busy: bool,
     ) -> Result<(Found, Option<String>)> {
-        self.just_written = true;
+        self.may_be_respelled = true;
         let started = Instant::now();
         for tries in 1.. {
             let mut seen = None;

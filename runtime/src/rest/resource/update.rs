@@ -43,6 +43,7 @@ impl Engine<'_> {
             written: &NULL,
             answer: &NULL,
         };
+        let root = self.shape();
         let is_changed = |name: &str| {
             let (
                 field,
@@ -53,7 +54,7 @@ impl Engine<'_> {
                     memory,
                     ..
                 },
-            ) = (self.shape().child(name), write.child(name));
+            ) = (root.child(name), write.child(name));
             let asked = if config.is_null() {
                 planned.is_unknown() || field.field.variant
             } else {
@@ -61,12 +62,13 @@ impl Engine<'_> {
             };
             asked && !field.fixed && reconcile::changes(field, config, prior, memory)
         };
-        let mut sent = match self
+        let outcome = self
             .caller
             .hooks
             .update(self.caller.client, planned, prior)
-            .await?
-        {
+            .await?;
+        let is_generated = matches!(outcome, Outcome::Generated);
+        let mut sent = match outcome {
             Outcome::Done(()) => Sent::default(),
             Outcome::Generated => self
                 .send_updates(write, &before, old_key.as_deref(), &is_changed)
@@ -92,8 +94,34 @@ impl Engine<'_> {
             self.private.key.clone_from(&sent.keys[0]);
             self.context.save(self.finish(prior.clone()));
         }
-        let (found, key) = self.await_object(planned, &sent.keys, sent.busy).await?;
-        sent.keys = vec![key];
+        let (mut found, key) = self.await_object(planned, &sent.keys, sent.busy).await?;
+        sent.keys = vec![key.clone()];
+        // Many a PUT keeps what it is not sent.
+        let is_put = self
+            .table
+            .update
+            .is_some_and(|update| update.method == "PUT")
+            && self.table.update_style == UpdateStyle::Full;
+        let ignored = || {
+            reconcile::after_write(
+                self.shape(),
+                Write {
+                    answer: &found.object,
+                    ..write
+                },
+            )
+            .2
+        };
+        if is_generated && is_put && !sent.busy && ignored().iter().any(|ignored| ignored.removed) {
+            self.restates = true;
+            // The server may refuse an empty value. The warning then says what remains.
+            if let Ok(Some(again)) = self
+                .send_updates(write, &found, key.as_deref(), &is_changed)
+                .await
+            {
+                found = self.await_object(planned, &sent.keys, again.busy).await?.0;
+            }
+        }
         self.settle(
             Write {
                 written: &sent.written,
@@ -188,7 +216,10 @@ impl Engine<'_> {
         covered: &(dyn Fn(Shape) -> bool + Sync),
     ) -> Result<Sent> {
         let how = match (operation.body, style) {
-            (_, UpdateStyle::Full) => Sending::Replace,
+            (_, UpdateStyle::Full) if operation.method == "PUT" && !self.restates => {
+                Sending::Replace
+            }
+            (_, UpdateStyle::Full) => Sending::Restate,
             (Some(Body::MergePatch | Body::Form | Body::IndexedForm), _) => Sending::Merge,
             _ => Sending::Patch,
         };
@@ -290,7 +321,7 @@ impl Engine<'_> {
     }
 }
 
-fn warning(Ignored { path, held }: Ignored) -> Diagnostic {
+fn warning(Ignored { path, held, .. }: Ignored) -> Diagnostic {
     let held = match held {
         Some(held) => crate::provider::secrets::redact(&serde_json::Value::from(&held).to_string())
             .chars()
