@@ -7,9 +7,9 @@ address: example.com/edu/hashicups
 runtime: { path: ../../../runtime }
 
 include:
-  names: [order, coffee, coffees]
+  names: [order, coffee, coffees, token]
 
-# Signing in, and a rule about an order's items.
+# Signing in, a function, and a rule about an order's items.
 hooks: [provider, order]
 
 provider:

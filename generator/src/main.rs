@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use tfsmith::commands::{Dev, Explain, Gen, Hook, Init, Spec};
+use tfsmith::commands::*;
 
 /// Generates a Terraform and OpenTofu provider, in Rust, from an OpenAPI document.
 #[derive(Parser)]
@@ -25,6 +25,10 @@ enum Command {
     Explain(Explain),
     /// Create a file of hooks and wire it in
     Hook(Hook),
+    /// Tell how two versions differ for the provider's users
+    Diff(Diff),
+    /// Start a provider that is written by hand, with no OpenAPI document
+    New(New),
     /// Build the provider and point Terraform at it
     Dev(Dev),
 }
@@ -37,6 +41,8 @@ fn main() -> ExitCode {
         Command::Init(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Hook(command) => command.run(),
+        Command::Diff(command) => command.run(),
+        Command::New(command) => command.run(),
         Command::Dev(command) => command.run(),
     })
 }

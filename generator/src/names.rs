@@ -324,6 +324,10 @@ pub fn is_version(word: &str) -> bool {
             .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
+pub fn default_address(provider: &str) -> String {
+    format!("terraform.local/local/{provider}")
+}
+
 pub fn provider_name_fault(name: &str) -> Option<String> {
     let is_word = |word: &str| {
         !word.is_empty()

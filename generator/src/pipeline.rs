@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 
 use crate::config::ConfigFile;
 use crate::discover::{self, Reasons};
+use crate::history::{self, Lock};
 use crate::load::{Document, Location, Text};
-use crate::lock::Lock;
 use crate::normalise::{self, Api};
 use crate::problem::{Problem, Problems, Result};
 use crate::report::{self, Skipped};
@@ -32,6 +32,9 @@ pub struct Input {
     /// Follow $ref to other hosts
     #[arg(long)]
     pub allow_remote_refs: bool,
+    /// What to take as published, in place of tfsmith.lock.
+    #[arg(skip)]
+    pub history: Option<Lock>,
 }
 
 pub struct Build {
@@ -114,10 +117,13 @@ impl Input {
             .or(configured_out)
             .unwrap_or_else(|| folder.join(format!("terraform-provider-{name}")));
         let lock_folder = file.folder().unwrap_or_else(|| out.clone());
-        let lock = Lock::read(&lock_folder, &name)?;
+        let lock = self
+            .history
+            .clone()
+            .map_or_else(|| Lock::read(&lock_folder, &name), Ok)?;
 
         let (mut skipped, mut reasons) = Default::default();
-        let spec = if !is_code_spec {
+        let mut spec = if !is_code_spec {
             let configured = config
                 .overlays
                 .iter()
@@ -146,10 +152,11 @@ impl Input {
                 )
                 .into());
             }
-            let lowered = lower::lower(&api, file, &name, discover::discover(&api, file, &lock));
+            let mut lowered =
+                lower::lower(&api, file, &name, discover::discover(&api, file, &lock));
             warnings.extend(api.take_warnings());
             (skipped, reasons) = (
-                report::skipped(&api, &lowered.spec, &lowered.left_out),
+                report::skipped(&api, &mut lowered.spec, &lowered.left_out),
                 lowered.reasons,
             );
             lowered.spec
@@ -167,6 +174,7 @@ impl Input {
             spec
         };
         file.take_errors()?;
+        history::carry_over(&lock, &mut spec);
         Ok(Build {
             spec,
             skipped,

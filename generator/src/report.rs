@@ -17,25 +17,10 @@ pub struct Skipped {
 }
 
 /// The operations that nothing in `spec` calls.
-pub fn skipped(api: &Api, spec: &Spec, left_out: &LeftOut) -> Vec<Skipped> {
-    let resources = spec.resources.iter().flat_map(|resource| {
-        let extras = resource
-            .extras
-            .iter()
-            .flat_map(|extra| [&extra.write, &extra.read]);
-        [
-            &resource.create,
-            &resource.read,
-            &resource.update,
-            &resource.delete,
-        ]
-        .into_iter()
-        .chain(extras)
-    });
-    let used: HashSet<_> = resources
-        .chain(spec.data_sources.iter().map(|source| &source.read))
-        .flatten()
-        .map(ToString::to_string)
+pub fn skipped(api: &Api, spec: &mut Spec, left_out: &LeftOut) -> Vec<Skipped> {
+    let used: HashSet<_> = spec
+        .operations_mut()
+        .map(|operation| operation.to_string())
         .collect();
     let unused = api
         .operations
@@ -52,11 +37,23 @@ pub fn skipped(api: &Api, spec: &Spec, left_out: &LeftOut) -> Vec<Skipped> {
 pub fn report(spec: &Spec, skipped: &[Skipped], warnings: &[Problem]) -> Json {
     let text = |operation: &Option<Operation>| operation.as_ref().map(ToString::to_string);
     let resources = spec.resources.iter().map(|r| {
-        json!({ "name": r.name, "create": text(&r.create), "read": text(&r.read), "update": text(&r.update), "delete": text(&r.delete) })
+        json!({ "name": r.name, "create": text(&r.create), "read": text(&r.read), "update": text(&r.update), "delete": text(&r.delete), "list": r.list.as_ref().map(|list| list.read.to_string()) })
     });
     let sources = spec
         .data_sources
         .iter()
         .map(|source| json!({ "name": source.name, "read": text(&source.read) }));
-    json!({ "resources": resources.collect::<Json>(), "data_sources": sources.collect::<Json>(), "skipped": skipped, "warnings": warnings })
+    let leases = spec.ephemeral_resources.iter().map(|e| json!({ "name": e.name, "open": e.open.to_string(), "renew": text(&e.renew), "close": text(&e.close) }));
+    let actions = spec
+        .actions
+        .iter()
+        .map(|a| json!({ "name": a.name, "invoke": a.invoke.to_string() }));
+    json!({
+        "resources": resources.collect::<Json>(),
+        "data_sources": sources.collect::<Json>(),
+        "ephemeral_resources": leases.collect::<Json>(),
+        "actions": actions.collect::<Json>(),
+        "skipped": skipped,
+        "warnings": warnings,
+    })
 }

@@ -65,9 +65,10 @@ pub use serde_json::{self, Value as Json, json};
 
 pub use plugin::serve;
 pub use provider::{
-    Configured, Context, DataSource, Diagnostic, Error, Plan, Provider, Registry, Resource, Result,
+    Action, Configured, Context, DataSource, Diagnostic, EphemeralResource, Error, Function,
+    ListResource, Parameter, Plan, Provider, Registry, Resource, Result, Results, Signature,
 };
-pub use schema::{Attribute, Nesting, Schema, Validator};
+pub use schema::{Attribute, AttributePlan, Nesting, Schema, Validator};
 pub use value::{Attr, Maybe, Number, ParseNumberError, Path, Step, Type, Typed, Value, View};
 
 /// The value codecs, reachable for tests. Not part of the stable API.

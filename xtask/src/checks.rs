@@ -34,10 +34,10 @@ pub fn lint() -> Result<()> {
         ],
     ))?;
     // Generated crates are workspaces of their own.
-    let mut folders = vec![
-        "examples/hashicups/provider".to_owned(),
-        "tests/snapshots".into(),
-    ];
+    let mut folders = examples::COMMITTED
+        .map(|name| format!("examples/{name}/provider"))
+        .to_vec();
+    folders.push("tests/snapshots".into());
     for name in examples::FETCHED {
         let folder = format!("examples/{name}/provider");
         if !xtask::root().join(&folder).join("Cargo.toml").exists() {

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use crate::servers::{self, Server};
 use crate::{provider_cargo, root, run};
 
+pub const COMMITTED: [&str; 3] = ["hashicups", "postgres", "custom-s3"];
 /// Those whose document, and so whose crate, is the server's and is not committed.
 pub const FETCHED: [&str; 2] = ["gitea", "kubernetes"];
 
@@ -16,6 +17,8 @@ pub fn start(name: &str, tfsmith: &Path) -> Result<Server> {
     let server = match name {
         "gitea" => servers::gitea()?,
         "kubernetes" => servers::kubernetes()?,
+        "custom-s3" => servers::seaweedfs()?,
+        "postgres" => servers::postgres()?,
         _ => bail!("there is no example `{name}` with a server"),
     };
     let folder = root().join("examples").join(name);

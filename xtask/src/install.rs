@@ -80,7 +80,11 @@ fn generate_and_build(home: &Path, name: &str) -> Result<()> {
 /// Prunes the workspace's lock file down to each generated workspace's needs, and makes the
 /// template from HashiCups's.
 pub fn seed_lock() -> Result<()> {
-    for folder in ["tests/snapshots", "examples/hashicups/provider"] {
+    for folder in [
+        "tests/snapshots",
+        "examples/hashicups/provider",
+        "examples/postgres/provider",
+    ] {
         fs::copy(
             root().join("Cargo.lock"),
             root().join(folder).join("Cargo.lock"),

@@ -29,6 +29,10 @@ output "price_of_one_latte" {
   value = data.hashicups_coffee.latte.price
 }
 
+output "with_tax" {
+  value = provider::hashicups::compute_tax(data.hashicups_coffee.latte.price / 100, 0.085)
+}
+
 output "total" {
   value = sum([for item in hashicups_order.team.items : item.coffee.price * item.quantity])
 }

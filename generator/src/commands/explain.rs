@@ -7,8 +7,8 @@ use crate::pipeline::{Build, Input};
 use crate::problem::{Problem, Result, printable, suggest};
 use crate::report::Skipped;
 use crate::spec::{
-    Attribute, Creation, DataSource, Flag, Mode, Operation, Paging, Resource, Source, Spec, Type,
-    UpdateStyle,
+    Action, Attribute, Creation, DataSource, Ephemeral, Flag, Mode, Operation, Paging, Resource,
+    Source, Spec, UpdateStyle,
 };
 
 #[derive(clap::Args)]
@@ -44,7 +44,7 @@ impl Explain {
             config: self.config,
             overlay: self.overlay,
             allow_remote_refs: self.allow_remote_refs,
-            name: None,
+            ..Input::default()
         };
         let build = input.build(None)?;
         let mut page = Page {
@@ -83,6 +83,13 @@ impl Page<'_> {
                 read.as_ref().map(ToString::to_string).unwrap_or_default(),
             );
             _ = writeln!(self.text, "{title}  {name:width$}  {read}");
+        }
+        spec.ephemeral_resources
+            .iter()
+            .for_each(|lease| self.ephemeral(lease));
+        for (index, Action { name, invoke, .. }) in spec.actions.iter().enumerate() {
+            let title = if index == 0 { "\nactions\n" } else { "" };
+            _ = writeln!(self.text, "{title}  {name:width$}  {invoke}");
         }
         for (index, Skipped { operation, reason }) in skipped.iter().enumerate() {
             let title = if index == 0 { "\nleft out\n" } else { "" };
@@ -132,6 +139,28 @@ impl Page<'_> {
             {
                 self.attributes("data_sources", &source.name, &source.attributes);
             }
+        }
+        for lease in spec
+            .ephemeral_resources
+            .iter()
+            .filter(|lease| is_named(&lease.name))
+        {
+            self.ephemeral(lease);
+            self.attributes("ephemeral_resources", &lease.name, &lease.attributes);
+        }
+        for Action {
+            name,
+            invoke,
+            attributes,
+            ..
+        } in spec.actions.iter().filter(|action| is_named(&action.name))
+        {
+            _ = writeln!(
+                self.text,
+                "action {name}    (lines go under actions.{name} in tfsmith.yaml)"
+            );
+            self.line(&format!("invoke: {invoke}"), "a POST below an item's path");
+            self.attributes("actions", name, attributes);
         }
         if self.text.is_empty() {
             let known = spec
@@ -197,6 +226,11 @@ impl Page<'_> {
             &resource.delete,
             reason("delete", "none applies, so destroying it only forgets it"),
         );
+        self.operation(
+            "list",
+            &resource.list.as_ref().map(|list| list.read.clone()),
+            "`terraform query` needs a GET whose items show their keys",
+        );
         if !resource.key.is_empty() {
             self.line(
                 &format!("key: {}", resource.key.join(".")),
@@ -261,6 +295,44 @@ impl Page<'_> {
                 parts.join("/")
             }
         );
+    }
+
+    fn ephemeral(&mut self, lease: &Ephemeral) {
+        _ = writeln!(
+            self.text,
+            "\nephemeral resource {0}    (lines go under ephemeral_resources.{0} in tfsmith.yaml)",
+            lease.name
+        );
+        self.line(
+            &format!("open: {}", lease.open),
+            "a POST that issues a credential",
+        );
+        self.operation(
+            "renew",
+            &lease.renew,
+            "a call beside it that is named for renewing",
+        );
+        self.operation(
+            "close",
+            &lease.close,
+            "a call beside it that deletes, revokes or signs out",
+        );
+        for (key, names, reason) in [
+            (
+                "credential",
+                &lease.credential,
+                "those calls are made with it",
+            ),
+            (
+                "lifetime",
+                &lease.lifetime,
+                "it is renewed when half of this has passed",
+            ),
+        ] {
+            if !names.is_empty() {
+                self.line(&format!("{key}: {}", names.join(".")), reason);
+            }
+        }
     }
 
     fn bodies(&mut self, write: Option<&Operation>, read: Option<&Operation>) {
@@ -332,7 +404,7 @@ fn describe(spec: &Spec, prefix: &str, attributes: &[Attribute], text: &mut Stri
         _ = writeln!(
             text,
             "  {path}: {mode} {}{wire}",
-            type_name(&attribute.r#type)
+            attribute.r#type.in_terraform()
         );
         for (why, undo) in attribute
             .flags
@@ -398,17 +470,6 @@ fn flag_reason(attribute: &Attribute, flag: Flag) -> Option<(&'static str, &'sta
     })
 }
 
-fn type_name(of: &Type) -> String {
-    match of {
-        Type::List(element) => format!("list of {}", type_name(element)),
-        Type::Set(element) => format!("set of {}", type_name(element)),
-        Type::Map(element) => format!("map of {}", type_name(element)),
-        Type::Object(_) | Type::Shape(_) => "object".into(),
-        Type::Json => "JSON string".into(),
-        scalar => heck::ToSnakeCase::to_snake_case(&*format!("{scalar:?}")),
-    }
-}
-
 fn line_to_use(operation: &str, reason: &str) -> String {
     let quoted = serde_json::Value::from(operation);
     match operation.split(' ').next().unwrap_or_default() {
@@ -417,7 +478,9 @@ fn line_to_use(operation: &str, reason: &str) -> String {
             "resources: { NAME: { create: none, read: \"GET ...\" } }, with a `create` hook".into()
         }
         "GET" => format!("data_sources: {{ NAME: {{ read: {quoted} }} }}"),
-        "POST" => format!("resources: {{ NAME: {{ create: {quoted}, read: \"GET ...\" }} }}"),
+        "POST" => format!(
+            "actions: {{ NAME: {{ invoke: {quoted} }} }}, or resources: {{ NAME: {{ create: {quoted}, read: \"GET ...\" }} }}"
+        ),
         "PUT" | "PATCH" => format!("resources: {{ NAME: {{ update: {quoted} }} }}"),
         "DELETE" => format!("resources: {{ NAME: {{ delete: {quoted} }} }}"),
         _ => "call it from a hook".into(),

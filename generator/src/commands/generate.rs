@@ -3,12 +3,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{count, print, shell_word, show_warnings};
+use crate::history::{self, Lock};
 use crate::load::Location;
-use crate::lock::{self, Lock};
 use crate::pipeline::{Build, Input};
 use crate::problem::{Problem, Problems, Result};
+use crate::spec::{self, Change, Upgrade};
 use crate::write::{self, Changes};
-use crate::{emit, report, spec};
+use crate::{emit, report};
 
 const MOST_NAMES: usize = 6;
 
@@ -28,9 +29,9 @@ pub struct Gen {
     /// Leave the crate alone, and fail if it is out of date
     #[arg(long)]
     check: bool,
-    /// Go on although a published resource or data source would disappear
+    /// Go on although users' configurations may have to change
     #[arg(long)]
-    accept_breaking: bool,
+    pub(super) accept_breaking: bool,
 }
 
 impl Gen {
@@ -49,10 +50,7 @@ impl Gen {
         };
         let mut changes = Changes::for_crate(&build.out, emit::emit(&build.spec)?, source)?;
         let lock = Lock::of(&build.spec);
-        changes.add(
-            build.lock_folder.join(lock::FILE_NAME),
-            spec::to_text(&lock),
-        )?;
+        changes.add(build.lock_folder.join(history::FILE_NAME), lock.to_text())?;
         if self.check {
             self.write_report(build)?;
             let stale = changes
@@ -78,12 +76,57 @@ impl Gen {
             )?;
             return Ok(format!("{} is up to date.\n", build.out.display()));
         }
-        if !self.accept_breaking {
-            Problems::check(build.published.losses(&lock, &build.lock_folder))?;
-        }
+        self.hold(build, &lock)?;
         changes.apply()?;
         self.write_report(build)?;
         Ok(self.summary(build, &changes))
+    }
+
+    /// Stops what would break users unannounced, or leave their state unreadable.
+    fn hold(&self, build: &Build, lock: &Lock) -> Result<()> {
+        let place = build.lock_folder.join(history::FILE_NAME);
+        let mut held = Vec::new();
+        if !self.accept_breaking && build.published.version > 0 {
+            let breaking: Vec<_> = history::compare(&build.published, lock)
+                .into_iter()
+                .filter(|change| change.breaking)
+                .map(|change| format!("\n    {change}"))
+                .collect();
+            let message = format!(
+                "{} with what was published:{}",
+                count(breaking.len(), "break"),
+                breaking.concat()
+            );
+            held.extend((!breaking.is_empty()).then(|| {
+                Problem::new(
+                    place.display(),
+                    message,
+                    "pass --accept-breaking to go on, and raise the major version number",
+                )
+            }));
+        }
+        for resource in &build.spec.resources {
+            let known = build
+                .published
+                .resources
+                .get(&resource.name)
+                .map_or(0, |published| published.upgrades.len());
+            for (index, Upgrade { from, changes }) in resource.upgrades.iter().enumerate() {
+                for change in changes.iter().filter(|_| !resource.hooks || index >= known) {
+                    let Change::Hook(path) = change else { continue };
+                    let name = &resource.name;
+                    let message = format!(
+                        "state of `{name}` at version {from} has no `{}` that tfsmith can convert",
+                        path.join(".")
+                    );
+                    match resource.hooks {
+                    true => show_warnings(&[Problem::new(place.display(), message, format!("set it in `upgrade` in {}", emit::hook_file(name, false)))]),
+                    false => held.push(Problem::new(place.display(), message, format!("run `tfsmith hook {name} --accept-breaking`, and set it in `upgrade`"))),
+                }
+                }
+            }
+        }
+        Problems::check(held)
     }
 
     fn write_report(&self, build: &Build) -> Result<()> {
@@ -119,7 +162,22 @@ impl Gen {
             .iter()
             .map(|source| &source.name)
             .collect();
-        for (noun, names) in [("resource", resources), ("data source", sources)] {
+        let leases = spec
+            .ephemeral_resources
+            .iter()
+            .map(|lease| &lease.name)
+            .collect();
+        let actions = spec.actions.iter().map(|action| &action.name).collect();
+        let all = [
+            ("resource", resources),
+            ("data source", sources),
+            ("ephemeral resource", leases),
+            ("action", actions),
+        ];
+        for (noun, names) in all
+            .into_iter()
+            .filter(|(noun, names)| *noun == "resource" || !names.is_empty())
+        {
             let shown: Vec<_> = names
                 .iter()
                 .take(MOST_NAMES)

@@ -17,6 +17,9 @@ pub struct Hook {
     name: String,
     #[arg(long, value_name = "FILE", default_value = config::FILE_NAME)]
     config: PathBuf,
+    /// As for `gen`, which this runs
+    #[arg(long)]
+    accept_breaking: bool,
 }
 
 impl Hook {
@@ -89,7 +92,9 @@ impl Hook {
             })?;
         let (text, tree) = input.read(&file, &mut Vec::new())?;
         let build = input.build_from(&file, &text, tree, None, Vec::new())?;
-        Gen::default().write(&build)?;
+        let mut generate = Gen::default();
+        generate.accept_breaking = self.accept_breaking;
+        generate.write(&build)?;
         if let Some(after) = after {
             write::file(&self.config, &after)?;
         }

@@ -1,20 +1,24 @@
 //! One module for each command.
 
 mod dev;
+mod diff;
 mod explain;
 mod generate;
 mod hook;
 mod init;
+mod new;
 mod spec;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 pub use dev::Dev;
+pub use diff::Diff;
 pub use explain::Explain;
 pub use generate::Gen;
 pub use hook::Hook;
 pub use init::Init;
+pub use new::New;
 pub use spec::Spec;
 
 use crate::problem::{Problem, Problems, Result};

@@ -1,5 +1,6 @@
 //! `tfsmith.yaml`, which overrides whatever tfsmith would infer.
 
+mod call;
 mod read;
 mod resource;
 
@@ -7,6 +8,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use call::{ActionConfig, CallConfig, EphemeralConfig};
 pub use read::{ConfigFile, deserialize};
 pub use resource::*;
 
@@ -61,6 +63,10 @@ section! {
         resources: IndexMap<String, ResourceConfig>,
         /// By name. To rename one, list it under the new name with its `read`.
         data_sources: IndexMap<String, DataSourceConfig>,
+        /// By name. To rename one, list it under the new name with its `open`.
+        ephemeral_resources: IndexMap<String, EphemeralConfig>,
+        /// By name. To rename one, list it under the new name with its `invoke`.
+        actions: IndexMap<String, ActionConfig>,
         /// HashiCorp's generator made this configuration's names and kinds.
         #[serde(skip)]
         hashicorp: Option<Hashicorp>,
@@ -78,7 +84,7 @@ section! {
     Filter {
         tags: Vec<String>,
         paths: Vec<String>,
-        /// Names of resources and data sources.
+        /// Names of resources, data sources, ephemeral resources and actions.
         names: Vec<String>,
     }
 }

@@ -14,8 +14,12 @@ section! {
         read: Option<String>,
         update: Option<String>,
         delete: Option<String>,
+        /// The GET with which `terraform query` finds the objects.
+        list: Option<String>,
+        /// Earlier names that `moved` blocks may use, besides those that tfsmith.lock knows.
+        moved_from: Vec<String>,
         description: Option<String>,
-        /// The schema version of its state. Raise it to have the `upgrade` hook run.
+        /// The least schema version of its state. Raise it to have the `upgrade` hook run.
         version: Option<u32>,
         /// The attribute that holds the last parameter of an object's URL.
         key: Option<String>,

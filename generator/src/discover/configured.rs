@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::naming::{Candidate, Number, distinct};
 use super::{Discovery, Family, LeftOut, Lookup, Op, bodies};
 use crate::config::{ConfigFile, Filter, ResourceConfig, matches};
-use crate::lock::{Lock, Published};
+use crate::history::{Lock, Published};
 use crate::names;
 use crate::normalise::Api;
 use crate::problem::suggest;
@@ -116,6 +116,8 @@ pub fn filter_by_name(file: &ConfigFile, discovery: &mut Discovery) {
     let Discovery {
         families,
         lookups,
+        leases,
+        actions,
         left_out,
     } = discovery;
     let (include, exclude) = (&file.config.include, &file.config.exclude);
@@ -123,6 +125,7 @@ pub fn filter_by_name(file: &ConfigFile, discovery: &mut Discovery) {
         .iter()
         .map(|family| &*family.name)
         .chain(lookups.iter().map(|lookup| &*lookup.name))
+        .chain(leases.iter().chain(&*actions).map(|call| &*call.name))
         .collect();
     check_patterns(file, ["include", "names"], &include.names, &known, matches);
     check_patterns(file, ["exclude", "names"], &exclude.names, &known, matches);
@@ -148,13 +151,23 @@ pub fn filter_by_name(file: &ConfigFile, discovery: &mut Discovery) {
         )
     });
     lookups.retain(|lookup| keeps(&lookup.name, lookup.config.is_some(), vec![lookup.read]));
+    for calls in [leases, actions] {
+        calls.retain(|call| {
+            keeps(
+                &call.name,
+                call.config.is_some(),
+                call.operations().collect(),
+            )
+        });
+    }
 }
 
 /// Names that must stay, by position: those in the configuration, then those already published.
-struct Pins(BTreeMap<usize, String>);
+#[derive(Default)]
+pub struct Pins(pub BTreeMap<usize, String>);
 
 impl Pins {
-    fn add_published(&mut self, published: &BTreeMap<String, Published>, reads: &[Option<Op>]) {
+    pub fn add_published(&mut self, published: &BTreeMap<String, Published>, reads: &[Option<Op>]) {
         let reads: Vec<_> = reads
             .iter()
             .map(|read| read.map(ToString::to_string))
@@ -164,14 +177,14 @@ impl Pins {
             .filter(|(name, _)| names::is_type_name(name))
         {
             let index = (0..reads.len())
-                .find(|index| reads[*index] == entry.read && !self.0.contains_key(index));
+                .find(|index| reads[*index] == entry.operation && !self.0.contains_key(index));
             if let Some(index) = index.filter(|_| self.0.values().all(|other| other != name)) {
                 self.0.insert(index, name.clone());
             }
         }
     }
 
-    fn complete(&self, candidates: impl Iterator<Item = Candidate>) -> Vec<String> {
+    pub fn complete(&self, candidates: impl Iterator<Item = Candidate>) -> Vec<String> {
         let candidates: Vec<_> = candidates.collect();
         let count = candidates.len();
         let open = candidates
@@ -201,7 +214,7 @@ fn schema_name<'d>(api: &Api<'d>, read: Option<Op<'d>>) -> Option<String> {
         .clone()
 }
 
-fn check_name(file: &ConfigFile, section: &str, name: &str) -> bool {
+pub fn check_name(file: &ConfigFile, section: &str, name: &str) -> bool {
     if !names::is_type_name(name) {
         file.reject(
             &[section, name],
@@ -239,8 +252,8 @@ pub fn name_families<'d>(
             None => Candidate::settled("resource".into(), ""),
         }))
     };
-    let inferred = names_for(families, Pins(BTreeMap::new()));
-    let mut pins = Pins(BTreeMap::new());
+    let inferred = names_for(families, Pins::default());
+    let mut pins = Pins::default();
     for (name, config) in file
         .config
         .resources
@@ -400,8 +413,8 @@ pub fn name_lookups<'d>(
         );
         pins.complete(lookups.iter().map(candidate))
     };
-    let inferred = names_for(lookups, Pins(BTreeMap::new()));
-    let mut pins = Pins(BTreeMap::new());
+    let inferred = names_for(lookups, Pins::default());
+    let mut pins = Pins::default();
     for (name, config) in file
         .config
         .data_sources

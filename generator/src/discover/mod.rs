@@ -1,6 +1,7 @@
 //! Groups operations into resources and data sources, and records the reason for each decision.
 
 pub mod bodies;
+mod calls;
 mod configured;
 mod families;
 mod naming;
@@ -10,8 +11,8 @@ use std::collections::HashMap;
 
 pub use configured::find_operation;
 
-use crate::config::{ConfigFile, DataSourceConfig, ResourceConfig};
-use crate::lock::Lock;
+use crate::config::{CallConfig, ConfigFile, DataSourceConfig, ResourceConfig};
+use crate::history::Lock;
 use crate::normalise::{Api, Operation};
 use crate::spec::Creation;
 
@@ -43,9 +44,36 @@ pub struct Lookup<'d> {
     pub config: Option<&'d DataSourceConfig>,
 }
 
+/// The operations of one ephemeral resource or action.
+pub struct Call<'d> {
+    pub name: String,
+    pub main: Op<'d>,
+    pub renew: Option<Op<'d>>,
+    pub close: Option<Op<'d>>,
+    pub config: Option<CallConfig<'d>>,
+}
+
+impl<'d> Call<'d> {
+    fn new(main: Op<'d>) -> Self {
+        Self {
+            name: String::new(),
+            main,
+            renew: None,
+            close: None,
+            config: None,
+        }
+    }
+
+    pub fn operations(&self) -> impl Iterator<Item = Op<'d>> + use<'d> {
+        [self.main].into_iter().chain(self.renew).chain(self.close)
+    }
+}
+
 pub struct Discovery<'d> {
     pub families: Vec<Family<'d>>,
     pub lookups: Vec<Lookup<'d>>,
+    pub leases: Vec<Call<'d>>,
+    pub actions: Vec<Call<'d>>,
     pub left_out: LeftOut,
 }
 
@@ -66,7 +94,7 @@ impl LeftOut {
     pub fn reason(&self, operation: &Operation) -> &str {
         self.0.get(&operation.to_string()).map_or_else(
             || match &*operation.method {
-                "POST" => "it is an action, or creates something that cannot be read back and removed",
+                "POST" => "it acts on no one item, or creates something that cannot be read back and removed",
                 "PUT" | "PATCH" => "no read that returns what it changes was found, or the resource has another update",
                 "DELETE" => "no operation that creates what it deletes was found",
                 _ => "its method has no counterpart in Terraform",
@@ -129,9 +157,12 @@ pub fn discover<'d>(api: &'d Api<'d>, file: &'d ConfigFile, lock: &Lock) -> Disc
     }
     configured::name_families(api, file, lock, &mut families);
     configured::name_lookups(api, file, lock, &families, &mut lookups);
+    let [leases, actions] = calls::infer(api, file, lock, &operations, &families);
     let mut discovery = Discovery {
         families,
         lookups,
+        leases,
+        actions,
         left_out,
     };
     configured::filter_by_name(file, &mut discovery);

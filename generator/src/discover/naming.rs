@@ -6,6 +6,7 @@ use crate::names::{self, Taken, snake};
 use crate::normalise::{Route, Segment};
 
 /// A name, and the words that may be put before it, nearest first.
+#[derive(Clone)]
 pub struct Candidate {
     name: String,
     qualifiers: Vec<String>,

@@ -79,6 +79,7 @@ impl Tables {
         let in_no_body = flags.contains(&Flag::NotInCreate) && flags.contains(&Flag::NotInUpdate);
         let flags = flags.iter().filter_map(|flag| match flag {
             Flag::Variant if tag.is_some() => None,
+            Flag::HasTwins => None,
             Flag::NotInCreate if in_no_body => Some(ident("not_in_body")),
             Flag::NotInUpdate if in_no_body => None,
             _ => Some(ident(&format!("{flag:?}").to_snake_case())),
@@ -87,12 +88,19 @@ impl Tables {
             .iter()
             .map(|crate::spec::Tag { property, value }| quote!(.tagged(#property, #value)));
         let equivalence = equivalence.map(rust::variant).into_iter();
-        let rules = rules(validators);
+        let (rules, [twin, version]) = (rules(validators), attribute.twin_names());
         let calls = [
-            text("wire", wire),
+            when(
+                !attribute.has(Flag::WriteOnly) && !attribute.has(Flag::Local),
+                || text("wire", wire),
+            ),
             list("read_as", read_as),
             text("reference", reference),
             quote!(#(#tag)* #(.#flags())* #(.equivalence(Equivalence::#equivalence))*),
+            when(
+                attribute.has(Flag::HasTwins),
+                || quote!(.twins(#twin, #version)),
+            ),
             list("keyed_by", keyed_by),
             text("server_default", server_default),
             text("default_from", default_from),

@@ -71,6 +71,20 @@ pub fn uses_runtime(existing: &str) -> bool {
     existing.contains(RUNTIME)
 }
 
+/// Without the REST engine, and with the address that a code specification would otherwise hold.
+pub fn for_hand_written(fresh: &str, address: &str) -> String {
+    let Ok(mut manifest) = fresh.parse::<DocumentMut>() else {
+        return fresh.to_owned();
+    };
+    manifest["dependencies"][RUNTIME]["default-features"] = toml_edit::value(false);
+    manifest["dependencies"][RUNTIME]
+        .as_inline_table_mut()
+        .into_iter()
+        .for_each(InlineTable::fmt);
+    manifest["package"]["metadata"]["tfsmith"]["address"] = toml_edit::value(address);
+    manifest.to_string()
+}
+
 /// The runtime's manifest without what only its own tests need.
 pub fn for_vendoring(text: &str) -> String {
     let Ok(mut manifest) = text.parse::<DocumentMut>() else {

@@ -115,11 +115,56 @@ pub fn emit(spec: &Spec) -> Result<Files> {
             hooked.entry(section).or_default().push(module);
         }
     }
+    let leases = spec
+        .ephemeral_resources
+        .iter()
+        .map(|lease| ("ephemeral_resources", &lease.name, tables::ephemeral(lease)));
+    for (section, name, table) in leases.chain(
+        spec.actions
+            .iter()
+            .map(|action| ("actions", &action.name, tables::action(action))),
+    ) {
+        generated.push((
+            format!("src/generated/{section}/{}.rs", names::rust_module(name)),
+            table?,
+        ));
+    }
     let listed = json!({ "banner": rust::BANNER, "modules": hooked["resources"], "data_sources": hooked["data_sources"] });
     generated.push((
         "src/hooks/mod.rs".into(),
         templates::render("hooks_mod.rs", &listed)?,
     ));
+    assemble(provider, generated, created)
+}
+
+/// The crate of a provider that is to be written by hand.
+pub fn scaffold(name: &str) -> Result<Files> {
+    let provider = spec::Provider {
+        name: name.to_owned(),
+        address: names::default_address(name),
+        ..spec::Provider::default()
+    };
+    let facts = json!({ "name": name, "address": provider.address });
+    let own =
+        templates::under("new/").map(|path| (path.replace("NAME", name), format!("new/{path}")));
+    let shared = [(".gitignore", "gitignore"), ("Cargo.lock", "Cargo.lock")]
+        .map(|(path, template)| (path.to_owned(), template.to_owned()));
+    let created = own
+        .chain(shared)
+        .map(|(path, template)| Ok((path, templates::render(&template, &facts)?)));
+    let mut files = assemble(&provider, Vec::new(), created.collect::<Result<_>>()?)?;
+    if let Some(manifest) = files.get_mut("Cargo.toml") {
+        manifest.content = manifest::for_hand_written(&manifest.content, &provider.address);
+    }
+    Ok(files)
+}
+
+/// Adds the manifest and the runtime.
+fn assemble(
+    provider: &spec::Provider,
+    mut generated: Vec<(String, String)>,
+    created: Vec<(String, String)>,
+) -> Result<Files> {
     if provider.runtime.is_none() {
         generated.extend(
             templates::runtime_files().map(|(path, content)| match path {

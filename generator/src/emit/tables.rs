@@ -9,8 +9,8 @@ use super::rust::{self, ident, names, number, option, slice, when};
 use crate::names::{Taken, rust_module};
 use crate::problem::Problem;
 use crate::spec::{
-    Attribute, Creation, DataSource, Extra, Gone, Job, Operation, Provider, Resource, Scheme,
-    Setting, Spec, Status, UpdateStyle,
+    Action, Attribute, Change, Creation, DataSource, Ephemeral, Extra, Gone, Job, List, Operation,
+    Provider, Resource, Scheme, Setting, Spec, Status, UpdateStyle, Upgrade,
 };
 
 type Text = Result<String, Problem>;
@@ -47,6 +47,16 @@ pub fn provider(spec: &Spec) -> Text {
     };
     let (hooked_resources, hooked_sources) = (modules(&resources, true), modules(&sources, true));
     let (resources, sources) = (modules(&resources, false), modules(&sources, false));
+    let leases: Vec<_> = spec
+        .ephemeral_resources
+        .iter()
+        .map(|lease| ident(&rust_module(&lease.name)))
+        .collect();
+    let actions: Vec<_> = spec
+        .actions
+        .iter()
+        .map(|action| ident(&rust_module(&action.name)))
+        .collect();
     let provider_hooks = when(
         spec.provider.hooks,
         || quote!(.with_hooks(crate::hooks::provider::hooks())),
@@ -86,6 +96,14 @@ pub fn provider(spec: &Spec) -> Text {
             !sources.is_empty(),
             || quote!(pub mod data_sources { #(pub mod #sources;)* }),
         ),
+        when(
+            !leases.is_empty(),
+            || quote!(mod ephemeral_resources { #(pub mod #leases;)* }),
+        ),
+        when(
+            !actions.is_empty(),
+            || quote!(mod actions { #(pub mod #actions;)* }),
+        ),
         when(!spec.shapes.is_empty(), || {
             quote!(
                 mod shapes;
@@ -110,6 +128,8 @@ pub fn provider(spec: &Spec) -> Text {
                 security: #security,
                 resources: &[#(&resources::#resources::TABLE),*],
                 data_sources: &[#(&data_sources::#sources::TABLE),*],
+                ephemeral_resources: &[#(&ephemeral_resources::#leases::TABLE),*],
+                actions: &[#(&actions::#actions::TABLE),*],
             };
         },
         quote!(const SETTINGS: &[Setting] = #settings;),
@@ -171,6 +191,13 @@ impl Members {
         );
     }
 
+    fn add_main(&mut self, name: &str, call: &Operation) {
+        let (constant, call) = (ident(&name.to_uppercase()), operation(call));
+        self.add(name, Some(&constant));
+        self.operations
+            .push(quote!(const #constant: Operation = #call;));
+    }
+
     fn common(name: &str, description: &str, deprecated: bool) -> Self {
         let mut members = Self::default();
         members.add("name", Some(name));
@@ -183,12 +210,34 @@ impl Members {
         members
     }
 
-    fn into_file(self, table: &str, hooks: bool, attributes: &[Attribute]) -> Text {
-        let taken: Taken = ["table", "fields", "create", "read", "update", "delete"]
-            .into_iter()
-            .collect();
+    fn into_file(
+        self,
+        table: &str,
+        hooks: bool,
+        attributes: &[Attribute],
+        list: Option<&List>,
+    ) -> Text {
+        let taken: Taken = [
+            "table",
+            "fields",
+            "create",
+            "read",
+            "update",
+            "delete",
+            "list",
+            "list_arguments",
+            "open",
+            "renew",
+            "close",
+            "invoke",
+        ]
+        .into_iter()
+        .collect();
         let mut tables = Tables::new(quote!(shapes::), taken);
         tables.table(quote!(), "fields", "", attributes);
+        if let Some(list) = list {
+            tables.table(quote!(), "list_arguments", "list", &list.arguments);
+        }
         let (table, members) = (ident(table), self.tokens);
         let rest = when(self.has_defaults, || quote!(..#table::DEFAULT));
         let head = [
@@ -210,15 +259,15 @@ impl Members {
 }
 
 pub fn resource(resource: &Resource) -> Text {
-    fn filled<T>(list: &[T]) -> Option<&[T]> {
-        Some(list).filter(|list| !list.is_empty())
-    }
     let some = |value: TokenStream| quote!(Some(#value));
     let mut members = Members::common(&resource.name, &resource.description, resource.deprecated);
     members.add(
         "version",
         (resource.version > 0).then(|| number(resource.version)),
     );
+    let steps: Vec<_> = resource.upgrades.iter().map(upgrade).collect();
+    members.add("upgrades", (!steps.is_empty()).then(|| slice(steps)));
+    members.add("moved_from", filled(&resource.moved_from).map(names));
     members.add("rules", filled(&resource.rules).map(rules));
     members.add("key", filled(&resource.key).map(names));
     members.add("import_id", filled(&resource.import_id).map(name_lists));
@@ -230,6 +279,8 @@ pub fn resource(resource: &Resource) -> Text {
     ] {
         members.add_operation(name, call);
     }
+    members.add("list", resource.list.as_ref().map(|_| quote!(Some(LIST))));
+    members.operations.extend(resource.list.as_ref().map(list));
     members.add(
         "extras",
         filled(&resource.extras).map(|extras| slice(extras.iter().map(extra))),
@@ -257,13 +308,75 @@ pub fn resource(resource: &Resource) -> Text {
         "lock",
         resource.lock.as_ref().map(|name| quote!(Some(#name))),
     );
-    members.into_file("ResourceTable", resource.hooks, &resource.attributes)
+    members.into_file(
+        "ResourceTable",
+        resource.hooks,
+        &resource.attributes,
+        resource.list.as_ref(),
+    )
 }
 
 pub fn data_source(source: &DataSource) -> Text {
     let mut members = Members::common(&source.name, &source.description, source.deprecated);
     members.add_operation("read", &source.read);
-    members.into_file("DataSourceTable", source.hooks, &source.attributes)
+    members.into_file("DataSourceTable", source.hooks, &source.attributes, None)
+}
+
+pub fn ephemeral(lease: &Ephemeral) -> Text {
+    let mut members = Members::common(&lease.name, &lease.description, lease.deprecated);
+    members.add("rules", filled(&lease.rules).map(rules));
+    members.add_main("open", &lease.open);
+    members.add_operation("renew", &lease.renew);
+    members.add_operation("close", &lease.close);
+    members.add("credential", filled(&lease.credential).map(names));
+    members.add("lifetime", filled(&lease.lifetime).map(names));
+    members.into_file("EphemeralTable", false, &lease.attributes, None)
+}
+
+pub fn action(action: &Action) -> Text {
+    let mut members = Members::common(&action.name, &action.description, action.deprecated);
+    members.add("rules", filled(&action.rules).map(rules));
+    members.add_main("invoke", &action.invoke);
+    members.add(
+        "job",
+        action.job.as_ref().map(job).map(|job| quote!(Some(#job))),
+    );
+    members.into_file("ActionTable", false, &action.attributes, None)
+}
+
+fn filled<T>(list: &[T]) -> Option<&[T]> {
+    Some(list).filter(|list| !list.is_empty())
+}
+
+fn list(List { read, carries, .. }: &List) -> TokenStream {
+    let carries = slice(
+        carries
+            .iter()
+            .map(|(argument, path)| quote!((#argument, &[#(#path),*]))),
+    );
+    let read = operation(read);
+    quote!(const LIST: List = List { arguments: LIST_ARGUMENTS, read: #read, carries: #carries };)
+}
+
+fn upgrade(Upgrade { from, changes }: &Upgrade) -> TokenStream {
+    let changes = changes.iter().filter_map(|change| {
+        let (name, path) = match change {
+            Change::Hook(_) => return None,
+            Change::Rename(path, pairs) => {
+                let pairs = slice(pairs.iter().map(|(old, new)| quote!((#old, #new))));
+                return Some(quote!(Change::Rename(&[#(#path),*], #pairs)));
+            }
+            Change::Remove(path) => ("Remove", path),
+            Change::ToText(path) => ("ToText", path),
+            Change::ToJson(path) => ("ToJson", path),
+            Change::Wrap(path) => ("Wrap", path),
+            Change::Unwrap(path) => ("Unwrap", path),
+        };
+        let name = ident(name);
+        Some(quote!(Change::#name(&[#(#path),*])))
+    });
+    let (from, changes) = (number(*from), slice(changes));
+    quote!(Upgrade { from: #from, changes: #changes })
 }
 
 fn extra(

@@ -15,6 +15,15 @@ pub fn runtime_files() -> impl Iterator<Item = (&'static str, &'static str)> {
         .filter(|(path, _)| path.starts_with("runtime/"))
 }
 
+/// The names of the templates in a folder, without it.
+pub fn under(folder: &str) -> impl Iterator<Item = &'static str> {
+    EMBEDDED.iter().filter_map(move |(path, _)| {
+        path.strip_prefix("templates/")?
+            .strip_prefix(folder)?
+            .strip_suffix(".j2")
+    })
+}
+
 /// Nothing is escaped: callers pass checked names, or text that they have quoted themselves.
 pub fn render(name: &str, facts: &serde_json::Value) -> Result<String, Problem> {
     let path = format!("templates/{name}.j2");

@@ -42,8 +42,11 @@ fn identifier(name: &str) -> String {
 }
 
 fn all(spec: &Spec, attributes: &[Attribute], in_provider: bool) -> Json {
-    attributes
+    // Their format has no write-only attributes.
+    let stored = attributes
         .iter()
+        .filter(|attribute| !attribute.has(Flag::WriteOnly) && !attribute.has(Flag::Local));
+    stored
         .map(|attribute| one(spec, attribute, in_provider))
         .collect()
 }

@@ -415,7 +415,9 @@ impl<'d> Builder<'d> {
             };
             attribute.set(
                 Flag::AlwaysSent,
-                required && request.nullable || is_required(1) && attribute.mode != Mode::Required,
+                required && request.nullable
+                    || is_required(1)
+                        && (attribute.mode != Mode::Required || attribute.has(Flag::Sensitive)),
             );
             attribute.set(
                 Flag::NotInCreate,

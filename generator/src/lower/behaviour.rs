@@ -5,7 +5,7 @@ use super::binding::Binding;
 use super::resource::{operation_of, set_request};
 use super::views::{self, Views};
 use super::{Inputs, dotted, plain_text};
-use crate::config::{PagingConfig, ResourceConfig, StatusConfig};
+use crate::config::{JobConfig, PagingConfig, ResourceConfig, StatusConfig};
 use crate::discover::bodies::{self, Body};
 use crate::discover::{self, Family, Op, find_operation};
 use crate::names::squash;
@@ -86,18 +86,7 @@ pub fn lower<'d>(
         .chain(gone.message.clone().map(Gone::Message))
         .collect();
     resource.job = match &config.job {
-        Some(job) => find_operation(
-            inputs.api,
-            inputs.file,
-            &["resources", &family.name, "job", "read"],
-            &job.read,
-        )
-        .map(|read| Job {
-            path: read.path.to_owned(),
-            id: dotted(job.id.as_deref().unwrap_or("id")),
-            always: true,
-            status: job.status.as_ref().map(status),
-        }),
+        Some(job) => configured_job(inputs, ["resources", &family.name], job),
         None => family
             .operations()
             .find_map(|operation| evident_job(inputs, views, operation)),
@@ -106,6 +95,22 @@ pub fn lower<'d>(
     resource.wait_until_gone = config.wait_until_gone;
     resource.lock.clone_from(&config.lock);
     resource.version = config.version.unwrap_or(0);
+    resource.moved_from.clone_from(&config.moved_from);
+}
+
+pub fn configured_job(inputs: Inputs, [section, name]: [&str; 2], job: &JobConfig) -> Option<Job> {
+    let read = find_operation(
+        inputs.api,
+        inputs.file,
+        &[section, name, "job", "read"],
+        &job.read,
+    )?;
+    Some(Job {
+        path: read.path.to_owned(),
+        id: dotted(job.id.as_deref().unwrap_or("id")),
+        always: true,
+        status: job.status.as_ref().map(status),
+    })
 }
 
 fn status(config: &StatusConfig) -> Status {
@@ -118,7 +123,7 @@ fn status(config: &StatusConfig) -> Status {
 }
 
 /// The job that a write names by id, if the document has a GET for such jobs.
-fn evident_job<'d>(inputs: Inputs<'d>, views: &Views<'d>, write: Op<'d>) -> Option<Job> {
+pub fn evident_job<'d>(inputs: Inputs<'d>, views: &Views<'d>, write: Op<'d>) -> Option<Job> {
     const WORDS: [&str; 4] = ["job", "task", "operation", "action"];
     let api = inputs.api;
     let body = bodies::object(api, write).filter(|_| write.method != "GET")?;

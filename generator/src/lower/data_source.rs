@@ -7,10 +7,10 @@ use super::resource::operation_of;
 use super::{Inputs, behaviour, evident, overrides, views};
 use crate::config::DataSourceConfig;
 use crate::discover::bodies::{self, Body};
-use crate::discover::{Lookup, paging};
+use crate::discover::{Lookup, Op, paging};
 use crate::names;
 use crate::normalise::Form;
-use crate::spec::{DataSource, Flag, Mode, Paging, Place, Source, Type};
+use crate::spec::{Attribute, DataSource, Flag, Mode, Operation, Paging, Place, Source, Type};
 
 pub fn lower<'d>(inputs: Inputs<'d>, lookup: &Lookup<'d>) -> DataSource {
     let (api, read, unconfigured) = (inputs.api, lookup.read, DataSourceConfig::default());
@@ -78,11 +78,7 @@ pub fn lower<'d>(inputs: Inputs<'d>, lookup: &Lookup<'d>) -> DataSource {
     );
     let mut call = operation_of(read, &binder.binding, [&config.query, &config.headers]);
     (call.response_envelope, call.returns_only, call.paging) = (body.envelope, only, paging);
-    for attribute in &mut attributes {
-        attribute
-            .flags
-            .retain(|flag| matches!(flag, Flag::Variant | Flag::Sensitive | Flag::Parameter));
-    }
+    attributes.iter_mut().for_each(drop_write_flags);
 
     let summary = [read.summary, read.description]
         .into_iter()
@@ -103,6 +99,39 @@ pub fn lower<'d>(inputs: Inputs<'d>, lookup: &Lookup<'d>) -> DataSource {
     };
     overrides::apply_to_data_source(inputs.file, config, &mut source);
     source
+}
+
+/// A list's parameters alone, and the call that takes them.
+pub fn arguments<'d>(
+    inputs: Inputs<'d>,
+    read: Op<'d>,
+    config: &DataSourceConfig,
+    paging: &Paging,
+) -> (Vec<Attribute>, Operation) {
+    let (mut attributes, lookup) = (
+        Vec::new(),
+        Lookup {
+            name: String::new(),
+            read,
+            is_list: true,
+            config: None,
+        },
+    );
+    let mut binder = Binder {
+        inputs,
+        attributes: &mut attributes,
+        binding: Binding::default(),
+    };
+    bind(&mut binder, &lookup, config, Some(paging), Some(""));
+    let call = operation_of(read, &binder.binding, [&config.query, &config.headers]);
+    attributes.iter_mut().for_each(drop_write_flags);
+    (attributes, call)
+}
+
+fn drop_write_flags(attribute: &mut Attribute) {
+    attribute
+        .flags
+        .retain(|flag| matches!(flag, Flag::Variant | Flag::Sensitive | Flag::Parameter));
 }
 
 fn bind<'d>(

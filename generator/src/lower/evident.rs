@@ -65,6 +65,12 @@ pub fn is_secret(name: &str, owner: &str) -> bool {
     }
 }
 
+/// Whether an output of a sign-in, or of a call that issues a token, is that token.
+pub fn is_credential(name: &str) -> bool {
+    is_secret(name, "") && !name.contains("password")
+        || ["key", "session", "session_id"].contains(&name)
+}
+
 /// Whether a value that only a create's response shows is likely to be a credential.
 pub fn is_secret_if_shown_once(name: &str) -> bool {
     ["key", "value", "code", "plaintext"]

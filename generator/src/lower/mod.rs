@@ -3,22 +3,26 @@
 mod attributes;
 mod behaviour;
 mod binding;
+mod call;
 mod data_source;
 mod evident;
 mod key;
+mod list;
 mod overrides;
 mod provider;
 mod resource;
 mod sharing;
 mod validators;
 mod views;
+mod write_only;
 
 use std::collections::{BTreeMap, HashSet};
 
+pub use evident::is_credential;
 pub use provider::standard_settings;
 
 use crate::config::ConfigFile;
-use crate::discover::{Discovery, LeftOut, Reasons};
+use crate::discover::{Call, Discovery, LeftOut, Reasons};
 use crate::normalise::Api;
 use crate::problem::suggest;
 use crate::spec::{self, Attribute, Spec, Type};
@@ -47,6 +51,8 @@ pub fn lower<'d>(
     let Discovery {
         families,
         lookups,
+        leases,
+        actions,
         mut left_out,
     } = discovery;
     let mut spec = Spec {
@@ -70,9 +76,28 @@ pub fn lower<'d>(
         .iter()
         .map(|lookup| data_source::lower(inputs, lookup))
         .collect();
+    let mut give_up = |section, call: &Call<'d>, reason: String| match call.config {
+        Some(_) => file.reject(
+            &[section, &call.name],
+            format!("this cannot work: {reason}"),
+            "choose other operations, or write it by hand and register it in a hook",
+        ),
+        None => left_out.add(call.operations(), &reason),
+    };
+    for lease in &leases {
+        spec.ephemeral_resources.extend(
+            call::ephemeral(inputs, lease)
+                .map_err(|reason| give_up("ephemeral_resources", lease, reason)),
+        );
+    }
+    for action in &actions {
+        spec.actions.extend(
+            call::action(inputs, action).map_err(|reason| give_up("actions", action, reason)),
+        );
+    }
     provider::lower(inputs, name, &mut spec);
+    warn_of_untyped(api, &mut spec);
     finish(file, &mut spec);
-    warn_of_untyped(api, &spec);
     Lowered {
         spec,
         reasons,
@@ -81,7 +106,7 @@ pub fn lower<'d>(
 }
 
 /// Leaves out what the configuration has since retyped or ignored.
-fn warn_of_untyped(api: &Api, spec: &Spec) {
+fn warn_of_untyped(api: &Api, spec: &mut Spec) {
     fn collect<'a>(attributes: &'a [Attribute], names: &mut HashSet<&'a str>) {
         for attribute in attributes {
             names.extend(
@@ -92,7 +117,7 @@ fn warn_of_untyped(api: &Api, spec: &Spec) {
     }
     let mut names = HashSet::new();
     spec.attribute_lists()
-        .for_each(|attributes| collect(attributes, &mut names));
+        .for_each(|(_, attributes)| collect(attributes, &mut names));
     for (node, name, cause) in api
         .untyped
         .take()
@@ -109,7 +134,7 @@ pub fn finish(file: &ConfigFile, spec: &mut Spec) {
     provider.address = config
         .address
         .clone()
-        .unwrap_or_else(|| format!("terraform.local/local/{}", provider.name));
+        .unwrap_or_else(|| crate::names::default_address(&provider.name));
     let is_part = |part: &str| {
         !part.is_empty()
             && part
@@ -130,6 +155,15 @@ pub fn finish(file: &ConfigFile, spec: &mut Spec) {
             ),
             remedy,
         );
+    }
+    let prefix = format!("{}_", provider.name);
+    for name in spec
+        .resources
+        .iter_mut()
+        .flat_map(|resource| &mut resource.moved_from)
+        .filter(|name| !name.starts_with(&prefix))
+    {
+        name.insert_str(0, &prefix);
     }
     provider.runtime.clone_from(&config.runtime);
     if provider.runtime.as_ref().is_some_and(|runtime| {

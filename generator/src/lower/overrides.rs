@@ -4,12 +4,14 @@ use indexmap::IndexMap;
 
 use super::resource::reserved_renames;
 use super::{dotted, evident};
-use crate::config::{AttributeConfig, ConfigFile, DataSourceConfig, ResourceConfig, TypeName};
+use crate::config::{
+    AttributeConfig, CallConfig, ConfigFile, DataSourceConfig, ResourceConfig, TypeName,
+};
 use crate::names;
 use crate::problem::suggest;
 use crate::spec::{
-    Attribute, Constant, DataSource, Flag, Mode, Names, Operation, Resource, Source, Type,
-    Validator,
+    Action, Attribute, Constant, DataSource, Ephemeral, Flag, Mode, Names, Operation, Resource,
+    Source, Type, Validator,
 };
 
 /// A path in Terraform's names, given one in those or in the API's. The error is a remedy.
@@ -137,7 +139,64 @@ pub fn apply_to_data_source(file: &ConfigFile, config: &DataSourceConfig, source
     owner.apply(&config.attributes, names::reserved_in_data_source());
 }
 
-/// A resource or data source, with everything in it that names an attribute.
+pub fn apply_to_ephemeral(file: &ConfigFile, config: Option<CallConfig>, lease: &mut Ephemeral) {
+    let Ephemeral {
+        name,
+        attributes,
+        rules,
+        open,
+        renew,
+        close,
+        credential,
+        lifetime,
+        ..
+    } = lease;
+    let operations = [open].into_iter().chain(renew).chain(close).collect();
+    let mut owner = Owner {
+        file,
+        section: "ephemeral_resources",
+        name,
+        attributes,
+        rules,
+        paths: vec![credential, lifetime],
+        lists: Vec::new(),
+        operations,
+    };
+    owner.apply(
+        config
+            .and_then(|config| config.attributes)
+            .unwrap_or(&IndexMap::new()),
+        names::reserved_in_data_source(),
+    );
+}
+
+pub fn apply_to_action(file: &ConfigFile, config: Option<CallConfig>, action: &mut Action) {
+    let Action {
+        name,
+        attributes,
+        rules,
+        invoke,
+        ..
+    } = action;
+    let mut owner = Owner {
+        file,
+        section: "actions",
+        name,
+        attributes,
+        rules,
+        paths: Vec::new(),
+        lists: Vec::new(),
+        operations: vec![invoke],
+    };
+    owner.apply(
+        config
+            .and_then(|config| config.attributes)
+            .unwrap_or(&IndexMap::new()),
+        &[],
+    );
+}
+
+/// Anything that has attributes, with everything in it that names an attribute.
 struct Owner<'a> {
     file: &'a ConfigFile,
     section: &'a str,

@@ -287,16 +287,7 @@ fn lower_security(inputs: Inputs, provider: &mut Provider, spec: &mut Spec) {
         .security()
         .filter(|required| !required.is_empty())
         .map_or(everything.clone(), usable);
-    let sources = spec
-        .data_sources
-        .iter_mut()
-        .filter_map(|source| source.read.as_mut());
-    for operation in spec
-        .resources
-        .iter_mut()
-        .flat_map(|resource| resource.operations_mut())
-        .chain(sources)
-    {
+    for operation in spec.operations_mut() {
         operation.security = operation
             .security
             .take()
@@ -308,11 +299,7 @@ fn lower_security(inputs: Inputs, provider: &mut Provider, spec: &mut Spec) {
 
 /// Makes the parameters under `provider.defaults` optional, with a setting to stand in.
 fn defaults(inputs: Inputs, spec: &mut Spec) -> Vec<Setting> {
-    let lists = spec
-        .resources
-        .iter_mut()
-        .map(|r| &mut r.attributes)
-        .chain(spec.data_sources.iter_mut().map(|s| &mut s.attributes));
+    let lists = spec.attribute_lists().map(|(_, attributes)| attributes);
     let mut parameters: Vec<_> = lists
         .flatten()
         .filter(|a| a.has(Flag::Parameter) && a.mode == Mode::Required)

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::attributes::{self, Sides};
 use super::binding::{Binder, Binding};
 use super::views::Views;
-use super::{Inputs, behaviour, evident, key, overrides, plain_text};
+use super::{Inputs, behaviour, evident, key, list, overrides, plain_text, write_only};
 use crate::config::ResourceConfig;
 use crate::discover::bodies::Body;
 use crate::discover::{Family, Op};
@@ -116,6 +116,11 @@ pub fn lower<'d>(inputs: Inputs<'d>, family: &mut Family<'d>) -> Result<Resource
     );
     behaviour::lower(inputs, family, &views, config, &mut resource);
     overrides::apply_to_resource(inputs.file, config, &mut resource);
+    // HashiCorp's configuration asks for their attributes, and no others.
+    if inputs.file.config.hashicorp.is_none() {
+        write_only::add_twins(&mut resource);
+    }
+    resource.list = list::lower(inputs, family, &resource);
     Ok(resource)
 }
 

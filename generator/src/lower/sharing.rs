@@ -12,22 +12,8 @@ const FEWEST_ATTRIBUTES: usize = 4;
 
 pub fn draw_out_shapes(spec: &mut Spec) {
     let mut table = Table::default();
-    let Spec {
-        resources,
-        data_sources,
-        shapes,
-        ..
-    } = spec;
-    let resources = resources
-        .iter_mut()
-        .map(|resource| (&resource.name, &mut resource.attributes));
-    let mut owners: Vec<_> = resources
-        .chain(
-            data_sources
-                .iter_mut()
-                .map(|source| (&source.name, &mut source.attributes)),
-        )
-        .collect();
+    let mut shapes = std::mem::take(&mut spec.shapes);
+    let mut owners: Vec<_> = spec.attribute_lists().collect();
     // First every object becomes a numbered shape, so that equal ones are found by a shallow look.
     for (name, attributes) in &mut owners {
         table.number(name, attributes);
@@ -54,6 +40,7 @@ pub fn draw_out_shapes(spec: &mut Spec) {
     owners
         .into_iter()
         .for_each(|(_, attributes)| restore(attributes, &settled));
+    spec.shapes = shapes;
 }
 
 #[derive(Default)]

@@ -29,6 +29,8 @@ use crate::problem::Problem;
 pub struct Api<'d> {
     pub document: &'d Document,
     pub operations: Vec<Operation<'d>>,
+    /// The position of the first GET on each route, by the route's key.
+    gets: HashMap<String, usize>,
     schemas: RefCell<HashMap<Vec<usize>, Rc<Schema<'d>>>>,
     /// The schemas being read just now, each of them for the one before.
     reading: RefCell<Vec<Vec<usize>>>,
@@ -87,6 +89,7 @@ impl<'d> Api<'d> {
         let mut api = Self {
             document,
             operations: Vec::new(),
+            gets: HashMap::new(),
             schemas: RefCell::default(),
             reading: RefCell::default(),
             warnings: RefCell::default(),
@@ -94,7 +97,18 @@ impl<'d> Api<'d> {
             untyped: RefCell::default(),
         };
         api.operations = api.read_operations();
+        let gets = api
+            .operations
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, operation)| operation.method == "GET");
+        api.gets = gets.map(|(index, get)| (get.route.key(), index)).collect();
         api
+    }
+
+    pub fn get_at(&self, key: &str) -> Option<&Operation<'d>> {
+        self.operations.get(*self.gets.get(key)?)
     }
 
     pub fn title(&self) -> &str {

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -97,6 +97,12 @@ pub enum Flag {
     /// An update leaves it alone, so it stays known in the plan.
     Stable,
     Sensitive,
+    /// `NAME_wo` may stand in for it, and `NAME_wo_version` says when to send that.
+    HasTwins,
+    /// It is in the configuration alone.
+    WriteOnly,
+    /// It is in the configuration and in state, and the API knows nothing of it.
+    Local,
     Deprecated,
 }
 
@@ -163,6 +169,10 @@ impl Attribute {
         self.wire.as_deref().unwrap_or(&self.name)
     }
 
+    pub fn twin_names(&self) -> [String; 2] {
+        ["wo", "wo_version"].map(|suffix| format!("{}_{suffix}", self.name))
+    }
+
     /// Changes the name in Terraform, and not the one in the API.
     pub fn rename(&mut self, name: String) {
         let old = std::mem::replace(&mut self.name, name);
@@ -208,6 +218,32 @@ impl Type {
                 element.innermost_mut()
             }
             other => other,
+        }
+    }
+
+    /// The attributes of an object, or of the objects in a collection.
+    pub fn attributes<'a>(
+        &'a self,
+        shapes: &'a BTreeMap<String, Vec<Attribute>>,
+    ) -> &'a [Attribute] {
+        match self.innermost() {
+            Self::Object(attributes) => attributes,
+            Self::Shape(name) => shapes.get(name).map_or(&[], Vec::as_slice),
+            _ => &[],
+        }
+    }
+
+    /// The type as users of the provider know it.
+    pub fn in_terraform(&self) -> String {
+        match self {
+            Self::List(element) => format!("list of {}", element.in_terraform()),
+            Self::Set(element) => format!("set of {}", element.in_terraform()),
+            Self::Map(element) => format!("map of {}", element.in_terraform()),
+            Self::Object(_) | Self::Shape(_) => "object".into(),
+            Self::Json => "JSON string".into(),
+            Self::String | Self::DateTime => "string".into(),
+            Self::Integer | Self::Number | Self::Float32 | Self::Float64 => "number".into(),
+            Self::Bool => "bool".into(),
         }
     }
 

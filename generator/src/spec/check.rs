@@ -86,6 +86,40 @@ impl Spec {
                 .flatten()
                 .for_each(|operation| checker.operation(&resource.attributes, operation));
         }
+        for list in self
+            .resources
+            .iter()
+            .filter_map(|resource| resource.list.as_ref())
+        {
+            checker.attributes(&list.read.to_string(), &list.arguments, &[]);
+            checker.operation(&list.arguments, &list.read);
+        }
+        checker.names(
+            "ephemeral resources",
+            self.ephemeral_resources.iter().map(|lease| &lease.name),
+            names::is_type_name,
+        );
+        for lease in &self.ephemeral_resources {
+            checker.attributes(
+                &lease.name,
+                &lease.attributes,
+                names::reserved_in_data_source(),
+            );
+            [&lease.open]
+                .into_iter()
+                .chain(&lease.renew)
+                .chain(&lease.close)
+                .for_each(|operation| checker.operation(&lease.attributes, operation));
+        }
+        checker.names(
+            "actions",
+            self.actions.iter().map(|action| &action.name),
+            names::is_type_name,
+        );
+        for action in &self.actions {
+            checker.attributes(&action.name, &action.attributes, &[]);
+            checker.operation(&action.attributes, &action.invoke);
+        }
         for source in &self.data_sources {
             checker.attributes(
                 &source.name,

@@ -1,8 +1,10 @@
 //! The provider code specification: everything that the emitter needs, and nothing of OpenAPI.
 
 mod attribute;
+mod call;
 mod check;
 mod operation;
+mod upgrade;
 
 use std::collections::BTreeMap;
 
@@ -10,8 +12,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use attribute::{Attribute, Equivalence, Flag, Mode, Tag, Type, Validator};
+pub use call::{Action, Ephemeral, List};
 pub use check::read;
 pub use operation::{Constant, Encoding, Operation, Paging, Parameter, Place, Source};
+pub use upgrade::{Change, Upgrade};
 
 pub const FORMAT_VERSION: u32 = 1;
 pub const FILE_NAME: &str = "provider_code_spec.json";
@@ -53,6 +57,8 @@ record! {
         resources: Vec<Resource>,
         data_sources: Vec<DataSource>,
         ; optional
+        ephemeral_resources: Vec<Ephemeral>,
+        actions: Vec<Action>,
         /// Nested objects that several attributes have in common.
         shapes: BTreeMap<String, Vec<Attribute>>,
     }
@@ -126,6 +132,9 @@ record! {
         deprecated: bool,
         /// The schema version of its state.
         version: u32,
+        upgrades: Vec<Upgrade>,
+        /// The full names of the types whose state a `moved` block may bring here.
+        moved_from: Vec<String>,
         hooks: bool,
         rules: Vec<Validator>,
         /// The attribute that tells an object from its siblings.
@@ -136,6 +145,7 @@ record! {
         read: Option<Operation>,
         update: Option<Operation>,
         delete: Option<Operation>,
+        list: Option<List>,
         extras: Vec<Extra>,
         creation: Creation,
         update_style: UpdateStyle,
@@ -230,19 +240,61 @@ record! {
 impl Spec {
     /// The attributes of an object type, or of the objects in a collection.
     pub fn attributes_of<'a>(&'a self, of: &'a Type) -> &'a [Attribute] {
-        match of.innermost() {
-            Type::Object(attributes) => attributes,
-            Type::Shape(name) => self.shapes.get(name).map_or(&[], Vec::as_slice),
-            _ => &[],
-        }
+        of.attributes(&self.shapes)
     }
 
-    /// The attributes of each resource, data source and shape.
-    pub fn attribute_lists(&self) -> impl Iterator<Item = &Vec<Attribute>> {
-        let resources = self.resources.iter().map(|resource| &resource.attributes);
+    /// The top-level attributes of each thing, with its name.
+    pub fn attribute_lists(&mut self) -> impl Iterator<Item = (&String, &mut Vec<Attribute>)> {
+        let resources = self.resources.iter_mut().flat_map(
+            |Resource {
+                 name,
+                 attributes,
+                 list,
+                 ..
+             }| {
+                let name = &*name;
+                [attributes]
+                    .into_iter()
+                    .chain(list.as_mut().map(|list| &mut list.arguments))
+                    .map(move |attributes| (name, attributes))
+            },
+        );
         resources
-            .chain(self.data_sources.iter().map(|source| &source.attributes))
-            .chain(self.shapes.values())
+            .chain(
+                self.data_sources
+                    .iter_mut()
+                    .map(|source| (&source.name, &mut source.attributes)),
+            )
+            .chain(
+                self.ephemeral_resources
+                    .iter_mut()
+                    .map(|lease| (&lease.name, &mut lease.attributes)),
+            )
+            .chain(
+                self.actions
+                    .iter_mut()
+                    .map(|action| (&action.name, &mut action.attributes)),
+            )
+    }
+
+    pub fn operations_mut(&mut self) -> impl Iterator<Item = &mut Operation> {
+        let leases = self.ephemeral_resources.iter_mut().flat_map(|lease| {
+            [
+                Some(&mut lease.open),
+                lease.renew.as_mut(),
+                lease.close.as_mut(),
+            ]
+        });
+        self.resources
+            .iter_mut()
+            .flat_map(Resource::operations_mut)
+            .chain(
+                self.data_sources
+                    .iter_mut()
+                    .filter_map(|source| source.read.as_mut()),
+            )
+            .chain(leases.flatten())
+            .chain(self.actions.iter_mut().map(|action| &mut action.invoke))
     }
 
     pub fn json_schema() -> String {
@@ -265,6 +317,7 @@ impl Resource {
         .into_iter()
         .chain(extras)
         .flatten()
+        .chain(self.list.as_mut().map(|list| &mut list.read))
     }
 }
 

@@ -8,7 +8,9 @@ in_both!(
     an_order_lives_a_whole_life,
     two_aliases_reach_two_servers,
     bad_credentials_are_reported,
-    settings_may_be_unknown_in_the_plan
+    settings_may_be_unknown_in_the_plan,
+    tax_is_a_function,
+    a_token_is_ephemeral_and_revoked
 );
 
 const ORDER: &str =
@@ -128,4 +130,31 @@ fn settings_may_be_unknown_in_the_plan(cli: Cli) {
         run.attributes("hashicups_order.o")["items"][0]["coffee"]["price"],
         350
     );
+}
+
+fn tax_is_a_function(cli: Cli) {
+    let (run, _server) = shop(cli);
+    run.write(r#"output "x" { value = provider::hashicups::compute_tax(5.00, 0.085) }"#)
+        .apply();
+    assert_eq!(run.state()["outputs"]["x"]["value"].to_string(), "5.43");
+    run.write(r#"output "x" { value = provider::hashicups::compute_tax(5, -1) }"#)
+        .apply_fails(&["Invalid value for \"rate\" parameter"]);
+}
+
+fn a_token_is_ephemeral_and_revoked(cli: Cli) {
+    let (run, server) = shop(cli);
+    // The provisioner uses the token while it is open, and keeps it for the test.
+    run.write(&format!(
+        r#"ephemeral "hashicups_token" "t" {{; username = "{USERNAME}"; password = "{PASSWORD}"; }}
+        resource "terraform_data" "use" {{; provisioner "local-exec" {{; environment = {{ T = ephemeral.hashicups_token.t.token }}
+        command = "curl -fs --noproxy '*' -H \"Authorization: $T\" {}/orders && printf %s $T > token"; }}; }}"#,
+        server.url()
+    ));
+    run.apply();
+    let token = run.read("token");
+    assert!(token.len() == 32 && !run.read("terraform.tfstate").contains(&token));
+    let refused = ureq::get(server.url() + "/orders")
+        .header("authorization", token)
+        .call();
+    assert!(matches!(refused, Err(ureq::Error::StatusCode(401))));
 }

@@ -4,6 +4,7 @@
 mod support;
 
 mod authentication;
+mod by_hand;
 mod failures;
 mod gitea;
 mod hashicups;
@@ -11,6 +12,8 @@ mod hooks;
 mod kubernetes;
 #[cfg(unix)]
 mod plugin;
+mod postgres;
+mod protocol;
 mod requests;
 mod tutorial;
 mod values;

@@ -71,4 +71,6 @@ fn a_hand_written_resource_plans_and_upgrades(cli: Cli) {
         .assert_plans(&["id = \"s1\"", "revision = 1 -> (known after apply)"]);
     run.write(&scratch("south", 1))
         .assert_plans(&["forces replacement"]);
+    run.write(&scratch("north", 0))
+        .assert_plans(&["1 -> 0 # forces replacement"]);
 }

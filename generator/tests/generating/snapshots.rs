@@ -37,7 +37,9 @@ fn compare(
 
 fn regenerated(folder: &Path, commands: &[&str]) -> String {
     let (project, old) = (Project::new(), files(folder));
+    // These are never released, so they have no history to keep.
     old.iter()
+        .filter(|(name, _)| *name != "tfsmith.lock")
         .for_each(|(name, text)| project.write(name, text));
     commands.iter().for_each(|line| _ = project.ok(line));
     compare(folder, &old, &files(&project.path("")))
@@ -62,17 +64,19 @@ fn snapshots_are_current() {
     assert!(folders.len() >= 7);
     let differences = folders.iter().map(|folder| match folder.join("generator_config.yml").exists() {
         true => regenerated(folder, &["spec openapi.yaml --config generator_config.yml --format hashicorp --out exported.json"]),
-        false => regenerated(folder, &["gen --accept-breaking --report report.json"]),
+        false => regenerated(folder, &["gen --report report.json"]),
     });
     assert_current(differences.collect());
 }
 
 #[test]
 fn the_examples_are_current() {
-    assert_current(regenerated(
-        &xtask::root().join("examples/hashicups"),
-        &["gen --accept-breaking"],
-    ));
+    for name in ["hashicups", "postgres"] {
+        assert_current(regenerated(
+            &xtask::root().join("examples").join(name),
+            &["gen"],
+        ));
+    }
 }
 
 #[test]

@@ -2,25 +2,37 @@
 
 use super::wire;
 use crate::provider::host::{self, Entry, Outcome};
-use crate::provider::{Diagnostic, Error, Result, secrets};
+use crate::provider::{Diagnostic, Error, Resource, Result, secrets};
 use crate::schema::{Attribute, Content, Nesting, Presence, Schema};
-use crate::value::{Path, Step, Value, json, msgpack};
+use crate::value::{Path, Step, Type, Value, json, msgpack};
 
 pub fn decode<T: ?Sized>(entry: &Entry<T>, sent: &Option<wire::DynamicValue>) -> Result<Value> {
-    let value = match sent {
-        Some(sent) if !sent.msgpack.is_empty() => {
-            msgpack::decode(&sent.msgpack, entry.value_type())?
-        }
-        Some(sent) if !sent.json.is_empty() => {
-            json::decode(&serde_json::from_slice(&sent.json)?, entry.value_type())?
-        }
-        _ => Value::Null,
-    };
-    Ok(host::admit(entry, value))
+    Ok(host::admit(
+        entry,
+        decode_as(sent.as_ref(), entry.value_type())?,
+    ))
 }
 
-pub fn encode<T: ?Sized>(entry: &Entry<T>, value: &Value) -> Result<wire::DynamicValue> {
-    let msgpack = msgpack::encode(value, entry.value_type()).map_err(|error| {
+pub fn decode_as(sent: Option<&wire::DynamicValue>, of: &Type) -> Result<Value> {
+    Ok(match sent {
+        Some(sent) if !sent.msgpack.is_empty() => msgpack::decode(&sent.msgpack, of)?,
+        Some(sent) if !sent.json.is_empty() => {
+            json::decode(&serde_json::from_slice(&sent.json)?, of)?
+        }
+        _ => Value::Null,
+    })
+}
+
+/// Every plan and state leaves through here, so no write-only value can.
+pub fn encode<T: ?Sized>(entry: &Entry<T>, value: Value) -> Result<wire::DynamicValue> {
+    encode_as(
+        &entry.schema().without_write_only(value),
+        entry.value_type(),
+    )
+}
+
+pub fn encode_as(value: &Value, of: &Type) -> Result<wire::DynamicValue> {
+    let msgpack = msgpack::encode(value, of).map_err(|error| {
         Error::new("The provider returned a value that does not fit its schema")
             .detail(error.to_string())
             .detail("This is a fault in the provider. Please report it.")
@@ -29,6 +41,26 @@ pub fn encode<T: ?Sized>(entry: &Entry<T>, value: &Value) -> Result<wire::Dynami
         msgpack,
         json: Vec::new(),
     })
+}
+
+/// A resource's state, and its identity if it has one yet.
+pub fn encode_object(
+    resource: &Entry<dyn Resource>,
+    state: Value,
+) -> Result<(wire::DynamicValue, Option<wire::Identity>)> {
+    let schema = resource.schema();
+    let identity = schema
+        .identity_of(&state)
+        .map(|identity| encode_as(&identity, &schema.identity_type()))
+        .transpose()?;
+    Ok((
+        encode(resource, state)?,
+        identity.map(|data| wire::Identity { data: Some(data) }),
+    ))
+}
+
+pub fn type_bytes(of: &Type) -> Vec<u8> {
+    of.to_json().to_string().into_bytes()
 }
 
 pub fn diagnostics(outcome: &Outcome) -> Vec<wire::Diagnostic> {
@@ -114,7 +146,7 @@ fn attribute(member: &Attribute) -> wire::Attribute {
     wire::Attribute {
         name: member.name.to_string(),
         r#type: match &member.content {
-            Content::Plain(of) => of.to_json().to_string().into_bytes(),
+            Content::Plain(of) => type_bytes(of),
             _ => Vec::new(),
         },
         nested_type,
@@ -126,6 +158,7 @@ fn attribute(member: &Attribute) -> wire::Attribute {
         ),
         computed: member.is_computed(),
         sensitive: member.sensitive,
+        write_only: member.write_only,
         deprecated: member.deprecation.is_some(),
     }
 }

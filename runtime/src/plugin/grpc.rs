@@ -2,27 +2,20 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::task::{Context, Poll};
 use std::time::Duration;
 
-use hyper::body::Incoming;
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio_rustls::TlsAcceptor;
 use tonic::Status;
-use tonic_prost::ProstCodec;
 
+use super::calls::{self, ephemeral, function, provider, resource, streams};
 use super::listener::{Listener, Stream};
-use super::{calls, wire};
+use super::service::{Request, Response, streaming, unary};
+use super::wire;
 use crate::provider::Result;
 use crate::provider::host::Host;
-
-/// As in providers written in Go. A plan request holds three copies of the object.
-const LARGEST_MESSAGE: usize = 256 << 20;
-
-type Request = http::Request<Incoming>;
-type Response = http::Response<tonic::body::Body>;
 
 /// Serves until the CLI calls Shutdown.
 pub async fn serve(host: Arc<Host>, listener: &Listener, tls: Option<TlsAcceptor>) -> Result<()> {
@@ -70,27 +63,50 @@ async fn connection(
     }
 }
 
-async fn route(host: &Host, shutdown: &watch::Sender<bool>, request: Request) -> Response {
+async fn route(host: &Arc<Host>, shutdown: &watch::Sender<bool>, request: Request) -> Response {
     let path = request.uri().path().to_owned();
     log::trace!("call {path}");
     macro_rules! call {
-        ($name:ident) => {
-            Box::pin(unary(request, |message| calls::$name(host, message))).await
+        ($handler:path) => {
+            Box::pin(unary(request, |message| $handler(host, message))).await
         };
     }
+    macro_rules! stream {
+        ($handler:path) => {{
+            let host = host.clone();
+            streaming(request, |message, events| async move {
+                $handler(&host, message, events).await
+            })
+            .await
+        }};
+    }
     match path.strip_prefix("/tfplugin6.Provider/").unwrap_or(&path) {
-        "GetProviderSchema" => call!(get_schema),
-        "ValidateProviderConfig" => call!(validate_provider),
-        "ValidateResourceConfig" => call!(validate_resource),
-        "ValidateDataResourceConfig" => call!(validate_data_source),
-        "ConfigureProvider" => call!(configure),
-        "StopProvider" => call!(stop),
-        "UpgradeResourceState" => call!(upgrade),
-        "ReadResource" => call!(read),
-        "PlanResourceChange" => call!(plan),
-        "ApplyResourceChange" => call!(apply),
-        "ImportResourceState" => call!(import),
-        "ReadDataSource" => call!(read_data_source),
+        "GetProviderSchema" => call!(provider::get_schema),
+        "GetResourceIdentitySchemas" => call!(provider::get_identities),
+        "ValidateProviderConfig" => call!(provider::validate),
+        "ConfigureProvider" => call!(provider::configure),
+        "StopProvider" => call!(provider::stop),
+        "ValidateResourceConfig" => call!(resource::validate),
+        "UpgradeResourceState" => call!(resource::upgrade),
+        "UpgradeResourceIdentity" => call!(resource::upgrade_identity),
+        "MoveResourceState" => call!(resource::take_over),
+        "ReadResource" => call!(resource::read),
+        "PlanResourceChange" => call!(resource::plan),
+        "ApplyResourceChange" => call!(resource::apply),
+        "ImportResourceState" => call!(resource::import),
+        "GenerateResourceConfig" => call!(resource::generate_config),
+        "ValidateDataResourceConfig" => call!(calls::validate_data_source),
+        "ReadDataSource" => call!(calls::read_data_source),
+        "GetFunctions" => call!(function::all),
+        "CallFunction" => call!(function::call),
+        "ValidateEphemeralResourceConfig" => call!(ephemeral::validate),
+        "OpenEphemeralResource" => call!(ephemeral::open),
+        "RenewEphemeralResource" => call!(ephemeral::renew),
+        "CloseEphemeralResource" => call!(ephemeral::close),
+        "ValidateListResourceConfig" => call!(streams::validate_list),
+        "ListResource" => stream!(streams::list),
+        "ValidateActionConfig" | "PlanAction" => call!(streams::validate_action),
+        "InvokeAction" => stream!(streams::invoke),
         "/grpc.health.v1.Health/Check" => {
             let serving = wire::HealthCheckResponse {
                 status: wire::HEALTH_SERVING,
@@ -102,58 +118,5 @@ async fn route(host: &Host, shutdown: &watch::Sender<bool>, request: Request) ->
             unary(request, |wire::Empty {}| async { wire::Empty {} }).await
         }
         _ => Status::unimplemented(path).into_http(),
-    }
-}
-
-async fn unary<In, Out, Work>(request: Request, handler: impl FnOnce(In) -> Work) -> Response
-where
-    In: prost::Message + Default + 'static,
-    Out: prost::Message + 'static,
-    Work: Future<Output = Out>,
-{
-    tonic::server::Grpc::new(ProstCodec::<Out, In>::default())
-        .max_decoding_message_size(LARGEST_MESSAGE)
-        .unary(Once(Some(handler)), request)
-        .await
-}
-
-/// A function as the service of a single call.
-struct Once<F>(Option<F>);
-
-impl<F, In, Work> tower_service::Service<tonic::Request<In>> for Once<F>
-where
-    F: FnOnce(In) -> Work,
-    Work: Future,
-{
-    type Response = tonic::Response<Work::Output>;
-    type Error = Status;
-    type Future = Reply<Work>;
-
-    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Status>> {
-        Poll::Ready(Ok(()))
-    }
-
-    fn call(&mut self, request: tonic::Request<In>) -> Self::Future {
-        Reply(
-            self.0
-                .take()
-                .map(|handler| Box::pin(handler(request.into_inner()))),
-        )
-    }
-}
-
-struct Reply<Work>(Option<std::pin::Pin<Box<Work>>>);
-
-impl<Work: Future> Future for Reply<Work> {
-    type Output = Result<tonic::Response<Work::Output>, Status>;
-
-    fn poll(mut self: std::pin::Pin<&mut Self>, task: &mut Context<'_>) -> Poll<Self::Output> {
-        match &mut self.0 {
-            Some(work) => work
-                .as_mut()
-                .poll(task)
-                .map(|out| Ok(tonic::Response::new(out))),
-            None => Poll::Ready(Err(Status::internal("the call was made twice"))),
-        }
     }
 }

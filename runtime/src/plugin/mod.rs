@@ -5,6 +5,7 @@ mod convert;
 mod grpc;
 mod listener;
 mod logging;
+mod service;
 mod tls;
 mod wire;
 

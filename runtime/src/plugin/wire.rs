@@ -102,6 +102,8 @@ pub struct Attribute {
     pub deprecated: bool,
     #[prost(message, optional, tag = "10")]
     pub nested_type: Option<Object>,
+    #[prost(bool, tag = "11")]
+    pub write_only: bool,
 }
 
 #[derive(PartialEq, Message)]
@@ -130,6 +132,10 @@ pub struct Object {
 pub struct ServerCapabilities {
     #[prost(bool, tag = "2")]
     pub get_provider_schema_optional: bool,
+    #[prost(bool, tag = "3")]
+    pub move_resource_state: bool,
+    #[prost(bool, tag = "4")]
+    pub generate_resource_config: bool,
 }
 
 #[derive(PartialEq, Message)]
@@ -144,6 +150,14 @@ pub struct GetProviderSchemaResponse {
     pub diagnostics: Vec<Diagnostic>,
     #[prost(message, optional, tag = "6")]
     pub server_capabilities: Option<ServerCapabilities>,
+    #[prost(btree_map = "string, message", tag = "7")]
+    pub functions: BTreeMap<String, Function>,
+    #[prost(btree_map = "string, message", tag = "8")]
+    pub ephemeral_resource_schemas: BTreeMap<String, Schema>,
+    #[prost(btree_map = "string, message", tag = "9")]
+    pub list_resource_schemas: BTreeMap<String, Schema>,
+    #[prost(btree_map = "string, message", tag = "11")]
+    pub action_schemas: BTreeMap<String, ActionSchema>,
 }
 
 #[derive(PartialEq, Message)]
@@ -164,7 +178,7 @@ pub struct ConfigureProviderRequest {
     pub config: Option<DynamicValue>,
 }
 
-/// For ValidateResourceConfig, ValidateDataResourceConfig and ReadDataSource.
+/// For each call that takes only a type and a value.
 #[derive(PartialEq, Message)]
 pub struct ConfigRequest {
     #[prost(string, tag = "1")]
@@ -173,14 +187,14 @@ pub struct ConfigRequest {
     pub config: Option<DynamicValue>,
 }
 
-/// From ValidateResourceConfig, ValidateDataResourceConfig and ConfigureProvider.
+/// From each call that gives nothing else.
 #[derive(PartialEq, Message)]
 pub struct DiagnosticsResponse {
     #[prost(message, repeated, tag = "1")]
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// From UpgradeResourceState and ReadDataSource.
+/// From UpgradeResourceState, ReadDataSource and GenerateResourceConfig.
 #[derive(PartialEq, Message)]
 pub struct StateResponse {
     #[prost(message, optional, tag = "1")]
@@ -189,6 +203,7 @@ pub struct StateResponse {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// For UpgradeResourceIdentity too.
 #[derive(PartialEq, Message)]
 pub struct UpgradeResourceStateRequest {
     #[prost(string, tag = "1")]
@@ -217,6 +232,8 @@ pub struct ReadResourceResponse {
     pub diagnostics: Vec<Diagnostic>,
     #[prost(bytes, tag = "3")]
     pub private: Vec<u8>,
+    #[prost(message, optional, tag = "5")]
+    pub identity: Option<Identity>,
 }
 
 /// For PlanResourceChange, where `new_state` is the proposal, and ApplyResourceChange, where it is
@@ -245,6 +262,8 @@ pub struct PlanResourceChangeResponse {
     pub planned_private: Vec<u8>,
     #[prost(message, repeated, tag = "4")]
     pub diagnostics: Vec<Diagnostic>,
+    #[prost(message, optional, tag = "7")]
+    pub identity: Option<Identity>,
 }
 
 #[derive(PartialEq, Message)]
@@ -255,6 +274,8 @@ pub struct ApplyResourceChangeResponse {
     pub private: Vec<u8>,
     #[prost(message, repeated, tag = "3")]
     pub diagnostics: Vec<Diagnostic>,
+    #[prost(message, optional, tag = "5")]
+    pub identity: Option<Identity>,
 }
 
 #[derive(PartialEq, Message)]
@@ -263,6 +284,8 @@ pub struct ImportResourceStateRequest {
     pub type_name: String,
     #[prost(string, tag = "2")]
     pub id: String,
+    #[prost(message, optional, tag = "4")]
+    pub identity: Option<Identity>,
 }
 
 #[derive(PartialEq, Message)]
@@ -273,6 +296,8 @@ pub struct ImportedResource {
     pub state: Option<DynamicValue>,
     #[prost(bytes, tag = "3")]
     pub private: Vec<u8>,
+    #[prost(message, optional, tag = "4")]
+    pub identity: Option<Identity>,
 }
 
 #[derive(PartialEq, Message)]
@@ -287,4 +312,236 @@ pub struct ImportResourceStateResponse {
 pub struct HealthCheckResponse {
     #[prost(int32, tag = "1")]
     pub status: i32,
+}
+
+#[derive(PartialEq, Message)]
+pub struct ValidateResourceConfigRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(message, optional, tag = "2")]
+    pub config: Option<DynamicValue>,
+    #[prost(message, optional, tag = "3")]
+    pub client: Option<ClientCapabilities>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct ClientCapabilities {
+    #[prost(bool, tag = "2")]
+    pub write_only_attributes_allowed: bool,
+}
+
+#[derive(PartialEq, Message)]
+pub struct Identity {
+    #[prost(message, optional, tag = "1")]
+    pub data: Option<DynamicValue>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct IdentitySchema {
+    #[prost(int64, tag = "1")]
+    pub version: i64,
+    #[prost(message, repeated, tag = "2")]
+    pub attributes: Vec<IdentityAttribute>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct IdentityAttribute {
+    #[prost(string, tag = "1")]
+    pub name: String,
+    #[prost(bytes, tag = "2")]
+    pub r#type: Vec<u8>,
+    #[prost(bool, tag = "3")]
+    pub required_for_import: bool,
+    #[prost(string, tag = "5")]
+    pub description: String,
+}
+
+#[derive(PartialEq, Message)]
+pub struct IdentitySchemasResponse {
+    #[prost(btree_map = "string, message", tag = "1")]
+    pub schemas: BTreeMap<String, IdentitySchema>,
+    #[prost(message, repeated, tag = "2")]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct IdentityResponse {
+    #[prost(message, optional, tag = "1")]
+    pub identity: Option<Identity>,
+    #[prost(message, repeated, tag = "2")]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct MoveRequest {
+    #[prost(string, tag = "2")]
+    pub source_type_name: String,
+    #[prost(int64, tag = "3")]
+    pub source_version: i64,
+    #[prost(message, optional, tag = "4")]
+    pub source_state: Option<RawState>,
+    #[prost(string, tag = "5")]
+    pub target_type_name: String,
+    #[prost(bytes, tag = "6")]
+    pub private: Vec<u8>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct MoveResponse {
+    #[prost(message, optional, tag = "1")]
+    pub state: Option<DynamicValue>,
+    #[prost(message, repeated, tag = "2")]
+    pub diagnostics: Vec<Diagnostic>,
+    #[prost(bytes, tag = "3")]
+    pub private: Vec<u8>,
+    #[prost(message, optional, tag = "4")]
+    pub identity: Option<Identity>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct Function {
+    #[prost(message, repeated, tag = "1")]
+    pub parameters: Vec<Parameter>,
+    #[prost(message, optional, tag = "2")]
+    pub variadic: Option<Parameter>,
+    #[prost(message, optional, tag = "3")]
+    pub result: Option<FunctionResult>,
+    #[prost(string, tag = "4")]
+    pub summary: String,
+    #[prost(string, tag = "5")]
+    pub description: String,
+    #[prost(string, tag = "7")]
+    pub deprecation: String,
+}
+
+#[derive(PartialEq, Message)]
+pub struct Parameter {
+    #[prost(string, tag = "1")]
+    pub name: String,
+    #[prost(bytes, tag = "2")]
+    pub r#type: Vec<u8>,
+    #[prost(bool, tag = "3")]
+    pub allow_null: bool,
+    #[prost(string, tag = "5")]
+    pub description: String,
+}
+
+#[derive(PartialEq, Message)]
+pub struct FunctionResult {
+    #[prost(bytes, tag = "1")]
+    pub r#type: Vec<u8>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct FunctionsResponse {
+    #[prost(btree_map = "string, message", tag = "1")]
+    pub functions: BTreeMap<String, Function>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct CallFunctionRequest {
+    #[prost(string, tag = "1")]
+    pub name: String,
+    #[prost(message, repeated, tag = "2")]
+    pub arguments: Vec<DynamicValue>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct CallFunctionResponse {
+    #[prost(message, optional, tag = "1")]
+    pub result: Option<DynamicValue>,
+    #[prost(message, optional, tag = "2")]
+    pub error: Option<FunctionError>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct FunctionError {
+    #[prost(string, tag = "1")]
+    pub text: String,
+    #[prost(int64, optional, tag = "2")]
+    pub argument: Option<i64>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct Timestamp {
+    #[prost(int64, tag = "1")]
+    pub seconds: i64,
+    #[prost(int32, tag = "2")]
+    pub nanos: i32,
+}
+
+#[derive(PartialEq, Message)]
+pub struct OpenResponse {
+    #[prost(message, repeated, tag = "1")]
+    pub diagnostics: Vec<Diagnostic>,
+    #[prost(message, optional, tag = "2")]
+    pub renew_at: Option<Timestamp>,
+    #[prost(message, optional, tag = "3")]
+    pub result: Option<DynamicValue>,
+    #[prost(bytes, tag = "4")]
+    pub private: Vec<u8>,
+}
+
+/// For RenewEphemeralResource and CloseEphemeralResource.
+#[derive(PartialEq, Message)]
+pub struct PrivateRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(bytes, tag = "2")]
+    pub private: Vec<u8>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct RenewResponse {
+    #[prost(message, repeated, tag = "1")]
+    pub diagnostics: Vec<Diagnostic>,
+    #[prost(message, optional, tag = "2")]
+    pub renew_at: Option<Timestamp>,
+    #[prost(bytes, tag = "3")]
+    pub private: Vec<u8>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct ListRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(message, optional, tag = "2")]
+    pub config: Option<DynamicValue>,
+    #[prost(bool, tag = "3")]
+    pub include_object: bool,
+    #[prost(int64, tag = "4")]
+    pub limit: i64,
+}
+
+#[derive(PartialEq, Message)]
+pub struct ListEvent {
+    #[prost(message, optional, tag = "1")]
+    pub identity: Option<Identity>,
+    #[prost(string, tag = "2")]
+    pub display_name: String,
+    #[prost(message, optional, tag = "3")]
+    pub object: Option<DynamicValue>,
+    #[prost(message, repeated, tag = "4")]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct ActionSchema {
+    #[prost(message, optional, tag = "1")]
+    pub schema: Option<Schema>,
+}
+
+/// Exactly one field is set.
+#[derive(PartialEq, Message)]
+pub struct ActionEvent {
+    #[prost(message, optional, tag = "1")]
+    pub progress: Option<Progress>,
+    #[prost(message, optional, tag = "2")]
+    pub completed: Option<DiagnosticsResponse>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct Progress {
+    #[prost(string, tag = "1")]
+    pub message: String,
 }

@@ -1,4 +1,5 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, SystemTime};
 
 use tokio::sync::watch;
 
@@ -10,6 +11,7 @@ pub struct Context {
     config: Value,
     stop: watch::Receiver<bool>,
     outcome: Mutex<Outcome>,
+    pub(crate) listener: Option<Box<dyn Fn(String) + Send + Sync>>,
 }
 
 /// What a call leaves behind, even if it fails or panics.
@@ -19,6 +21,7 @@ pub(crate) struct Outcome {
     pub warnings: Vec<Diagnostic>,
     pub private: Vec<u8>,
     pub saved: Option<Value>,
+    pub renew_at: Option<SystemTime>,
 }
 
 impl Context {
@@ -26,6 +29,7 @@ impl Context {
         Self {
             config,
             stop,
+            listener: None,
             outcome: Mutex::new(Outcome {
                 private,
                 ..Outcome::default()
@@ -48,6 +52,19 @@ impl Context {
     /// Fails the call but carries on, so that several errors can be shown at once.
     pub fn error(&self, error: Diagnostic) {
         self.outcome().errors.push(error);
+    }
+
+    /// Tells how the work is going. An action's user sees it; elsewhere it is only logged.
+    pub fn progress(&self, message: &str) {
+        log::info!("{message}");
+        self.listener
+            .iter()
+            .for_each(|listener| listener(secrets::redact(message)));
+    }
+
+    /// Asks, while opening or renewing an ephemeral resource, for a renewal after this long.
+    pub fn renew_after(&self, delay: Duration) {
+        self.outcome().renew_at = SystemTime::now().checked_add(delay);
     }
 
     /// Records the state to keep if the rest of this create or update fails, panics or is

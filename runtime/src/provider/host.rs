@@ -1,5 +1,6 @@
 //! Runs provider code for each kind of call, in terms of values rather than wire messages.
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::pin;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,9 +12,7 @@ use tokio::sync::watch;
 pub(crate) use super::context::Outcome;
 pub(crate) use super::registry::Entry;
 use super::registry::not_configured;
-use super::{
-    Context, DataSource, Diagnostic, Error, Plan, Provider, Registry, Resource, Result, secrets,
-};
+use super::{Context, Diagnostic, Error, Plan, Provider, Registry, Resource, Result, secrets};
 use crate::schema::Schema;
 use crate::value::{Path, Value, json};
 
@@ -43,6 +42,10 @@ impl Host {
         Context::new(config, private, self.stop.subscribe())
     }
 
+    pub fn unstoppable(&self, private: Vec<u8>) -> Context {
+        Context::new(Value::Null, private, watch::channel(false).1)
+    }
+
     pub fn stop(&self) {
         self.stop.send_replace(true);
     }
@@ -57,19 +60,14 @@ impl Host {
     }
 
     pub fn resource(&self, type_name: &str) -> Result<&Entry<dyn Resource>> {
-        let entry = self.registry.resources.get(self.short_name(type_name));
-        entry.ok_or_else(|| Error::new(format!("This provider has no resource `{type_name}`")))
+        self.find(&self.registry.resources, type_name)
     }
 
-    pub fn data_source(&self, type_name: &str) -> Result<&Entry<dyn DataSource>> {
-        let entry = self.registry.data_sources.get(self.short_name(type_name));
-        entry.ok_or_else(|| Error::new(format!("This provider has no data source `{type_name}`")))
-    }
-
-    fn short_name<'a>(&self, type_name: &'a str) -> &'a str {
-        type_name
+    pub fn find<'a, T>(&self, section: &'a BTreeMap<String, T>, type_name: &str) -> Result<&'a T> {
+        let found = type_name
             .strip_prefix(&self.type_name(""))
-            .unwrap_or_default()
+            .and_then(|name| section.get(name));
+        found.ok_or_else(|| Error::new(format!("This provider has no `{type_name}` of that kind")))
     }
 
     pub async fn configure(&self, context: &Context, config: &Value) -> Result<()> {
@@ -166,16 +164,40 @@ pub(crate) fn upgrade(
     version: i64,
     stored: &[u8],
 ) -> Result<Value> {
-    let unreadable = |error: &dyn std::fmt::Display| {
-        Error::new("The stored state does not fit this version of the provider")
-            .detail(error.to_string())
-            .detail("The state is unchanged. Use the version of the provider that wrote it, or remove the object from state and import it.")
-    };
     let mut state = serde_json::from_slice(stored).map_err(|error| unreadable(&error))?;
     if version < resource.schema().version {
         state = resource.code.upgrade(version, state)?;
     }
     json::decode(&state, resource.value_type()).map_err(|error| unreadable(&error))
+}
+
+pub(crate) fn take_over(
+    context: &Context,
+    resource: &Entry<dyn Resource>,
+    source: &str,
+    version: i64,
+    stored: &[u8],
+) -> Result<Value> {
+    let state = serde_json::from_slice(stored).map_err(|error| unreadable(&error))?;
+    let state = resource.code.move_from(context, source, version, state)?;
+    json::decode(&state, resource.value_type()).map_err(|error| unreadable(&error))
+}
+
+fn unreadable(error: &dyn std::fmt::Display) -> Error {
+    Error::new("The stored state does not fit this version of the provider").detail(error.to_string()).detail("The state is unchanged. Use the version of the provider that wrote it, or remove the object from state and import it.")
+}
+
+/// A CLI that does not know write-only attributes would store them.
+pub(crate) fn refuse_write_only(context: &Context, schema: &Schema, config: &Value) {
+    schema.walk(config, &mut |attribute, _, path| {
+        if attribute.write_only {
+            context.error(
+                Error::new(format!("`{path}` is write-only"))
+                    .detail("That needs Terraform or OpenTofu 1.11 or later.")
+                    .at(path.clone()),
+            );
+        }
+    });
 }
 
 pub(crate) async fn plan(

@@ -1,23 +1,31 @@
 //! The traits that every provider implements, whether written by hand or generated.
 
+mod action;
 mod context;
 mod diagnostic;
+mod ephemeral;
+mod function;
 pub(crate) mod host;
+mod list;
 mod plan;
 mod registry;
 pub(crate) mod secrets;
 
 use async_trait::async_trait;
 
+pub use action::Action;
 pub use context::Context;
 pub use diagnostic::{Diagnostic, Error, Result};
+pub use ephemeral::EphemeralResource;
+pub use function::{Function, Parameter, Signature};
+pub use list::{ListResource, Results};
 pub use plan::Plan;
 pub use registry::{Configured, Registry};
 
 use crate::schema::Schema;
 use crate::value::Value;
 
-/// A provider: its settings, and the resources and data sources that it offers.
+/// A provider: its settings, and all that it offers.
 ///
 /// Terraform starts a new process for each phase of a run, so nothing in memory lasts.
 #[async_trait]
@@ -33,7 +41,7 @@ pub trait Provider: Send + Sync + 'static {
     /// The settings of the `provider` block.
     fn schema(&self) -> Schema;
 
-    /// Adds the resources and data sources. Runs once, at start.
+    /// Adds the resources, data sources, functions and so on. Runs once, at start.
     fn register(&self, registry: &mut Registry);
 
     /// Checks the settings beyond their validators. Any of them may be unknown.
@@ -89,12 +97,34 @@ pub trait Resource: Send + Sync + 'static {
         Err(Error::new("This resource cannot be imported"))
     }
 
+    /// As [`Self::import`], from state that has only the attributes of the [`Schema::identity`].
+    async fn import_identified(&self, _context: &Context, state: Value) -> Result<Value> {
+        Ok(state)
+    }
+
+    /// Takes over, for a `moved` block, the state that another type stored at its schema `version`.
+    /// The provider may not be configured. The private bytes carry over unless they are replaced.
+    fn move_from(
+        &self,
+        _context: &Context,
+        type_name: &str,
+        _version: i64,
+        _state: serde_json::Value,
+    ) -> Result<serde_json::Value> {
+        Err(unmovable(type_name))
+    }
+
     /// Rewrites state that was stored at an earlier [`Schema::version`] into the current shape.
     fn upgrade(&self, version: i64, _state: serde_json::Value) -> Result<serde_json::Value> {
         Err(Error::new("This state cannot be upgraded").detail(format!(
             "The provider has no upgrade from schema version {version}."
         )))
     }
+}
+
+pub(crate) fn unmovable(type_name: &str) -> Error {
+    Error::new(format!("State cannot be moved here from `{type_name}`"))
+        .detail("Use a `removed` block for the old resource and an `import` block for the new one.")
 }
 
 /// A data source.

@@ -1,4 +1,4 @@
-use crate::schema::{Attribute, Nesting, Schema};
+use crate::schema::{Attribute, AttributePlan, Nesting, Schema};
 use crate::value::{NULL, Path, Value};
 
 /// The change that Terraform will show for one object.
@@ -22,7 +22,7 @@ impl Plan {
         config: &Value,
         proposed: Value,
     ) -> Self {
-        let mut planned = proposed;
+        let mut planned = schema.without_write_only(proposed);
         let attributes = &schema.attributes;
         each_unconfigured(
             attributes,
@@ -36,6 +36,14 @@ impl Plan {
             },
         );
         let mut replace = Vec::new();
+        modify(
+            attributes,
+            &mut planned,
+            config,
+            &prior,
+            &Path::ROOT,
+            &mut replace,
+        );
         if planned != prior {
             each_unconfigured(
                 attributes,
@@ -43,7 +51,10 @@ impl Plan {
                 config,
                 &prior,
                 &|attribute, value, prior| {
-                    if attribute.is_computed() && attribute.default.is_none() {
+                    if attribute.is_computed()
+                        && attribute.default.is_none()
+                        && (attribute.modifiers.is_empty() || value.is_null())
+                    {
                         *value = prior
                             .filter(|_| attribute.stable)
                             .cloned()
@@ -60,6 +71,69 @@ impl Plan {
             planned,
             replace,
         }
+    }
+}
+
+/// Runs the plan modifiers. Members of a set have no place to be matched by, and are left out.
+fn modify(
+    attributes: &[Attribute],
+    planned: &mut Value,
+    config: &Value,
+    prior: &Value,
+    path: &Path,
+    replace: &mut Vec<Path>,
+) {
+    let Value::Object(entries) = planned else {
+        return;
+    };
+    for attribute in attributes
+        .iter()
+        .filter(|attribute| attribute.children().is_some() || !attribute.modifiers.is_empty())
+    {
+        let Some(planned) = entries.get_mut(&*attribute.name) else {
+            continue;
+        };
+        let (config, prior, path) = (
+            config.get(&attribute.name),
+            prior.get(&attribute.name),
+            path.attribute(&attribute.name),
+        );
+        match (attribute.children(), &mut *planned) {
+            (Some((Nesting::Single, children)), object) => {
+                modify(children, object, config, prior, &path, replace)
+            }
+            (Some((Nesting::List, children)), Value::List(items)) => {
+                for (index, item) in items.iter_mut().enumerate() {
+                    let [config, prior] =
+                        [config, prior].map(|list| list.items().get(index).unwrap_or(&NULL));
+                    modify(children, item, config, prior, &path.index(index), replace);
+                }
+            }
+            (Some((Nesting::Map, children)), Value::Object(entries)) => {
+                for (key, entry) in entries {
+                    modify(
+                        children,
+                        entry,
+                        config.get(key),
+                        prior.get(key),
+                        &path.key(key),
+                        replace,
+                    );
+                }
+            }
+            _ => {}
+        }
+        let mut plan = AttributePlan {
+            config,
+            prior,
+            planned,
+            replace: false,
+        };
+        attribute
+            .modifiers
+            .iter()
+            .for_each(|modifier| modifier(&mut plan));
+        replace.extend(plan.replace.then_some(path));
     }
 }
 

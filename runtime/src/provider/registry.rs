@@ -1,24 +1,59 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
-use super::{DataSource, Error, Resource, Result};
+use super::{
+    Action, DataSource, EphemeralResource, Error, Function, ListResource, Resource, Result,
+};
 use crate::schema::Schema;
 use crate::value::Type;
 
-/// The resources and data sources of a provider, by name without the provider's prefix.
+/// All that a provider offers, by name without the provider's prefix.
 #[derive(Default)]
 pub struct Registry {
     pub(crate) resources: BTreeMap<String, Entry<dyn Resource>>,
     pub(crate) data_sources: BTreeMap<String, Entry<dyn DataSource>>,
+    pub(crate) ephemeral_resources: BTreeMap<String, Entry<dyn EphemeralResource>>,
+    pub(crate) lists: BTreeMap<String, Entry<dyn ListResource>>,
+    pub(crate) actions: BTreeMap<String, Entry<dyn Action>>,
+    pub(crate) functions: BTreeMap<String, Box<dyn Function>>,
 }
 
 impl Registry {
     /// Adds a resource, in place of any that has this name.
     pub fn resource(&mut self, name: &str, resource: impl Resource) {
-        self.resources.insert(
+        let entry = Entry::new(Box::new(resource) as Box<dyn Resource>, Resource::schema);
+        if self.resources.insert(name.to_owned(), entry).is_some() {
+            self.lists.remove(name);
+        }
+    }
+
+    /// Adds an ephemeral resource, in place of any that has this name.
+    pub fn ephemeral_resource(&mut self, name: &str, resource: impl EphemeralResource) {
+        self.ephemeral_resources.insert(
             name.to_owned(),
-            Entry::new(Box::new(resource), Resource::schema),
+            Entry::new(Box::new(resource), EphemeralResource::schema),
         );
+    }
+
+    /// Lets the resource of this name be listed. Adding that resource anew takes its list away.
+    pub fn list_resource(&mut self, name: &str, list: impl ListResource) {
+        self.lists.insert(
+            name.to_owned(),
+            Entry::new(Box::new(list), ListResource::schema),
+        );
+    }
+
+    /// Adds an action, in place of any that has this name.
+    pub fn action(&mut self, name: &str, action: impl Action) {
+        self.actions.insert(
+            name.to_owned(),
+            Entry::new(Box::new(action), Action::schema),
+        );
+    }
+
+    /// Adds a function, in place of any that has this name.
+    pub fn function(&mut self, name: &str, function: impl Function) {
+        self.functions.insert(name.to_owned(), Box::new(function));
     }
 
     /// Adds a data source, in place of any that has this name.

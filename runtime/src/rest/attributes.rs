@@ -43,11 +43,16 @@ pub fn attribute(field: &Field, unset: Unset) -> Attribute {
     attribute = match field.mode {
         Mode::Required => attribute.required(),
         Mode::Computed => attribute.computed(),
-        Mode::Optional if field.variant || unset == Unset::StaysNull => attribute,
+        Mode::Optional if field.variant || field.write_only || unset == Unset::StaysNull => {
+            attribute
+        }
         Mode::Optional => attribute.optional_computed(),
     };
     attribute.description = field.description.into();
     attribute.sensitive = field.sensitive;
+    attribute.write_only = field.write_only;
+    attribute.stable = field.stable;
+    attribute.forces_replacement = field.forces_replacement;
     attribute.deprecation = field.deprecated.then_some(DEPRECATED.into());
     attribute.validators = implied_rule(field.kind)
         .into_iter()

@@ -6,11 +6,11 @@ use serde_json::{Value as Json, json};
 
 use super::attributes::field_at;
 use super::hooks::{Erased, Stage};
-use super::reconcile::Shape;
+use super::reconcile::{self, Memory, Sending, Shape, Write};
 use super::table::{Body, Field, Mode, Operation, Place, Source};
 use super::{Client, Request, Response, wire};
 use crate::provider::{Diagnostic, Error, Result};
-use crate::value::Value;
+use crate::value::{NULL, Value};
 
 /// What resources and data sources share in talking to the API.
 #[derive(Clone, Copy)]
@@ -103,6 +103,43 @@ impl Caller<'_> {
             Some(encoding) => request.with_body(encoding, body(operation, content)),
             None => request,
         })
+    }
+
+    /// A request whose body has the attributes of `object` that `include` accepts.
+    pub fn request_from(
+        &self,
+        operation: &Operation,
+        object: &Value,
+        include: &dyn Fn(Shape) -> bool,
+    ) -> Result<Request> {
+        let write = Write {
+            config: object,
+            planned: object,
+            prior: &NULL,
+            memory: &Memory::default(),
+            before: &NULL,
+            written: &NULL,
+            answer: &NULL,
+        };
+        self.request(
+            operation,
+            object,
+            &reconcile::outgoing(self.shape(), write, Sending::Create, include),
+            None,
+        )
+    }
+
+    /// An answer with the arguments as they were configured, which Terraform insists on.
+    pub fn with_arguments(&self, answer: &Value, config: &Value) -> Value {
+        let mut state = reconcile::one_variant(self.shape(), answer);
+        for (name, value) in config
+            .entries()
+            .iter()
+            .filter(|(_, value)| !value.is_null())
+        {
+            state.set(name, value.clone());
+        }
+        state
     }
 
     fn parameter(&self, names: &[&str], value: &Value) -> Json {

@@ -8,8 +8,7 @@ use serde_json::Value as Json;
 use super::attributes::{self, Unset};
 use super::call::{Caller, content, missing_operation};
 use super::hooks::{Erased, Outcome, Stage};
-use super::reconcile::one_variant;
-use super::table::{DataSourceTable, Mode};
+use super::table::DataSourceTable;
 use super::{Api, paging, wire};
 use crate::provider::{Configured, Context, DataSource, Error, Result};
 use crate::schema::Schema;
@@ -32,7 +31,8 @@ impl RestDataSource {
             .as_ref()
             .ok_or_else(|| missing_operation(self.table.name, "read"))?;
         if let Some(paging) = operation.paging {
-            let (items, response) = paging::all_items(caller, operation, paging, config).await?;
+            let (items, response) =
+                paging::all_items(caller, operation, paging, config, usize::MAX).await?;
             return caller
                 .attributes(operation, &response.or_error()?, &Json::Array(items))
                 .map(Some);
@@ -77,17 +77,6 @@ impl DataSource for RestDataSource {
             Error::new(format!("No such {} exists", self.table.name))
                 .detail("The API's answer was empty.")
         })?;
-        let mut state = one_variant(caller.shape(), &found);
-        for field in self
-            .table
-            .fields
-            .iter()
-            .filter(|field| field.mode != Mode::Computed)
-        {
-            if !config.get(field.name).is_null() {
-                state.set(field.name, config.get(field.name).clone());
-            }
-        }
-        Ok(state)
+        Ok(caller.with_arguments(&found, &config))
     }
 }

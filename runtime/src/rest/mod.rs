@@ -1,10 +1,13 @@
 //! The engine that runs generated resources against a REST API, and the hooks that refine it.
 
+mod action;
 mod attributes;
 mod call;
 mod client;
 mod data_source;
+mod ephemeral;
 mod hooks;
+mod jobs;
 mod paging;
 #[doc(hidden)]
 pub mod reconcile;
@@ -100,10 +103,17 @@ impl Provider for RestProvider {
         let locks = resource::Locks::default();
         for table in self.table.resources {
             let hooks = hooks(&self.resource_hooks, table.name);
-            registry.resource(
-                table.name,
-                resource::RestResource::new(table, hooks, self.api.clone(), &locks),
-            );
+            let resource = resource::RestResource::new(table, hooks, self.api.clone(), &locks);
+            registry.resource(table.name, resource.clone());
+            if let Some(list) = &table.list {
+                registry.list_resource(
+                    table.name,
+                    resource::RestList {
+                        table: list,
+                        resource,
+                    },
+                );
+            }
         }
         for table in self.table.data_sources {
             let hooks = hooks(&self.data_source_hooks, table.name);
@@ -112,6 +122,24 @@ impl Provider for RestProvider {
                 data_source::RestDataSource {
                     table,
                     hooks,
+                    api: self.api.clone(),
+                },
+            );
+        }
+        for table in self.table.ephemeral_resources {
+            registry.ephemeral_resource(
+                table.name,
+                ephemeral::RestEphemeral {
+                    table,
+                    api: self.api.clone(),
+                },
+            );
+        }
+        for table in self.table.actions {
+            registry.action(
+                table.name,
+                action::RestAction {
+                    table,
                     api: self.api.clone(),
                 },
             );

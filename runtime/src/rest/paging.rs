@@ -11,12 +11,13 @@ use super::{Request, Response, wire};
 use crate::provider::Result;
 use crate::value::Value;
 
-/// All items, and the first page's response. If that is no success there are no items.
+/// All items, or the pages that hold the first `most`, and the first page's response. If that is no success there are no items.
 pub async fn all_items(
     caller: Caller<'_>,
     operation: &Operation,
     paging: Paging,
     object: &Value,
+    most: usize,
 ) -> Result<(Vec<Json>, Response)> {
     let first = caller.request(operation, object, &Value::Null, None)?;
     let response = caller.exchange(Stage::Read, object, first.clone()).await?;
@@ -35,7 +36,7 @@ pub async fn all_items(
     } else {
         None
     };
-    while let Some(request) = next {
+    while let Some(request) = next.filter(|_| walk.items.len() < most) {
         let page = caller.exchange(Stage::Read, object, request).await?;
         // Some servers answer a page past the end with an error.
         let guessed = !walk.linked && matches!(paging, Paging::Page { .. } | Paging::Offset { .. });

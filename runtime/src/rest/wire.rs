@@ -152,12 +152,9 @@ pub fn encode(shape: Shape, value: &Value) -> Json {
                     );
                 } else {
                     // The variant that a merge leaves behind.
-                    for field in child
-                        .kind
-                        .fields()
-                        .iter()
-                        .filter(|field| field.mode != Mode::Computed)
-                    {
+                    for field in child.kind.fields().iter().filter(|field| {
+                        field.mode != Mode::Computed && !field.write_only && !field.local
+                    }) {
                         properties.entry(field.wire).or_insert(Json::Null);
                     }
                 }

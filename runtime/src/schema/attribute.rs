@@ -14,6 +14,8 @@ pub struct Attribute {
     pub(crate) sensitive: bool,
     pub(crate) forces_replacement: bool,
     pub(crate) stable: bool,
+    pub(crate) write_only: bool,
+    pub(crate) modifiers: Vec<fn(&mut AttributePlan)>,
     pub(crate) default: Option<Value>,
     pub(crate) validators: Vec<Validator>,
 }
@@ -31,6 +33,20 @@ pub(crate) enum Presence {
     Optional,
     OptionalComputed,
     Computed,
+}
+
+/// What a plan modifier sees of its attribute, and may change.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct AttributePlan<'a> {
+    /// The configured value.
+    pub config: &'a Value,
+    /// The value before the change; null in a create.
+    pub prior: &'a Value,
+    /// The value after it. If it is configured, this must be `config` or `prior`.
+    pub planned: &'a mut Value,
+    /// Whether a change replaces the object.
+    pub replace: bool,
 }
 
 impl Attribute {
@@ -89,6 +105,8 @@ impl Attribute {
             sensitive: false,
             forces_replacement: false,
             stable: false,
+            write_only: false,
+            modifiers: Vec::new(),
             default: None,
             validators: Vec::new(),
         }
@@ -148,6 +166,30 @@ impl Attribute {
             stable: true,
             ..self
         }
+    }
+
+    /// The value is in [`crate::Context::config`] and in no plan or state. It never causes a change,
+    /// so pair it with a stored attribute that does. It cannot be computed, or be in a set.
+    pub fn write_only(self) -> Self {
+        Self {
+            write_only: true,
+            sensitive: true,
+            ..self
+        }
+    }
+
+    /// Adds a plan modifier, which runs in every create and update after defaults are applied.
+    ///
+    /// ```
+    /// # use tfsmith_runtime::Attribute;
+    /// Attribute::number("gigabytes").plan_with(|plan| {
+    ///     // A disk can grow, but not shrink.
+    ///     plan.replace = plan.planned.as_number() < plan.prior.as_number();
+    /// });
+    /// ```
+    pub fn plan_with(mut self, modifier: fn(&mut AttributePlan)) -> Self {
+        self.modifiers.push(modifier);
+        self
     }
 
     /// Sets the description.

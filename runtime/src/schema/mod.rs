@@ -1,11 +1,13 @@
 //! What a provider, resource or data source accepts and returns.
 
 mod attribute;
+mod identity;
+mod prune;
 mod validator;
 
 use std::borrow::Cow;
 
-pub use attribute::Attribute;
+pub use attribute::{Attribute, AttributePlan};
 pub(crate) use attribute::{Content, Presence};
 pub use validator::Validator;
 pub(crate) use validator::parse_duration;
@@ -29,6 +31,7 @@ pub struct Schema {
     pub(crate) deprecation: Option<Cow<'static, str>>,
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) validators: Vec<Validator>,
+    identity: Vec<Vec<&'static str>>,
 }
 
 impl Schema {
@@ -61,6 +64,13 @@ impl Schema {
     /// Adds a rule about the whole object, such as [`Validator::ExactlyOneOf`].
     pub fn validate(mut self, validator: Validator) -> Self {
         self.validators.push(validator);
+        self
+    }
+
+    /// Adds an attribute to a resource's identity, by which its objects are imported and listed.
+    /// `path` leads through nested objects, as in `&["metadata", "name"]`.
+    pub fn identity(mut self, path: &[&'static str]) -> Self {
+        self.identity.push(path.to_vec());
         self
     }
 

@@ -13,11 +13,18 @@ x-bodies:
 paths:
   /widgets: { post: { requestBody: *widget, responses: { 201: *widget } } }
   /widgets/{id}: { get: { responses: { 200: *widget } }, put: { requestBody: *widget }, delete: {} }
+  /widgets/{id}/reboot: { post: { requestBody: { content: { application/json: { schema: { properties: { hard: { type: boolean } } } } } } } }
+  /leases:
+    post:
+      responses:
+        201: { content: { application/json: { schema: { properties: { id: { type: string }, token: { type: string }, ttl: { type: integer } } } } } }
+  /leases/{id}: { delete: {} }
+  /leases/{id}/renew: { post: {} }
   /gadgets: { post: *create }
   /gadgets/{id}: *item
   /forms: { post: { requestBody: *form, responses: { 201: *small } } }
   /forms/{id}: { get: *read, post: { requestBody: *form }, delete: {} }
-  /merges: { post: *create }
+  /merges: { post: *create, get: { parameters: [{ name: page, in: query, schema: { type: integer } }], responses: { 200: *smalls } } }
   /merges/{id}:
     get: *read
     patch: { requestBody: { content: { application/merge-patch+json: { schema: { type: object } } } } }
@@ -69,6 +76,7 @@ components:
         ratio: { type: number }
         colour: { type: string, enum: [red, green] }
         password: { type: string }
+        users: { type: array, items: { required: [name, token], properties: { name: { type: string }, token: { type: string } } } }
         extra: { type: object }
         source:
           oneOf:

@@ -5,3 +5,6 @@ out: provider
 runtime: { path: ../../../../runtime }
 workspace_member: true
 hooks: [provider, gadget]
+resources:
+  merge:
+    moved_from: [form]

@@ -2,6 +2,8 @@
 
 mod gitea;
 mod kubernetes;
+mod postgres;
+mod seaweedfs;
 
 use std::fs::{self, File};
 use std::net::{Ipv4Addr, TcpListener};
@@ -14,6 +16,8 @@ use serde_json::Value as Json;
 
 pub use gitea::gitea;
 pub use kubernetes::kubernetes;
+pub use postgres::postgres;
+pub use seaweedfs::seaweedfs;
 
 /// A running server. Dropping it stops it and removes its data.
 pub struct Server {
@@ -25,6 +29,8 @@ pub struct Server {
     /// The arguments with which curl is let in.
     credentials: Vec<String>,
     processes: Vec<Child>,
+    /// What ends it in good order, where killing it would leave something behind.
+    stop: Option<Command>,
     folder: tempfile::TempDir,
 }
 
@@ -36,6 +42,7 @@ impl Server {
             document: None,
             credentials: Vec::new(),
             processes: Vec::new(),
+            stop: None,
             folder: tempfile::tempdir()?,
         })
     }
@@ -49,7 +56,7 @@ impl Server {
         Ok(self.path(name).display().to_string())
     }
 
-    fn spawn(&mut self, command: &mut Command) -> Result<()> {
+    pub(crate) fn spawn(&mut self, command: &mut Command) -> Result<()> {
         let log = File::options()
             .create(true)
             .append(true)
@@ -86,7 +93,7 @@ impl Server {
         Ok(())
     }
 
-    fn wait_for(&mut self, path: &str) -> Result<()> {
+    pub(crate) fn wait_for(&mut self, path: &str) -> Result<()> {
         self.wait_until(|server| {
             server
                 .send("GET", path, "")
@@ -139,6 +146,7 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
+        self.stop.iter_mut().for_each(|stop| _ = stop.output());
         // Their data is thrown away, so there is no call for an orderly end.
         for process in self.processes.iter_mut().rev() {
             _ = process.kill();
@@ -147,7 +155,7 @@ impl Drop for Server {
     }
 }
 
-fn output(command: &mut Command) -> Result<String> {
+pub fn output(command: &mut Command) -> Result<String> {
     let output = command
         .output()
         .with_context(|| format!("cannot run {}", command.get_program().display()))?;
@@ -157,7 +165,7 @@ fn output(command: &mut Command) -> Result<String> {
     Ok(out)
 }
 
-fn free_ports<const N: usize>() -> Result<[u16; N]> {
+pub(crate) fn free_ports<const N: usize>() -> Result<[u16; N]> {
     let mut ports = [0; N];
     let mut held = Vec::new();
     for port in &mut ports {

@@ -78,7 +78,17 @@ impl Client<'_> {
         }
         let anonymous = self.signing_in || request.security.is_some_and(<[_]>::is_empty);
         let mut fetched = None;
-        if !anonymous {
+        if let Some(token) = request.token.clone() {
+            let names: Vec<_> = request.security.unwrap_or(table.security).concat();
+            let key = table.schemes.iter().find(|(name, scheme)| {
+                names.contains(name) && matches!(scheme, Scheme::Key { .. })
+            });
+            self.apply(
+                key.map_or(&Scheme::OAuth2 { token_url: None }, |(_, scheme)| scheme),
+                request,
+                Some(&token),
+            );
+        } else if !anonymous {
             let scheme = |name: &&str| {
                 table
                     .schemes
@@ -94,7 +104,7 @@ impl Client<'_> {
             };
             let mut token_url = None;
             for scheme in alternatives.find(usable).unwrap_or_default() {
-                token_url = self.apply(scheme, request).or(token_url);
+                token_url = self.apply(scheme, request, None).or(token_url);
             }
             fetched = self.fetched(token_url).await?;
         }
@@ -130,8 +140,13 @@ impl Client<'_> {
         }
     }
 
-    /// Applies what the settings hold. For a token that must be fetched, returns where from.
-    fn apply<'s>(&'s self, scheme: &Scheme, request: &mut Request) -> Option<&'s str> {
+    /// Applies `token`, or else what the settings hold. For a token that must be fetched, returns where from.
+    fn apply<'s>(
+        &'s self,
+        scheme: &Scheme,
+        request: &mut Request,
+        token: Option<&str>,
+    ) -> Option<&'s str> {
         let text = |role| self.api.settings.text(role);
         // A token from `file()` ends in a line break, and one that is pasted may bring its prefix.
         let prefixed = |prefix: &str, key: &str| {
@@ -147,7 +162,7 @@ impl Client<'_> {
                 name,
                 prefix,
             } => {
-                let value = prefixed(prefix, text(setting)?);
+                let value = prefixed(prefix, token.or(text(setting))?);
                 match place {
                     Place::Query => request.set_query(name, &value),
                     Place::Cookie => request.add_cookie(name, &value),
@@ -159,7 +174,7 @@ impl Client<'_> {
                     ["username", "password"].map(|role| text(role).unwrap_or_default());
                 request.set_header("Authorization", &basic(user, password));
             }
-            Scheme::OAuth2 { token_url } => match text("token") {
+            Scheme::OAuth2 { token_url } => match token.or(text("token")) {
                 Some(token) => request.set_header("Authorization", &prefixed("Bearer ", token)),
                 None => return Some(text("token_url").or(token_url).unwrap_or_default()),
             },

@@ -30,6 +30,7 @@ const MOST_REDIRECTS: usize = 10;
 const STALLED: Duration = Duration::from_secs(60);
 /// How long after Ctrl-C the answer to a create is still awaited, so that its id is not lost.
 const LAST_ANSWER: Duration = Duration::from_secs(8);
+pub(super) const WRITE_TIMEOUT: Duration = Duration::from_secs(20 * 60);
 pub(super) const READ_TIMEOUT: Duration = Duration::from_secs(5 * 60);
 
 /// The configured connection to the API, shared by all resources.

@@ -19,6 +19,8 @@ pub struct Request {
     headers: Vec<(String, String)>,
     body: Option<(Body, Json)>,
     pub(in crate::rest) security: Option<Security>,
+    /// A token to present in place of the provider's own credentials.
+    pub(in crate::rest) token: Option<String>,
     /// It makes an object, so its answer is worth waiting for after Ctrl-C.
     pub(in crate::rest) creates: bool,
     repeatable: bool,
@@ -82,6 +84,7 @@ impl Request {
             headers: Vec::new(),
             body: None,
             security: None,
+            token: None,
             creates: false,
             repeatable: false,
         }

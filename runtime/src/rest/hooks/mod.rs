@@ -23,7 +23,7 @@ pub trait ProviderHooks: Send + Sync + 'static {
         Vec::new()
     }
 
-    /// Adds hand-written resources and data sources. Runs once at start, after the generated ones
+    /// Adds hand-written resources, functions and so on. Runs once at start, after the generated ones
     /// were added, so it can also replace one. `api` is filled in when the provider is configured.
     fn register(&self, _registry: &mut Registry, _api: &Configured<Api>) {}
 
@@ -132,8 +132,9 @@ pub trait Hooks: Send + Sync + 'static {
         Ok(Outcome::Generated)
     }
 
-    /// Rewrites state stored at an earlier schema `version` into the current shape, before anything
-    /// else sees it. An error stops the run and leaves the state file as it was.
+    /// Finishes taking stored state from schema `version` to the next, after the changes that
+    /// tfsmith derived. It runs once for each version passed, before anything else sees the state.
+    /// An error stops the run and leaves the state file as it was.
     fn upgrade(&self, _version: i64, _state: &mut Json) -> Result<()> {
         Ok(())
     }

@@ -24,10 +24,9 @@ pub fn is_within(shape: Shape, wanted: &Value, found: &Value, loose: bool) -> bo
                     .next()
                     .is_none()
         }
-        Form::Object | Form::Map => wanted
-            .entries()
-            .iter()
-            .all(|(name, entry)| is_within(shape.child(name), entry, found.get(name), loose)),
+        Form::Object | Form::Map => wanted.entries().iter().all(|(name, entry)| {
+            !shape.shows(name) || is_within(shape.child(name), entry, found.get(name), loose)
+        }),
     }
 }
 
@@ -85,7 +84,7 @@ impl Outline {
             .iter()
             .for_each(|item| self.add(shape.element(), item));
         for (name, entry) in value.entries() {
-            if !entry.is_null() && !entry.is_unknown() {
+            if !entry.is_null() && !entry.is_unknown() && shape.shows(name) {
                 self.0
                     .entry(name.clone())
                     .or_default()

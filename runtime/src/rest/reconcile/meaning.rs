@@ -188,7 +188,9 @@ fn canonical(shape: Shape, value: &Value) -> String {
         (Value::String(text), kind) => {
             let special = match (shape.field.equivalence, kind) {
                 (Some(rule), _) => equivalent(rule, text),
-                (None, Kind::DateTime) => instant(text),
+                (None, Kind::DateTime) => {
+                    parse_time(text).map(|time| time.unix_timestamp_nanos().to_string())
+                }
                 _ => None,
             };
             special.map_or_else(
@@ -212,15 +214,10 @@ fn equivalent(rule: Equivalence, text: &str) -> Option<String> {
 }
 
 /// Servers often drop the `T` or the zone from a time in UTC.
-fn instant(text: &str) -> Option<String> {
+pub fn parse_time(text: &str) -> Option<OffsetDateTime> {
     let text = text.replacen(' ', "T", 1);
     let parse = |text: &str| OffsetDateTime::parse(text, &Rfc3339).ok();
-    Some(
-        parse(&text)
-            .or_else(|| parse(&format!("{text}Z")))?
-            .unix_timestamp_nanos()
-            .to_string(),
-    )
+    parse(&text).or_else(|| parse(&format!("{text}Z")))
 }
 
 /// A number with a decimal (`k`, `m`) or binary (`Ki`) suffix.

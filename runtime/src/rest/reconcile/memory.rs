@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value as Json, json};
 
+use super::meaning::ABSENT;
+use crate::rest::table::Change;
 use crate::value::Value;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -120,6 +122,45 @@ impl Memory {
                 .collect(),
             _ => value.clone(),
         }
+    }
+
+    /// Keeps it in step with a change to the schema of the value that it mirrors.
+    pub(crate) fn migrate(&mut self, change: Change, path: &[&str]) {
+        let Some((name, rest)) = path.split_first() else {
+            return match change {
+                Change::Rename(_, names) => {
+                    let moved: Vec<_> = names
+                        .iter()
+                        .filter_map(|(old, new)| Some((*new, self.children.remove(*old)?)))
+                        .collect();
+                    moved
+                        .into_iter()
+                        .for_each(|(new, child)| self.set_child(new, child));
+                }
+                Change::Remove(_) => *self = Self::default(),
+                Change::Wrap(_) => {
+                    *self = Self {
+                        elements: vec![self.clone()],
+                        ..Self::owned_by(self.without_parts().owner)
+                    }
+                    .compact(1)
+                }
+                Change::Unwrap(_) => *self = self.element(0).clone(),
+                // An echo's digest is of a value of the old type.
+                Change::ToText(_) | Change::ToJson(_) => {
+                    self.echo = self.echo.filter(|echo| *echo == ABSENT)
+                }
+            };
+        };
+        let children = self
+            .children
+            .iter_mut()
+            .filter(|(own, _)| *name == "*" || own == name)
+            .map(|(_, child)| child);
+        children
+            .chain(self.elements.iter_mut().filter(|_| *name == "*"))
+            .for_each(|part| part.migrate(change, rest));
+        self.children.retain(|_, child| *child != NOTHING);
     }
 
     /// The stored form, described in `docs/formats.md`.

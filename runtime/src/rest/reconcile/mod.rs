@@ -12,6 +12,7 @@
 //! | 5. Removing clears; the server's own values are preserved; no mask is sent | `send`, `pairing`, `likeness` |
 //! | 6. Plans are quiet | `plan` |
 //! | 7. Import and removal replace nothing | `replace` |
+//! | A write-only value is in no plan, state or memory | `write_only` |
 //! | 8. Responses are read leniently | `rest::wire` |
 #![allow(missing_docs)]
 
@@ -26,6 +27,7 @@ mod refresh;
 mod replace;
 mod send;
 mod shape;
+mod write_only;
 
 pub use echo::{Ignored, Write, after_write};
 pub use fill::one_variant;
@@ -35,5 +37,6 @@ pub use refresh::refresh;
 pub use replace::{Replacements, replacements};
 pub use send::{Sending, outgoing};
 pub use shape::Shape;
+pub(crate) use write_only::{default_versions, hide_write_only};
 
-pub(crate) use meaning::{loosely, nfc};
+pub(crate) use meaning::{loosely, nfc, parse_time};

@@ -106,7 +106,9 @@ fn planned(shape: Shape, config: &Value, prior: &Value, memory: &Memory) -> Valu
         _ => Value::object(shape.fields().map(|child| {
             let name = child.name();
             let value = match config.get(name) {
-                Value::Null if child.field.variant && !child.is_computed() => Value::Null,
+                Value::Null if child.field.variant && !child.is_computed() || child.field.local => {
+                    Value::Null
+                }
                 Value::Null if prior.is_null() => Value::Unknown,
                 Value::Null => unconfigured(child, prior.get(name), memory.child(name)),
                 configured => planned(child, configured, prior.get(name), memory.child(name)),
@@ -118,6 +120,9 @@ fn planned(shape: Shape, config: &Value, prior: &Value, memory: &Memory) -> Valu
 
 /// What an update will leave in an attribute that the configuration does not set.
 fn unconfigured(field: Shape, prior: &Value, memory: &Memory) -> Value {
+    if field.field.local {
+        return Value::Null;
+    }
     if is_removed(field, prior, memory) {
         return Value::Unknown;
     }

@@ -30,12 +30,25 @@ pub enum Sending {
 pub fn outgoing(root: Shape, write: Write, how: Sending, include: &dyn Fn(Shape) -> bool) -> Value {
     let preserve = matches!(how, Sending::Replace | Sending::Restate);
     let fields = root.fields().filter(|field| include(*field));
-    Value::object(fields.filter_map(|field| {
-        Some((
-            field.name(),
-            attribute(field, write.child(field.name()), how, preserve)?,
-        ))
-    }))
+    Value::object(
+        fields.filter_map(|field| Some((field.name(), member(field, write, how, preserve)?))),
+    )
+}
+
+/// One attribute of `object`, from its write-only twin if that is in use.
+fn member(field: Shape, object: Write, how: Sending, preserve: bool) -> Option<Value> {
+    let write = object.child(field.name());
+    let Some((twin, version)) = field.field.twins.filter(|_| write.config.is_null()) else {
+        return attribute(field, write, how, preserve);
+    };
+    let (secret, version) = (object.config.get(twin), object.child(version));
+    // A server that shows the value gets it back as it is, lest a new one slip in unversioned.
+    let is_needed = (preserve || field.field.always_sent) && is_withheld(write.before);
+    match (secret.is_null(), version.planned.is_null()) {
+        (false, _) if version.planned != version.prior || is_needed => Some(secret.clone()),
+        (true, true) if !version.prior.is_null() => cleared(field, &NULL, write.memory, how),
+        _ => attribute(field, write, how, preserve),
+    }
 }
 
 fn attribute(field: Shape, write: Write, how: Sending, preserve: bool) -> Option<Value> {
@@ -116,12 +129,10 @@ fn value(shape: Shape, write: Write, how: Sending) -> Value {
         Form::Object => {
             let preserve = matches!(how, Sending::Replace | Sending::Restate | Sending::Patch);
             let fields = shape.fields().filter(|field| is_sent(*field, how));
-            Value::object(fields.filter_map(|field| {
-                Some((
-                    field.name(),
-                    attribute(field, write.child(field.name()), how, preserve)?,
-                ))
-            }))
+            Value::object(
+                fields
+                    .filter_map(|field| Some((field.name(), member(field, write, how, preserve)?))),
+            )
         }
         Form::Map => {
             let mut entries = std::collections::BTreeMap::new();

@@ -53,18 +53,22 @@ impl Shape {
         }
     }
 
+    /// Write-only fields are left out: no plan, state or answer has them.
     pub fn fields(self) -> impl Iterator<Item = Shape> {
         let fields = if let Kind::Object(fields) = self.kind {
             fields
         } else {
             &[]
         };
-        fields.iter().map(move |field| Self {
-            field,
-            kind: field.kind,
-            sensitive: self.sensitive || field.sensitive,
-            fixed: self.fixed || field.forces_replacement,
-        })
+        fields
+            .iter()
+            .filter(|field| !field.write_only)
+            .map(move |field| Self {
+                field,
+                kind: field.kind,
+                sensitive: self.sensitive || field.sensitive,
+                fixed: self.fixed || field.forces_replacement,
+            })
     }
 
     pub fn element(self) -> Self {
@@ -85,6 +89,14 @@ impl Shape {
         self.fields()
             .find(|child| child.name() == name)
             .unwrap_or_else(|| self.element())
+    }
+
+    /// Whether an answer can show the entry of this name.
+    pub(super) fn shows(self, name: &str) -> bool {
+        !matches!(self.kind, Kind::Object(_))
+            || self
+                .fields()
+                .any(|child| child.name() == name && !child.field.parameter)
     }
 
     pub fn name(self) -> &'static str {

@@ -50,8 +50,14 @@ impl Engine<'_> {
 
         let (mut found, key) = self.await_object(planned, &sent.keys, sent.busy).await?;
         sent.keys = vec![key.clone()];
-        let is_left =
-            |name: &str| !self.shape().child(name).field.in_create && !config.get(name).is_null();
+        let is_left = |name: &str| {
+            let field = self.shape().child(name).field;
+            !field.in_create
+                && [name]
+                    .into_iter()
+                    .chain(field.twins.map(|(twin, _)| twin))
+                    .any(|name| !config.get(name).is_null())
+        };
         if let Some(followed) = self
             .send_updates(write, &found, key.as_deref(), &is_left)
             .await?
@@ -100,7 +106,7 @@ impl Engine<'_> {
             .exchange(Stage::Create, write.planned, request.clone())
             .await?
             .or_error()?;
-        let Some(poll) = self.job_request(&request, &response)? else {
+        let Some(poll) = self.jobs().request(&request, &response)? else {
             let written = self.written(operation, &response);
             let location = response
                 .header("location")
@@ -129,7 +135,7 @@ impl Engine<'_> {
             },
             known.clone(),
         );
-        let outcome = self.poll(&poll, Some(&response)).await?;
+        let outcome = self.jobs().poll(&poll, Some(&response)).await?;
         self.private.job = None;
         if known.is_none() {
             self.context.outcome().saved = None;

@@ -4,9 +4,8 @@ use super::Engine;
 use crate::provider::{Diagnostic, Result};
 use crate::rest::client::retry::backoff;
 use crate::rest::hooks::{Outcome, Stage};
-use crate::rest::reconcile::{self, Sending, Write};
 use crate::rest::table::{Creation, Source};
-use crate::value::{NULL, Value};
+use crate::value::Value;
 
 impl Engine<'_> {
     pub async fn delete(&mut self, mut state: Value) -> Result<()> {
@@ -51,18 +50,6 @@ impl Engine<'_> {
         let Some(operation) = &self.table.delete else {
             return Ok(false);
         };
-        let write = Write {
-            config: address,
-            planned: address,
-            prior: &NULL,
-            memory: &self.private.memory,
-            before: &NULL,
-            written: &NULL,
-            answer: &NULL,
-        };
-        let body = reconcile::outgoing(self.shape(), write, Sending::Create, &|field| {
-            operation.sends.contains(&field.name())
-        });
         let mut conditional = operation
             .parameters
             .iter()
@@ -75,7 +62,9 @@ impl Engine<'_> {
                 },
                 false => None,
             };
-            let mut request = self.caller.request(operation, address, &body, None)?;
+            let mut request = self.caller.request_from(operation, address, &|field| {
+                operation.sends.contains(&field.name())
+            })?;
             entity_tag.inspect(|tag| request.set_header("if-match", tag));
             let response = self
                 .caller

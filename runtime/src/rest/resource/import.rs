@@ -45,7 +45,7 @@ impl Engine<'_> {
     }
 
     /// A search needs the key as the server spells it, which the user may not know.
-    async fn respelled(&mut self, state: Value) -> Result<Value> {
+    pub async fn respelled(&mut self, state: Value) -> Result<Value> {
         if self.table.read.is_none_or(|read| read.paging.is_none()) {
             return Ok(state);
         }

@@ -4,13 +4,14 @@ mod create;
 mod delete;
 mod import;
 mod jobs;
+mod list;
 mod private;
 mod read;
 mod update;
+mod upgrade;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
 use async_trait::async_trait;
 use serde_json::Value as Json;
@@ -18,17 +19,17 @@ use serde_json::Value as Json;
 use super::Api;
 use super::attributes::{self, Unset};
 use super::call::Caller;
-use super::client::READ_TIMEOUT;
+use super::client::{READ_TIMEOUT, WRITE_TIMEOUT};
 use super::hooks::Erased;
 use super::reconcile::{self, Shape};
 use super::table::ResourceTable;
-use crate::provider::{Configured, Context, Diagnostic, Plan, Resource, Result};
+use crate::provider::{Configured, Context, Diagnostic, Plan, Resource, Result, unmovable};
 use crate::schema::{Attribute, Nesting, Schema, Validator, parse_duration};
 use crate::value::Value;
+pub use list::RestList;
 use private::Private;
 
 const TIMEOUTS: &str = "timeouts";
-const WRITE_TIMEOUT: Duration = Duration::from_secs(20 * 60);
 
 type Lock = Arc<tokio::sync::Mutex<()>>;
 
@@ -36,6 +37,7 @@ type Lock = Arc<tokio::sync::Mutex<()>>;
 #[derive(Default)]
 pub struct Locks(Mutex<BTreeMap<&'static str, Lock>>);
 
+#[derive(Clone)]
 pub struct RestResource {
     table: &'static ResourceTable,
     hooks: Arc<dyn Erased>,
@@ -105,7 +107,7 @@ impl RestResource {
             caller,
             context,
             timeouts,
-            private: Private::load(context)?,
+            private: Private::load(context, self.table)?,
             may_be_respelled: false,
             restates: false,
         })
@@ -119,6 +121,7 @@ impl RestResource {
     fn config(&self, context: &Context, prior: &Value) -> Result<Value> {
         let mut config = context.config().clone();
         take_timeouts(&mut config);
+        reconcile::default_versions(Shape::root(self.table.fields), &mut config);
         for field in self.table.fields {
             let Some(role) = field.setting.filter(|_| config.get(field.name).is_null()) else {
                 continue;
@@ -155,7 +158,8 @@ impl Engine<'_> {
 
     /// Stores the private data, and returns `state` as Terraform wants it.
     fn finish(&self, mut state: Value) -> Value {
-        self.private.store(self.context);
+        self.private.store(self.context, self.table);
+        reconcile::hide_write_only(self.shape(), &mut state, &Value::Null);
         state.set(TIMEOUTS, self.timeouts.clone());
         state
     }
@@ -186,7 +190,12 @@ impl Resource for RestResource {
             timeouts.describe("How long each operation may take, retries and polling included."),
         );
         schema.validators.extend(table.rules);
-        schema.version(table.version)
+        table
+            .import_id
+            .iter()
+            .fold(schema.version(table.version), |schema, path| {
+                schema.identity(path)
+            })
     }
 
     fn validate(&self, context: &Context, config: &Value) -> Result<()> {
@@ -200,11 +209,13 @@ impl Resource for RestResource {
         let private = if prior.is_null() {
             Private::default()
         } else {
-            Private::load(context)?
+            Private::load(context, self.table)?
         };
         plan.planned = reconcile::plan(root, &config, prior, &private.memory);
+        reconcile::hide_write_only(root, &mut plan.planned, &Value::Null);
         plan.planned
             .set(TIMEOUTS, context.config().get(TIMEOUTS).clone());
+        plan.replace.clear();
         if !prior.is_null() {
             let found =
                 reconcile::replacements(root, &config, prior, &private.memory, private.imported);
@@ -277,8 +288,21 @@ impl Resource for RestResource {
         Ok(engine.finish(state))
     }
 
-    fn upgrade(&self, version: i64, mut state: Json) -> Result<Json> {
-        self.hooks.upgrade(version, &mut state)?;
-        Ok(state)
+    async fn import_identified(&self, context: &Context, state: Value) -> Result<Value> {
+        let api = self.api.get()?;
+        let mut engine = self.engine(&api, context, &mut Value::Null, "read")?;
+        let state = engine.respelled(state).await?;
+        Ok(engine.finish(state))
+    }
+
+    fn move_from(&self, _: &Context, type_name: &str, version: i64, state: Json) -> Result<Json> {
+        if !self.table.moved_from.contains(&type_name) {
+            return Err(unmovable(type_name));
+        }
+        self.upgrade(version, state)
+    }
+
+    fn upgrade(&self, version: i64, state: Json) -> Result<Json> {
+        upgrade::upgrade(self.table, &*self.hooks, version, state)
     }
 }

@@ -2,8 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
+use super::upgrade;
 use crate::provider::{Context, Error, Result};
 use crate::rest::reconcile::Memory;
+use crate::rest::table::ResourceTable;
 
 const VERSION: u64 = 1;
 
@@ -19,13 +21,17 @@ pub struct Private {
 }
 
 impl Private {
-    pub fn load(context: &Context) -> Result<Self> {
+    /// Terraform upgrades state without its private data, so that is done here.
+    pub fn load(context: &Context, table: &ResourceTable) -> Result<Self> {
         let json: Json = serde_json::from_slice(&context.private()).unwrap_or_default();
         let text = |key| json[key].as_str().map(str::to_owned);
+        let mut memory = Memory::from_json(&json["memory"]);
+        let changes = (json["schema"].as_i64().unwrap_or(0)..table.version)
+            .flat_map(|from| upgrade::changes(table, from));
+        changes.for_each(|change| memory.migrate(change, change.path()));
         match json["tfsmith"].as_u64() {
             Some(VERSION) => Ok(Self {
-                memory: Memory::from_json(&json["memory"]),
-                imported: json["imported"] == true,
+                memory, imported: json["imported"] == true,
                 key: text("key"),
                 job: text("job"),
             }),
@@ -36,9 +42,13 @@ impl Private {
         }
     }
 
-    pub fn store(&self, context: &Context) {
+    pub fn store(&self, context: &Context, table: &ResourceTable) {
         let entries = [
             ("tfsmith", json!(VERSION)),
+            (
+                "schema",
+                json!(Some(table.version).filter(|version| *version > 0)),
+            ),
             ("memory", self.memory.to_json()),
             ("imported", json!(self.imported.then_some(true))),
             ("key", json!(self.key)),

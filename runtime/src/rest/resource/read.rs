@@ -6,12 +6,12 @@ use serde_json::Value as Json;
 use tokio::time::Instant;
 
 use super::Engine;
-use super::jobs::{Progress, progress};
 use crate::provider::{Error, Result};
 use crate::rest::attributes::{field_at, parse_at};
 use crate::rest::call::{content, missing_operation};
 use crate::rest::client::retry::backoff;
 use crate::rest::hooks::{Outcome, Stage};
+use crate::rest::jobs::{Progress, progress};
 use crate::rest::reconcile::{self, loosely};
 use crate::rest::table::{Gone, Mode, Operation};
 use crate::rest::{Response, paging, wire};
@@ -37,8 +37,9 @@ impl Engine<'_> {
         let Some(found) = self.fetch(&self.addressed(&state, key.as_deref())).await? else {
             return Ok(None);
         };
+        let prior = state;
         let (mut state, memory) =
-            reconcile::refresh(self.shape(), &state, &found.object, &self.private.memory);
+            reconcile::refresh(self.shape(), &prior, &found.object, &self.private.memory);
         // An import id lacks the parameters that only the create has.
         for field in self
             .table
@@ -53,6 +54,7 @@ impl Engine<'_> {
                 );
             }
         }
+        reconcile::hide_write_only(self.shape(), &mut state, &prior);
         self.private.memory = memory;
         self.remember_key(&state, key);
         Ok(Some(state))
@@ -119,7 +121,7 @@ impl Engine<'_> {
     async fn fetch_by(&self, operation: &Operation, address: &Value) -> Result<Option<Found>> {
         if let Some(paging) = operation.paging {
             let (items, response) =
-                paging::all_items(self.caller, operation, paging, address).await?;
+                paging::all_items(self.caller, operation, paging, address, usize::MAX).await?;
             return if self.says_gone(&response) {
                 Ok(None)
             } else {
@@ -180,6 +182,14 @@ impl Engine<'_> {
         }))
     }
 
+    /// One item of a list as attributes. A list of links may hold nothing but the keys.
+    pub fn listed(&self, operation: &Operation, response: &Response, item: &Json) -> Result<Value> {
+        match wire::text(item) {
+            Some(key) => Ok(self.addressed(&Value::Null, Some(&key))),
+            None => self.caller.attributes(operation, response, item),
+        }
+    }
+
     /// The item of a list that has the wanted key, spelled exactly or else loosely.
     fn search(
         &self,
@@ -191,11 +201,7 @@ impl Engine<'_> {
         let wanted = self.key_in(address).unwrap_or_default();
         let mut alike = Vec::new();
         for json in items {
-            // A list of links may hold nothing but the keys.
-            let object = match wire::text(&json) {
-                Some(key) => self.addressed(&Value::Null, Some(&key)),
-                None => self.caller.attributes(operation, response, &json)?,
-            };
+            let object = self.listed(operation, response, &json)?;
             match self.key_in(&object) {
                 Some(key) if key == wanted => {
                     return Ok(Some(Found {

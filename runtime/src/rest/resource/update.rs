@@ -45,6 +45,14 @@ impl Engine<'_> {
         };
         let root = self.shape();
         let is_changed = |name: &str| {
+            let twins = root
+                .child(name)
+                .field
+                .twins
+                .filter(|_| !root.child(name).fixed);
+            if twins.is_some_and(|(_, version)| planned.get(version) != prior.get(version)) {
+                return true;
+            }
             let (
                 field,
                 Write {
@@ -263,7 +271,7 @@ impl Engine<'_> {
                 continue;
             }
             let response = response.or_error()?;
-            let is_job = self.job_request(&request, &response)?.is_some();
+            let is_job = self.jobs().request(&request, &response)?.is_some();
             let written = if is_job {
                 Value::Null
             } else {

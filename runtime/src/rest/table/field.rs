@@ -15,6 +15,9 @@ pub struct Field {
     pub setting: Option<&'static str>,
     pub equivalence: Option<Equivalence>,
     pub keyed_by: Names,
+    pub twins: Option<(&'static str, &'static str)>,
+    pub write_only: bool,
+    pub local: bool,
     pub variant: bool,
     pub tag: Option<(&'static str, &'static str)>,
     pub in_create: bool,
@@ -103,6 +106,9 @@ impl Field {
             setting: None,
             equivalence: None,
             keyed_by: &[],
+            twins: None,
+            write_only: false,
+            local: false,
             variant: false,
             tag: None,
             in_create: true,
@@ -136,6 +142,12 @@ impl Field {
         equivalence(rule: Equivalence) => equivalence = Some(rule);
         /// The attributes that identify an element of this list.
         keyed_by(names: Names) => keyed_by = names;
+        /// The write-only attribute that may stand in for this one, and the one that versions it.
+        twins(value: &'static str, version: &'static str) => twins = Some((value, version));
+        /// It is in the configuration alone.
+        write_only() => write_only = true, in_create = false, in_update = false;
+        /// It is in the configuration and in state, and the API knows nothing of it.
+        local() => local = true, parameter = true, in_create = false, in_update = false;
         /// One alternative of a union. Its properties lie directly in the parent's JSON.
         variant() => variant = true;
         /// A variant that is told by a property with this JSON value.

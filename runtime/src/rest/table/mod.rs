@@ -18,9 +18,12 @@ macro_rules! setters {
 
 mod field;
 mod operation;
+mod upgrade;
 
 pub use field::{Equivalence, Field, Kind, Mode};
 pub use operation::{Body, Operation, Paging, Parameter, Place, Source};
+
+pub use upgrade::{Change, Upgrade};
 
 pub use crate::schema::Validator;
 
@@ -40,6 +43,8 @@ pub struct ProviderTable {
     pub security: Security,
     pub resources: &'static [&'static ResourceTable],
     pub data_sources: &'static [&'static DataSourceTable],
+    pub ephemeral_resources: &'static [&'static EphemeralTable],
+    pub actions: &'static [&'static ActionTable],
 }
 
 /// An argument of the provider block.
@@ -75,6 +80,9 @@ pub struct ResourceTable {
     pub description: &'static str,
     pub deprecated: bool,
     pub version: i64,
+    pub upgrades: &'static [Upgrade],
+    /// The full names of the types whose state a `moved` block may bring here.
+    pub moved_from: Names,
     pub fields: &'static [Field],
     pub rules: &'static [Validator],
     /// The attributes of an import id, in order.
@@ -85,6 +93,7 @@ pub struct ResourceTable {
     pub read: Option<Operation>,
     pub update: Option<Operation>,
     pub delete: Option<Operation>,
+    pub list: Option<List>,
     pub extras: &'static [Extra],
     pub creation: Creation,
     pub update_style: UpdateStyle,
@@ -103,6 +112,8 @@ impl ResourceTable {
         description: "",
         deprecated: false,
         version: 0,
+        upgrades: &[],
+        moved_from: &[],
         fields: &[],
         rules: &[],
         import_id: &[],
@@ -111,6 +122,7 @@ impl ResourceTable {
         read: None,
         update: None,
         delete: None,
+        list: None,
         extras: &[],
         creation: Creation::New,
         update_style: UpdateStyle::Full,
@@ -141,6 +153,14 @@ pub enum UpdateStyle {
     Configured,
     /// The values that changed.
     Changed,
+}
+
+/// How `terraform query` finds a resource's objects.
+pub struct List {
+    pub arguments: &'static [Field],
+    pub read: Operation,
+    /// The arguments that every object has as an attribute, each with that attribute.
+    pub carries: &'static [(&'static str, Names)],
 }
 
 /// Calls of their own for some top-level attributes.
@@ -193,5 +213,57 @@ impl DataSourceTable {
         deprecated: false,
         fields: &[],
         read: None,
+    };
+}
+
+pub struct EphemeralTable {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub deprecated: bool,
+    pub fields: &'static [Field],
+    pub rules: &'static [Validator],
+    pub open: Operation,
+    pub renew: Option<Operation>,
+    pub close: Option<Operation>,
+    /// The attribute with which `renew` and `close` authenticate, if not as the provider does.
+    pub credential: Names,
+    /// The attribute that says for how many seconds, or until when, the value lasts.
+    pub lifetime: Names,
+}
+
+impl EphemeralTable {
+    pub const DEFAULT: Self = Self {
+        name: "",
+        description: "",
+        deprecated: false,
+        fields: &[],
+        rules: &[],
+        open: Operation::new("", ""),
+        renew: None,
+        close: None,
+        credential: &[],
+        lifetime: &[],
+    };
+}
+
+pub struct ActionTable {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub deprecated: bool,
+    pub fields: &'static [Field],
+    pub rules: &'static [Validator],
+    pub invoke: Operation,
+    pub job: Option<Job>,
+}
+
+impl ActionTable {
+    pub const DEFAULT: Self = Self {
+        name: "",
+        description: "",
+        deprecated: false,
+        fields: &[],
+        rules: &[],
+        invoke: Operation::new("", ""),
+        job: None,
     };
 }

@@ -13,6 +13,10 @@ pub mod data_sources {
     pub mod order;
 }
 
+mod ephemeral_resources {
+    pub mod token;
+}
+
 pub fn provider() -> RestProvider {
     RestProvider::new(&PROVIDER, env!("CARGO_PKG_VERSION"))
         .with_hooks(crate::hooks::provider::hooks())
@@ -43,6 +47,8 @@ static PROVIDER: ProviderTable = ProviderTable {
         &data_sources::coffees::TABLE,
         &data_sources::order::TABLE,
     ],
+    ephemeral_resources: &[&ephemeral_resources::token::TABLE],
+    actions: &[],
 };
 
 const SETTINGS: &[Setting] = &[

@@ -1,7 +1,7 @@
-//! The shop takes a token, and people have a password.
+//! The shop takes a token, and people have a password. The provider also has a function.
 
-use tfsmith_runtime::rest::{Client, Credential, ProviderHooks, Request};
-use tfsmith_runtime::{Error, Result, async_trait, json};
+use tfsmith_runtime::rest::{Api, Client, Credential, ProviderHooks, Request};
+use tfsmith_runtime::{Configured, Error, Registry, Result, async_trait, json};
 
 pub fn hooks() -> impl ProviderHooks {
     Provider
@@ -11,6 +11,10 @@ struct Provider;
 
 #[async_trait]
 impl ProviderHooks for Provider {
+    fn register(&self, registry: &mut Registry, _: &Configured<Api>) {
+        registry.function("compute_tax", crate::tax::ComputeTax);
+    }
+
     async fn sign_in(&self, client: &Client<'_>) -> Result<Option<Credential>> {
         let setting = |name: &str| {
             client.settings().get(name).as_str().ok_or_else(|| {

@@ -14,6 +14,7 @@ pub static TABLE: ResourceTable = ResourceTable {
     read: Some(READ),
     update: Some(UPDATE),
     delete: Some(DELETE),
+    list: Some(LIST),
     gone: &[Gone::Empty],
     ..ResourceTable::DEFAULT
 };
@@ -32,6 +33,12 @@ const UPDATE: Operation = Operation::new("PUT", "/orders/{id}")
 
 const DELETE: Operation = Operation::new("DELETE", "/orders/{id}")
     .parameters(&[Parameter::path("id", &["id"])]);
+
+const LIST: List = List {
+    arguments: LIST_ARGUMENTS,
+    read: Operation::new("GET", "/orders").list(Paging::LinkHeader),
+    carries: &[],
+};
 
 const FIELDS: &[Field] = &[
     Field::computed("id", Kind::Integer).stable().describe("The order's number."),
@@ -55,3 +62,5 @@ const ITEMS_COFFEE: &[Field] = &[
     Field::computed("price", Kind::Number).describe("The price of one cup, in cents."),
     Field::computed("image", Kind::String).describe("The path of its picture."),
 ];
+
+const LIST_ARGUMENTS: &[Field] = &[];

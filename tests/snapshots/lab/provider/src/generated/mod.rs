@@ -21,11 +21,20 @@ pub mod data_sources {
     pub mod gadget;
     pub mod guarded;
     pub mod merge;
+    pub mod merges;
     pub mod note;
     pub mod open;
     pub mod passes;
     pub mod preferences;
     pub mod widget;
+}
+
+mod ephemeral_resources {
+    pub mod lease;
+}
+
+mod actions {
+    pub mod widget_reboot;
 }
 
 mod shapes;
@@ -105,12 +114,15 @@ static PROVIDER: ProviderTable = ProviderTable {
         &data_sources::gadget::TABLE,
         &data_sources::guarded::TABLE,
         &data_sources::merge::TABLE,
+        &data_sources::merges::TABLE,
         &data_sources::note::TABLE,
         &data_sources::open::TABLE,
         &data_sources::passes::TABLE,
         &data_sources::preferences::TABLE,
         &data_sources::widget::TABLE,
     ],
+    ephemeral_resources: &[&ephemeral_resources::lease::TABLE],
+    actions: &[&actions::widget_reboot::TABLE],
 };
 
 const SETTINGS: &[Setting] = &[

@@ -46,7 +46,8 @@ impl Resource for Scratch {
             Attribute::string("id").computed().stable(),
             Attribute::number("revision").computed(),
             Attribute::string("zone").forces_replacement(),
-            Attribute::number("amount"),
+            Attribute::number("amount")
+                .plan_with(|plan| plan.replace = plan.planned.as_number() < plan.prior.as_number()),
             Attribute::new("anything", Type::Dynamic),
             Attribute::new("tags", Type::set(Type::String)),
             Attribute::block("rule", Nesting::Set, rule),

@@ -61,6 +61,8 @@ static PROVIDER: ProviderTable = ProviderTable {
         &data_sources::thing_v2::TABLE,
         &data_sources::type_::TABLE,
     ],
+    ephemeral_resources: &[],
+    actions: &[],
 };
 
 const SETTINGS: &[Setting] = &[

@@ -29,6 +29,10 @@ pub mod data_sources {
     pub mod tokens;
 }
 
+mod actions {
+    pub mod team_archive;
+}
+
 pub fn provider() -> RestProvider {
     RestProvider::new(&PROVIDER, env!("CARGO_PKG_VERSION"))
 }
@@ -75,6 +79,8 @@ static PROVIDER: ProviderTable = ProviderTable {
         &data_sources::tenant::TABLE,
         &data_sources::tokens::TABLE,
     ],
+    ephemeral_resources: &[],
+    actions: &[&actions::team_archive::TABLE],
 };
 
 const SETTINGS: &[Setting] = &[

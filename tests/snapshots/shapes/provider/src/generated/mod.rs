@@ -53,6 +53,8 @@ static PROVIDER: ProviderTable = ProviderTable {
         &data_sources::scalar::TABLE,
         &data_sources::untyped::TABLE,
     ],
+    ephemeral_resources: &[],
+    actions: &[],
 };
 
 const SETTINGS: &[Setting] = &[

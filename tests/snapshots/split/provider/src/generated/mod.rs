@@ -35,6 +35,8 @@ static PROVIDER: ProviderTable = ProviderTable {
     security: &[&["own"]],
     resources: &[&resources::repository::TABLE],
     data_sources: &[&data_sources::repository::TABLE],
+    ephemeral_resources: &[],
+    actions: &[],
 };
 
 const SETTINGS: &[Setting] = &[

@@ -49,6 +49,8 @@ static PROVIDER: ProviderTable = ProviderTable {
         &data_sources::queue::TABLE,
         &data_sources::queues::TABLE,
     ],
+    ephemeral_resources: &[],
+    actions: &[],
 };
 
 const SETTINGS: &[Setting] = &[

@@ -19,8 +19,14 @@ const FIELDS: &[Field] = &[
     Field::computed("ratio", Kind::Number),
     Field::computed("colour", Kind::String),
     Field::computed("password", Kind::String).sensitive(),
+    Field::computed("users", Kind::List(&Kind::Object(USERS))),
     Field::computed("extra", Kind::Json),
     Field::computed("source", Kind::Object(SOURCE)),
+];
+
+const USERS: &[Field] = &[
+    Field::computed("name", Kind::String),
+    Field::computed("token", Kind::String).sensitive(),
 ];
 
 const SOURCE: &[Field] = &[

@@ -5,12 +5,14 @@ use tfsmith_runtime::rest::table::*;
 pub static TABLE: ResourceTable = ResourceTable {
     name: "merge",
     fields: FIELDS,
+    moved_from: &["lab_form"],
     key: &["id"],
     import_id: &[&["id"]],
     create: Some(CREATE),
     read: Some(READ),
     update: Some(UPDATE),
     delete: Some(DELETE),
+    list: Some(LIST),
     update_style: UpdateStyle::Configured,
     ..ResourceTable::DEFAULT
 };
@@ -27,9 +29,17 @@ const UPDATE: Operation = Operation::new("PATCH", "/merges/{id}")
 const DELETE: Operation = Operation::new("DELETE", "/merges/{id}")
     .parameters(&[Parameter::path("id", &["id"])]);
 
+const LIST: List = List {
+    arguments: LIST_ARGUMENTS,
+    read: Operation::new("GET", "/merges").list(Paging::Page { parameter: "page" }),
+    carries: &[],
+};
+
 const FIELDS: &[Field] = &[
     Field::computed("id", Kind::String).stable(),
     Field::optional("name", Kind::String),
     Field::optional("note", Kind::String),
     Field::optional("labels", Kind::Map(&Kind::String)),
 ];
+
+const LIST_ARGUMENTS: &[Field] = &[];

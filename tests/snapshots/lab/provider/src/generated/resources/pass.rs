@@ -10,6 +10,7 @@ pub static TABLE: ResourceTable = ResourceTable {
     create: Some(CREATE),
     read: Some(READ),
     delete: Some(DELETE),
+    list: Some(LIST),
     ..ResourceTable::DEFAULT
 };
 
@@ -20,6 +21,12 @@ const READ: Operation = Operation::new("GET", "/passes").list(Paging::LinkHeader
 const DELETE: Operation = Operation::new("DELETE", "/passes/{id}")
     .parameters(&[Parameter::path("id", &["id"])]);
 
+const LIST: List = List {
+    arguments: LIST_ARGUMENTS,
+    read: Operation::new("GET", "/passes").list(Paging::LinkHeader),
+    carries: &[],
+};
+
 const FIELDS: &[Field] = &[
     Field::computed("id", Kind::String).stable(),
     Field::optional("name", Kind::String).not_in_update().forces_replacement(),
@@ -28,3 +35,5 @@ const FIELDS: &[Field] = &[
         .not_in_update()
         .forces_replacement(),
 ];
+
+const LIST_ARGUMENTS: &[Field] = &[];

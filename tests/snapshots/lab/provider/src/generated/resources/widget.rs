@@ -5,6 +5,10 @@ use tfsmith_runtime::rest::table::*;
 pub static TABLE: ResourceTable = ResourceTable {
     name: "widget",
     fields: FIELDS,
+    rules: &[
+        Validator::AtMostOneOf(&["password", "password_wo"]),
+        Validator::AtMostOneOf(&["password", "password_wo_version"]),
+    ],
     key: &["id"],
     import_id: &[&["id"]],
     create: Some(CREATE),
@@ -34,10 +38,45 @@ const FIELDS: &[Field] = &[
     Field::optional("ratio", Kind::Number),
     Field::optional("colour", Kind::String)
         .validate(&[Validator::OneOf(&["red", "green"])]),
-    Field::optional("password", Kind::String).sensitive(),
+    Field::optional("password", Kind::String)
+        .sensitive()
+        .twins("password_wo", "password_wo_version"),
+    Field::optional("password_wo", Kind::String)
+        .sensitive()
+        .write_only()
+        .describe("As `password`, but stored in no plan or state."),
+    Field::optional("password_wo_version", Kind::Integer)
+        .local()
+        .describe("Change it to send `password_wo` again."),
+    Field::optional("users", Kind::List(&Kind::Object(USERS)))
+        .validate(
+            &[
+                Validator::Each(
+                    &[
+                        Validator::ExactlyOneOf(&["token", "token_wo"]),
+                        Validator::AtMostOneOf(&["token", "token_wo_version"]),
+                    ],
+                ),
+            ],
+        ),
     Field::optional("extra", Kind::Json),
     Field::optional("source", Kind::Object(SOURCE))
         .validate(&[Validator::ExactlyOneOf(&["git", "image"])]),
+];
+
+const USERS: &[Field] = &[
+    Field::required("name", Kind::String),
+    Field::optional("token", Kind::String)
+        .always_sent()
+        .sensitive()
+        .twins("token_wo", "token_wo_version"),
+    Field::optional("token_wo", Kind::String)
+        .sensitive()
+        .write_only()
+        .describe("As `token`, but stored in no plan or state."),
+    Field::optional("token_wo_version", Kind::Integer)
+        .local()
+        .describe("Change it to send `token_wo` again."),
 ];
 
 const SOURCE: &[Field] = &[

@@ -10,6 +10,7 @@ pub static TABLE: ResourceTable = ResourceTable {
     create: Some(CREATE),
     read: Some(READ),
     delete: Some(DELETE),
+    list: Some(LIST),
     ..ResourceTable::DEFAULT
 };
 
@@ -20,8 +21,16 @@ const READ: Operation = Operation::new("GET", "/tokens").list(Paging::LinkHeader
 const DELETE: Operation = Operation::new("DELETE", "/tokens/{id}")
     .parameters(&[Parameter::path("id", &["id"])]);
 
+const LIST: List = List {
+    arguments: LIST_ARGUMENTS,
+    read: Operation::new("GET", "/tokens").list(Paging::LinkHeader),
+    carries: &[],
+};
+
 const FIELDS: &[Field] = &[
     Field::required("name", Kind::String).not_in_update().forces_replacement(),
     Field::optional("note", Kind::String).not_in_update().forces_replacement(),
     Field::computed("id", Kind::Integer).stable(),
 ];
+
+const LIST_ARGUMENTS: &[Field] = &[];

@@ -31,12 +31,28 @@ const FIELDS: &[Field] = &[
     Field::computed("id", Kind::String).stable(),
     Field::computed("created_at", Kind::DateTime).wire("createdAt").stable(),
     Field::optional("email", Kind::Object(EMAIL)).tagged("type", "\"email\""),
-    Field::optional("webhook", Kind::Object(WEBHOOK)).tagged("type", "\"webhook\""),
+    Field::optional("webhook", Kind::Object(WEBHOOK))
+        .tagged("type", "\"webhook\"")
+        .validate(
+            &[
+                Validator::AtMostOneOf(&["secret", "secret_wo"]),
+                Validator::AtMostOneOf(&["secret", "secret_wo_version"]),
+            ],
+        ),
 ];
 
 const EMAIL: &[Field] = &[Field::required("address", Kind::String)];
 
 const WEBHOOK: &[Field] = &[
     Field::required("url", Kind::String),
-    Field::optional("secret", Kind::String).sensitive(),
+    Field::optional("secret", Kind::String)
+        .sensitive()
+        .twins("secret_wo", "secret_wo_version"),
+    Field::optional("secret_wo", Kind::String)
+        .sensitive()
+        .write_only()
+        .describe("As `secret`, but stored in no plan or state."),
+    Field::optional("secret_wo_version", Kind::Integer)
+        .local()
+        .describe("Change it to send `secret_wo` again."),
 ];

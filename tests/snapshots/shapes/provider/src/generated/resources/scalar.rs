@@ -5,6 +5,10 @@ use tfsmith_runtime::rest::table::*;
 pub static TABLE: ResourceTable = ResourceTable {
     name: "scalar",
     fields: FIELDS,
+    rules: &[
+        Validator::AtMostOneOf(&["pin", "pin_wo"]),
+        Validator::AtMostOneOf(&["pin", "pin_wo_version"]),
+    ],
     key: &["id"],
     import_id: &[&["id"]],
     create: Some(CREATE),
@@ -44,7 +48,17 @@ const FIELDS: &[Field] = &[
         .validate(&[Validator::Above("0"), Validator::AtMost("1")]),
     Field::optional("serial", Kind::Integer)
         .validate(&[Validator::AtMost("18446744073709551616")]),
-    Field::optional("pin", Kind::String).unread().sensitive(),
+    Field::optional("pin", Kind::String)
+        .unread()
+        .sensitive()
+        .twins("pin_wo", "pin_wo_version"),
+    Field::optional("pin_wo", Kind::String)
+        .sensitive()
+        .write_only()
+        .describe("As `pin`, but stored in no plan or state."),
+    Field::optional("pin_wo_version", Kind::Integer)
+        .local()
+        .describe("Change it to send `pin_wo` again."),
     Field::optional("level", Kind::String)
         .validate(&[Validator::OneOf(&["low", "high"])]),
     Field::optional("legacy", Kind::Bool).deprecated(),

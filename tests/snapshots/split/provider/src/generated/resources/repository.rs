@@ -6,7 +6,11 @@ pub static TABLE: ResourceTable = ResourceTable {
     name: "repository",
     fields: FIELDS,
     version: 2,
-    rules: &[Validator::ExactlyOneOf(&["remote", "path"])],
+    rules: &[
+        Validator::AtMostOneOf(&["remote", "remote_wo"]),
+        Validator::AtMostOneOf(&["remote", "remote_wo_version"]),
+        Validator::ExactlyOneOf(&["remote", "path", "remote_wo"]),
+    ],
     key: &["slug"],
     import_id: &[&["owner"], &["slug"]],
     create: Some(CREATE),
@@ -113,7 +117,17 @@ const FIELDS: &[Field] = &[
     Field::required("slug", Kind::String).wire("name").forces_replacement(),
     Field::optional("size", Kind::String).equivalence(Equivalence::Quantity),
     Field::optional("admin", Kind::Bool).read_as(&["permissions", "admin"]),
-    Field::optional("remote", Kind::String).wire("url").sensitive(),
+    Field::optional("remote", Kind::String)
+        .wire("url")
+        .sensitive()
+        .twins("remote_wo", "remote_wo_version"),
+    Field::optional("remote_wo", Kind::String)
+        .sensitive()
+        .write_only()
+        .describe("As `remote`, but stored in no plan or state."),
+    Field::optional("remote_wo_version", Kind::Integer)
+        .local()
+        .describe("Change it to send `remote_wo` again."),
     Field::optional("path", Kind::String),
     Field::optional("rules", Kind::List(&Kind::Object(RULES))).keyed_by(&["port"]),
     Field::optional("topics", Kind::List(&Kind::String)).not_in_body(),

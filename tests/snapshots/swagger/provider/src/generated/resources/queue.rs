@@ -11,6 +11,7 @@ pub static TABLE: ResourceTable = ResourceTable {
     read: Some(READ),
     update: Some(UPDATE),
     delete: Some(DELETE),
+    list: Some(LIST),
     update_style: UpdateStyle::Configured,
     ..ResourceTable::DEFAULT
 };
@@ -27,6 +28,15 @@ const UPDATE: Operation = Operation::new("POST", "/Queues/{Sid}.json")
 const DELETE: Operation = Operation::new("DELETE", "/Queues/{Sid}.json")
     .parameters(&[Parameter::path("Sid", &["sid"])]);
 
+const LIST: List = List {
+    arguments: LIST_ARGUMENTS,
+    read: Operation::new("GET", "/Queues.json")
+        .parameters(&[Parameter::query("Labels", &["labels"]).separator("|")])
+        .response_envelope(&["queues"])
+        .list(Paging::Page { parameter: "Page" }),
+    carries: &[],
+};
+
 const FIELDS: &[Field] = &[
     Field::required("friendly_name", Kind::String)
         .wire("FriendlyName")
@@ -38,4 +48,8 @@ const FIELDS: &[Field] = &[
         .read_as(&["max_size"])
         .validate(&[Validator::Above("0")]),
     Field::computed("sid", Kind::String).stable(),
+];
+
+const LIST_ARGUMENTS: &[Field] = &[
+    Field::optional("labels", Kind::List(&Kind::String)).parameter(),
 ];

@@ -1,0 +1,178 @@
+//! A provider's crate on disk, generated or written by hand.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value as Json, json};
+
+use crate::config::ConfigFile;
+use crate::emit::{manifest, templates};
+use crate::load::{Location, Text};
+use crate::problem::{Problem, Result};
+use crate::spec::{self, Spec};
+
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct Choice {
+    /// The provider's crate [default: `out` in tfsmith.yaml, or the one in or below this folder]
+    #[arg(long = "crate", value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+}
+
+pub struct Project {
+    pub folder: PathBuf,
+    pub name: String,
+    /// None if the crate takes it from a workspace.
+    pub version: Option<String>,
+    pub address: String,
+    /// None for a provider that is written by hand.
+    pub spec: Option<Spec>,
+}
+
+fn manifest_in(folder: &Path) -> Option<String> {
+    std::fs::read_to_string(folder.join("Cargo.toml"))
+        .ok()
+        .filter(|text| manifest::uses_runtime(text) && text.contains("terraform-provider-"))
+}
+
+impl Choice {
+    pub fn open(&self) -> Result<Project> {
+        let folder = self.folder.clone().map_or_else(find, Ok)?;
+        let manifest: toml_edit::DocumentMut = manifest_in(&folder)
+            .ok_or_else(|| no_crate(&folder))?
+            .parse()
+            .map_err(|error| {
+                Problem::new(folder.join("Cargo.toml").display(), error, "correct it")
+            })?;
+        let text = |steps: &[&str]| {
+            steps
+                .iter()
+                .try_fold(manifest.as_item(), |item, step| item.get(step))?
+                .as_str()
+        };
+        let name =
+            text(&["package", "name"]).and_then(|name| name.strip_prefix("terraform-provider-"));
+        let name = name
+            .filter(|name| crate::names::provider_name_fault(name).is_none())
+            .ok_or_else(|| no_crate(&folder))?
+            .to_owned();
+        let path = folder.join(spec::FILE_NAME);
+        let read = || -> Result<Spec> {
+            let text = Text::read(&Location::File(path.clone()))?;
+            spec::read(&text, &text.parse(&mut Vec::new())?)
+        };
+        let spec = path.exists().then(read).transpose()?;
+        let address = spec
+            .as_ref()
+            .map(|spec| &*spec.provider.address)
+            .or(text(&["package", "metadata", "tfsmith", "address"]));
+        let address = address.map_or_else(|| crate::names::default_address(&name), str::to_owned);
+        Ok(Project {
+            version: text(&["package", "version"]).map(str::to_owned),
+            folder,
+            name,
+            address,
+            spec,
+        })
+    }
+}
+
+fn find() -> Result<PathBuf> {
+    if let Some(out) = &ConfigFile::find(None, &mut Vec::new())?.config.out {
+        return Ok(out.into());
+    }
+    let below = std::fs::read_dir(".")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let found: Vec<_> = [PathBuf::from(".")]
+        .into_iter()
+        .chain(below)
+        .filter(|folder| manifest_in(folder).is_some())
+        .collect();
+    match &found[..] {
+        [only] => Ok(only.clone()),
+        [] => Err(no_crate(Path::new(".")).into()),
+        _ => Err(Problem::new(
+            ".",
+            "holds several providers' crates",
+            "choose one with --crate",
+        )
+        .into()),
+    }
+}
+
+fn no_crate(folder: &Path) -> Problem {
+    Problem::new(
+        folder.display(),
+        "holds no provider's crate",
+        "run `tfsmith gen` or `tfsmith new` first, or name its folder with --crate",
+    )
+}
+
+impl Project {
+    /// `cargo` in the crate's folder.
+    pub fn cargo(&self) -> Command {
+        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        cargo.current_dir(&self.folder);
+        cargo
+    }
+
+    pub fn build(&self, release: bool) -> Result<PathBuf, Problem> {
+        self.binary_from(
+            self.cargo()
+                .arg("build")
+                .args(release.then_some("--release")),
+        )
+    }
+
+    /// Runs a build, with its messages on the terminal, and gives the provider's binary.
+    pub fn binary_from(&self, cargo: &mut Command) -> Result<PathBuf, Problem> {
+        let output = cargo
+            .arg("--message-format=json-render-diagnostics")
+            .stderr(Stdio::inherit())
+            .output();
+        let output = output.map_err(|error| {
+            Problem::new(
+                "cargo",
+                format!("cannot be run: {error}"),
+                "install Rust, which building a provider needs",
+            )
+        })?;
+        let messages = serde_json::Deserializer::from_slice(&output.stdout)
+            .into_iter::<Json>()
+            .map_while(Result::ok);
+        let mut built = messages.filter(|message| {
+            message["target"]["name"] == format!("terraform-provider-{}", self.name)
+        });
+        let binary = built
+            .find_map(|message| message["executable"].as_str().map(PathBuf::from))
+            .filter(|_| output.status.success());
+        binary.ok_or_else(|| {
+            Problem::new(
+                self.folder.display(),
+                "did not build",
+                "cargo's messages are above",
+            )
+        })
+    }
+
+    /// Writes, beside `binary`, a CLI configuration that uses it in place of any installed provider.
+    pub fn override_with(&self, binary: &Path) -> Result<PathBuf> {
+        // The second address serves a configuration that has no `required_providers`.
+        let mut addresses = [self.address.clone(), format!("hashicorp/{}", self.name)]
+            .map(|address| json!(address).to_string())
+            .to_vec();
+        addresses.dedup();
+        let folder = json!(binary.parent().unwrap_or(binary).to_string_lossy()).to_string();
+        let settings = binary.with_file_name(format!("{}.tfrc", self.name));
+        crate::write::file(
+            &settings,
+            &templates::render(
+                "dev.tfrc",
+                &json!({ "addresses": addresses, "folder": folder }),
+            )?,
+        )?;
+        Ok(settings)
+    }
+}

@@ -1,0 +1,33 @@
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Names, record};
+
+record! {
+    /// What turns state of one schema version into that of the next.
+    Upgrade {
+        from: u32,
+        changes: Vec<Change>,
+    }
+}
+
+/// In these paths, `*` stands for each element of a list or map.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Remove(Names),
+    /// Attributes of the object at this path, from old name to new.
+    Rename(Names, BTreeMap<String, String>),
+    /// A number or boolean becomes a string.
+    ToText(Names),
+    /// A value becomes a string of JSON.
+    ToJson(Names),
+    /// A value becomes a list of one.
+    Wrap(Names),
+    /// A list of one becomes its element.
+    Unwrap(Names),
+    /// Only the `upgrade` hook can supply it.
+    Hook(Names),
+}

@@ -1,0 +1,138 @@
+//! An ephemeral resource that runs from its table.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::{Value as Json, json};
+use time::OffsetDateTime;
+
+use super::attributes::{self, Unset};
+use super::call::{Caller, content};
+use super::hooks::NoHooks;
+use super::reconcile::parse_time;
+use super::table::{EphemeralTable, Operation};
+use super::{Api, Response};
+use crate::provider::{Configured, Context, EphemeralResource, Result, secrets};
+use crate::schema::Schema;
+use crate::value::Value;
+
+pub struct RestEphemeral {
+    pub table: &'static EphemeralTable,
+    pub api: Configured<Api>,
+}
+
+impl RestEphemeral {
+    fn caller<'a>(&self, api: &'a Api, context: &'a Context) -> Caller<'a> {
+        Caller {
+            client: api.client(context),
+            hooks: &NoHooks,
+            fields: self.table.fields,
+        }
+    }
+
+    /// Calls `operation` about the value that was opened.
+    async fn follow_up(&self, context: &Context, operation: &Operation) -> Result<Response> {
+        let (api, opened) = (self.api.get()?, Value::from(&kept(context)["opened"]));
+        let caller = self.caller(&api, context);
+        let mut request = caller.request_from(operation, &opened, &|field| {
+            operation.sends.contains(&field.name())
+        })?;
+        request.token = opened.at(self.table.credential).to_text();
+        request
+            .token
+            .iter()
+            .for_each(|token| secrets::conceal(token));
+        caller.client.exchange(request.repeatable()).await
+    }
+
+    fn schedule_renewal(&self, context: &Context) {
+        let lifetime = kept(context)["lifetime"]
+            .as_f64()
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        if let Some(lifetime) =
+            lifetime.filter(|lifetime| self.table.renew.is_some() && !lifetime.is_zero())
+        {
+            context.renew_after((lifetime / 2).max(Duration::from_millis(500)));
+        }
+    }
+}
+
+fn kept(context: &Context) -> Json {
+    serde_json::from_slice(&context.private()).unwrap_or_default()
+}
+
+/// The seconds left, from a count of them or from the time at which they end.
+fn seconds_left(value: &Value) -> Option<f64> {
+    /// In 2001. No lifetime is that long, so a larger number is a Unix time.
+    const EARLIEST_TIME: f64 = 1e9;
+    let (text, now) = (
+        value.to_text()?,
+        OffsetDateTime::now_utc().unix_timestamp() as f64,
+    );
+    let number = text
+        .parse()
+        .ok()
+        .or_else(|| Some(parse_time(&text)?.unix_timestamp() as f64))?;
+    Some(if number > EARLIEST_TIME {
+        number - now
+    } else {
+        number
+    })
+}
+
+#[async_trait]
+impl EphemeralResource for RestEphemeral {
+    fn schema(&self) -> Schema {
+        let table = self.table;
+        let schema = attributes::schema(
+            table.fields,
+            Unset::ServerDecides,
+            table.description,
+            table.deprecated,
+        );
+        table.rules.iter().copied().fold(schema, Schema::validate)
+    }
+
+    async fn open(&self, context: &Context, config: Value) -> Result<Value> {
+        let (api, operation) = (self.api.get()?, &self.table.open);
+        let caller = self.caller(&api, context);
+        let response = caller
+            .client
+            .send(caller.request_from(operation, &config, &|field| field.field.in_create)?)
+            .await?;
+        let answer =
+            caller.attributes(operation, &response, content(operation, &response.json()?))?;
+        let opened = caller.with_arguments(&answer, &config);
+        let lifetime = seconds_left(answer.at(self.table.lifetime))
+            .or_else(|| seconds_left(opened.at(self.table.lifetime)));
+        context.set_private(
+            json!({ "opened": Json::from(&opened), "lifetime": lifetime })
+                .to_string()
+                .into(),
+        );
+        self.schedule_renewal(context);
+        Ok(opened)
+    }
+
+    async fn renew(&self, context: &Context) -> Result<()> {
+        if let Some(operation) = &self.table.renew {
+            self.follow_up(context, operation).await?.or_error()?;
+        }
+        self.schedule_renewal(context);
+        Ok(())
+    }
+
+    async fn close(&self, context: &Context) -> Result<()> {
+        let Some(operation) = &self.table.close else {
+            return Ok(());
+        };
+        let response = self.follow_up(context, operation).await?;
+        let has_lapsed = matches!(response.status(), 404 | 410)
+            || response.status() == 401 && !self.table.credential.is_empty();
+        if has_lapsed {
+            Ok(())
+        } else {
+            response.or_error().map(drop)
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! A resource's objects, for `terraform query`.
+
+use async_trait::async_trait;
+
+use super::RestResource;
+use crate::provider::{Context, ListResource, Result, Results};
+use crate::rest::attributes::{self, Unset, field_at, parse_at};
+use crate::rest::call::Caller;
+use crate::rest::table::{List, Paging};
+use crate::rest::{paging, wire};
+use crate::schema::Schema;
+use crate::value::Value;
+
+const NAMES: [&str; 5] = ["display_name", "name", "title", "username", "slug"];
+
+pub struct RestList {
+    pub table: &'static List,
+    pub resource: RestResource,
+}
+
+#[async_trait]
+impl ListResource for RestList {
+    fn schema(&self) -> Schema {
+        attributes::schema(self.table.arguments, Unset::StaysNull, "", false)
+    }
+
+    async fn list(
+        &self,
+        context: &Context,
+        config: Value,
+        results: &mut Results<'_>,
+    ) -> Result<()> {
+        let (
+            api,
+            List {
+                arguments,
+                read,
+                carries,
+            },
+        ) = (self.resource.api.get()?, self.table);
+        let fresh_engine = || {
+            context.set_private(Vec::new());
+            self.resource
+                .engine(&api, context, &mut Value::Null, "read")
+        };
+        let caller = Caller {
+            fields: arguments,
+            ..fresh_engine()?.caller
+        };
+        let (items, response) = paging::all_items(
+            caller,
+            read,
+            read.paging.unwrap_or(Paging::LinkHeader),
+            &config,
+            results.room(),
+        )
+        .await?;
+        let response = response.or_error()?;
+        for item in items.iter().take(results.room()) {
+            let mut engine = fresh_engine()?;
+            let (listed, fields) = (engine.listed(read, &response, item)?, engine.table.fields);
+            let mut state = Value::object::<&str>([]);
+            for &names in engine.table.import_id {
+                let argument = carries
+                    .iter()
+                    .find(|(_, attribute)| *attribute == names)
+                    .map(|(name, _)| name);
+                let setting = || {
+                    Some(
+                        api.settings
+                            .get(field_at(arguments, &[argument?])?.setting?),
+                    )
+                };
+                let given = argument
+                    .and_then(|name| config.get(name).to_text())
+                    .or_else(|| setting()?.to_text());
+                let shown = || {
+                    listed
+                        .at(names)
+                        .to_text()
+                        .or_else(|| wire::text(wire::property(field_at(fields, names)?, item)))
+                };
+                state.set_at(
+                    names,
+                    given
+                        .or_else(shown)
+                        .and_then(|text| parse_at(fields, names, &text)),
+                );
+            }
+            let is_plain =
+                |name: &&str| field_at(fields, &[name]).is_some_and(|field| !field.sensitive);
+            let name = NAMES
+                .into_iter()
+                .filter(is_plain)
+                .find_map(|name| listed.get(name).to_text());
+            let name = name.unwrap_or_else(|| engine.import_id(&state));
+            // A list often abridges its items, so each is read as an import would read it.
+            if results.wants_whole_objects() {
+                let Some(whole) = engine.refresh(state).await? else {
+                    continue;
+                };
+                state = whole;
+            }
+            results.add(&name, state)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,36 @@
+use super::Names;
+
+/// What turns state of one schema version into that of the next.
+pub struct Upgrade {
+    pub from: i64,
+    pub changes: &'static [Change],
+}
+
+/// In these paths, `*` stands for each element of a list or map.
+#[derive(Clone, Copy)]
+pub enum Change {
+    Remove(Names),
+    /// Attributes of the object at this path, all at once, since two may swap names.
+    Rename(Names, &'static [(&'static str, &'static str)]),
+    /// A number or boolean becomes a string.
+    ToText(Names),
+    /// A value becomes a string of JSON.
+    ToJson(Names),
+    /// A value becomes a list of one.
+    Wrap(Names),
+    /// A list of one becomes its element.
+    Unwrap(Names),
+}
+
+impl Change {
+    pub(crate) fn path(self) -> Names {
+        match self {
+            Self::Remove(path)
+            | Self::Rename(path, _)
+            | Self::ToText(path)
+            | Self::ToJson(path)
+            | Self::Wrap(path)
+            | Self::Unwrap(path) => path,
+        }
+    }
+}
