@@ -31,6 +31,12 @@ enum Command {
     New(New),
     /// Build the provider and point Terraform at it
     Dev(Dev),
+    /// Write pages for the parts that are written by hand
+    Docs(Docs),
+    /// Serve an API on loopback that keeps objects and checks requests against the document
+    Mock(Mock),
+    /// Take each resource's example through its life, against that mock or a real API
+    Test(Test),
 }
 
 fn main() -> ExitCode {
@@ -43,6 +49,9 @@ fn main() -> ExitCode {
         Command::Hook(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::New(command) => command.run(),
+        Command::Docs(command) => command.run(),
+        Command::Mock(command) => command.run(),
+        Command::Test(command) => command.run(),
         Command::Dev(command) => command.run(),
     })
 }

@@ -324,6 +324,13 @@ pub fn is_version(word: &str) -> bool {
             .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
+/// The variable in the environment that a setting falls back to.
+pub fn variable(provider: &str, setting: &str) -> String {
+    format!("{provider}_{setting}")
+        .to_uppercase()
+        .replace('-', "_")
+}
+
 pub fn default_address(provider: &str) -> String {
     format!("terraform.local/local/{provider}")
 }

@@ -43,6 +43,8 @@ pub struct Build {
     pub reasons: BTreeMap<String, Reasons>,
     pub warnings: Vec<Problem>,
     pub source: Location,
+    /// None if the input was a provider code specification.
+    pub document: Option<Document>,
     /// What `tfsmith.lock` said before this run.
     pub(crate) published: Lock,
     /// The crate's folder, and the one for `tfsmith.lock`.
@@ -122,7 +124,7 @@ impl Input {
             .clone()
             .map_or_else(|| Lock::read(&lock_folder, &name), Ok)?;
 
-        let (mut skipped, mut reasons) = Default::default();
+        let (mut skipped, mut reasons, mut loaded) = (Vec::new(), BTreeMap::new(), None);
         let mut spec = if !is_code_spec {
             let configured = config
                 .overlays
@@ -143,7 +145,7 @@ impl Input {
                 &mut warnings,
             )?;
             normalise::upgrade(&mut document.tree);
-            let api = Api::new(&document);
+            let api = Api::new(loaded.insert(document));
             if api.operations.is_empty() {
                 return Err(Problem::new(
                     text.place(&["paths"]),
@@ -181,6 +183,7 @@ impl Input {
             reasons,
             warnings,
             source: text.location.clone(),
+            document: loaded,
             published: lock,
             out,
             lock_folder,

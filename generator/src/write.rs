@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
+use crate::docs::{FROM_PROVIDER, Texts};
 use crate::emit::{Files, Owner, manifest};
 use crate::problem::{Problem, Problems, Result};
 
@@ -22,18 +23,18 @@ pub struct Changes {
 }
 
 impl Changes {
-    /// `input` is the file that generation started from, which the user is free to have edited.
-    pub fn for_crate(folder: &Path, files: Files, input: Option<&Path>) -> Result<Self> {
-        let mut changes = Self {
+    pub fn within(folder: &Path) -> Self {
+        Self {
             folder: folder.to_owned(),
             ..Self::default()
-        };
+        }
+    }
+
+    /// `input` is the file that generation started from, which the user is free to have edited.
+    pub fn for_crate(folder: &Path, files: Files, input: Option<&Path>) -> Result<Self> {
+        let mut changes = Self::within(folder);
         let recorded = read(&folder.join(LEDGER))?.unwrap_or_default();
-        let mut recorded: BTreeMap<_, _> = recorded
-            .lines()
-            .filter_map(|line| line.split_once("  "))
-            .map(|(digest, path)| (path, digest))
-            .collect();
+        let mut recorded = digests(&recorded);
         let is_ours = !recorded.is_empty();
         let mut ledger = LEDGER_HEAD.to_owned();
         for (name, file) in files {
@@ -87,6 +88,9 @@ impl Changes {
                 continue;
             };
             if digest(&existing) != known {
+                if may_be_taken_over(name, &existing) {
+                    continue;
+                }
                 changes.conflicts.push(in_the_way(&path, true));
             }
             changes.removals.push(path);
@@ -139,6 +143,50 @@ impl Changes {
         }
         Ok(())
     }
+}
+
+fn digests(ledger: &str) -> BTreeMap<&str, &str> {
+    ledger
+        .lines()
+        .filter_map(|line| line.split_once("  "))
+        .map(|(digest, path)| (path, digest))
+        .collect()
+}
+
+fn may_be_taken_over(name: &str, content: &str) -> bool {
+    name.starts_with("examples/") || name.starts_with("docs/") && content.contains(FROM_PROVIDER)
+}
+
+/// The examples that the user has edited, and the pages that `tfsmith docs` wrote.
+pub fn taken_over(folder: &Path) -> Result<Texts> {
+    let ledger = read(&folder.join(LEDGER))?.unwrap_or_default();
+    let (recorded, mut texts) = (digests(&ledger), texts_under(folder, "examples")?);
+    texts.append(&mut texts_under(folder, "docs")?);
+    texts.retain(|name, text| {
+        may_be_taken_over(name, text) && recorded.get(&**name) != Some(&&*digest(text))
+    });
+    Ok(texts)
+}
+
+/// The pages and configurations below a folder of the crate, by their paths in the crate.
+pub fn texts_under(folder: &Path, inner: &str) -> Result<Texts> {
+    let mut texts = Texts::new();
+    for entry in fs::read_dir(folder.join(inner))
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
+        let name = format!("{inner}/{}", entry.file_name().display());
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) && !name.contains("/.") {
+            texts.append(&mut texts_under(folder, &name)?);
+        } else if [".md", ".tf", ".hcl"]
+            .iter()
+            .any(|ending| name.ends_with(ending))
+        {
+            texts.extend(read(&entry.path())?.map(|text| (name, text.replace("\r\n", "\n"))));
+        }
+    }
+    Ok(texts)
 }
 
 /// Writes one file that the user named.

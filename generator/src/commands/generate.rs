@@ -48,7 +48,11 @@ impl Gen {
         } else {
             None
         };
-        let mut changes = Changes::for_crate(&build.out, emit::emit(&build.spec)?, source)?;
+        let mut changes = Changes::for_crate(
+            &build.out,
+            emit::emit(&build.spec, &write::taken_over(&build.out)?)?,
+            source,
+        )?;
         let lock = Lock::of(&build.spec);
         changes.add(build.lock_folder.join(history::FILE_NAME), lock.to_text())?;
         if self.check {

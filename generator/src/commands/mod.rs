@@ -2,30 +2,36 @@
 
 mod dev;
 mod diff;
+mod docs;
 mod explain;
 mod generate;
 mod hook;
 mod init;
+mod mock;
 mod new;
 mod spec;
+mod test;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 pub use dev::Dev;
 pub use diff::Diff;
+pub use docs::Docs;
 pub use explain::Explain;
 pub use generate::Gen;
 pub use hook::Hook;
 pub use init::Init;
+pub use mock::Mock;
 pub use new::New;
 pub use spec::Spec;
+pub use test::Test;
 
 use crate::problem::{Problem, Problems, Result};
 
 const MOST_WARNINGS: usize = 8;
 /// Stages recurse as deep as a document nests, which is more than Windows gives a main thread.
-const STACK: usize = 64 << 20;
+pub(crate) const STACK: usize = 64 << 20;
 
 /// Runs a command, prints its errors, and gives the exit status.
 pub fn finish(command: impl FnOnce() -> Result<ExitCode> + Send) -> ExitCode {
@@ -75,7 +81,7 @@ fn print(text: &str) -> Result<ExitCode> {
 }
 
 /// `1 resource`, `2 resources`.
-fn count(number: usize, noun: &str) -> String {
+pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 

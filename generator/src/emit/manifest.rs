@@ -81,7 +81,10 @@ pub fn for_hand_written(fresh: &str, address: &str) -> String {
         .as_inline_table_mut()
         .into_iter()
         .for_each(InlineTable::fmt);
-    manifest["package"]["metadata"]["tfsmith"]["address"] = toml_edit::value(address);
+    let mut metadata = toml_edit::Table::new();
+    metadata.set_implicit(true);
+    metadata["tfsmith"] = toml_edit::Table::from_iter([("address", address)]).into();
+    manifest["package"]["metadata"] = metadata.into();
     manifest.to_string()
 }
 

@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
+use crate::docs;
 use crate::names::{self, Taken};
 use crate::problem::Result;
 use crate::spec::{self, Spec};
@@ -41,7 +42,8 @@ pub fn hook_file(name: &str, is_data_source: bool) -> String {
     format!("src/hooks/{folder}{}.rs", names::rust_module(name))
 }
 
-pub fn emit(spec: &Spec) -> Result<Files> {
+/// `kept` has the examples and pages that the user has taken over.
+pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
     let provider = &spec.provider;
     let mut generated = vec![
         (spec::FILE_NAME.to_owned(), spec::to_text(spec)),
@@ -134,6 +136,12 @@ pub fn emit(spec: &Spec) -> Result<Files> {
         "src/hooks/mod.rs".into(),
         templates::render("hooks_mod.rs", &listed)?,
     ));
+    for (path, content) in docs::generate(spec, kept)? {
+        match kept.get(&path).filter(|own| **own != content) {
+            Some(own) => created.push((path, own.clone())),
+            None => generated.push((path, content)),
+        }
+    }
     assemble(provider, generated, created)
 }
 

@@ -1,5 +1,7 @@
 //! The files that were embedded at build time: templates, and the runtime's source.
 
+use std::sync::LazyLock;
+
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior};
@@ -26,24 +28,28 @@ pub fn under(folder: &str) -> impl Iterator<Item = &'static str> {
 
 /// Nothing is escaped: callers pass checked names, or text that they have quoted themselves.
 pub fn render(name: &str, facts: &serde_json::Value) -> Result<String, Problem> {
-    let path = format!("templates/{name}.j2");
-    let source = EMBEDDED
-        .iter()
-        .find(|(other, _)| *other == path)
-        .map(|(_, source)| source.replace("\r\n", "\n"));
-    let source = source.ok_or_else(|| own_fault(&path, "the template is missing"))?;
-    let mut environment = Environment::new();
-    environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.set_auto_escape_callback(|_| AutoEscape::None);
-    let rendered = SyntaxConfig::builder()
-        .trim_blocks(true)
-        .keep_trailing_newline(true)
-        .build()
-        .and_then(|syntax| {
-            environment.set_syntax(syntax);
-            environment.render_named_str(&path, &source, Serde(facts))
+    static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
+        let mut environment = Environment::new();
+        environment.set_undefined_behavior(UndefinedBehavior::Strict);
+        environment.set_auto_escape_callback(|_| AutoEscape::None);
+        let syntax = SyntaxConfig::builder()
+            .trim_blocks(true)
+            .keep_trailing_newline(true)
+            .build();
+        environment.set_syntax(syntax.unwrap_or_default());
+        environment.set_loader(|path| {
+            Ok(EMBEDDED
+                .iter()
+                .find(|(other, _)| *other == path)
+                .map(|(_, source)| source.replace("\r\n", "\n")))
         });
-    rendered.map_err(|error| own_fault(&path, error))
+        environment
+    });
+    let path = format!("templates/{name}.j2");
+    ENVIRONMENT
+        .get_template(&path)
+        .and_then(|template| template.render(Serde(facts)))
+        .map_err(|error| own_fault(&path, error))
 }
 
 pub fn own_fault(place: &str, cause: impl ToString) -> Problem {

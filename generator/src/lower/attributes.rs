@@ -6,7 +6,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use super::{Inputs, evident, validators};
+use super::{Inputs, evident, examples, validators};
 use crate::names::{self, Taken, squash};
 use crate::normalise::{Api, Form, Handle, Schema, Variant};
 use crate::spec::{Attribute, Flag, Mode, Tag, Type, Validator};
@@ -538,6 +538,23 @@ impl<'d> Builder<'d> {
         }
         if let Some(request) = sides.request() {
             attribute.set(Flag::Deprecated, request.deprecated);
+            let element = match &request.form {
+                Form::Array(items) => self.api.schema(items),
+                _ => request.clone(),
+            };
+            let of_element = element
+                .example
+                .filter(|_| attribute.r#type.element().is_some())
+                .map(|example| Json::Array(vec![example.clone()]));
+            all()
+                .find_map(|side| side.example)
+                .or(of_element.as_ref())
+                .into_iter()
+                .for_each(|example| examples::give(&mut attribute, example));
+            attribute.format = element
+                .format
+                .clone()
+                .filter(|_| *attribute.r#type.innermost() == Type::String);
             attribute.set(
                 Flag::Nullable,
                 sides.update.as_ref().unwrap_or(request).nullable,

@@ -250,6 +250,12 @@ impl<'d> Binder<'_, 'd> {
             .retain(|flag| *flag == Flag::Sensitive && parameter.place != Place::Path);
         new.flags.extend([Flag::NotInCreate, Flag::NotInUpdate]);
         new.server_default = None;
+        // An optional parameter's example would put a filter or a switch in ours.
+        new.example = parameter
+            .example
+            .map(ToString::to_string)
+            .or(new.example)
+            .filter(|_| required);
 
         let namesake = self
             .attributes

@@ -6,7 +6,7 @@ use super::attributes::{self, Sides};
 use super::binding::{Binder, Binding};
 use super::resource::{operation_of, set_request};
 use super::views::Views;
-use super::{Inputs, behaviour, dotted, evident, overrides};
+use super::{Inputs, behaviour, dotted, evident, examples, overrides};
 use crate::discover::bodies::{self, Body};
 use crate::discover::{Call, Family, Op};
 use crate::names;
@@ -51,6 +51,11 @@ fn parts<'d>(
         ..Sides::default()
     };
     let (mut attributes, rules) = attributes::of_object(inputs, &call.name, &sides);
+    object
+        .first()
+        .and_then(|schema| call.main.request.as_ref()?.example.or(schema.example))
+        .into_iter()
+        .for_each(|example| examples::spread(&mut attributes, example));
     let whole = bare
         .first()
         .filter(|schema| schema.node.is_some())

@@ -84,6 +84,11 @@ pub fn is_creation_time(name: &str) -> bool {
         || has(&["creation", "create"]) && has(&["time", "timestamp", "date"])
 }
 
+/// Whether the server sets it, even where a schema for both directions requires it.
+pub fn is_assigned(name: &str) -> bool {
+    name == "id" || name == "updated_at" || is_creation_time(name)
+}
+
 /// Whether a description has a sentence to say that the server alone sets the value.
 pub fn is_stated_output(description: &str) -> bool {
     let mut sentences = description.split(['.', '\n']).map(str::trim);

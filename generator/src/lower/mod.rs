@@ -6,6 +6,7 @@ mod binding;
 mod call;
 mod data_source;
 mod evident;
+mod examples;
 mod key;
 mod list;
 mod overrides;
@@ -18,8 +19,9 @@ mod write_only;
 
 use std::collections::{BTreeMap, HashSet};
 
-pub use evident::is_credential;
+pub use evident::{is_assigned, is_credential};
 pub use provider::standard_settings;
+pub use validators::of_schema as validators_of;
 
 use crate::config::ConfigFile;
 use crate::discover::{Call, Discovery, LeftOut, Reasons};

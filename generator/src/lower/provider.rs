@@ -60,9 +60,7 @@ pub fn lower(inputs: Inputs, name: &str, spec: &mut Spec) {
         .iter_mut()
         .filter(|setting| setting.attribute.r#type == Type::String)
     {
-        let variable = format!("{name}_{}", setting.attribute.name)
-            .to_uppercase()
-            .replace('-', "_");
+        let variable = names::variable(name, &setting.attribute.name);
         let description = &mut setting.attribute.description;
         *description = format!("{description} Falls back to `{variable}` in the environment.")
             .trim_start()

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::attributes::{self, Sides};
 use super::binding::{Binder, Binding};
 use super::views::Views;
-use super::{Inputs, behaviour, evident, key, list, overrides, plain_text, write_only};
+use super::{Inputs, behaviour, evident, examples, key, list, overrides, plain_text, write_only};
 use crate::config::ResourceConfig;
 use crate::discover::bodies::Body;
 use crate::discover::{Family, Op};
@@ -26,7 +26,29 @@ pub fn lower<'d>(inputs: Inputs<'d>, family: &mut Family<'d>) -> Result<Resource
         creation: family.creation,
         ..Resource::default()
     };
-    let whole = lower_bodies(inputs, &views, written.as_ref(), &mut resource);
+    let always_exists = family.creation == Creation::Adopt && family.delete.is_none();
+    let whole = lower_bodies(
+        inputs,
+        &views,
+        written.as_ref(),
+        always_exists,
+        &mut resource,
+    );
+    if let Some(body) = &views.create {
+        let whole = family
+            .create
+            .and_then(|create| create.request.as_ref()?.example);
+        let inside = whole.map(|whole| {
+            body.envelope
+                .iter()
+                .fold(whole, |json, name| json.get(name).unwrap_or(&json[0]))
+        });
+        body.schema
+            .example
+            .into_iter()
+            .chain(inside)
+            .for_each(|example| examples::spread(&mut resource.attributes, example));
+    }
     let extras = behaviour::extra_calls(inputs, family, &mut resource);
 
     let mut binder = Binder {
@@ -129,6 +151,7 @@ fn lower_bodies<'d>(
     inputs: Inputs<'d>,
     views: &Views<'d>,
     written: Option<&Body<'d>>,
+    always_exists: bool,
     resource: &mut Resource,
 ) -> Option<String> {
     let api = inputs.api;
@@ -156,7 +179,7 @@ fn lower_bodies<'d>(
     }
     objects.read = objects.read.or_else(|| Some(Default::default()));
     (resource.attributes, resource.rules) = attributes::of_object(inputs, &resource.name, &objects);
-    if resource.creation == Creation::Adopt {
+    if always_exists {
         // Nothing is created, so the server already has a value for whatever its update requires.
         for attribute in resource
             .attributes
@@ -173,11 +196,7 @@ fn lower_bodies<'d>(
         .is_some_and(|(create, read)| create.identity == read.identity)
     {
         // One schema for both directions requires what the server assigns, too.
-        let is_assigned = |attribute: &&mut Attribute| {
-            attribute.name == "id"
-                || evident::is_creation_time(&attribute.name)
-                || attribute.name == "updated_at"
-        };
+        let is_assigned = |attribute: &&mut Attribute| evident::is_assigned(&attribute.name);
         resource
             .attributes
             .iter_mut()

@@ -37,6 +37,7 @@ pub struct Parameter<'d> {
     pub required: bool,
     pub description: &'d str,
     pub separator: Option<&'static str>,
+    pub example: Option<&'d Json>,
     pub schema: Handle<'d>,
 }
 
@@ -44,6 +45,7 @@ pub struct Content<'d> {
     pub media: &'d str,
     /// `None` for a media type that providers cannot speak.
     pub encoding: Option<Encoding>,
+    pub example: Option<&'d Json>,
     pub schema: Handle<'d>,
 }
 
@@ -124,6 +126,7 @@ impl<'d> Api<'d> {
                     required: true,
                     description: "",
                     separator: None,
+                    example: None,
                     schema: Handle::default(),
                 },
             }
@@ -197,9 +200,20 @@ impl<'d> Api<'d> {
             required: node["required"] == true,
             description: self.text(&node["description"]),
             separator,
+            example: example(node),
             schema,
         })
     }
+}
+
+fn example(node: &Json) -> Option<&Json> {
+    let named = || {
+        node["examples"]
+            .as_object()?
+            .values()
+            .find_map(|example| example.get("value"))
+    };
+    node.get("example").or_else(named).or(node.get("x-example"))
 }
 
 /// The best of a body's media types.
@@ -242,6 +256,7 @@ fn content(body: &Json, patching: bool) -> Option<Content<'_>> {
             Content {
                 media,
                 encoding,
+                example: example(node),
                 schema: schema.map(Handle::of).unwrap_or_default(),
             },
         )

@@ -40,6 +40,7 @@ pub struct Schema<'d> {
     pub description: &'d str,
     pub format: Option<String>,
     pub default: Option<&'d Json>,
+    pub example: Option<&'d Json>,
     pub nullable: bool,
     pub read_only: bool,
     pub write_only: bool,
@@ -337,6 +338,10 @@ impl<'d> Api<'d> {
         schema.default = schema
             .default
             .or(part.get("default").filter(|default| !default.is_null()));
+        schema.example = schema
+            .example
+            .or(part.get("example"))
+            .or(part["examples"].get(0));
         schema.format = schema.format.take().or(plain.format);
         schema.pattern = schema.pattern.take().or(plain.pattern);
         schema.minimum = schema.minimum.take().or(minimum);

@@ -29,6 +29,10 @@ record! {
         keyed_by: Names,
         validators: Vec<Validator>,
         description: String,
+        /// The document's example, as JSON text.
+        example: Option<String>,
+        /// The document's `format` for a string, to make an example from.
+        format: Option<String>,
     }
 }
 

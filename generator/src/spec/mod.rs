@@ -243,6 +243,22 @@ impl Spec {
         of.attributes(&self.shapes)
     }
 
+    pub fn attribute_at<'a>(
+        &'a self,
+        attributes: &'a [Attribute],
+        names: &[String],
+    ) -> Option<&'a Attribute> {
+        let (name, rest) = names.split_first()?;
+        let found = attributes
+            .iter()
+            .find(|attribute| attribute.name == *name)?;
+        if rest.is_empty() {
+            Some(found)
+        } else {
+            self.attribute_at(self.attributes_of(&found.r#type), rest)
+        }
+    }
+
     /// The top-level attributes of each thing, with its name.
     pub fn attribute_lists(&mut self) -> impl Iterator<Item = (&String, &mut Vec<Attribute>)> {
         let resources = self.resources.iter_mut().flat_map(

@@ -1,8 +1,7 @@
 //! Providers that have no OpenAPI document.
 
-use crate::support::assert_says;
 use crate::support::life::Life;
-use crate::tutorial::shell;
+use crate::support::{assert_says, shell};
 
 #[test]
 fn a_new_provider_passes_its_own_test_and_its_docs_are_current() {

@@ -1,4 +1,5 @@
 use crate::support::life::{Case, Life};
+use crate::support::{assert_says, shell};
 
 fn cases() -> Vec<Case> {
     vec![
@@ -178,10 +179,12 @@ fn cases() -> Vec<Case> {
 #[test]
 fn a_whole_organisation_lives_a_whole_life() {
     let mut life = Life::start("gitea");
+    live_test_suggests_what_was_removed(&life);
     // Terraform leaves sensitive values for the user to fill in.
     life.live(&cases(), |generated| {
         let lines = generated.lines().map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["data", "=", "null", ..] => r#"data = "token""#,
+            ["data", "=", "null", ..] => "",
+["name", "=", "\"DEPLOY_TOKEN\""] => "name = \"DEPLOY_TOKEN\"\ndata = \"token\"",
             ["config", "=", "null", ..] => r#"config = { url = "https://ci.example.invalid/hook", content_type = "form", secret = "s" }"#,
             _ => line,
         });
@@ -201,5 +204,52 @@ fn a_whole_organisation_lives_a_whole_life() {
             .get("/api/v1/repos/acme/site/actions/secrets")
             .unwrap()[0]["description"],
         ""
+    );
+}
+
+fn live_test_suggests_what_was_removed(life: &Life) {
+    let (folder, example) = (
+        tempfile::tempdir().unwrap(),
+        xtask::root().join("examples/gitea"),
+    );
+    let config = std::fs::read_to_string(example.join("tfsmith.yaml")).unwrap();
+    let removed = "color: { equivalence: spelling }";
+    assert!(config.contains(removed));
+    let config = config
+        .replace(removed, "")
+        .replace("name: gitea", "name: forge")
+        .replace("hooks: [user, webhook]", "");
+    std::fs::write(
+        folder.path().join("tfsmith.yaml"),
+        config.replace("../../..", &xtask::root().to_string_lossy()),
+    )
+    .unwrap();
+    std::fs::copy(
+        example.join("openapi.json"),
+        folder.path().join("openapi.json"),
+    )
+    .unwrap();
+    let exports: String = life
+        .server
+        .environment
+        .iter()
+        .map(|(name, value)| format!("export {}={value}\n", name.replace("GITEA", "FORGE")))
+        .collect();
+    let text = shell(
+        folder.path(),
+        &format!("{exports}tfsmith gen; echo yes | tfsmith test --live label"),
+        true,
+    );
+    assert_says(
+        &text,
+        &[
+            "This will create, change and then destroy 3 examples",
+            &format!("label: attributes: {removed}"),
+            "3 passed",
+        ],
+    );
+    assert_eq!(
+        life.server.get("/api/v1/orgs").unwrap(),
+        serde_json::json!([])
     );
 }

@@ -3,8 +3,11 @@
 #[macro_use]
 mod support;
 
+#[cfg(unix)]
+mod acceptance;
 mod authentication;
 mod by_hand;
+mod documentation;
 mod failures;
 mod gitea;
 mod hashicups;
@@ -16,4 +19,5 @@ mod postgres;
 mod protocol;
 mod requests;
 mod tutorial;
+mod upgrades;
 mod values;

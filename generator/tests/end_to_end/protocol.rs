@@ -29,7 +29,8 @@ fn apply_without_storing(run: &Run, secret: &str) {
     });
     assert!(!run.run("apply plan", 0).contains(secret));
     stored.extend(run.read("terraform.tfstate").bytes());
-    run.run("apply -refresh-only -auto-approve", 0);
+    // This one refreshes.
+    run.apply();
     stored.extend(run.read("terraform.tfstate").bytes());
     assert!(!String::from_utf8_lossy(&stored).contains(secret));
     run.assert_settled();

@@ -3,6 +3,7 @@
 mod configuration;
 mod hashicorp;
 mod input;
+mod mock;
 mod mutation;
 mod regeneration;
 mod snapshots;

@@ -117,7 +117,7 @@ fn no_mutation_panics_or_gives_a_specification_that_cannot_be_emitted() {
         (0..rng.u8(1..8)).for_each(|_| mutate(&mut rng, &mut tree));
         let run = std::panic::AssertUnwindSafe(|| {
             let spec = build(&text(tree.to_string())).ok()?.spec;
-            tfsmith::emit::emit(&spec).unwrap();
+            tfsmith::emit::emit(&spec, &Default::default()).unwrap();
             assert_eq!(
                 build(&text(tfsmith::spec::to_text(&spec))).unwrap().spec,
                 spec

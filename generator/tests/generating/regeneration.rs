@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Project, assert_says, files};
+use crate::support::{PETS, Project, assert_says, files};
 
 #[test]
 fn the_same_input_gives_the_same_bytes_and_touches_nothing() {
@@ -82,4 +82,156 @@ fn an_older_tfsmith_refuses_a_newer_lock() {
     project.ok("gen");
     project.replace("tfsmith.lock", env!("CARGO_PKG_VERSION"), "99.0.0");
     project.fails("gen", &["tfsmith 99.0.0", "upgrade tfsmith"]);
+}
+
+const AGE: &str = "age: { type: integer, maximum: 99999999999999999999999 }";
+
+#[test]
+fn an_edited_example_stays_and_is_shown_in_the_docs() {
+    let (project, example) = (
+        Project::pets(""),
+        "out/examples/resources/pets_pet/resource.tf",
+    );
+    project.ok("gen");
+    project.replace(example, "example_pet", "Rex");
+    for _ in 0..2 {
+        project.ok("gen");
+        assert_says(&project.read(example), &["Rex"]);
+        assert_says(&project.read("out/docs/resources/pet.md"), &["Rex"]);
+    }
+    project.ok("gen --check");
+}
+
+#[test]
+fn a_new_operation_renames_nothing() {
+    let project = Project::pets("");
+    project.replace("openapi.yaml", "  /pets", "  /owners/{owner}/pets");
+    assert_says(&project.ok("gen"), &["1 resource: pets_pet"]);
+    let paths = &PETS[PETS.find("  /pets:").unwrap()..PETS.find("components:").unwrap()];
+    project.replace(
+        "openapi.yaml",
+        "components:",
+        &format!("{paths}components:"),
+    );
+    // Deleting the crate forgets nothing either.
+    fs::remove_dir_all(project.path("out")).unwrap();
+    project.ok("gen --report report.json");
+    let report: serde_json::Value = project.read("report.json").parse().unwrap();
+    assert_eq!(
+        (
+            &report["resources"][0]["name"],
+            &report["resources"][0]["create"]
+        ),
+        (&"pet".into(), &"POST /owners/{owner}/pets".into())
+    );
+    assert_eq!(report["resources"][1]["create"], "POST /pets");
+}
+
+#[test]
+fn a_run_that_cannot_write_leaves_the_old_output() {
+    let project = Project::pets("");
+    project.ok("gen");
+    let before = files(&project.path(""));
+    fs::create_dir(project.path("out/src/generated/resources/.pet.rs.new")).unwrap();
+    project.write(
+        "new.yaml",
+        PETS.replace(AGE, &format!("{AGE}\n        colour: {{ type: string }}")),
+    );
+    project.fails("gen new.yaml", &["pet.rs: cannot be written"]);
+    fs::remove_file(project.path("new.yaml")).unwrap();
+    assert_eq!(files(&project.path("")), before);
+}
+
+#[test]
+fn a_breaking_change_is_held_until_it_is_accepted() {
+    let project = Project::pets("");
+    project.ok("gen");
+    project.replace("openapi.yaml", AGE, "");
+    let before = files(&project.path(""));
+    project.fails(
+        "gen",
+        &["resource `pets_pet`: `age` is removed", "--accept-breaking"],
+    );
+    assert_eq!(files(&project.path("")), before);
+    project.ok("gen --accept-breaking");
+    project.ok("gen --check");
+    assert_says(
+        &project.read("out/src/generated/resources/pet.rs"),
+        &["version: 1", "Change::Remove(&[\"age\"])"],
+    );
+}
+
+#[test]
+fn what_cannot_be_converted_needs_a_hook() {
+    let project = Project::pets("");
+    project.ok("gen");
+    project.replace(
+        "openapi.yaml",
+        "name: { type: string,",
+        "name: { type: integer,",
+    );
+    project.fails(
+        "gen --accept-breaking",
+        &["has no `name` that tfsmith can convert", "tfsmith hook pet"],
+    );
+    assert_says(
+        &project.run("hook pet --accept-breaking", 0).1,
+        &["set it in `upgrade` in src/hooks/pet.rs"],
+    );
+}
+
+#[test]
+fn diff_speaks_in_terraforms_terms() {
+    let project = Project::pets("");
+    let update = "put:\n      requestBody: { content: { application/json: { schema: { $ref: '#/components/schemas/Pet' } } } }";
+    for (old, new, raise, expected) in [
+        ("", "", "patch", "The schemas are the same"),
+        (
+            "type: integer",
+            "type: number",
+            "patch",
+            "The schemas are the same",
+        ),
+        (
+            "age:",
+            "colour: { type: string }\n        age:",
+            "minor",
+            "`colour` is added",
+        ),
+        (
+            "type: integer",
+            "deprecated: true, type: integer",
+            "minor",
+            "`age` is deprecated",
+        ),
+        (
+            "type: integer",
+            "type: string",
+            "major",
+            "`age` changes from number to string",
+        ),
+        ("[name]", "[name, age]", "major", "`age` becomes required"),
+        (update, "", "major", "`age` now forces replacement"),
+        (
+            "  /pets/{id}:",
+            "  x-gone:",
+            "major",
+            "resource `pets_pet` is removed",
+        ),
+    ] {
+        project.write("new.yaml", PETS.replacen(old, new, 1));
+        assert_says(
+            &project.ok("diff openapi.yaml new.yaml"),
+            &[expected, &format!("Raise the {raise}")],
+        );
+        assert_eq!(
+            project.json("diff openapi.yaml new.yaml --format json")["raise"],
+            raise
+        );
+    }
+    project.ok("gen");
+    assert_says(
+        &project.ok("diff tfsmith.lock new.yaml --format markdown"),
+        &["## Breaking changes\n\n- resource `pets_pet` is removed"],
+    );
 }

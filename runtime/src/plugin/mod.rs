@@ -2,6 +2,7 @@
 
 mod calls;
 mod convert;
+mod describe;
 mod grpc;
 mod listener;
 mod logging;
@@ -25,7 +26,8 @@ const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca
 /// Serves `provider` until Terraform is done with it. This is all that `main` has to do.
 ///
 /// With the argument `--debug`, optionally followed by the provider's source address, it prints a
-/// `TF_REATTACH_PROVIDERS` value and serves any number of runs until interrupted.
+/// `TF_REATTACH_PROVIDERS` value and serves any number of runs until interrupted. `--schema`
+/// prints what `tfsmith docs` needs.
 pub fn serve(provider: impl Provider) -> ExitCode {
     match run(Box::new(provider)) {
         Ok(()) => ExitCode::SUCCESS,
@@ -40,9 +42,12 @@ fn run(provider: Box<dyn Provider>) -> Result<()> {
     let mut arguments = std::env::args_os()
         .skip(1)
         .map(|a| a.to_string_lossy().into_owned());
-    let debug = arguments
-        .next()
-        .is_some_and(|flag| flag == "--debug" || flag == "-debug");
+    let flag = arguments.next().unwrap_or_default();
+    if flag == "--schema" {
+        let schema = describe::describe(&Host::new(provider)).to_string();
+        return Ok(std::io::stdout().write_all(schema.as_bytes())?);
+    }
+    let debug = flag == "--debug" || flag == "-debug";
     if !debug {
         check_parent()?;
     }

@@ -10,6 +10,7 @@ use std::borrow::Cow;
 pub use attribute::{Attribute, AttributePlan};
 pub(crate) use attribute::{Content, Presence};
 pub use validator::Validator;
+#[cfg(feature = "rest")]
 pub(crate) use validator::parse_duration;
 
 use crate::value::{Path, Type, Value};

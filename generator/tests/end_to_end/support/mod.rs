@@ -1,9 +1,11 @@
 pub mod life;
 pub mod mock;
 mod run;
+mod shell;
 pub mod tls;
 
 pub use run::{Run, assert_says, build};
+pub use shell::shell;
 
 /// Declares tests that each run once under Terraform and once under OpenTofu.
 macro_rules! in_both {

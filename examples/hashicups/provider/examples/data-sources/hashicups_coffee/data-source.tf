@@ -1,0 +1,3 @@
+data "hashicups_coffee" "example" {
+  id = 1
+}

@@ -1,0 +1,2 @@
+data "hashicups_coffees" "example" {
+}

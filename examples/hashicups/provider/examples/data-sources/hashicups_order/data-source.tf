@@ -1,0 +1,3 @@
+data "hashicups_order" "example" {
+  id = 1
+}

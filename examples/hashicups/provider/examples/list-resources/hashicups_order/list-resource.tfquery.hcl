@@ -1,0 +1,3 @@
+list "hashicups_order" "example" {
+  provider = hashicups
+}

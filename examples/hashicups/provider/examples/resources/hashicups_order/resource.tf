@@ -1,0 +1,10 @@
+resource "hashicups_order" "example" {
+  items = [
+    {
+      coffee = {
+        id = 1
+      }
+      quantity = 1
+    },
+  ]
+}

@@ -1,0 +1,3 @@
+data "postgres_contact" "example" {
+  id = 1
+}

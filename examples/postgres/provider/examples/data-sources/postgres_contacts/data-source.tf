@@ -1,0 +1,2 @@
+data "postgres_contacts" "example" {
+}

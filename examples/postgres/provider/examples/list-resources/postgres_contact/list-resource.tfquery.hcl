@@ -1,0 +1,3 @@
+list "postgres_contact" "example" {
+  provider = postgres
+}

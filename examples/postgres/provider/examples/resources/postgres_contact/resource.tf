@@ -1,0 +1,4 @@
+resource "postgres_contact" "example" {
+  name  = "Front desk"
+  email = "example@example.com"
+}

@@ -1,0 +1,59 @@
+//! Takes resources' examples through their life in the real CLI.
+//!
+//! All go through each step together, in one module, which orders parents first and keeps the
+//! number of CLI runs the same for any number of resources.
+
+mod cases;
+mod cli;
+mod findings;
+mod report;
+mod steps;
+
+pub use cases::cases;
+pub use cli::Cli;
+pub use report::{junit, table};
+pub use steps::run;
+
+use crate::spec::Resource;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Step {
+    Create,
+    Plan,
+    Update,
+    Import,
+    Destroy,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Open,
+    Passed,
+    Failed(Step, String),
+    Skipped(String),
+}
+
+pub struct Case<'a> {
+    pub resource: &'a Resource,
+    pub type_name: String,
+    pub example: String,
+    /// The positions of the cases that it refers to.
+    parents: Vec<usize>,
+    /// Arguments, as HCL, in place of the example's: references to parents, and then an update.
+    links: Vec<(String, String)>,
+    update: Vec<(String, String)>,
+    pub verdict: Verdict,
+    findings: Vec<findings::Finding>,
+}
+
+impl Case<'_> {
+    fn address(&self) -> String {
+        format!("{}.example", self.type_name)
+    }
+
+    fn fail(&mut self, step: Step, cause: impl ToString) {
+        if self.verdict == Verdict::Open {
+            self.verdict = Verdict::Failed(step, cause.to_string());
+        }
+    }
+}

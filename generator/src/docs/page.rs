@@ -1,0 +1,269 @@
+//! What a page says, whether it comes from a specification or from a built provider's `--schema`.
+
+use serde::Deserialize;
+
+use crate::spec::{Attribute, Flag, Mode, Names, Resource, Spec, Type, Validator};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    #[default]
+    Provider,
+    Resource,
+    DataSource,
+    EphemeralResource,
+    ListResource,
+    Action,
+    Function,
+}
+
+impl Kind {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Provider => "Provider",
+            Self::Resource => "Resource",
+            Self::DataSource => "Data Source",
+            Self::EphemeralResource => "Ephemeral Resource",
+            Self::ListResource => "List Resource",
+            Self::Action => "Action",
+            Self::Function => "Function",
+        }
+    }
+
+    fn slug(self) -> String {
+        self.title().to_lowercase().replace(' ', "-")
+    }
+
+    pub fn example_path(self, type_name: &str) -> String {
+        match self {
+            Self::Provider => "examples/provider/provider.tf".into(),
+            Self::ListResource => {
+                format!("examples/list-resources/{type_name}/list-resource.tfquery.hcl")
+            }
+            _ => format!("examples/{0}s/{type_name}/{0}.tf", self.slug()),
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Page {
+    pub kind: Kind,
+    pub name: String,
+    pub description: String,
+    pub deprecated: bool,
+    pub rules: Vec<Validator>,
+    pub members: Vec<Member>,
+    pub identity: Vec<String>,
+    pub import_id: Option<String>,
+    /// A function's.
+    pub signature: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Member {
+    pub name: String,
+    pub r#type: String,
+    pub mode: Mode,
+    pub flags: Vec<Flag>,
+    /// As JSON text.
+    pub default: Option<String>,
+    pub description: String,
+    pub rules: Vec<Validator>,
+    pub members: Vec<Member>,
+    /// The shared shape that it has. Only the first with each shape lists its members.
+    pub shape: Option<String>,
+}
+
+impl Page {
+    pub fn path(&self) -> String {
+        match self.kind {
+            Kind::Provider => "docs/index.md".into(),
+            kind => format!("docs/{}s/{}.md", kind.slug(), self.name),
+        }
+    }
+
+    pub fn type_name(&self, provider: &str) -> String {
+        match self.kind {
+            Kind::Provider => provider.to_owned(),
+            Kind::Function => self.name.clone(),
+            _ => format!("{provider}_{}", self.name),
+        }
+    }
+
+    pub fn example_path(&self, provider: &str) -> String {
+        self.kind.example_path(&self.type_name(provider))
+    }
+}
+
+pub fn all(spec: &Spec) -> impl Iterator<Item = Page> {
+    let page = move |kind,
+                     name: &str,
+                     description: &str,
+                     deprecated,
+                     attributes: &[Attribute],
+                     rules: &[Validator]| Page {
+        kind,
+        name: name.to_owned(),
+        description: description.to_owned(),
+        deprecated,
+        rules: rules.to_vec(),
+        members: members(spec, attributes, &mut Vec::new()),
+        ..Page::default()
+    };
+    let settings: Vec<_> = spec
+        .provider
+        .settings
+        .iter()
+        .map(|setting| setting.attribute.clone())
+        .collect();
+    let resources = spec.resources.iter().map(move |r| {
+        let mut page = page(
+            Kind::Resource,
+            &r.name,
+            &r.description,
+            r.deprecated,
+            &r.attributes,
+            &r.rules,
+        );
+        page.members.push(timeouts());
+        Page {
+            identity: identity(spec, r),
+            import_id: Some(import_id(&r.import_id)),
+            ..page
+        }
+    });
+    let lists = spec.resources.iter().filter_map(move |r| {
+        let description = format!(
+            "Finds the objects of {}_{}, for `terraform query`.",
+            spec.provider.name, r.name
+        );
+        Some(page(
+            Kind::ListResource,
+            &r.name,
+            &description,
+            r.deprecated,
+            &r.list.as_ref()?.arguments,
+            &[],
+        ))
+    });
+    [page(
+        Kind::Provider,
+        "",
+        &spec.provider.description,
+        false,
+        &settings,
+        &[],
+    )]
+    .into_iter()
+    .chain(resources)
+    .chain(lists)
+    .chain(spec.data_sources.iter().map(move |s| {
+        page(
+            Kind::DataSource,
+            &s.name,
+            &s.description,
+            s.deprecated,
+            &s.attributes,
+            &[],
+        )
+    }))
+    .chain(spec.ephemeral_resources.iter().map(move |e| {
+        page(
+            Kind::EphemeralResource,
+            &e.name,
+            &e.description,
+            e.deprecated,
+            &e.attributes,
+            &e.rules,
+        )
+    }))
+    .chain(spec.actions.iter().map(move |a| {
+        page(
+            Kind::Action,
+            &a.name,
+            &a.description,
+            a.deprecated,
+            &a.attributes,
+            &a.rules,
+        )
+    }))
+}
+
+fn import_id(parts: &[Names]) -> String {
+    let parts: Vec<_> = parts
+        .iter()
+        .map(|names| names.join(".").to_uppercase())
+        .collect();
+    if parts.is_empty() {
+        "this".into()
+    } else {
+        parts.join("/")
+    }
+}
+
+/// Named as the runtime names them. It gives no identity that would hold a secret.
+fn identity(spec: &Spec, resource: &Resource) -> Vec<String> {
+    let parts = resource.import_id.iter().map(|path| {
+        let last = spec
+            .attribute_at(&resource.attributes, path)
+            .filter(|attribute| !attribute.has(Flag::Sensitive))?;
+        let is_unique = resource
+            .import_id
+            .iter()
+            .filter(|other| other.last() == path.last())
+            .count()
+            == 1;
+        Some(if is_unique {
+            last.name.clone()
+        } else {
+            path.join("_")
+        })
+    });
+    parts.collect::<Option<_>>().unwrap_or_default()
+}
+
+fn timeouts() -> Member {
+    let description = "How long `create`, `update` and `delete` (each 20 minutes by default) and `read` (5 minutes) may take, as in `\"90s\"`.";
+    Member {
+        name: "timeouts".into(),
+        r#type: "block".into(),
+        description: description.into(),
+        ..Member::default()
+    }
+}
+
+fn members<'a>(
+    spec: &'a Spec,
+    attributes: &'a [Attribute],
+    shown: &mut Vec<&'a String>,
+) -> Vec<Member> {
+    let member = |attribute: &'a Attribute| {
+        let shape = if let Type::Shape(name) = attribute.r#type.innermost() {
+            Some(name)
+        } else {
+            None
+        };
+        let is_repeat = shape.is_some_and(|name| shown.contains(&name));
+        shown.extend(shape.filter(|_| !is_repeat));
+        Member {
+            name: attribute.name.clone(),
+            r#type: attribute.r#type.in_terraform(),
+            mode: attribute.mode,
+            flags: attribute.flags.iter().copied().collect(),
+            default: attribute.server_default.clone().filter(|text| {
+                attribute.mode == Mode::Optional && !["\"\"", "{}"].contains(&&**text)
+            }),
+            description: attribute.description.clone(),
+            rules: attribute.validators.clone(),
+            members: if is_repeat {
+                Vec::new()
+            } else {
+                members(spec, spec.attributes_of(&attribute.r#type), shown)
+            },
+            shape: shape.cloned(),
+        }
+    };
+    attributes.iter().map(member).collect()
+}

@@ -1,0 +1,418 @@
+//! The objects that the server holds, and what each operation does to them.
+
+use std::collections::HashMap;
+
+use serde_json::{Value as Json, json};
+
+use super::Refusal;
+use super::http::Reply;
+use super::routes::Call;
+use super::view::{self, at, put};
+use crate::normalise::Api;
+use crate::spec::{
+    Creation, Encoding, Flag, Gone, Mode, Names, Operation, Place, Resource, Source, Spec, Type,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Create,
+    Read,
+    List,
+    Update,
+    Delete,
+    /// An extra call's write, which never replaces the rest of the object.
+    Amend,
+}
+
+pub struct Store<'d> {
+    api: &'d Api<'d>,
+    spec: &'d Spec,
+    roles: HashMap<String, (&'d Resource, &'d Operation, Role)>,
+    /// By resource, each in the terms of requests, with its parameters among its properties.
+    objects: HashMap<&'d str, Vec<Json>>,
+    last_id: u64,
+    last_key: Json,
+}
+
+fn text(json: &Json) -> String {
+    json.as_str()
+        .map_or_else(|| json.to_string(), str::to_owned)
+}
+
+impl<'d> Store<'d> {
+    pub fn new(api: &'d Api<'d>, spec: &'d Spec) -> Self {
+        let mut roles = HashMap::new();
+        for resource in &spec.resources {
+            let own = [
+                (&resource.create, Role::Create),
+                (&resource.read, Role::Read),
+                (&resource.update, Role::Update),
+                (&resource.delete, Role::Delete),
+            ];
+            let extras = resource
+                .extras
+                .iter()
+                .flat_map(|extra| [(&extra.write, Role::Amend), (&extra.read, Role::Read)]);
+            let operations = own
+                .into_iter()
+                .chain(extras)
+                .filter_map(|(operation, role)| Some((operation.as_ref()?, role)));
+            for (operation, role) in
+                operations.chain(resource.list.iter().map(|list| (&list.read, Role::List)))
+            {
+                roles
+                    .entry(operation.to_string())
+                    .or_insert((resource, operation, role));
+            }
+        }
+        Self {
+            api,
+            spec,
+            roles,
+            objects: HashMap::new(),
+            last_id: 0,
+            last_key: Json::Null,
+        }
+    }
+
+    pub fn serve(&mut self, call: &Call<'d>, body: Json) -> Result<Reply, Refusal> {
+        let documented = call
+            .operation
+            .statuses
+            .iter()
+            .filter_map(|status| status.parse().ok())
+            .filter(|status| (200..300).contains(status));
+        let made_up = call
+            .operation
+            .response
+            .as_ref()
+            .map(|content| view::made_up(self.api, "", &self.api.schema(&content.schema), 0));
+        let mut reply = Reply {
+            status: documented.min().unwrap_or(200),
+            body: made_up.unwrap_or_default(),
+            location: None,
+        };
+        let Some(&(resource, operation, role)) = self.roles.get(&call.operation.to_string()) else {
+            self.finish_job(call, &mut reply.body);
+            return Ok(reply);
+        };
+        let address = self.address(resource, operation, role, call);
+        let mut objects = self.objects.remove(&*resource.name).unwrap_or_default();
+        let outcome = self.apply(resource, (operation, role), &mut objects, &address, body);
+        self.objects.insert(&resource.name, objects);
+        match outcome? {
+            None if resource.gone.contains(&Gone::Empty) && role == Role::Read => {
+                reply.body = json!({})
+            }
+            None => return Err((404, format!("there is no such {}", resource.name))),
+            Some(held) if operation.paging.is_some() => {
+                let items = held
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .map(|object| self.shown(resource, object, false));
+                reply.body = Json::Null;
+                put(
+                    &mut reply.body,
+                    &operation.response_envelope,
+                    items.collect(),
+                );
+            }
+            Some(held) => {
+                if role == Role::Create {
+                    reply.location = self.location(resource, &held);
+                    self.last_key = at(&held, &self.wire(resource, &resource.key)).clone();
+                }
+                let mut shown = self.shown(resource, &held, role == Role::Create);
+                if let Some(name) = &operation.returns_only {
+                    shown = at(&shown, &self.wire(resource, std::slice::from_ref(name))).clone();
+                }
+                if !operation.returns_other
+                    && role != Role::Delete
+                    && (call.operation.response.is_some() || role != Role::Update)
+                {
+                    reply.body = Json::Null;
+                    put(&mut reply.body, &operation.response_envelope, shown);
+                } else if reply.body.get("id").is_some()
+                    && role == Role::Create
+                    && resource.job.is_none()
+                {
+                    reply.body["id"] = self.last_key.clone();
+                }
+            }
+        }
+        Ok(reply)
+    }
+
+    /// The object that was acted on, or a list's objects. None if there is no such object.
+    fn apply(
+        &mut self,
+        resource: &Resource,
+        (operation, role): (&Operation, Role),
+        objects: &mut Vec<Json>,
+        address: &[(Names, Json)],
+        body: Json,
+    ) -> Result<Option<Json>, Refusal> {
+        let mut sent = Json::Null;
+        let only = operation
+            .sends_only
+            .as_ref()
+            .map(|name| self.wire(resource, std::slice::from_ref(name)))
+            .unwrap_or_default();
+        put(
+            &mut sent,
+            &only,
+            at(&body, &operation.request_envelope).clone(),
+        );
+        let identity: Vec<_> = resource
+            .import_id
+            .iter()
+            .map(|names| self.wire(resource, names))
+            .collect();
+        // An update may name its object in its body, and a create does.
+        let in_body = identity.iter().filter(|path| {
+            !at(&sent, path).is_null() && address.iter().all(|(other, _)| other != *path)
+        });
+        let known: Vec<_> = address
+            .iter()
+            .filter(|(path, _)| identity.contains(path))
+            .cloned()
+            .chain(in_body.map(|path| (path.clone(), at(&sent, path).clone())))
+            .collect();
+        let fits = |object: &Json| {
+            known
+                .iter()
+                .all(|(path, value)| text(at(object, path)) == text(value))
+        };
+        if operation.paging.is_some() {
+            return Ok(Some(
+                objects
+                    .iter()
+                    .filter(|object| fits(object))
+                    .cloned()
+                    .collect(),
+            ));
+        }
+        let is_addressed = role != Role::Create || known.len() == identity.len();
+        let index = match objects.iter().position(fits).filter(|_| is_addressed) {
+            Some(_)
+                if role == Role::Create
+                    && resource.creation == Creation::New
+                    && resource
+                        .update
+                        .as_ref()
+                        .is_none_or(|update| update.to_string() != operation.to_string()) =>
+            {
+                return Err((409, format!("this {} exists already", resource.name)));
+            }
+            Some(index) => index,
+            None if role == Role::Create
+                || resource.creation == Creation::Adopt && resource.delete.is_none() =>
+            {
+                objects.push(self.fresh(resource));
+                objects.len() - 1
+            }
+            None => return Ok(None),
+        };
+        let held = &mut objects[index];
+        match role {
+            Role::Delete => return Ok(Some(objects.remove(index))),
+            Role::Read | Role::List => {}
+            _ if operation.encoding == Some(Encoding::JsonPatch) => {
+                for step in sent.as_array().into_iter().flatten() {
+                    let path = step["path"]
+                        .as_str()
+                        .unwrap_or_default()
+                        .split('/')
+                        .skip(1)
+                        .map(|name| name.replace("~1", "/").replace("~0", "~"));
+                    put(held, &path.collect::<Vec<_>>(), step["value"].clone());
+                }
+            }
+            _ => {
+                let before = held.clone();
+                let replaces = operation.method == "PUT" && role != Role::Amend;
+                if replaces {
+                    // What no update can carry is not the update's to take away.
+                    let writable = resource
+                        .attributes
+                        .iter()
+                        .filter(|a| a.mode != Mode::Computed && !a.has(Flag::NotInUpdate));
+                    writable.for_each(|attribute| held[attribute.wire_name()] = Json::Null);
+                }
+                merge(held, &sent);
+                identity
+                    .iter()
+                    .filter(|path| at(&sent, path).is_null())
+                    .for_each(|path| put(held, path, at(&before, path).clone()));
+            }
+        }
+        address
+            .iter()
+            .filter(|(path, _)| at(&sent, path).is_null())
+            .for_each(|(path, value)| put(held, path, value.clone()));
+        Ok(Some(held.clone()))
+    }
+
+    /// A new object, with a value for all that identifies it.
+    fn fresh(&mut self, resource: &Resource) -> Json {
+        self.last_id += 1;
+        let (id, mut object) = (self.last_id, json!({}));
+        let read = resource
+            .read
+            .iter()
+            .chain(&resource.delete)
+            .filter_map(|own| {
+                self.api
+                    .operations
+                    .iter()
+                    .find(|other| other.to_string() == own.to_string())
+            });
+        let wants_uuid = read
+            .filter_map(|read| read.parameters.iter().rfind(|p| p.place == Place::Path))
+            .any(|p| self.api.schema(&p.schema).format.as_deref() == Some("uuid"));
+        for names in &resource.import_id {
+            let value = match self
+                .spec
+                .attribute_at(&resource.attributes, names)
+                .map(|attribute| &attribute.r#type)
+            {
+                Some(Type::String) if wants_uuid => {
+                    json!(format!("00000000-0000-4000-8000-{id:012}"))
+                }
+                Some(Type::String) => json!(id.to_string()),
+                _ => json!(id),
+            };
+            put(&mut object, &self.wire(resource, names), value);
+        }
+        object
+    }
+
+    fn shown(&self, resource: &Resource, held: &Json, is_new: bool) -> Json {
+        let mut shown = view::object(self.spec, &resource.attributes, held, is_new);
+        if let Some((wait, done)) = resource
+            .wait
+            .as_ref()
+            .and_then(|wait| Some((wait, wait.done.first()?)))
+        {
+            put(&mut shown, &wait.at, json!(done));
+        }
+        shown
+    }
+
+    /// An attribute's path as the path of its property in requests.
+    fn wire(&self, resource: &Resource, names: &[String]) -> Names {
+        let steps = (1..=names.len()).filter_map(|length| {
+            self.spec
+                .attribute_at(&resource.attributes, &names[..length])
+        });
+        steps
+            .map(|attribute| attribute.wire_name().to_owned())
+            .collect()
+    }
+
+    /// The properties that a request's parameters stand for, with their values.
+    fn address(
+        &self,
+        resource: &Resource,
+        operation: &Operation,
+        role: Role,
+        call: &Call,
+    ) -> Vec<(Names, Json)> {
+        let bound = operation.parameters.iter().filter_map(|parameter| {
+            let Source::Attribute(names) = &parameter.source else {
+                return None;
+            };
+            let names = if role == Role::List {
+                resource.list.as_ref()?.carries.get(names.first()?)?
+            } else {
+                names
+            };
+            let value = call.value(parameter.place, &parameter.name)?;
+            let is_text = matches!(
+                self.spec.attribute_at(&resource.attributes, names)?.r#type,
+                Type::String | Type::DateTime
+            );
+            Some((
+                self.wire(resource, names),
+                value
+                    .parse()
+                    .ok()
+                    .filter(|_| !is_text)
+                    .unwrap_or_else(|| json!(value)),
+            ))
+        });
+        bound.collect()
+    }
+
+    fn location(&self, resource: &Resource, held: &Json) -> Option<String> {
+        let item = resource
+            .read
+            .iter()
+            .filter(|read| read.paging.is_none())
+            .chain(&resource.delete)
+            .next()?;
+        let filled = item
+            .parameters
+            .iter()
+            .filter(|parameter| parameter.place == Place::Path)
+            .fold(item.path.clone(), |path, parameter| {
+                let Source::Attribute(names) = &parameter.source else {
+                    return path;
+                };
+                let value = text(at(held, &self.wire(resource, names)));
+                path.replace(
+                    &format!("{{{}}}", parameter.name),
+                    &percent_encoding::utf8_percent_encode(
+                        &value,
+                        percent_encoding::NON_ALPHANUMERIC,
+                    )
+                    .to_string(),
+                )
+            });
+        Some(filled).filter(|_| {
+            item.parameters.iter().any(|p| {
+                p.place == Place::Path && p.source == Source::Attribute(resource.key.clone())
+            })
+        })
+    }
+
+    /// Every job is done by the time that it is asked about.
+    fn finish_job(&self, call: &Call, body: &mut Json) {
+        let jobs = self
+            .spec
+            .resources
+            .iter()
+            .map(|resource| &resource.job)
+            .chain(self.spec.actions.iter().map(|action| &action.job));
+        let Some(job) = jobs
+            .flatten()
+            .find(|job| job.path == call.operation.path && call.operation.method == "GET")
+        else {
+            return;
+        };
+        *body = json!({ "status": "succeeded", "resource_id": self.last_key });
+        job.status
+            .iter()
+            .for_each(|status| put(body, &status.at, json!(status.done.first())));
+    }
+}
+
+fn merge(held: &mut Json, patch: &Json) {
+    match patch {
+        Json::Object(changes) if held.is_object() => {
+            changes.iter().for_each(|(name, change)| {
+                if change.is_null() {
+                    held[name] = Json::Null
+                } else {
+                    merge(&mut held[name], change)
+                }
+            });
+            held.as_object_mut()
+                .into_iter()
+                .for_each(|entries| entries.retain(|_, value| !value.is_null()));
+        }
+        Json::Null => {}
+        _ => *held = patch.clone(),
+    }
+}

@@ -1,0 +1,136 @@
+//! `tfsmith test`.
+
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
+use serde_json::json;
+
+use crate::support::mock::{Mock, Reply};
+use crate::support::{assert_says, build, shell};
+
+#[test]
+fn it_passes_on_hashicups_and_fails_on_a_provider_that_is_broken() {
+    let (folder, root) = (tempfile::tempdir().unwrap(), xtask::root().display());
+    let hook = "
+        use tfsmith_runtime::rest::*;
+        pub fn hooks() -> impl Hooks { Broken }
+        struct Broken;
+        #[tfsmith_runtime::async_trait]
+        impl Hooks for Broken {
+            type Model = ();
+            async fn before_request(&self, call: &Call<'_, ()>, request: &mut Request) -> tfsmith_runtime::Result<()> {
+                if let (Stage::Update, Some(body)) = (call.stage, request.body_mut()) { body[0][\"quantity\"] = \"many\".into() }
+                Ok(())
+            }
+        }";
+    std::fs::write(folder.path().join("broken.rs"), hook).unwrap();
+    build("examples/hashicups/provider");
+    assert_says(
+        &shell(
+            &xtask::root().join("examples/hashicups"),
+            "tfsmith test",
+            true,
+        ),
+        &["hashicups_order ok ok ok ok ok"],
+    );
+    let script = format!(
+        "printf 'name: broken\\nspec: {root}/examples/hashicups/openapi.json\\nruntime: {{ path: {root}/runtime }}\\nhooks: [order]' > tfsmith.yaml
+        tfsmith gen; cp broken.rs terraform-provider-broken/src/hooks/order.rs; tfsmith test --junit results.xml"
+    );
+    assert_says(
+        &shell(folder.path(), &script, false),
+        &[
+            "broken_order ok ok FAILED - -",
+            "body[0].quantity cannot be",
+        ],
+    );
+    assert_says(
+        &std::fs::read_to_string(folder.path().join("results.xml")).unwrap(),
+        &["failures=\"1\"", "<failure message=\"update failed\">"],
+    );
+}
+
+fn live(mock: &Mock, temporary: &std::path::Path, arguments: &str) -> Command {
+    build("tests/snapshots");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tfsmith"));
+    command
+        .args(["test", "--live", "--cli"])
+        .arg(xtask::tools::OPENTOFU.get().unwrap())
+        .args(arguments.split(' '));
+    command
+        .current_dir(xtask::root().join("tests/snapshots/lab"))
+        .env("LAB_ENDPOINT", &mock.url)
+        .env("TMPDIR", temporary);
+    xtask::forget_package(command.env("CARGO_TARGET_DIR", xtask::providers_target()));
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .process_group(0);
+    command
+}
+
+fn failure(output: std::process::Output) -> String {
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert_eq!(output.status.code(), Some(1), "{text}");
+    text
+}
+
+#[test]
+fn live_asks_first_and_cleans_up_after_ctrl_c() {
+    let (mock, temporary) = (Mock::start(), tempfile::tempdir().unwrap());
+    assert_says(
+        &failure(live(&mock, temporary.path(), "widget").output().unwrap()),
+        &["resource \"lab_widget\" \"example\"", "nothing was created"],
+    );
+    assert_eq!(mock.requests("").len(), 0);
+
+    mock.script(|request, _| {
+        (request.line == "GET /widgets/1" && request.repeat == 0)
+            .then(|| Reply::new(200, json!({})).after(600))
+    });
+    let test = live(&mock, temporary.path(), "widget --yes")
+        .spawn()
+        .unwrap();
+    mock.await_request("GET /widgets/1");
+    xtask::run(Command::new("kill").args(["-INT", "--", &format!("-{}", test.id())])).unwrap();
+    assert_says(
+        &failure(test.wait_with_output().unwrap()),
+        &["was interrupted"],
+    );
+    assert_eq!(mock.state().store.objects.len(), 0);
+}
+
+#[test]
+fn live_suggests_overrides_and_names_what_it_could_not_remove() {
+    let (mock, temporary) = (Mock::start(), tempfile::tempdir().unwrap());
+    mock.script(|request, store| {
+        match request.line.split('/').take(2).collect::<String>().as_str() {
+            "PUT widgets" => Some(Reply::new(204, "")),
+            "DELETE merges" => Some(Reply::new(403, "not yours")),
+            "GET merges" => {
+                store
+                    .objects
+                    .values_mut()
+                    .filter(|object| object["note"].is_string())
+                    .for_each(|object| object["name"] = json!(null));
+                None
+            }
+            _ => None,
+        }
+    });
+    let text = failure(
+        live(&mock, temporary.path(), "widget merge --yes")
+            .output()
+            .unwrap(),
+    );
+    assert_says(
+        &text,
+        &[
+            "name: { forces_replacement: true }",
+            "name: { readable: false }",
+            "not yours",
+            "could not be removed: lab_merge.example",
+        ],
+    );
+}

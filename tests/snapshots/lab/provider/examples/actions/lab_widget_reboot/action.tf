@@ -1,0 +1,5 @@
+action "lab_widget_reboot" "example" {
+  config {
+    widget_id = "example"
+  }
+}

@@ -1,0 +1,2 @@
+data "lab_by_cursor" "example" {
+}

@@ -1,0 +1,3 @@
+data "lab_form" "example" {
+  id = "example"
+}

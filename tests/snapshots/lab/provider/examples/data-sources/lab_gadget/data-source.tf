@@ -1,0 +1,3 @@
+data "lab_gadget" "example" {
+  id = "example"
+}

@@ -1,0 +1,3 @@
+data "lab_merge" "example" {
+  id = "example"
+}

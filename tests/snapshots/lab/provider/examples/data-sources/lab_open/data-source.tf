@@ -1,0 +1,2 @@
+data "lab_open" "example" {
+}

@@ -1,0 +1,3 @@
+data "lab_widget" "example" {
+  id = "example"
+}

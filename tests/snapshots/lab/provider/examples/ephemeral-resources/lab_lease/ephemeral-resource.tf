@@ -1,0 +1,2 @@
+ephemeral "lab_lease" "example" {
+}

@@ -1,0 +1,3 @@
+list "lab_merge" "example" {
+  provider = lab
+}

@@ -1,0 +1,3 @@
+list "lab_pass" "example" {
+  provider = lab
+}

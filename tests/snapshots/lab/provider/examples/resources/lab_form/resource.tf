@@ -1,0 +1,3 @@
+resource "lab_form" "example" {
+  name = "example_form"
+}

@@ -1,0 +1,3 @@
+resource "lab_gadget" "example" {
+  name = "example_gadget"
+}

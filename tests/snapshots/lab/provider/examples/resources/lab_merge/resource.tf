@@ -1,0 +1,3 @@
+resource "lab_merge" "example" {
+  name = "example_merge"
+}

@@ -1,0 +1,3 @@
+resource "lab_pass" "example" {
+  name = "example_pass"
+}

@@ -1,0 +1,3 @@
+resource "lab_preferences" "example" {
+  name = "example_preferences"
+}

@@ -1,0 +1,3 @@
+resource "lab_widget" "example" {
+  name = "example"
+}

@@ -1,0 +1,3 @@
+data "names_2fa_device" "example" {
+  id = "example"
+}

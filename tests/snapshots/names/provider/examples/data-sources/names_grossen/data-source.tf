@@ -1,0 +1,3 @@
+data "names_grossen" "example" {
+  id = "example"
+}

@@ -1,0 +1,2 @@
+data "names_nul" "example" {
+}

@@ -1,0 +1,4 @@
+data "names_repo_hook" "example" {
+  repo_id = "example"
+  id      = "example"
+}

@@ -1,0 +1,3 @@
+data "names_thing_v1" "example" {
+  id = "example"
+}

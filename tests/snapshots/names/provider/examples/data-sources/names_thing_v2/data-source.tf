@@ -1,0 +1,3 @@
+data "names_thing_v2" "example" {
+  id = "example"
+}

@@ -1,0 +1,3 @@
+data "names_type" "example" {
+  id = "example"
+}

@@ -1,0 +1,2 @@
+resource "names_type" "example" {
+}

@@ -1,0 +1,5 @@
+action "patterns_team_archive" "example" {
+  config {
+    team_id = "example"
+  }
+}

@@ -1,0 +1,3 @@
+data "patterns_bucket" "example" {
+  name = "example_bucket"
+}

@@ -1,0 +1,4 @@
+data "patterns_disk" "example" {
+  id      = "example"
+  project = "example"
+}

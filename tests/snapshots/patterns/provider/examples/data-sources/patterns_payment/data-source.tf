@@ -1,0 +1,3 @@
+data "patterns_payment" "example" {
+  id = "example"
+}

@@ -1,0 +1,3 @@
+data "patterns_plan" "example" {
+  id = "example"
+}

@@ -1,0 +1,3 @@
+data "patterns_server" "example" {
+  name = "example_server"
+}

@@ -1,0 +1,2 @@
+data "patterns_settings" "example" {
+}

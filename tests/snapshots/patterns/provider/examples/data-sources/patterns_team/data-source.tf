@@ -1,0 +1,3 @@
+data "patterns_team" "example" {
+  id = "example"
+}

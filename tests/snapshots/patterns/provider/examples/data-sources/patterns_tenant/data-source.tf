@@ -1,0 +1,3 @@
+data "patterns_tenant" "example" {
+  id = "example"
+}

@@ -1,0 +1,3 @@
+list "patterns_token" "example" {
+  provider = patterns
+}

@@ -1,0 +1,3 @@
+resource "patterns_bucket" "example" {
+  name = "example_bucket"
+}

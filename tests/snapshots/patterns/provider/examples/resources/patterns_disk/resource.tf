@@ -1,0 +1,4 @@
+resource "patterns_disk" "example" {
+  project = "example"
+  name    = "example_disk"
+}

@@ -1,0 +1,3 @@
+resource "patterns_plan" "example" {
+  name = "example_plan"
+}

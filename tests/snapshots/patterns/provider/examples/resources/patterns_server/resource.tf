@@ -1,0 +1,5 @@
+resource "patterns_server" "example" {
+  metadata = {
+    name = "example_server"
+  }
+}

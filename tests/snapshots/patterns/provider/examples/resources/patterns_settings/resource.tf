@@ -1,0 +1,3 @@
+resource "patterns_settings" "example" {
+  name = "example_settings"
+}

@@ -1,0 +1,4 @@
+resource "patterns_team" "example" {
+  org  = "example"
+  name = "example_team"
+}

@@ -1,0 +1,3 @@
+resource "patterns_tenant" "example" {
+  name = "example_tenant"
+}

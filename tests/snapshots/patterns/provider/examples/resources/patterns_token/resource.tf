@@ -1,0 +1,3 @@
+resource "patterns_token" "example" {
+  name = "example_token"
+}

@@ -1,0 +1,3 @@
+data "shapes_channel" "example" {
+  id = "example"
+}

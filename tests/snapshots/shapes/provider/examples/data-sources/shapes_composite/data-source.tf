@@ -1,0 +1,3 @@
+data "shapes_composite" "example" {
+  id = "example"
+}

@@ -1,0 +1,3 @@
+data "shapes_scalar" "example" {
+  id = "example"
+}

@@ -1,0 +1,3 @@
+data "shapes_untyped" "example" {
+  id = "example"
+}

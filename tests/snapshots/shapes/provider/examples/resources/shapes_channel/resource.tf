@@ -1,0 +1,5 @@
+resource "shapes_channel" "example" {
+  email = {
+    address = "example"
+  }
+}

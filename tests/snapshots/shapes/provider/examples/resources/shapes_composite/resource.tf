@@ -1,0 +1,2 @@
+resource "shapes_composite" "example" {
+}

@@ -1,0 +1,3 @@
+resource "shapes_scalar" "example" {
+  name = "example"
+}

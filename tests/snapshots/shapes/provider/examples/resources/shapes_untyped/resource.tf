@@ -1,0 +1,2 @@
+resource "shapes_untyped" "example" {
+}

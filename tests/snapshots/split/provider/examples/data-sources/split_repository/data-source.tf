@@ -1,0 +1,3 @@
+data "split_repository" "example" {
+  name = "example_repository"
+}

@@ -1,0 +1,3 @@
+data "swagger_pet" "example" {
+  id = "example"
+}

@@ -1,0 +1,3 @@
+data "swagger_queue" "example" {
+  sid = "example"
+}

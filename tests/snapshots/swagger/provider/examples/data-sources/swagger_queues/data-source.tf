@@ -1,0 +1,2 @@
+data "swagger_queues" "example" {
+}

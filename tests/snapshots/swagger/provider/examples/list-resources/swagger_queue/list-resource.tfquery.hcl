@@ -1,0 +1,3 @@
+list "swagger_queue" "example" {
+  provider = swagger
+}

@@ -1,0 +1,4 @@
+resource "swagger_pet" "example" {
+  name = "example_pet"
+  cat  = {}
+}

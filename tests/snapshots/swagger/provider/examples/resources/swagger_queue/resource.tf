@@ -1,0 +1,3 @@
+resource "swagger_queue" "example" {
+  friendly_name = "example_queue"
+}
