@@ -23,6 +23,7 @@ mod normalise;
 pub mod pipeline;
 pub mod problem;
 mod project;
+mod release;
 mod report;
 mod sample;
 pub mod spec;

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use tfsmith::commands::*;
 
 /// Generates a Terraform and OpenTofu provider, in Rust, from an OpenAPI document.
@@ -37,6 +37,13 @@ enum Command {
     Mock(Mock),
     /// Take each resource's example through its life, against that mock or a real API
     Test(Test),
+    /// Build for several platforms, and write a mirror, a registry and a lock file
+    Package(Package),
+    /// Add every platform's checksums to Terraform's lock files, from a mirror
+    Lock(Lock),
+    /// Print a script of completions for a shell
+    #[command(after_help = "Example:\n  source <(tfsmith completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -52,6 +59,13 @@ fn main() -> ExitCode {
         Command::Docs(command) => command.run(),
         Command::Mock(command) => command.run(),
         Command::Test(command) => command.run(),
+        Command::Package(command) => command.run(),
+        Command::Lock(command) => command.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "tfsmith", &mut script);
+            print(&String::from_utf8_lossy(&script))
+        }
         Command::Dev(command) => command.run(),
     })
 }

@@ -15,7 +15,7 @@ const LEDGER_HEAD: &str = "# The files that tfsmith rewrites, so that it notices
 /// What has to change on disk. Nothing is touched until [`Self::apply`].
 #[derive(Default)]
 pub struct Changes {
-    pub writes: Vec<(PathBuf, String)>,
+    pub writes: Vec<(PathBuf, Vec<u8>)>,
     pub removals: Vec<PathBuf>,
     /// Files in the way, which stop a run but not a check.
     pub conflicts: Vec<Problem>,
@@ -106,9 +106,15 @@ impl Changes {
         Ok(())
     }
 
+    pub fn add_bytes(&mut self, path: PathBuf, content: Vec<u8>) {
+        if fs::read(&path).ok().as_ref() != Some(&content) {
+            self.writes.push((path, content));
+        }
+    }
+
     fn write_if_changed(&mut self, path: PathBuf, existing: Option<String>, content: String) {
         if !existing.is_some_and(|existing| is_same(&existing, &content)) {
-            self.writes.push((path, content));
+            self.writes.push((path, content.into()));
         }
     }
 
@@ -154,14 +160,17 @@ fn digests(ledger: &str) -> BTreeMap<&str, &str> {
 }
 
 fn may_be_taken_over(name: &str, content: &str) -> bool {
-    name.starts_with("examples/") || name.starts_with("docs/") && content.contains(FROM_PROVIDER)
+    name.starts_with("examples/")
+        || name.starts_with(".github/")
+        || name.starts_with("docs/") && content.contains(FROM_PROVIDER)
 }
 
-/// The examples that the user has edited, and the pages that `tfsmith docs` wrote.
+/// The examples and workflows that the user has edited, and the pages that `tfsmith docs` wrote.
 pub fn taken_over(folder: &Path) -> Result<Texts> {
     let ledger = read(&folder.join(LEDGER))?.unwrap_or_default();
     let (recorded, mut texts) = (digests(&ledger), texts_under(folder, "examples")?);
     texts.append(&mut texts_under(folder, "docs")?);
+    texts.append(&mut texts_under(folder, ".github/workflows")?);
     texts.retain(|name, text| {
         may_be_taken_over(name, text) && recorded.get(&**name) != Some(&&*digest(text))
     });
@@ -179,7 +188,7 @@ pub fn texts_under(folder: &Path, inner: &str) -> Result<Texts> {
         let name = format!("{inner}/{}", entry.file_name().display());
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) && !name.contains("/.") {
             texts.append(&mut texts_under(folder, &name)?);
-        } else if [".md", ".tf", ".hcl"]
+        } else if [".md", ".tf", ".hcl", ".yml"]
             .iter()
             .any(|ending| name.ends_with(ending))
         {

@@ -41,7 +41,7 @@ pub fn lint() -> Result<()> {
     for name in examples::FETCHED {
         let folder = format!("examples/{name}/provider");
         if !xtask::root().join(&folder).join("Cargo.toml").exists() {
-            examples::start(name, &xtask::build_tfsmith()?)?;
+            examples::start(name, &xtask::program("tfsmith")?)?;
         }
         folders.push(folder);
     }

@@ -66,8 +66,9 @@ pub fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// Builds `tfsmith` as the tests do, so that nothing is compiled twice.
-pub fn build_tfsmith() -> Result<PathBuf> {
+/// Builds one of the workspace's programs. With the tests, its dependencies have the features that
+/// they have there, and nothing is compiled twice.
+pub fn program(name: &str) -> Result<PathBuf> {
     run(&mut cargo(
         "",
         &[
@@ -75,9 +76,9 @@ pub fn build_tfsmith() -> Result<PathBuf> {
             "--quiet",
             "--locked",
             "--workspace",
-            "--bin",
-            "tfsmith",
+            "--bins",
+            "--tests",
         ],
     ))?;
-    Ok(target().join("debug/tfsmith"))
+    Ok(target().join("debug").join(name))
 }

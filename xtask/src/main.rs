@@ -1,6 +1,8 @@
 //! The project's scripts: `cargo xtask COMMAND`.
 
+mod bench;
 mod checks;
+mod cross;
 mod demo;
 mod install;
 mod shell;
@@ -18,6 +20,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   snapshots [--accept]  show how generated files differ from the committed ones, or accept that
   install-check         install from git and from a package, and build what each generates
   outside-checks DIR    run the conformance suite and the corpus of documents in DIR
+  cross-check           package HashiCups for other platforms, and run it on two
+  bench [PART|FILE]...  measure generating, running, lists and building; FILE is a large document
   seed-lock             give generated crates the dependency versions that the workspace tests";
 
 fn main() -> Result<()> {
@@ -47,6 +51,9 @@ fn main() -> Result<()> {
         }
         ["install-check"] => install::check(),
         ["outside-checks", folder] => checks::outside(folder.as_ref()),
+        ["cross-check"] => cross::check(),
+        ["bench", arguments @ ..] => bench::run_parts(arguments),
+        ["measure", log, program, arguments @ ..] => bench::measure::child(log, program, arguments),
         ["seed-lock"] => install::seed_lock(),
         _ => bail!(USAGE),
     }

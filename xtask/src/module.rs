@@ -16,18 +16,24 @@ impl Module {
     /// Gives `folder` a CLI configuration of its own, which overrides the provider at `address`.
     pub fn new(cli: &Path, folder: &Path, address: &str) -> Result<Self> {
         fs::create_dir_all(folder)?;
-        let binaries = serde_json::json!(crate::providers_target().join("debug"));
-        fs::write(
-            folder.join("cli.tfrc"),
-            format!(
-                "provider_installation {{\n  dev_overrides {{\n    {address:?} = {binaries}\n  }}\n}}\n"
-            ),
-        )?;
-        Ok(Self {
+        let module = Self {
             cli: cli.to_owned(),
             folder: folder.to_owned(),
             environment: Vec::new(),
-        })
+        };
+        module.use_binaries_in(&crate::providers_target().join("debug"), address)?;
+        Ok(module)
+    }
+
+    pub fn use_binaries_in(&self, binaries: &Path, address: &str) -> Result<()> {
+        let overrides = format!(
+            "  dev_overrides {{\n    {address:?} = {}\n  }}",
+            serde_json::json!(binaries)
+        );
+        Ok(fs::write(
+            self.folder.join("cli.tfrc"),
+            format!("provider_installation {{\n{overrides}\n}}\n"),
+        )?)
     }
 
     pub fn set(&mut self, variable: &str, value: &str) {

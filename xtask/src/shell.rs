@@ -8,7 +8,7 @@ use xtask::{examples, root};
 
 pub fn run(name: &str) -> Result<()> {
     let terraform = TERRAFORM.get()?;
-    let tfsmith = xtask::build_tfsmith()?;
+    let tfsmith = xtask::program("tfsmith")?;
     let server = examples::start(name, &tfsmith)?;
     let (example, folder) = (root().join("examples").join(name), tempfile::tempdir()?);
     std::fs::copy(

@@ -49,9 +49,15 @@ pub fn from_import(
     let mut findings = Vec::new();
     for attribute in attributes.iter().filter(|a| {
         a.mode != Mode::Computed
-            && ![Flag::Parameter, Flag::Unread, Flag::Opaque, Flag::Local]
-                .iter()
-                .any(|flag| a.has(*flag))
+            && ![
+                Flag::Variant,
+                Flag::Parameter,
+                Flag::Unread,
+                Flag::Opaque,
+                Flag::Local,
+            ]
+            .iter()
+            .any(|flag| a.has(*flag))
     }) {
         let (read, planned, path) = (
             &read[&attribute.name],

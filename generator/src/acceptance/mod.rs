@@ -51,6 +51,21 @@ impl Case<'_> {
         format!("{}.example", self.type_name)
     }
 
+    /// The CLI gives no address for a failed import or delete, but the error names its operation.
+    fn is_subject_of(&self, diagnostic: &cli::Diagnostic) -> bool {
+        let mut operations = [&self.resource.read, &self.resource.delete]
+            .into_iter()
+            .flatten();
+        match &diagnostic.subject {
+            Some(type_name) => *type_name == self.type_name,
+            None => {
+                diagnostic.text.contains(&self.address())
+                    || operations
+                        .any(|operation| diagnostic.summary.starts_with(&format!("{operation} ")))
+            }
+        }
+    }
+
     fn fail(&mut self, step: Step, cause: impl ToString) {
         if self.verdict == Verdict::Open {
             self.verdict = Verdict::Failed(step, cause.to_string());

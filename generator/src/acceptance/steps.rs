@@ -116,7 +116,10 @@ impl Batch<'_, '_> {
                 case.type_name,
                 hcl::assignments(changes, 1)
             );
-            for (ending, text) in [("tf", &case.example), ("changes_override.tf", &block)] {
+            for (ending, text) in [
+                ("example.tf", &case.example),
+                ("changes_override.tf", &block),
+            ] {
                 write::file(
                     &folder.join(format!("{}.{ending}", case.type_name)),
                     if is_in { text } else { "" },
@@ -138,7 +141,7 @@ impl Batch<'_, '_> {
             let case = &mut self.cases[index];
             for diagnostic in diagnostics
                 .iter()
-                .filter(|diagnostic| diagnostic.subject.as_ref() == Some(&case.type_name))
+                .filter(|diagnostic| case.is_subject_of(diagnostic))
                 .collect::<Vec<_>>()
             {
                 case.findings
@@ -150,12 +153,7 @@ impl Batch<'_, '_> {
         }
         // An error about none of them, or about a parent that failed earlier, stops them all.
         if let Some(error) = errors().next().filter(|_| self.open() == open) {
-            let is_held_up = |case: &Case| {
-                error
-                    .subject
-                    .as_ref()
-                    .is_none_or(|subject| self.descends_from(case, subject))
-            };
+            let is_held_up = |case: &Case| self.descends_from_subject(case, error);
             let held_up: Vec<_> = open
                 .iter()
                 .copied()
@@ -168,11 +166,11 @@ impl Batch<'_, '_> {
         errors().next().is_some()
     }
 
-    fn descends_from(&self, case: &Case, type_name: &str) -> bool {
+    fn descends_from_subject(&self, case: &Case, error: &Diagnostic) -> bool {
         case.parents
             .iter()
             .map(|parent| &self.cases[*parent])
-            .any(|parent| parent.type_name == type_name || self.descends_from(parent, type_name))
+            .any(|parent| parent.is_subject_of(error) || self.descends_from_subject(parent, error))
     }
 
     /// Repeats a command on the open cases until those that remain get through it.
@@ -403,9 +401,9 @@ impl Batch<'_, '_> {
         for index in self.open() {
             let case = &mut self.cases[index];
             if left.iter().any(|(address, _)| *address == case.address()) {
-                let own = diagnostics.iter().find(|diagnostic| {
-                    diagnostic.is_error && diagnostic.subject.as_ref() == Some(&case.type_name)
-                });
+                let own = diagnostics
+                    .iter()
+                    .find(|diagnostic| diagnostic.is_error && case.is_subject_of(diagnostic));
                 case.fail(
                     Step::Destroy,
                     own.map_or("It still exists.", |diagnostic| &diagnostic.text),

@@ -7,8 +7,10 @@ mod explain;
 mod generate;
 mod hook;
 mod init;
+mod lock;
 mod mock;
 mod new;
+mod package;
 mod spec;
 mod test;
 
@@ -22,8 +24,10 @@ pub use explain::Explain;
 pub use generate::Gen;
 pub use hook::Hook;
 pub use init::Init;
+pub use lock::Lock;
 pub use mock::Mock;
 pub use new::New;
+pub use package::Package;
 pub use spec::Spec;
 pub use test::Test;
 
@@ -71,7 +75,7 @@ fn show_warnings(warnings: &[Problem]) {
 }
 
 /// Unlike `print!`, this does not panic when the reader has gone, as `head` does.
-fn print(text: &str) -> Result<ExitCode> {
+pub fn print(text: &str) -> Result<ExitCode> {
     match std::io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Problem::io("standard output".as_ref(), "be written", &error).into())

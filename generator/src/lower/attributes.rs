@@ -381,8 +381,14 @@ impl<'d> Builder<'d> {
             written: written
                 .filter(|_| !is_write_only)
                 .or_else(|| found[first].clone().filter(|_| is_read_only)),
+            // An update that takes another kind of value under this name cannot be sent the create's.
+            update: update.filter(|update| {
+                is_writable(update)
+                    && create
+                        .as_ref()
+                        .is_none_or(|create| is_same_kind(create, update))
+            }),
             create: create.filter(is_writable),
-            update: update.filter(is_writable),
         };
         sides.lead()?;
 
@@ -749,6 +755,16 @@ impl<'d> Builder<'d> {
             _ => Type::String,
         }
     }
+}
+
+fn is_same_kind(a: &Schema, b: &Schema) -> bool {
+    let kind = |schema: &Schema| match schema.form {
+        Form::Any | Form::Mixed(_) => None,
+        Form::Array(_) => Some(0),
+        Form::Object(_) | Form::Map(_) => Some(1),
+        _ => Some(2),
+    };
+    kind(a).zip(kind(b)).is_none_or(|(a, b)| a == b)
 }
 
 /// Makes names unique. Who keeps a name does not depend on the document's order: an input before

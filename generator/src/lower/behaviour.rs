@@ -62,7 +62,6 @@ pub fn lower<'d>(
         for name in required.filter(|_| {
             resource.update_style == UpdateStyle::Changed
                 && update.encoding != Some(Encoding::JsonPatch)
-                && !has_mask
         }) {
             resource
                 .attributes

@@ -128,7 +128,17 @@ impl<'d> Binder<'_, 'd> {
             .filter(|_| family.search)
             .into_iter()
             .flat_map(|read| self.binding.parameters(read));
-        for parameter in searched.filter(|parameter| parameter.place == Place::Path) {
+        let is_needed = |name: &str| {
+            family
+                .read
+                .iter()
+                .flat_map(|read| &read.parameters)
+                .any(|p| p.required && p.name == name)
+        };
+        for parameter in searched
+            .filter(|parameter| is_needed(&parameter.name))
+            .rev()
+        {
             if let Source::Attribute(names) = parameter.source
                 && !import_id.contains(&names)
             {

@@ -15,7 +15,7 @@ pub fn spread(attributes: &mut [Attribute], example: &Json) {
         let is_other_variant = attribute
             .tag
             .as_ref()
-            .is_some_and(|tag| example[&tag.property].to_string() != tag.value);
+            .is_some_and(|tag| !tag.marks(example));
         match attribute.has(Flag::Variant) {
             true if is_other_variant => {}
             true => attribute

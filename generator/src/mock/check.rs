@@ -33,8 +33,6 @@ pub fn request<'d>(
             format!("the parameter `{}`", parameter.name),
         );
         match call.value(parameter.place, parameter.name) {
-            // A path holds the ids that this server made up, which no pattern was written for.
-            Some(_) if parameter.place == Place::Path && !matches!(schema.form, Form::Integer) => {}
             Some(text) if schema.is_scalar() => {
                 check.value(&place, &schema, &form::typed(&schema, text))
             }

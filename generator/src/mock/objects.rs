@@ -9,6 +9,7 @@ use super::http::Reply;
 use super::routes::Call;
 use super::view::{self, at, put};
 use crate::normalise::Api;
+use crate::sample::{Wanted, scalar};
 use crate::spec::{
     Creation, Encoding, Flag, Gone, Mode, Names, Operation, Place, Resource, Source, Spec, Type,
 };
@@ -209,7 +210,7 @@ impl<'d> Store<'d> {
             None if role == Role::Create
                 || resource.creation == Creation::Adopt && resource.delete.is_none() =>
             {
-                objects.push(self.fresh(resource));
+                objects.push(self.fresh(resource, objects.len()));
                 objects.len() - 1
             }
             None => return Ok(None),
@@ -255,33 +256,46 @@ impl<'d> Store<'d> {
     }
 
     /// A new object, with a value for all that identifies it.
-    fn fresh(&mut self, resource: &Resource) -> Json {
+    fn fresh(&mut self, resource: &Resource, siblings: usize) -> Json {
         self.last_id += 1;
         let (id, mut object) = (self.last_id, json!({}));
-        let read = resource
-            .read
-            .iter()
-            .chain(&resource.delete)
-            .filter_map(|own| {
-                self.api
-                    .operations
-                    .iter()
-                    .find(|other| other.to_string() == own.to_string())
-            });
-        let wants_uuid = read
-            .filter_map(|read| read.parameters.iter().rfind(|p| p.place == Place::Path))
-            .any(|p| self.api.schema(&p.schema).format.as_deref() == Some("uuid"));
+        let item = resource.delete.iter().chain(&resource.read).next();
+        let written = item.and_then(|item| {
+            self.api
+                .operations
+                .iter()
+                .find(|other| other.to_string() == item.to_string())
+        });
         for names in &resource.import_id {
-            let value = match self
+            let bound = item.and_then(|item| {
+                item.parameters
+                    .iter()
+                    .find(|parameter| parameter.source == Source::Attribute(names.clone()))
+            });
+            let schema = written
+                .zip(bound)
+                .and_then(|(written, bound)| {
+                    written.parameters.iter().find(|own| own.name == bound.name)
+                })
+                .map(|own| self.api.schema(&own.schema))
+                .unwrap_or_default();
+            let is_text = self
                 .spec
                 .attribute_at(&resource.attributes, names)
-                .map(|attribute| &attribute.r#type)
-            {
-                Some(Type::String) if wants_uuid => {
-                    json!(format!("00000000-0000-4000-8000-{id:012}"))
-                }
-                Some(Type::String) => json!(id.to_string()),
-                _ => json!(id),
+                .is_some_and(|attribute| attribute.r#type == Type::String);
+            let rules = crate::lower::validators_of(self.api, &schema, &Type::String);
+            let wanted = Wanted {
+                owner: "",
+                name: "",
+                of: &Type::String,
+                format: schema.format.as_deref(),
+                rules: &rules,
+            };
+            // Its children's arguments are validated, so a key has to look as the document says.
+            let value = match json!(id.to_string()) {
+                _ if !is_text => json!(id),
+                plain if wanted.format != Some("uuid") && wanted.accepts(&plain) => plain,
+                _ => scalar(&wanted, [].into_iter(), siblings),
             };
             put(&mut object, &self.wire(resource, names), value);
         }

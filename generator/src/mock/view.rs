@@ -51,10 +51,7 @@ pub fn object(spec: &Spec, attributes: &[Attribute], held: &Json, is_new: bool) 
         );
     }
     let likeness = |variant: &&Attribute| {
-        let is_tagged = variant
-            .tag
-            .as_ref()
-            .is_some_and(|tag| held[&tag.property].to_string() == tag.value);
+        let is_tagged = variant.tag.as_ref().is_some_and(|tag| tag.marks(held));
         (
             is_tagged,
             spec.attributes_of(&variant.r#type)

@@ -62,7 +62,7 @@ impl Wanted<'_> {
             }));
         }
         match self.of {
-            Type::Bool => Box::new([json!(edition % 2 == 0)].into_iter()),
+            Type::Bool => Box::new([json!(edition.is_multiple_of(2))].into_iter()),
             _ if is_text => Box::new(self.texts(edition).map(Json::from)),
             _ => {
                 let bounds: Vec<f64> = self

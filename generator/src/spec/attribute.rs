@@ -44,6 +44,13 @@ record! {
     }
 }
 
+impl Tag {
+    pub fn marks(&self, object: &serde_json::Value) -> bool {
+        let found = object[&self.property].to_string();
+        found == self.value
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Type {

@@ -84,7 +84,7 @@ pub enum Source {
     EntityTag,
     /// A random key that makes the request safe to repeat.
     IdempotencyKey,
-    /// The names of the properties in the body.
+    /// The names of the properties that an update changes.
     UpdateMask,
 }
 

@@ -7,7 +7,10 @@ mod support;
 mod acceptance;
 mod authentication;
 mod by_hand;
+mod distribution;
 mod documentation;
+#[cfg(unix)]
+mod endurance;
 mod failures;
 mod gitea;
 mod hashicups;

@@ -100,3 +100,20 @@ fn hook_adds_to_the_list_however_that_is_written() {
     }
     Project::pets("").fails("hook pat", &["did you mean `pet`?"]);
 }
+
+#[test]
+fn every_command_has_an_example_and_a_completion() {
+    let project = Project::new();
+    let (help, completions) = (project.ok("--help"), project.ok("completions bash"));
+    let commands: Vec<_> = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .map_while(|line| line.split_whitespace().next())
+        .collect();
+    assert!(commands.len() > 10);
+    for command in commands.into_iter().filter(|command| *command != "help") {
+        assert_says(&project.ok(&format!("{command} --help")), &["Example"]);
+        assert_says(&completions, &[command]);
+    }
+}

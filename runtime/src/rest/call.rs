@@ -45,14 +45,8 @@ impl Caller<'_> {
                 Source::Constant(text) => text.into(),
                 Source::EntityTag => entity_tag.into(),
                 Source::IdempotencyKey => random_key().into(),
-                Source::UpdateMask => content
-                    .as_object()
-                    .into_iter()
-                    .flatten()
-                    .map(|(name, _)| &**name)
-                    .collect::<Vec<_>>()
-                    .join(",")
-                    .into(),
+                // The update adds it, as it alone knows what changed.
+                Source::UpdateMask => Json::Null,
             };
             (parameter, value)
         });

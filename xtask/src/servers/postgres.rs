@@ -53,20 +53,9 @@ pub fn postgres() -> Result<Server> {
     })?;
 
     let url = format!("postgres://postgres@127.0.0.1:{database}/postgres");
-    crate::run(&mut crate::cargo(
-        "",
-        &[
-            "build",
-            "--quiet",
-            "--locked",
-            "--workspace",
-            "--bin",
-            "postgres-server",
-        ],
-    ))?;
-    server.spawn(
-        Command::new(crate::target().join("debug/postgres-server")).args([&url, &api.to_string()]),
-    )?;
+
+    server
+        .spawn(Command::new(crate::program("postgres-server")?).args([&url, &api.to_string()]))?;
     server.wait_for("/contacts")?;
     server.environment = vec![
         ("POSTGRES_ENDPOINT", server.url.clone()),

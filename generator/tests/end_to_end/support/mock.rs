@@ -51,6 +51,13 @@ impl Reply {
         }
     }
 
+    pub fn bytes(body: Vec<u8>) -> Self {
+        Self {
+            body,
+            ..Self::new(200, "")
+        }
+    }
+
     /// Closes the connection without an answer.
     pub fn hang_up() -> Self {
         Self::new(0, "")

@@ -53,9 +53,15 @@ pub async fn get_schema(host: &Host, _: Empty) -> GetProviderSchemaResponse {
         })
     })
     .await;
+    let response = response.unwrap_or_default();
+    // The CLIs accept 64 MiB.
+    log::debug!(
+        "the schema has {} bytes",
+        prost::Message::encoded_len(&response)
+    );
     GetProviderSchemaResponse {
         diagnostics: diagnostics(&outcome),
-        ..response.unwrap_or_default()
+        ..response
     }
 }
 

@@ -44,7 +44,8 @@ impl Search {
             return self.within(field, config, prior, memory, &path);
         }
         let readable = !prior.is_null();
-        let trusted = self.imported && (readable || !field.field.variant);
+        // Only a tag shows for certain that the object is of another variant.
+        let trusted = self.imported && (readable || field.field.tag.is_none());
         if memory.is_configured() || !resembles(field, config, prior, trusted) {
             self.found.forced.push(path);
         } else if !readable {

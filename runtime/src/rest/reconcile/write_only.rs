@@ -10,7 +10,7 @@ use crate::value::Value;
 fn each_secret(
     shape: Shape,
     value: &mut Value,
-    visit: &mut dyn FnMut(Shape, &mut Value, (&str, &str)),
+    visit: &mut impl FnMut(Shape, &mut Value, (&str, &str)),
 ) {
     if !shape.has_attributes() || value.is_null() || value.is_unknown() {
         return;

@@ -178,7 +178,7 @@ impl Engine<'_> {
                     write,
                     before,
                     &address,
-                    &covered,
+                    [&covered, &covered],
                 )
                 .await?
                 .busy;
@@ -207,13 +207,21 @@ impl Engine<'_> {
                         || wanted(field.name()))
             };
             sent = Some(
-                self.send_update(operation, style, write, before, &address, &covered)
-                    .await?,
+                self.send_update(
+                    operation,
+                    style,
+                    write,
+                    before,
+                    &address,
+                    [&covered, &|field| covered(field) && wanted(field.name())],
+                )
+                .await?,
             );
         }
         Ok(sent)
     }
 
+    /// `covered` chooses the attributes of the body, and `changed` those of an update mask.
     async fn send_update(
         &self,
         operation: &Operation,
@@ -221,7 +229,7 @@ impl Engine<'_> {
         write: Write<'_>,
         before: &Found,
         address: &Value,
-        covered: &(dyn Fn(Shape) -> bool + Sync),
+        [covered, changed]: [&(dyn Fn(Shape) -> bool + Sync); 2],
     ) -> Result<Sent> {
         let how = match (operation.body, style) {
             (_, UpdateStyle::Full) if operation.method == "PUT" && !self.restates => {
@@ -250,6 +258,28 @@ impl Engine<'_> {
             let mut request =
                 self.caller
                     .request(operation, address, &body, before.entity_tag.as_deref())?;
+            if let Some(mask) = operation
+                .parameters
+                .iter()
+                .find(|parameter| parameter.source == Source::UpdateMask)
+            {
+                let fields = self.shape().fields().filter(|field| changed(*field));
+                let properties = fields.flat_map(|field| {
+                    if field.field.variant {
+                        field.fields().collect()
+                    } else {
+                        vec![field]
+                    }
+                });
+                let names = properties
+                    .map(|field| field.field.wire)
+                    .collect::<Vec<_>>()
+                    .join(",");
+                match mask.place {
+                    Place::Header => request.set_header(mask.name, &names),
+                    _ => request.set_query(mask.name, &names),
+                }
+            }
             // Documents often leave out that the server wants the tag back.
             if let Some(tag) = before
                 .entity_tag

@@ -114,7 +114,10 @@ const FIELDS: &[Field] = &[
         .not_in_body()
         .forces_replacement()
         .default_from("owner"),
-    Field::required("slug", Kind::String).wire("name").forces_replacement(),
+    Field::required("slug", Kind::String)
+        .wire("name")
+        .always_sent()
+        .forces_replacement(),
     Field::optional("size", Kind::String).equivalence(Equivalence::Quantity),
     Field::optional("admin", Kind::Bool).read_as(&["permissions", "admin"]),
     Field::optional("remote", Kind::String)

@@ -1,0 +1,101 @@
+//! The names that become folders and files in a mirror.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+/// What a source with no host means to Terraform, and to OpenTofu.
+pub const DEFAULT_HOSTS: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Address {
+    pub host: String,
+    pub namespace: String,
+    pub name: String,
+}
+
+impl Address {
+    pub fn under(&self, mirror: &Path) -> PathBuf {
+        mirror
+            .join(&self.host)
+            .join(&self.namespace)
+            .join(&self.name)
+    }
+
+    /// How the name of each of a version's files starts.
+    pub fn stem(&self, version: &semver::Version) -> String {
+        format!("terraform-provider-{}_{version}", self.name)
+    }
+}
+
+impl FromStr for Address {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let lower = text.to_lowercase();
+        let is_label = |part: &str, also: &str| {
+            part.starts_with(char::is_alphanumeric)
+                && part
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || also.contains(c))
+        };
+        let (host, namespace, name) = match lower.split('/').collect::<Vec<_>>()[..] {
+            [host, namespace, name] => (host.trim_end_matches(":443"), namespace, name),
+            [namespace, name] => (DEFAULT_HOSTS[0], namespace, name),
+            _ => ("", "", ""),
+        };
+        match is_label(host, "-.:") && is_label(namespace, "-") && is_label(name, "-") {
+            true => Ok(Self {
+                host: host.into(),
+                namespace: namespace.into(),
+                name: name.into(),
+            }),
+            false => Err(format!(
+                "`{text}` is not a source address, as HOST/NAMESPACE/NAME"
+            )),
+        }
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}/{}", self.host, self.namespace, self.name)
+    }
+}
+
+/// In Go's words, as the CLIs have it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Platform {
+    pub os: String,
+    pub arch: String,
+}
+
+impl FromStr for Platform {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let is_word = |word: &str| {
+            !word.is_empty()
+                && word
+                    .chars()
+                    .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
+        };
+        let parts = text.split_once('_').filter(|(os, arch)| {
+            is_word(os) && is_word(arch) && *os != "macos" && *arch != "aarch64"
+        });
+        parts
+            .map(|(os, arch)| Self {
+                os: os.into(),
+                arch: arch.into(),
+            })
+            .ok_or(format!(
+                "`{text}` is not a platform, such as linux_amd64 or darwin_arm64"
+            ))
+    }
+}
+
+impl fmt::Display for Platform {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}_{}", self.os, self.arch))
+    }
+}

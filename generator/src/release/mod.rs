@@ -1,0 +1,14 @@
+//! From binaries to what users install from: archives, mirrors, registries and lock files.
+
+mod address;
+mod archive;
+pub mod build;
+mod constraint;
+pub mod lock_file;
+pub mod mirror;
+pub mod publish;
+pub mod requirements;
+pub mod sign;
+
+pub use address::{Address, Platform};
+pub use archive::Archive;

@@ -1,0 +1,184 @@
+//! A release build under Terraform.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use xtask::module::Module;
+use xtask::tools::TERRAFORM;
+
+use super::measure::{self, Cost};
+use super::{Bench, api, report};
+
+const FIELDS: &str = "name = \"n${count.index}\"\nnote = \"a note\"\nsize = count.index\nenabled = true\nowner = \"someone\"";
+
+pub fn release_build(folder: &Path) -> Result<PathBuf> {
+    xtask::run(&mut xtask::provider_cargo(
+        folder,
+        &["build", "--quiet", "--release"],
+    ))?;
+    Ok(xtask::providers_target().join("release/terraform-provider-bench"))
+}
+
+fn forty_resources(bench: &Bench) -> Result<PathBuf> {
+    fs::write(bench.path("forty.json"), api::document(40))?;
+    release_build(&bench.generate("forty", &bench.path("forty.json"))?)
+}
+
+/// A module whose provider `name` is `binary`, with each of its processes measured.
+pub fn module(folder: &Path, name: &str, binary: &Path, text: &str) -> Result<Module> {
+    let address = format!("hashicorp/{name}");
+    let module = Module::new(&TERRAFORM.get()?, folder, &address)?;
+    module.use_binaries_in(folder, &address)?;
+    measure::wrap(binary, folder, name)?;
+    fs::write(folder.join("main.tf"), text)?;
+    Ok(module)
+}
+
+struct Figures {
+    /// Of validate, apply and plan.
+    seconds: [f64; 3],
+    provider: Vec<Cost>,
+}
+
+fn exercise(module: &Module) -> Result<Figures> {
+    let validate = (0..5)
+        .map(|_| measure::seconds(&mut module.command(&["validate"])))
+        .collect::<Result<Vec<_>>>()?;
+    _ = fs::remove_file(module.folder.join("costs"));
+    let apply = measure::seconds(&mut module.command(&["apply", "-auto-approve"]))?;
+    let plan = measure::seconds(&mut module.command(&["plan", "-detailed-exitcode"]))?;
+    Ok(Figures {
+        seconds: [validate.into_iter().fold(f64::MAX, f64::min), apply, plan],
+        provider: measure::costs(&module.folder.join("costs")).unwrap_or_default(),
+    })
+}
+
+pub fn against_peer(bench: &Bench) -> Result<()> {
+    let programs = xtask::conda::programs(&["terraform-provider-restapi=3.0.0"])?;
+    let found = xtask::servers::output(
+        std::process::Command::new("find")
+            .arg(programs.with_file_name(""))
+            .args([
+                "-type",
+                "f",
+                "-name",
+                "terraform-provider-restapi*",
+                "-size",
+                "+1M",
+            ]),
+    )?;
+    let binaries = [
+        forty_resources(bench)?,
+        found
+            .lines()
+            .next()
+            .context("the peer's package has no binary")?
+            .into(),
+    ];
+    let (_server, url) = api::serve()?;
+    let ours = format!(
+        "provider \"bench\" {{\nendpoint = {url:?}\n}}\nresource \"bench_kind1\" \"x\" {{\ncount = 1000\n{FIELDS}\n}}"
+    );
+    let peers = format!(
+        "provider \"restapi\" {{\nuri = {url:?}\nwrite_returns_object = true\n}}\nresource \"restapi_object\" \"x\" {{\ncount = 1000\npath = \"/kind1s\"\nignore_server_additions = true\ndata = jsonencode({{\n{FIELDS}\n}})\n}}"
+    );
+    let floor =
+        format!("resource \"terraform_data\" \"x\" {{\ncount = 1000\ninput = {{\n{FIELDS}\n}}\n}}");
+    let ours = exercise(&module(&bench.path("ours"), "bench", &binaries[0], &ours)?)?;
+    let peer = exercise(&module(
+        &bench.path("peer"),
+        "restapi",
+        &binaries[1],
+        &peers,
+    )?)?;
+    let floor = exercise(&module(
+        &bench.path("floor"),
+        "bench",
+        &binaries[0],
+        &floor,
+    )?)?;
+
+    for (index, (name, target)) in [
+        ("validate", 0.7),
+        ("apply", 0.6),
+        ("plan with refresh", 0.3),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let [ours, peer, floor] = [&ours, &peer, &floor].map(|figures| figures.seconds[index]);
+        report(
+            name,
+            format!("{ours:.2} s / {peer:.2} s (floor {floor:.2} s)"),
+            ours / peer,
+            target,
+        );
+    }
+    let cpu =
+        [&ours, &peer].map(|figures| figures.provider.iter().map(|cost| cost.cpu).sum::<f64>());
+    let memory = [&ours, &peer].map(|figures| {
+        figures
+            .provider
+            .iter()
+            .map(|cost| cost.megabytes)
+            .fold(0.0, f64::max)
+    });
+    let size = [fs::metadata(&binaries[0])?, fs::metadata(&binaries[1])?]
+        .map(|file| file.len() as f64 / 1e6);
+    for (name, [ours, peer], unit, target) in [
+        ("provider CPU, apply and plan", cpu, "s", 0.1),
+        ("provider peak memory", memory, "MB", 0.2),
+        ("binary", size, "MB", 0.35),
+    ] {
+        report(
+            name,
+            format!("{ours:.1} {unit} / {peer:.1} {unit}"),
+            ours / peer,
+            target,
+        );
+    }
+    Ok(())
+}
+
+pub fn long_lists(bench: &Bench) -> Result<()> {
+    let (binary, (_server, url)) = (forty_resources(bench)?, api::serve()?);
+    let plan = |hundreds: usize| -> Result<(f64, f64)> {
+        let rules = format!(
+            "[for pair in setproduct(range({hundreds}), range(100)) : {{ port = pair[0] * 100 + pair[1] }}]"
+        );
+        let text = format!(
+            "provider \"bench\" {{\nendpoint = {url:?}\n}}\nresource \"bench_firewall\" \"x\" {{\nrules = {rules}\n}}"
+        );
+        let module = module(
+            &bench.path(&format!("list{hundreds}")),
+            "bench",
+            &binary,
+            &text,
+        )?;
+        measure::seconds(&mut module.command(&["apply", "-auto-approve"]))?;
+        fs::remove_file(module.folder.join("costs"))?;
+        let whole = measure::seconds(&mut module.command(&["plan", "-detailed-exitcode"]))?;
+        Ok((
+            measure::costs(&module.folder.join("costs"))?
+                .iter()
+                .map(|cost| cost.cpu)
+                .sum(),
+            whole,
+        ))
+    };
+    let (short, long) = (plan(5)?, plan(50)?);
+    report(
+        "5,000 / 500 elements, provider CPU",
+        format!("{:.3} s / {:.3} s", long.0, short.0),
+        long.0 / short.0,
+        12.0,
+    );
+    report(
+        "5,000 / 500 elements, whole plan",
+        format!("{:.2} s / {:.2} s", long.1, short.1),
+        long.1 / short.1,
+        12.0,
+    );
+    Ok(())
+}
