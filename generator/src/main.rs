@@ -5,6 +5,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use tfsmith::commands::*;
 
+// A document is hundreds of thousands of small values, on which the system allocator is slow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Generates a Terraform and OpenTofu provider, in Rust, from an OpenAPI document.
 #[derive(Parser)]
 #[command(version, after_help = "Start with:\n  tfsmith gen openapi.json")]

@@ -36,6 +36,8 @@ impl Spec {
             Format::Tfsmith => spec::to_text(&build.spec),
             Format::Hashicorp => spec::to_text(&hashicorp::export(&build.spec)),
         };
+        // The process is about to end, which frees a large document far sooner.
+        std::mem::forget(build);
         match &self.out {
             Some(path) => write::file(path, &text).map(|()| ExitCode::SUCCESS),
             None => print(&text),

@@ -6,7 +6,7 @@ mod overlay;
 mod parse;
 mod source;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
@@ -52,7 +52,7 @@ impl Document {
     ///
     /// Later stages hold plain references into the tree, and pay for a place only when they warn.
     pub fn places(&self, nodes: &[&Json]) -> Vec<String> {
-        let mut places: HashMap<_, _> = nodes
+        let mut places: BTreeMap<_, _> = nodes
             .iter()
             .map(|node| (address(node), self.name.clone()))
             .collect();
@@ -65,7 +65,7 @@ impl Document {
             .collect()
     }
 
-    fn find(&self, node: &Json, pointer: &mut String, places: &mut HashMap<usize, String>) {
+    fn find(&self, node: &Json, pointer: &mut String, places: &mut BTreeMap<usize, String>) {
         if let Some(place) = places.get_mut(&address(node)) {
             let inside = pointer
                 .strip_prefix(&format!("/{FILES}/"))
@@ -79,7 +79,10 @@ impl Document {
         let length = pointer.len();
         let mut visit = |step: &str, child: &Json| {
             pointer.push('/');
-            pointer.push_str(&escape(step));
+            match step.contains(['~', '/']) {
+                true => pointer.push_str(&escape(step)),
+                false => pointer.push_str(step),
+            }
             self.find(child, pointer, places);
             pointer.truncate(length);
         };

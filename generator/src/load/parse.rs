@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
+use serde_json::map::Entry;
 use serde_json::{Map, Value as Json};
 
 use super::Text;
@@ -307,12 +308,18 @@ impl<'de> Visitor<'de> for Node<'_> {
                 }
                 Json::Array(sources) if key == "<<" => merged.extend(sources),
                 source @ Json::Object(_) if key == "<<" => merged.push(source),
-                value => {
-                    if entries.contains_key(&key) && self.0.duplicates.borrow().len() < 100 {
-                        self.0.duplicates.borrow_mut().push(vec![key.clone()]);
+                value => match entries.entry(key) {
+                    Entry::Vacant(entry) => _ = entry.insert(value),
+                    Entry::Occupied(mut entry) => {
+                        if self.0.duplicates.borrow().len() < 100 {
+                            self.0
+                                .duplicates
+                                .borrow_mut()
+                                .push(vec![entry.key().clone()]);
+                        }
+                        entry.insert(value);
                     }
-                    entries.insert(key, value);
-                }
+                },
             }
         }
         if merged.is_empty() {

@@ -1,5 +1,6 @@
 //! Bytes from a file, standard input or a URL, as text.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -100,8 +101,8 @@ impl Text {
             )
         };
         let text = match bytes {
-            [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
+            [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes).into(),
+            [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes).into(),
             [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] => {
                 return Err(Problem::new(
                     location,
@@ -109,8 +110,8 @@ impl Text {
                     "unpack it and give the JSON or YAML file in it",
                 ));
             }
-            _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-                let line = bytes[..error.utf8_error().valid_up_to()]
+            _ => std::str::from_utf8(bytes).map(Cow::from).map_err(|error| {
+                let line = bytes[..error.valid_up_to()]
                     .split(|byte| *byte == b'\n')
                     .count();
                 Problem::new(

@@ -153,7 +153,7 @@ pub fn description(text: &str) -> String {
     let words = paragraph
         .split(|c: char| c.is_whitespace() || c.is_control())
         .filter(|word| !word.is_empty());
-    let mut text = String::new();
+    let mut text = String::with_capacity(paragraph.len().min(LONGEST_DESCRIPTION) + 1);
     for word in words {
         if text.len() + word.len() > LONGEST_DESCRIPTION {
             text.extend(

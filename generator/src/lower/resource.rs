@@ -211,7 +211,7 @@ fn lower_bodies<'d>(
     let shown = objects
         .read
         .iter()
-        .flat_map(|read| api.all_properties(read))
+        .flat_map(|read| std::rc::Rc::unwrap_or_clone(api.all_properties(read)))
         .map(|(name, handle)| (name, api.schema(&handle)));
     let lists: Vec<_> = shown
         .filter(|(_, schema)| is_array && matches!(schema.form, Form::Array(_)))

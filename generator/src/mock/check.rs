@@ -103,7 +103,7 @@ impl<'d> Check<'_, 'd> {
                 self.value(&format!("{place}.{key}"), &api.schema(values), entry)
             }),
             (Form::Object(object), Json::Object(all)) => {
-                for (name, handle) in &object.properties {
+                for (name, handle) in object.properties.iter() {
                     let (place, schema) = (format!("{place}.{name}"), api.schema(handle));
                     match all.get(*name) {
                         Some(entry) => self.value(&place, &schema, entry),

@@ -180,8 +180,7 @@ pub fn made_up<'d>(api: &Api<'d>, name: &str, schema: &Schema<'d>, depth: usize)
             .collect(),
         Form::Object(_) if depth < DEEPEST => {
             // A link to a next page would lead off this server.
-            let properties = api
-                .all_properties(schema)
+            let properties = std::rc::Rc::unwrap_or_clone(api.all_properties(schema))
                 .into_iter()
                 .filter(|(name, _)| !name.to_lowercase().contains("next"));
             properties

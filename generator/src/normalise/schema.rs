@@ -70,9 +70,11 @@ pub enum Form<'d> {
     Any,
 }
 
+pub type Properties<'d> = IndexMap<&'d str, Handle<'d>>;
+
 #[derive(Clone, Default)]
 pub struct Object<'d> {
-    pub properties: IndexMap<&'d str, Handle<'d>>,
+    pub properties: Rc<Properties<'d>>,
     pub required: BTreeSet<String>,
     pub variants: Vec<Variant<'d>>,
 }
@@ -126,9 +128,9 @@ impl<'d> Api<'d> {
     }
 
     /// The properties of an object and of all its variants together.
-    pub fn all_properties(&self, schema: &Schema<'d>) -> IndexMap<&'d str, Handle<'d>> {
+    pub fn all_properties(&self, schema: &Schema<'d>) -> Rc<Properties<'d>> {
         let Some(object) = schema.object() else {
-            return IndexMap::new();
+            return Rc::default();
         };
         let mut all = object.properties.clone();
         for variant in &object.variants {
@@ -136,9 +138,11 @@ impl<'d> Api<'d> {
                 .schema(&variant.schema)
                 .object()
                 .iter()
-                .flat_map(|inner| &inner.properties)
+                .flat_map(|inner| inner.properties.iter())
             {
-                all.entry(name).or_insert_with(|| handle.clone());
+                Rc::make_mut(&mut all)
+                    .entry(name)
+                    .or_insert_with(|| handle.clone());
             }
         }
         all
@@ -184,7 +188,11 @@ impl<'d> Api<'d> {
                 .flatten()
                 .filter(|(_, property)| **property != false)
             {
-                object.properties.entry(name).or_default().0.push(property);
+                Rc::make_mut(&mut object.properties)
+                    .entry(name)
+                    .or_default()
+                    .0
+                    .push(property);
                 object
                     .required
                     .extend((property["required"] == true).then(|| name.clone()));

@@ -1,5 +1,7 @@
 //! Create, plan, update, import and destroy.
 
+mod cleanup;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,7 +13,7 @@ use super::{Case, Step, Verdict, findings};
 use crate::commands::count;
 use crate::problem::{Problem, Problems, Result};
 use crate::sample::hcl;
-use crate::spec::{Creation, Spec};
+use crate::spec::Spec;
 use crate::write;
 
 const STATE: &str = "terraform.tfstate";
@@ -368,94 +370,6 @@ impl Batch<'_, '_> {
                     format!("{}.{}", text(&own["type"]), text(&own["name"])),
                     own["instances"][0]["attributes"].clone(),
                 )
-            })
-            .collect()
-    }
-
-    /// Runs whatever happened before. It names what is left, and then keeps the folder.
-    fn destroy(&mut self) -> Option<Problem> {
-        let (created, was_interrupted) = (self.state(), INTERRUPTED.load(Ordering::SeqCst));
-        // A failed read must not stand in the way. What a failed delete held up gets a second try.
-        let mut diagnostics = Vec::new();
-        for _ in 0..2 {
-            if !self.objects().is_empty() {
-                eprintln!("Destroying {}", count(self.objects().len(), "resource"));
-                diagnostics = self.cli.run(
-                    &self.folder,
-                    &[
-                        "destroy",
-                        "-auto-approve",
-                        "-refresh=false",
-                        "-parallelism=4",
-                    ],
-                );
-            }
-        }
-        let mut left = self.objects();
-        if left.is_empty()
-            && !created.is_null()
-            && write::file(&self.folder.join(STATE), &created.to_string()).is_ok()
-        {
-            left = self.survivors();
-        }
-        for index in self.open() {
-            let case = &mut self.cases[index];
-            if left.iter().any(|(address, _)| *address == case.address()) {
-                let own = diagnostics
-                    .iter()
-                    .find(|diagnostic| diagnostic.is_error && case.is_subject_of(diagnostic));
-                case.fail(
-                    Step::Destroy,
-                    own.map_or("It still exists.", |diagnostic| &diagnostic.text),
-                );
-            } else if !was_interrupted {
-                case.verdict = Verdict::Passed;
-            }
-        }
-        if left.is_empty() {
-            _ = fs::remove_dir_all(&self.folder);
-            return None;
-        }
-        let named = left.iter().map(|(address, attributes)| {
-            let case = self.cases.iter().find(|case| case.address() == *address);
-            format!(
-                "\n    {address} {}",
-                case.map(|case| import_id(case, attributes))
-                    .unwrap_or_default()
-            )
-        });
-        Some(Problem::new(
-            self.folder.display(),
-            format!("these could not be removed:{}", named.collect::<String>()),
-            "remove them by hand, or run `tfsmith dev -- terraform -chdir=THAT_FOLDER destroy`",
-        ))
-    }
-
-    /// The objects in state that the server still shows, though it was asked to delete them.
-    fn survivors(&self) -> Vec<(String, Json)> {
-        let has_failed = self
-            .cli
-            .run(&self.folder, &["plan", "-refresh-only", "-out=plan"])
-            .iter()
-            .any(|diagnostic| diagnostic.is_error);
-        let plan = self.cli.show(&self.folder, "plan");
-        let shown: Vec<_> = plan["prior_state"]["values"]["root_module"]["resources"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(|own| &own["address"])
-            .collect();
-        let is_deletable = |address: &String| {
-            self.cases.iter().any(|case| {
-                case.address() == *address
-                    && case.resource.delete.is_some()
-                    && case.resource.creation != Creation::Adopt
-            })
-        };
-        self.objects()
-            .into_iter()
-            .filter(|(address, _)| {
-                !has_failed && shown.iter().any(|other| *other == address) && is_deletable(address)
             })
             .collect()
     }

@@ -1,5 +1,7 @@
 //! Which operations together manage one kind of object.
 
+mod intent;
+
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
@@ -9,6 +11,7 @@ use super::{Family, LeftOut, Op};
 use crate::names::{self, snake};
 use crate::normalise::{Api, Form};
 use crate::spec::{Creation, Encoding, Place};
+use intent::{creates, is_action};
 
 pub fn infer<'d>(
     api: &'d Api<'d>,
@@ -477,48 +480,4 @@ fn is_paged_or_filtered(get: Op) -> bool {
     get.parameters
         .iter()
         .any(|parameter| parameter.place == Place::Query && !parameter.required)
-}
-
-/// The words of an operation's id and summary, or else the start of its description.
-fn words(operation: Op) -> Vec<String> {
-    let summary = if operation.summary.is_empty() {
-        operation
-            .description
-            .split(['.', '\n'])
-            .next()
-            .unwrap_or_default()
-    } else {
-        operation.summary
-    };
-    [operation.id, summary]
-        .map(snake)
-        .iter()
-        .flat_map(|text| text.split('_'))
-        .map(names::singular)
-        .collect()
-}
-
-/// Whether an operation says that it creates, or says that it only changes.
-fn creates(operation: Op) -> Option<bool> {
-    let words = words(operation);
-    let says = |any: &[&str]| words.iter().any(|word| any.contains(&&**word));
-    if operation.answers("201")
-        || says(&[
-            "create", "add", "upsert", "assign", "attach", "grant", "register", "new", "insert",
-        ])
-    {
-        return Some(true);
-    }
-    let sets = operation.method == "POST" && says(&["set", "configure"]);
-    (sets || says(&["update", "edit", "modify", "change", "rename"])).then_some(false)
-}
-
-/// A POST on a collection that is not its create.
-fn is_action(post: Op) -> bool {
-    let words = words(post);
-    creates(post) != Some(true)
-        && words
-            .iter()
-            .any(|word| ["search", "query", "retrieve", "lookup"].contains(&&**word))
-        && !post.route.last_literal().starts_with("quer")
 }

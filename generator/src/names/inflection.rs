@@ -1,0 +1,99 @@
+//! English singulars and plurals.
+
+const UNCOUNTABLE: [&str; 19] = [
+    "series",
+    "kerberos",
+    "mtls",
+    "saas",
+    "paas",
+    "nfs",
+    "news",
+    "species",
+    "dns",
+    "tls",
+    "aws",
+    "sms",
+    "ios",
+    "cors",
+    "https",
+    "kubernetes",
+    "postgres",
+    "redis",
+    "analytics",
+];
+const IRREGULAR: [(&str, &str); 12] = [
+    ("person", "people"),
+    ("child", "children"),
+    ("index", "indices"),
+    ("matrix", "matrices"),
+    ("analysis", "analyses"),
+    ("criterion", "criteria"),
+    ("shelf", "shelves"),
+    ("leaf", "leaves"),
+    ("quiz", "quizzes"),
+    ("hero", "heroes"),
+    ("vertex", "vertices"),
+    ("chassis", "chassis"),
+];
+/// Singulars whose plural looks as if it had gained `es` or changed a `y`.
+const ENDS_IN_E: [&str; 8] = [
+    "cache", "cookie", "movie", "niche", "abuse", "cause", "house", "use",
+];
+const ENDS_IN_S: [&str; 12] = [
+    "status", "alias", "bus", "campus", "virus", "canvas", "bonus", "corpus", "radius", "lens",
+    "gas", "os",
+];
+
+/// The singular of a snake_case name's last word.
+pub fn singular(name: &str) -> String {
+    let (head, word) = name.split_at(name.rfind('_').map_or(0, |index| index + 1));
+    let stem = |ending: &str| word.strip_suffix(ending);
+    let is_whole = |singulars: &[&str], text: &str| {
+        singulars
+            .iter()
+            .any(|one| text == *one || one.len() > 4 && text.ends_with(one))
+    };
+    let word = if let Some((one, _)) = IRREGULAR.iter().find(|(_, many)| *many == word) {
+        (*one).to_owned()
+    } else if UNCOUNTABLE.contains(&word)
+        || is_whole(&ENDS_IN_S, word)
+        || word.len() < 3
+        || word.ends_with("ss")
+        || word.ends_with("sis")
+    {
+        word.to_owned()
+    } else if let Some(one) = stem("s")
+        .filter(|one| is_whole(&ENDS_IN_E, one))
+        .or(stem("es").filter(|one| is_whole(&ENDS_IN_S, one)))
+    {
+        one.to_owned()
+    } else if let Some(one) = stem("ies") {
+        format!("{one}y")
+    } else {
+        stem("es")
+            .filter(|one| ["ss", "x", "ch", "sh"].iter().any(|end| one.ends_with(end)))
+            .or(stem("s"))
+            .unwrap_or(word)
+            .to_owned()
+    };
+    format!("{head}{word}")
+}
+
+pub fn plural(name: &str) -> String {
+    let (head, word) = name.split_at(name.rfind('_').map_or(0, |index| index + 1));
+    if let Some((_, many)) = IRREGULAR
+        .iter()
+        .find(|(one, _)| *one == word && *one != "index")
+    {
+        return format!("{head}{many}");
+    }
+    match name
+        .strip_suffix('y')
+        .filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']))
+    {
+        _ if UNCOUNTABLE.contains(&word) || singular(name) != name => name.to_owned(),
+        Some(stem) => format!("{stem}ies"),
+        None if ["s", "x", "ch", "sh"].iter().any(|end| name.ends_with(end)) => format!("{name}es"),
+        None => format!("{name}s"),
+    }
+}
