@@ -28,7 +28,7 @@ pub fn check() -> Result<()> {
     let prefix = programs.with_file_name("");
     if !programs.join("cargo-zigbuild").exists() {
         run(Command::new(programs.join("python"))
-            .args("-m pip install --quiet cargo-zigbuild==0.24.1 ziglang==0.17.1".split(' ')))?;
+            .args("-m pip install --quiet --root-user-action=ignore cargo-zigbuild==0.24.1 ziglang==0.17.1".split(' ')))?;
     }
     let (scratch, path) = (
         tempfile::tempdir()?,

@@ -2,14 +2,11 @@
 
 use openapiv3::AnySchema;
 use serde::Deserialize;
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Number, Value as Json};
 
 /// Keywords that mean the same in every version.
-const UNCHANGED: [&str; 10] = [
-    "format",
-    "pattern",
-    "enum",
-    "required",
+const UNCHANGED: [&str; 4] = ["format", "pattern", "enum", "required"];
+const COUNTS: [&str; 6] = [
     "minLength",
     "maxLength",
     "minItems",
@@ -35,6 +32,11 @@ impl Keywords {
             .iter()
             .filter_map(|key| Some(((*key).to_owned(), node.get(key)?.clone())))
             .collect();
+        own.extend(
+            COUNTS
+                .iter()
+                .filter_map(|key| Some(((*key).to_owned(), count(node.get(key)?)?.into()))),
+        );
         if let Some(constant) = node.get("const") {
             own.insert("enum".into(), vec![constant.clone()].into());
         }
@@ -75,20 +77,52 @@ impl Keywords {
 
 /// The exclusive keyword is a flag in 3.0 and the bound itself in 3.1.
 fn bound(node: &Json, inclusive: &str, exclusive: &str) -> Option<(String, bool)> {
-    match (&node[inclusive], &node[exclusive]) {
-        (_, Json::Number(limit)) => Some((number_text(limit), true)),
-        (Json::Number(limit), flag) => Some((number_text(limit), *flag == true)),
-        _ => None,
+    match number(&node[exclusive]) {
+        Some(limit) => Some((number_text(&limit), true)),
+        None => Some((
+            number_text(&number(&node[inclusive])?),
+            node[exclusive] == true,
+        )),
     }
 }
 
+/// Some exporters quote every number.
+fn number(json: &Json) -> Option<Number> {
+    json.as_number()
+        .cloned()
+        .or_else(|| json.as_str()?.trim().parse().ok())
+}
+
+/// Others write every number with a point.
+fn count(json: &Json) -> Option<u64> {
+    number_text(&number(json)?).parse().ok()
+}
+
 /// One spelling, whether the number came as `1`, `1.0` or `1e0`.
-fn number_text(number: &serde_json::Number) -> String {
+fn number_text(number: &Number) -> String {
     match number.as_f64() {
         Some(float) if number.as_str().contains(['.', 'e', 'E']) && float.abs() < 1e21 => {
             float.to_string()
         }
         Some(float) if number.as_str().contains(['.', 'e', 'E']) => format!("{float:e}"),
         _ => number.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn limits_count_however_their_numbers_are_written() {
+        for limit in ["5", "5.0", "5e0", "\"5\"", "\"5.0\""] {
+            let node = format!(
+                r#"{{"minItems": {limit}, "maximum": {limit}, "exclusiveMinimum": {limit}}}"#
+            );
+            let keywords = Keywords::read(&node.parse().unwrap());
+            assert_eq!(keywords.plain.min_items, Some(5), "{limit}");
+            assert_eq!(keywords.maximum, Some(("5".into(), false)), "{limit}");
+            assert_eq!(keywords.minimum, Some(("5".into(), true)), "{limit}");
+        }
     }
 }
