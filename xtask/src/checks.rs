@@ -54,14 +54,14 @@ pub fn lint() -> Result<()> {
 
 /// `folder` holds `conformance/run.py` and `corpus/check.py`, whose contents are not ours to commit.
 pub fn outside(folder: &Path) -> Result<()> {
-    run(&mut cargo("", &["build", "--release", "--locked"]))?;
+    let tfsmith = xtask::program("tfsmith")?;
     let script = |path: &str| {
         let mut command = Command::new("python3");
         command
             .arg("-B")
             .arg(folder.join(path))
             .arg("--tfsmith")
-            .arg(xtask::target().join("release/tfsmith"));
+            .arg(&tfsmith);
         command.env("CARGO_TARGET_DIR", xtask::providers_target());
         xtask::forget_package(&mut command);
         command
