@@ -83,9 +83,7 @@ fn suggestions(spec: &Spec, cases: &[Case]) -> String {
         let mut lines = BTreeMap::new();
         for finding in &case.findings {
             // Configuration goes by the API's names, which no rename changes.
-            let steps = (1..=finding.path.len()).filter_map(|length| {
-                spec.attribute_at(&case.resource.attributes, &finding.path[..length])
-            });
+            let steps = spec.attributes_along(&case.resource.attributes, &finding.path);
             let path = steps.map(|a| {
                 Some(a.wire_name())
                     .filter(|wire| wire.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))

@@ -7,9 +7,9 @@ use semver::Version;
 
 use super::print;
 use crate::problem::{Problem, Problems, Result, printable};
-use crate::release::lock_file::{DEFAULT_HOSTS, Entry, LockFile};
+use crate::release::lock_file::{Entry, LockFile};
 use crate::release::mirror::{self, Packages};
-use crate::release::{Address, Platform, publish, requirements};
+use crate::release::{Address, DEFAULT_HOSTS, Platform, publish, requirements};
 use crate::write::Changes;
 
 #[derive(clap::Args)]

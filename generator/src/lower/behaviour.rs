@@ -4,14 +4,14 @@ use super::attributes::{self, Sides};
 use super::binding::Binding;
 use super::resource::{operation_of, set_request};
 use super::views::{self, Views};
-use super::{Inputs, dotted, plain_text};
+use super::{Inputs, dotted};
 use crate::config::{JobConfig, PagingConfig, ResourceConfig, StatusConfig};
 use crate::discover::bodies::{self, Body};
 use crate::discover::{self, Family, Op, find_operation};
 use crate::names::squash;
 use crate::spec::{
     self, Encoding, Extra, Flag, Gone, Job, Mode, Paging, Place, Resource, Source, Status,
-    UpdateStyle,
+    UpdateStyle, plain_text,
 };
 
 pub fn lower<'d>(

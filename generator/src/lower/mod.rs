@@ -219,9 +219,3 @@ fn dotted(path: &str) -> spec::Names {
         .map(str::to_owned)
         .collect()
 }
-
-/// A scalar as it is written in a URL.
-fn plain_text(json: &serde_json::Value) -> String {
-    json.as_str()
-        .map_or_else(|| json.to_string(), str::to_owned)
-}

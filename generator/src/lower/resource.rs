@@ -6,13 +6,15 @@ use serde_json::Value as Json;
 use super::attributes::{self, Sides};
 use super::binding::{Binder, Binding};
 use super::views::Views;
-use super::{Inputs, behaviour, evident, examples, key, list, overrides, plain_text, write_only};
+use super::{Inputs, behaviour, evident, examples, key, list, overrides, write_only};
 use crate::config::ResourceConfig;
 use crate::discover::bodies::Body;
 use crate::discover::{Family, Op};
 use crate::names::{self, Taken};
 use crate::normalise::Form;
-use crate::spec::{self, Attribute, Creation, Encoding, Flag, Mode, Place, Resource, Source};
+use crate::spec::{
+    self, Attribute, Creation, Encoding, Flag, Mode, Place, Resource, Source, plain_text,
+};
 
 /// Fails, with the reason, for a resource that could not work.
 pub fn lower<'d>(inputs: Inputs<'d>, family: &mut Family<'d>) -> Result<Resource, String> {

@@ -2,9 +2,8 @@
 
 use regress::Regex;
 
-use super::plain_text;
 use crate::normalise::{Api, Schema};
-use crate::spec::{Type, Validator};
+use crate::spec::{Type, Validator, plain_text};
 
 /// The constraints that apply to a value of type `of`. Those on its elements are not among them.
 pub fn of_schema<'d>(api: &Api<'d>, schema: &Schema<'d>, of: &Type) -> Vec<Validator> {

@@ -12,6 +12,7 @@ use crate::normalise::Api;
 use crate::sample::{Wanted, scalar};
 use crate::spec::{
     Creation, Encoding, Flag, Gone, Mode, Names, Operation, Place, Resource, Source, Spec, Type,
+    plain_text,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,11 +34,6 @@ pub struct Store<'d> {
     objects: HashMap<&'d str, Vec<Json>>,
     last_id: u64,
     last_key: Json,
-}
-
-fn text(json: &Json) -> String {
-    json.as_str()
-        .map_or_else(|| json.to_string(), str::to_owned)
 }
 
 impl<'d> Store<'d> {
@@ -183,7 +179,7 @@ impl<'d> Store<'d> {
         let fits = |object: &Json| {
             known
                 .iter()
-                .all(|(path, value)| text(at(object, path)) == text(value))
+                .all(|(path, value)| plain_text(at(object, path)) == plain_text(value))
         };
         if operation.paging.is_some() {
             return Ok(Some(
@@ -316,11 +312,8 @@ impl<'d> Store<'d> {
 
     /// An attribute's path as the path of its property in requests.
     fn wire(&self, resource: &Resource, names: &[String]) -> Names {
-        let steps = (1..=names.len()).filter_map(|length| {
-            self.spec
-                .attribute_at(&resource.attributes, &names[..length])
-        });
-        steps
+        self.spec
+            .attributes_along(&resource.attributes, names)
             .map(|attribute| attribute.wire_name().to_owned())
             .collect()
     }
@@ -374,7 +367,7 @@ impl<'d> Store<'d> {
                 let Source::Attribute(names) = &parameter.source else {
                     return path;
                 };
-                let value = text(at(held, &self.wire(resource, names)));
+                let value = plain_text(at(held, &self.wire(resource, names)));
                 path.replace(
                     &format!("{{{}}}", parameter.name),
                     &percent_encoding::utf8_percent_encode(

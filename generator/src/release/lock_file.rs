@@ -8,7 +8,6 @@ use hcl_edit::Span;
 use semver::Version;
 
 use super::Address;
-pub use super::address::DEFAULT_HOSTS;
 use crate::problem::Problem;
 
 pub const FILE_NAME: &str = ".terraform.lock.hcl";

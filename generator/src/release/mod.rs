@@ -10,5 +10,5 @@ pub mod publish;
 pub mod requirements;
 pub mod sign;
 
-pub use address::{Address, Platform};
+pub use address::{Address, DEFAULT_HOSTS, Platform};
 pub use archive::Archive;

@@ -4,7 +4,7 @@ use regress::Regex;
 use serde_json::{Value as Json, json};
 
 use super::pattern;
-use crate::spec::{Type, Validator};
+use crate::spec::{Type, Validator, plain_text};
 
 pub struct Wanted<'a> {
     pub owner: &'a str,
@@ -164,9 +164,7 @@ impl Wanted<'_> {
 }
 
 fn obeys(rule: &Validator, value: &Json) -> bool {
-    let text = value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned);
+    let text = plain_text(value);
     let order = |bound: &str| value.as_f64()?.partial_cmp(&bound.parse().ok()?);
     match rule {
         Validator::OneOf(choices) => {

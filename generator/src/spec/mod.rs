@@ -248,15 +248,21 @@ impl Spec {
         attributes: &'a [Attribute],
         names: &[String],
     ) -> Option<&'a Attribute> {
-        let (name, rest) = names.split_first()?;
-        let found = attributes
-            .iter()
-            .find(|attribute| attribute.name == *name)?;
-        if rest.is_empty() {
+        self.attributes_along(attributes, names)
+            .nth(names.len().checked_sub(1)?)
+    }
+
+    /// The attribute at each step of a path, as far as it leads.
+    pub fn attributes_along<'a>(
+        &'a self,
+        attributes: &'a [Attribute],
+        names: &[String],
+    ) -> impl Iterator<Item = &'a Attribute> {
+        names.iter().scan(attributes, |siblings, name| {
+            let found = siblings.iter().find(|attribute| attribute.name == *name)?;
+            *siblings = self.attributes_of(&found.r#type);
             Some(found)
-        } else {
-            self.attribute_at(self.attributes_of(&found.r#type), rest)
-        }
+        })
     }
 
     /// The top-level attributes of each thing, with its name.
@@ -341,4 +347,10 @@ impl Resource {
 pub fn to_text(value: &impl Serialize) -> String {
     // Serializing fails only for a map whose keys are not strings, and there is none.
     serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
+}
+
+/// A scalar as it is written in a URL: a string has no quotes.
+pub(crate) fn plain_text(json: &serde_json::Value) -> String {
+    json.as_str()
+        .map_or_else(|| json.to_string(), str::to_owned)
 }

@@ -15,10 +15,10 @@ impl Batch<'_, '_> {
     pub(super) fn destroy(&mut self) -> Option<Problem> {
         let (created, was_interrupted) = (self.state(), INTERRUPTED.load(Ordering::SeqCst));
         // A failed read must not stand in the way. What a failed delete held up gets a second try.
-        let mut diagnostics = Vec::new();
+        let (mut left, mut diagnostics) = (self.objects(), Vec::new());
         for _ in 0..2 {
-            if !self.objects().is_empty() {
-                eprintln!("Destroying {}", count(self.objects().len(), "resource"));
+            if !left.is_empty() {
+                eprintln!("Destroying {}", count(left.len(), "resource"));
                 diagnostics = self.cli.run(
                     &self.folder,
                     &[
@@ -28,9 +28,9 @@ impl Batch<'_, '_> {
                         "-parallelism=4",
                     ],
                 );
+                left = self.objects();
             }
         }
-        let mut left = self.objects();
         if left.is_empty()
             && !created.is_null()
             && write::file(&self.folder.join(STATE), &created.to_string()).is_ok()

@@ -13,7 +13,7 @@ use super::{Case, Step, Verdict, findings};
 use crate::commands::count;
 use crate::problem::{Problem, Problems, Result};
 use crate::sample::hcl;
-use crate::spec::Spec;
+use crate::spec::{Spec, plain_text};
 use crate::write;
 
 const STATE: &str = "terraform.tfstate";
@@ -378,11 +378,7 @@ impl Batch<'_, '_> {
 fn import_id(case: &Case, attributes: &Json) -> String {
     let parts = case.resource.import_id.iter().map(|names| {
         let value = names.iter().fold(attributes, |json, name| &json[name]);
-        value
-            .as_str()
-            .map_or_else(|| value.to_string(), str::to_owned)
-            .replace('%', "%25")
-            .replace('/', "%2F")
+        plain_text(value).replace('%', "%25").replace('/', "%2F")
     });
     Some(parts.collect::<Vec<_>>().join("/"))
         .filter(|id| !id.is_empty())

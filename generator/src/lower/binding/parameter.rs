@@ -1,10 +1,10 @@
 //! What a parameter says by itself: its name, and whether it needs an argument at all.
 
 use crate::discover::{Op, paging};
-use crate::lower::{Inputs, plain_text};
+use crate::lower::Inputs;
 use crate::names::{self, squash};
 use crate::normalise::{Api, Form, Parameter, Segment};
-use crate::spec::{Place, Source};
+use crate::spec::{Place, Source, plain_text};
 
 /// A parent's parameter as an attribute's name. `{id}` after `/teams` is `team_id`.
 pub fn parameter_name(operation: Op, parameter: &Parameter) -> String {

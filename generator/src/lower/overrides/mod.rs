@@ -11,7 +11,7 @@ use crate::names;
 use crate::problem::suggest;
 use crate::spec::{
     Action, Attribute, Constant, DataSource, Ephemeral, Flag, Mode, Names, Operation, Resource,
-    Source, Type, Validator,
+    Source, Type, Validator, plain_text,
 };
 use change::change;
 
@@ -330,7 +330,7 @@ impl Owner<'_> {
             Some(constant) => {
                 parameters
                     .filter(|p| p.source == source)
-                    .for_each(|p| p.source = Source::Constant(super::plain_text(constant)));
+                    .for_each(|p| p.source = Source::Constant(plain_text(constant)));
                 self.paths
                     .iter_mut()
                     .filter(|own| own[..] == *names)
