@@ -16,7 +16,7 @@ jobs:
       - uses: actions/checkout@v5
       - name: Install the toolchains
         run: |
-          cargo install --locked tfsmith@0.1.0
+          cargo install --locked tfsmith@0.2.0
           rustup target add {x86_64,aarch64}-{unknown-linux-musl,apple-darwin} x86_64-pc-windows-gnu
           python3 -m venv "$RUNNER_TEMP/zig"
           "$RUNNER_TEMP/zig/bin/pip" install cargo-zigbuild ziglang

@@ -17,7 +17,7 @@ jobs:
       - uses: hashicorp/setup-terraform@v3
         with:
           terraform_wrapper: false
-      - run: cargo install --locked tfsmith@0.1.0
+      - run: cargo install --locked tfsmith@0.2.0
       - if: hashFiles('tfsmith.yaml') != ''
         run: |
           tfsmith gen --check
