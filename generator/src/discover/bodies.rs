@@ -225,6 +225,17 @@ pub fn list<'d>(api: &Api<'d>, operation: Op<'d>) -> Option<Body<'d>> {
         .then_some(found)
 }
 
+/// Whether the document requires every step of this envelope in the response.
+pub fn is_required<'d>(api: &Api<'d>, operation: Op<'d>, envelope: &[String]) -> bool {
+    let step = |body: Body<'d>, name: &String| {
+        let is_required = body.schema.object()?.required.contains(name);
+        body.inside(api, name).filter(|_| is_required)
+    };
+    Body::whole(api, operation.response.as_ref())
+        .and_then(|whole| envelope.iter().try_fold(whole, step))
+        .is_some_and(|_| !envelope.is_empty())
+}
+
 fn is_paged(operation: Op) -> bool {
     operation
         .parameters

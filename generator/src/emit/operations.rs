@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::rust::{self, ident, names, slice, when};
-use crate::spec::{Constant, Encoding, Names, Operation, Paging, Parameter, Place, Source};
+use crate::spec::{Constant, Encoding, Media, Names, Operation, Paging, Parameter, Place, Source};
 
 pub fn operation(operation: &Operation) -> TokenStream {
     let Operation { method, path, .. } = operation;
@@ -46,6 +46,10 @@ pub fn operation(operation: &Operation) -> TokenStream {
         call("returns_only", text(&operation.returns_only)),
         when(operation.returns_other, || quote!(.returns_other())),
         call("accept", text(&operation.accept)),
+        call("answers", operation.answers.map(media)),
+        call("not_found", operation.not_found.map(media)),
+        call("not_found_has", list(&operation.not_found_has)),
+        when(operation.always_listed, || quote!(.always_listed())),
         call("list", operation.paging.as_ref().map(paging)),
         call("security", operation.security.as_deref().map(name_lists)),
     ];
@@ -79,6 +83,11 @@ fn parameter(
     };
     let separator = separator.iter();
     quote!(#made #(.separator(#separator))*)
+}
+
+fn media(media: Media) -> TokenStream {
+    let name = rust::variant(media);
+    quote!(Media::#name)
 }
 
 fn paging(paging: &Paging) -> TokenStream {

@@ -77,6 +77,7 @@ pub fn lower<'d>(inputs: Inputs<'d>, lookup: &Lookup<'d>) -> DataSource {
         only.as_deref(),
     );
     let mut call = operation_of(read, &binder.binding, [&config.query, &config.headers]);
+    call.always_listed = is_list && bodies::is_required(api, read, &body.envelope);
     (call.response_envelope, call.returns_only, call.paging) = (body.envelope, only, paging);
     attributes.iter_mut().for_each(drop_write_flags);
 

@@ -64,6 +64,7 @@ fn of<'d>(
         ..DataSourceConfig::default()
     };
     let (arguments, mut call) = data_source::arguments(inputs, read, &config, &paging);
+    call.always_listed = bodies::is_required(inputs.api, read, &body.envelope);
     (call.response_envelope, call.paging) = (body.envelope, Some(paging));
 
     let counterparts = [

@@ -8,7 +8,7 @@ use super::binding::{Binder, Binding};
 use super::views::Views;
 use super::{Inputs, behaviour, evident, examples, key, list, overrides, write_only};
 use crate::config::ResourceConfig;
-use crate::discover::bodies::Body;
+use crate::discover::bodies::{self, Body};
 use crate::discover::{Family, Op};
 use crate::names::{self, Taken};
 use crate::normalise::Form;
@@ -115,6 +115,7 @@ pub fn lower<'d>(inputs: Inputs<'d>, family: &mut Family<'d>) -> Result<Resource
         }
         if family.search {
             call.response_envelope.pop();
+            call.always_listed = bodies::is_required(api, read, &call.response_envelope);
             call.paging = Some(behaviour::paging(inputs, read, config.paging.as_ref()));
         }
         call
@@ -320,6 +321,9 @@ pub fn operation_of(
         path: operation.path.to_owned(),
         parameters,
         accept: response.and_then(|content| special_media(content.media)),
+        answers: operation.promises.success,
+        not_found: operation.promises.not_found,
+        not_found_has: operation.promises.not_found_has.clone(),
         security: operation.security.clone(),
         ..spec::Operation::default()
     }

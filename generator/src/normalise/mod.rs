@@ -4,6 +4,7 @@
 
 mod keywords;
 mod operation;
+mod promises;
 mod route;
 mod schema;
 mod swagger;

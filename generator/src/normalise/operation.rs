@@ -6,6 +6,7 @@ use openapiv3::QueryStyle;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use super::promises::Promises;
 use super::{Api, Handle, Route, route};
 use crate::spec::{Encoding, Place};
 
@@ -25,6 +26,7 @@ pub struct Operation<'d> {
     pub parameters: Vec<Parameter<'d>>,
     pub request: Option<Content<'d>>,
     pub response: Option<Content<'d>>,
+    pub promises: Promises,
     pub statuses: Vec<&'d str>,
     /// Those of its successes, in lower case.
     pub response_headers: Vec<String>,
@@ -170,6 +172,7 @@ impl<'d> Api<'d> {
             response: successes
                 .iter()
                 .find_map(|response| content(response, false)),
+            promises: Promises::of(&self.document.tree, &node["responses"], &successes),
             statuses: responses.map(|(status, _)| &**status).collect(),
             response_headers: headers.map(|(name, _)| name.to_lowercase()).collect(),
             security: security(node),

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 pub use attribute::{Attribute, Equivalence, Flag, Mode, Tag, Type, Validator};
 pub use call::{Action, Ephemeral, List};
 pub use check::read;
-pub use operation::{Constant, Encoding, Operation, Paging, Parameter, Place, Source};
+pub use operation::{Constant, Encoding, Media, Operation, Paging, Parameter, Place, Source};
 pub use upgrade::{Change, Upgrade};
 
 pub const FORMAT_VERSION: u32 = 1;

@@ -31,6 +31,14 @@ record! {
         returns_other: bool,
         /// The media type to ask for, if it is not `application/json`.
         accept: Option<String>,
+        /// What the document says that a success holds.
+        answers: Option<Media>,
+        /// What the document says that a 404 holds.
+        not_found: Option<Media>,
+        /// The properties that the document requires in a 404.
+        not_found_has: Names,
+        /// The envelope holds its list even when that is empty.
+        always_listed: bool,
         /// The response is a list. As a resource's read, it is searched for the key.
         paging: Option<Paging>,
         /// In place of the provider's.
@@ -98,6 +106,18 @@ pub enum Encoding {
     Form,
     /// A form in which a list is numbered: `tags[0]`.
     IndexedForm,
+}
+
+/// What a response's body is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Media {
+    /// A JSON object or array.
+    Json,
+    /// HTML or XML.
+    Markup,
+    /// Anything else, a JSON string included.
+    Text,
 }
 
 /// How to reach the next page when no `Link` header names it.

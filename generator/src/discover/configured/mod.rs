@@ -230,6 +230,14 @@ fn configure<'d>(
     if let Some(create) = family.create.filter(|_| config.create.is_some()) {
         family.creation = match (&*create.method, create.route.own_parameter()) {
             ("PUT", Some(_)) => Creation::Upsert,
+            ("POST", Some(_))
+                if [family.read.filter(|_| !family.search), family.delete]
+                    .iter()
+                    .flatten()
+                    .any(|item| item.route.key() == create.route.key()) =>
+            {
+                Creation::Upsert
+            }
             ("PUT" | "PATCH", None)
                 if family
                     .item()

@@ -248,7 +248,7 @@ impl<'d> Finder<'_, 'd> {
                     "a PUT on the collection that takes one object",
                 )
             });
-        let creation = if create.0.method == "PUT" {
+        let creation = if create.0.method == "PUT" || create.0.route.key() == key {
             Creation::Upsert
         } else {
             Creation::New

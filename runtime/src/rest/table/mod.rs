@@ -21,7 +21,7 @@ mod operation;
 mod upgrade;
 
 pub use field::{Equivalence, Field, Kind, Mode};
-pub use operation::{Body, Operation, Paging, Parameter, Place, Source};
+pub use operation::{Body, Media, Operation, Paging, Parameter, Place, Source};
 
 pub use upgrade::{Change, Upgrade};
 

@@ -15,6 +15,10 @@ pub struct Operation {
     pub returns_only: Option<&'static str>,
     pub returns_object: bool,
     pub accept: &'static str,
+    pub answers: Option<Media>,
+    pub not_found: Option<Media>,
+    pub not_found_has: Names,
+    pub always_listed: bool,
     pub paging: Option<Paging>,
     pub security: Option<Security>,
 }
@@ -35,6 +39,17 @@ impl Body {
     pub const JSON: Self = Self::Json("application/json");
 }
 
+/// What a response's body is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Media {
+    /// A JSON object or array.
+    Json,
+    /// HTML or XML.
+    Markup,
+    /// Anything else, a JSON string included.
+    Text,
+}
+
 impl Operation {
     pub const fn new(method: &'static str, path: &'static str) -> Self {
         Self {
@@ -50,6 +65,10 @@ impl Operation {
             returns_only: None,
             returns_object: true,
             accept: "application/json",
+            answers: None,
+            not_found: None,
+            not_found_has: &[],
+            always_listed: false,
             paging: None,
             security: None,
         }
@@ -72,6 +91,14 @@ impl Operation {
         /// The response is not the object, so its properties are not the object's.
         returns_other() => returns_object = false;
         accept(media: &'static str) => accept = media;
+        /// What the document says that a success holds.
+        answers(media: Media) => answers = Some(media);
+        /// What the document says that a 404 holds.
+        not_found(media: Media) => not_found = Some(media);
+        /// The properties that the document requires in a 404.
+        not_found_has(names: Names) => not_found_has = names;
+        /// The envelope holds its list even when that is empty.
+        always_listed() => always_listed = true;
         /// The response is a list. As a resource's read, it is searched for the key.
         list(how: Paging) => paging = Some(how);
         security(alternatives: Security) => security = Some(alternatives);
