@@ -13,6 +13,7 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 const READ: Operation = Operation::new("GET", "/coffees/{id}")
     .parameters(&[Parameter::path("id", &["id"])])
     .response_envelope(&["0"])
+    .answers(Media::Json)
     .security(&[]);
 
 const FIELDS: &[Field] = &[

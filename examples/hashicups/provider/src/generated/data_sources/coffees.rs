@@ -12,6 +12,7 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 
 const READ: Operation = Operation::new("GET", "/coffees")
     .returns_only("coffees")
+    .answers(Media::Json)
     .list(Paging::LinkHeader)
     .security(&[]);
 

@@ -12,9 +12,12 @@ pub static TABLE: EphemeralTable = EphemeralTable {
     ..EphemeralTable::DEFAULT
 };
 
-const OPEN: Operation = Operation::new("POST", "/signin").body(Body::JSON).security(&[]);
+const OPEN: Operation = Operation::new("POST", "/signin")
+    .body(Body::JSON)
+    .answers(Media::Json)
+    .security(&[]);
 
-const CLOSE: Operation = Operation::new("POST", "/signout");
+const CLOSE: Operation = Operation::new("POST", "/signout").answers(Media::Text);
 
 const FIELDS: &[Field] = &[
     Field::required("username", Kind::String).read_as(&["Username"]),

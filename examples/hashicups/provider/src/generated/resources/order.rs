@@ -21,22 +21,26 @@ pub static TABLE: ResourceTable = ResourceTable {
 
 const CREATE: Operation = Operation::new("POST", "/orders")
     .body(Body::JSON)
-    .sends_only("items");
+    .sends_only("items")
+    .answers(Media::Json);
 
 const READ: Operation = Operation::new("GET", "/orders/{id}")
-    .parameters(&[Parameter::path("id", &["id"])]);
+    .parameters(&[Parameter::path("id", &["id"])])
+    .answers(Media::Json);
 
 const UPDATE: Operation = Operation::new("PUT", "/orders/{id}")
     .parameters(&[Parameter::path("id", &["id"])])
     .body(Body::JSON)
-    .sends_only("items");
+    .sends_only("items")
+    .answers(Media::Json);
 
 const DELETE: Operation = Operation::new("DELETE", "/orders/{id}")
-    .parameters(&[Parameter::path("id", &["id"])]);
+    .parameters(&[Parameter::path("id", &["id"])])
+    .answers(Media::Text);
 
 const LIST: List = List {
     arguments: LIST_ARGUMENTS,
-    read: Operation::new("GET", "/orders").list(Paging::LinkHeader),
+    read: Operation::new("GET", "/orders").answers(Media::Json).list(Paging::LinkHeader),
     carries: &[],
 };
 

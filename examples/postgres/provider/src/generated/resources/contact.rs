@@ -16,21 +16,28 @@ pub static TABLE: ResourceTable = ResourceTable {
     ..ResourceTable::DEFAULT
 };
 
-const CREATE: Operation = Operation::new("POST", "/contacts").body(Body::JSON);
+const CREATE: Operation = Operation::new("POST", "/contacts")
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const READ: Operation = Operation::new("GET", "/contacts/{id}")
-    .parameters(&[Parameter::path("id", &["id"])]);
+    .parameters(&[Parameter::path("id", &["id"])])
+    .answers(Media::Json);
 
 const UPDATE: Operation = Operation::new("PUT", "/contacts/{id}")
     .parameters(&[Parameter::path("id", &["id"])])
-    .body(Body::JSON);
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const DELETE: Operation = Operation::new("DELETE", "/contacts/{id}")
-    .parameters(&[Parameter::path("id", &["id"])]);
+    .parameters(&[Parameter::path("id", &["id"])])
+    .answers(Media::Json);
 
 const LIST: List = List {
     arguments: LIST_ARGUMENTS,
-    read: Operation::new("GET", "/contacts").list(Paging::LinkHeader),
+    read: Operation::new("GET", "/contacts")
+        .answers(Media::Json)
+        .list(Paging::LinkHeader),
     carries: &[],
 };
 

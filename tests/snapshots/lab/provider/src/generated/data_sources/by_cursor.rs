@@ -15,6 +15,7 @@ const READ: Operation = Operation::new("GET", "/by-cursor")
     .parameters(&[Parameter::query("colour", &["colour"])])
     .response_envelope(&["data"])
     .returns_only("items")
+    .answers(Media::Json)
     .list(Paging::Cursor {
         parameter: "cursor",
         next: &["meta", "nextCursor"],

@@ -13,6 +13,7 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 
 const READ: Operation = Operation::new("GET", "/by-offset")
     .returns_only("items")
+    .answers(Media::Json)
     .list(Paging::Offset {
         parameter: "offset",
     });

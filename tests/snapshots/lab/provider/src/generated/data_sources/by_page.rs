@@ -13,6 +13,7 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 
 const READ: Operation = Operation::new("GET", "/by-page")
     .returns_only("items")
+    .answers(Media::Json)
     .list(Paging::Page { parameter: "page" });
 
 const FIELDS: &[Field] = &[

@@ -10,6 +10,7 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 };
 
 const READ: Operation = Operation::new("GET", "/guarded")
+    .answers(Media::Json)
     .security(&[&["header", "query", "cookie", "basic"]]);
 
 const FIELDS: &[Field] = &[

@@ -17,7 +17,8 @@ const READ: Operation = Operation::new("GET", "/shelves/{shelf}/notes/{name}")
             Parameter::query("region", &["region"]),
             Parameter::new(Place::Header, "X-Tenant", Source::Attribute(&["x_tenant"])),
         ],
-    );
+    )
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::required("shelf", Kind::String).parameter(),

@@ -9,7 +9,9 @@ pub static TABLE: DataSourceTable = DataSourceTable {
     ..DataSourceTable::DEFAULT
 };
 
-const READ: Operation = Operation::new("GET", "/open").security(&[]);
+const READ: Operation = Operation::new("GET", "/open")
+    .answers(Media::Json)
+    .security(&[]);
 
 const FIELDS: &[Field] = &[
     Field::computed("id", Kind::String),

@@ -13,6 +13,7 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 
 const READ: Operation = Operation::new("GET", "/passes")
     .returns_only("items")
+    .answers(Media::Json)
     .list(Paging::LinkHeader);
 
 const FIELDS: &[Field] = &[

@@ -12,7 +12,7 @@ pub static TABLE: EphemeralTable = EphemeralTable {
     ..EphemeralTable::DEFAULT
 };
 
-const OPEN: Operation = Operation::new("POST", "/leases");
+const OPEN: Operation = Operation::new("POST", "/leases").answers(Media::Json);
 
 const RENEW: Operation = Operation::new("POST", "/leases/{id}/renew")
     .parameters(&[Parameter::path("id", &["id"])]);

@@ -15,10 +15,13 @@ pub static TABLE: ResourceTable = ResourceTable {
     ..ResourceTable::DEFAULT
 };
 
-const CREATE: Operation = Operation::new("POST", "/forms").body(Body::Form);
+const CREATE: Operation = Operation::new("POST", "/forms")
+    .body(Body::Form)
+    .answers(Media::Json);
 
 const READ: Operation = Operation::new("GET", "/forms/{id}")
-    .parameters(&[Parameter::path("id", &["id"])]);
+    .parameters(&[Parameter::path("id", &["id"])])
+    .answers(Media::Json);
 
 const UPDATE: Operation = Operation::new("POST", "/forms/{id}")
     .parameters(&[Parameter::path("id", &["id"])])

@@ -17,10 +17,13 @@ pub static TABLE: ResourceTable = ResourceTable {
     ..ResourceTable::DEFAULT
 };
 
-const CREATE: Operation = Operation::new("POST", "/merges").body(Body::JSON);
+const CREATE: Operation = Operation::new("POST", "/merges")
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const READ: Operation = Operation::new("GET", "/merges/{id}")
-    .parameters(&[Parameter::path("id", &["id"])]);
+    .parameters(&[Parameter::path("id", &["id"])])
+    .answers(Media::Json);
 
 const UPDATE: Operation = Operation::new("PATCH", "/merges/{id}")
     .parameters(&[Parameter::path("id", &["id"])])
@@ -31,7 +34,9 @@ const DELETE: Operation = Operation::new("DELETE", "/merges/{id}")
 
 const LIST: List = List {
     arguments: LIST_ARGUMENTS,
-    read: Operation::new("GET", "/merges").list(Paging::Page { parameter: "page" }),
+    read: Operation::new("GET", "/merges")
+        .answers(Media::Json)
+        .list(Paging::Page { parameter: "page" }),
     carries: &[],
 };
 

@@ -34,7 +34,8 @@ const READ: Operation = Operation::new("GET", "/shelves/{shelf}/notes/{name}")
             Parameter::query("region", &["region"]),
             Parameter::new(Place::Header, "X-Tenant", Source::Attribute(&["tenant"])),
         ],
-    );
+    )
+    .answers(Media::Json);
 
 const UPDATE: Operation = Operation::new("PUT", "/shelves/{shelf}/notes/{name}")
     .parameters(

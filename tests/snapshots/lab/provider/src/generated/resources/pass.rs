@@ -14,16 +14,20 @@ pub static TABLE: ResourceTable = ResourceTable {
     ..ResourceTable::DEFAULT
 };
 
-const CREATE: Operation = Operation::new("POST", "/passes").body(Body::JSON);
+const CREATE: Operation = Operation::new("POST", "/passes")
+    .body(Body::JSON)
+    .answers(Media::Json);
 
-const READ: Operation = Operation::new("GET", "/passes").list(Paging::LinkHeader);
+const READ: Operation = Operation::new("GET", "/passes")
+    .answers(Media::Json)
+    .list(Paging::LinkHeader);
 
 const DELETE: Operation = Operation::new("DELETE", "/passes/{id}")
     .parameters(&[Parameter::path("id", &["id"])]);
 
 const LIST: List = List {
     arguments: LIST_ARGUMENTS,
-    read: Operation::new("GET", "/passes").list(Paging::LinkHeader),
+    read: Operation::new("GET", "/passes").answers(Media::Json).list(Paging::LinkHeader),
     carries: &[],
 };
 

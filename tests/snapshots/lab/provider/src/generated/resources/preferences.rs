@@ -14,7 +14,7 @@ pub static TABLE: ResourceTable = ResourceTable {
 
 const CREATE: Operation = Operation::new("PUT", "/preferences").body(Body::JSON);
 
-const READ: Operation = Operation::new("GET", "/preferences");
+const READ: Operation = Operation::new("GET", "/preferences").answers(Media::Json);
 
 const UPDATE: Operation = Operation::new("PUT", "/preferences").body(Body::JSON);
 

@@ -11,6 +11,6 @@ pub static TABLE: DataSourceTable = DataSourceTable {
     ..DataSourceTable::DEFAULT
 };
 
-const READ: Operation = Operation::new("GET", "/../../nul");
+const READ: Operation = Operation::new("GET", "/../../nul").answers(Media::Json);
 
 const FIELDS: &[Field] = &[Field::computed("id", Kind::String)];

@@ -10,7 +10,8 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 };
 
 const READ: Operation = Operation::new("GET", "/orgs/{id}/hooks/{hook}")
-    .parameters(&[Parameter::path("id", &["org_id"]), Parameter::path("hook", &["id"])]);
+    .parameters(&[Parameter::path("id", &["org_id"]), Parameter::path("hook", &["id"])])
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::required("org_id", Kind::String).parameter(),

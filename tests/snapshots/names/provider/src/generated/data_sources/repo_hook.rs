@@ -10,9 +10,8 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 };
 
 const READ: Operation = Operation::new("GET", "/repos/{id}/hooks/{hook}")
-    .parameters(
-        &[Parameter::path("id", &["repo_id"]), Parameter::path("hook", &["id"])],
-    );
+    .parameters(&[Parameter::path("id", &["repo_id"]), Parameter::path("hook", &["id"])])
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::required("repo_id", Kind::String).parameter(),

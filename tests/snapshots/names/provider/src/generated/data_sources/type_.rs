@@ -10,7 +10,8 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 };
 
 const READ: Operation = Operation::new("GET", "/types/{id}")
-    .parameters(&[Parameter::path("id", &["id"])]);
+    .parameters(&[Parameter::path("id", &["id"])])
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::required("id", Kind::String).parameter(),

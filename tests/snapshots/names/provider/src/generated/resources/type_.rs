@@ -20,7 +20,8 @@ pub static TABLE: ResourceTable = ResourceTable {
 const CREATE: Operation = Operation::new("POST", "/types").body(Body::JSON);
 
 const READ: Operation = Operation::new("GET", "/types/{id}")
-    .parameters(&[Parameter::path("id", &["id"])]);
+    .parameters(&[Parameter::path("id", &["id"])])
+    .answers(Media::Json);
 
 const UPDATE: Operation = Operation::new("PUT", "/types/{id}")
     .parameters(&[Parameter::path("id", &["id"])])

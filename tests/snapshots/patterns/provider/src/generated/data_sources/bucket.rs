@@ -10,7 +10,8 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 };
 
 const READ: Operation = Operation::new("GET", "/buckets/{bucketName}")
-    .parameters(&[Parameter::path("bucketName", &["name"])]);
+    .parameters(&[Parameter::path("bucketName", &["name"])])
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::computed("id", Kind::Integer),

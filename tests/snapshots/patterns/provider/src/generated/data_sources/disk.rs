@@ -12,7 +12,8 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 const READ: Operation = Operation::new("GET", "/disks/{disk}")
     .parameters(
         &[Parameter::path("disk", &["id"]), Parameter::query("project", &["project"])],
-    );
+    )
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::required("id", Kind::String).parameter(),

@@ -10,7 +10,8 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 };
 
 const READ: Operation = Operation::new("GET", "/plans/{plan}")
-    .parameters(&[Parameter::path("plan", &["id"])]);
+    .parameters(&[Parameter::path("plan", &["id"])])
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::required("id", Kind::String).parameter(),

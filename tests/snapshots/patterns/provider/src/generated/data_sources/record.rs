@@ -19,7 +19,8 @@ const READ: Operation = Operation::new(
             Parameter::path("zoneName", &["zone_name"]),
             Parameter::path("recordName", &["name"]),
         ],
-    );
+    )
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::required("project_id", Kind::String).parameter(),

@@ -11,7 +11,8 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 
 const READ: Operation = Operation::new("GET", "/servers/{name}")
     .parameters(&[Parameter::path("name", &["name"])])
-    .response_envelope(&["data"]);
+    .response_envelope(&["data"])
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::required("name", Kind::String).parameter(),

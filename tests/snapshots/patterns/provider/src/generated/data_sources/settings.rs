@@ -9,7 +9,7 @@ pub static TABLE: DataSourceTable = DataSourceTable {
     ..DataSourceTable::DEFAULT
 };
 
-const READ: Operation = Operation::new("GET", "/settings");
+const READ: Operation = Operation::new("GET", "/settings").answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::computed("id", Kind::Integer),

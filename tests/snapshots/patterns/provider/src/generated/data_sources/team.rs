@@ -10,7 +10,8 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 };
 
 const READ: Operation = Operation::new("GET", "/teams/{team_id}")
-    .parameters(&[Parameter::path("team_id", &["id"])]);
+    .parameters(&[Parameter::path("team_id", &["id"])])
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::required("id", Kind::String).parameter(),

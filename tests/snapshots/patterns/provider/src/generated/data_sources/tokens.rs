@@ -11,6 +11,7 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 
 const READ: Operation = Operation::new("GET", "/tokens")
     .returns_only("items")
+    .answers(Media::Json)
     .list(Paging::LinkHeader);
 
 const FIELDS: &[Field] = &[Field::computed("items", Kind::List(&Kind::Object(ITEMS)))];

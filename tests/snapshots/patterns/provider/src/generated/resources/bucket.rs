@@ -17,14 +17,17 @@ pub static TABLE: ResourceTable = ResourceTable {
 
 const CREATE: Operation = Operation::new("PUT", "/buckets/{bucketName}")
     .parameters(&[Parameter::path("bucketName", &["name"])])
-    .body(Body::JSON);
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const READ: Operation = Operation::new("GET", "/buckets/{bucketName}")
-    .parameters(&[Parameter::path("bucketName", &["name"])]);
+    .parameters(&[Parameter::path("bucketName", &["name"])])
+    .answers(Media::Json);
 
 const UPDATE: Operation = Operation::new("PUT", "/buckets/{bucketName}")
     .parameters(&[Parameter::path("bucketName", &["name"])])
-    .body(Body::JSON);
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const DELETE: Operation = Operation::new("DELETE", "/buckets/{bucketName}")
     .parameters(&[Parameter::path("bucketName", &["name"])]);

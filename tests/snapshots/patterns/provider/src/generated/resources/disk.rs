@@ -15,12 +15,14 @@ pub static TABLE: ResourceTable = ResourceTable {
 
 const CREATE: Operation = Operation::new("POST", "/disks")
     .parameters(&[Parameter::query("project", &["project"])])
-    .body(Body::JSON);
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const READ: Operation = Operation::new("GET", "/disks/{disk}")
     .parameters(
         &[Parameter::path("disk", &["name"]), Parameter::query("project", &["project"])],
-    );
+    )
+    .answers(Media::Json);
 
 const DELETE: Operation = Operation::new("DELETE", "/disks/{disk}")
     .parameters(

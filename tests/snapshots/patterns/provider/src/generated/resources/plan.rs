@@ -14,14 +14,18 @@ pub static TABLE: ResourceTable = ResourceTable {
     ..ResourceTable::DEFAULT
 };
 
-const CREATE: Operation = Operation::new("POST", "/plans").body(Body::JSON);
+const CREATE: Operation = Operation::new("POST", "/plans")
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const READ: Operation = Operation::new("GET", "/plans/{plan}")
-    .parameters(&[Parameter::path("plan", &["id"])]);
+    .parameters(&[Parameter::path("plan", &["id"])])
+    .answers(Media::Json);
 
 const UPDATE: Operation = Operation::new("POST", "/plans/{plan}")
     .parameters(&[Parameter::path("plan", &["id"])])
-    .body(Body::JSON);
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const DELETE: Operation = Operation::new("DELETE", "/plans/{plan}")
     .parameters(&[Parameter::path("plan", &["id"])]);

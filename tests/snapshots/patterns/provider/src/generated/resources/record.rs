@@ -25,7 +25,8 @@ const CREATE: Operation = Operation::new(
             Parameter::path("zoneName", &["zone_name"]),
         ],
     )
-    .body(Body::JSON);
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const READ: Operation = Operation::new(
         "GET",
@@ -37,7 +38,8 @@ const READ: Operation = Operation::new(
             Parameter::path("zoneName", &["zone_name"]),
             Parameter::path("recordName", &["name"]),
         ],
-    );
+    )
+    .answers(Media::Json);
 
 const UPDATE: Operation = Operation::new(
         "PATCH",
@@ -50,7 +52,8 @@ const UPDATE: Operation = Operation::new(
             Parameter::path("recordName", &["name"]),
         ],
     )
-    .body(Body::JSON);
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const DELETE: Operation = Operation::new(
         "DELETE",

@@ -20,7 +20,8 @@ const CREATE: Operation = Operation::new("POST", "/servers")
 
 const READ: Operation = Operation::new("GET", "/servers/{name}")
     .parameters(&[Parameter::path("name", &["metadata", "name"])])
-    .response_envelope(&["data"]);
+    .response_envelope(&["data"])
+    .answers(Media::Json);
 
 const DELETE: Operation = Operation::new("DELETE", "/servers/{name}")
     .parameters(&[Parameter::path("name", &["metadata", "name"])]);

@@ -12,11 +12,15 @@ pub static TABLE: ResourceTable = ResourceTable {
     ..ResourceTable::DEFAULT
 };
 
-const CREATE: Operation = Operation::new("PUT", "/settings").body(Body::JSON);
+const CREATE: Operation = Operation::new("PUT", "/settings")
+    .body(Body::JSON)
+    .answers(Media::Json);
 
-const READ: Operation = Operation::new("GET", "/settings");
+const READ: Operation = Operation::new("GET", "/settings").answers(Media::Json);
 
-const UPDATE: Operation = Operation::new("PUT", "/settings").body(Body::JSON);
+const UPDATE: Operation = Operation::new("PUT", "/settings")
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::optional("name", Kind::String).always_sent(),

@@ -16,14 +16,17 @@ pub static TABLE: ResourceTable = ResourceTable {
 
 const CREATE: Operation = Operation::new("POST", "/orgs/{org}/teams")
     .parameters(&[Parameter::path("org", &["org"])])
-    .body(Body::JSON);
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const READ: Operation = Operation::new("GET", "/teams/{team_id}")
-    .parameters(&[Parameter::path("team_id", &["id"])]);
+    .parameters(&[Parameter::path("team_id", &["id"])])
+    .answers(Media::Json);
 
 const UPDATE: Operation = Operation::new("PUT", "/teams/{team_id}")
     .parameters(&[Parameter::path("team_id", &["id"])])
-    .body(Body::JSON);
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const DELETE: Operation = Operation::new("DELETE", "/teams/{team_id}")
     .parameters(&[Parameter::path("team_id", &["id"])]);

@@ -13,12 +13,17 @@ pub static TABLE: ResourceTable = ResourceTable {
     ..ResourceTable::DEFAULT
 };
 
-const CREATE: Operation = Operation::new("POST", "/tenants").body(Body::JSON);
+const CREATE: Operation = Operation::new("POST", "/tenants")
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const READ: Operation = Operation::new("GET", "/tenants/{id}")
-    .parameters(&[Parameter::path("id", &["id"])]);
+    .parameters(&[Parameter::path("id", &["id"])])
+    .answers(Media::Json);
 
-const UPDATE: Operation = Operation::new("PUT", "/tenants").body(Body::JSON);
+const UPDATE: Operation = Operation::new("PUT", "/tenants")
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::required("name", Kind::String),

@@ -14,16 +14,20 @@ pub static TABLE: ResourceTable = ResourceTable {
     ..ResourceTable::DEFAULT
 };
 
-const CREATE: Operation = Operation::new("POST", "/tokens").body(Body::JSON);
+const CREATE: Operation = Operation::new("POST", "/tokens")
+    .body(Body::JSON)
+    .answers(Media::Json);
 
-const READ: Operation = Operation::new("GET", "/tokens").list(Paging::LinkHeader);
+const READ: Operation = Operation::new("GET", "/tokens")
+    .answers(Media::Json)
+    .list(Paging::LinkHeader);
 
 const DELETE: Operation = Operation::new("DELETE", "/tokens/{id}")
     .parameters(&[Parameter::path("id", &["id"])]);
 
 const LIST: List = List {
     arguments: LIST_ARGUMENTS,
-    read: Operation::new("GET", "/tokens").list(Paging::LinkHeader),
+    read: Operation::new("GET", "/tokens").answers(Media::Json).list(Paging::LinkHeader),
     carries: &[],
 };
 

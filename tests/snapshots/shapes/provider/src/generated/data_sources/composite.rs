@@ -12,7 +12,8 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 };
 
 const READ: Operation = Operation::new("GET", "/composites/{id}")
-    .parameters(&[Parameter::path("id", &["id"])]);
+    .parameters(&[Parameter::path("id", &["id"])])
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::computed("tags", Kind::List(&Kind::String)),

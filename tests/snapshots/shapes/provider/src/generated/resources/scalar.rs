@@ -18,10 +18,13 @@ pub static TABLE: ResourceTable = ResourceTable {
     ..ResourceTable::DEFAULT
 };
 
-const CREATE: Operation = Operation::new("POST", "/scalars").body(Body::JSON);
+const CREATE: Operation = Operation::new("POST", "/scalars")
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const READ: Operation = Operation::new("GET", "/scalars/{id}")
-    .parameters(&[Parameter::path("id", &["id"])]);
+    .parameters(&[Parameter::path("id", &["id"])])
+    .answers(Media::Json);
 
 const UPDATE: Operation = Operation::new("PUT", "/scalars/{id}")
     .parameters(&[Parameter::path("id", &["id"])])

@@ -14,10 +14,13 @@ pub static TABLE: ResourceTable = ResourceTable {
     ..ResourceTable::DEFAULT
 };
 
-const CREATE: Operation = Operation::new("POST", "/untypeds").body(Body::JSON);
+const CREATE: Operation = Operation::new("POST", "/untypeds")
+    .body(Body::JSON)
+    .answers(Media::Json);
 
 const READ: Operation = Operation::new("GET", "/untypeds/{id}")
-    .parameters(&[Parameter::path("id", &["id"])]);
+    .parameters(&[Parameter::path("id", &["id"])])
+    .answers(Media::Json);
 
 const UPDATE: Operation = Operation::new("PUT", "/untypeds/{id}")
     .parameters(&[Parameter::path("id", &["id"])])

@@ -12,7 +12,8 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 const READ: Operation = Operation::new("GET", "/owners/{owner}/repos/{name}")
     .parameters(
         &[Parameter::path("owner", &["owner"]), Parameter::path("name", &["name"])],
-    );
+    )
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::optional("owner", Kind::String).parameter().default_from("owner"),

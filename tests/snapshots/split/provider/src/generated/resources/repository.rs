@@ -52,7 +52,8 @@ pub static TABLE: ResourceTable = ResourceTable {
                         ],
                     )
                     .response_envelope(&["names"])
-                    .returns_only("topics"),
+                    .returns_only("topics")
+                    .answers(Media::Json),
             ),
         },
     ],
@@ -76,7 +77,8 @@ const CREATE: Operation = Operation::new("POST", "/owners/{owner}/repos")
         ],
     )
     .body(Body::JSON)
-    .constants(&[(&["kind"], "\"Repository\"")]);
+    .constants(&[(&["kind"], "\"Repository\"")])
+    .answers(Media::Json);
 
 const READ: Operation = Operation::new("GET", "/owners/{owner}/repos/{name}")
     .parameters(
@@ -85,7 +87,8 @@ const READ: Operation = Operation::new("GET", "/owners/{owner}/repos/{name}")
             Parameter::path("name", &["slug"]),
             Parameter::new(Place::Query, "api-version", Source::Constant("7")),
         ],
-    );
+    )
+    .answers(Media::Json);
 
 const UPDATE: Operation = Operation::new("PATCH", "/owners/{owner}/repos/{name}")
     .parameters(

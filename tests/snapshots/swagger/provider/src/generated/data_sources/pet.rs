@@ -10,7 +10,8 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 };
 
 const READ: Operation = Operation::new("GET", "/pets/{petId}")
-    .parameters(&[Parameter::path("petId", &["id"])]);
+    .parameters(&[Parameter::path("petId", &["id"])])
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::required("id", Kind::String).parameter(),

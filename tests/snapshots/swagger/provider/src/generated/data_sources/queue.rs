@@ -10,7 +10,8 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 };
 
 const READ: Operation = Operation::new("GET", "/Queues/{Sid}.json")
-    .parameters(&[Parameter::path("Sid", &["sid"])]);
+    .parameters(&[Parameter::path("Sid", &["sid"])])
+    .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::required("sid", Kind::String).parameter(),

@@ -13,6 +13,7 @@ const READ: Operation = Operation::new("GET", "/Queues.json")
     .parameters(&[Parameter::query("Labels", &["labels"]).separator("|")])
     .response_envelope(&["queues"])
     .returns_only("items")
+    .answers(Media::Json)
     .list(Paging::Page { parameter: "Page" });
 
 const FIELDS: &[Field] = &[

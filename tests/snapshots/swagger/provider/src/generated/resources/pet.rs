@@ -17,7 +17,8 @@ pub static TABLE: ResourceTable = ResourceTable {
 const CREATE: Operation = Operation::new("POST", "/pets").body(Body::JSON);
 
 const READ: Operation = Operation::new("GET", "/pets/{petId}")
-    .parameters(&[Parameter::path("petId", &["id"])]);
+    .parameters(&[Parameter::path("petId", &["id"])])
+    .answers(Media::Json);
 
 const DELETE: Operation = Operation::new("DELETE", "/pets/{petId}")
     .parameters(&[Parameter::path("petId", &["id"])]);

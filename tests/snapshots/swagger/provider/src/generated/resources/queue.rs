@@ -16,10 +16,13 @@ pub static TABLE: ResourceTable = ResourceTable {
     ..ResourceTable::DEFAULT
 };
 
-const CREATE: Operation = Operation::new("POST", "/Queues.json").body(Body::Form);
+const CREATE: Operation = Operation::new("POST", "/Queues.json")
+    .body(Body::Form)
+    .answers(Media::Json);
 
 const READ: Operation = Operation::new("GET", "/Queues/{Sid}.json")
-    .parameters(&[Parameter::path("Sid", &["sid"])]);
+    .parameters(&[Parameter::path("Sid", &["sid"])])
+    .answers(Media::Json);
 
 const UPDATE: Operation = Operation::new("POST", "/Queues/{Sid}.json")
     .parameters(&[Parameter::path("Sid", &["sid"])])
@@ -33,6 +36,7 @@ const LIST: List = List {
     read: Operation::new("GET", "/Queues.json")
         .parameters(&[Parameter::query("Labels", &["labels"]).separator("|")])
         .response_envelope(&["queues"])
+        .answers(Media::Json)
         .list(Paging::Page { parameter: "Page" }),
     carries: &[],
 };
