@@ -6,7 +6,25 @@ use quote::quote;
 
 use super::rust::{self, ident, names, number, when};
 use crate::names::{Taken, rust_constant};
-use crate::spec::{Attribute, Flag, Type, Validator};
+use crate::spec::{Attribute, Flag, Mode, Type, Undeclared, Validator};
+
+/// Formats of which the empty text is an instance.
+const FREE_FORMATS: [&str; 14] = [
+    "base64",
+    "binary",
+    "byte",
+    "html",
+    "iri-reference",
+    "json-pointer",
+    "markdown",
+    "password",
+    "regex",
+    "string",
+    "text",
+    "textarea",
+    "uri-reference",
+    "uri-template",
+];
 
 /// The field tables of one file, parents before their children.
 pub struct Tables {
@@ -89,6 +107,10 @@ impl Tables {
             .map(|crate::spec::Tag { property, value }| quote!(.tagged(#property, #value)));
         let equivalence = equivalence.map(rust::variant).into_iter();
         let (rules, [twin, version]) = (rules(validators), attribute.twin_names());
+        let undeclared = attribute.undeclared.map(undeclared).into_iter();
+        let is_formatted = attribute.mode == Mode::Optional
+            && attribute.r#type == Type::String
+            && (attribute.format.as_deref()).is_some_and(|format| !FREE_FORMATS.contains(&format));
         let calls = [
             when(
                 !attribute.has(Flag::WriteOnly) && !attribute.has(Flag::Local),
@@ -102,6 +124,9 @@ impl Tables {
                 || quote!(.twins(#twin, #version)),
             ),
             list("keyed_by", keyed_by),
+            quote!(#(.undeclared(#undeclared))*),
+            list("withheld", &attribute.withheld),
+            when(is_formatted, || quote!(.formatted())),
             text("server_default", server_default),
             text("default_from", default_from),
             when(!validators.is_empty(), || quote!(.validate(#rules))),
@@ -141,6 +166,11 @@ impl Tables {
             }
         }
     }
+}
+
+pub fn undeclared(allowed: Undeclared) -> TokenStream {
+    let name = rust::variant(allowed);
+    quote!(Undeclared::#name)
 }
 
 pub fn rules(validators: &[Validator]) -> TokenStream {

@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::fields::undeclared;
 use super::rust::{self, ident, names, slice, when};
 use crate::spec::{Constant, Encoding, Media, Names, Operation, Paging, Parameter, Place, Source};
 
@@ -42,6 +43,8 @@ pub fn operation(operation: &Operation) -> TokenStream {
             "constants",
             (!operation.constants.is_empty()).then(|| slice(constants)),
         ),
+        call("undeclared", operation.undeclared.map(undeclared)),
+        call("withheld", list(&operation.withheld)),
         call("response_envelope", list(&operation.response_envelope)),
         call("returns_only", text(&operation.returns_only)),
         when(operation.returns_other, || quote!(.returns_other())),

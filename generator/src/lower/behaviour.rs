@@ -23,6 +23,8 @@ pub fn lower<'d>(
 ) {
     if let Some(update) = &mut resource.update {
         update.encoding = config.update_encoding.or(update.encoding);
+        let body = views.update.as_ref();
+        update.undeclared = body.and_then(|body| attributes::undeclared(&body.schema));
         if let Some(name) = &config.update_mask {
             update
                 .parameters

@@ -42,6 +42,12 @@ pub struct Schema<'d> {
     pub default: Option<&'d Json>,
     pub example: Option<&'d Json>,
     pub nullable: bool,
+    /// One of its alternatives is the empty text, whatever the others are.
+    pub emptiable: bool,
+    /// It forbids some or all of the properties that it does not name.
+    pub closed: bool,
+    /// The one `type` that it allows those properties.
+    pub others: Option<&'d str>,
     pub read_only: bool,
     pub write_only: bool,
     pub deprecated: bool,
@@ -293,6 +299,7 @@ impl<'d> Api<'d> {
         // A union of one type and null is that type.
         let (alternatives, nullable) = self.alternatives(node);
         schema.nullable |= nullable;
+        schema.emptiable |= self.has_empty_alternative(node);
         if let [only] = alternatives[..] {
             self.gather(only, parts, schema);
         }
@@ -333,6 +340,12 @@ impl<'d> Api<'d> {
                 .filter(|choice| !choice.is_null())
                 .collect();
         }
+        for others in ["additionalProperties", "unevaluatedProperties"].map(|key| &part[key]) {
+            let others = load::follow(&self.document.tree, others).unwrap_or(others);
+            schema.closed |= *others == false;
+            schema.others = schema.others.or(others["type"].as_str());
+        }
+        schema.closed |= part.get("propertyNames").is_some();
         schema.read_only |= part["readOnly"] == true;
         schema.write_only |= part["writeOnly"] == true;
         // Swagger 2.0 has no keyword for this, so its documents say it in words.

@@ -38,6 +38,15 @@ impl<'d> Api<'d> {
         (kept.collect(), nullable)
     }
 
+    pub(super) fn has_empty_alternative(&self, node: &'d Json) -> bool {
+        ["oneOf", "anyOf"]
+            .iter()
+            .filter_map(|key| node.get(key)?.as_array())
+            .flatten()
+            .filter_map(|alternative| load::follow(&self.document.tree, alternative))
+            .any(|target| target["enum"][0] == "" || target["maxLength"] == 0)
+    }
+
     /// Refines `schema` by the first union among its parts.
     pub(super) fn read_unions(&self, parts: &[&'d Json], schema: &mut Schema<'d>) {
         let is_part = |node: &Json| {

@@ -27,6 +27,10 @@ record! {
         equivalence: Option<Equivalence>,
         /// The attributes that identify an element of this list.
         keyed_by: Names,
+        /// What an update forbids of the properties that this object does not declare.
+        undeclared: Option<Undeclared>,
+        /// Properties of this object that are not attributes, and that no update may hold.
+        withheld: Names,
         validators: Vec<Validator>,
         description: String,
         /// The document's example, as JSON text.
@@ -101,6 +105,8 @@ pub enum Flag {
     /// Reads are not documented to return it.
     Unread,
     Nullable,
+    /// The document offers the empty text in place of a value of its type.
+    Emptiable,
     /// A map from which a patch removes an entry by sending null.
     NullRemovesKeys,
     Unordered,
@@ -115,6 +121,18 @@ pub enum Flag {
     /// It is in the configuration and in state, and the API knows nothing of it.
     Local,
     Deprecated,
+}
+
+/// Which undeclared properties a request may hold, where it may not hold all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Undeclared {
+    Forbidden,
+    Strings,
+    Numbers,
+    Booleans,
+    Arrays,
+    Objects,
 }
 
 /// A further way in which two strings mean the same.

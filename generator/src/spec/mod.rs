@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use attribute::{Attribute, Equivalence, Flag, Mode, Tag, Type, Validator};
+pub use attribute::{Attribute, Equivalence, Flag, Mode, Tag, Type, Undeclared, Validator};
 pub use call::{Action, Ephemeral, List};
 pub use check::read;
 pub use operation::{Constant, Encoding, Media, Operation, Paging, Parameter, Place, Source};

@@ -3,7 +3,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Names, record};
+use super::{Names, Undeclared, record};
 
 record! {
     /// One call to the API.
@@ -23,6 +23,10 @@ record! {
         /// The body is the value of this one attribute.
         sends_only: Option<String>,
         constants: Vec<Constant>,
+        /// What an update forbids of the properties that its body does not declare.
+        undeclared: Option<Undeclared>,
+        /// Properties that are not attributes, and that an update's body may not hold.
+        withheld: Names,
         /// The way to the object or list in a response. `0` steps into an array.
         response_envelope: Names,
         /// The response is the value of this one attribute.

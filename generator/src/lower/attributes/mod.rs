@@ -13,7 +13,7 @@ use serde_json::Value as Json;
 use super::{Inputs, evident, examples};
 use crate::names::{self, Taken, squash};
 use crate::normalise::{Api, Form, Handle, Schema};
-use crate::spec::{Attribute, Flag, Mode, Type, Validator};
+use crate::spec::{Attribute, Flag, Mode, Type, Undeclared, Validator};
 
 /// How many inputs and outputs one resource may have before its deepest objects become JSON.
 /// Without a bound, schemas that all refer to each other would unfold without end.
@@ -71,6 +71,19 @@ pub fn of_object<'d>(
 /// One attribute for a whole body or a parameter.
 pub fn of_value<'d>(inputs: Inputs<'d>, name: &str, sides: &Sides<'d>) -> Attribute {
     within_budget(inputs, |builder| builder.attribute(name, "", sides))
+}
+
+/// What a request's schema forbids of the properties that it does not declare.
+pub fn undeclared(request: &Schema) -> Option<Undeclared> {
+    match request.others {
+        _ if request.closed => Some(Undeclared::Forbidden),
+        Some("string") => Some(Undeclared::Strings),
+        Some("integer" | "number") => Some(Undeclared::Numbers),
+        Some("boolean") => Some(Undeclared::Booleans),
+        Some("array") => Some(Undeclared::Arrays),
+        Some("object") => Some(Undeclared::Objects),
+        _ => None,
+    }
 }
 
 fn within_budget<'d, T>(inputs: Inputs<'d>, build: impl Fn(&mut Builder<'d>) -> T) -> T {
@@ -272,6 +285,10 @@ impl<'d> Builder<'d> {
             attribute.set(
                 Flag::Nullable,
                 sides.update.as_ref().unwrap_or(request).nullable,
+            );
+            attribute.set(
+                Flag::Emptiable,
+                sides.update.as_ref().unwrap_or(request).emptiable,
             );
             attribute.server_default = all().find_map(|side| side.default).map(Json::to_string);
         }

@@ -85,7 +85,7 @@ impl<'d> Builder<'d> {
 
     fn nested(
         &mut self,
-        attribute: &Attribute,
+        attribute: &mut Attribute,
         sides: &Sides<'d>,
         lead: &Schema<'d>,
     ) -> (Type, Vec<Validator>) {
@@ -100,6 +100,7 @@ impl<'d> Builder<'d> {
                 }
             })
         };
+        attribute.undeclared = sides.update.as_deref().and_then(super::undeclared);
         self.depth += 1;
         self.deepest[class] = self.deepest[class].max(self.depth);
         self.within.push(lead.identity);

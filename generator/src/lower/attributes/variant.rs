@@ -118,6 +118,7 @@ impl<'d> Builder<'d> {
             }),
             description: evident::description(api.schema(&variant.schema).description),
             validators,
+            undeclared: inner.update.as_deref().and_then(super::undeclared),
             ..Attribute::new(
                 &name,
                 Type::Object(children),

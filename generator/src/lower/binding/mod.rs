@@ -288,6 +288,11 @@ impl<'d> Binder<'_, 'd> {
                     && self.attributes[index].r#type != Type::Json =>
             {
                 let old = std::mem::replace(&mut self.attributes[index], new);
+                // The update's body needs it, although the create's does not.
+                if old.has(Flag::AlwaysSent) && !old.has(Flag::NotInUpdate) {
+                    self.attributes[index].set(Flag::NotInUpdate, false);
+                    self.attributes[index].set(Flag::AlwaysSent, true);
+                }
                 (self.attributes[index].wire, self.attributes[index].read_as) =
                     (old.wire, old.read_as);
                 index

@@ -356,10 +356,31 @@ impl Owner<'_> {
                 .iter_mut()
                 .for_each(|operation| operation.parameters.retain(|p| p.source != source)),
         }
+        self.withhold(names);
         self.each_mention(names, &mut |list, name| list.retain(|other| other != name));
         self.siblings(names)
             .into_iter()
             .for_each(|siblings| siblings.retain(|other| Some(&other.name) != names.last()));
+    }
+
+    /// An update sends back what is no attribute, so it must know which of that it may not write.
+    fn withhold(&mut self, names: &[String]) {
+        let Some(attribute) = attribute_at(self.attributes, names).filter(|attribute| {
+            self.section == "resources"
+                && (attribute.mode == Mode::Computed || attribute.has(Flag::NotInUpdate))
+        }) else {
+            return;
+        };
+        let wire = attribute.read_as.first().cloned();
+        let wire = wire.unwrap_or_else(|| attribute.wire_name().to_owned());
+        match attribute_at(self.attributes, &names[..names.len() - 1]) {
+            Some(parent) => parent.withheld.push(wire),
+            None => self
+                .operations
+                .iter_mut()
+                .filter(|operation| operation.encoding.is_some())
+                .for_each(|operation| operation.withheld.push(wire.clone())),
+        }
     }
 
     fn send_constant(&mut self, names: &[String], path: &str, value: String) {

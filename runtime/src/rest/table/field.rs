@@ -15,6 +15,8 @@ pub struct Field {
     pub setting: Option<&'static str>,
     pub equivalence: Option<Equivalence>,
     pub keyed_by: Names,
+    pub undeclared: Undeclared,
+    pub withheld: Names,
     pub twins: Option<(&'static str, &'static str)>,
     pub write_only: bool,
     pub local: bool,
@@ -26,6 +28,8 @@ pub struct Field {
     pub parameter: bool,
     pub unread: bool,
     pub nullable: bool,
+    pub emptiable: bool,
+    pub formatted: bool,
     pub null_removes_keys: bool,
     pub unordered: bool,
     pub forces_replacement: bool,
@@ -58,6 +62,18 @@ pub enum Kind {
     Object(&'static [Field]),
     /// Any value inside a [`Kind::Json`]. Tables do not use it.
     Any,
+}
+
+/// Which of an object's undeclared properties an update may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Undeclared {
+    Allowed,
+    Forbidden,
+    Strings,
+    Numbers,
+    Booleans,
+    Arrays,
+    Objects,
 }
 
 /// A further way in which two strings mean the same.
@@ -106,6 +122,8 @@ impl Field {
             setting: None,
             equivalence: None,
             keyed_by: &[],
+            undeclared: Undeclared::Allowed,
+            withheld: &[],
             twins: None,
             write_only: false,
             local: false,
@@ -117,6 +135,8 @@ impl Field {
             parameter: false,
             unread: false,
             nullable: false,
+            emptiable: false,
+            formatted: false,
             null_removes_keys: false,
             unordered: false,
             forces_replacement: false,
@@ -142,6 +162,9 @@ impl Field {
         equivalence(rule: Equivalence) => equivalence = Some(rule);
         /// The attributes that identify an element of this list.
         keyed_by(names: Names) => keyed_by = names;
+        undeclared(allowed: Undeclared) => undeclared = allowed;
+        /// Properties of this object that are not attributes, and that no update may hold.
+        withheld(properties: Names) => withheld = properties;
         /// The write-only attribute that may stand in for this one, and the one that versions it.
         twins(value: &'static str, version: &'static str) => twins = Some((value, version));
         /// It is in the configuration alone.
@@ -165,6 +188,10 @@ impl Field {
         /// Reads are not documented to return it.
         unread() => unread = true;
         nullable() => nullable = true;
+        /// The document offers the empty text in place of a value of its type.
+        emptiable() => emptiable = true;
+        /// Text in a format, such as a URL's, that the empty text does not have.
+        formatted() => formatted = true;
         /// A map whose entries are documented as nullable, which is how a patch removes one.
         null_removes_keys() => null_removes_keys = true;
         unordered() => unordered = true;

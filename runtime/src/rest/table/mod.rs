@@ -20,7 +20,7 @@ mod field;
 mod operation;
 mod upgrade;
 
-pub use field::{Equivalence, Field, Kind, Mode};
+pub use field::{Equivalence, Field, Kind, Mode, Undeclared};
 pub use operation::{Body, Media, Operation, Paging, Parameter, Place, Source};
 
 pub use upgrade::{Change, Upgrade};

@@ -1,4 +1,4 @@
-use super::{Names, Security};
+use super::{Names, Security, Undeclared};
 
 /// One call to the API.
 #[derive(Clone, Copy)]
@@ -11,6 +11,8 @@ pub struct Operation {
     pub sends: Names,
     pub sends_only: Option<&'static str>,
     pub constants: &'static [(Names, &'static str)],
+    pub undeclared: Undeclared,
+    pub withheld: Names,
     pub response_envelope: Names,
     pub returns_only: Option<&'static str>,
     pub returns_object: bool,
@@ -61,6 +63,8 @@ impl Operation {
             sends: &[],
             sends_only: None,
             constants: &[],
+            undeclared: Undeclared::Allowed,
+            withheld: &[],
             response_envelope: &[],
             returns_only: None,
             returns_object: true,
@@ -84,6 +88,9 @@ impl Operation {
         sends_only(attribute: &'static str) => sends_only = Some(attribute);
         /// JSON to put at these places in the body.
         constants(all: &'static [(Names, &'static str)]) => constants = all;
+        undeclared(allowed: Undeclared) => undeclared = allowed;
+        /// Properties that are not attributes, and that the body may not hold.
+        withheld(properties: Names) => withheld = properties;
         /// The way to the object or list in a response. `0` steps into an array.
         response_envelope(names: Names) => response_envelope = names;
         /// The response is the value of this one attribute.
