@@ -1,10 +1,6 @@
-//! The checks beyond the tests.
-
-use std::path::Path;
-use std::process::Command;
+//! Formatting and lints, of generated code too.
 
 use anyhow::Result;
-use xtask::tools::{OPENTOFU, TERRAFORM};
 use xtask::{cargo, examples, provider_cargo, run};
 
 const CLIPPY: [&str; 7] = [
@@ -50,28 +46,4 @@ pub fn lint() -> Result<()> {
         run(&mut provider_cargo(folder, &CLIPPY))?;
     }
     Ok(())
-}
-
-/// `folder` holds `conformance/run.py` and `corpus/check.py`, whose contents are not ours to commit.
-pub fn outside(folder: &Path) -> Result<()> {
-    let tfsmith = xtask::program("tfsmith")?;
-    let script = |path: &str| {
-        let mut command = Command::new("python3");
-        command
-            .arg("-B")
-            .arg(folder.join(path))
-            .arg("--tfsmith")
-            .arg(&tfsmith);
-        command.env("CARGO_TARGET_DIR", xtask::providers_target());
-        xtask::forget_package(&mut command);
-        command
-    };
-    for cli in [TERRAFORM, OPENTOFU] {
-        run(script("conformance/run.py").arg("--cli").arg(cli.get()?))?;
-    }
-    run(&mut script("corpus/check.py"))?;
-    // One of Swagger 2.0, and one of OpenAPI 3.1 with many unions.
-    run(script("corpus/check.py")
-        .args(["harbor", "kong", "--compile-for"])
-        .arg(TERRAFORM.get()?))
 }

@@ -5,6 +5,7 @@ mod checks;
 mod cross;
 mod demo;
 mod install;
+mod outside;
 mod shell;
 
 use anyhow::{Result, bail};
@@ -19,7 +20,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   lint                  rustfmt and clippy, on generated code too
   snapshots [--accept]  show how generated files differ from the committed ones, or accept that
   install-check         install from git and from a package, and build what each generates
-  outside-checks DIR    run the conformance suite and the corpus of documents in DIR
+  outside-checks DIR    run the conformance suites and the checks of the corpus in DIR
   cross-check           package HashiCups for other platforms, and run it on two
   bench [PART|FILE]...  measure generating, running, lists and building; FILE is a large document
   seed-lock             give generated crates the dependency versions that the workspace tests";
@@ -50,7 +51,7 @@ fn main() -> Result<()> {
             run(test.env("ACCEPT_SNAPSHOTS", if rest.is_empty() { "" } else { "yes" }))
         }
         ["install-check"] => install::check(),
-        ["outside-checks", folder] => checks::outside(folder.as_ref()),
+        ["outside-checks", folder] => outside::check(folder.as_ref()),
         ["cross-check"] => cross::check(),
         ["bench", arguments @ ..] => bench::run_parts(arguments),
         ["measure", log, program, arguments @ ..] => bench::measure::child(log, program, arguments),
