@@ -26,6 +26,7 @@ KEPT = [
     "provider/Cargo.toml",
     "provider/provider_code_spec.json",
     "provider/src/main.rs",
+    "provider/tfsmith.files",
 ]
 OBJECTS: dict[str, Object] = {
     "/policy": {"audited": False},
@@ -139,8 +140,11 @@ def record(folder: Path, tfsmith: str, runtime: str, terraform: str, work: Path)
     publish(config, module)
     settle("current.state.json")
 
+    # Once more with the relative path, so that no kept file names this machine's.
+    (work / "tfsmith.yaml").write_text(config)
+    run(tfsmith, "gen")
     for name in KEPT:
-        (folder / name).write_text((work / name).read_text().replace(runtime, RUNTIME))
+        shutil.copy(work / name, folder / name)
     (folder / "objects.json").write_text(json.dumps(OBJECTS, indent=2) + "\n")
     (folder / "commands.txt").write_text(commands(tfsmith))
 

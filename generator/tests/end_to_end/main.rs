@@ -20,6 +20,7 @@ mod kubernetes;
 mod plugin;
 mod postgres;
 mod protocol;
+mod released;
 mod requests;
 mod tutorial;
 mod upgrades;

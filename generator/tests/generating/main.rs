@@ -6,5 +6,6 @@ mod input;
 mod mock;
 mod mutation;
 mod regeneration;
+mod released;
 mod snapshots;
 mod support;

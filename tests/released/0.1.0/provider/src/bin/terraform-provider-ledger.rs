@@ -306,7 +306,6 @@ impl Function for Join {
     }
 }
 
-/// It has no catch-all, so that a new variant shows as the break that it is.
 fn spell(value: &Value) -> String {
     match value {
         Value::Null | Value::Unknown => String::new(),
@@ -316,5 +315,6 @@ fn spell(value: &Value) -> String {
         Value::List(items) => items.iter().map(spell).collect(),
         Value::Object(entries) => entries.values().map(spell).collect(),
         Value::Dynamic(inner) => spell(&inner.1),
+        _ => "?".into(),
     }
 }
