@@ -9,7 +9,7 @@ use crate::problem::{Problem, Problems, Result};
 use crate::project::{Choice, Project};
 use crate::release::publish::Release;
 use crate::release::sign::Signer;
-use crate::release::{Address, Archive, Platform, build, lock_file};
+use crate::release::{Address, Archive, Platform, build, executable, lock_file, publish};
 use crate::sample::hcl;
 
 #[derive(clap::Args)]
@@ -75,13 +75,12 @@ impl Package {
             );
             let bytes =
                 std::fs::read(&path).map_err(|error| Problem::io(&path, "be read", &error))?;
-            if bytes.is_empty() || archives.contains_key(&platform) {
-                return Err(Problem::new(
-                    path.display(),
-                    format!("is empty, or is a second binary for {platform}"),
-                    "give each platform one binary",
-                )
-                .into());
+            let second = || format!("is a second binary for {platform}");
+            let fault = executable::fault(&bytes, &platform)
+                .or_else(|| archives.contains_key(&platform).then(second));
+            if let Some(fault) = fault {
+                let remedy = "give each platform the one binary that was built for it";
+                return Err(Problem::new(path.display(), fault, remedy).into());
             }
             archives.insert(
                 platform,
@@ -94,9 +93,16 @@ impl Package {
             version,
             archives,
         };
+        let was_signed =
+            publish::manifest_hash(&self.out, &release.address, &release.version).is_some();
         release.publish(&self.out, signer.as_ref())?;
 
         match &signer {
+            Some(_) if was_signed => warnings.push(Problem::new(
+                "--key",
+                "is not used, since this version is signed already",
+                "to sign with another key, raise the version or use a new --out",
+            )),
             None => warnings.push(Problem::new(
                 "--key",
                 "is not given, so nothing is signed and no registry is written",

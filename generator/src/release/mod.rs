@@ -4,6 +4,7 @@ mod address;
 mod archive;
 pub mod build;
 mod constraint;
+pub mod executable;
 pub mod lock_file;
 pub mod mirror;
 pub mod publish;

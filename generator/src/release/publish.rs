@@ -76,9 +76,25 @@ impl Release {
         assets.insert(format!("{stem}_SHA256SUMS"), sums.into());
 
         let mut changes = Changes::within(out);
-        assets
-            .iter()
-            .for_each(|(name, bytes)| changes.add_bytes(release.join(name), bytes.clone()));
+        // The assets' names leave out host and namespace, so another address may have made them.
+        for (name, bytes) in &assets {
+            let path = release.join(name);
+            match std::fs::read(&path) {
+                Ok(existing) if existing == *bytes || name.ends_with(".sig") => {}
+                Ok(_) => {
+                    return Err(Problem::new(
+                        path.display(),
+                        format!(
+                            "belongs to another release of {}, and would change",
+                            self.version
+                        ),
+                        "give each address a package folder of its own, with --out",
+                    )
+                    .into());
+                }
+                Err(_) => changes.add_bytes(path, bytes.clone()),
+            }
+        }
         self.add_to_mirror(&out.join("mirror"), &mut changes)?;
         let mut hashes: BTreeSet<_> = self
             .archives

@@ -42,8 +42,8 @@ fn packaged() -> &'static PathBuf {
             "export PATH={}:$PATH GNUPGHOME=$(mktemp -d) TFSMITH_GPG_PASSPHRASE=words; trap 'gpgconf --kill all; rm -rf $GNUPGHOME' EXIT
             gpg --batch --pinentry-mode loopback --passphrase words --quick-generate-key releases@example.invalid rsa2048 sign; gpgconf --kill all
             for v in 1.0.0 2.0.0 1.1.0; do
-              printf '#!/bin/sh\\n# %s\\nexec {}/debug/terraform-provider-lab\\n' $v > own; echo $v > other
-              tfsmith package --address {ADDRESS} --version $v --key releases@example.invalid --binary {}=own --binary freebsd_arm=other --binary windows_amd64=other
+              printf '#!/bin/sh\\n# %s\\nexec {}/debug/terraform-provider-lab\\n' $v > own; echo MZ $v > other; echo '#!' $v > script
+              tfsmith package --address {ADDRESS} --version $v --key releases@example.invalid --binary {}=own --binary freebsd_arm=script --binary windows_amd64=other
             done",
             xtask::conda::programs(&["gnupg"]).unwrap().display(),
             xtask::providers_target().display(),
@@ -292,14 +292,18 @@ fn packaging_is_reproducible_and_never_changes_a_version() {
     let package =
         "tfsmith package --address a.invalid/b/c --version 1.0.0 --binary linux_amd64=binary";
     let script = format!(
-        "echo 1 > binary; {package} --out first; touch -t 200101010000 binary; {package}; {package}; diff -r first dist"
+        "echo '#!1' > binary; {package} --out first; touch -t 200101010000 binary; {package}; {package}; diff -r first dist"
     );
     assert_says(
         &shell(folder.path(), &script, true),
         &["nothing is signed", "filesystem_mirror"],
     );
     assert_says(
-        &shell(folder.path(), &format!("echo 2 > binary; {package}"), false),
+        &shell(
+            folder.path(),
+            &format!("echo '#!2' > binary; {package}"),
+            false,
+        ),
         &["already has version 1.0.0, and linux_amd64 would change"],
     );
     shell(folder.path(), "diff -r first dist", true);
