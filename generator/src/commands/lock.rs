@@ -10,7 +10,7 @@ use crate::problem::{Problem, Problems, Result, printable};
 use crate::release::lock_file::{Entry, LockFile};
 use crate::release::mirror::{self, Packages};
 use crate::release::{Address, DEFAULT_HOSTS, Platform, publish, requirements};
-use crate::write::Changes;
+use crate::write::{self, Changes};
 
 #[derive(clap::Args)]
 #[command(
@@ -41,6 +41,8 @@ struct Findings {
     problems: Vec<Problem>,
     /// Many modules use the same packages, which can be large.
     hashes: BTreeMap<PathBuf, Vec<String>>,
+    /// The new texts, by the file itself, since modules may share one through links.
+    files: BTreeMap<PathBuf, String>,
 }
 
 impl Lock {
@@ -53,16 +55,28 @@ impl Lock {
             )
             .into());
         }
-        let (mut findings, mut changes) = (Findings::default(), Changes::default());
+        let mut findings = Findings::default();
         for module in &self.modules {
             match self.complete(module, &mut findings) {
-                Ok(file) => file
-                    .into_iter()
-                    .try_for_each(|file| changes.add(file.path, file.text))?,
+                Ok(file) => findings
+                    .files
+                    .extend(file.map(|file| (write::resolved(&file.path), file.text))),
                 Err(problems) => findings.problems.extend(problems.all),
             }
         }
+        let promises = self.check || !self.platform.is_empty();
+        if promises && findings.hashes.is_empty() && findings.problems.is_empty() {
+            findings.problems.push(Problem::new(
+                self.from.display(),
+                "has none of these modules' providers, so no checksum can be checked",
+                "name their mirror, or the output of `tfsmith package`, with --from",
+            ));
+        }
         if findings.problems.is_empty() && !self.check {
+            let mut changes = Changes::default();
+            for (path, text) in findings.files {
+                changes.add(path, text)?;
+            }
             changes.apply()?;
         }
         if findings.problems.is_empty() || self.check {
@@ -80,6 +94,10 @@ impl Lock {
     /// The module's lock file, if it has to change.
     fn complete(&self, module: &Path, findings: &mut Findings) -> Result<Option<LockFile>> {
         let mut file = LockFile::read(module)?;
+        let pending = findings.files.get(&write::resolved(&file.path));
+        if let Some(text) = pending.filter(|_| !self.check) {
+            file.text.clone_from(text);
+        }
         let (before, locked) = (file.text.clone(), file.entries()?);
         if locked.is_empty() && requirements::configuration_files(module).is_empty() {
             return Err(Problem::new(

@@ -5,6 +5,7 @@ mod hashicorp;
 mod input;
 mod mock;
 mod mutation;
+mod packages;
 mod regeneration;
 mod released;
 mod snapshots;
