@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
-use crate::config::ConfigFile;
+use crate::config::{Config, ConfigFile, Filter};
 use crate::discover::{self, Reasons};
+use crate::history::place::{self, Place};
 use crate::history::{self, Lock};
 use crate::load::{Document, Location, Text};
 use crate::normalise::{self, Api};
@@ -45,11 +46,15 @@ pub struct Build {
     pub source: Location,
     /// None if the input was a provider code specification.
     pub document: Option<Document>,
+    /// The input was a provider code specification of tfsmith's.
+    pub is_own_format: bool,
     /// What `tfsmith.lock` said before this run.
     pub(crate) published: Lock,
-    /// The crate's folder, and the one for `tfsmith.lock`.
+    pub(crate) lock: Place,
+    /// The crate's folder.
     pub out: PathBuf,
-    pub lock_folder: PathBuf,
+    /// The files that the specification is made from.
+    pub inputs: Vec<PathBuf>,
 }
 
 impl Input {
@@ -107,8 +112,8 @@ impl Input {
         mut warnings: Vec<Problem>,
     ) -> Result<Build> {
         let (config, folder) = (&file.config, file.folder().unwrap_or_default());
-        let is_code_spec =
-            tree["provider"].is_object() && tree.get("openapi").or(tree.get("swagger")).is_none();
+        let is_code_spec = is_code_specification(&tree);
+        let is_own_format = is_code_spec && !tree["version"].is_string();
         if !is_code_spec {
             normalise::check_kind(text, &tree)?;
         }
@@ -118,25 +123,14 @@ impl Input {
             .map(Path::to_owned)
             .or(configured_out)
             .unwrap_or_else(|| folder.join(format!("terraform-provider-{name}")));
-        let lock_folder = file.folder().unwrap_or_else(|| out.clone());
-        let lock = self
-            .history
-            .clone()
-            .map_or_else(|| Lock::read(&lock_folder, &name), Ok)?;
+        let (lock, place) = match &self.history {
+            Some(lock) => (lock.clone(), Place::default()),
+            None => place::find(file.folder().as_deref(), &out, &name)?,
+        };
+        let overlays = self.overlays(file);
 
         let (mut skipped, mut reasons, mut loaded) = (Vec::new(), BTreeMap::new(), None);
         let mut spec = if !is_code_spec {
-            let configured = config
-                .overlays
-                .iter()
-                .map(|path| Location::new(Path::new(path), &folder));
-            let overlays: Vec<_> = configured
-                .chain(
-                    self.overlay
-                        .iter()
-                        .map(|path| Location::new(path, Path::new(""))),
-                )
-                .collect();
             let mut document = Document::load(
                 text,
                 tree,
@@ -162,7 +156,7 @@ impl Input {
                 lowered.reasons,
             );
             lowered.spec
-        } else if tree["version"].is_string() {
+        } else if !is_own_format {
             let mut spec = hashicorp::import(text, &tree, &name, &mut warnings)?;
             lower::finish(file, &mut spec);
             spec.check(text)?;
@@ -173,10 +167,26 @@ impl Input {
                 spec.provider.address = format!("{prefix}{name}");
             }
             spec.provider.name = name;
+            apply_crate_keys(file, &mut spec);
             spec
         };
         file.take_errors()?;
         history::carry_over(&lock, &mut spec);
+        if is_code_spec {
+            self.refuse_document_settings(file, text, &spec, &out)?;
+        }
+        let referred = loaded.iter().flat_map(Document::files);
+        let inputs = overlays
+            .into_iter()
+            .chain([text.location.clone()])
+            .filter_map(|location| match location {
+                Location::File(path) => Some(path),
+                _ => None,
+            })
+            .chain(referred.map(PathBuf::from))
+            .chain(config.spec.iter().map(|spec| folder.join(spec)))
+            .chain(self.config.clone())
+            .collect();
         Ok(Build {
             spec,
             skipped,
@@ -184,10 +194,63 @@ impl Input {
             warnings,
             source: text.location.clone(),
             document: loaded,
+            is_own_format,
             published: lock,
+            lock: place,
             out,
-            lock_folder,
+            inputs,
         })
+    }
+
+    fn overlays(&self, file: &ConfigFile) -> Vec<Location> {
+        let folder = file.folder().unwrap_or_default();
+        let configured = file.config.overlays.iter();
+        let named = self.overlay.iter();
+        configured
+            .map(|path| Location::new(Path::new(path), &folder))
+            .chain(named.map(|path| Location::new(path, Path::new(""))))
+            .collect()
+    }
+
+    /// A code specification is past the stages that these flags and keys steer.
+    fn refuse_document_settings(
+        &self,
+        file: &ConfigFile,
+        text: &Text,
+        spec: &Spec,
+        out: &Path,
+    ) -> Result<()> {
+        let message = |what: &str| {
+            format!(
+                "{what} needs an OpenAPI document, and {} is a provider code specification",
+                text.location
+            )
+        };
+        let flags = [
+            ("--overlay", !self.overlay.is_empty()),
+            ("--allow-remote-refs", self.allow_remote_refs),
+        ];
+        if let Some((flag, _)) = flags.iter().find(|(_, is_given)| *is_given) {
+            return Err(Problem::new("the command line", message(flag), "leave it out").into());
+        }
+        let keys = document_keys(&file.config);
+        // The keys are obeyed already if `tfsmith spec` made this input from the configured document.
+        let is_made_with_them = || {
+            let configured = Self {
+                spec: None,
+                ..self.clone()
+            };
+            let build = configured.build(Some(out));
+            build.is_ok_and(|build| build.spec == *spec)
+        };
+        if keys.is_empty() || self.spec.is_some() && is_made_with_them() {
+            return Ok(());
+        }
+        for key in keys {
+            let remedy = "make the change in the specification and remove this key, or generate from the document";
+            file.reject(&[key], message(&format!("`{key}`")), remedy);
+        }
+        file.take_errors()
     }
 
     fn provider_name(&self, file: &ConfigFile, tree: &Json) -> Result<String> {
@@ -227,5 +290,88 @@ impl Input {
                 file.take_errors().map(|()| name.to_owned())
             }
         }
+    }
+}
+
+/// Whether this is a provider code specification, tfsmith's or HashiCorp's.
+pub fn is_code_specification(tree: &Json) -> bool {
+    tree["provider"].is_object() && tree.get("openapi").or(tree.get("swagger")).is_none()
+}
+
+/// The keys that are set, of those that only mean something for an OpenAPI document.
+fn document_keys(config: &Config) -> Vec<&'static str> {
+    // With no `..`, a new key does not compile until it is sorted into one group or the other.
+    let Config {
+        version: _,
+        name: _,
+        spec: _,
+        out: _,
+        address: _,
+        runtime: _,
+        workspace_member: _,
+        hooks: _,
+        hashicorp: _,
+        overlays,
+        allow_remote_refs,
+        include,
+        exclude,
+        provider,
+        resources,
+        data_sources,
+        ephemeral_resources,
+        actions,
+    } = config;
+    let filters = |filter: &Filter| {
+        !(filter.tags.is_empty() && filter.paths.is_empty() && filter.names.is_empty())
+    };
+    let changes_provider = provider.endpoint.is_some()
+        || provider.security.is_some()
+        || !provider.settings.is_empty()
+        || !provider.defaults.is_empty();
+    let keys = [
+        ("overlays", !overlays.is_empty()),
+        ("allow_remote_refs", *allow_remote_refs),
+        ("include", filters(include)),
+        ("exclude", filters(exclude)),
+        ("provider", changes_provider),
+        ("resources", !resources.is_empty()),
+        ("data_sources", !data_sources.is_empty()),
+        ("ephemeral_resources", !ephemeral_resources.is_empty()),
+        ("actions", !actions.is_empty()),
+    ];
+    keys.into_iter()
+        .filter_map(|(key, is_set)| is_set.then_some(key))
+        .collect()
+}
+
+/// Applies the keys that are about the crate to a finished specification, which keeps what they leave unsaid.
+fn apply_crate_keys(file: &ConfigFile, spec: &mut Spec) {
+    let resources = spec.resources.iter().map(|resource| spec::Resource {
+        name: resource.name.clone(),
+        ..Default::default()
+    });
+    let sources = spec.data_sources.iter().map(|source| spec::DataSource {
+        name: source.name.clone(),
+        ..Default::default()
+    });
+    let mut configured = Spec {
+        provider: spec.provider.clone(),
+        resources: resources.collect(),
+        data_sources: sources.collect(),
+        ..Spec::default()
+    };
+    lower::finish(file, &mut configured);
+    let (provider, wanted) = (&mut spec.provider, configured.provider);
+    if file.config.address.is_some() {
+        provider.address = wanted.address;
+    }
+    provider.runtime = wanted.runtime.or(provider.runtime.take());
+    provider.workspace_member |= wanted.workspace_member;
+    provider.hooks |= wanted.hooks;
+    for (resource, wanted) in spec.resources.iter_mut().zip(configured.resources) {
+        resource.hooks |= wanted.hooks;
+    }
+    for (source, wanted) in spec.data_sources.iter_mut().zip(configured.data_sources) {
+        source.hooks |= wanted.hooks;
     }
 }

@@ -36,7 +36,12 @@ fn manifest_in(folder: &Path) -> Option<String> {
 
 impl Choice {
     pub fn open(&self) -> Result<Project> {
-        let folder = self.folder.clone().map_or_else(find, Ok)?;
+        self.open_with(None)
+    }
+
+    /// `config` is the file to take in place of `tfsmith.yaml`.
+    pub fn open_with(&self, config: Option<&Path>) -> Result<Project> {
+        let folder = self.folder.clone().map_or_else(|| find(config), Ok)?;
         let manifest: toml_edit::DocumentMut = manifest_in(&folder)
             .ok_or_else(|| no_crate(&folder))?
             .parse()
@@ -76,9 +81,10 @@ impl Choice {
     }
 }
 
-fn find() -> Result<PathBuf> {
-    if let Some(out) = &ConfigFile::find(None, &mut Vec::new())?.config.out {
-        return Ok(out.into());
+fn find(config: Option<&Path>) -> Result<PathBuf> {
+    let file = ConfigFile::find(config, &mut Vec::new())?;
+    if let Some(out) = &file.config.out {
+        return Ok(file.folder().unwrap_or_default().join(out));
     }
     let below = std::fs::read_dir(".")
         .into_iter()

@@ -26,6 +26,7 @@ pub fn start(name: &str, tfsmith: &Path) -> Result<Server> {
         std::fs::write(folder.join("openapi.json"), server.send("GET", path, "")?.1)?;
         // Nothing was published from here, so there is no history to keep.
         _ = std::fs::remove_file(folder.join("tfsmith.lock"));
+        _ = std::fs::remove_file(folder.join("provider/provider_code_spec.json"));
         _ = std::fs::remove_file(folder.join("provider/Cargo.lock"));
         run(Command::new(tfsmith).arg("gen").current_dir(&folder))?;
     }

@@ -4,12 +4,12 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::print;
+use super::{print, show_warnings};
 use crate::config::ConfigFile;
 use crate::history::{self, Difference, Lock};
 use crate::load::{Location, Text};
-use crate::pipeline::Input;
-use crate::problem::{Result, printable};
+use crate::pipeline::{Input, is_code_specification};
+use crate::problem::{Problem, Problems, Result, printable};
 use crate::spec;
 
 #[derive(clap::Args)]
@@ -38,11 +38,44 @@ enum Format {
     Json,
 }
 
+struct Side {
+    lock: Lock,
+    is_document: bool,
+}
+
 impl Diff {
     pub fn run(self) -> Result<ExitCode> {
         let file = ConfigFile::find(self.config.as_deref(), &mut Vec::new())?;
         let old = self.read(&file, &self.old, None)?;
-        let mut differences = history::compare(&old, &self.read(&file, &self.new, Some(&old))?);
+        let new = self.read(&file, &self.new, Some(&old.lock))?;
+        let unused = if self.config.is_some() && !old.is_document && !new.is_document {
+            Some((
+                "--config",
+                "has no use when neither side is an OpenAPI document".to_owned(),
+            ))
+        } else if self
+            .name
+            .as_ref()
+            .is_some_and(|name| *name != old.lock.provider)
+        {
+            Some((
+                "--name",
+                format!("is not the lock's provider, `{}`", old.lock.provider),
+            ))
+        } else {
+            None
+        };
+        if let Some((flag, fault)) = unused {
+            return Err(Problems::usage(Problem::new(flag, fault, "leave it out")));
+        }
+        let mut differences = history::compare(&old.lock, &new.lock);
+        if !old.lock.knows_behaviour() || !new.lock.knows_behaviour() {
+            show_warnings(&[Problem::new(
+                history::FILE_NAME,
+                "has format version 1, so validators, defaults and writes are not compared",
+                "give that version's provider_code_spec.json to compare them too",
+            )]);
+        }
         differences.sort_by_key(|difference| !difference.breaking);
         let raise = match differences.first() {
             Some(Difference { breaking: true, .. }) => "major",
@@ -83,22 +116,31 @@ impl Diff {
     }
 
     /// The new side keeps the old one's names, as `gen` would.
-    fn read(&self, file: &ConfigFile, path: &Path, earlier: Option<&Lock>) -> Result<Lock> {
+    fn read(&self, file: &ConfigFile, path: &Path, earlier: Option<&Lock>) -> Result<Side> {
         let text = Text::read(&Location::new(path, Path::new("")))?;
         let tree = text.parse(&mut Vec::new())?;
         if tree["tfsmith"].is_string() {
-            return Lock::parse(&text, &tree);
+            return Lock::parse(&text, &tree).map(|lock| Side {
+                lock,
+                is_document: false,
+            });
         }
+        // A code specification had its configuration applied when it was made.
+        let (is_document, none) = (!is_code_specification(&tree), ConfigFile::default());
         let name = earlier
             .map(|lock| lock.provider.clone())
-            .or(self.name.clone());
+            .or(self.name.clone())
+            .or(file.config.name.clone().filter(|_| !is_document));
         let input = Input {
             name,
             history: earlier.cloned(),
             ..Input::default()
         };
-        Ok(Lock::of(
-            &input.build_from(file, &text, tree, None, Vec::new())?.spec,
-        ))
+        let file = if is_document { file } else { &none };
+        let build = input.build_from(file, &text, tree, None, Vec::new())?;
+        Ok(Side {
+            lock: Lock::of(&build.spec),
+            is_document,
+        })
     }
 }

@@ -2,8 +2,8 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{count, print, shell_word, show_warnings};
-use crate::history::{self, Lock};
+use super::{count, output, print, shell_word, show_warnings};
+use crate::history::{self, Kind, Lock};
 use crate::load::Location;
 use crate::pipeline::{Build, Input};
 use crate::problem::{Problem, Problems, Result};
@@ -32,6 +32,9 @@ pub struct Gen {
     /// Go on although users' configurations may have to change
     #[arg(long)]
     pub(super) accept_breaking: bool,
+    /// An upgrade cannot be written before its hook file exists, so it is not demanded yet.
+    #[arg(skip)]
+    pub(super) is_adding_hook: bool,
 }
 
 impl Gen {
@@ -43,18 +46,18 @@ impl Gen {
 
     /// Writes or checks the crate, and returns what to tell the user.
     pub(super) fn write(&self, build: &Build) -> Result<String> {
-        let source = if let Location::File(path) = &build.source {
-            Some(&**path)
-        } else {
-            None
-        };
-        let mut changes = Changes::for_crate(
-            &build.out,
-            emit::emit(&build.spec, &write::taken_over(&build.out)?)?,
-            source,
-        )?;
+        Problems::check(Vec::from_iter(build.lock.taken.clone()))?;
+        let files = emit::emit(&build.spec, &write::taken_over(&build.out)?)?;
+        if let Some(report) = &self.report {
+            let written = files.keys().map(|name| build.out.join(name));
+            let in_use: Vec<_> = written.chain(build.inputs.iter().cloned()).collect();
+            output::check("--report", report, &in_use)?;
+        }
+        let mut changes = Changes::for_crate(&build.out, files, editable_input(build))?;
         let lock = Lock::of(&build.spec);
-        changes.add(build.lock_folder.join(history::FILE_NAME), lock.to_text())?;
+        changes.add(build.lock.path.clone(), lock.to_text())?;
+        changes.removals.extend(build.lock.superseded.clone());
+        let held = self.hold(build, &lock);
         if self.check {
             self.write_report(build)?;
             let stale = changes
@@ -76,61 +79,54 @@ impl Gen {
                             "run `tfsmith gen` and commit the result",
                         )
                     })
+                    .chain(held)
                     .collect(),
             )?;
             return Ok(format!("{} is up to date.\n", build.out.display()));
         }
-        self.hold(build, &lock)?;
+        Problems::check(held)?;
         changes.apply()?;
         self.write_report(build)?;
         Ok(self.summary(build, &changes))
     }
 
-    /// Stops what would break users unannounced, or leave their state unreadable.
-    fn hold(&self, build: &Build, lock: &Lock) -> Result<()> {
-        let place = build.lock_folder.join(history::FILE_NAME);
+    /// What would break users unannounced, or leave their state unreadable.
+    fn hold(&self, build: &Build, lock: &Lock) -> Vec<Problem> {
+        let place = build.lock.path.display();
+        let differences = match build.published.version {
+            0 => Vec::new(),
+            _ => history::compare(&build.published, lock),
+        };
+        // A secret must not stay in the open while someone decides on a version number.
+        let (hidden, breaking): (Vec<_>, Vec<_>) = differences
+            .into_iter()
+            .filter(|change| change.breaking)
+            .partition(|change| change.kind == Kind::MadeSensitive);
+        let remedy =
+            "an output that shows it now needs `sensitive = true`; tell the provider's users";
+        let hidden = hidden
+            .iter()
+            .map(|change| Problem::new(&place, change, remedy));
+        show_warnings(&hidden.collect::<Vec<_>>());
+
         let mut held = Vec::new();
-        if !self.accept_breaking && build.published.version > 0 {
-            let breaking: Vec<_> = history::compare(&build.published, lock)
-                .into_iter()
-                .filter(|change| change.breaking)
-                .map(|change| format!("\n    {change}"))
-                .collect();
-            let message = format!(
-                "{} with what was published:{}",
-                count(breaking.len(), "break"),
-                breaking.concat()
-            );
-            held.extend((!breaking.is_empty()).then(|| {
-                Problem::new(
-                    place.display(),
-                    message,
-                    "pass --accept-breaking to go on, and raise the major version number",
-                )
-            }));
+        if !self.accept_breaking && !breaking.is_empty() {
+            let lines: Vec<_> = breaking.iter().map(ToString::to_string).collect();
+            held.push(Problem::new(
+                &place,
+                format!(
+                    "{} with what was published:\n    {}",
+                    count(lines.len(), "break"),
+                    lines.join("\n    ")
+                ),
+                "pass --accept-breaking to go on, and raise the major version number",
+            ));
         }
-        for resource in &build.spec.resources {
-            let known = build
-                .published
-                .resources
-                .get(&resource.name)
-                .map_or(0, |published| published.upgrades.len());
-            for (index, Upgrade { from, changes }) in resource.upgrades.iter().enumerate() {
-                for change in changes.iter().filter(|_| !resource.hooks || index >= known) {
-                    let Change::Hook(path) = change else { continue };
-                    let name = &resource.name;
-                    let message = format!(
-                        "state of `{name}` at version {from} has no `{}` that tfsmith can convert",
-                        path.join(".")
-                    );
-                    match resource.hooks {
-                    true => show_warnings(&[Problem::new(place.display(), message, format!("set it in `upgrade` in {}", emit::hook_file(name, false)))]),
-                    false => held.push(Problem::new(place.display(), message, format!("run `tfsmith hook {name} --accept-breaking`, and set it in `upgrade`"))),
-                }
-                }
-            }
+        match self.is_adding_hook {
+            true => show_warnings(&missing_upgrades(build)),
+            false => held.extend(missing_upgrades(build)),
         }
-        Problems::check(held)
+        held
     }
 
     fn write_report(&self, build: &Build) -> Result<()> {
@@ -230,4 +226,45 @@ impl Gen {
         );
         text
     }
+}
+
+/// A code specification of tfsmith's may be edited in the crate, and generated from where it lies.
+fn editable_input(build: &Build) -> Option<&std::path::Path> {
+    match &build.source {
+        Location::File(path) if build.is_own_format => Some(path),
+        _ => None,
+    }
+}
+
+/// The conversions of state that only a hook can make, and that none does.
+fn missing_upgrades(build: &Build) -> Vec<Problem> {
+    let mut missing = Vec::new();
+    for resource in &build.spec.resources {
+        let (name, file) = (&resource.name, emit::hook_file(&resource.name, false));
+        for Upgrade { from, changes } in &resource.upgrades {
+            for change in changes {
+                let Change::Hook(path) = change else { continue };
+                let attribute = path
+                    .iter()
+                    .rfind(|step| *step != "*")
+                    .map_or("", String::as_str);
+                let source = std::fs::read_to_string(build.out.join(&file)).unwrap_or_default();
+                let remedy = match resource.hooks {
+                    true if history::hook::upgrades(&source, attribute) => continue,
+                    true => format!(
+                        "set it in `upgrade` in {file}, which `tfsmith hook {name} --accept-breaking` creates"
+                    ),
+                    false => format!(
+                        "run `tfsmith hook {name} --accept-breaking`, and set it in `upgrade` in {file}"
+                    ),
+                };
+                let message = format!(
+                    "state of `{name}` at version {from} has no `{}` that tfsmith can convert",
+                    path.join(".")
+                );
+                missing.push(Problem::new(build.lock.path.display(), message, remedy));
+            }
+        }
+    }
+    missing
 }

@@ -94,6 +94,7 @@ impl Hook {
         let build = input.build_from(&file, &text, tree, None, Vec::new())?;
         let mut generate = Gen::default();
         generate.accept_breaking = self.accept_breaking;
+        generate.is_adding_hook = true;
         generate.write(&build)?;
         if let Some(after) = after {
             write::file(&self.config, &after)?;

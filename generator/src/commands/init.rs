@@ -6,8 +6,9 @@ use serde_json::json;
 use super::{count, print};
 use crate::config::{self, Config, ConfigFile};
 use crate::emit::templates;
+use crate::history::{Lock, place};
 use crate::load::{Location, Text};
-use crate::pipeline::Input;
+use crate::pipeline::{Build, Input};
 use crate::problem::{Problem, Problems, Result};
 use crate::spec::Mode;
 use crate::write;
@@ -79,9 +80,16 @@ impl Init {
             allow_remote_refs: self.allow_remote_refs,
             ..Input::default()
         };
-        let spec = input
-            .build_from(&file, &text, text.parse(&mut Vec::new())?, None, Vec::new())?
-            .spec;
+        let tree = text.parse(&mut Vec::new())?;
+        let build = |input: &Input, out: Option<&Path>| {
+            input.build_from(&file, &text, tree.clone(), out, Vec::new())
+        };
+        let mut built = build(&input, None)?;
+        if let Some((out, published)) = earlier_crate(&built, input.name.is_some())? {
+            let name = Some(published.provider);
+            built = build(&Input { name, ..input }, Some(&out))?;
+        }
+        let Build { spec, out, .. } = built;
 
         // JSON is YAML, and quotes whatever needs it.
         let listed = |all| {
@@ -111,7 +119,7 @@ impl Init {
             "version": config::FORMAT_VERSION.to_string(),
             "name": scalar(&spec.provider.name),
             "spec": scalar(&self.spec.to_string_lossy()),
-            "out": format!("terraform-provider-{}", spec.provider.name),
+            "out": scalar(&out.to_string_lossy()),
             "allow_remote_refs": self.allow_remote_refs,
             "resources": count(spec.resources.len(), "resource"),
             "data_sources": count(spec.data_sources.len(), "data source"),
@@ -130,5 +138,36 @@ impl Init {
             config::FILE_NAME,
             config::SCHEMA_FILE_NAME
         ))
+    }
+}
+
+/// The crate that `gen` has made of this provider already, whose name and history go on.
+fn earlier_crate(build: &Build, is_named: bool) -> Result<Option<(PathBuf, Lock)>, Problem> {
+    let (fresh, mut crates) = (Lock::of(&build.spec), place::crates_in(Path::new(".")));
+    for (folder, _) in &mut crates {
+        *folder = folder.file_name().unwrap_or(".".as_ref()).into();
+    }
+    let (named, others): (Vec<_>, Vec<_>) = crates
+        .into_iter()
+        .partition(|(_, published)| published.provider == fresh.provider);
+    let mut found = named;
+    if found.is_empty() && !is_named {
+        found = others;
+        found.retain(|(_, published)| published.shares_api_with(&fresh));
+    }
+    if found.iter().any(|(folder, _)| *folder == build.out) {
+        return Ok(None);
+    }
+    match &found[..] {
+        [(one, _), (other, _), ..] => Err(Problem::new(
+            ".",
+            format!(
+                "has more than one crate of this API: {} and {}",
+                one.display(),
+                other.display()
+            ),
+            "choose one with --name, or write tfsmith.yaml with its `name`, `spec` and `out`",
+        )),
+        _ => Ok(found.pop()),
     }
 }

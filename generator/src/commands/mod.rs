@@ -10,6 +10,7 @@ mod init;
 mod lock;
 mod mock;
 mod new;
+mod output;
 mod package;
 mod spec;
 mod test;

@@ -3,6 +3,7 @@ use std::process::ExitCode;
 
 use super::{print, shell_word};
 use crate::problem::{Problem, Result};
+use crate::project::Choice;
 use crate::write::Changes;
 use crate::{emit, names, spec};
 
@@ -36,6 +37,19 @@ impl New {
                 out.display(),
                 "holds a generated provider",
                 "to add hand-written resources to it, run `tfsmith hook provider`",
+            )
+            .into());
+        }
+        let existing = Choice {
+            folder: Some(out.clone()),
+        }
+        .open()
+        .ok();
+        if let Some(other) = existing.filter(|project| project.name != self.name) {
+            return Err(Problem::new(
+                out.display(),
+                format!("holds the provider `{}`", other.name),
+                "give that name to upgrade its runtime, or choose another folder with --out",
             )
             .into());
         }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{print, show_warnings};
+use super::{output, print, show_warnings};
 use crate::pipeline::Input;
 use crate::problem::Result;
 use crate::{hashicorp, spec, write};
@@ -32,6 +32,9 @@ impl Spec {
     pub fn run(self) -> Result<ExitCode> {
         let build = self.input.build(None)?;
         show_warnings(&build.warnings);
+        if let Some(path) = &self.out {
+            output::check("--out", path, &build.inputs)?;
+        }
         let text = match self.format {
             Format::Tfsmith => spec::to_text(&build.spec),
             Format::Hashicorp => spec::to_text(&hashicorp::export(&build.spec)),

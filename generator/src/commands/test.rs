@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{count, mock::document_of, print};
+use super::{count, mock::document_of, output, print};
 use crate::acceptance::{self, Case, Cli, Verdict};
 use crate::pipeline::Input;
-use crate::problem::{Problem, Result, printable};
+use crate::problem::{Problem, Problems, Result, printable};
 use crate::project::Choice;
 use crate::spec::{Spec, Type};
 use crate::{mock, names, write};
@@ -34,7 +34,7 @@ pub struct Test {
     #[command(flatten)]
     project: Choice,
     /// The OpenAPI document, for the mock [default: `spec` in tfsmith.yaml]
-    #[arg(long)]
+    #[arg(long, conflicts_with = "live")]
     spec: Option<PathBuf>,
     /// [default: ./tfsmith.yaml, if it exists]
     #[arg(long, value_name = "FILE")]
@@ -43,7 +43,14 @@ pub struct Test {
 
 impl Test {
     pub fn run(self) -> Result<ExitCode> {
-        let project = self.project.open()?;
+        if self.live && self.config.is_some() && self.project.folder.is_some() {
+            return Err(Problems::usage(Problem::new(
+                "--config",
+                "has no use with both --live and --crate",
+                "leave it out",
+            )));
+        }
+        let project = self.project.open_with(self.config.as_deref())?;
         let spec = project.spec.as_ref().ok_or_else(|| {
             Problem::new(
                 project.folder.display(),
@@ -52,6 +59,13 @@ impl Test {
             )
         })?;
         let mut cases = acceptance::cases(spec, &project.folder, &self.names, self.live)?;
+        let check_junit = |inputs: &[PathBuf]| {
+            self.junit
+                .iter()
+                .try_for_each(|path| output::check("--junit", path, inputs))
+        };
+        check_junit(&self.files)?;
+        check_junit(self.config.as_slice())?;
         let mut cli = Cli::find(self.cli.clone(), &self.files)?;
         if !self.live {
             let input = Input {
@@ -60,7 +74,9 @@ impl Test {
                 name: Some(project.name.clone()),
                 ..Input::default()
             };
-            let document = document_of(&mut input.build(Some(&project.folder))?)?;
+            let mut build = input.build(Some(&project.folder))?;
+            check_junit(&build.inputs)?;
+            let document = document_of(&mut build)?;
             let (address, _) = mock::start(document, spec.clone(), 0, false)?;
             cli.environment
                 .extend(mock_settings(spec, &format!("http://{address}")));

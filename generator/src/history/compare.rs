@@ -1,12 +1,13 @@
 //! How two versions of a provider differ, in Terraform's terms.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::Serialize;
 
-use super::lock::{Lock, Published};
-use super::pairing;
-use crate::spec::{Attribute, Flag, Mode, Names};
+use super::lock::{Behaviour, Lock, Published};
+use super::{pairing, rules};
+use crate::spec::{Attribute, Flag, Mode, Names, Type, Validator};
 
 /// No schema that tfsmith makes is deeper. A damaged lock's shapes could go round for ever.
 pub(super) const DEEPEST: usize = 80;
@@ -25,6 +26,12 @@ pub enum Kind {
     MadeSensitive,
     ForcesReplacement,
     ImportId,
+    NoLongerSensitive,
+    UpdatedInPlace,
+    Stricter,
+    Looser,
+    Default,
+    Behaviour,
 }
 
 #[derive(Debug, Serialize)]
@@ -62,8 +69,14 @@ pub fn compare(old: &Lock, new: &Lock) -> Vec<Difference> {
         new,
         section: "provider",
         name: new.provider.clone(),
+        is_within_secret: false,
         found: Vec::new(),
     };
+    if old.provider != new.provider {
+        let text = format!("was named `{}`", old.provider);
+        walk.note(&[], Kind::Renamed, true, text);
+    }
+    walk.behaviour(&old.behaviour, &new.behaviour);
     walk.attributes(&[], &old.settings, &new.settings, &[]);
     for (section, before, after) in [
         ("resource", &old.resources, &new.resources),
@@ -109,6 +122,8 @@ struct Walk<'a> {
     new: &'a Lock,
     section: &'static str,
     name: String,
+    /// An attribute around the one at hand is sensitive now, which hides this one too.
+    is_within_secret: bool,
     found: Vec<Difference>,
 }
 
@@ -128,6 +143,17 @@ impl Walk<'_> {
         if new.deprecated && !old.deprecated {
             self.note(&[], Kind::Deprecated, false, "is deprecated");
         }
+        // A list resource is kept under its resource's read, so that was said already.
+        if old.operation != new.operation && self.section != "list resource" {
+            let [before, after] = [old, new].map(|entry| entry.operation.as_ref());
+            self.subject("main operation", before, after, false);
+        }
+        self.behaviour(&old.behaviour, &new.behaviour);
+        self.rules(
+            &[],
+            (&old.rules, &old.attributes),
+            (&new.rules, &new.attributes),
+        );
         if old.identity != new.identity {
             let form = |identity: &[Names]| {
                 identity
@@ -153,6 +179,93 @@ impl Walk<'_> {
             &new.attributes,
             &pairing::identities(old, new),
         );
+    }
+
+    fn behaviour(&mut self, old: &Behaviour, new: &Behaviour) {
+        if !self.old.knows_behaviour() || !self.new.knows_behaviour() {
+            return;
+        }
+        for subject in BTreeSet::from_iter(old.keys().chain(new.keys())) {
+            let is_needed = ["create", "update", "delete", "close", "default endpoint"];
+            let (before, after) = (old.get(subject), new.get(subject));
+            self.subject(subject, before, after, is_needed.contains(&&**subject));
+        }
+    }
+
+    fn subject(
+        &mut self,
+        subject: &str,
+        old: Option<&String>,
+        new: Option<&String>,
+        is_needed: bool,
+    ) {
+        let text = match (old, new) {
+            (Some(old), Some(new)) if old != new => {
+                format!("has `{new}` as its {subject}, not `{old}`")
+            }
+            (Some(old), None) if subject == "delete" => {
+                format!("loses its delete, `{old}`, so destroying it only forgets it")
+            }
+            (Some(old), None) => format!("loses its {subject}, `{old}`"),
+            (None, Some(new)) => format!("gains `{new}` as its {subject}"),
+            _ => return,
+        };
+        self.note(&[], Kind::Behaviour, is_needed && new.is_none(), text);
+    }
+
+    /// Each side is the rules, and the attributes that they may name.
+    fn rules(
+        &mut self,
+        path: &[&str],
+        (old, old_attributes): (&[Validator], &[Attribute]),
+        (new, new_attributes): (&[Validator], &[Attribute]),
+    ) {
+        if old == new || !self.old.knows_behaviour() || !self.new.knows_behaviour() {
+            return;
+        }
+        let added: Vec<_> = new_attributes
+            .iter()
+            .map(|attribute| &*attribute.name)
+            .filter(|name| old_attributes.iter().all(|old| old.name != *name))
+            .collect();
+        let stricter = rules::stricter(old, new, &added);
+        for rule in &stricter {
+            let text = format!("now needs {}", rules::describe(rule));
+            self.note(path, Kind::Stricter, true, text);
+        }
+        if stricter.is_empty() && !rules::stricter(new, old, &[]).is_empty() {
+            self.note(path, Kind::Looser, false, "accepts more values");
+        }
+    }
+
+    /// What only matters for an attribute that could be configured, and still can.
+    fn argument(&mut self, path: &[&str], old: &Attribute, new: &Attribute) {
+        let is_fraction = |of: &Type| matches!(of, Type::Number | Type::Float32 | Type::Float64);
+        if is_fraction(old.r#type.innermost()) && *new.r#type.innermost() == Type::Integer {
+            self.note(path, Kind::Stricter, true, "now needs a whole number");
+        }
+        self.rules(
+            path,
+            (&old.validators, self.old.attributes_of(&old.r#type)),
+            (&new.validators, self.new.attributes_of(&new.r#type)),
+        );
+        if old.has(Flag::ForcesReplacement) && !new.has(Flag::ForcesReplacement) {
+            self.note(
+                path,
+                Kind::UpdatedInPlace,
+                false,
+                "no longer forces replacement",
+            );
+        }
+        let is_known = self.old.knows_behaviour() && self.new.knows_behaviour();
+        if is_known && old.server_default != new.server_default {
+            let text = match &new.server_default {
+                Some(value) if !new.has(Flag::Sensitive) => format!("now defaults to {value}"),
+                Some(_) => "has another default".into(),
+                None => "no longer has a known default".into(),
+            };
+            self.note(path, Kind::Default, false, text);
+        }
     }
 
     fn attributes(
@@ -210,6 +323,25 @@ impl Walk<'_> {
             (_, Mode::Computed) => self.note(path, Kind::MadeReadOnly, true, "becomes read-only"),
             (_, Mode::Optional) => self.note(path, Kind::MadeOptional, false, "becomes optional"),
         }
+        if old.mode != Mode::Computed && new.mode != Mode::Computed {
+            self.argument(path, old, new);
+        }
+        if old.name == new.name && old.wire_name() != new.wire_name() {
+            let text = format!(
+                "is `{}` in the API, not `{}`",
+                new.wire_name(),
+                old.wire_name()
+            );
+            self.note(path, Kind::Behaviour, false, text);
+        }
+        if old.has(Flag::Sensitive) && !new.has(Flag::Sensitive) && !self.is_within_secret {
+            self.note(
+                path,
+                Kind::NoLongerSensitive,
+                true,
+                "is no longer sensitive",
+            );
+        }
         // An output that shows a value which becomes sensitive no longer validates.
         for (flag, kind, breaking, text) in [
             (
@@ -231,12 +363,15 @@ impl Walk<'_> {
             }
         }
         if old.r#type.innermost().is_object() && new.r#type.innermost().is_object() {
+            let outer = self.is_within_secret;
+            self.is_within_secret |= new.has(Flag::Sensitive);
             self.attributes(
                 path,
                 self.old.attributes_of(&old.r#type),
                 self.new.attributes_of(&new.r#type),
                 &[],
             );
+            self.is_within_secret = outer;
         }
     }
 }

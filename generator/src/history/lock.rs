@@ -1,20 +1,25 @@
 //! `tfsmith.lock`: the history that generation must respect, kept outside what it can regenerate.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use semver::Version;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use crate::config::deserialize;
 use crate::load::{Location, Text};
 use crate::problem::{Problem, Result};
-use crate::spec::{Attribute, Flag, Names, Operation, Spec, Type, Upgrade, record};
+use crate::spec::{
+    Attribute, Flag, Mode, Names, Operation, Provider, Resource, Spec, Type, Upgrade, Validator,
+    record,
+};
 
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 pub const FILE_NAME: &str = "tfsmith.lock";
 
 pub type Section = BTreeMap<String, Published>;
+/// How the API is called, in words that a user can be shown, by subject.
+pub type Behaviour = BTreeMap<String, String>;
 
 record! {
     Lock {
@@ -24,6 +29,7 @@ record! {
         provider: String,
         settings: Vec<Attribute>,
         ; optional
+        behaviour: Behaviour,
         resources: Section,
         data_sources: Section,
         ephemeral_resources: Section,
@@ -43,29 +49,39 @@ record! {
         /// Its earlier type names.
         moved_from: Vec<String>,
         identity: Vec<Names>,
+        behaviour: Behaviour,
         upgrades: Vec<Upgrade>,
+        rules: Vec<Validator>,
         attributes: Vec<Attribute>,
     }
 }
 
 impl Lock {
-    /// The lock in `folder`, or an empty one.
-    pub fn read(folder: &Path, provider: &str) -> Result<Self> {
+    /// The lock in `folder`, if there is one.
+    pub fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(FILE_NAME);
         if !path.exists() {
-            return Ok(Self::default());
+            return Ok(None);
         }
         let restore = |problem: Problem| {
             Problem { remedy: "restore it from version control; without it, published names and state versions may change".into(), ..problem }
         };
         let text = Text::read(&Location::File(path))?;
-        let lock = Self::parse(&text, &text.parse(&mut Vec::new()).map_err(restore)?)?;
-        // Another provider's names are not this one's history.
-        Ok(if lock.provider == provider {
-            lock
-        } else {
-            Self::default()
-        })
+        Self::parse(&text, &text.parse(&mut Vec::new()).map_err(restore)?).map(Some)
+    }
+
+    /// Version 1 has no validators, defaults or behaviour, which is not to say that there were none.
+    pub fn knows_behaviour(&self) -> bool {
+        self.version > 1
+    }
+
+    /// Whether both have a resource or data source with the same read.
+    pub fn shares_api_with(&self, other: &Self) -> bool {
+        let reads = |lock: &Self| {
+            let entries = lock.resources.values().chain(lock.data_sources.values());
+            BTreeSet::from_iter(entries.filter_map(|entry| entry.operation.clone()))
+        };
+        !reads(self).is_disjoint(&reads(other))
     }
 
     pub fn parse(text: &Text, tree: &Json) -> Result<Self> {
@@ -102,7 +118,9 @@ impl Lock {
                     schema_version: r.version,
                     moved_from: r.moved_from.clone(),
                     identity: r.import_id.clone(),
+                    behaviour: resource_behaviour(r),
                     upgrades: r.upgrades.clone(),
+                    rules: r.rules.clone(),
                     ..common
                 },
             )
@@ -111,6 +129,18 @@ impl Lock {
             r.list
                 .as_ref()
                 .map(|list| entry(&r.name, r.read.as_ref(), false, &list.arguments))
+        });
+        let leases = spec.ephemeral_resources.iter().map(|e| {
+            let (name, mut published) = entry(&e.name, Some(&e.open), e.deprecated, &e.attributes);
+            published.behaviour = calls([("renew", e.renew.as_ref()), ("close", e.close.as_ref())]);
+            published.rules.clone_from(&e.rules);
+            (name, published)
+        });
+        let actions = spec.actions.iter().map(|a| {
+            let (name, mut published) =
+                entry(&a.name, Some(&a.invoke), a.deprecated, &a.attributes);
+            published.rules.clone_from(&a.rules);
+            (name, published)
         });
         let settings = spec.provider.settings.iter().map(|setting| Attribute {
             wire: Some(setting.role.clone()).filter(|role| *role != setting.attribute.name),
@@ -121,23 +151,16 @@ impl Lock {
             tfsmith: crate::VERSION.to_owned(),
             provider: spec.provider.name.clone(),
             settings: outline(&settings.collect::<Vec<_>>()),
+            behaviour: provider_behaviour(&spec.provider),
             resources: resources.collect(),
             data_sources: spec
                 .data_sources
                 .iter()
                 .map(|s| entry(&s.name, s.read.as_ref(), s.deprecated, &s.attributes))
                 .collect(),
-            ephemeral_resources: spec
-                .ephemeral_resources
-                .iter()
-                .map(|e| entry(&e.name, Some(&e.open), e.deprecated, &e.attributes))
-                .collect(),
+            ephemeral_resources: leases.collect(),
             list_resources: lists.collect(),
-            actions: spec
-                .actions
-                .iter()
-                .map(|a| entry(&a.name, Some(&a.invoke), a.deprecated, &a.attributes))
-                .collect(),
+            actions: actions.collect(),
             shapes: spec
                 .shapes
                 .iter()
@@ -156,6 +179,53 @@ impl Lock {
         lay_out(&serde_json::to_string(self).unwrap_or_default(), &mut text);
         text + "\n"
     }
+}
+
+fn calls<const N: usize>(operations: [(&str, Option<&Operation>); N]) -> Behaviour {
+    operations
+        .into_iter()
+        .filter_map(|(role, operation)| Some((role.to_owned(), operation?.to_string())))
+        .collect()
+}
+
+fn resource_behaviour(resource: &Resource) -> Behaviour {
+    let mut behaviour = calls([
+        ("create", resource.create.as_ref()),
+        ("update", resource.update.as_ref()),
+        ("delete", resource.delete.as_ref()),
+        ("list", resource.list.as_ref().map(|list| &list.read)),
+    ]);
+    for extra in &resource.extras {
+        for name in &extra.attributes {
+            behaviour.extend(calls([
+                (&format!("write of {name}"), extra.write.as_ref()),
+                (&format!("read of {name}"), extra.read.as_ref()),
+            ]));
+        }
+    }
+    let words = [
+        ("creation", &resource.create, json!(resource.creation)),
+        (
+            "update_style",
+            &resource.update,
+            json!(resource.update_style),
+        ),
+    ];
+    for (subject, _, word) in words.iter().filter(|(_, call, _)| call.is_some()) {
+        behaviour.insert((*subject).into(), crate::spec::plain_text(word));
+    }
+    behaviour
+}
+
+fn provider_behaviour(provider: &Provider) -> Behaviour {
+    let schemes = provider.schemes.iter().map(|(name, scheme)| {
+        let text = crate::spec::plain_text(&json!(scheme));
+        (format!("security scheme {name}"), text)
+    });
+    let endpoint = provider.default_endpoint.iter();
+    schemes
+        .chain(endpoint.map(|url| ("default endpoint".into(), url.clone())))
+        .collect()
 }
 
 /// Breaks lines between the members of the two outer levels, and of every list of objects.
@@ -212,6 +282,11 @@ fn outline(attributes: &[Attribute]) -> Vec<Attribute> {
         flags: attribute.flags.iter().copied().filter(kept).collect(),
         wire: attribute.wire.clone(),
         tag: attribute.tag.clone(),
+        server_default: attribute.server_default.clone(),
+        validators: match attribute.mode {
+            Mode::Computed => Vec::new(),
+            _ => attribute.validators.clone(),
+        },
         ..Attribute::new(&attribute.name, of_type(&attribute.r#type), attribute.mode)
     });
     outlined.collect()

@@ -1,10 +1,13 @@
 //! What was published before, how a new specification differs from it, and what follows for state.
 
 mod compare;
+pub mod hook;
 mod lock;
 mod pairing;
+pub mod place;
+mod rules;
 mod upgrade;
 
-pub use compare::{Difference, compare};
+pub use compare::{Difference, Kind, compare};
 pub use lock::{FILE_NAME, Lock, Published};
 pub use upgrade::carry_over;

@@ -48,6 +48,11 @@ impl Document {
         })
     }
 
+    /// The other files and URLs that it refers to.
+    pub fn files(&self) -> &[String] {
+        &self.files
+    }
+
     /// The place of each of these nodes of the tree, as a file and a JSON pointer.
     ///
     /// Later stages hold plain references into the tree, and pay for a place only when they warn.

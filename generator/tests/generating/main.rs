@@ -1,11 +1,15 @@
 //! The `tfsmith` command, from its input to the files that it writes.
 
 mod configuration;
+mod differences;
 mod hashicorp;
+mod history;
 mod input;
 mod mock;
 mod mutation;
+mod overwriting;
 mod packages;
+mod refusals;
 mod regeneration;
 mod released;
 mod snapshots;

@@ -39,7 +39,7 @@ fn regenerated(folder: &Path, commands: &[&str]) -> String {
     let (project, old) = (Project::new(), files(folder));
     // These are never released, so they have no history to keep.
     old.iter()
-        .filter(|(name, _)| *name != "tfsmith.lock")
+        .filter(|(name, _)| *name != "tfsmith.lock" && !name.ends_with("/provider_code_spec.json"))
         .for_each(|(name, text)| project.write(name, text));
     commands.iter().for_each(|line| _ = project.ok(line));
     compare(folder, &old, &files(&project.path("")))
