@@ -52,7 +52,7 @@ const FIELDS: &[Field] = &[
 ];
 
 const ITEMS: &[Field] = &[
-    Field::required("coffee", Kind::Object(ITEMS_COFFEE)),
+    Field::required("coffee", Kind::Object(ITEMS_COFFEE)).withheld(&["ingredients"]),
     Field::required("quantity", Kind::Integer)
         .validate(&[Validator::AtLeast("1")])
         .describe("How many cups."),

@@ -47,7 +47,7 @@ const FIELDS: &[Field] = &[
     Field::required("email", Kind::String),
     Field::optional("note", Kind::String).nullable(),
     Field::optional("balance", Kind::Number).server_default("0"),
-    Field::optional("birthday", Kind::String).nullable(),
+    Field::optional("birthday", Kind::String).nullable().formatted(),
     Field::optional("tags", Kind::List(&Kind::String)),
     Field::computed("created_at", Kind::DateTime).stable(),
 ];
