@@ -22,6 +22,7 @@ mod postgres;
 mod protocol;
 mod released;
 mod requests;
+mod secrets;
 mod tutorial;
 mod upgrades;
 mod values;

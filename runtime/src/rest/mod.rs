@@ -12,6 +12,7 @@ mod paging;
 #[doc(hidden)]
 pub mod reconcile;
 mod resource;
+mod secret_fields;
 mod settings;
 #[doc(hidden)]
 pub mod table;

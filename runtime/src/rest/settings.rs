@@ -28,22 +28,13 @@ impl Settings {
                 );
             }
         }
+        super::secret_fields::conceal(table);
         secrets::conceal_sensitive(schema, &values);
         let mut settings = Self {
             table,
             values,
             endpoint: None,
         };
-        // The token in `Bearer TOKEN` can be quoted without its prefix.
-        let headers = settings
-            .get("headers")
-            .entries()
-            .values()
-            .filter_map(Value::as_str);
-        headers
-            .filter_map(|value| value.split_once(' '))
-            .for_each(|(_, token)| secrets::conceal(token));
-
         if let Some(endpoint) = settings.text("endpoint").or(table.default_endpoint) {
             let endpoint = url::tidy(endpoint.trim().trim_end_matches('/'));
             let has_user = endpoint
