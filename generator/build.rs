@@ -20,15 +20,19 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={}", path.display());
         collect(name, &path, &mut files)?;
     }
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    // Examples must be judged by the matcher that the provider will judge them with.
+    let matcher = target_of(&root.join("embedded/runtime-src"))?.join("schema/pattern/mod.rs");
+    fs::write(
+        out.join("matcher.rs"),
+        format!("#[path = {matcher:?}]\nmod matcher;"),
+    )?;
     files.sort();
     let mut code = String::from("&[\n");
     for (name, path) in files {
         _ = writeln!(code, "({name:?}, include_str!({path:?})),");
     }
-    fs::write(
-        Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("embedded.rs"),
-        code + "]",
-    )
+    fs::write(out.join("embedded.rs"), code + "]")
 }
 
 /// In a checkout without symbolic links, a link is a file that holds its target's path.

@@ -2,6 +2,11 @@
 
 use regex_syntax::hir::{Class, Hir, HirKind};
 
+// The runtime's `schema::pattern`, as the module `matcher`.
+include!(concat!(env!("OUT_DIR"), "/matcher.rs"));
+
+pub use matcher::finds;
+
 /// Nested counts multiply, so a short pattern can ask for any amount of text.
 const LONGEST: usize = 10_000;
 
@@ -43,7 +48,8 @@ fn write(node: &Hir, repeats: usize, edition: usize, text: &mut String) {
             let has = |c: &char| {
                 class
                     .iter()
-                    .any(|range| (range.start()..=range.end()).contains(c))
+                    .take_while(|range| range.start() <= *c)
+                    .any(|range| range.end() >= *c)
             };
             let plain: Vec<_> = ('a'..='z')
                 .chain('1'..='9')

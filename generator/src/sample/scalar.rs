@@ -1,6 +1,5 @@
 //! A string, number or boolean that passes an attribute's validators.
 
-use regress::Regex;
 use serde_json::{Value as Json, json};
 
 use super::pattern;
@@ -20,6 +19,11 @@ pub fn scalar(wanted: &Wanted, given: impl Iterator<Item = Json>, edition: usize
         wanted
             .candidates(edition)
             .find(|value| wanted.accepts(value))
+    });
+    // Documents often leave the quotes off an example that looks like a number.
+    let given = given.map(|value| match value {
+        Json::Number(number) if *wanted.of == Type::String => number.as_str().into(),
+        other => other,
     });
     let mut valid = Vec::new();
     for value in given.filter(|value| wanted.accepts(value)).chain(made) {
@@ -179,9 +183,7 @@ fn obeys(rule: &Validator, value: &Json) -> bool {
         Validator::Below(bound) => order(bound).is_none_or(|order| order.is_lt()),
         Validator::MinLength(length) => text.chars().count() as u64 >= *length,
         Validator::MaxLength(length) => text.chars().count() as u64 <= *length,
-        Validator::Pattern(pattern) => Regex::with_flags(pattern, "u")
-            .or_else(|_| Regex::new(pattern))
-            .is_ok_and(|regex| regex.find(&text).is_some()),
+        Validator::Pattern(source) => pattern::finds(source, &text) != Some(false),
         _ => true,
     }
 }

@@ -1,7 +1,10 @@
-//! What a provider, resource or data source accepts and returns.
+//! What a provider, resource or data source accepts and returns. It uses only `value`.
 
 mod attribute;
 mod identity;
+mod pattern;
+#[cfg(test)]
+mod pattern_tests;
 mod prune;
 mod validator;
 

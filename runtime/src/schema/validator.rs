@@ -1,9 +1,6 @@
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use regress::Regex;
-
+use super::pattern::finds;
 use crate::value::{Number, Path, Value};
 
 /// A rule for a configured value, checked by `terraform validate`.
@@ -28,7 +25,8 @@ pub enum Validator {
     MinLength(u64),
     /// At most so many characters, elements or entries.
     MaxLength(u64),
-    /// A string in which this ECMAScript pattern finds a match.
+    /// A string in which this ECMAScript pattern finds a match. One that would take too long to
+    /// check passes.
     Pattern(&'static str),
     /// A string of JSON.
     Json,
@@ -113,7 +111,7 @@ impl Validator {
             Self::Below(bound) if order(bound)?.is_ge() => format!("must be below {bound}"),
             Self::MinLength(min) if length < min => format!("must have at least {min} {unit}"),
             Self::MaxLength(max) if length > max => format!("must have at most {max} {unit}"),
-            Self::Pattern(pattern) if compiled(pattern)?.find(value.as_str()?).is_none() => {
+            Self::Pattern(pattern) if !finds(pattern, value.as_str()?)? => {
                 format!("must match the pattern {pattern}")
             }
             Self::Json => {
@@ -135,17 +133,6 @@ impl Validator {
             _ => return None,
         })
     }
-}
-
-fn compiled(pattern: &'static str) -> Option<Arc<Regex>> {
-    static CACHE: Mutex<BTreeMap<&str, Option<Arc<Regex>>>> = Mutex::new(BTreeMap::new());
-    let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
-    // Unicode mode understands `\p{L}` but refuses needless escapes, which documents are full of.
-    let compile = || Regex::with_flags(pattern, "u").or_else(|_| Regex::new(pattern));
-    cache
-        .entry(pattern)
-        .or_insert_with(|| compile().ok().map(Arc::new))
-        .clone()
 }
 
 /// Reads a duration as Terraform's `timeouts` spell it: numbers with units, run together.
