@@ -1,28 +1,32 @@
-//! Just enough HTTP/1.1. Connections have threads of their own, and one thread gives all answers.
+//! The HTTP server. It hands each request to the one thread that gives all answers.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::mpsc::{self, Receiver, Sender};
 
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
 use serde_json::Value as Json;
+use tokio::net::TcpListener;
+use tokio::sync::oneshot;
 
-const LARGEST_HEAD: u64 = 64 << 10;
-const LARGEST_BODY: u64 = 64 << 20;
+const LARGEST_BODY: usize = 64 << 20;
 
 pub struct Request {
     pub method: String,
     pub path: String,
     pub query: Vec<(String, String)>,
-    headers: Vec<(String, String)>,
-    pub body: Vec<u8>,
+    headers: HeaderMap,
+    pub body: Bytes,
 }
 
 impl Request {
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers
-            .iter()
-            .find(|(own, _)| own.eq_ignore_ascii_case(name))
-            .map(|(_, value)| &**value)
+        str::from_utf8(self.headers.get(name)?.as_bytes()).ok()
     }
 }
 
@@ -33,90 +37,57 @@ pub struct Reply {
     pub location: Option<String>,
 }
 
-type Exchange = (Request, Sender<Reply>);
+type Exchange = (Request, oneshot::Sender<Reply>);
 
 pub fn listen(port: u16) -> io::Result<(SocketAddr, Receiver<Exchange>)> {
-    let (listener, (requests, incoming)) = (
-        TcpListener::bind((Ipv4Addr::LOCALHOST, port))?,
-        mpsc::channel(),
-    );
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    let listener = runtime.block_on(TcpListener::bind((Ipv4Addr::LOCALHOST, port)))?;
     let address = listener.local_addr()?;
-    std::thread::spawn(move || {
-        for stream in listener.incoming().flatten() {
-            let (requests, mut reader) = (requests.clone(), BufReader::new(stream));
-            std::thread::spawn(move || while exchange(&mut reader, &requests).is_some() {});
-        }
-    });
+    let (requests, incoming) = mpsc::channel();
+    let router = Router::new()
+        .fallback(exchange)
+        .layer(DefaultBodyLimit::max(LARGEST_BODY))
+        .with_state(requests);
+    let serve = move || runtime.block_on(async { axum::serve(listener, router).await });
+    std::thread::Builder::new().spawn(serve)?;
     Ok((address, incoming))
 }
 
-fn exchange(reader: &mut BufReader<TcpStream>, requests: &Sender<Exchange>) -> Option<()> {
-    let (mut head, mut limited) = (Vec::new(), reader.take(LARGEST_HEAD));
-    while !head.ends_with(b"\r\n\r\n") {
-        limited
-            .read_until(b'\n', &mut head)
-            .ok()
-            .filter(|length| *length > 0)?;
-    }
-    let mut headers = [httparse::EMPTY_HEADER; 100];
-    let mut parsed = httparse::Request::new(&mut headers);
-    parsed.parse(&head).ok()?;
-    let (path, query) = parsed.path?.split_once('?').unwrap_or((parsed.path?, ""));
-    let mut request = Request {
-        method: parsed.method?.to_owned(),
-        path: path.to_owned(),
+async fn exchange(State(requests): State<Sender<Exchange>>, head: Parts, body: Bytes) -> Response {
+    let query = head.uri.query().unwrap_or_default();
+    let request = Request {
+        method: head.method.to_string(),
+        path: head.uri.path().to_owned(),
         query: url::form_urlencoded::parse(query.as_bytes())
             .into_owned()
             .collect(),
-        headers: parsed
-            .headers
-            .iter()
-            .map(|header| {
-                (
-                    header.name.to_owned(),
-                    String::from_utf8_lossy(header.value).into_owned(),
-                )
-            })
-            .collect(),
-        body: Vec::new(),
-    };
-    let length = request
-        .header("content-length")
-        .map_or(Some(0), |text| text.parse().ok());
-    let Some(length) = length
-        .filter(|length| *length <= LARGEST_BODY && request.header("transfer-encoding").is_none())
-    else {
-        _ = reader.get_mut().write_all(
-            b"HTTP/1.1 411 Length Required\r\nConnection: close\r\nContent-Length: 0\r\n\r\n",
-        );
-        return None;
-    };
-    if request.header("expect").is_some() {
-        reader
-            .get_mut()
-            .write_all(b"HTTP/1.1 100 Continue\r\n\r\n")
-            .ok()?;
-    }
-    reader.take(length).read_to_end(&mut request.body).ok()?;
-
-    let (is_head, (answer, answered)) = (request.method == "HEAD", mpsc::channel());
-    requests.send((request, answer)).ok()?;
-    let Reply {
-        status,
+        headers: head.headers,
         body,
-        location,
-    } = answered.recv().ok()?;
-    let body = if body.is_null() || status == 204 || is_head {
-        String::new()
-    } else {
-        body.to_string()
     };
-    let location = location
-        .map(|path| format!("Location: {}\r\n", path.replace(char::is_control, "")))
-        .unwrap_or_default();
-    let text = format!(
-        "HTTP/1.1 {status} \r\nContent-Type: application/json\r\nContent-Length: {}\r\n{location}\r\n{body}",
-        body.len()
-    );
-    reader.get_mut().write_all(text.as_bytes()).ok()
+    let (answer, answered) = oneshot::channel();
+    _ = requests.send((request, answer));
+    match answered.await {
+        Ok(reply) => response(reply),
+        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+    }
+}
+
+fn response(reply: Reply) -> Response {
+    let status = StatusCode::from_u16(reply.status).unwrap_or(StatusCode::OK);
+    let has_body = !reply.body.is_null() && status != StatusCode::NO_CONTENT;
+    let body = if has_body {
+        reply.body.to_string()
+    } else {
+        String::new()
+    };
+    let mut response = (status, [(header::CONTENT_TYPE, "application/json")], body).into_response();
+    if let Some(location) = reply
+        .location
+        .and_then(|path| HeaderValue::try_from(path).ok())
+    {
+        response.headers_mut().insert(header::LOCATION, location);
+    }
+    response
 }

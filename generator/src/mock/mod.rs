@@ -1,12 +1,14 @@
 //! A stateful API on loopback, derived from a document.
 //!
 //! Requests are checked against the document itself, and not against the provider's tables, so
-//! that a provider which departs from it is refused.
+//! that a provider which departs from it is refused. It may use every stage up to the
+//! specification, and `sample`; only commands use it.
 
 mod check;
 mod form;
 mod http;
 mod objects;
+mod patch;
 mod routes;
 mod view;
 

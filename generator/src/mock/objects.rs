@@ -4,15 +4,14 @@ use std::collections::HashMap;
 
 use serde_json::{Value as Json, json};
 
-use super::Refusal;
 use super::http::Reply;
 use super::routes::Call;
 use super::view::{self, at, put};
+use super::{Refusal, patch};
 use crate::normalise::Api;
 use crate::sample::{Wanted, scalar};
 use crate::spec::{
-    Creation, Encoding, Flag, Gone, Mode, Names, Operation, Place, Resource, Source, Spec, Type,
-    plain_text,
+    Creation, Encoding, Gone, Names, Operation, Place, Resource, Source, Spec, Type, plain_text,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -115,30 +114,36 @@ impl<'d> Store<'d> {
                     items.collect(),
                 );
             }
-            Some(held) => {
-                if role == Role::Create {
-                    reply.location = self.location(resource, &held);
-                    self.last_key = at(&held, &self.wire(resource, &resource.key)).clone();
-                }
-                let mut shown = self.shown(resource, &held, role == Role::Create);
-                if let Some(name) = &operation.returns_only {
-                    shown = at(&shown, &self.wire(resource, std::slice::from_ref(name))).clone();
-                }
-                if !operation.returns_other
-                    && role != Role::Delete
-                    && (call.operation.response.is_some() || role != Role::Update)
-                {
-                    reply.body = Json::Null;
-                    put(&mut reply.body, &operation.response_envelope, shown);
-                } else if reply.body.get("id").is_some()
-                    && role == Role::Create
-                    && resource.job.is_none()
-                {
-                    reply.body["id"] = self.last_key.clone();
-                }
-            }
+            Some(held) => self.show(&held, (resource, operation, role), call, &mut reply),
         }
         Ok(reply)
+    }
+
+    /// Puts the object that was acted on in the reply, if the operation answers with it.
+    fn show(
+        &mut self,
+        held: &Json,
+        (resource, operation, role): (&Resource, &Operation, Role),
+        call: &Call,
+        reply: &mut Reply,
+    ) {
+        if role == Role::Create {
+            reply.location = self.location(resource, held);
+            self.last_key = at(held, &self.wire(resource, &resource.key)).clone();
+        }
+        let mut shown = self.shown(resource, held, role == Role::Create);
+        if let Some(name) = &operation.returns_only {
+            shown = at(&shown, &self.wire(resource, std::slice::from_ref(name))).clone();
+        }
+        if !operation.returns_other
+            && role != Role::Delete
+            && (call.operation.response.is_some() || role != Role::Update)
+        {
+            reply.body = Json::Null;
+            put(&mut reply.body, &operation.response_envelope, shown);
+        } else if reply.body.get("id").is_some() && role == Role::Create && resource.job.is_none() {
+            reply.body["id"] = self.last_key.clone();
+        }
     }
 
     /// The object that was acted on, or a list's objects. None if there is no such object.
@@ -150,17 +155,7 @@ impl<'d> Store<'d> {
         address: &[(Names, Json)],
         body: Json,
     ) -> Result<Option<Json>, Refusal> {
-        let mut sent = Json::Null;
-        let only = operation
-            .sends_only
-            .as_ref()
-            .map(|name| self.wire(resource, std::slice::from_ref(name)))
-            .unwrap_or_default();
-        put(
-            &mut sent,
-            &only,
-            at(&body, &operation.request_envelope).clone(),
-        );
+        let sent = self.content(resource, operation, &body);
         let identity: Vec<_> = resource
             .import_id
             .iter()
@@ -216,39 +211,34 @@ impl<'d> Store<'d> {
             Role::Delete => return Ok(Some(objects.remove(index))),
             Role::Read | Role::List => {}
             _ if operation.encoding == Some(Encoding::JsonPatch) => {
-                for step in sent.as_array().into_iter().flatten() {
-                    let path = step["path"]
-                        .as_str()
-                        .unwrap_or_default()
-                        .split('/')
-                        .skip(1)
-                        .map(|name| name.replace("~1", "/").replace("~0", "~"));
-                    put(held, &path.collect::<Vec<_>>(), step["value"].clone());
-                }
+                patch::steps(held, &self.shown(resource, held, false), &sent)?;
             }
-            _ => {
-                let before = held.clone();
-                let replaces = operation.method == "PUT" && role != Role::Amend;
-                if replaces {
-                    // What no update can carry is not the update's to take away.
-                    let writable = resource
-                        .attributes
-                        .iter()
-                        .filter(|a| a.mode != Mode::Computed && !a.has(Flag::NotInUpdate));
-                    writable.for_each(|attribute| held[attribute.wire_name()] = Json::Null);
-                }
-                merge(held, &sent);
-                identity
-                    .iter()
-                    .filter(|path| at(&sent, path).is_null())
-                    .for_each(|path| put(held, path, at(&before, path).clone()));
+            _ if operation.method == "PUT" && role != Role::Amend => {
+                patch::replace(held, &sent, &identity, resource);
             }
+            _ => patch::merge(held, &sent, &identity),
         }
         address
             .iter()
             .filter(|(path, _)| at(&sent, path).is_null())
             .for_each(|(path, value)| put(held, path, value.clone()));
         Ok(Some(held.clone()))
+    }
+
+    /// What a body says, as properties of the object.
+    fn content(&self, resource: &Resource, operation: &Operation, body: &Json) -> Json {
+        let mut sent = Json::Null;
+        let only = operation
+            .sends_only
+            .as_ref()
+            .map(|name| self.wire(resource, std::slice::from_ref(name)))
+            .unwrap_or_default();
+        put(
+            &mut sent,
+            &only,
+            at(body, &operation.request_envelope).clone(),
+        );
+        sent
     }
 
     /// A new object, with a value for all that identifies it.
@@ -402,24 +392,5 @@ impl<'d> Store<'d> {
         job.status
             .iter()
             .for_each(|status| put(body, &status.at, json!(status.done.first())));
-    }
-}
-
-fn merge(held: &mut Json, patch: &Json) {
-    match patch {
-        Json::Object(changes) if held.is_object() => {
-            changes.iter().for_each(|(name, change)| {
-                if change.is_null() {
-                    held[name] = Json::Null
-                } else {
-                    merge(&mut held[name], change)
-                }
-            });
-            held.as_object_mut()
-                .into_iter()
-                .for_each(|entries| entries.retain(|_, value| !value.is_null()));
-        }
-        Json::Null => {}
-        _ => *held = patch.clone(),
     }
 }

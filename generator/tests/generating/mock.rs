@@ -65,3 +65,53 @@ fn it_keeps_objects_and_refuses_what_the_document_would() {
         &["body.name is missing", "body.age cannot be"],
     );
 }
+
+#[test]
+fn it_takes_chunked_bodies_and_obeys_each_step_of_a_json_patch() {
+    let project = Project::pets("");
+    let patch = "patch:\n      requestBody: { content: { application/json-patch+json: { schema: { type: array } } } }\n    x-put:";
+    project.replace("openapi.yaml", "put:", patch);
+    let mut command = project.command("mock");
+    let mut mock = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(mock.stdout.take().unwrap()).lines();
+    let line = lines.next().unwrap().unwrap();
+    let url = line.strip_prefix("export PETS_ENDPOINT=").unwrap();
+    let agent = ureq::Agent::config_builder()
+        .http_status_as_error(false)
+        .build()
+        .new_agent();
+    // A reader has no length, so it is sent in chunks.
+    let send = |request: ureq::RequestBuilder<_>, body: Json| {
+        let chunks = ureq::SendBody::from_owned_reader(std::io::Cursor::new(body.to_string()));
+        request
+            .content_type("application/json")
+            .send(chunks)
+            .map(|answer| answer.status().as_u16())
+            .ok()
+    };
+    let item = format!("{url}/pets/1");
+    let created = send(
+        agent.post(format!("{url}/pets")),
+        json!({ "name": "Rex", "age": 3 }),
+    );
+    let patched = [
+        json!([{ "op": "test", "path": "/age", "value": 3 }, { "op": "remove", "path": "/age" }]),
+        json!([{ "op": "copy", "from": "/id", "path": "/name" }]),
+        json!([{ "op": "add", "path": "/age", "value": 4 }, { "op": "test", "path": "/name", "value": "Rex" }]),
+        json!([{ "op": "replace", "path": "/age", "value": 5 }]),
+        json!([{ "op": "guess", "path": "/age", "value": 6 }]),
+    ]
+    .map(|steps| send(agent.patch(&item), steps));
+    let held = agent
+        .get(&item)
+        .call()
+        .and_then(|answer| answer.into_body().read_to_string());
+    mock.kill().and_then(|()| mock.wait()).unwrap();
+    assert_eq!(created, Some(201));
+    assert_eq!(patched, [200, 200, 409, 422, 400].map(Some));
+    assert_eq!(held.unwrap(), r#"{"id":"1","name":"1"}"#);
+}
