@@ -1,6 +1,5 @@
 //! Bytes from a file, standard input or a URL, as text.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -90,42 +89,27 @@ impl Text {
     }
 
     pub fn decode(location: &Location, bytes: &[u8]) -> Result<Self, Problem> {
-        let utf16 = |unit: fn([u8; 2]) -> u16| {
-            String::from_utf16_lossy(
-                &bytes
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .map(|pair| unit(*pair))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let text = match bytes {
-            [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes).into(),
-            [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes).into(),
-            [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] => {
-                return Err(Problem::new(
-                    location,
-                    "is a compressed archive",
-                    "unpack it and give the JSON or YAML file in it",
-                ));
-            }
-            _ => std::str::from_utf8(bytes).map(Cow::from).map_err(|error| {
-                let line = bytes[..error.valid_up_to()]
-                    .split(|byte| *byte == b'\n')
-                    .count();
-                Problem::new(
-                    format!("{location}:{line}"),
-                    "is not UTF-8 or UTF-16 text",
-                    "save the file as UTF-8",
-                )
-            })?,
-        };
+        // A byte-order mark overrides the encoding.
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         // DOS tools end a file with Ctrl-Z.
-        let mut content = text
+        let text = text
             .trim_start_matches('\u{feff}')
-            .trim_end_matches(['\u{1a}', '\0'])
-            .to_owned();
+            .trim_end_matches(['\u{1a}', '\0']);
+        let is_foreign = |c| c == '\0' || is_malformed && c == char::REPLACEMENT_CHARACTER;
+        if is_malformed || text.contains('\0') {
+            let line = text
+                .split(is_foreign)
+                .next()
+                .unwrap_or_default()
+                .split('\n')
+                .count();
+            return Err(Problem::new(
+                format!("{location}:{line}"),
+                "is not text in UTF-8, nor in UTF-16 with a byte-order mark",
+                "save the file as UTF-8; if it is an archive, unpack it",
+            ));
+        }
+        let mut content = text.to_owned();
         if content.contains('\r') {
             content = content
                 .replace("\r\r\n", "\n")

@@ -36,7 +36,6 @@ fn every_way_of_saving_gives_the_same_result() {
         marked.clone().into_bytes(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        PETS.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         PETS.replace('\n', "\r\n").into(),
         PETS.replace('"', "").replace("3.0.3", "3.0").into(),
         PETS.replace("3.0.3", "3.2.0").into(),
@@ -45,6 +44,17 @@ fn every_way_of_saving_gives_the_same_result() {
         as_json().replace("  ", "\t").into(),
     ] {
         assert_eq!(spec_of(bytes), (clean.clone(), String::new()));
+    }
+}
+
+#[test]
+fn an_encoding_is_never_guessed() {
+    let project = Project::pets("");
+    let latin: Vec<_> = PETS.chars().map(|c| c as u8).collect();
+    let unmarked = PETS.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (bytes, place) in [(latin, "openapi.yaml:20: "), (unmarked, "openapi.yaml:1: ")] {
+        project.write("openapi.yaml", bytes);
+        project.fails("spec", &[place, "save the file as UTF-8"]);
     }
 }
 
