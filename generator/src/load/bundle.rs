@@ -31,7 +31,7 @@ pub fn bundle(
     bundler
         .known
         .insert(tidy(root.location.clone()), Some("#".into()));
-    bundler.walk(root, "#", tree, &mut Vec::new());
+    bundler.walk(root, "#", tree, Keys::Either, &mut Vec::new());
     let (mut names, mut trees) = (Vec::new(), Vec::new());
     while let Some(text) = bundler.texts.get_mut(trees.len()).and_then(Option::take) {
         let mut tree = text.parse(warnings).unwrap_or_else(|problem| {
@@ -42,6 +42,7 @@ pub fn bundle(
             &text,
             &format!("#/{FILES}/{}", trees.len()),
             &mut tree,
+            Keys::Either,
             &mut Vec::new(),
         );
         names.push(text.location.to_string());
@@ -69,6 +70,7 @@ impl Bundler<'_> {
         file: &Text,
         prefix: &str,
         node: &'t mut Json,
+        keys: Keys,
         steps: &mut Vec<Step<'t>>,
     ) {
         let entries = match node {
@@ -76,42 +78,34 @@ impl Bundler<'_> {
             Json::Array(items) => {
                 for (index, item) in items.iter_mut().enumerate() {
                     steps.push(Step::Index(index));
-                    self.walk(file, prefix, item, steps);
+                    self.walk(file, prefix, item, Keys::Keywords, steps);
                     steps.pop();
                 }
                 return;
             }
             _ => return,
         };
-        let within = |name: &str| matches!(steps.last(), Some(Step::Key(key)) if *key == name);
-        let keys_are_names = [
-            "properties",
-            "schemas",
-            "definitions",
-            "parameters",
-            "responses",
-            "headers",
-        ]
-        .into_iter()
-        .any(within);
-        let in_mapping = within("mapping");
+        let has_type = entries.get("type").is_some_and(|name| !name.is_object());
         for (key, value) in entries {
-            // Examples and extensions are data, and nothing is made from them.
-            if !keys_are_names
-                && !steps.is_empty()
-                && (key.starts_with("x-") || key == "example" || key == "examples")
-            {
+            // Nothing is made from data, so what looks like a reference in it is none.
+            let is_data = match key.as_str() {
+                "example" | "examples" => true,
+                "default" | "const" => has_type,
+                "enum" => value.is_array(),
+                other => other.starts_with("x-"),
+            };
+            if is_data && matches!(keys, Keys::Keywords | Keys::Discriminator) {
                 continue;
             }
             steps.push(Step::Key(key));
             match value {
                 // A discriminator's mapping holds references, or else bare schema names.
                 Json::String(reference)
-                    if key == "$ref" || in_mapping && is_reference(reference) =>
+                    if key == "$ref" || keys == Keys::Mapping && is_reference(reference) =>
                 {
                     self.rewrite(file, prefix, reference, steps);
                 }
-                _ => self.walk(file, prefix, value, steps),
+                _ => self.walk(file, prefix, value, keys.under(key), steps),
             }
             steps.pop();
         }
@@ -176,6 +170,43 @@ impl Bundler<'_> {
         self.bytes += text.content.len();
         self.texts.push(Some(text));
         Ok(format!("#/{FILES}/{}", self.texts.len() - 1))
+    }
+}
+
+/// What the keys of an object are. A property may be called `mapping` or `example`.
+#[derive(Clone, Copy, PartialEq)]
+enum Keys {
+    Keywords,
+    Names,
+    /// At the top of a file, which may hold one schema or several by name.
+    Either,
+    Discriminator,
+    Mapping,
+}
+
+impl Keys {
+    fn under(self, key: &str) -> Self {
+        match (self, key) {
+            (Self::Names, _) => Self::Keywords,
+            (Self::Discriminator, "mapping") => Self::Mapping,
+            (_, "discriminator") => Self::Discriminator,
+            (
+                _,
+                "$defs"
+                | "definitions"
+                | "headers"
+                | "parameters"
+                | "pathItems"
+                | "patternProperties"
+                | "properties"
+                | "requestBodies"
+                | "responses"
+                | "schemas"
+                | "securityDefinitions"
+                | "securitySchemes",
+            ) => Self::Names,
+            _ => Self::Keywords,
+        }
     }
 }
 
