@@ -1,15 +1,22 @@
-//! What is wrong with the user's input: where, why, and what to do.
+//! What is wrong with the user's input: where, why, and what to do. It uses no other module.
+
+mod outline;
+mod sources;
 
 use std::fmt;
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+
+use sources::Spot;
+pub use sources::remember;
 
 pub type Result<T, E = Problems> = std::result::Result<T, E>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Problem {
-    /// A file, with a line or a JSON pointer where one is known.
+    /// `FILE`, `FILE#POINTER` or `FILE:LINE:COLUMN`. A pointer is shown as a line and a column.
+    #[serde(serialize_with = "serialize_position")]
     pub place: String,
     pub message: String,
     pub remedy: String,
@@ -40,8 +47,23 @@ impl fmt::Display for Problem {
             message,
             remedy,
         } = self;
-        f.write_str(&printable(&format!("{place}: {message}\n  help: {remedy}")))
+        let report = match Spot::find(place) {
+            Some(spot) => format!("{spot}: {message}\n{}", spot.excerpt()),
+            None => format!("{place}: {message}"),
+        };
+        f.write_str(&printable(&format!("{report}\n  help: {remedy}")))
     }
+}
+
+/// A place as `FILE:LINE:COLUMN`, or as it is if it names no more than a file.
+///
+/// The first call for a file parses it again, so this is for what is about to be printed.
+pub fn position(place: &str) -> String {
+    Spot::find(place).map_or_else(|| place.to_owned(), |spot| spot.to_string())
+}
+
+fn serialize_position<S: Serializer>(place: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&position(place))
 }
 
 /// Text from a document, without the control characters that would act on a terminal.

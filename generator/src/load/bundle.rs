@@ -125,13 +125,8 @@ impl Bundler<'_> {
         if !self.known.contains_key(&location) {
             let added = self.add(&location).map_err(|(cause, remedy)| {
                 let steps: Vec<_> = steps.iter().map(Step::text).collect();
-                let place = if self.errors.len() < 20 {
-                    file.place(&steps)
-                } else {
-                    file.location.to_string()
-                };
                 self.errors.push(Problem::new(
-                    place,
+                    file.place(&steps),
                     format!("`$ref` leads to {location}, which {cause}"),
                     remedy,
                 ));

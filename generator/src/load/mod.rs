@@ -1,15 +1,14 @@
-//! From files as people save them to one JSON tree.
+//! From files as people save them to one JSON tree. It uses only `problem` and `http`.
 
 mod bundle;
-mod locate;
 mod overlay;
 mod parse;
+mod places;
 mod source;
-
-use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
+pub use places::ORIGIN;
 pub use source::{Location, Text};
 
 use crate::problem::{Problem, Result};
@@ -23,6 +22,7 @@ pub struct Document {
     pub tree: Json,
     /// The names of the files under [`FILES`].
     files: Vec<String>,
+    edits: Vec<overlay::Edit>,
 }
 
 impl Document {
@@ -33,9 +33,9 @@ impl Document {
         remote: bool,
         warnings: &mut Vec<Problem>,
     ) -> Result<Self> {
-        let mut errors = Vec::new();
+        let (mut errors, mut edits) = (Vec::new(), Vec::new());
         for location in overlays {
-            if let Err(problems) = overlay::apply(location, &mut tree, warnings) {
+            if let Err(problems) = overlay::apply(location, &mut tree, &mut edits, warnings) {
                 errors.extend(problems.all);
             }
         }
@@ -45,60 +45,13 @@ impl Document {
             name: text.location.to_string(),
             tree,
             files,
+            edits,
         })
     }
 
     /// The other files and URLs that it refers to.
     pub fn files(&self) -> &[String] {
         &self.files
-    }
-
-    /// The place of each of these nodes of the tree, as a file and a JSON pointer.
-    ///
-    /// Later stages hold plain references into the tree, and pay for a place only when they warn.
-    pub fn places(&self, nodes: &[&Json]) -> Vec<String> {
-        let mut places: BTreeMap<_, _> = nodes
-            .iter()
-            .map(|node| (address(node), self.name.clone()))
-            .collect();
-        if !places.is_empty() {
-            self.find(&self.tree, &mut String::new(), &mut places);
-        }
-        nodes
-            .iter()
-            .map(|node| places[&address(node)].clone())
-            .collect()
-    }
-
-    fn find(&self, node: &Json, pointer: &mut String, places: &mut BTreeMap<usize, String>) {
-        if let Some(place) = places.get_mut(&address(node)) {
-            let inside = pointer
-                .strip_prefix(&format!("/{FILES}/"))
-                .and_then(|rest| {
-                    let (index, rest) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-                    Some((self.files.get(index.parse::<usize>().ok()?)?, rest))
-                });
-            let (file, pointer) = inside.unwrap_or((&self.name, pointer));
-            *place = format!("{file}#{pointer}");
-        }
-        let length = pointer.len();
-        let mut visit = |step: &str, child: &Json| {
-            pointer.push('/');
-            match step.contains(['~', '/']) {
-                true => pointer.push_str(&escape(step)),
-                false => pointer.push_str(step),
-            }
-            self.find(child, pointer, places);
-            pointer.truncate(length);
-        };
-        match node {
-            Json::Object(entries) => entries.iter().for_each(|(k, v)| visit(k, v)),
-            Json::Array(items) => items
-                .iter()
-                .enumerate()
-                .for_each(|(index, item)| visit(&index.to_string(), item)),
-            _ => {}
-        }
     }
 
     /// The name of the schema that a reference leads to: its key, or else its file's.

@@ -9,7 +9,7 @@ use serde_json::map::Entry;
 use serde_json::{Map, Value as Json};
 
 use super::Text;
-use crate::problem::Problem;
+use crate::problem::{self, Problem};
 
 /// What a tree may cost in memory, aliases expanded. The largest public documents need a tenth.
 const LARGEST_TREE: usize = 768 << 20;
@@ -20,6 +20,7 @@ const DEEPEST: usize = 128;
 const NUMBER_KEY: &str = "$serde_json::private::Number";
 
 pub fn parse(text: &Text, warnings: &mut Vec<Problem>) -> Result<Json, Problem> {
+    problem::remember(&text.location.to_string(), &text.content);
     let content = text.content.trim_start();
     if content.is_empty() {
         return Err(Problem::new(
@@ -49,16 +50,10 @@ pub fn parse(text: &Text, warnings: &mut Vec<Problem>) -> Result<Json, Problem> 
         from_yaml(text)
     }
     .map_err(|failure| failure.problem)?;
-    for (count, mut steps) in duplicates.into_iter().enumerate() {
+    for mut steps in duplicates {
         steps.reverse();
-        // Finding a line means parsing again.
-        let place = if count < 5 {
-            text.place(&steps)
-        } else {
-            text.location.to_string()
-        };
         warnings.push(Problem::new(
-            place,
+            text.place(&steps),
             format!("`{}` is given twice; the last one counts", steps.join(".")),
             "remove one of them",
         ));
@@ -81,11 +76,17 @@ fn from_json(text: &Text) -> Result<Parsed, Failure> {
         .deserialize(&mut parser)
         .and_then(|tree| parser.end().map(|()| tree));
     let tree = tree.map_err(|error| {
+        // This parser counts a column in bytes.
+        let line = text.content.lines().nth(error.line().saturating_sub(1));
+        let characters = line.unwrap_or_default().char_indices();
+        let column = characters
+            .take_while(|(at, _)| *at < error.column())
+            .count();
         failure(
             text,
             "JSON",
             &error,
-            Some((error.line(), error.column())),
+            Some((error.line(), column)),
             error.is_eof(),
         )
     })?;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value as Json;
 use url::Url;
 
-use super::{locate, parse};
+use super::{escape, parse};
 use crate::problem::Problem;
 
 const LARGEST_FILE: u64 = 128 << 20;
@@ -127,15 +127,11 @@ impl Text {
         parse::parse(self, warnings)
     }
 
-    /// The file, with the line and column that `steps` lead to or come nearest to.
+    /// The place that `steps` lead to, for a problem.
     pub fn place(&self, steps: &[impl AsRef<str>]) -> String {
-        let steps: Vec<_> = steps.iter().map(AsRef::as_ref).collect();
-        match (0..=steps.len())
-            .rev()
-            .find_map(|length| locate::position(&self.content, &steps[..length]))
-        {
-            Some((line, column)) => format!("{}:{line}:{column}", self.location),
-            None => self.location.to_string(),
-        }
+        let file = format!("{}#", self.location);
+        steps
+            .iter()
+            .fold(file, |place, step| place + "/" + &escape(step.as_ref()))
     }
 }

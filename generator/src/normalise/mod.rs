@@ -1,6 +1,7 @@
 //! Any version of OpenAPI as one model of operations and schemas.
 //!
 //! Each item is read by itself, when first needed, so that a bad one costs only its own field.
+//! It uses `load` and the plain types of `spec`, and knows nothing of resources.
 
 mod keywords;
 mod operation;
@@ -177,9 +178,12 @@ impl<'d> Api<'d> {
         let places = self
             .document
             .places(&warnings.iter().map(|(node, ..)| *node).collect::<Vec<_>>());
+        // Swagger's shared parameters are copied to each operation that has them.
+        let mut seen = HashSet::new();
         places
             .into_iter()
             .zip(warnings)
+            .filter(|(place, (_, message, _))| seen.insert((place.clone(), message.clone())))
             .map(|(place, (_, message, remedy))| Problem::new(place, message, remedy))
             .collect()
     }

@@ -3,32 +3,32 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::operation::METHODS;
-use crate::load::follow;
+use crate::load::{ORIGIN, escape, follow};
 
 const FORM: &str = "application/x-www-form-urlencoded";
+const MULTIPART: &str = "multipart/form-data";
 
 pub fn upgrade(tree: &mut Json) {
     if tree.get("swagger").is_none() || tree.get("openapi").is_some() {
         return;
     }
     let mut paths = Map::new();
-    for (path, item) in tree["paths"].as_object().into_iter().flatten() {
-        let Some(item) = follow(tree, item) else {
-            continue;
-        };
-        let operations = METHODS.iter().filter_map(|method| {
-            Some((
-                *method,
-                operation(tree, item, follow(tree, item.get(method)?)?)?,
-            ))
-        });
+    let root = Written {
+        tree,
+        node: tree,
+        origin: "#".into(),
+    };
+    for (path, item) in root.child("paths").iter().flat_map(Written::entries) {
+        let operations = METHODS
+            .iter()
+            .filter_map(|method| Some((*method, operation(&item, &item.child(method)?)?)));
         paths.insert(path.clone(), operations.collect());
     }
-    let schemes: Json = tree["securityDefinitions"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(|(name, scheme)| (name, security_scheme(scheme)))
+    let declared = root.child("securityDefinitions");
+    let schemes: Json = declared
+        .iter()
+        .flat_map(Written::entries)
+        .map(|(name, scheme)| (name, scheme.mark(security_scheme(scheme.node))))
         .collect();
     let offered = tree["schemes"].as_array().filter(|all| !all.is_empty());
     let protocol = if offered.is_some_and(|all| !all.contains(&json!("https"))) {
@@ -47,70 +47,104 @@ pub fn upgrade(tree: &mut Json) {
     tree["paths"] = paths.into();
 }
 
-fn operation(tree: &Json, item: &Json, old: &Json) -> Option<Json> {
-    let mut new = Json::Object(old.as_object()?.clone());
-    let media = |key: &str| {
-        let declared = [old, tree]
+/// A node of the document as it was, at the end of any references.
+struct Written<'t> {
+    tree: &'t Json,
+    node: &'t Json,
+    /// A reference to it.
+    origin: String,
+}
+
+impl<'t> Written<'t> {
+    fn inner(&self, step: &str, node: &'t Json) -> Self {
+        let (node, origin) = match node["$ref"].as_str().zip(follow(self.tree, node)) {
+            Some((reference, target)) => (target, reference.to_owned()),
+            None => (node, format!("{}/{}", self.origin, escape(step))),
+        };
+        let tree = self.tree;
+        Self { tree, node, origin }
+    }
+
+    fn child(&self, key: &str) -> Option<Self> {
+        Some(self.inner(key, self.node.get(key)?))
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (&'t String, Self)> {
+        let entries = self.node.as_object().into_iter().flatten();
+        entries.map(|(key, node)| (key, self.inner(key, node)))
+    }
+
+    fn items(&self) -> impl Iterator<Item = Self> {
+        let items = self.node.as_array().into_iter().flatten().enumerate();
+        items.map(|(index, node)| self.inner(&index.to_string(), node))
+    }
+
+    /// Notes in `new` that it stands for this node, so that a warning in it finds its line.
+    fn mark(&self, mut new: Json) -> Json {
+        if new.is_object() {
+            new[ORIGIN] = self.origin.as_str().into();
+        }
+        new
+    }
+
+    /// An operation's media types under `key`, or else the document's.
+    fn media(&self, key: &str) -> Vec<&'t str> {
+        let declared = [self.node, self.tree]
             .into_iter()
             .find_map(|owner| owner[key].as_array().filter(|all| !all.is_empty()));
         declared.map_or(vec!["application/json"], |all| {
             all.iter().filter_map(Json::as_str).collect()
         })
-    };
-    let content = |media: &[&str], schema: &Json| {
-        media
-            .iter()
-            .map(|media| (*media, json!({ "schema": schema })))
-            .collect::<Json>()
-    };
-    let (mut parameters, mut form) = (
-        Vec::new(),
-        json!({ "type": "object", "properties": {}, "required": [] }),
-    );
-    let mut has_form = false;
-    for written in [item, old]
-        .into_iter()
-        .filter_map(|owner| owner["parameters"].as_array())
-        .flatten()
-    {
-        let parameter = follow(tree, written).unwrap_or(written);
-        match (parameter["in"].as_str(), parameter["name"].as_str()) {
+    }
+
+    /// The schema of a body parameter or a response, in each of these media types.
+    fn content(&self, media: &[&str]) -> Json {
+        let body = self.mark(json!({ "schema": self.node["schema"] }));
+        media.iter().map(|media| (*media, body.clone())).collect()
+    }
+}
+
+fn operation(item: &Written, old: &Written) -> Option<Json> {
+    let mut new = old.mark(Json::Object(old.node.as_object()?.clone()));
+    let consumes = old.media("consumes");
+    let (mut parameters, mut fields, mut required) = (Vec::new(), Map::new(), Vec::new());
+    let lists = [item, old].map(|owner| owner.child("parameters"));
+    for written in lists.iter().flatten().flat_map(Written::items) {
+        let parameter = written.mark(written.node.clone());
+        match (parameter["in"].as_str(), written.node["name"].as_str()) {
             (Some("body"), _) => {
-                new["requestBody"] =
-                    json!({ "content": content(&media("consumes"), &parameter["schema"]) })
+                new["requestBody"] = json!({ "content": written.content(&consumes) })
             }
             (Some("formData"), Some(name)) => {
-                has_form = true;
-                form["properties"][name] = parameter.clone();
-                form["required"]
-                    .as_array_mut()?
-                    .extend((parameter["required"] == true).then(|| json!(name)));
+                required.extend((parameter["required"] == true).then_some(name));
+                fields.insert(name.to_owned(), parameter);
             }
-            (Some(_), _) => parameters.push(plain_parameter(parameter)),
-            (None, _) => parameters.push(parameter.clone()),
+            (Some(_), _) => parameters.push(plain_parameter(&parameter)),
+            (None, _) => parameters.push(parameter),
         }
     }
-    if has_form {
-        let consumes = media("consumes");
-        let multipart = consumes.contains(&"multipart/form-data") && !consumes.contains(&FORM);
-        new["requestBody"] = json!({ "content": content(&[if multipart { "multipart/form-data" } else { FORM }], &form) });
+    if !fields.is_empty() {
+        let multipart = consumes.contains(&MULTIPART) && !consumes.contains(&FORM);
+        let media = if multipart { MULTIPART } else { FORM };
+        let form = json!({ "type": "object", "properties": fields, "required": required });
+        new["requestBody"] = json!({ "content": { media: { "schema": form } } });
     }
-    new["parameters"] = parameters.into();
-    let responses = old["responses"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(|(status, written)| {
-            let response = follow(tree, written).unwrap_or(written);
+    // What has the wrong type stays, to be warned of.
+    if !parameters.is_empty() || old.node["parameters"].is_array() {
+        new["parameters"] = parameters.into();
+    }
+    if let Some(responses) = old.child("responses").filter(|all| all.node.is_object()) {
+        let produces = old.media("produces");
+        let responses = responses.entries().map(|(status, response)| {
             let body = response
+                .node
                 .get("schema")
-                .map(|schema| content(&media("produces"), schema));
-            (
-                status,
-                json!({ "headers": response["headers"], "content": body }),
-            )
+                .map(|_| response.content(&produces));
+            let headers = &response.node["headers"];
+            (status, json!({ "headers": headers, "content": body }))
         });
-    new["responses"] = responses.collect();
+        new["responses"] = responses.collect();
+    }
     Some(new)
 }
 

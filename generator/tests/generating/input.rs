@@ -171,10 +171,7 @@ fn a_schema_that_cannot_be_typed_costs_one_field() {
             .map(|a| &a["type"])
             .collect();
         assert_eq!(types, ["string", "json", "integer"], "{schema}");
-        assert_says(
-            &warnings,
-            &["warning: document#/components/schemas/Pet/properties/name"],
-        );
+        assert_says(&warnings, &["warning: document:20:9: "]);
     }
 }
 

@@ -10,6 +10,7 @@ mod mutation;
 mod overwriting;
 mod packages;
 mod refusals;
+mod places;
 mod regeneration;
 mod released;
 mod snapshots;
