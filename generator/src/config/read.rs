@@ -49,10 +49,11 @@ impl ConfigFile {
     }
 
     pub fn parse(text: Text, warnings: &mut Vec<Problem>) -> Result<Self> {
-        let mut tree = if text.content.trim().is_empty() {
-            Json::Null
+        let (mut tree, written) = if text.content.trim().is_empty() {
+            (Json::Null, None)
         } else {
-            text.parse(warnings)?
+            let parsed = text.parse_with_spelling(warnings)?;
+            (parsed.tree, parsed.written)
         };
         if let Some(version) = tree["version"]
             .as_u64()
@@ -62,7 +63,9 @@ impl ConfigFile {
                 format!("has format version {version}, and this tfsmith reads {FORMAT_VERSION}");
             return Err(Problem::new(text.place(&["version"]), message, "upgrade tfsmith").into());
         }
-        fill_empty_sections(&mut tree, &schemars::schema_for!(Config).to_value());
+        let schema = schemars::schema_for!(Config).to_value();
+        fill_empty_sections(&mut tree, &schema);
+        quote_text(&mut tree, written.as_ref(), &schema);
         let config = if hashicorp::is_config(&tree) {
             hashicorp::config(&text, &tree)?
         } else {
@@ -106,33 +109,8 @@ pub fn deserialize<T: DeserializeOwned + JsonSchema>(text: &Text, tree: &Json) -
         Ok(value) => return Ok(value),
         Err(error) => error,
     };
-    let (mut problems, mut known) = (Vec::new(), tree.clone());
-    walk(
-        &mut known,
-        &schemars::schema_for!(T).to_value(),
-        &mut |node, schema, steps| {
-            let (Some(entries), Some(keys)) =
-                (node.as_object_mut(), schema["properties"].as_object())
-            else {
-                return;
-            };
-            entries.retain(|key, _| {
-                if !keys.contains_key(key) && problems.len() < 50 {
-                    let all = format!(
-                        "the keys here are {}",
-                        keys.keys().cloned().collect::<Vec<_>>().join(", ")
-                    );
-                    let place = text.place(&[steps, std::slice::from_ref(key)].concat());
-                    problems.push(Problem::new(
-                        place,
-                        format!("unknown key `{key}`"),
-                        suggest(key, keys.keys(), &all),
-                    ));
-                }
-                keys.contains_key(key)
-            });
-        },
-    );
+    let mut known = tree.clone();
+    let mut problems = remove_unknown_keys(text, &mut known, &schemars::schema_for!(T).to_value());
     let remaining = if problems.is_empty() {
         Some(error)
     } else {
@@ -159,6 +137,63 @@ pub fn deserialize<T: DeserializeOwned + JsonSchema>(text: &Text, tree: &Json) -
         all: problems,
         usage: false,
     })
+}
+
+fn remove_unknown_keys(text: &Text, tree: &mut Json, root: &Json) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    walk(tree, root, &mut |node, schema, steps| {
+        let (Some(entries), Some(keys)) = (node.as_object_mut(), schema["properties"].as_object())
+        else {
+            return;
+        };
+        entries.retain(|key, _| {
+            if !keys.contains_key(key) && problems.len() < 50 {
+                let all = format!(
+                    "the keys here are {}",
+                    keys.keys().cloned().collect::<Vec<_>>().join(", ")
+                );
+                let place = text.place(&[steps, std::slice::from_ref(key)].concat());
+                problems.push(Problem::new(
+                    place,
+                    format!("unknown key `{key}`"),
+                    suggest(key, keys.keys(), &all),
+                ));
+            }
+            keys.contains_key(key)
+        });
+    });
+    problems
+}
+
+/// Where text is wanted, an unquoted `1.10` is that text.
+fn quote_text(tree: &mut Json, written: Option<&Json>, root: &Json) {
+    walk(tree, root, &mut |node, schema, steps| {
+        let pointer: String = steps
+            .iter()
+            .map(|step| format!("/{}", load::escape(step)))
+            .collect();
+        let written = written.and_then(|written| written.pointer(&pointer));
+        let is_text = schema["type"] == "string" || schema["type"][0] == "string";
+        let holds_parameters = schema["additionalProperties"] == true
+            && steps
+                .last()
+                .is_some_and(|key| key == "query" || key == "headers");
+        match node {
+            Json::Number(_) if is_text => quote(node, written),
+            Json::Object(parameters) if holds_parameters => {
+                for (name, value) in parameters {
+                    quote(value, written.and_then(|written| written.get(name)));
+                }
+            }
+            _ => {}
+        }
+    });
+}
+
+fn quote(node: &mut Json, written: Option<&Json>) {
+    if node.is_number() || node.is_boolean() {
+        *node = written.cloned().unwrap_or_else(|| node.to_string().into());
+    }
 }
 
 /// A section with nothing under it is null in YAML, and means an empty one.

@@ -5,9 +5,12 @@ mod overlay;
 mod parse;
 mod places;
 mod source;
+mod spelling;
+mod tree;
 
 use serde_json::Value as Json;
 
+pub use parse::Parsed;
 pub use places::ORIGIN;
 pub use source::{Location, Text};
 

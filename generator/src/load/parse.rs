@@ -1,25 +1,24 @@
-//! One visitor for JSON and YAML, which takes what the stock ones refuse or get wrong: integers
-//! past 64 bits, keys that are not strings, merge keys and duplicate keys.
+//! Text as a tree, or the reason why it is none.
 
-use std::cell::{Cell, RefCell};
 use std::fmt;
 
-use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
-use serde_json::map::Entry;
-use serde_json::{Map, Value as Json};
+use serde::de::DeserializeSeed;
+use serde_json::Value as Json;
 
-use super::Text;
+use super::tree::{LARGEST_TREE, Node, State, TOO_LARGE};
+use super::{Text, spelling};
 use crate::problem::{self, Problem};
 
-/// What a tree may cost in memory, aliases expanded. The largest public documents need a tenth.
-const LARGEST_TREE: usize = 768 << 20;
-const NODE_COST: usize = 192;
 /// Both parsers stop at this depth.
 const DEEPEST: usize = 128;
-/// How `serde_json` hands over a number that it keeps as text.
-const NUMBER_KEY: &str = "$serde_json::private::Number";
 
-pub fn parse(text: &Text, warnings: &mut Vec<Problem>) -> Result<Json, Problem> {
+pub struct Parsed {
+    pub tree: Json,
+    /// The same tree with each scalar as the text that was written, if `tree` may not show that.
+    pub written: Option<Json>,
+}
+
+pub fn parse(text: &Text, warnings: &mut Vec<Problem>) -> Result<Parsed, Problem> {
     problem::remember(&text.location.to_string(), &text.content);
     let content = text.content.trim_start();
     if content.is_empty() {
@@ -37,7 +36,7 @@ pub fn parse(text: &Text, warnings: &mut Vec<Problem>) -> Result<Json, Problem> 
             "it may be a login page or a documentation viewer; save the raw document instead",
         ));
     }
-    let (tree, duplicates) = if content.starts_with(['{', '[']) {
+    let (parsed, duplicates) = if content.starts_with(['{', '[']) {
         // YAML's flow style looks like JSON, and also allows trailing commas.
         from_json(text).or_else(|error| {
             if error.final_word {
@@ -58,10 +57,11 @@ pub fn parse(text: &Text, warnings: &mut Vec<Problem>) -> Result<Json, Problem> 
             "remove one of them",
         ));
     }
-    Ok(tree)
+    Ok(parsed)
 }
 
-type Parsed = (Json, Vec<Vec<String>>);
+/// The way to each repeated key, innermost step first.
+type Duplicates = Vec<Vec<String>>;
 
 struct Failure {
     problem: Problem,
@@ -69,7 +69,7 @@ struct Failure {
     final_word: bool,
 }
 
-fn from_json(text: &Text) -> Result<Parsed, Failure> {
+fn from_json(text: &Text) -> Result<(Parsed, Duplicates), Failure> {
     let state = State::default();
     let mut parser = serde_json::Deserializer::from_str(&text.content);
     let tree = Node(&state)
@@ -90,10 +90,16 @@ fn from_json(text: &Text) -> Result<Parsed, Failure> {
             error.is_eof(),
         )
     })?;
-    Ok((tree, state.duplicates.take()))
+    Ok((
+        Parsed {
+            tree,
+            written: None,
+        },
+        state.duplicates.take(),
+    ))
 }
 
-fn from_yaml(text: &Text) -> Result<Parsed, Failure> {
+fn from_yaml(text: &Text) -> Result<(Parsed, Duplicates), Failure> {
     if let Some(line) = too_deep(&text.content) {
         return Err(failure(
             text,
@@ -104,10 +110,22 @@ fn from_yaml(text: &Text) -> Result<Parsed, Failure> {
         ));
     }
     let state = State::default();
+    let mut tree = yaml_tree(text, &state)?;
+    let mut written = None;
+    if spelling::may_be_lost(&text.content) && (tree.is_object() || tree.is_array()) {
+        spelling::restore(
+            &mut tree,
+            written.insert(yaml_tree(text, &state.as_written())?),
+        );
+    }
+    Ok((Parsed { tree, written }, state.duplicates.take()))
+}
+
+fn yaml_tree(text: &Text, state: &State) -> Result<Json, Failure> {
     let mut tree = Json::Null;
     // A `---` at the end opens a second, empty document.
     for document in serde_yaml::Deserializer::from_str(&text.content) {
-        let next = Node(&state).deserialize(document).map_err(|error| {
+        let next = Node(state).deserialize(document).map_err(|error| {
             failure(
                 text,
                 "YAML",
@@ -116,7 +134,7 @@ fn from_yaml(text: &Text) -> Result<Parsed, Failure> {
                 error.to_string().contains("end of stream"),
             )
         })?;
-        if !next.is_null() && !std::mem::replace(&mut tree, next).is_null() {
+        if !next.is_null() && next != "" && !std::mem::replace(&mut tree, next).is_null() {
             let problem = Problem::new(
                 &text.location,
                 "holds more than one YAML document",
@@ -128,7 +146,7 @@ fn from_yaml(text: &Text) -> Result<Parsed, Failure> {
             });
         }
     }
-    Ok((tree, state.duplicates.take()))
+    Ok(tree)
 }
 
 /// The YAML scanner takes quadratic time over nested brackets before its own limit applies. Brackets
@@ -191,152 +209,5 @@ fn failure(
     Failure {
         problem,
         final_word,
-    }
-}
-
-const TOO_LARGE: &str = "the tree is too large";
-
-#[derive(Default)]
-struct State {
-    cost: Cell<usize>,
-    /// The way to each repeated key, innermost step first.
-    duplicates: RefCell<Vec<Vec<String>>>,
-}
-
-#[derive(Clone, Copy)]
-struct Node<'a>(&'a State);
-
-impl Node<'_> {
-    fn charge<E: de::Error>(self, bytes: usize) -> Result<(), E> {
-        self.0.cost.set(self.0.cost.get() + bytes);
-        if self.0.cost.get() > LARGEST_TREE {
-            Err(E::custom(TOO_LARGE))
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Reads a child, and adds `step` to the way to any duplicates found in it.
-    fn child<T>(self, step: impl Fn() -> String, read: impl FnOnce() -> T) -> T {
-        let known = self.0.duplicates.borrow().len();
-        let child = read();
-        self.0.duplicates.borrow_mut()[known..]
-            .iter_mut()
-            .for_each(|steps| steps.push(step()));
-        child
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Node<'_> {
-    type Value = Json;
-
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Json, D::Error> {
-        self.charge(NODE_COST)?;
-        deserializer.deserialize_any(self)
-    }
-}
-
-macro_rules! visit_numbers {
-    ($($method:ident($type:ty)),*) => {
-        $(fn $method<E>(self, number: $type) -> Result<Json, E> {
-            Ok(number.to_string().parse().map_or(Json::Null, Json::Number))
-        })*
-    };
-}
-
-impl<'de> Visitor<'de> for Node<'_> {
-    type Value = Json;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("any value")
-    }
-
-    visit_numbers!(
-        visit_i64(i64),
-        visit_u64(u64),
-        visit_i128(i128),
-        visit_u128(u128)
-    );
-
-    fn visit_f64<E>(self, number: f64) -> Result<Json, E> {
-        Ok(number.into())
-    }
-
-    fn visit_bool<E>(self, flag: bool) -> Result<Json, E> {
-        Ok(flag.into())
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Json, E> {
-        self.charge(text.len())?;
-        Ok(text.into())
-    }
-
-    fn visit_unit<E>(self) -> Result<Json, E> {
-        Ok(Json::Null)
-    }
-
-    fn visit_none<E>(self) -> Result<Json, E> {
-        Ok(Json::Null)
-    }
-
-    /// A YAML tag, which says nothing that a document needs.
-    fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<Json, A::Error> {
-        tagged
-            .variant::<de::IgnoredAny>()?
-            .1
-            .newtype_variant_seed(self)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Json, A::Error> {
-        let mut items = Vec::new();
-        loop {
-            let index = items.len();
-            match self.child(|| index.to_string(), || sequence.next_element_seed(self))? {
-                Some(item) => items.push(item),
-                None => return Ok(Json::Array(items)),
-            }
-        }
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut mapping: A) -> Result<Json, A::Error> {
-        let mut entries = Map::new();
-        let mut merged = Vec::new();
-        while let Some(key) = mapping.next_key::<String>()? {
-            self.charge(key.len())?;
-            match self.child(|| key.clone(), || mapping.next_value_seed(self))? {
-                Json::String(text) if key == NUMBER_KEY => {
-                    return Ok(text.parse().map_or(Json::Null, Json::Number));
-                }
-                Json::Array(sources) if key == "<<" => merged.extend(sources),
-                source @ Json::Object(_) if key == "<<" => merged.push(source),
-                value => match entries.entry(key) {
-                    Entry::Vacant(entry) => _ = entry.insert(value),
-                    Entry::Occupied(mut entry) => {
-                        if self.0.duplicates.borrow().len() < 100 {
-                            self.0
-                                .duplicates
-                                .borrow_mut()
-                                .push(vec![entry.key().clone()]);
-                        }
-                        entry.insert(value);
-                    }
-                },
-            }
-        }
-        if merged.is_empty() {
-            return Ok(Json::Object(entries));
-        }
-        // Merged keys come first, as they would if written out; earlier sources win over later.
-        let mut all = Map::new();
-        for source in merged {
-            let Json::Object(source) = source else {
-                continue;
-            };
-            source
-                .into_iter()
-                .for_each(|(key, value)| _ = all.entry(key).or_insert(value));
-        }
-        all.extend(entries);
-        Ok(Json::Object(all))
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value as Json;
 use url::Url;
 
-use super::{escape, parse};
+use super::{Parsed, escape, parse};
 use crate::problem::Problem;
 
 const LARGEST_FILE: u64 = 128 << 20;
@@ -124,6 +124,11 @@ impl Text {
 
     /// The tree in this JSON or YAML.
     pub fn parse(&self, warnings: &mut Vec<Problem>) -> Result<Json, Problem> {
+        Ok(self.parse_with_spelling(warnings)?.tree)
+    }
+
+    /// For a format that knows better than an OpenAPI schema where it wants text.
+    pub fn parse_with_spelling(&self, warnings: &mut Vec<Problem>) -> Result<Parsed, Problem> {
         parse::parse(self, warnings)
     }
 

@@ -11,6 +11,7 @@ mod overwriting;
 mod packages;
 mod refusals;
 mod places;
+mod reading;
 mod regeneration;
 mod released;
 mod snapshots;
