@@ -1,19 +1,9 @@
 //! One schema object's own keywords in their OpenAPI 3.0 form, without its subschemas.
 
 use openapiv3::AnySchema;
-use serde::Deserialize;
-use serde_json::{Map, Number, Value as Json};
+use serde_json::{Number, Value as Json};
 
-/// Keywords that mean the same in every version.
-const UNCHANGED: [&str; 4] = ["format", "pattern", "enum", "required"];
-const COUNTS: [&str; 6] = [
-    "minLength",
-    "maxLength",
-    "minItems",
-    "maxItems",
-    "minProperties",
-    "maxProperties",
-];
+use super::loose::{self, is_set, number};
 
 pub struct Keywords {
     pub plain: AnySchema,
@@ -26,43 +16,40 @@ pub struct Keywords {
 }
 
 impl Keywords {
-    /// A keyword of the wrong type is dropped, and costs nothing else.
+    /// A keyword that cannot be read is left out, and costs nothing else.
     pub fn read(node: &Json) -> Self {
-        let mut own: Map<_, _> = UNCHANGED
-            .iter()
-            .filter_map(|key| Some(((*key).to_owned(), node.get(key)?.clone())))
-            .collect();
-        own.extend(
-            COUNTS
-                .iter()
-                .filter_map(|key| Some(((*key).to_owned(), count(node.get(key)?)?.into()))),
-        );
-        if let Some(constant) = node.get("const") {
-            own.insert("enum".into(), vec![constant.clone()].into());
+        let text = |value: &Json| loose::text(value).map(str::to_owned);
+        let mut plain = AnySchema::default();
+        for (keyword, value) in node.as_object().into_iter().flatten() {
+            match keyword.as_str() {
+                "format" => plain.format = text(value),
+                "pattern" => plain.pattern = text(value),
+                "const" => plain.enumeration = vec![value.clone()],
+                "enum" if plain.enumeration.is_empty() => {
+                    plain.enumeration = value.as_array().cloned().unwrap_or_default();
+                }
+                // As a flag, it is about the property whose schema this is.
+                "required" if loose::flag(value).is_none() => {
+                    plain.required = loose::listed(value).iter().filter_map(text).collect();
+                }
+                "minLength" => plain.min_length = count(value),
+                "maxLength" => plain.max_length = count(value),
+                "minItems" => plain.min_items = count(value),
+                "maxItems" => plain.max_items = count(value),
+                "minProperties" => plain.min_properties = count(value),
+                "maxProperties" => plain.max_properties = count(value),
+                _ => {}
+            }
         }
-        let parse = |own: Map<_, _>| AnySchema::deserialize(Json::Object(own));
-        let plain = if own.is_empty() {
-            Ok(AnySchema::default())
-        } else {
-            parse(own.clone())
-        }
-        .unwrap_or_else(|_| {
-            own.retain(|key, value| parse(Map::from_iter([(key.clone(), value.clone())])).is_ok());
-            parse(own).unwrap_or_default()
-        });
-        let written = node.get("type").map(|written| {
-            written
-                .as_array()
-                .map_or(std::slice::from_ref(written), Vec::as_slice)
-        });
+        let written = node.get("type").map(loose::listed);
         // Unquoted in YAML, the type `null` is a null.
         let mut types: Vec<_> = written
             .unwrap_or_default()
             .iter()
             .map(|name| name.to_string().trim_matches('"').to_lowercase())
             .collect();
-        let nullable = node["nullable"] == true
-            || node["x-nullable"] == true
+        let nullable = is_set(&node["nullable"])
+            || is_set(&node["x-nullable"])
             || types.iter().any(|name| name == "null");
         types.retain(|name| name != "null");
         Self {
@@ -81,20 +68,13 @@ fn bound(node: &Json, inclusive: &str, exclusive: &str) -> Option<(String, bool)
         Some(limit) => Some((number_text(&limit), true)),
         None => Some((
             number_text(&number(&node[inclusive])?),
-            node[exclusive] == true,
+            is_set(&node[exclusive]),
         )),
     }
 }
 
-/// Some exporters quote every number.
-fn number(json: &Json) -> Option<Number> {
-    json.as_number()
-        .cloned()
-        .or_else(|| json.as_str()?.trim().parse().ok())
-}
-
-/// Others write every number with a point.
-fn count(json: &Json) -> Option<u64> {
+/// Some exporters write every number with a point.
+fn count(json: &Json) -> Option<usize> {
     number_text(&number(json)?).parse().ok()
 }
 

@@ -4,6 +4,7 @@
 //! It uses `load` and the plain types of `spec`, and knows nothing of resources.
 
 mod keywords;
+mod loose;
 mod operation;
 mod promises;
 mod route;
@@ -98,6 +99,7 @@ impl<'d> Api<'d> {
             warned: RefCell::default(),
             untyped: RefCell::default(),
         };
+        api.check_keywords(&document.tree);
         api.operations = api.read_operations();
         let gets = api
             .operations
@@ -203,7 +205,7 @@ impl<'d> Api<'d> {
     /// Text, which some documents keep in a file of its own.
     fn text(&self, node: &'d Json) -> &'d str {
         load::follow(&self.document.tree, node)
-            .and_then(Json::as_str)
+            .and_then(loose::text)
             .unwrap_or_default()
     }
 }

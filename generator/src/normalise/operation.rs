@@ -6,6 +6,7 @@ use openapiv3::QueryStyle;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use super::loose::{self, is_set};
 use super::promises::Promises;
 use super::{Api, Handle, Route, route};
 use crate::spec::{Encoding, Place};
@@ -103,6 +104,57 @@ impl<'d> Api<'d> {
         item: &'d Json,
         node: &'d Json,
     ) -> Operation<'d> {
+        self.check_keywords(item);
+        self.check_keywords(node);
+        let responses = node["responses"].as_object().into_iter().flatten();
+        let mut successes: Vec<_> = responses
+            .clone()
+            .filter(|(status, _)| status.starts_with('2'))
+            .collect();
+        successes.sort_by_key(|(status, _)| *status);
+        if successes.is_empty() {
+            successes.extend(responses.clone().filter(|(status, _)| *status == "default"));
+        }
+        let successes: Vec<_> = successes
+            .into_iter()
+            .filter_map(|(_, response)| self.follow(response))
+            .collect();
+        let body = self.follow(&node["requestBody"]);
+        for part in successes.iter().copied().chain(body) {
+            self.check_keywords(part);
+        }
+        let headers = successes
+            .iter()
+            .filter_map(|response| response["headers"].as_object())
+            .flatten();
+        Operation {
+            method: method.to_uppercase(),
+            path,
+            route: Route::new(path),
+            id: self.text(&node["operationId"]),
+            summary: self.text(&node["summary"]),
+            description: self.text(&node["description"]),
+            tags: node["tags"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(loose::text)
+                .collect(),
+            deprecated: is_set(&node["deprecated"]),
+            parameters: self.parameters(path, item, node),
+            request: body.and_then(|body| content(body, method == "patch")),
+            response: successes
+                .iter()
+                .find_map(|response| content(response, false)),
+            promises: Promises::of(&self.document.tree, &node["responses"], &successes),
+            statuses: responses.map(|(status, _)| &**status).collect(),
+            response_headers: headers.map(|(name, _)| name.to_lowercase()).collect(),
+            security: security(node),
+        }
+    }
+
+    /// Those of the path, in its order, and then the others.
+    fn parameters(&self, path: &'d str, item: &'d Json, node: &'d Json) -> Vec<Parameter<'d>> {
         let mut parameters: Vec<Parameter> = Vec::new();
         let written = [item, node]
             .into_iter()
@@ -133,63 +185,21 @@ impl<'d> Api<'d> {
                 },
             }
         });
-
-        let responses = node["responses"].as_object().into_iter().flatten();
-        let mut successes: Vec<_> = responses
-            .clone()
-            .filter(|(status, _)| status.starts_with('2'))
-            .collect();
-        successes.sort_by_key(|(status, _)| *status);
-        if successes.is_empty() {
-            successes.extend(responses.clone().filter(|(status, _)| *status == "default"));
-        }
-        let successes: Vec<_> = successes
-            .into_iter()
-            .filter_map(|(_, response)| self.follow(response))
-            .collect();
-        let headers = successes
-            .iter()
-            .filter_map(|response| response["headers"].as_object())
-            .flatten();
-        Operation {
-            method: method.to_uppercase(),
-            path,
-            route: Route::new(path),
-            id: self.text(&node["operationId"]),
-            summary: self.text(&node["summary"]),
-            description: self.text(&node["description"]),
-            tags: node["tags"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter_map(Json::as_str)
-                .collect(),
-            deprecated: node["deprecated"] == true,
-            parameters: in_path.chain(others).collect(),
-            request: self
-                .follow(&node["requestBody"])
-                .and_then(|body| content(body, method == "patch")),
-            response: successes
-                .iter()
-                .find_map(|response| content(response, false)),
-            promises: Promises::of(&self.document.tree, &node["responses"], &successes),
-            statuses: responses.map(|(status, _)| &**status).collect(),
-            response_headers: headers.map(|(name, _)| name.to_lowercase()).collect(),
-            security: security(node),
-        }
+        in_path.chain(others).collect()
     }
 
     fn parameter(&self, written: &'d Json) -> Option<Parameter<'d>> {
         let node = self.follow(written)?;
-        let (Some(name), Ok(place)) = (node["name"].as_str(), Place::deserialize(&node["in"]))
+        self.check_keywords(node);
+        let (Some(name), Ok(place)) = (loose::text(&node["name"]), Place::deserialize(&node["in"]))
         else {
             self.warn(node, "this parameter is left out: it needs a `name`, and `in` as path, query, header or cookie", "correct it, in an overlay if the document is not yours");
             return None;
         };
         let separator = match QueryStyle::deserialize(&node["style"]).unwrap_or_default() {
-            QueryStyle::SpaceDelimited if node["explode"] != true => Some(" "),
-            QueryStyle::PipeDelimited if node["explode"] != true => Some("|"),
-            QueryStyle::Form if node["explode"] == false => Some(","),
+            QueryStyle::SpaceDelimited if !is_set(&node["explode"]) => Some(" "),
+            QueryStyle::PipeDelimited if !is_set(&node["explode"]) => Some("|"),
+            QueryStyle::Form if loose::flag(&node["explode"]) == Some(false) => Some(","),
             _ => None,
         };
         let schema = node
@@ -200,7 +210,7 @@ impl<'d> Api<'d> {
         Some(Parameter {
             name,
             place,
-            required: node["required"] == true,
+            required: is_set(&node["required"]),
             description: self.text(&node["description"]),
             separator,
             example: example(node),

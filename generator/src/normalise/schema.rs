@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 
 use super::Api;
 use super::keywords::Keywords;
+use super::loose::{self, is_set};
 use crate::load::{self, address};
 
 /// Bounds the `allOf` parts of one schema, and unions within unions.
@@ -176,46 +177,15 @@ impl<'d> Api<'d> {
             .iter()
             .for_each(|node| self.gather(node, &mut parts, &mut schema));
 
-        let mut types = Vec::new();
-        let (mut object, mut items, mut values) =
-            (Object::default(), Handle::default(), Handle::default());
+        let mut members = Members::default();
         for part in &parts {
-            let keywords = Keywords::read(part);
-            object
-                .required
-                .extend(keywords.plain.required.iter().cloned());
-            if types.is_empty() {
-                types.clone_from(&keywords.types);
+            self.check_keywords(part);
+            let mut keywords = Keywords::read(part);
+            if let Some(Json::Array(choices)) = self.referenced(&part["enum"]) {
+                keywords.plain.enumeration.clone_from(choices);
             }
+            members.add(part, &keywords);
             self.annotate(&mut schema, part, keywords);
-            for (name, property) in part["properties"]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter(|(_, property)| **property != false)
-            {
-                Rc::make_mut(&mut object.properties)
-                    .entry(name)
-                    .or_default()
-                    .0
-                    .push(property);
-                object
-                    .required
-                    .extend((property["required"] == true).then(|| name.clone()));
-            }
-            items.0.extend(
-                part.get("items")
-                    .filter(|items| items.is_object() && part.get("prefixItems").is_none()),
-            );
-            let patterned = part["patternProperties"]
-                .as_object()
-                .filter(|all| all.len() == 1)
-                .and_then(|all| all.values().next());
-            values.0.extend(
-                patterned
-                    .or(part.get("additionalProperties"))
-                    .filter(|values| values.as_object().is_some_and(|keys| !keys.is_empty())),
-            );
         }
         let defines = |part: &&&Json| {
             [
@@ -235,31 +205,20 @@ impl<'d> Api<'d> {
                 identity.rotate_left(7) ^ address(part)
             });
 
-        let types: Vec<_> = types.iter().map(String::as_str).collect();
-        schema.form = match types[..] {
-            [] | ["object"] if !object.properties.is_empty() => Form::Object(object),
-            [] | ["object"] if !values.0.is_empty() => Form::Map(values),
-            [] if !items.0.is_empty() => Form::Array(items),
-            [] => form_of_values(&schema),
-            ["object"] => Form::Any,
-            ["array"] => Form::Array(items),
-            ["string" | "file"] => Form::String,
-            ["integer" | "int" | "long"] => Form::Integer,
-            ["number" | "float" | "double"] | ["integer", "number"] | ["number", "integer"] => {
-                Form::Number
-            }
-            ["boolean" | "bool"] => Form::Boolean,
-            [other] => {
-                schema.fault = Some(format!("`{other}` is not a type"));
-                Form::Any
-            }
-            _ => Form::Mixed(Vec::new()),
-        };
+        schema.form = members.form(&mut schema);
         self.read_unions(&parts, &mut schema);
         if schema.fault.is_some() && schema.object().is_none() {
             schema.form = Form::Any;
         }
+        if matches!(schema.form, Form::String) {
+            quote_values(&mut schema);
+        }
         schema
+    }
+
+    fn referenced(&self, node: &'d Json) -> Option<&'d Json> {
+        node.get("$ref")
+            .and_then(|_| load::follow(&self.document.tree, node))
     }
 
     /// Lists the nodes that `node` is made of, outermost first.
@@ -346,15 +305,15 @@ impl<'d> Api<'d> {
             schema.others = schema.others.or(others["type"].as_str());
         }
         schema.closed |= part.get("propertyNames").is_some();
-        schema.read_only |= part["readOnly"] == true;
-        schema.write_only |= part["writeOnly"] == true;
+        schema.read_only |= is_set(&part["readOnly"]);
+        schema.write_only |= is_set(&part["writeOnly"]);
         // Swagger 2.0 has no keyword for this, so its documents say it in words.
         let says_deprecated = |line: &str| {
             line.trim_start()
                 .get(..11)
                 .is_some_and(|start| start.eq_ignore_ascii_case("deprecated:"))
         };
-        schema.deprecated |= part["deprecated"] == true
+        schema.deprecated |= is_set(&part["deprecated"])
             || self.text(&part["description"]).lines().any(says_deprecated);
         schema.default = schema
             .default
@@ -377,6 +336,97 @@ impl<'d> Api<'d> {
             .or(plain.max_length)
             .or(plain.max_items)
             .or(plain.max_properties);
+    }
+}
+
+/// What the parts of a schema say that it is and holds.
+#[derive(Default)]
+struct Members<'d> {
+    types: Vec<String>,
+    object: Object<'d>,
+    items: Handle<'d>,
+    values: Handle<'d>,
+}
+
+impl<'d> Members<'d> {
+    fn add(&mut self, part: &'d Json, keywords: &Keywords) {
+        if self.types.is_empty() {
+            self.types.clone_from(&keywords.types);
+        }
+        let Object {
+            properties,
+            required,
+            ..
+        } = &mut self.object;
+        required.extend(keywords.plain.required.iter().cloned());
+        let written = part["properties"].as_object().into_iter().flatten();
+        for (name, property) in written.filter(|(_, property)| **property != false) {
+            let handle = Rc::make_mut(properties).entry(name).or_default();
+            handle.0.push(property);
+            required.extend(is_set(&property["required"]).then(|| name.clone()));
+        }
+        self.items.0.extend(
+            part.get("items")
+                .filter(|items| items.is_object() && part.get("prefixItems").is_none()),
+        );
+        let patterned = part["patternProperties"]
+            .as_object()
+            .filter(|all| all.len() == 1)
+            .and_then(|all| all.values().next());
+        self.values.0.extend(
+            patterned
+                .or(part.get("additionalProperties"))
+                .filter(|values| values.as_object().is_some_and(|keys| !keys.is_empty())),
+        );
+    }
+
+    fn form(self, schema: &mut Schema<'d>) -> Form<'d> {
+        let Self {
+            types,
+            object,
+            items,
+            values,
+        } = self;
+        let types: Vec<_> = types.iter().map(String::as_str).collect();
+        match types[..] {
+            [] | ["object"] if !object.properties.is_empty() => Form::Object(object),
+            [] | ["object"] if !values.0.is_empty() => Form::Map(values),
+            [] if !items.0.is_empty() => Form::Array(items),
+            [] => form_of_values(schema),
+            ["object"] => Form::Any,
+            ["array"] => Form::Array(items),
+            ["string" | "file"] => Form::String,
+            ["integer" | "int" | "long"] => Form::Integer,
+            ["number" | "float" | "double"] | ["integer", "number"] | ["number", "integer"] => {
+                Form::Number
+            }
+            ["boolean" | "bool"] => Form::Boolean,
+            [other] => {
+                schema.fault = Some(format!("`{other}` is not a type"));
+                Form::Any
+            }
+            _ => Form::Mixed(Vec::new()),
+        }
+    }
+}
+
+/// The values of a schema of text are text, even where the document left their quotes off.
+fn quote_values(schema: &mut Schema) {
+    let quoted = |value: &Json| {
+        loose::text(value)
+            .filter(|_| !value.is_string())
+            .map(Json::from)
+    };
+    for choice in &mut schema.choices {
+        if let Some(text) = quoted(choice) {
+            *choice = text;
+        }
+    }
+    for value in [&mut schema.default, &mut schema.example] {
+        if let Some(text) = value.and_then(quoted) {
+            // It has to live as long as the document. Each schema is read once, and few get here.
+            *value = Some(Box::leak(Box::new(text)));
+        }
     }
 }
 

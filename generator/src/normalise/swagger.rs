@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use super::loose::is_set;
 use super::operation::METHODS;
 use crate::load::{ORIGIN, escape, follow};
 
@@ -116,7 +117,7 @@ fn operation(item: &Written, old: &Written) -> Option<Json> {
                 new["requestBody"] = json!({ "content": written.content(&consumes) })
             }
             (Some("formData"), Some(name)) => {
-                required.extend((parameter["required"] == true).then_some(name));
+                required.extend((is_set(&parameter["required"])).then_some(name));
                 fields.insert(name.to_owned(), parameter);
             }
             (Some(_), _) => parameters.push(plain_parameter(&parameter)),

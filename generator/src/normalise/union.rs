@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
+use super::loose::is_set;
 use super::{Api, Form, Handle, Object, Schema, Variant};
 use crate::load::{self, address};
 
@@ -29,7 +30,7 @@ impl<'d> Api<'d> {
                 .is_some_and(|name| name == "null" || name.is_null())
                 || target.get("const").is_some_and(Json::is_null)
                 || only(Json::Null)
-                || target["nullable"] == true
+                || is_set(&target["nullable"])
                     && target.as_object().is_some_and(|keys| keys.len() == 1);
             nullable |= is_null;
             // In a form, the empty string is how any type is unset.
@@ -192,19 +193,9 @@ impl<'d> Api<'d> {
                 .filter(|(_, other)| is_member(other))
                 .map(|(value, _)| value.as_str().into())
                 .collect();
-            let choices = property
-                .map(|property| self.choices_of(object, property))
-                .unwrap_or_default();
-            if values.is_empty() && choices.len() == 1 {
-                values = choices;
-            } else if values.is_empty()
-                && declared.is_some()
-                && (choices.is_empty()
-                    || choices
-                        .iter()
-                        .any(|choice| choice.as_str() == name.as_deref()))
-            {
-                values.extend(name.clone().map(Json::from));
+            if let (true, Some(property)) = (values.is_empty(), property) {
+                let implied = name.as_deref().filter(|_| declared.is_some());
+                values.extend(self.unmapped_tag(object, property, implied));
             }
             let title = node
                 .and_then(|node| node["title"].as_str())
@@ -234,6 +225,22 @@ impl<'d> Api<'d> {
         }
         variants.truncate(MOST_VARIANTS);
         variants
+    }
+
+    /// The tag of a variant that no mapping lists: its only choice, or else the name that a
+    /// discriminator implies.
+    fn unmapped_tag(
+        &self,
+        object: &Object<'d>,
+        property: &str,
+        name: Option<&str>,
+    ) -> Option<Json> {
+        let mut choices = self.choices_of(object, property);
+        if choices.len() == 1 {
+            return choices.pop();
+        }
+        let name = Json::from(name?);
+        (choices.is_empty() || choices.contains(&name)).then_some(name)
     }
 
     /// A property that every variant fixes to a value of its own.
