@@ -4,40 +4,10 @@ use std::collections::{HashMap, VecDeque};
 use std::fmt::Write;
 
 use super::page::{Kind, Member, Page};
+use super::prose::{code, hanging, prose, text};
 use crate::spec::{Flag, Mode, Validator};
 
 const MOST_CHOICES: usize = 40;
-
-/// One paragraph that shows as it was written. Only code spans keep their meaning.
-pub fn text(plain: &str) -> String {
-    let has_spans = plain.matches('`').count().is_multiple_of(2) && !plain.contains("``");
-    let (mut out, mut in_span) = (String::with_capacity(plain.len()), false);
-    for (index, c) in plain.char_indices() {
-        in_span ^= c == '`' && has_spans;
-        let is_inside_word = || {
-            plain[..index].ends_with(char::is_alphanumeric)
-                && plain[index + 1..].starts_with(char::is_alphanumeric)
-        };
-        match c {
-            _ if c.is_control() => out.push(' '),
-            _ if in_span || c == '`' && has_spans || c == '_' && is_inside_word() => out.push(c),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '|' | '~' | '{' => {
-                out.extend(['\\', c])
-            }
-            '#' | '-' | '+' | '!' | '=' if index == 0 => out.extend(['\\', c]),
-            _ => out.push(c),
-        }
-    }
-    out
-}
-
-fn code(plain: &str) -> String {
-    let plain = plain.replace(char::is_control, " ");
-    match plain.split(|c| c != '`').map(str::len).max().unwrap_or(0) {
-        0 if !plain.is_empty() => format!("`{plain}`"),
-        run => format!("{0} {plain} {0}", "`".repeat(run + 1)),
-    }
-}
 
 fn listed(names: &[String], quoted: bool) -> String {
     let shown = names.iter().take(MOST_CHOICES).map(|name| {
@@ -183,16 +153,26 @@ impl<'a> Writer<'a> {
             .filter(|(flag, _)| member.flags.contains(flag))
             .for_each(|(_, note)| _ = write!(out, ", {note}"));
         out.push(')');
-        let description = Some(text(&member.description)).filter(|text| !text.is_empty());
+        let description = prose(&member.description);
+        if !description.markdown.is_empty() {
+            out.push_str(if description.starts_with_paragraph {
+                " "
+            } else {
+                "\n  "
+            });
+            out.push_str(&hanging(&description.markdown, 2));
+        }
+        let mut facts = String::new();
         let default = member
             .default
             .iter()
             .map(|json| format!("Defaults to {}.", code(json)));
-        description
-            .into_iter()
-            .chain(member.rules.iter().filter_map(constraint))
+        member
+            .rules
+            .iter()
+            .filter_map(constraint)
             .chain(default)
-            .for_each(|sentence| _ = write!(out, " {sentence}"));
+            .for_each(|sentence| _ = write!(facts, " {sentence}"));
         let mut target = member
             .shape
             .as_deref()
@@ -209,7 +189,10 @@ impl<'a> Writer<'a> {
         }
         target
             .into_iter()
-            .for_each(|target| _ = write!(out, " (see [below for nested schema](#{target}))"));
-        out.push('\n');
+            .for_each(|target| _ = write!(facts, " (see [below for nested schema](#{target}))"));
+        if !description.is_one_paragraph && !facts.is_empty() {
+            out.push_str("\n\n ");
+        }
+        _ = writeln!(out, "{facts}");
     }
 }

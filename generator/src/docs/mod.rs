@@ -1,8 +1,10 @@
-//! Pages and examples in the layout that the registries read.
+//! Pages and examples in the layout that the registries read. It uses `spec`, `sample` and the
+//! templates, and never sees OpenAPI.
 
 mod examples;
 mod markdown;
 mod page;
+mod prose;
 
 use std::collections::BTreeMap;
 
@@ -48,12 +50,7 @@ pub fn pages_of(spec: &Spec) -> impl Iterator<Item = Page> {
 
 pub fn render(provider: &str, page: &Page, example: Option<&str>, mark: &str) -> Result<String> {
     let (type_name, title) = (page.type_name(provider), page.kind.title());
-    let longest_run = example
-        .unwrap_or_default()
-        .split(|c| c != '`')
-        .map(str::len)
-        .max()
-        .unwrap_or(0);
+    let longest_run = prose::longest_run(example.unwrap_or_default());
     let description = if page.description.is_empty() {
         format!("The {} {type_name}.", title.to_lowercase())
     } else {
@@ -65,8 +62,8 @@ pub fn render(provider: &str, page: &Page, example: Option<&str>, mark: &str) ->
         "provider": provider,
         "type_name": type_name,
         "title": title,
-        "summary": json!(description).to_string(),
-        "description": markdown::text(&description),
+        "summary": json!(description.lines().next()).to_string(),
+        "description": prose::prose(&description).markdown,
         "deprecated": page.deprecated,
         "example": example.map(str::trim_end),
         "fence": "`".repeat(longest_run.max(2) + 1),

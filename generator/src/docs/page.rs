@@ -98,97 +98,77 @@ impl Page {
 }
 
 pub fn all(spec: &Spec) -> impl Iterator<Item = Page> {
-    let page = move |kind,
-                     name: &str,
-                     description: &str,
-                     deprecated,
-                     attributes: &[Attribute],
-                     rules: &[Validator]| Page {
-        kind,
-        name: name.to_owned(),
-        description: description.to_owned(),
-        deprecated,
-        rules: rules.to_vec(),
-        members: members(spec, attributes, &mut Vec::new()),
-        ..Page::default()
-    };
-    let settings: Vec<_> = spec
-        .provider
+    let provider = &spec.provider;
+    let settings: Vec<_> = provider
         .settings
         .iter()
-        .map(|setting| setting.attribute.clone())
+        .map(|s| s.attribute.clone())
         .collect();
-    let resources = spec.resources.iter().map(move |r| {
-        let mut page = page(
-            Kind::Resource,
-            &r.name,
-            &r.description,
-            r.deprecated,
-            &r.attributes,
-            &r.rules,
-        );
-        page.members.push(timeouts());
-        Page {
-            identity: identity(spec, r),
-            import_id: Some(import_id(&r.import_id)),
-            ..page
-        }
-    });
-    let lists = spec.resources.iter().filter_map(move |r| {
-        let description = format!(
-            "Finds the objects of {}_{}, for `terraform query`.",
-            spec.provider.name, r.name
-        );
-        Some(page(
-            Kind::ListResource,
-            &r.name,
-            &description,
-            r.deprecated,
-            &r.list.as_ref()?.arguments,
-            &[],
-        ))
-    });
-    [page(
-        Kind::Provider,
-        "",
-        &spec.provider.description,
-        false,
-        &settings,
-        &[],
-    )]
-    .into_iter()
-    .chain(resources)
-    .chain(lists)
-    .chain(spec.data_sources.iter().map(move |s| {
-        page(
+    let index = page(spec, Kind::Provider, "", &provider.description, &settings);
+    let resources = spec.resources.iter().map(|r| resource_page(spec, r));
+    let lists = spec.resources.iter().filter_map(|r| list_page(spec, r));
+    let sources = spec.data_sources.iter().map(|s| Page {
+        deprecated: s.deprecated,
+        ..page(
+            spec,
             Kind::DataSource,
             &s.name,
             &s.description,
-            s.deprecated,
             &s.attributes,
-            &[],
         )
-    }))
-    .chain(spec.ephemeral_resources.iter().map(move |e| {
-        page(
+    });
+    let leases = spec.ephemeral_resources.iter().map(|e| Page {
+        deprecated: e.deprecated,
+        rules: e.rules.clone(),
+        ..page(
+            spec,
             Kind::EphemeralResource,
             &e.name,
             &e.description,
-            e.deprecated,
             &e.attributes,
-            &e.rules,
         )
-    }))
-    .chain(spec.actions.iter().map(move |a| {
-        page(
-            Kind::Action,
-            &a.name,
-            &a.description,
-            a.deprecated,
-            &a.attributes,
-            &a.rules,
-        )
-    }))
+    });
+    let actions = spec.actions.iter().map(|a| Page {
+        deprecated: a.deprecated,
+        rules: a.rules.clone(),
+        ..page(spec, Kind::Action, &a.name, &a.description, &a.attributes)
+    });
+    let pages = [index].into_iter().chain(resources).chain(lists);
+    pages.chain(sources).chain(leases).chain(actions)
+}
+
+fn page(spec: &Spec, kind: Kind, name: &str, description: &str, attributes: &[Attribute]) -> Page {
+    Page {
+        kind,
+        name: name.to_owned(),
+        description: description.to_owned(),
+        members: members(spec, attributes, &mut Vec::new()),
+        ..Page::default()
+    }
+}
+
+fn resource_page(spec: &Spec, r: &Resource) -> Page {
+    let mut page = page(spec, Kind::Resource, &r.name, &r.description, &r.attributes);
+    page.members.push(timeouts());
+    Page {
+        deprecated: r.deprecated,
+        rules: r.rules.clone(),
+        identity: identity(spec, r),
+        import_id: Some(import_id(&r.import_id)),
+        ..page
+    }
+}
+
+fn list_page(spec: &Spec, r: &Resource) -> Option<Page> {
+    let arguments = &r.list.as_ref()?.arguments;
+    let description = format!(
+        "Finds the objects of {}_{}, for `terraform query`.",
+        spec.provider.name, r.name
+    );
+    Some(Page {
+        deprecated: r.deprecated,
+        ..page(spec, Kind::ListResource, &r.name, &description, arguments)
+    })
 }
 
 fn import_id(parts: &[Names]) -> String {

@@ -9,6 +9,7 @@ mod operation;
 mod promises;
 mod route;
 mod schema;
+mod summary;
 mod swagger;
 mod union;
 
@@ -24,6 +25,7 @@ use serde_json::Value as Json;
 pub use operation::{Content, Operation, Parameter};
 pub use route::{Route, Segment};
 pub use schema::{Form, Handle, Object, Schema, Variant};
+pub use summary::summary;
 pub use swagger::upgrade;
 
 use crate::load::{self, Document, Text};

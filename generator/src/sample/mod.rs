@@ -1,4 +1,5 @@
-//! Values for examples: the document's own where they are valid, and otherwise made up.
+//! Values for examples: the document's own where they are valid, and otherwise made up. It uses
+//! only `spec`.
 
 pub mod hcl;
 mod pattern;

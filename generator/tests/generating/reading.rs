@@ -190,3 +190,21 @@ fn no_pattern_keeps_an_example_from_being_chosen() {
         assert_eq!(written.contains(&example), is_kept, "{written}");
     }
 }
+
+#[test]
+fn a_page_keeps_links_and_lists_but_no_html() {
+    let description =
+        r"See [it](https://example.com/a) <img src=x>:\n- `a` is [b](javascript:c)\n- d";
+    let project = with_property(&format!(
+        "extra: {{ type: string, maxLength: 3, description: \"{description}\" }}"
+    ));
+    project.ok("gen");
+    let expected = r"- `extra` (string) See [it](https://example.com/a) \<img src=x\>:
+
+  - `a` is \[b\](javascript:c)
+  - d
+
+  Length at most 3.
+";
+    assert_says(&project.read("out/docs/resources/pet.md"), &[expected]);
+}
