@@ -6,27 +6,23 @@
 //!
 //! The command line is the supported interface. This library is public for it and for the tests.
 
-mod acceptance;
-pub mod commands;
-pub mod config;
+mod base;
+pub mod cli;
 mod discover;
-mod docs;
-pub mod emit;
-mod hashicorp;
+mod facts;
 mod history;
-pub mod http;
-pub mod load;
 mod lower;
-mod mock;
-mod names;
-mod normalise;
+mod openapi;
+mod output;
 pub mod pipeline;
-pub mod problem;
 mod project;
-mod release;
-mod report;
-mod sample;
 pub mod spec;
-mod write;
+mod tools;
+
+pub use base::{http, problem};
+pub use cli as commands;
+pub use facts::config;
+pub use openapi::load;
+pub use output::emit;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

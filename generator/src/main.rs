@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use tfsmith::commands::*;
+use tfsmith::cli::*;
 
 // A document is hundreds of thousands of small values, on which the system allocator is slow.
 #[global_allocator]
@@ -52,7 +52,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    tfsmith::commands::finish(|| match command {
+    tfsmith::cli::finish(|| match command {
         Command::Gen(command) => command.run(),
         Command::Spec(command) => command.run(),
         Command::Init(command) => command.run(),

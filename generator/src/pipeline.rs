@@ -5,16 +5,18 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
-use crate::config::{Config, ConfigFile, Filter};
+use crate::base::names;
+use crate::base::problem::{Problem, Problems, Result};
 use crate::discover::{self, Reasons};
+use crate::facts::config::{Config, ConfigFile, Filter};
+use crate::facts::hashicorp;
 use crate::history::place::{self, Place};
 use crate::history::{self, Lock};
-use crate::load::{Document, Location, Text};
-use crate::normalise::{self, Api};
-use crate::problem::{Problem, Problems, Result};
-use crate::report::{self, Skipped};
+use crate::lower;
+use crate::openapi::load::{Document, Location, Text};
+use crate::openapi::normalise::{self, Api};
+use crate::output::report::{self, Skipped};
 use crate::spec::{self, Spec};
-use crate::{hashicorp, lower, names};
 
 /// What the command line says about the input. Each of these wins over `tfsmith.yaml`.
 #[derive(clap::Args, Clone, Debug, Default)]

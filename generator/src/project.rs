@@ -5,10 +5,10 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value as Json, json};
 
-use crate::config::ConfigFile;
-use crate::emit::{manifest, templates};
-use crate::load::{Location, Text};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
+use crate::facts::config::ConfigFile;
+use crate::openapi::load::{Location, Text};
+use crate::output::emit::{manifest, templates};
 use crate::spec::{self, Spec};
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -57,7 +57,7 @@ impl Choice {
         let name =
             text(&["package", "name"]).and_then(|name| name.strip_prefix("terraform-provider-"));
         let name = name
-            .filter(|name| crate::names::provider_name_fault(name).is_none())
+            .filter(|name| crate::base::names::provider_name_fault(name).is_none())
             .ok_or_else(|| no_crate(&folder))?
             .to_owned();
         let path = folder.join(spec::FILE_NAME);
@@ -70,7 +70,8 @@ impl Choice {
             .as_ref()
             .map(|spec| &*spec.provider.address)
             .or(text(&["package", "metadata", "tfsmith", "address"]));
-        let address = address.map_or_else(|| crate::names::default_address(&name), str::to_owned);
+        let address =
+            address.map_or_else(|| crate::base::names::default_address(&name), str::to_owned);
         Ok(Project {
             version: text(&["package", "version"]).map(str::to_owned),
             folder,
@@ -172,7 +173,7 @@ impl Project {
         addresses.dedup();
         let folder = json!(binary.parent().unwrap_or(binary).to_string_lossy()).to_string();
         let settings = binary.with_file_name(format!("{}.tfrc", self.name));
-        crate::write::file(
+        crate::output::write::file(
             &settings,
             &templates::render(
                 "dev.tfrc",

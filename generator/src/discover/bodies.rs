@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::Op;
-use crate::names::{self, squash};
-use crate::normalise::{Api, Content, Form, Schema};
+use crate::base::names::{self, squash};
+use crate::openapi::normalise::{Api, Content, Form, Schema};
 use crate::spec::Names;
 
 /// Squashed names that wrap a payload, and those that say something about the call beside it.

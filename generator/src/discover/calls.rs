@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::configured::{Pins, check_name, find_operation};
 use super::naming::{Candidate, Number};
 use super::{Call, Family, Op};
-use crate::config::{CallConfig, ConfigFile};
+use crate::base::names::{self, snake, squash};
+use crate::base::problem::suggest;
+use crate::facts::config::{CallConfig, ConfigFile};
 use crate::history::{Lock, Published};
-use crate::names::{self, snake, squash};
-use crate::normalise::Api;
-use crate::problem::suggest;
+use crate::openapi::normalise::Api;
 
 const SIGN_IN: [&str; 4] = ["signin", "login", "logon", "authenticate"];
 const CREDENTIALS: [&str; 5] = ["token", "session", "credential", "lease", "key"];

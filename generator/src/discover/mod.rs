@@ -11,9 +11,9 @@ use std::collections::HashMap;
 
 pub use configured::find_operation;
 
-use crate::config::{CallConfig, ConfigFile, DataSourceConfig, ResourceConfig};
+use crate::facts::config::{CallConfig, ConfigFile, DataSourceConfig, ResourceConfig};
 use crate::history::Lock;
-use crate::normalise::{Api, Operation};
+use crate::openapi::normalise::{Api, Operation};
 use crate::spec::Creation;
 
 pub type Op<'d> = &'d Operation<'d>;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::names::{self, Taken, snake};
-use crate::normalise::{Route, Segment};
+use crate::base::names::{self, Taken, snake};
+use crate::openapi::normalise::{Route, Segment};
 
 /// A name, and the words that may be put before it, nearest first.
 #[derive(Clone)]

@@ -2,8 +2,8 @@
 
 use super::Op;
 use super::bodies::Body;
-use crate::names::squash;
-use crate::normalise::{Api, Form, Parameter};
+use crate::base::names::squash;
+use crate::openapi::normalise::{Api, Form, Parameter};
 use crate::spec::{Names, Paging, Place};
 
 const PAGES: [&str; 6] = [

@@ -6,9 +6,9 @@ use std::path::Path;
 use semver::Version;
 use serde_json::{Value as Json, json};
 
-use crate::config::deserialize;
-use crate::load::{Location, Text};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
+use crate::facts::config::deserialize;
+use crate::openapi::load::{Location, Text};
 use crate::spec::{
     Attribute, Flag, Mode, Names, Operation, Provider, Resource, Spec, Type, Upgrade, Validator,
     record,

@@ -4,8 +4,8 @@
 use std::path::{Path, PathBuf};
 
 use super::lock::{FILE_NAME, Lock};
-use crate::load::{Location, Text};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
+use crate::openapi::load::{Location, Text};
 use crate::spec;
 
 #[derive(Default)]
@@ -75,7 +75,7 @@ pub fn crates_in(folder: &Path) -> Vec<(PathBuf, Lock)> {
 
 fn code_specification(out: &Path) -> Option<Text> {
     let path = Location::File(out.join(spec::FILE_NAME));
-    crate::write::has_written(out).then(|| Text::read(&path).ok())?
+    crate::output::write::has_written(out).then(|| Text::read(&path).ok())?
 }
 
 /// A file that cannot be read was edited, which writing the crate reports.

@@ -5,10 +5,10 @@ use super::binding::Binding;
 use super::resource::{operation_of, set_request};
 use super::views::{self, Views};
 use super::{Inputs, dotted};
-use crate::config::{JobConfig, PagingConfig, ResourceConfig, StatusConfig};
+use crate::base::names::squash;
 use crate::discover::bodies::{self, Body};
 use crate::discover::{self, Family, Op, find_operation};
-use crate::names::squash;
+use crate::facts::config::{JobConfig, PagingConfig, ResourceConfig, StatusConfig};
 use crate::spec::{
     self, Encoding, Extra, Flag, Gone, Job, Mode, Paging, Place, Resource, Source, Status,
     UpdateStyle, plain_text,

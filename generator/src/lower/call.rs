@@ -7,9 +7,9 @@ use super::binding::{Binder, Binding};
 use super::resource::{operation_of, set_request};
 use super::views::Views;
 use super::{Inputs, behaviour, dotted, evident, examples, overrides};
+use crate::base::names;
 use crate::discover::bodies::{self, Body};
 use crate::discover::{Call, Family, Op};
-use crate::names;
 use crate::spec::{Action, Attribute, Ephemeral, Flag, Mode, Names, Operation, Type, Validator};
 
 const LIFETIMES: [&str; 8] = [

@@ -5,11 +5,11 @@ use super::binding::{self, Binder, Binding};
 use super::key::{self, Sought};
 use super::resource::operation_of;
 use super::{Inputs, behaviour, evident, overrides, views};
-use crate::config::DataSourceConfig;
+use crate::base::names;
 use crate::discover::bodies::{self, Body};
 use crate::discover::{Lookup, Op, paging};
-use crate::names;
-use crate::normalise::Form;
+use crate::facts::config::DataSourceConfig;
+use crate::openapi::normalise::Form;
 use crate::spec::{Attribute, DataSource, Flag, Mode, Operation, Paging, Place, Source, Type};
 
 pub fn lower<'d>(inputs: Inputs<'d>, lookup: &Lookup<'d>) -> DataSource {
@@ -148,7 +148,7 @@ fn bind<'d>(
             .iter()
             .all(|parameter| parameter.name != *name)
     }) {
-        let remedy = crate::problem::suggest(
+        let remedy = crate::base::problem::suggest(
             name,
             read.parameters.iter().map(|parameter| parameter.name),
             "remove this line",

@@ -39,7 +39,7 @@ pub fn is_secret(name: &str, owner: &str) -> bool {
     const CARRIERS: [&str; 10] = [
         "value", "data", "text", "string", "hash", "header", "pem", "json", "plain", "base64",
     ];
-    let mut words: Vec<_> = name.split('_').map(crate::names::singular).collect();
+    let mut words: Vec<_> = name.split('_').map(crate::base::names::singular).collect();
     // A secret's own payload, as in `secret.value`.
     if words.iter().all(|word| CARRIERS.contains(&&**word)) {
         return !owner.is_empty() && is_secret(owner, "");
@@ -144,7 +144,7 @@ pub fn is_presentation(name: &str) -> bool {
         "force",
         "verbose",
     ];
-    NAMES.contains(&&*crate::names::squash(name))
+    NAMES.contains(&&*crate::base::names::squash(name))
 }
 
 /// A description's first paragraph, of a bounded length and without control characters.

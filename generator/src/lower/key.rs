@@ -1,7 +1,7 @@
 //! Which attribute holds the parameter that tells an object from its siblings.
 
-use crate::names::{self, squash};
-use crate::normalise::Form;
+use crate::base::names::{self, squash};
+use crate::openapi::normalise::Form;
 use crate::spec::{Attribute, Flag, Mode, Names, Type};
 
 const IDS: [&str; 6] = ["id", "uuid", "pk", "uid", "sid", "guid"];

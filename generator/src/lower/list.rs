@@ -1,9 +1,9 @@
 //! The GET with which `terraform query` finds a resource's objects.
 
 use super::{Inputs, behaviour, data_source};
-use crate::config::DataSourceConfig;
 use crate::discover::{Family, Op, bodies, find_operation};
-use crate::normalise::Segment;
+use crate::facts::config::DataSourceConfig;
+use crate::openapi::normalise::Segment;
 use crate::spec::{Flag, List, Names, Operation, Place, Resource, Source};
 
 /// None unless every part of an object's identity is an argument of the list or is in its items.

@@ -23,10 +23,10 @@ pub use evident::{is_assigned, is_credential};
 pub use provider::standard_settings;
 pub use validators::of_schema as validators_of;
 
-use crate::config::ConfigFile;
+use crate::base::problem::suggest;
 use crate::discover::{Call, Discovery, LeftOut, Reasons};
-use crate::normalise::Api;
-use crate::problem::suggest;
+use crate::facts::config::ConfigFile;
+use crate::openapi::normalise::Api;
 use crate::spec::{self, Attribute, Spec, Type};
 
 pub struct Lowered {
@@ -136,7 +136,7 @@ pub fn finish(file: &ConfigFile, spec: &mut Spec) {
     provider.address = config
         .address
         .clone()
-        .unwrap_or_else(|| crate::names::default_address(&provider.name));
+        .unwrap_or_else(|| crate::base::names::default_address(&provider.name));
     let is_part = |part: &str| {
         !part.is_empty()
             && part

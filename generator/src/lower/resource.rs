@@ -7,11 +7,11 @@ use super::attributes::{self, Sides};
 use super::binding::{Binder, Binding};
 use super::views::Views;
 use super::{Inputs, behaviour, evident, examples, key, list, overrides, write_only};
-use crate::config::ResourceConfig;
+use crate::base::names::{self, Taken};
 use crate::discover::bodies::{self, Body};
 use crate::discover::{Family, Op};
-use crate::names::{self, Taken};
-use crate::normalise::Form;
+use crate::facts::config::ResourceConfig;
+use crate::openapi::normalise::Form;
 use crate::spec::{
     self, Attribute, Creation, Encoding, Flag, Mode, Place, Resource, Source, plain_text,
 };

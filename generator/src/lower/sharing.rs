@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use crate::names::{self, Taken};
+use crate::base::names::{self, Taken};
 use crate::spec::{Attribute, Spec, Type};
 
 /// A smaller object reads better where it is used.

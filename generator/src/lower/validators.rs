@@ -2,7 +2,7 @@
 
 use regress::Regex;
 
-use crate::normalise::{Api, Schema};
+use crate::openapi::normalise::{Api, Schema};
 use crate::spec::{Type, Validator, plain_text};
 
 /// The constraints that apply to a value of type `of`. Those on its elements are not among them.

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::{Inputs, dotted};
+use crate::base::names::squash;
 use crate::discover::bodies::{self, Body};
 use crate::discover::{Family, Op};
-use crate::names::squash;
-use crate::normalise::{Api, Form};
+use crate::openapi::normalise::{Api, Form};
 use crate::spec::Encoding;
 
 #[derive(Default)]

@@ -6,10 +6,10 @@ use std::collections::HashSet;
 use serde_json::Value as Json;
 
 use super::{Attribute, FORMAT_VERSION, Operation, Source, Spec, Type};
-use crate::config::deserialize;
-use crate::load::Text;
-use crate::names;
-use crate::problem::{Problem, Problems, Result};
+use crate::base::names;
+use crate::base::problem::{Problem, Problems, Result};
+use crate::facts::config::deserialize;
+use crate::openapi::load::Text;
 
 pub fn read(text: &Text, tree: &Json) -> Result<Spec> {
     if tree["version"] != FORMAT_VERSION {

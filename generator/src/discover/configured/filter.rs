@@ -1,9 +1,9 @@
 //! `include` and `exclude`.
 
-use crate::config::{ConfigFile, Filter, matches};
+use crate::base::problem::suggest;
 use crate::discover::{Discovery, LeftOut, Op};
-use crate::normalise::Api;
-use crate::problem::suggest;
+use crate::facts::config::{ConfigFile, Filter, matches};
+use crate::openapi::normalise::Api;
 
 const FILTERED: &str = "`include` or `exclude` in the configuration leaves it out";
 

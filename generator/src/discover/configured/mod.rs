@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 
 use super::naming::{Candidate, Number, distinct};
 use super::{Family, Lookup, Op, bodies};
-use crate::config::{ConfigFile, ResourceConfig};
+use crate::base::names;
+use crate::base::problem::suggest;
+use crate::facts::config::{ConfigFile, ResourceConfig};
 use crate::history::{Lock, Published};
-use crate::names;
-use crate::normalise::Api;
-use crate::problem::suggest;
+use crate::openapi::normalise::Api;
 use crate::spec::Creation;
 pub use filter::{chosen_operations, filter_by_name};
 

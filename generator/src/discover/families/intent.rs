@@ -1,7 +1,7 @@
 //! What an operation's own words say that it does.
 
+use crate::base::names::{self, snake};
 use crate::discover::Op;
-use crate::names::{self, snake};
 
 /// The words of an operation's id and summary, or else the start of its description.
 fn words(operation: Op) -> Vec<String> {

@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 
 use super::bodies::{self, Body};
 use super::{Family, LeftOut, Op};
-use crate::names::{self, snake};
-use crate::normalise::{Api, Form};
+use crate::base::names::{self, snake};
+use crate::openapi::normalise::{Api, Form};
 use crate::spec::{Creation, Encoding, Place};
 use intent::{creates, is_action};
 

@@ -11,8 +11,8 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::{Inputs, evident, examples};
-use crate::names::{self, Taken, squash};
-use crate::normalise::{Api, Form, Handle, Schema};
+use crate::base::names::{self, Taken, squash};
+use crate::openapi::normalise::{Api, Form, Handle, Schema};
 use crate::spec::{Attribute, Flag, Mode, Type, Undeclared, Validator};
 
 /// How many inputs and outputs one resource may have before its deepest objects become JSON.

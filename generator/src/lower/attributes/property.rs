@@ -1,9 +1,9 @@
 //! One property: its name on each side, and who may write it.
 
 use super::{Builder, Properties, Sides};
+use crate::base::names::{self, squash};
 use crate::lower::evident;
-use crate::names::{self, squash};
-use crate::normalise::{Form, Handle, Schema};
+use crate::openapi::normalise::{Form, Handle, Schema};
 use crate::spec::{Attribute, Flag, Mode, Type};
 use std::collections::HashSet;
 use std::rc::Rc;

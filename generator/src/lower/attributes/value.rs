@@ -2,7 +2,7 @@
 
 use super::{Builder, Scope, Sides};
 use crate::lower::validators;
-use crate::normalise::{Form, Schema};
+use crate::openapi::normalise::{Form, Schema};
 use crate::spec::{Attribute, Flag, Type, Validator};
 use std::rc::Rc;
 

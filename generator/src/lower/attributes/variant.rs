@@ -1,9 +1,9 @@
 //! The alternatives of a union, each as one child.
 
 use super::{Builder, DEEPEST, Scope, Sides};
+use crate::base::names::{self, squash};
 use crate::lower::evident;
-use crate::names::{self, squash};
-use crate::normalise::{Schema, Variant};
+use crate::openapi::normalise::{Schema, Variant};
 use crate::spec::{Attribute, Flag, Mode, Tag, Type};
 use std::collections::HashSet;
 use std::rc::Rc;

@@ -8,9 +8,9 @@ use std::collections::HashMap;
 
 use super::attributes::{self, Sides};
 use super::{Inputs, dotted, evident, overrides};
+use crate::base::names::{self, Taken};
 use crate::discover::{Family, Op};
-use crate::names::{self, Taken};
-use crate::normalise::Parameter;
+use crate::openapi::normalise::Parameter;
 use crate::spec::{self, Attribute, Flag, Mode, Names, Place, Source, Type};
 use own::own_parameter;
 pub use parameter::{constant, is_handled_elsewhere, paging_constant, parameter_name};
@@ -178,7 +178,7 @@ impl<'d> Binder<'_, 'd> {
         for (name, path) in family.config.iter().flat_map(|config| &config.parameters) {
             let steps = ["resources", &family.name, "parameters", name];
             let Some((_, first)) = all().find(|(_, parameter)| parameter.name == name) else {
-                let remedy = crate::problem::suggest(
+                let remedy = crate::base::problem::suggest(
                     name,
                     all().map(|(_, parameter)| parameter.name),
                     "`tfsmith explain` shows its operations",

@@ -1,10 +1,10 @@
 //! Binds the parameters of the other operations, once the item's path is bound.
 
 use super::{Binder, constant, in_path, is_handled_elsewhere, paging_constant, parameter_name};
+use crate::base::names::{self, squash};
 use crate::discover::{Family, Op, paging};
 use crate::lower::evident;
-use crate::names::{self, squash};
-use crate::normalise::Parameter;
+use crate::openapi::normalise::Parameter;
 use crate::spec::{Flag, Mode, Place, Source};
 
 impl<'d> Binder<'_, 'd> {

@@ -1,11 +1,11 @@
 //! Binds the parameter that tells an object from its siblings.
 
 use super::{Binder, in_path, parameter_name};
+use crate::base::names::{self, Taken};
 use crate::discover::{Family, Op, bodies};
 use crate::lower::key::{self, Sought};
 use crate::lower::overrides;
-use crate::names::{self, Taken};
-use crate::normalise::Parameter;
+use crate::openapi::normalise::Parameter;
 use crate::spec::{Attribute, Flag, Mode, Names, Place, Source, Type};
 
 impl<'d> Binder<'_, 'd> {

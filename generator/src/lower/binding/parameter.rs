@@ -1,9 +1,9 @@
 //! What a parameter says by itself: its name, and whether it needs an argument at all.
 
+use crate::base::names::{self, squash};
 use crate::discover::{Op, paging};
 use crate::lower::Inputs;
-use crate::names::{self, squash};
-use crate::normalise::{Api, Form, Parameter, Segment};
+use crate::openapi::normalise::{Api, Form, Parameter, Segment};
 use crate::spec::{Place, Source, plain_text};
 
 /// A parent's parameter as an attribute's name. `{id}` after `/teams` is `team_id`.

@@ -1,7 +1,7 @@
 //! What the configuration changes in one attribute alone.
 
 use super::{each_descendant, resolve};
-use crate::config::{AttributeConfig, TypeName};
+use crate::facts::config::{AttributeConfig, TypeName};
 use crate::lower::{dotted, evident};
 use crate::spec::{Attribute, Flag, Mode, Type};
 

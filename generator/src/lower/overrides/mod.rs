@@ -6,9 +6,11 @@ use indexmap::IndexMap;
 
 use super::dotted;
 use super::resource::reserved_renames;
-use crate::config::{AttributeConfig, CallConfig, ConfigFile, DataSourceConfig, ResourceConfig};
-use crate::names;
-use crate::problem::suggest;
+use crate::base::names;
+use crate::base::problem::suggest;
+use crate::facts::config::{
+    AttributeConfig, CallConfig, ConfigFile, DataSourceConfig, ResourceConfig,
+};
 use crate::spec::{
     Action, Attribute, Constant, DataSource, Ephemeral, Flag, Mode, Names, Operation, Resource,
     Source, Type, Validator, plain_text,

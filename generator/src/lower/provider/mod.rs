@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 
 use super::attributes::{self, Sides};
 use super::{Inputs, dotted, evident, overrides};
-use crate::names::{self};
-use crate::normalise::Handle;
-use crate::problem::suggest;
+use crate::base::names::{self};
+use crate::base::problem::suggest;
+use crate::openapi::normalise::Handle;
 use crate::spec::{Attribute, Flag, Mode, Provider, Scheme, Setting, Spec, Type};
 use security::{lower_security, schemes};
 
@@ -225,7 +225,7 @@ fn hashicorp_settings(inputs: Inputs) -> Vec<Setting> {
     else {
         return Vec::new();
     };
-    let Some(node) = crate::load::target(&inputs.api.document.tree, reference) else {
+    let Some(node) = crate::openapi::load::target(&inputs.api.document.tree, reference) else {
         inputs.file.reject(
             &["provider", "schema_ref"],
             format!("`{reference}` leads nowhere in the document"),

@@ -1,9 +1,9 @@
 //! The document's security schemes, and which operations use them.
 
 use super::DESCRIPTIONS;
+use crate::base::names::{self, squash};
+use crate::base::problem::suggest;
 use crate::lower::Inputs;
-use crate::names::{self, squash};
-use crate::problem::suggest;
 use crate::spec::{Names, Place, Provider, Scheme, Spec};
 use openapiv3::{APIKeyLocation, SecurityScheme};
 use std::collections::BTreeMap;

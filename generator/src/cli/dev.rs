@@ -1,0 +1,63 @@
+use std::ffi::OsString;
+use std::process::{Command, ExitCode};
+
+use super::{print, shell_word};
+use crate::base::problem::{Problem, Result};
+use crate::project::{Choice, Project};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Your own CLI configuration is never changed.\n\nExamples:\n  eval \"$(tfsmith dev)\"            for the rest of this shell\n  tfsmith dev -- terraform apply   for one command"
+)]
+pub struct Dev {
+    #[command(flatten)]
+    project: Choice,
+    /// Build with optimisations
+    #[arg(long)]
+    release: bool,
+    /// A command to run with the provider. Without one, the line that sets up a shell is printed
+    #[arg(last = true)]
+    command: Vec<OsString>,
+}
+
+impl Dev {
+    pub fn run(self) -> Result<ExitCode> {
+        let project = self.project.open()?;
+        let settings = project.override_with(&project.build(self.release)?)?;
+        let Project { name, address, .. } = project;
+        let Some((program, arguments)) = self.command.split_first() else {
+            eprintln!(
+                "Built terraform-provider-{name}. It needs no `terraform init`; require it with:\n"
+            );
+            eprintln!(
+                "  terraform {{\n    required_providers {{\n      {name} = {{ source = \"{address}\" }}\n    }}\n  }}\n"
+            );
+            let settings = settings.to_string_lossy();
+            return print(&match cfg!(windows) {
+                true => format!(
+                    "$env:TF_CLI_CONFIG_FILE = '{}'\n",
+                    settings.replace('\'', "''")
+                ),
+                false => format!("export TF_CLI_CONFIG_FILE={}\n", shell_word(&settings)),
+            });
+        };
+        let mut command = Command::new(program);
+        command.args(arguments).env("TF_CLI_CONFIG_FILE", &settings);
+        hand_over(command).map_err(|error| {
+            Problem::new(
+                program.display(),
+                format!("cannot be run: {error}"),
+                "check that it is installed and on PATH",
+            )
+            .into()
+        })
+    }
+}
+
+/// Becomes the command where that is possible, so that Ctrl-C is its alone to handle.
+fn hand_over(mut command: Command) -> std::io::Result<ExitCode> {
+    #[cfg(unix)]
+    return Err(std::os::unix::process::CommandExt::exec(&mut command));
+    #[cfg(not(unix))]
+    return Ok(ExitCode::from(command.status()?.code().unwrap_or(1) as u8));
+}

@@ -1,0 +1,146 @@
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use serde_json::json;
+
+use super::{print, show_warnings};
+use crate::base::problem::{Problem, Problems, Result, printable};
+use crate::facts::config::ConfigFile;
+use crate::history::{self, Difference, Lock};
+use crate::openapi::load::{Location, Text};
+use crate::pipeline::{Input, is_code_specification};
+use crate::spec;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tfsmith diff v1/openapi.json v2/openapi.json\n  git show v1.2.0:tfsmith.lock | tfsmith diff - tfsmith.lock --format markdown"
+)]
+pub struct Diff {
+    /// An OpenAPI document, a provider code specification or a tfsmith.lock
+    old: PathBuf,
+    /// The same, or another of these
+    new: PathBuf,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// The provider's name [default: from the old document's title]
+    #[arg(long)]
+    name: Option<String>,
+    /// It applies to both documents [default: ./tfsmith.yaml, if it exists]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Markdown,
+    Json,
+}
+
+struct Side {
+    lock: Lock,
+    is_document: bool,
+}
+
+impl Diff {
+    pub fn run(self) -> Result<ExitCode> {
+        let file = ConfigFile::find(self.config.as_deref(), &mut Vec::new())?;
+        let old = self.read(&file, &self.old, None)?;
+        let new = self.read(&file, &self.new, Some(&old.lock))?;
+        let unused = if self.config.is_some() && !old.is_document && !new.is_document {
+            Some((
+                "--config",
+                "has no use when neither side is an OpenAPI document".to_owned(),
+            ))
+        } else if self
+            .name
+            .as_ref()
+            .is_some_and(|name| *name != old.lock.provider)
+        {
+            Some((
+                "--name",
+                format!("is not the lock's provider, `{}`", old.lock.provider),
+            ))
+        } else {
+            None
+        };
+        if let Some((flag, fault)) = unused {
+            return Err(Problems::usage(Problem::new(flag, fault, "leave it out")));
+        }
+        let mut differences = history::compare(&old.lock, &new.lock);
+        if !old.lock.knows_behaviour() || !new.lock.knows_behaviour() {
+            show_warnings(&[Problem::new(
+                history::FILE_NAME,
+                "has format version 1, so validators, defaults and writes are not compared",
+                "give that version's provider_code_spec.json to compare them too",
+            )]);
+        }
+        differences.sort_by_key(|difference| !difference.breaking);
+        let raise = match differences.first() {
+            Some(Difference { breaking: true, .. }) => "major",
+            Some(_) => "minor",
+            None => "patch",
+        };
+        if self.format == Format::Json {
+            return print(&spec::to_text(
+                &json!({ "raise": raise, "changes": differences }),
+            ));
+        }
+        let mut text = String::new();
+        for group in differences.chunk_by(|a, b| a.breaking == b.breaking) {
+            let title = if group[0].breaking {
+                "Breaking changes"
+            } else {
+                "Other changes"
+            };
+            let (head, bullet) = if self.format == Format::Markdown {
+                (format!("## {title}\n"), "-")
+            } else {
+                (format!("{title}:"), " ")
+            };
+            _ = writeln!(text, "{head}");
+            group
+                .iter()
+                .for_each(|difference| _ = writeln!(text, "{bullet} {difference}"));
+            text.push('\n');
+        }
+        let same = if differences.is_empty() {
+            "The schemas are the same. "
+        } else {
+            ""
+        };
+        print(&printable(&format!(
+            "{text}{same}Raise the {raise} version number.\n"
+        )))
+    }
+
+    /// The new side keeps the old one's names, as `gen` would.
+    fn read(&self, file: &ConfigFile, path: &Path, earlier: Option<&Lock>) -> Result<Side> {
+        let text = Text::read(&Location::new(path, Path::new("")))?;
+        let tree = text.parse(&mut Vec::new())?;
+        if tree["tfsmith"].is_string() {
+            return Lock::parse(&text, &tree).map(|lock| Side {
+                lock,
+                is_document: false,
+            });
+        }
+        // A code specification had its configuration applied when it was made.
+        let (is_document, none) = (!is_code_specification(&tree), ConfigFile::default());
+        let name = earlier
+            .map(|lock| lock.provider.clone())
+            .or(self.name.clone())
+            .or(file.config.name.clone().filter(|_| !is_document));
+        let input = Input {
+            name,
+            history: earlier.cloned(),
+            ..Input::default()
+        };
+        let file = if is_document { file } else { &none };
+        let build = input.build_from(file, &text, tree, None, Vec::new())?;
+        Ok(Side {
+            lock: Lock::of(&build.spec),
+            is_document,
+        })
+    }
+}

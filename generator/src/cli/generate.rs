@@ -1,0 +1,270 @@
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::{count, output, print, shell_word, show_warnings};
+use crate::base::problem::{Problem, Problems, Result};
+use crate::history::{self, Kind, Lock};
+use crate::openapi::load::Location;
+use crate::output::write::{self, Changes};
+use crate::output::{emit, report};
+use crate::pipeline::{Build, Input};
+use crate::spec::{self, Change, Upgrade};
+
+const MOST_NAMES: usize = 6;
+
+#[derive(clap::Args, Default)]
+#[command(
+    after_help = "Examples:\n  tfsmith gen openapi.json --name acme\n  tfsmith gen            with a tfsmith.yaml\n  tfsmith gen --check    in CI"
+)]
+pub struct Gen {
+    #[command(flatten)]
+    pub(super) input: Input,
+    /// The crate's folder [default: terraform-provider-NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Also write, as JSON, what became of each operation
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Leave the crate alone, and fail if it is out of date
+    #[arg(long)]
+    check: bool,
+    /// Go on although users' configurations may have to change
+    #[arg(long)]
+    pub(super) accept_breaking: bool,
+    /// An upgrade cannot be written before its hook file exists, so it is not demanded yet.
+    #[arg(skip)]
+    pub(super) is_adding_hook: bool,
+}
+
+impl Gen {
+    pub fn run(self) -> Result<ExitCode> {
+        let build = self.input.build(self.out.as_deref())?;
+        show_warnings(&build.warnings);
+        print(&self.write(&build)?)
+    }
+
+    /// Writes or checks the crate, and returns what to tell the user.
+    pub(super) fn write(&self, build: &Build) -> Result<String> {
+        Problems::check(Vec::from_iter(build.lock.taken.clone()))?;
+        let files = emit::emit(&build.spec, &write::taken_over(&build.out)?)?;
+        if let Some(report) = &self.report {
+            let written = files.keys().map(|name| build.out.join(name));
+            let in_use: Vec<_> = written.chain(build.inputs.iter().cloned()).collect();
+            output::check("--report", report, &in_use)?;
+        }
+        let mut changes = Changes::for_crate(&build.out, files, editable_input(build))?;
+        let lock = Lock::of(&build.spec);
+        changes.add(build.lock.path.clone(), lock.to_text())?;
+        changes.removals.extend(build.lock.superseded.clone());
+        let held = self.hold(build, &lock);
+        if self.check {
+            self.write_report(build)?;
+            let stale = changes
+                .writes
+                .iter()
+                .map(|(path, _)| (path, "is out of date"))
+                .chain(
+                    changes
+                        .removals
+                        .iter()
+                        .map(|path| (path, "is no longer generated")),
+                );
+            Problems::check(
+                stale
+                    .map(|(path, fault)| {
+                        Problem::new(
+                            path.display(),
+                            fault,
+                            "run `tfsmith gen` and commit the result",
+                        )
+                    })
+                    .chain(held)
+                    .collect(),
+            )?;
+            return Ok(format!("{} is up to date.\n", build.out.display()));
+        }
+        Problems::check(held)?;
+        changes.apply()?;
+        self.write_report(build)?;
+        Ok(self.summary(build, &changes))
+    }
+
+    /// What would break users unannounced, or leave their state unreadable.
+    fn hold(&self, build: &Build, lock: &Lock) -> Vec<Problem> {
+        let place = build.lock.path.display();
+        let differences = match build.published.version {
+            0 => Vec::new(),
+            _ => history::compare(&build.published, lock),
+        };
+        // A secret must not stay in the open while someone decides on a version number.
+        let (hidden, breaking): (Vec<_>, Vec<_>) = differences
+            .into_iter()
+            .filter(|change| change.breaking)
+            .partition(|change| change.kind == Kind::MadeSensitive);
+        let remedy =
+            "an output that shows it now needs `sensitive = true`; tell the provider's users";
+        let hidden = hidden
+            .iter()
+            .map(|change| Problem::new(&place, change, remedy));
+        show_warnings(&hidden.collect::<Vec<_>>());
+
+        let mut held = Vec::new();
+        if !self.accept_breaking && !breaking.is_empty() {
+            let lines: Vec<_> = breaking.iter().map(ToString::to_string).collect();
+            held.push(Problem::new(
+                &place,
+                format!(
+                    "{} with what was published:\n    {}",
+                    count(lines.len(), "break"),
+                    lines.join("\n    ")
+                ),
+                "pass --accept-breaking to go on, and raise the major version number",
+            ));
+        }
+        match self.is_adding_hook {
+            true => show_warnings(&missing_upgrades(build)),
+            false => held.extend(missing_upgrades(build)),
+        }
+        held
+    }
+
+    fn write_report(&self, build: &Build) -> Result<()> {
+        let report = || {
+            spec::to_text(&report::report(
+                &build.spec,
+                &build.skipped,
+                &build.warnings,
+            ))
+        };
+        self.report
+            .as_ref()
+            .map_or(Ok(()), |path| write::file(path, &report()))
+    }
+
+    fn summary(&self, build: &Build, changes: &Changes) -> String {
+        let Build {
+            spec, out, skipped, ..
+        } = build;
+        let name = &spec.provider.name;
+        let changed = count(changes.writes.len() + changes.removals.len(), "file");
+        let mut text = format!(
+            "Generated terraform-provider-{name} in {} ({changed} changed).\n",
+            out.display()
+        );
+        let resources: Vec<_> = spec
+            .resources
+            .iter()
+            .map(|resource| &resource.name)
+            .collect();
+        let sources: Vec<_> = spec
+            .data_sources
+            .iter()
+            .map(|source| &source.name)
+            .collect();
+        let leases = spec
+            .ephemeral_resources
+            .iter()
+            .map(|lease| &lease.name)
+            .collect();
+        let actions = spec.actions.iter().map(|action| &action.name).collect();
+        let all = [
+            ("resource", resources),
+            ("data source", sources),
+            ("ephemeral resource", leases),
+            ("action", actions),
+        ];
+        for (noun, names) in all
+            .into_iter()
+            .filter(|(noun, names)| *noun == "resource" || !names.is_empty())
+        {
+            let shown: Vec<_> = names
+                .iter()
+                .take(MOST_NAMES)
+                .map(|own| format!("{name}_{own}"))
+                .collect();
+            let (colon, more) = (
+                if names.is_empty() { "" } else { ": " },
+                if names.len() > MOST_NAMES {
+                    ", ..."
+                } else {
+                    ""
+                },
+            );
+            _ = writeln!(
+                text,
+                "  {}{colon}{}{more}",
+                count(names.len(), noun),
+                shown.join(", ")
+            );
+        }
+        if !skipped.is_empty() {
+            _ = writeln!(text, "  {} left out", count(skipped.len(), "operation"));
+        }
+        let word = |path: &std::path::Path| shell_word(&path.to_string_lossy());
+        let document = self
+            .input
+            .spec
+            .as_ref()
+            .filter(|_| matches!(build.source, Location::File(_)))
+            .map(|path| format!(" --spec {}", word(path)));
+        let config = self
+            .input
+            .config
+            .as_ref()
+            .map(|path| format!(" --config {}", word(path)));
+        _ = write!(
+            text,
+            "\nTo see what was inferred, and why:\n  tfsmith explain{}{}\n",
+            document.unwrap_or_default(),
+            config.unwrap_or_default()
+        );
+        _ = write!(
+            text,
+            "To build it, and point Terraform in this shell at it:\n  eval \"$(tfsmith dev --crate {})\"\n",
+            word(out)
+        );
+        text
+    }
+}
+
+/// A code specification of tfsmith's may be edited in the crate, and generated from where it lies.
+fn editable_input(build: &Build) -> Option<&std::path::Path> {
+    match &build.source {
+        Location::File(path) if build.is_own_format => Some(path),
+        _ => None,
+    }
+}
+
+/// The conversions of state that only a hook can make, and that none does.
+fn missing_upgrades(build: &Build) -> Vec<Problem> {
+    let mut missing = Vec::new();
+    for resource in &build.spec.resources {
+        let (name, file) = (&resource.name, emit::hook_file(&resource.name, false));
+        for Upgrade { from, changes } in &resource.upgrades {
+            for change in changes {
+                let Change::Hook(path) = change else { continue };
+                let attribute = path
+                    .iter()
+                    .rfind(|step| *step != "*")
+                    .map_or("", String::as_str);
+                let source = std::fs::read_to_string(build.out.join(&file)).unwrap_or_default();
+                let remedy = match resource.hooks {
+                    true if history::hook::upgrades(&source, attribute) => continue,
+                    true => format!(
+                        "set it in `upgrade` in {file}, which `tfsmith hook {name} --accept-breaking` creates"
+                    ),
+                    false => format!(
+                        "run `tfsmith hook {name} --accept-breaking`, and set it in `upgrade` in {file}"
+                    ),
+                };
+                let message = format!(
+                    "state of `{name}` at version {from} has no `{}` that tfsmith can convert",
+                    path.join(".")
+                );
+                missing.push(Problem::new(build.lock.path.display(), message, remedy));
+            }
+        }
+    }
+    missing
+}

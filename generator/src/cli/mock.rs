@@ -1,0 +1,53 @@
+use std::process::ExitCode;
+
+use super::print;
+use crate::base::names;
+use crate::base::problem::{Problem, Result};
+use crate::openapi::load::Document;
+use crate::pipeline::{Build, Input};
+use crate::tools::mock;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "It keeps objects in memory, and takes any credentials.\n\nExample:\n  tfsmith mock openapi.json --port 8080"
+)]
+pub struct Mock {
+    #[command(flatten)]
+    input: Input,
+    /// [default: any that is free]
+    #[arg(long, default_value_t = 0, hide_default_value = true)]
+    port: u16,
+}
+
+impl Mock {
+    pub fn run(self) -> Result<ExitCode> {
+        let mut build = self.input.build(None)?;
+        let (document, provider) = (document_of(&mut build)?, &build.spec.provider);
+        let endpoint = provider
+            .settings
+            .iter()
+            .find(|setting| setting.role == "endpoint");
+        let variable = names::variable(
+            &provider.name,
+            endpoint.map_or("endpoint", |setting| &setting.attribute.name),
+        );
+        let (address, server) = mock::start(document, build.spec, self.port, true)?;
+        eprintln!("Serving until Ctrl-C. Point the provider at it with:");
+        print(&format!("export {variable}=http://{address}\n"))?;
+        Ok(if server.join().is_ok() {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
+    }
+}
+
+pub(super) fn document_of(build: &mut Build) -> Result<Document, Problem> {
+    build.document.take().ok_or_else(|| {
+        Problem::new(
+            &build.source,
+            "is a provider code specification",
+            "a mock needs the OpenAPI document",
+        )
+    })
+}

@@ -1,0 +1,103 @@
+//! One module for each command.
+
+mod dev;
+mod diff;
+mod docs;
+mod explain;
+mod generate;
+mod hook;
+mod init;
+mod lock;
+mod mock;
+mod new;
+mod output;
+mod package;
+mod spec;
+mod test;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+pub use dev::Dev;
+pub use diff::Diff;
+pub use docs::Docs;
+pub use explain::Explain;
+pub use generate::Gen;
+pub use hook::Hook;
+pub use init::Init;
+pub use lock::Lock;
+pub use mock::Mock;
+pub use new::New;
+pub use package::Package;
+pub use spec::Spec;
+pub use test::Test;
+
+use crate::base::problem::{Problem, Problems, Result};
+
+const MOST_WARNINGS: usize = 8;
+/// Stages recurse as deep as a document nests, which is more than Windows gives a main thread.
+pub(crate) const STACK: usize = 64 << 20;
+
+/// Runs a command, prints its errors, and gives the exit status.
+pub fn finish(command: impl FnOnce() -> Result<ExitCode> + Send) -> ExitCode {
+    let result = std::thread::scope(|scope| {
+        match std::thread::Builder::new()
+            .stack_size(STACK)
+            .spawn_scoped(scope, command)
+        {
+            Ok(thread) => thread
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(error) => Err(Problem::new(
+                "tfsmith",
+                format!("cannot start a thread: {error}"),
+                "free some memory",
+            )
+            .into()),
+        }
+    });
+    result.unwrap_or_else(|Problems { all, usage }| {
+        all.iter().for_each(|problem| eprintln!("error: {problem}"));
+        ExitCode::from(if usage { 2 } else { 1 })
+    })
+}
+
+fn show_warnings(warnings: &[Problem]) {
+    warnings
+        .iter()
+        .take(MOST_WARNINGS)
+        .for_each(|warning| eprintln!("warning: {warning}"));
+    if warnings.len() > MOST_WARNINGS {
+        eprintln!(
+            "warning: and {} more; `tfsmith gen --report FILE` lists them all",
+            warnings.len() - MOST_WARNINGS
+        );
+    }
+}
+
+/// Unlike `print!`, this does not panic when the reader has gone, as `head` does.
+pub fn print(text: &str) -> Result<ExitCode> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Problem::io("standard output".as_ref(), "be written", &error).into())
+        }
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+/// `1 resource`, `2 resources`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A word as a POSIX shell needs it.
+fn shell_word(word: &str) -> String {
+    let is_plain = word
+        .chars()
+        .all(|c| c.is_alphanumeric() || "/._-:".contains(c));
+    if is_plain {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,233 @@
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use semver::Version;
+
+use super::{print, shell_word, show_warnings};
+use crate::base::problem::{Problem, Problems, Result};
+use crate::output::sample::hcl;
+use crate::project::{Choice, Project};
+use crate::tools::release::publish::Release;
+use crate::tools::release::sign::Signer;
+use crate::tools::release::{Address, Archive, Platform, build, executable, lock_file, publish};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tfsmith package --key releases@example.com\n  tfsmith package --target linux_amd64 --target darwin_arm64\n  tfsmith package --address example.com/acme/shop --version 1.2.0 --binary linux_amd64=build/provider"
+)]
+pub struct Package {
+    #[command(flatten)]
+    project: Choice,
+    /// The package folder. Versions that are in it stay
+    #[arg(long, value_name = "DIR", default_value = "dist")]
+    out: PathBuf,
+    /// [default: the crate's]
+    #[arg(long, value_name = "HOST/NAMESPACE/NAME")]
+    address: Option<Address>,
+    /// [default: the crate's]
+    #[arg(long, value_name = "V", value_parser = |text: &str| Version::parse(text.trim_start_matches('v')))]
+    version: Option<Version>,
+    /// A platform to build for; may be repeated [default: those that can be built of linux and darwin on amd64 and arm64, and windows_amd64]
+    #[arg(long, value_name = "OS_ARCH")]
+    target: Vec<Platform>,
+    /// A binary that was built elsewhere; may be repeated. Nothing is then built but any --target
+    #[arg(long, value_name = "OS_ARCH=FILE", value_parser = binary)]
+    binary: Vec<(Platform, PathBuf)>,
+    /// The GPG key to sign with. Its passphrase may be in TFSMITH_GPG_PASSPHRASE
+    #[arg(long, env = "TFSMITH_GPG_KEY")]
+    key: Option<String>,
+}
+
+fn binary(text: &str) -> Result<(Platform, PathBuf), String> {
+    let (platform, path) = text.split_once('=').ok_or("write it as OS_ARCH=FILE")?;
+    Ok((platform.parse()?, path.into()))
+}
+
+impl Package {
+    pub fn run(self) -> Result<ExitCode> {
+        let builds = self.binary.is_empty() || !self.target.is_empty();
+        let project = (builds
+            || self.address.is_none()
+            || self.version.is_none()
+            || self.project.folder.is_some())
+        .then(|| self.project.open())
+        .transpose()?;
+        let (address, version) = self.identity(project.as_ref())?;
+        let signer = self
+            .key
+            .as_deref()
+            .filter(|key| !key.is_empty())
+            .map(Signer::new)
+            .transpose()?;
+        let mut warnings = Vec::new();
+        let mut binaries = self.binary.clone();
+        if let Some(project) = project.as_ref().filter(|_| builds) {
+            binaries.extend(self.build(project, &mut warnings)?);
+        }
+
+        let mut archives = BTreeMap::new();
+        for (platform, path) in binaries {
+            let name = format!(
+                "terraform-provider-{}_v{version}{}",
+                address.name,
+                if platform.os == "windows" { ".exe" } else { "" }
+            );
+            let bytes =
+                std::fs::read(&path).map_err(|error| Problem::io(&path, "be read", &error))?;
+            let second = || format!("is a second binary for {platform}");
+            let fault = executable::fault(&bytes, &platform)
+                .or_else(|| archives.contains_key(&platform).then(second));
+            if let Some(fault) = fault {
+                let remedy = "give each platform the one binary that was built for it";
+                return Err(Problem::new(path.display(), fault, remedy).into());
+            }
+            archives.insert(
+                platform,
+                Archive::pack(&name, &bytes)
+                    .map_err(|error| Problem::io(&path, "be packed", &error))?,
+            );
+        }
+        let release = Release {
+            address,
+            version,
+            archives,
+        };
+        let was_signed =
+            publish::manifest_hash(&self.out, &release.address, &release.version).is_some();
+        release.publish(&self.out, signer.as_ref())?;
+
+        match &signer {
+            Some(_) if was_signed => warnings.push(Problem::new(
+                "--key",
+                "is not used, since this version is signed already",
+                "to sign with another key, raise the version or use a new --out",
+            )),
+            None => warnings.push(Problem::new(
+                "--key",
+                "is not given, so nothing is signed and no registry is written",
+                "mirrors need no signature; a registry does",
+            )),
+            Some(signer) if !signer.is_rsa_or_dsa => warnings.push(Problem::new(
+                "--key",
+                "is neither RSA nor DSA",
+                "both CLIs accept it, but HashiCorp's public registry does not",
+            )),
+            Some(_) => {}
+        }
+        show_warnings(&warnings);
+        print(&summary(&release, &self.out, signer.is_some()))
+    }
+
+    fn identity(&self, project: Option<&Project>) -> Result<(Address, Version), Problem> {
+        let missing = |flag: &str| {
+            Problem::new(
+                flag,
+                "is not given, and the crate has no valid one",
+                format!("pass {flag}"),
+            )
+        };
+        let address = self
+            .address
+            .clone()
+            .or_else(|| project?.address.parse().ok())
+            .ok_or_else(|| missing("--address"))?;
+        let version = self
+            .version
+            .clone()
+            .or_else(|| project?.version.as_ref()?.parse().ok())
+            .ok_or_else(|| missing("--version"))?;
+        match project.filter(|project| project.name != address.name) {
+            Some(Project { name, .. }) => Err(Problem::new(
+                "--address",
+                format!(
+                    "names `{}`, but the crate's provider is `{name}`",
+                    address.name
+                ),
+                format!("end it in /{name}"),
+            )),
+            None => Ok((address, version)),
+        }
+    }
+
+    /// A usual platform with no toolchain is a warning. One that was asked for is an error.
+    fn build(
+        &self,
+        project: &Project,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Vec<(Platform, PathBuf)>> {
+        let mut platforms = if self.target.is_empty() {
+            build::USUAL.iter().flat_map(|name| name.parse()).collect()
+        } else {
+            self.target.clone()
+        };
+        platforms.sort();
+        platforms.dedup();
+        let mut commands = Vec::new();
+        for platform in platforms {
+            commands.extend(
+                build::command(project, &platform)
+                    .map(|command| (platform, command))
+                    .map_err(|problem| warnings.push(problem)),
+            );
+        }
+        if commands.is_empty() || !self.target.is_empty() {
+            Problems::check(std::mem::take(warnings))?;
+        }
+        let (total, mut binaries) = (commands.len(), Vec::new());
+        for (index, (platform, command)) in commands.into_iter().enumerate() {
+            eprintln!("[{}/{total}] Building {platform}", index + 1);
+            binaries.push((
+                platform.clone(),
+                build::binary(project, &platform, command)?,
+            ));
+        }
+        Ok(binaries)
+    }
+}
+
+fn summary(
+    Release {
+        address,
+        version,
+        archives,
+    }: &Release,
+    out: &Path,
+    is_signed: bool,
+) -> String {
+    let platforms: Vec<_> = archives.keys().map(ToString::to_string).collect();
+    let mirror = hcl::quoted(
+        &std::path::absolute(out.join("mirror"))
+            .unwrap_or_default()
+            .to_string_lossy(),
+    );
+    let registry = if is_signed {
+        format!("  registry/   serve it at https://{}/\n", address.host)
+    } else {
+        String::new()
+    };
+    let (folder, lock) = (shell_word(&out.to_string_lossy()), lock_file::FILE_NAME);
+    format!(
+        "Packaged {address} {version} for {} in {folder}:
+  release/{version}/   the assets of a release
+  mirror/     a filesystem mirror, or served over HTTPS a network mirror
+{registry}  {lock}   with the checksums of every platform
+
+To install from the mirror, put this in ~/.terraformrc or ~/.tofurc:
+
+  provider_installation {{
+    filesystem_mirror {{
+      path    = {mirror}
+      include = [\"{address}\"]
+    }}
+    direct {{
+      exclude = [\"{address}\"]
+    }}
+  }}
+
+Then, in each root module that uses it:
+  tfsmith lock --from {folder}
+",
+        platforms.join(", ")
+    )
+}

@@ -1,0 +1,51 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::{output, print, show_warnings};
+use crate::base::problem::Result;
+use crate::facts::hashicorp;
+use crate::output::write;
+use crate::pipeline::Input;
+use crate::spec;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  tfsmith spec openapi.json --format hashicorp --out provider_code_spec.json"
+)]
+pub struct Spec {
+    #[command(flatten)]
+    input: Input,
+    #[arg(long, value_enum, default_value_t = Format::Tfsmith)]
+    format: Format,
+    /// [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Everything that `tfsmith gen` needs
+    Tfsmith,
+    /// The schemas alone, as HashiCorp's Provider Code Specification 0.1
+    Hashicorp,
+}
+
+impl Spec {
+    pub fn run(self) -> Result<ExitCode> {
+        let build = self.input.build(None)?;
+        show_warnings(&build.warnings);
+        if let Some(path) = &self.out {
+            output::check("--out", path, &build.inputs)?;
+        }
+        let text = match self.format {
+            Format::Tfsmith => spec::to_text(&build.spec),
+            Format::Hashicorp => spec::to_text(&hashicorp::export(&build.spec)),
+        };
+        // The process is about to end, which frees a large document far sooner.
+        std::mem::forget(build);
+        match &self.out {
+            Some(path) => write::file(path, &text).map(|()| ExitCode::SUCCESS),
+            None => print(&text),
+        }
+    }
+}

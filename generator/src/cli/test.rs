@@ -1,0 +1,179 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::{count, mock::document_of, output, print};
+use crate::base::names;
+use crate::base::problem::{Problem, Problems, Result, printable};
+use crate::output::write;
+use crate::pipeline::Input;
+use crate::project::Choice;
+use crate::spec::{Spec, Type};
+use crate::tools::acceptance::{self, Case, Cli, Verdict};
+use crate::tools::mock;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Each resource's example is created, planned, updated, imported and destroyed. To change what is\ntested, edit it under examples/resources/ in the crate.\n\nExamples:\n  tfsmith test\n  tfsmith test order --junit results.xml\n  ACME_TOKEN=... tfsmith test --live"
+)]
+pub struct Test {
+    /// The resources to test, with their parents [default: all]
+    names: Vec<String>,
+    /// Use the real API, as the provider's variables in the environment name it
+    #[arg(long)]
+    live: bool,
+    /// With --live, do not ask first
+    #[arg(long, requires = "live")]
+    yes: bool,
+    /// A Terraform file to add, such as one with a provider block; may be repeated
+    #[arg(long = "with", value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// [default: terraform, or else tofu]
+    #[arg(long, value_name = "PROGRAM")]
+    cli: Option<PathBuf>,
+    #[command(flatten)]
+    project: Choice,
+    /// The OpenAPI document, for the mock [default: `spec` in tfsmith.yaml]
+    #[arg(long, conflicts_with = "live")]
+    spec: Option<PathBuf>,
+    /// [default: ./tfsmith.yaml, if it exists]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Test {
+    pub fn run(self) -> Result<ExitCode> {
+        if self.live && self.config.is_some() && self.project.folder.is_some() {
+            return Err(Problems::usage(Problem::new(
+                "--config",
+                "has no use with both --live and --crate",
+                "leave it out",
+            )));
+        }
+        let project = self.project.open_with(self.config.as_deref())?;
+        let spec = project.spec.as_ref().ok_or_else(|| {
+            Problem::new(
+                project.folder.display(),
+                "is written by hand",
+                "run `cargo test` in it",
+            )
+        })?;
+        let mut cases = acceptance::cases(spec, &project.folder, &self.names, self.live)?;
+        let check_junit = |inputs: &[PathBuf]| {
+            self.junit
+                .iter()
+                .try_for_each(|path| output::check("--junit", path, inputs))
+        };
+        check_junit(&self.files)?;
+        check_junit(self.config.as_slice())?;
+        let mut cli = Cli::find(self.cli.clone(), &self.files)?;
+        if !self.live {
+            let input = Input {
+                spec: self.spec.clone(),
+                config: self.config.clone(),
+                name: Some(project.name.clone()),
+                ..Input::default()
+            };
+            let mut build = input.build(Some(&project.folder))?;
+            check_junit(&build.inputs)?;
+            let document = document_of(&mut build)?;
+            let (address, _) = mock::start(document, spec.clone(), 0, false)?;
+            cli.environment
+                .extend(mock_settings(spec, &format!("http://{address}")));
+        }
+        let settings = project.override_with(&project.build(false)?)?;
+        cli.environment.push((
+            "TF_CLI_CONFIG_FILE".into(),
+            settings.to_string_lossy().into(),
+        ));
+        if self.live {
+            self.confirm(spec, &cases)?;
+        }
+
+        let leftovers = acceptance::run(spec, &cli, &mut cases);
+        print(&printable(&acceptance::table(spec, &cases)))?;
+        if let Some(path) = &self.junit {
+            write::file(path, &acceptance::junit(spec, &cases))?;
+        }
+        leftovers?;
+        let has_failed = cases
+            .iter()
+            .any(|case| matches!(case.verdict, Verdict::Failed(..) | Verdict::Open));
+        Ok(if has_failed {
+            ExitCode::FAILURE
+        } else {
+            ExitCode::SUCCESS
+        })
+    }
+
+    fn confirm(&self, spec: &Spec, cases: &[Case]) -> Result<(), Problem> {
+        let provider = &spec.provider;
+        let setting = provider
+            .settings
+            .iter()
+            .find(|setting| setting.role == "endpoint");
+        let from_environment = setting.and_then(|setting| {
+            std::env::var(names::variable(&provider.name, &setting.attribute.name)).ok()
+        });
+        let endpoint = from_environment
+            .or(provider.default_endpoint.clone())
+            .unwrap_or("the provider's endpoint".into());
+        let unless = if self.files.is_empty() {
+            ""
+        } else {
+            ", unless your files name another"
+        };
+        let open: Vec<_> = cases
+            .iter()
+            .filter(|case| case.verdict == Verdict::Open)
+            .collect();
+        eprintln!(
+            "{}",
+            printable(&format!(
+                "This will create, change and then destroy {} at {endpoint}{unless}:\n",
+                count(open.len(), "example")
+            ))
+        );
+        open.iter()
+            .for_each(|case| eprintln!("{}", printable(&case.example)));
+        let mut answer = String::new();
+        if !self.yes {
+            eprint!("Type yes to go on: ");
+            _ = std::io::stdin().read_line(&mut answer);
+        }
+        if self.yes || answer.trim() == "yes" {
+            Ok(())
+        } else {
+            Err(Problem::new(
+                "--live",
+                "was not confirmed, so nothing was created",
+                "type yes, or pass --yes",
+            ))
+        }
+    }
+}
+
+/// Made-up values for the settings, so that no real credential is used or needed.
+fn mock_settings(spec: &Spec, endpoint: &str) -> Vec<(String, String)> {
+    let settings = spec
+        .provider
+        .settings
+        .iter()
+        .filter(|setting| setting.attribute.r#type == Type::String);
+    let values = settings.map(|setting| {
+        let value = match &*setting.role {
+            "endpoint" => endpoint,
+            "ca_certificate" | "client_certificate" | "client_key" | "client_id" | "token_url" => {
+                ""
+            }
+            _ => "918273645",
+        };
+        (
+            names::variable(&spec.provider.name, &setting.attribute.name),
+            value.to_owned(),
+        )
+    });
+    values.collect()
+}

@@ -1,0 +1,274 @@
+//! Reads a configuration file, and points into it when something it says turns out to be wrong.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+use super::{Config, FILE_NAME, FORMAT_VERSION};
+use crate::base::problem::{Problem, Problems, Result, suggest};
+use crate::facts::hashicorp;
+use crate::openapi::load::{self, Location, Text};
+
+#[derive(Default)]
+pub struct ConfigFile {
+    pub config: Config,
+    text: Option<Text>,
+    errors: RefCell<Vec<Problem>>,
+}
+
+impl ConfigFile {
+    /// The named file, or else `tfsmith.yaml` if there is one.
+    pub fn find(named: Option<&Path>, warnings: &mut Vec<Problem>) -> Result<Self> {
+        match named.or(Some(Path::new(FILE_NAME)).filter(|path| path.exists())) {
+            Some(path) => Self::parse(Text::read(&Location::File(path.to_owned()))?, warnings),
+            None => Ok(Self::default()),
+        }
+    }
+
+    /// What a file with mistakes in it still says about where the document is.
+    pub fn salvage(named: Option<&Path>) -> Self {
+        let text = Text::read(&Location::File(
+            named.unwrap_or(Path::new(FILE_NAME)).to_owned(),
+        ))
+        .ok();
+        let tree = text
+            .as_ref()
+            .and_then(|text| text.parse(&mut Vec::new()).ok());
+        let spec = tree.and_then(|tree| Some(tree["spec"].as_str()?.to_owned()));
+        Self {
+            config: Config {
+                spec,
+                ..Config::default()
+            },
+            text,
+            ..Self::default()
+        }
+    }
+
+    pub fn parse(text: Text, warnings: &mut Vec<Problem>) -> Result<Self> {
+        let (mut tree, written) = if text.content.trim().is_empty() {
+            (Json::Null, None)
+        } else {
+            let parsed = text.parse_with_spelling(warnings)?;
+            (parsed.tree, parsed.written)
+        };
+        if let Some(version) = tree["version"]
+            .as_u64()
+            .filter(|version| *version != u64::from(FORMAT_VERSION))
+        {
+            let message =
+                format!("has format version {version}, and this tfsmith reads {FORMAT_VERSION}");
+            return Err(Problem::new(text.place(&["version"]), message, "upgrade tfsmith").into());
+        }
+        let schema = schemars::schema_for!(Config).to_value();
+        fill_empty_sections(&mut tree, &schema);
+        quote_text(&mut tree, written.as_ref(), &schema);
+        let config = if hashicorp::is_config(&tree) {
+            hashicorp::config(&text, &tree)?
+        } else {
+            deserialize(&text, &tree)?
+        };
+        Ok(Self {
+            config,
+            text: Some(text),
+            errors: RefCell::default(),
+        })
+    }
+
+    /// The folder that the file is in, if there is a file.
+    pub fn folder(&self) -> Option<PathBuf> {
+        match &self.text.as_ref()?.location {
+            Location::File(path) => path.parent().map(Path::to_owned),
+            _ => None,
+        }
+    }
+
+    /// Records an error at the key that `steps` lead to.
+    pub fn reject(&self, steps: &[&str], message: impl ToString, remedy: impl ToString) {
+        let place = self
+            .text
+            .as_ref()
+            .map_or_else(|| "the command line".to_owned(), |text| text.place(steps));
+        let problem = Problem::new(place, message, remedy);
+        if !self.errors.borrow().contains(&problem) {
+            self.errors.borrow_mut().push(problem);
+        }
+    }
+
+    pub fn take_errors(&self) -> Result<()> {
+        Problems::check(self.errors.take())
+    }
+}
+
+/// Reads one of tfsmith's own formats. Every unknown key is reported, with the nearest known one.
+pub fn deserialize<T: DeserializeOwned + JsonSchema>(text: &Text, tree: &Json) -> Result<T> {
+    let error = match serde_path_to_error::deserialize(tree) {
+        Ok(value) => return Ok(value),
+        Err(error) => error,
+    };
+    let mut known = tree.clone();
+    let mut problems = remove_unknown_keys(text, &mut known, &schemars::schema_for!(T).to_value());
+    let remaining = if problems.is_empty() {
+        Some(error)
+    } else {
+        serde_path_to_error::deserialize::<_, T>(&known).err()
+    };
+    problems.extend(remaining.map(|error| {
+        let steps: Vec<_> = error
+            .path()
+            .iter()
+            .map(|step| step.to_string().trim_matches(['[', ']']).to_owned())
+            .collect();
+        let subject = if steps.is_empty() {
+            "the file".to_owned()
+        } else {
+            format!("`{}`", error.path())
+        };
+        Problem::new(
+            text.place(&steps),
+            format!("{subject} is wrong: {}", error.inner()),
+            "give it a value of the expected kind",
+        )
+    }));
+    Err(Problems {
+        all: problems,
+        usage: false,
+    })
+}
+
+fn remove_unknown_keys(text: &Text, tree: &mut Json, root: &Json) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    walk(tree, root, &mut |node, schema, steps| {
+        let (Some(entries), Some(keys)) = (node.as_object_mut(), schema["properties"].as_object())
+        else {
+            return;
+        };
+        entries.retain(|key, _| {
+            if !keys.contains_key(key) && problems.len() < 50 {
+                let all = format!(
+                    "the keys here are {}",
+                    keys.keys().cloned().collect::<Vec<_>>().join(", ")
+                );
+                let place = text.place(&[steps, std::slice::from_ref(key)].concat());
+                problems.push(Problem::new(
+                    place,
+                    format!("unknown key `{key}`"),
+                    suggest(key, keys.keys(), &all),
+                ));
+            }
+            keys.contains_key(key)
+        });
+    });
+    problems
+}
+
+/// Where text is wanted, an unquoted `1.10` is that text.
+fn quote_text(tree: &mut Json, written: Option<&Json>, root: &Json) {
+    walk(tree, root, &mut |node, schema, steps| {
+        let pointer: String = steps
+            .iter()
+            .map(|step| format!("/{}", load::escape(step)))
+            .collect();
+        let written = written.and_then(|written| written.pointer(&pointer));
+        let is_text = schema["type"] == "string" || schema["type"][0] == "string";
+        let holds_parameters = schema["additionalProperties"] == true
+            && steps
+                .last()
+                .is_some_and(|key| key == "query" || key == "headers");
+        match node {
+            Json::Number(_) if is_text => quote(node, written),
+            Json::Object(parameters) if holds_parameters => {
+                for (name, value) in parameters {
+                    quote(value, written.and_then(|written| written.get(name)));
+                }
+            }
+            _ => {}
+        }
+    });
+}
+
+fn quote(node: &mut Json, written: Option<&Json>) {
+    if node.is_number() || node.is_boolean() {
+        *node = written.cloned().unwrap_or_else(|| node.to_string().into());
+    }
+}
+
+/// A section with nothing under it is null in YAML, and means an empty one.
+fn fill_empty_sections(tree: &mut Json, root: &Json) {
+    walk(
+        tree,
+        root,
+        &mut |node, schema, _| match schema["type"].as_str() {
+            Some("object") if node.is_null() => *node = serde_json::json!({}),
+            Some("array") if node.is_null() => *node = serde_json::json!([]),
+            _ => {}
+        },
+    );
+}
+
+/// Tells editors the same.
+pub(super) fn allow_empty_sections(schema: &mut Json) {
+    let Some(keys) = schema.as_object_mut() else {
+        return;
+    };
+    keys.values_mut().for_each(allow_empty_sections);
+    if let Some(kind) = keys
+        .get_mut("type")
+        .filter(|kind| *kind == "object" || *kind == "array")
+    {
+        *kind = serde_json::json!([kind, "null"]);
+    }
+}
+
+type Visit<'a> = dyn FnMut(&mut Json, &Json, &[String]) + 'a;
+
+/// Visits each node of `tree` with its part of a JSON Schema.
+fn walk(tree: &mut Json, root: &Json, visit: &mut Visit) {
+    fn step(
+        node: &mut Json,
+        schema: &Json,
+        root: &Json,
+        steps: &mut Vec<String>,
+        visit: &mut Visit,
+    ) {
+        // An optional section is a choice between the section and null.
+        let schema = if node.is_null() {
+            schema
+        } else {
+            schema["anyOf"].get(0).unwrap_or(schema)
+        };
+        let Some(schema) = load::follow(root, schema).filter(|schema| schema.is_object()) else {
+            return;
+        };
+        visit(node, schema, steps);
+        let children: Vec<_> = match node {
+            Json::Object(entries) => entries
+                .iter_mut()
+                .map(|(key, child)| {
+                    (
+                        key.clone(),
+                        child,
+                        schema["properties"]
+                            .get(key)
+                            .unwrap_or(&schema["additionalProperties"]),
+                    )
+                })
+                .collect(),
+            Json::Array(items) => items
+                .iter_mut()
+                .enumerate()
+                .map(|(index, child)| (index.to_string(), child, &schema["items"]))
+                .collect(),
+            _ => Vec::new(),
+        };
+        for (name, child, schema) in children {
+            steps.push(name);
+            step(child, schema, root, steps, visit);
+            steps.pop();
+        }
+    }
+    step(tree, root, root, &mut Vec::new(), visit);
+}

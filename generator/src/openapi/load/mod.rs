@@ -1,0 +1,105 @@
+//! From files as people save them to one JSON tree. It uses only `problem` and `http`.
+
+mod bundle;
+mod overlay;
+mod parse;
+mod places;
+mod source;
+mod spelling;
+mod tree;
+
+use serde_json::Value as Json;
+
+pub use parse::Parsed;
+pub use places::ORIGIN;
+pub use source::{Location, Text};
+
+use crate::base::problem::{Problem, Result};
+
+/// The key under which the root of a bundled tree holds the other files.
+const FILES: &str = "x-tfsmith-files";
+
+/// A document with its overlays applied and the files that it refers to bundled in.
+pub struct Document {
+    pub name: String,
+    pub tree: Json,
+    /// The names of the files under [`FILES`].
+    files: Vec<String>,
+    edits: Vec<overlay::Edit>,
+}
+
+impl Document {
+    pub fn load(
+        text: &Text,
+        mut tree: Json,
+        overlays: &[Location],
+        remote: bool,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Self> {
+        let (mut errors, mut edits) = (Vec::new(), Vec::new());
+        for location in overlays {
+            if let Err(problems) = overlay::apply(location, &mut tree, &mut edits, warnings) {
+                errors.extend(problems.all);
+            }
+        }
+        let files = bundle::bundle(text, &mut tree, remote, &mut errors, warnings);
+        crate::base::problem::Problems::check(errors)?;
+        Ok(Self {
+            name: text.location.to_string(),
+            tree,
+            files,
+            edits,
+        })
+    }
+
+    /// The other files and URLs that it refers to.
+    pub fn files(&self) -> &[String] {
+        &self.files
+    }
+
+    /// The name of the schema that a reference leads to: its key, or else its file's.
+    pub fn name_of(&self, reference: &str) -> Option<String> {
+        let (parent, last) = reference.rsplit_once('/')?;
+        if parent.ends_with(FILES) {
+            let file = self
+                .files
+                .get(last.parse::<usize>().ok()?)?
+                .rsplit(['/', '\\'])
+                .next()?;
+            return file.split('.').next().map(str::to_owned);
+        }
+        Some(
+            percent_encoding::percent_decode_str(last)
+                .decode_utf8_lossy()
+                .into_owned(),
+        )
+    }
+}
+
+/// What a `$ref` leads to in a bundled tree.
+pub fn target<'a>(tree: &'a Json, reference: &str) -> Option<&'a Json> {
+    let pointer = reference.strip_prefix('#')?;
+    tree.pointer(pointer).or_else(|| {
+        tree.pointer(&percent_encoding::percent_decode_str(pointer).decode_utf8_lossy())
+    })
+}
+
+/// The end of a chain of references; `None` if it is broken or goes round.
+pub fn follow<'a>(tree: &'a Json, mut node: &'a Json) -> Option<&'a Json> {
+    for _ in 0..32 {
+        match node.get("$ref").and_then(Json::as_str) {
+            Some(reference) => node = target(tree, reference)?,
+            None => return Some(node),
+        }
+    }
+    None
+}
+
+/// A node's identity.
+pub fn address(node: &Json) -> usize {
+    std::ptr::from_ref(node).addr()
+}
+
+pub fn escape(step: &str) -> String {
+    step.replace('~', "~0").replace('/', "~1")
+}

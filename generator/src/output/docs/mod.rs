@@ -1,0 +1,76 @@
+//! Pages and examples in the layout that the registries read. It uses `spec`, `sample` and the
+//! templates, and never sees OpenAPI.
+
+mod examples;
+mod markdown;
+mod page;
+mod prose;
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+pub use page::{Kind, Page};
+
+use crate::base::problem::Result;
+use crate::output::emit::templates;
+use crate::spec::Spec;
+
+/// A page with this in it came from the built provider, and `gen` leaves it alone.
+pub const FROM_PROVIDER: &str = "<!-- Written by `tfsmith docs`. -->";
+pub const FROM_SPEC: &str = "<!-- Written by `tfsmith gen`. -->";
+
+/// Text by path inside the crate.
+pub type Texts = BTreeMap<String, String>;
+
+/// The examples and pages of a specification. `edited` has the examples to show in place of ours.
+pub fn generate(spec: &Spec, edited: &Texts) -> Result<Texts> {
+    let mut files = examples::all(spec)?;
+    let mut pages = Texts::new();
+    for page in page::all(spec) {
+        let path = page.example_path(&spec.provider.name);
+        let example = edited.get(&path).or(files.get(&path));
+        pages.insert(
+            page.path(),
+            render(
+                &spec.provider.name,
+                &page,
+                example.map(String::as_str),
+                FROM_SPEC,
+            )?,
+        );
+    }
+    files.append(&mut pages);
+    Ok(files)
+}
+
+pub fn pages_of(spec: &Spec) -> impl Iterator<Item = Page> {
+    page::all(spec)
+}
+
+pub fn render(provider: &str, page: &Page, example: Option<&str>, mark: &str) -> Result<String> {
+    let (type_name, title) = (page.type_name(provider), page.kind.title());
+    let longest_run = prose::longest_run(example.unwrap_or_default());
+    let description = if page.description.is_empty() {
+        format!("The {} {type_name}.", title.to_lowercase())
+    } else {
+        page.description.clone()
+    };
+    let facts = json!({
+        "mark": mark,
+        "is_provider": page.kind == Kind::Provider,
+        "provider": provider,
+        "type_name": type_name,
+        "title": title,
+        "summary": json!(description.lines().next()).to_string(),
+        "description": prose::prose(&description).markdown,
+        "deprecated": page.deprecated,
+        "example": example.map(str::trim_end),
+        "fence": "`".repeat(longest_run.max(2) + 1),
+        "signature": page.signature,
+        "schema": markdown::schema(page),
+        "import_id": page.import_id,
+        "identity": crate::output::sample::hcl::assignments(page.identity.iter().map(|name| (name.clone(), format!("\"{}\"", name.to_uppercase()))).collect(), 2),
+    });
+    Ok(templates::render("page.md", &facts)?)
+}

@@ -1,0 +1,222 @@
+//! From a provider code specification to files in memory. Nothing here knows of OpenAPI.
+
+mod fields;
+pub(crate) mod manifest;
+mod operations;
+mod rust;
+mod tables;
+pub(crate) mod templates;
+mod views;
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use crate::base::names::{self, Taken};
+use crate::base::problem::Result;
+use crate::output::docs;
+use crate::spec::{self, Spec};
+
+/// By path inside the crate, with `/` between folders.
+pub type Files = BTreeMap<String, File>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    pub owner: Owner,
+    pub content: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    /// Rewritten on every run.
+    Tfsmith,
+    /// Created once.
+    User,
+    /// `Cargo.toml`, in which only tfsmith's keys change.
+    Both,
+}
+
+/// Where the hooks of a resource or data source are in the crate.
+pub fn hook_file(name: &str, is_data_source: bool) -> String {
+    let folder = if is_data_source { "data_sources/" } else { "" };
+    format!("src/hooks/{folder}{}.rs", names::rust_module(name))
+}
+
+/// `kept` has the examples, pages and workflows that the user has taken over.
+pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
+    let provider = &spec.provider;
+    let mut generated = vec![
+        (spec::FILE_NAME.to_owned(), spec::to_text(spec)),
+        ("src/generated/mod.rs".into(), tables::provider(spec)?),
+    ];
+    let facts = json!({ "name": provider.name, "address": provider.address });
+    let mut created = Vec::new();
+    for (path, template) in [
+        ("src/main.rs", "main.rs"),
+        ("README.md", "README.md"),
+        (".gitignore", "gitignore"),
+    ] {
+        created.push((path.to_owned(), templates::render(template, &facts)?));
+    }
+    if !provider.workspace_member {
+        created.push((
+            "Cargo.lock".into(),
+            templates::render("Cargo.lock", &facts)?,
+        ));
+    }
+    if provider.hooks {
+        created.push((
+            "src/hooks/provider.rs".into(),
+            templates::render("provider_hooks.rs", &facts)?,
+        ));
+    }
+    if !spec.shapes.is_empty() {
+        generated.push(("src/generated/shapes.rs".into(), tables::shapes(spec)?));
+    }
+
+    let resources = spec.resources.iter().map(|r| {
+        (
+            "resources",
+            &r.name,
+            r.hooks,
+            &r.attributes,
+            tables::resource(r),
+        )
+    });
+    let sources = spec.data_sources.iter().map(|s| {
+        (
+            "data_sources",
+            &s.name,
+            s.hooks,
+            &s.attributes,
+            tables::data_source(s),
+        )
+    });
+    let mut hooked = BTreeMap::<_, Vec<_>>::from([
+        (
+            "resources",
+            Vec::from_iter(provider.hooks.then(|| "provider".to_owned())),
+        ),
+        ("data_sources", Vec::new()),
+    ]);
+    for (section, name, hooks, attributes, table) in resources.chain(sources) {
+        let module = names::rust_module(name);
+        generated.push((format!("src/generated/{section}/{module}.rs"), table?));
+        if hooks {
+            generated.push((
+                format!("src/generated/{section}/{module}/view.rs"),
+                views::view(spec, name, attributes)?,
+            ));
+            let model = Taken::default().claim_rust_type(name);
+            let facts = json!({ "type_name": format!("{}_{name}", provider.name), "section": section, "module": module, "model": model });
+
+            created.push((
+                hook_file(name, section == "data_sources"),
+                templates::render("hooks.rs", &facts)?,
+            ));
+            hooked.entry(section).or_default().push(module);
+        }
+    }
+    let leases = spec
+        .ephemeral_resources
+        .iter()
+        .map(|lease| ("ephemeral_resources", &lease.name, tables::ephemeral(lease)));
+    for (section, name, table) in leases.chain(
+        spec.actions
+            .iter()
+            .map(|action| ("actions", &action.name, tables::action(action))),
+    ) {
+        generated.push((
+            format!("src/generated/{section}/{}.rs", names::rust_module(name)),
+            table?,
+        ));
+    }
+    let listed = json!({ "banner": rust::BANNER, "modules": hooked["resources"], "data_sources": hooked["data_sources"] });
+    generated.push((
+        "src/hooks/mod.rs".into(),
+        templates::render("hooks_mod.rs", &listed)?,
+    ));
+    for (path, content) in docs::generate(spec, kept)?.into_iter().chain(
+        workflows(true)?
+            .into_iter()
+            .filter(|_| !provider.workspace_member),
+    ) {
+        match kept.get(&path).filter(|own| **own != content) {
+            Some(own) => created.push((path, own.clone())),
+            None => generated.push((path, content)),
+        }
+    }
+    assemble(provider, generated, created)
+}
+
+/// The crate of a provider that is to be written by hand.
+pub fn scaffold(name: &str) -> Result<Files> {
+    let provider = spec::Provider {
+        name: name.to_owned(),
+        address: names::default_address(name),
+        ..spec::Provider::default()
+    };
+    let facts = json!({ "name": name, "address": provider.address });
+    let own =
+        templates::under("new/").map(|path| (path.replace("NAME", name), format!("new/{path}")));
+    let shared = [(".gitignore", "gitignore"), ("Cargo.lock", "Cargo.lock")]
+        .map(|(path, template)| (path.to_owned(), template.to_owned()));
+    let created = own
+        .chain(shared)
+        .map(|(path, template)| Ok((path, templates::render(&template, &facts)?)));
+    let mut files = assemble(
+        &provider,
+        Vec::new(),
+        created
+            .chain(workflows(false)?.into_iter().map(Ok))
+            .collect::<Result<_>>()?,
+    )?;
+    if let Some(manifest) = files.get_mut("Cargo.toml") {
+        manifest.content = manifest::for_hand_written(&manifest.content, &provider.address);
+    }
+    Ok(files)
+}
+
+fn workflows(is_generated: bool) -> Result<docs::Texts> {
+    let facts = json!({ "tfsmith": crate::VERSION, "is_generated": is_generated });
+    ["test.yml", "release.yml"]
+        .into_iter()
+        .map(|name| {
+            Ok((
+                format!(".github/workflows/{name}"),
+                templates::render(name, &facts)?,
+            ))
+        })
+        .collect()
+}
+
+/// Adds the manifest and the runtime.
+fn assemble(
+    provider: &spec::Provider,
+    mut generated: Vec<(String, String)>,
+    created: Vec<(String, String)>,
+) -> Result<Files> {
+    if provider.runtime.is_none() {
+        generated.extend(
+            templates::runtime_files().map(|(path, content)| match path {
+                "runtime/Cargo.toml" => (path.to_owned(), manifest::for_vendoring(content)),
+                _ => (path.to_owned(), content.replace("\r\n", "\n")),
+            }),
+        );
+    }
+
+    let owned = |owner| move |(path, content)| (path, File { owner, content });
+    let mut files: Files = generated
+        .into_iter()
+        .map(owned(Owner::Tfsmith))
+        .chain(created.into_iter().map(owned(Owner::User)))
+        .collect();
+    files.insert(
+        "Cargo.toml".into(),
+        File {
+            owner: Owner::Both,
+            content: manifest::fresh(provider)?,
+        },
+    );
+    Ok(files)
+}

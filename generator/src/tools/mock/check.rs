@@ -1,0 +1,166 @@
+//! Whether a request is what the document asks for.
+
+use serde_json::Value as Json;
+
+use super::http::Request;
+use super::routes::Call;
+use super::{Refusal, form};
+use crate::base::names;
+use crate::lower;
+use crate::openapi::normalise::{Api, Form, Schema};
+use crate::output::sample::Wanted;
+use crate::spec::{Encoding, Place, Type};
+
+pub fn request<'d>(
+    api: &Api<'d>,
+    call: &Call<'d>,
+    request: &Request,
+    body: &Json,
+) -> Result<(), Refusal> {
+    let mut check = Check {
+        api,
+        is_partial: false,
+        depth: 0,
+        faults: Vec::new(),
+    };
+    for parameter in call
+        .operation
+        .parameters
+        .iter()
+        .filter(|parameter| parameter.place != Place::Cookie)
+    {
+        let (schema, place) = (
+            api.schema(&parameter.schema),
+            format!("the parameter `{}`", parameter.name),
+        );
+        match call.value(parameter.place, parameter.name) {
+            Some(text) if schema.is_scalar() => {
+                check.value(&place, &schema, &form::typed(&schema, text))
+            }
+            None if parameter.required && schema.is_scalar() => {
+                check.faults.push(format!("{place} is missing"))
+            }
+            _ => {}
+        }
+    }
+    if let Some(content) = &call.operation.request {
+        let is_form = matches!(
+            content.encoding,
+            Some(Encoding::Form | Encoding::IndexedForm)
+        );
+        let media = request.header("content-type").unwrap_or_default();
+        if !body.is_null() && !media.contains(if is_form { "form" } else { "json" }) {
+            return Err((415, format!("the document asks for {}", content.media)));
+        }
+        check.is_partial = content.encoding == Some(Encoding::MergePatch) || is_form;
+        let schema = api.schema(&content.schema);
+        let nothing = serde_json::json!({});
+        if !body.is_null() || schema.object().is_some() && call.operation.method != "DELETE" {
+            check.value(
+                "the body",
+                &schema,
+                if body.is_null() { &nothing } else { body },
+            );
+        }
+    }
+    if check.faults.is_empty() {
+        Ok(())
+    } else {
+        Err((400, check.faults.join("; ")))
+    }
+}
+
+struct Check<'a, 'd> {
+    api: &'a Api<'d>,
+    /// Null removes a value, whatever its schema says.
+    is_partial: bool,
+    depth: usize,
+    faults: Vec<String>,
+}
+
+pub fn scalar_type(schema: &Schema) -> Option<Type> {
+    match schema.form {
+        Form::String if schema.format.as_deref() == Some("date-time") => Some(Type::DateTime),
+        Form::String => Some(Type::String),
+        Form::Integer => Some(Type::Integer),
+        Form::Number => Some(Type::Number),
+        Form::Boolean => Some(Type::Bool),
+        _ => None,
+    }
+}
+
+impl<'d> Check<'_, 'd> {
+    fn value(&mut self, place: &str, schema: &Schema<'d>, value: &Json) {
+        let api = self.api;
+        match (&schema.form, value) {
+            (Form::Any | Form::Mixed(_), _) => {}
+            (_, Json::Null) if schema.nullable || self.is_partial => {}
+            (Form::Array(items), Json::Array(all)) => {
+                all.iter().enumerate().for_each(|(index, item)| {
+                    self.value(&format!("{place}[{index}]"), &api.schema(items), item)
+                })
+            }
+            (Form::Map(values), Json::Object(all)) => all.iter().for_each(|(key, entry)| {
+                self.value(&format!("{place}.{key}"), &api.schema(values), entry)
+            }),
+            (Form::Object(object), Json::Object(all)) => {
+                for (name, handle) in object.properties.iter() {
+                    let (place, schema) = (format!("{place}.{name}"), api.schema(handle));
+                    match all.get(*name) {
+                        Some(entry) => self.value(&place, &schema, entry),
+                        None if object.required.contains(*name)
+                            && !schema.read_only
+                            && !lower::is_assigned(&names::attribute(name)) =>
+                        {
+                            self.faults.push(format!("{place} is missing"))
+                        }
+                        None => {}
+                    }
+                }
+                // A variant may be its own union again.
+                let variants = object.variants.iter().filter(|variant| {
+                    self.depth < 8
+                        && variant
+                            .tag
+                            .as_ref()
+                            .is_none_or(|(name, tag)| value[name] == *tag)
+                });
+                let attempts = variants.map(|variant| {
+                    let mut attempt = Self {
+                        faults: Vec::new(),
+                        depth: self.depth + 1,
+                        ..*self
+                    };
+                    attempt.value(place, &api.schema(&variant.schema), value);
+                    attempt.faults
+                });
+                let nearest = attempts.min_by_key(Vec::len);
+                self.faults.extend(nearest.unwrap_or_else(|| {
+                    Vec::from_iter(
+                        (!object.variants.is_empty() && self.depth < 8)
+                            .then(|| format!("{place} is none of its variants")),
+                    )
+                }));
+            }
+            _ => {
+                let of = scalar_type(schema);
+                let rules = of
+                    .as_ref()
+                    .map(|of| lower::validators_of(api, schema, of))
+                    .unwrap_or_default();
+                if !of.is_some_and(|of| {
+                    Wanted {
+                        owner: "",
+                        name: "",
+                        of: &of,
+                        format: None,
+                        rules: &rules,
+                    }
+                    .accepts(value)
+                }) {
+                    self.faults.push(format!("{place} cannot be {value}"));
+                }
+            }
+        }
+    }
+}

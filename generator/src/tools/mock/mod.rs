@@ -1,0 +1,100 @@
+//! A stateful API on loopback, derived from a document.
+//!
+//! Requests are checked against the document itself, and not against the provider's tables, so
+//! that a provider which departs from it is refused. It may use every stage up to the
+//! specification, and `sample`; only commands use it.
+
+mod check;
+mod form;
+mod http;
+mod objects;
+mod patch;
+mod routes;
+mod view;
+
+use std::net::SocketAddr;
+use std::thread::JoinHandle;
+
+use serde_json::{Value as Json, json};
+
+use crate::base::problem::{Problem, printable};
+use crate::openapi::load::Document;
+use crate::openapi::normalise::Api;
+use crate::spec::Spec;
+use http::{Reply, Request};
+
+/// Serves until the process ends. With `logs`, each request is printed.
+pub fn start(
+    document: Document,
+    spec: Spec,
+    port: u16,
+    logs: bool,
+) -> Result<(SocketAddr, JoinHandle<()>), Problem> {
+    let failed = |error| {
+        Problem::new(
+            format!("127.0.0.1:{port}"),
+            format!("cannot be listened on: {error}"),
+            "choose another with --port",
+        )
+    };
+    let (address, requests) = http::listen(port).map_err(failed)?;
+    let serve = move || {
+        let api = Api::new(&document);
+        let mut store = objects::Store::new(&api, &spec);
+        for (request, answer) in requests {
+            let reply =
+                handle(&api, &mut store, &request).unwrap_or_else(|(status, message)| Reply {
+                    status,
+                    body: json!({ "message": message }),
+                    location: None,
+                });
+            if logs {
+                let cause = reply.body["message"]
+                    .as_str()
+                    .filter(|_| reply.status >= 400)
+                    .unwrap_or_default();
+                eprintln!(
+                    "{}",
+                    printable(&format!(
+                        "{} {} {} {cause}",
+                        reply.status, request.method, request.path
+                    ))
+                );
+            }
+            _ = answer.send(reply);
+        }
+    };
+    Ok((
+        address,
+        std::thread::Builder::new()
+            .stack_size(crate::cli::STACK)
+            .spawn(serve)
+            .map_err(failed)?,
+    ))
+}
+
+/// A status, and why.
+type Refusal = (u16, String);
+
+fn handle<'d>(
+    api: &'d Api<'d>,
+    store: &mut objects::Store<'d>,
+    request: &Request,
+) -> Result<Reply, Refusal> {
+    let call = routes::find(api, request)?;
+    let body = match &call.operation.request {
+        _ if request.body.is_empty() => Json::Null,
+        None => return Err((400, "the document gives this operation no body".into())),
+        Some(content)
+            if request
+                .header("content-type")
+                .is_some_and(|media| media.contains("form")) =>
+        {
+            form::parse(api, &api.schema(&content.schema), &request.body)
+        }
+        Some(_) => serde_json::from_slice(&request.body)
+            .map_err(|error| (400, format!("the body is not JSON: {error}")))?,
+    };
+    check::request(api, &call, request, &body)?;
+    store.serve(&call, body)
+}
