@@ -87,9 +87,16 @@ fn check_parent() -> Result<()> {
 }
 
 async fn serve_for_parent(host: Arc<Host>) -> Result<()> {
-    // Ctrl-C reaches the whole process group, and Terraform follows it with an orderly Stop.
+    // Ctrl-C, and a CI runner's SIGTERM, reach the whole process group. Terraform follows either
+    // with an orderly Stop, and must still be told what was created.
     #[cfg(unix)]
-    let _ignored = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::interrupt())?;
+    let _ignored = {
+        use tokio::signal::unix::{SignalKind, signal};
+        [
+            signal(SignalKind::interrupt())?,
+            signal(SignalKind::terminate())?,
+        ]
+    };
     #[cfg(windows)]
     let _ignored = tokio::signal::windows::ctrl_c()?;
 
