@@ -68,7 +68,7 @@ fn an_answer_that_is_not_the_object_leaves_state_whole() {
         ("<html>Sign in</html>".to_owned(), "is not JSON"),
         ("[1]".into(), "an array instead of an object"),
         (
-            json!({ "error": "maintenance" }).to_string(),
+            json!({ "portal": "guest" }).to_string(),
             "none of the object's properties",
         ),
         (

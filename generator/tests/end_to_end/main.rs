@@ -5,6 +5,7 @@ mod support;
 
 #[cfg(unix)]
 mod acceptance;
+mod answers;
 mod authentication;
 mod by_hand;
 mod distribution;

@@ -6,7 +6,7 @@ use super::Api;
 use super::attributes::{self, Unset};
 use super::call::Caller;
 use super::client::WRITE_TIMEOUT;
-use super::hooks::NoHooks;
+use super::hooks::{NoHooks, Stage};
 use super::jobs::Jobs;
 use super::table::ActionTable;
 use crate::provider::{Action, Configured, Context, Result};
@@ -32,16 +32,20 @@ impl Action for RestAction {
     }
 
     async fn invoke(&self, context: &Context, config: Value) -> Result<()> {
-        let (api, operation) = (self.api.get()?, &self.table.invoke);
+        let (api, operation) = (self.api.get()?, &self.table.invoke.returns_other());
         let client = api.client(context).with_timeout(WRITE_TIMEOUT);
         let caller = Caller {
             client,
             hooks: &NoHooks,
             fields: self.table.fields,
+            key: &[],
         };
         let request = caller.request_from(operation, &config, &|field| field.field.in_create)?;
         context.progress(&format!("Sending {operation}"));
-        let response = client.send(request.clone()).await?;
+        let response = caller
+            .exchange(Stage::Update, &config, request.clone())
+            .await?
+            .or_error()?;
         let jobs = Jobs {
             client,
             declared: self.table.job.as_ref(),

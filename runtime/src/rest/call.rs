@@ -4,10 +4,11 @@ use std::hash::{BuildHasher, RandomState};
 
 use serde_json::{Value as Json, json};
 
+use super::answer::{Expected, Purpose};
 use super::attributes::field_at;
 use super::hooks::{Erased, Stage};
 use super::reconcile::{self, Memory, Sending, Shape, Write};
-use super::table::{Body, Field, Mode, Operation, Place, Source};
+use super::table::{Body, Field, Mode, Names, Operation, Place, Source};
 use super::{Client, Request, Response, wire};
 use crate::provider::{Diagnostic, Error, Result};
 use crate::value::{NULL, Value};
@@ -18,6 +19,8 @@ pub struct Caller<'a> {
     pub client: Client<'a>,
     pub hooks: &'a dyn Erased,
     pub fields: &'static [Field],
+    /// A resource's key. If that is `.` or `..`, the resource must see that its URL leads to it.
+    pub key: Names,
 }
 
 impl Caller<'_> {
@@ -70,8 +73,11 @@ impl Caller<'_> {
             .iter()
             .map(|(name, text)| (*name, text.as_str()))
             .collect();
-        let mut request = Request::with_parameters(operation.method, operation.path, &in_path)?;
-        request.security = operation.security;
+        let mut parameters = operation.parameters.iter();
+        let key = parameters.find(|parameter| parameter.source == Source::Attribute(self.key));
+        let dotted = key.map(|parameter| parameter.name);
+        let mut request = Request::filled(operation.method, operation.path, &in_path, dotted)?;
+        (request.security, request.operation) = (operation.security, Some(*operation));
         request.set_header("accept", operation.accept);
         for (parameter, value) in &values {
             match (parameter.place, parameter.separator) {
@@ -149,15 +155,39 @@ impl Caller<'_> {
         )
     }
 
+    /// Sends a request through the hooks, and judges whether its answer is the API's own.
     pub async fn exchange(
         &self,
         stage: Stage,
         object: &Value,
         request: Request,
     ) -> Result<Response> {
-        self.hooks
-            .exchange(self.client, stage, object, request)
+        let response = self
+            .hooks
+            .exchange(self.client, stage, object, request.clone())
+            .await?;
+        let Some(operation) = &request.operation else {
+            return Ok(response);
+        };
+        self.expected(stage, operation)
+            .judge(self.client, &request, response)
             .await
+    }
+
+    pub fn expected<'o>(&self, stage: Stage, operation: &'o Operation) -> Expected<'o> {
+        let purpose = match stage {
+            Stage::Read if operation.paging.is_some() => Purpose::Page,
+            Stage::Read => Purpose::Read,
+            Stage::Create | Stage::Update if operation.returns_object => Purpose::Write,
+            _ => Purpose::Effect,
+        };
+        Expected {
+            purpose,
+            operation,
+            fields: self.fields,
+            key: self.key,
+            status: None,
+        }
     }
 
     /// The attributes in `content`, which is a response's body without its envelope.
@@ -166,6 +196,17 @@ impl Caller<'_> {
         operation: &Operation,
         response: &Response,
         content: &Json,
+    ) -> Result<Value> {
+        self.more_attributes(operation, response, content, &mut Vec::new())
+    }
+
+    /// The same for one part of many. `warned` holds the attributes already warned of.
+    pub fn more_attributes(
+        &self,
+        operation: &Operation,
+        response: &Response,
+        content: &Json,
+        warned: &mut Vec<&'static str>,
     ) -> Result<Value> {
         let mut misfits = Vec::new();
         let mut object = match operation.returns_only {
@@ -181,7 +222,6 @@ impl Caller<'_> {
                 )));
             }
         };
-        misfits.dedup_by_key(|misfit| misfit.field.name);
         for wire::Misfit {
             field,
             expected,
@@ -196,6 +236,10 @@ impl Caller<'_> {
             {
                 return Err(response.unexpected(&fault).detail(MISFIT_REMEDY));
             }
+            if warned.contains(&field.name) {
+                continue;
+            }
+            warned.push(field.name);
             let summary = format!("`{}` was left null", field.name);
             self.client
                 .context()

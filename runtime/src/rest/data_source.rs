@@ -8,11 +8,16 @@ use serde_json::Value as Json;
 use super::attributes::{self, Unset};
 use super::call::{Caller, content, missing_operation};
 use super::hooks::{Erased, Outcome, Stage};
-use super::table::DataSourceTable;
-use super::{Api, paging, wire};
+use super::paging::{Lister, Listing};
+use super::table::{DataSourceTable, Operation};
+use super::{Api, reconcile, wire};
 use crate::provider::{Configured, Context, DataSource, Error, Result};
 use crate::schema::Schema;
 use crate::value::Value;
+use crate::value::msgpack::PackedList;
+
+/// The most that a list may take as Terraform is sent it, with the names of its attributes.
+const LARGEST_STATE: usize = 128 << 20;
 
 pub struct RestDataSource {
     pub table: &'static DataSourceTable,
@@ -23,19 +28,15 @@ pub struct RestDataSource {
 impl RestDataSource {
     async fn fetch(&self, caller: Caller<'_>, config: &Value) -> Result<Option<Value>> {
         if let Outcome::Done(object) = self.hooks.read(caller.client, config).await? {
-            return Ok(object);
+            return Ok(object.map(|object| caller.with_arguments(&object, config)));
         }
         let operation = self
             .table
             .read
             .as_ref()
             .ok_or_else(|| missing_operation(self.table.name, "read"))?;
-        if let Some(paging) = operation.paging {
-            let (items, response) =
-                paging::all_items(caller, operation, paging, config, usize::MAX).await?;
-            return caller
-                .attributes(operation, &response.or_error()?, &Json::Array(items))
-                .map(Some);
+        if operation.paging.is_some() {
+            return self.list(caller, operation, config).await.map(Some);
         }
         let request = caller.request(operation, config, &Value::Null, None)?;
         let response = caller
@@ -45,8 +46,56 @@ impl RestDataSource {
         let body = response.json()?;
         match content(operation, &body) {
             Json::Null if wire::is_blank(&body) && !body.is_null() => Ok(None),
-            content => caller.attributes(operation, &response, content).map(Some),
+            content => {
+                let answer = caller.attributes(operation, &response, content)?;
+                Ok(Some(caller.with_arguments(&answer, config)))
+            }
         }
+    }
+
+    async fn list(
+        &self,
+        caller: Caller<'_>,
+        operation: &Operation,
+        config: &Value,
+    ) -> Result<Value> {
+        let lister = Lister {
+            caller,
+            operation,
+            object: config,
+        };
+        let Listing { rows, first, .. } = lister.all(usize::MAX).await?;
+        let response = first.or_error()?;
+        // A hook that rewrites the list as a whole has to be given all of it.
+        let packed_name = operation
+            .returns_only
+            .filter(|name| rows.is_long() && !self.hooks.transforms().rewrites_answers(&[name]));
+        let state_type = self.schema().value_type();
+        let element = packed_name.and_then(|name| state_type.entry(name)?.element(0));
+        let Some((name, element)) = packed_name.zip(element) else {
+            let answer = caller.attributes(operation, &response, &rows.iter().collect())?;
+            return Ok(caller.with_arguments(&answer, config));
+        };
+
+        let (mut packed, mut warned) = (PackedList::default(), Vec::new());
+        for row in rows.iter() {
+            let part = Json::Array(vec![row]);
+            let part = caller.more_attributes(operation, &response, &part, &mut warned)?;
+            for item in reconcile::one_variant(caller.shape(), &part)
+                .get(name)
+                .items()
+            {
+                if packed.push(item, element)? > LARGEST_STATE {
+                    return Err(Error::new(format!("{operation} gave too long a list")).detail(format!(
+                        "With every attribute of every row it takes more than the limit of {} MiB. Narrow it with a filter.",
+                        LARGEST_STATE >> 20
+                    )));
+                }
+            }
+        }
+        let mut state = caller.with_arguments(&Value::Null, config);
+        state.set(name, Value::Packed(packed));
+        Ok(state)
     }
 }
 
@@ -71,12 +120,11 @@ impl DataSource for RestDataSource {
             client: api.client(context),
             hooks: &*self.hooks,
             fields: self.table.fields,
+            key: &[],
         };
-        let found = self.fetch(caller, &config).await?;
-        let found = found.ok_or_else(|| {
+        self.fetch(caller, &config).await?.ok_or_else(|| {
             Error::new(format!("No such {} exists", self.table.name))
                 .detail("The API's answer was empty.")
-        })?;
-        Ok(caller.with_arguments(&found, &config))
+        })
     }
 }

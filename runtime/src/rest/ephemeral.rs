@@ -8,9 +8,9 @@ use time::OffsetDateTime;
 
 use super::attributes::{self, Unset};
 use super::call::{Caller, content};
-use super::hooks::NoHooks;
+use super::hooks::{NoHooks, Stage};
 use super::reconcile::parse_time;
-use super::table::{EphemeralTable, Operation};
+use super::table::{EphemeralTable, Mode, Operation};
 use super::{Api, Response};
 use crate::provider::{Configured, Context, EphemeralResource, Result, secrets};
 use crate::schema::Schema;
@@ -27,6 +27,7 @@ impl RestEphemeral {
             client: api.client(context),
             hooks: &NoHooks,
             fields: self.table.fields,
+            key: &[],
         }
     }
 
@@ -34,7 +35,7 @@ impl RestEphemeral {
     async fn follow_up(&self, context: &Context, operation: &Operation) -> Result<Response> {
         let (api, opened) = (self.api.get()?, Value::from(&kept(context)["opened"]));
         let caller = self.caller(&api, context);
-        let mut request = caller.request_from(operation, &opened, &|field| {
+        let mut request = caller.request_from(&operation.returns_other(), &opened, &|field| {
             operation.sends.contains(&field.name())
         })?;
         request.token = opened.at(self.table.credential).to_text();
@@ -42,7 +43,9 @@ impl RestEphemeral {
             .token
             .iter()
             .for_each(|token| secrets::conceal(token));
-        caller.client.exchange(request.repeatable()).await
+        caller
+            .exchange(Stage::Update, &opened, request.repeatable())
+            .await
     }
 
     fn schedule_renewal(&self, context: &Context) {
@@ -96,12 +99,20 @@ impl EphemeralResource for RestEphemeral {
     async fn open(&self, context: &Context, config: Value) -> Result<Value> {
         let (api, operation) = (self.api.get()?, &self.table.open);
         let caller = self.caller(&api, context);
+        let request = caller.request_from(operation, &config, &|field| field.field.in_create)?;
         let response = caller
-            .client
-            .send(caller.request_from(operation, &config, &|field| field.field.in_create)?)
-            .await?;
+            .exchange(Stage::Create, &config, request)
+            .await?
+            .or_error()?;
         let answer =
             caller.attributes(operation, &response, content(operation, &response.json()?))?;
+        let fields = self.table.fields.iter();
+        let mut outputs = fields
+            .filter(|field| field.mode == Mode::Computed)
+            .peekable();
+        if outputs.peek().is_some() && outputs.all(|field| answer.get(field.name).is_null()) {
+            return Err(response.unexpected("It has none of the values that were asked for."));
+        }
         let opened = caller.with_arguments(&answer, &config);
         let lifetime = seconds_left(answer.at(self.table.lifetime))
             .or_else(|| seconds_left(opened.at(self.table.lifetime)));
@@ -127,8 +138,8 @@ impl EphemeralResource for RestEphemeral {
             return Ok(());
         };
         let response = self.follow_up(context, operation).await?;
-        let has_lapsed = matches!(response.status(), 404 | 410)
-            || response.status() == 401 && !self.table.credential.is_empty();
+        let has_lapsed =
+            response.is_missing() || response.status() == 401 && !self.table.credential.is_empty();
         if has_lapsed {
             Ok(())
         } else {

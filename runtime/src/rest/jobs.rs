@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use super::answer::Expected;
 use super::client::retry::backoff;
 use super::client::url;
 use super::table::{Job, Status};
@@ -119,6 +120,17 @@ pub fn job_body(body: &Json) -> &Json {
     .unwrap_or(body)
 }
 
+/// Whether a body is a job's report. Any server may answer with a bare status of "error".
+pub fn reports_progress(body: &Json) -> bool {
+    let job = job_body(body);
+    match progress(job, None) {
+        Some(Progress::Failed(status)) => {
+            !status.eq_ignore_ascii_case("error") || job["done"] == true || !job["id"].is_null()
+        }
+        other => other.is_some(),
+    }
+}
+
 /// Follows the jobs of one resource or action.
 pub struct Jobs<'a> {
     pub client: Client<'a>,
@@ -187,8 +199,13 @@ impl Jobs<'_> {
                 .pause(wait, &format!("the job on the {}", self.subject))
                 .await?;
             let response = self.client.exchange(poll.clone()).await?;
+            let expected = Expected {
+                status: declared,
+                ..Expected::JOB
+            };
+            let response = expected.judge(self.client, poll, response).await?;
             // Servers forget finished jobs, and a delete's job may go with its object.
-            if matches!(response.status(), 404 | 410) || (self.is_object)(&response.url) {
+            if response.is_missing() || response.is_success() && (self.is_object)(&response.url) {
                 return Ok(Ok(response));
             }
             let response = response.or_error()?;

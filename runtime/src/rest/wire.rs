@@ -7,6 +7,9 @@ use super::table::{Field, Kind, Mode};
 use crate::provider::secrets;
 use crate::value::Value;
 
+/// The most values in one object, or in one row of a list.
+pub const MOST_VALUES: usize = 250_000;
+
 /// A property whose value cannot be taken for its documented type.
 pub struct Misfit {
     pub field: &'static Field,
@@ -117,17 +120,44 @@ fn fit(variant: Shape, json: &Json) -> Option<(bool, bool, usize)> {
     (tag.is_some() || known > 0).then_some((tag.is_some(), complete, known))
 }
 
-/// Whether an object has any property that the fields know.
-pub fn is_recognisable(fields: &[Field], json: &Json) -> bool {
+/// Whether the fields know a property of this name.
+pub fn declares(fields: &[Field], name: &str) -> bool {
     fields.iter().any(|field| match field.variant {
         true => {
-            field.tag.is_some_and(|(name, _)| json.get(name).is_some())
-                || is_recognisable(field.kind.fields(), json)
+            field.tag.is_some_and(|(tag, _)| tag == name) || declares(field.kind.fields(), name)
         }
-        false => json
-            .get(field.read_as.first().unwrap_or(&field.wire))
-            .is_some(),
+        false => *field.read_as.first().unwrap_or(&field.wire) == name,
     })
+}
+
+/// About how many values JSON text has within `deepest` levels, found without parsing it.
+pub fn count_values(text: &[u8], deepest: usize) -> usize {
+    let (mut count, mut depth, mut in_string, mut is_escaped) = (0, 0_usize, false, false);
+    for byte in text {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'\\' => is_escaped = true,
+            b'"' => in_string = !in_string,
+            _ if in_string => {}
+            b'[' | b'{' => {
+                depth += 1;
+                count += usize::from(depth <= deepest);
+            }
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            b',' => count += usize::from(depth <= deepest),
+            _ => {}
+        }
+    }
+    count
+}
+
+/// A parsed value takes up to hundreds of bytes, however short its text.
+pub fn has_too_many_values(text: &[u8]) -> bool {
+    text.len() > MOST_VALUES && count_values(text, usize::MAX) > MOST_VALUES
+}
+
+pub fn too_many_values() -> String {
+    format!("It is too large. The limit is {MOST_VALUES} values in one object.")
 }
 
 /// Writes what [`super::reconcile::outgoing`] chose to send.

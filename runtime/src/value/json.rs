@@ -67,7 +67,7 @@ impl From<&Json> for Value {
 impl From<&Value> for Json {
     fn from(value: &Value) -> Self {
         match value {
-            Value::Null | Value::Unknown => Self::Null,
+            Value::Null | Value::Unknown | Value::Packed(_) => Self::Null,
             Value::Bool(flag) => Self::Bool(*flag),
             Value::Number(number) => number.to_string().parse().map_or(Self::Null, Self::Number),
             Value::String(text) => Self::String(text.clone()),

@@ -38,6 +38,9 @@ pub enum Value {
     Object(BTreeMap<String, Value>),
     /// The content of a `dynamic` slot, with the type that it was given.
     Dynamic(Box<(Type, Value)>),
+    /// A long list on its way out of a generated data source.
+    #[doc(hidden)]
+    Packed(msgpack::PackedList),
 }
 
 pub(crate) static NULL: Value = Value::Null;

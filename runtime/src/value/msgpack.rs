@@ -19,6 +19,23 @@ pub fn encode(value: &Value, of: &Type) -> Result<Vec<u8>, CodecError> {
     Ok(out.into_vec())
 }
 
+/// A list whose elements are already encoded, in a small part of the room that values take.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PackedList {
+    length: u32,
+    bytes: Vec<u8>,
+}
+
+impl PackedList {
+    /// Adds an element of the given type, and returns the size of all so far.
+    pub fn push(&mut self, element: &Value, of: &Type) -> Result<usize, CodecError> {
+        self.bytes.extend(encode(element, of)?);
+        self.length += 1;
+        Ok(self.bytes.len())
+    }
+}
+
 fn read(input: &mut &[u8], of: &Type) -> Result<Value, CodecError> {
     use Marker::*;
     let marker = Marker::from_u8(*input.first().ok_or_else(truncated)?);
@@ -119,6 +136,10 @@ fn write(out: &mut ByteBuf, value: &Value, of: &Type) -> Result<(), CodecError> 
                 let element = of.element(index).ok_or_else(|| CodecError::mismatch(of))?;
                 write(out, item, element).map_err(|error| error.within(Step::Index(index)))?;
             }
+        }
+        (Value::Packed(list), Type::List(_) | Type::Set(_)) => {
+            _ = encode::write_array_len(out, list.length);
+            out.as_mut_vec().extend(&list.bytes);
         }
         (Value::Object(entries), Type::Map(element)) => {
             _ = encode::write_map_len(out, entries.len() as u32);

@@ -58,6 +58,7 @@ impl Type {
                     .collect(),
             ),
             Value::Dynamic(typed) => typed.0.clone(),
+            Value::Packed(_) => Self::list(Self::Dynamic),
         }
     }
 

@@ -24,7 +24,7 @@ use super::table::ProviderTable;
 use crate::provider::{Context, Error, Result};
 use retry::{Failure, Retries};
 
-const LARGEST_RESPONSE: usize = 64 << 20;
+pub(super) const LARGEST_RESPONSE: usize = 64 << 20;
 const MOST_REDIRECTS: usize = 10;
 /// After this long, a read is given up and sent again.
 const STALLED: Duration = Duration::from_secs(60);
@@ -117,13 +117,18 @@ impl<'a> Client<'a> {
     /// It retries where that is safe and follows redirects. Credentials go only to the endpoint's
     /// own origin.
     pub async fn exchange(&self, mut request: Request) -> Result<Response> {
-        request.resolve(self.api.settings.endpoint()?);
+        let endpoint = self.api.settings.endpoint()?;
+        request.resolve(endpoint);
+        let mut first_url = None;
         for _ in 0..MOST_REDIRECTS {
-            let response = self.with_retries(&request).await?;
-            match request.redirected(&response)? {
-                Some(next) => request = next,
-                None => return Ok(response),
-            }
+            let mut response = self.with_retries(&request).await?;
+            let Some(next) = request.redirected(&response)? else {
+                response.is_elsewhere = url::origin(&response.url) != url::origin(endpoint);
+                response.redirected_from = first_url;
+                return Ok(response);
+            };
+            first_url.get_or_insert(response.url);
+            request = next;
         }
         Err(Error::new(format!(
             "{} was redirected more than {MOST_REDIRECTS} times",
@@ -215,6 +220,9 @@ impl<'a> Client<'a> {
         sent: http::Request<Full<hyper::body::Bytes>>,
     ) -> Result<Response, Failure> {
         let (head, body) = self.api.http.send(sent).await?.into_parts();
+        if hyper::body::Body::size_hint(&body).lower() > LARGEST_RESPONSE as u64 {
+            return Err(Failure::TooLarge);
+        }
         let body = Limited::new(body, LARGEST_RESPONSE)
             .collect()
             .await

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use super::{Response, form, url};
 use crate::provider::{Error, Result};
-use crate::rest::table::{Body, Security};
+use crate::rest::table::{Body, Operation, Security};
 
 /// A request to the API. Its methods take plain text and do all the encoding.
 #[derive(Clone)]
@@ -23,6 +23,8 @@ pub struct Request {
     pub(in crate::rest) token: Option<String>,
     /// It makes an object, so its answer is worth waiting for after Ctrl-C.
     pub(in crate::rest) creates: bool,
+    /// The operation that it was built from, which says what its answer should look like.
+    pub(in crate::rest) operation: Option<Operation>,
     repeatable: bool,
 }
 
@@ -40,6 +42,17 @@ impl Request {
         template: &'static str,
         values: &[(&str, &str)],
     ) -> Result<Self> {
+        Self::filled(method, template, values, None)
+    }
+
+    /// The parameter `dotted` may be `.` or `..`, which is then sent encoded. Some servers decode
+    /// that before they resolve it, so the caller must make sure of where it leads.
+    pub(in crate::rest) fn filled(
+        method: &str,
+        template: &'static str,
+        values: &[(&str, &str)],
+        dotted: Option<&str>,
+    ) -> Result<Self> {
         let mut request = Self::new(method, template);
         let mut segments = Vec::new();
         for pattern in template.split('/') {
@@ -51,7 +64,11 @@ impl Request {
                 }
                 segment = segment.replace(&slot, &url::encode(value));
             }
-            if pattern.contains('{') && (segment == "." || segment == "..") {
+            if url::is_dots(&segment) && dotted.is_some_and(|name| pattern == format!("{{{name}}}"))
+            {
+                segment = segment.replace('.', "%2E");
+            }
+            if pattern.contains('{') && url::is_dots(&segment) {
                 return Err(request
                     .unaddressable(pattern, "is `.` or `..`, which a URL takes for a folder"));
             }
@@ -86,6 +103,7 @@ impl Request {
             security: None,
             token: None,
             creates: false,
+            operation: None,
             repeatable: false,
         }
     }
@@ -235,7 +253,7 @@ impl Request {
     pub(in crate::rest) fn follow(&self, from: &Response, link: &str) -> Self {
         let target = url::resolve(&from.url, link);
         let mut next = Self::to("GET", target, self.label.clone());
-        next.security = self.security;
+        (next.security, next.operation) = (self.security, self.operation);
         if url::origin(&next.target) == url::origin(&from.url) {
             let for_this_write = |name: &str| {
                 ["if-match", "idempotency"]

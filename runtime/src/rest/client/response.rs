@@ -6,26 +6,44 @@ use serde_json::Value as Json;
 use super::Request;
 use super::request::UNKNOWN_CREATE;
 use crate::provider::{Error, Result, secrets};
-use crate::rest::wire;
+use crate::rest::{answer, wire};
 
 const LONGEST_MESSAGE: usize = 2_000;
+/// The largest body from which a message is taken.
+const LONGEST_ERROR: usize = 1 << 20;
 
 /// An answer from the API, read to its end.
 pub struct Response {
     pub(in crate::rest) label: String,
     /// Where it came from, after any redirects and without credentials.
     pub(in crate::rest) url: String,
+    /// The URL that was first asked, if that led to another.
+    pub(in crate::rest) redirected_from: Option<String>,
+    /// It came from an origin other than the endpoint's.
+    pub(in crate::rest) is_elsewhere: bool,
+    /// Why it may not be the API's own answer.
+    pub(in crate::rest) doubt: Option<String>,
     pub(super) status: u16,
+    /// A hook chose the status, and so has said what the answer means.
+    pub(in crate::rest) status_is_set: bool,
     headers: HeaderMap,
     body: Vec<u8>,
     to_create: bool,
 }
 
 impl Response {
-    pub(super) fn new(request: &Request, head: http::response::Parts, body: Vec<u8>) -> Self {
+    pub(in crate::rest) fn new(
+        request: &Request,
+        head: http::response::Parts,
+        body: Vec<u8>,
+    ) -> Self {
         Self {
             label: request.label.clone(),
             url: String::new(),
+            redirected_from: None,
+            is_elsewhere: false,
+            doubt: None,
+            status_is_set: false,
             status: head.status.as_u16(),
             headers: head.headers,
             body,
@@ -41,6 +59,7 @@ impl Response {
     /// Changes the status code, such as to 404 for an object that is gone.
     pub fn set_status(&mut self, status: u16) {
         self.status = status;
+        self.status_is_set = true;
     }
 
     /// A header's first value.
@@ -63,18 +82,26 @@ impl Response {
 
     /// The body as JSON, whatever its content type says. An empty body is null.
     pub fn json(&self) -> Result<Json> {
-        let body = self
-            .body
-            .strip_prefix(b"\xef\xbb\xbf")
-            .unwrap_or(&self.body)
-            .trim_ascii();
-        if body.is_empty() {
-            return Ok(Json::Null);
+        match self.trimmed() {
+            [] => Ok(Json::Null),
+            body => serde_json::from_slice(body).map_err(|error| self.not_json(&error)),
         }
-        serde_json::from_slice(body).map_err(|error| {
-            let media = self.header("content-type").unwrap_or("no content type");
-            self.unexpected(&format!("Its body ({media}) is not JSON: {error}."))
-        })
+    }
+
+    /// The body without a byte order mark or surrounding space.
+    pub(in crate::rest) fn trimmed(&self) -> &[u8] {
+        let unmarked = self.body.strip_prefix(b"\xef\xbb\xbf");
+        unmarked.unwrap_or(&self.body).trim_ascii()
+    }
+
+    pub(in crate::rest) fn not_json(&self, error: &serde_json::Error) -> Error {
+        let media = self.header("content-type").unwrap_or("no content type");
+        self.unexpected(&format!("Its body ({media}) is not JSON: {error}."))
+    }
+
+    /// Frees the body, once all that is wanted has been taken from it.
+    pub(in crate::rest) fn forget_body(&mut self) {
+        self.body = Vec::new();
     }
 
     /// Replaces the body.
@@ -85,8 +112,15 @@ impl Response {
     /// This response if it is a success; otherwise an error with the operation, the status and the
     /// server's own message.
     pub fn or_error(self) -> Result<Self> {
+        self.error().map_or(Ok(self), Err)
+    }
+
+    pub(in crate::rest) fn error(&self) -> Option<Error> {
         if self.is_success() {
-            return Ok(self);
+            return None;
+        }
+        if let Some(doubt) = &self.doubt {
+            return Some(self.doubted(doubt));
         }
         let reason = StatusCode::from_u16(self.status)
             .ok()
@@ -98,7 +132,7 @@ impl Response {
             reason.unwrap_or_default()
         );
         let error = Error::new(summary.trim_end()).detail(self.message());
-        Err(match self.status {
+        Some(match self.status {
             401 => error.detail(
                 "Check the credentials in the provider block or its environment variables.",
             ),
@@ -108,7 +142,26 @@ impl Response {
     }
 
     pub(in crate::rest) fn is_success(&self) -> bool {
-        (200..300).contains(&self.status) || self.status == 303
+        self.doubt.is_none() && ((200..300).contains(&self.status) || self.status == 303)
+    }
+
+    /// Whether the API itself says that there is nothing at this URL.
+    pub(in crate::rest) fn is_missing(&self) -> bool {
+        self.doubt.is_none() && matches!(self.status, 404 | 410)
+    }
+
+    fn doubted(&self, doubt: &str) -> Error {
+        let mut error = self.unexpected(doubt);
+        if let Some(words) = answer::quotation(self) {
+            error = error.detail(format!("It says: {}", shown(&words)));
+        }
+        error = error.detail(
+            "Nothing is concluded from it. Check the provider's endpoint and credentials, and any proxy on the way.",
+        );
+        match self.to_create && !matches!(self.status, 404 | 410) {
+            true => error.detail(UNKNOWN_CREATE),
+            false => error,
+        }
     }
 
     /// The error for a success whose body is not what the document promised. The body is left
@@ -135,18 +188,26 @@ impl Response {
     }
 
     pub(in crate::rest) fn message(&self) -> String {
+        if self.body.len() > LONGEST_ERROR {
+            return "The server's message is too long to show.".to_owned();
+        }
         let text = match self.json() {
             Ok(Json::Null) => "The server gave no message.".to_owned(),
             Ok(json) => describe(&json),
             Err(_) => String::from_utf8_lossy(&self.body).into_owned(),
         };
-        // Redact first: cutting a secret in two would hide it from redaction.
-        let text = secrets::redact(text.trim());
-        text.chars()
-            .filter(|c| !c.is_control() || *c == '\n')
-            .take(LONGEST_MESSAGE)
-            .collect()
+        shown(&text)
     }
+}
+
+/// The server's words, fit to print.
+fn shown(text: &str) -> String {
+    // Redact first: cutting a secret in two would hide it from redaction.
+    let text = secrets::redact(text.trim());
+    text.chars()
+        .filter(|c| !c.is_control() || *c == '\n')
+        .take(LONGEST_MESSAGE)
+        .collect()
 }
 
 /// The sentence in an error body, followed by the body if there is more to it.

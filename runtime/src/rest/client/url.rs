@@ -71,6 +71,18 @@ pub fn resolve(base: &str, link: &str) -> String {
     }
 }
 
+/// Whether a URL would take this segment for a folder.
+pub fn is_dots(segment: &str) -> bool {
+    matches!(segment, "." | "..")
+}
+
+/// Whether one URL's path is the other's, or lies below it.
+pub fn is_near(one: &str, other: &str) -> bool {
+    let [one, other] =
+        [one, other].map(|url| format!("{}/", without_query(url).trim_end_matches('/')));
+    one.starts_with(&other) || other.starts_with(&one)
+}
+
 fn without_query(url: &str) -> &str {
     url.split(['?', '#']).next().unwrap_or(url)
 }

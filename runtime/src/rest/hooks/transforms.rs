@@ -49,6 +49,11 @@ impl Transforms {
         apply_all(&self.outward, shape, object)
     }
 
+    /// Whether answers are rewritten at exactly this attribute.
+    pub(in crate::rest) fn rewrites_answers(&self, attribute: &[&str]) -> bool {
+        self.inward.iter().any(|(names, _)| *names == attribute)
+    }
+
     pub(in crate::rest) fn inward(&self, shape: Shape, object: &mut Value) -> Result<()> {
         apply_all(&self.inward, shape, object)
     }

@@ -1,6 +1,7 @@
 //! Creating an object. From the moment that it has a key it is in state, whatever fails next.
 
 use super::Engine;
+use super::read::Found;
 use super::update::Sent;
 use crate::provider::{Error, Result};
 use crate::rest::call::{content, missing_operation};
@@ -78,6 +79,7 @@ impl Engine<'_> {
             .ok_or_else(|| missing_operation(self.table.name, "create"))?;
         let existing = match self.table.creation {
             Creation::New => None,
+            Creation::Upsert if operation.method == "POST" => self.occupant(write.planned).await?,
             Creation::Upsert | Creation::Adopt => self.fetch(write.planned).await?,
         };
         if let Some(existing) = existing {
@@ -136,15 +138,29 @@ impl Engine<'_> {
             known.clone(),
         );
         let outcome = self.jobs().poll(&poll, Some(&response)).await?;
-        self.private.job = None;
-        if known.is_none() {
+        let key = outcome
+            .as_ref()
+            .ok()
+            .and_then(|last| self.key_from_job(last));
+        // A job that names no object stays in state unless it failed, so that none is made twice.
+        if known.is_none() && outcome.is_err() {
             self.context.outcome().saved = None;
         }
+        outcome?;
+        self.private.job = None;
         Ok(Sent {
             written: Value::Null,
-            keys: vec![self.key_from_job(&outcome?).or(early)],
+            keys: vec![key.or(early)],
             busy: false,
         })
+    }
+
+    /// The object that a POST on its own path would overwrite.
+    async fn occupant(&mut self, planned: &Value) -> Result<Option<Found>> {
+        self.expects_nothing = true;
+        let found = self.fetch(planned).await;
+        self.expects_nothing = false;
+        found
     }
 
     /// The object in a write's response. The write is done, so a bad body is no reason to stop.
@@ -204,7 +220,7 @@ impl Engine<'_> {
 
     pub fn keyless(&self) -> Error {
         Error::new(format!("The {} was created, but the API did not say with what id", self.table.name)).detail(format!(
-            "No `{}` is in the response's body or Location header, so the object is not in state. Find it on the server and import it.",
+            "No `{}` is in the response's body or Location header, so Terraform cannot manage the object. Find it on the server and import it, after removing from state whatever stands in its place.",
             self.table.key.join(".")
         ))
     }

@@ -2,10 +2,14 @@
 
 use super::Engine;
 use crate::provider::{Diagnostic, Result};
+use crate::rest::Response;
 use crate::rest::client::retry::backoff;
 use crate::rest::hooks::{Outcome, Stage};
-use crate::rest::table::{Creation, Source};
+use crate::rest::table::{Creation, Operation, Source};
 use crate::value::Value;
+
+/// Reads that a delete with an unclear answer gets, since a read may lag: about five seconds' worth.
+const CONFIRMING_READS: u32 = 5;
 
 impl Engine<'_> {
     pub async fn delete(&mut self, mut state: Value) -> Result<()> {
@@ -50,6 +54,22 @@ impl Engine<'_> {
         let Some(operation) = &self.table.delete else {
             return Ok(false);
         };
+        // Documents often describe their 404 only for the read.
+        let described = self.table.read.filter(|_| operation.not_found.is_none());
+        let operation = &described.map_or(*operation, |read| Operation {
+            not_found: read.not_found,
+            not_found_has: read.not_found_has,
+            ..*operation
+        });
+        let is_dotted = self.is_dotted(operation, address);
+        if is_dotted {
+            // Only a read can show that the path leads to the object, and not to its parent.
+            self.table
+                .read
+                .filter(|read| self.is_dotted(read, address))
+                .ok_or_else(|| self.unaddressable(address))?;
+            self.fetch(address).await?;
+        }
         let mut conditional = operation
             .parameters
             .iter()
@@ -72,11 +92,34 @@ impl Engine<'_> {
                 .await?;
             if response.status() == 428 && !conditional {
                 conditional = true;
-            } else if self.says_gone(&response) {
-                return Ok(false);
-            } else {
-                return self.await_write(&request, &response.or_error()?).await;
+                continue;
             }
+            if self.is_gone(&response)? {
+                return Ok(false);
+            }
+            let busy = self.await_write(&request, &response).await?;
+            let expected = self.caller.expected(Stage::Delete, operation);
+            if !busy && !is_dotted && !self.table.wait_until_gone && !expected.confirms(&response) {
+                self.require_gone(address, &response).await?;
+            }
+            return Ok(busy && !is_dotted);
         }
+    }
+
+    /// Settles by reading an answer that says neither that the object was deleted nor that it was not.
+    async fn require_gone(&self, address: &Value, response: &Response) -> Result<()> {
+        for tries in 1..=CONFIRMING_READS {
+            if self.fetch(address).await?.is_none() {
+                return Ok(());
+            }
+            let awaited = format!("the {} to be deleted", self.table.name);
+            self.caller.client.pause(backoff(tries), &awaited).await?;
+        }
+        let name = self.table.name;
+        Err(response
+            .unexpected("It does not say that the object was deleted, and the object can still be read.")
+            .detail(format!(
+                "If the API keeps deleted objects readable, the provider's author can say how they look with `gone: {{ fields: {{ NAME: VALUE }} }}` under `resources.{name}` in tfsmith.yaml. If it is slow to delete them, with `wait_until_gone: true`."
+            )))
     }
 }

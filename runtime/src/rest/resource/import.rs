@@ -1,5 +1,7 @@
 //! Import ids: the parameters that address an object, joined by `/`.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Engine;
 use crate::provider::{Error, Result};
 use crate::rest::attributes::parse_at;
@@ -44,17 +46,24 @@ impl Engine<'_> {
         self.respelled(state).await
     }
 
-    /// A search needs the key as the server spells it, which the user may not know.
+    /// Finds the key as the server spells it, which the user may not know. Terraform composes
+    /// Unicode, and the server may not.
     pub async fn respelled(&mut self, state: Value) -> Result<Value> {
-        if self.table.read.is_none_or(|read| read.paging.is_none()) {
+        let mut key = self.key_in(&state);
+        let decomposed = key.as_ref().map(|key| key.nfd().collect::<String>());
+        if self.table.read.is_some_and(|read| read.paging.is_some()) {
+            self.may_be_respelled = true;
+            let found = self.fetch(&state).await?;
+            key = found.and_then(|found| self.key_in(&found.object)).or(key);
+        } else if decomposed != key && self.fetch(&state).await?.is_none() {
+            key = decomposed;
+        } else {
+            self.remember_key(&state, key);
             return Ok(state);
         }
-        self.may_be_respelled = true;
-        let key = self
-            .fetch(&state)
-            .await?
-            .and_then(|found| self.key_in(&found.object));
-        Ok(self.addressed(&state, key.as_deref()))
+        let state = self.addressed(&state, key.as_deref());
+        self.remember_key(&state, key);
+        Ok(state)
     }
 
     pub fn import_id(&self, object: &Value) -> String {

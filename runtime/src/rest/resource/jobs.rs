@@ -102,13 +102,13 @@ impl Engine<'_> {
             job,
             format!("Polling the job that creates the {}", self.table.name),
         );
-        let Ok(response) = self.jobs().poll(&poll, None).await? else {
+        let outcome = self.jobs().poll(&poll, None).await.map_err(|error| {
+            error.detail("The object may exist, so it stays in state. If the job made nothing, remove the resource from state.")
+        })?;
+        let Ok(response) = outcome else {
             return Ok(false);
         };
-        let key = self.key_from_job(&response).ok_or_else(|| {
-            self.keyless()
-                .detail("Remove the resource from state first.")
-        })?;
+        let key = self.key_from_job(&response).ok_or_else(|| self.keyless())?;
         *state = self.addressed(state, Some(&key));
         Ok(true)
     }

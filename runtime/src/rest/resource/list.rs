@@ -6,8 +6,9 @@ use super::RestResource;
 use crate::provider::{Context, ListResource, Result, Results};
 use crate::rest::attributes::{self, Unset, field_at, parse_at};
 use crate::rest::call::Caller;
+use crate::rest::paging::{Lister, Listing};
 use crate::rest::table::{List, Paging};
-use crate::rest::{paging, wire};
+use crate::rest::wire;
 use crate::schema::Schema;
 use crate::value::Value;
 
@@ -45,18 +46,18 @@ impl ListResource for RestList {
         };
         let caller = Caller {
             fields: arguments,
+            key: &[],
             ..fresh_engine()?.caller
         };
-        let (items, response) = paging::all_items(
+        let lister = Lister {
             caller,
-            read,
-            read.paging.unwrap_or(Paging::LinkHeader),
-            &config,
-            results.room(),
-        )
-        .await?;
-        let response = response.or_error()?;
-        for item in items.iter().take(results.room()) {
+            operation: &read.list(read.paging.unwrap_or(Paging::LinkHeader)),
+            object: &config,
+        };
+        let Listing { rows, first, .. } = lister.all(results.room()).await?;
+        let response = first.or_error()?;
+        for item in rows.iter().take(results.room()) {
+            let item = &item;
             let mut engine = fresh_engine()?;
             let (listed, fields) = (engine.listed(read, &response, item)?, engine.table.fields);
             let mut state = Value::object::<&str>([]);

@@ -4,9 +4,11 @@ mod create;
 mod delete;
 mod import;
 mod jobs;
+mod key;
 mod list;
 mod private;
 mod read;
+mod search;
 mod update;
 mod upgrade;
 
@@ -55,6 +57,8 @@ struct Engine<'a> {
     private: Private,
     /// The key at hand is in the user's spelling, which may not be the server's.
     may_be_respelled: bool,
+    /// The read is of a name that should be free, which some APIs refuse as a bad request.
+    expects_nothing: bool,
     /// The server has kept a value that a PUT left out.
     restates: bool,
 }
@@ -101,6 +105,7 @@ impl RestResource {
             client: api.client(context).with_timeout(limit),
             hooks: &*self.hooks,
             fields: self.table.fields,
+            key: self.table.key,
         };
         Ok(Engine {
             table: self.table,
@@ -109,6 +114,7 @@ impl RestResource {
             timeouts,
             private: Private::load(context, self.table)?,
             may_be_respelled: false,
+            expects_nothing: false,
             restates: false,
         })
     }
@@ -235,7 +241,8 @@ impl Resource for RestResource {
             }
             plan.replace = found.forced;
         }
-        self.hooks.plan(context, plan)
+        self.hooks.plan(context, plan)?;
+        key::check_planned(self.table, plan)
     }
 
     async fn create(&self, context: &Context, mut planned: Value) -> Result<Value> {

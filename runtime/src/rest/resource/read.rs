@@ -7,14 +7,13 @@ use tokio::time::Instant;
 
 use super::Engine;
 use crate::provider::{Error, Result};
-use crate::rest::attributes::{field_at, parse_at};
 use crate::rest::call::{content, missing_operation};
 use crate::rest::client::retry::backoff;
 use crate::rest::hooks::{Outcome, Stage};
 use crate::rest::jobs::{Progress, progress};
-use crate::rest::reconcile::{self, loosely};
+use crate::rest::reconcile;
 use crate::rest::table::{Gone, Mode, Operation};
-use crate::rest::{Response, paging, wire};
+use crate::rest::{Response, answer, wire};
 use crate::value::Value;
 
 /// How long a written object may take to become readable, when the server has not said it is busy.
@@ -60,33 +59,6 @@ impl Engine<'_> {
         Ok(Some(state))
     }
 
-    /// The key that finds the object whose state this is.
-    pub fn key(&self, state: &Value) -> Option<String> {
-        self.private.key.clone().or_else(|| self.key_in(state))
-    }
-
-    pub fn key_in(&self, object: &Value) -> Option<String> {
-        object
-            .at(self.table.key)
-            .to_text()
-            .filter(|key| !key.is_empty())
-    }
-
-    pub fn remember_key(&mut self, state: &Value, key: Option<String>) {
-        self.private.key = key.filter(|key| self.key_in(state).as_ref() != Some(key));
-    }
-
-    /// `object` with `key` for its key, to take a request's parameters from.
-    pub fn addressed(&self, object: &Value, key: Option<&str>) -> Value {
-        let mut object = object.clone();
-        if let Some(key) = key {
-            let typed = parse_at(self.table.fields, self.table.key, key)
-                .filter(|typed| typed.to_text().as_deref() == Some(key));
-            object.set_at(self.table.key, typed.unwrap_or_else(|| key.into()));
-        }
-        object
-    }
-
     /// The object, or `None` if it is gone.
     pub async fn fetch(&self, address: &Value) -> Result<Option<Found>> {
         if let Outcome::Done(object) = self.caller.hooks.read(self.caller.client, address).await? {
@@ -119,127 +91,92 @@ impl Engine<'_> {
     }
 
     async fn fetch_by(&self, operation: &Operation, address: &Value) -> Result<Option<Found>> {
-        if let Some(paging) = operation.paging {
-            let (items, response) =
-                paging::all_items(self.caller, operation, paging, address, usize::MAX).await?;
-            return if self.says_gone(&response) {
-                Ok(None)
-            } else {
-                self.search(operation, &response.or_error()?, items, address)
-            };
+        if operation.paging.is_some() {
+            return self.search(operation, address).await;
         }
-        let request = self
-            .caller
-            .request(operation, address, &Value::Null, None)?;
-        let response = self.caller.exchange(Stage::Read, address, request).await?;
-        if self.says_gone(&response) {
-            return Ok(None);
+        let found = self.fetch_item(operation, address).await;
+        if !self.is_dotted(operation, address) {
+            return found;
         }
-        let response = response.or_error()?;
-        let entity_tag = response.header("etag").map(str::to_owned);
-        if !operation.returns_object {
-            return Ok(Some(Found {
-                object: Value::object::<&str>([]),
-                json: Json::Null,
-                entity_tag,
-            }));
-        }
-        let body = response.json()?;
-        let json = content(operation, &body);
-        let sole_element = operation.response_envelope.last() == Some(&"0");
-        if wire::is_blank(json)
-            && (sole_element
-                || self
-                    .table
-                    .gone
-                    .iter()
-                    .any(|gone| matches!(gone, Gone::Empty)))
-        {
-            return Ok(None);
-        }
-        let object = self.caller.attributes(operation, &response, json)?;
-        // An object whose every value is empty may be `{}`, but not one that has a key to show.
-        let shows_key = field_at(self.table.fields, self.table.key)
-            .is_some_and(|key| !key.unread && !key.parameter);
+        // The server may have resolved the dots, and answered for some other path.
         let is_main = self
             .table
             .read
             .as_ref()
             .is_some_and(|read| std::ptr::eq(read, operation));
-        if is_main
-            && shows_key
-            && operation.returns_only.is_none()
-            && !wire::is_recognisable(self.table.fields, json)
-        {
-            return Err(response.unexpected("It has none of the object's properties.").detail(
-                "If this is how the API shows a deleted object, the provider's author can say so with `gone` in tfsmith.yaml.",
-            ));
-        }
-        Ok(Some(Found {
-            object,
-            json: json.clone(),
-            entity_tag,
-        }))
-    }
-
-    /// One item of a list as attributes. A list of links may hold nothing but the keys.
-    pub fn listed(&self, operation: &Operation, response: &Response, item: &Json) -> Result<Value> {
-        match wire::text(item) {
-            Some(key) => Ok(self.addressed(&Value::Null, Some(&key))),
-            None => self.caller.attributes(operation, response, item),
+        match found? {
+            Some(found) if self.key_in(&found.object) == self.key_in(address) => Ok(Some(found)),
+            part if !is_main => Ok(part),
+            _ => Err(self.unaddressable(address)),
         }
     }
 
-    /// The item of a list that has the wanted key, spelled exactly or else loosely.
-    fn search(
-        &self,
-        operation: &Operation,
-        response: &Response,
-        items: Vec<Json>,
-        address: &Value,
-    ) -> Result<Option<Found>> {
-        let wanted = self.key_in(address).unwrap_or_default();
-        let mut alike = Vec::new();
-        for json in items {
-            let object = self.listed(operation, response, &json)?;
-            match self.key_in(&object) {
-                Some(key) if key == wanted => {
-                    return Ok(Some(Found {
-                        object,
-                        json,
-                        entity_tag: None,
-                    }));
-                }
-                Some(key) if loosely(&key) == loosely(&wanted) => alike.push(Found {
-                    object,
-                    json,
-                    entity_tag: None,
-                }),
-                Some(_) => {}
-                None => {
-                    return Err(response.unexpected(&format!(
-                        "An item in it has no `{}`.",
-                        self.table.key.join(".")
-                    )));
-                }
+    async fn fetch_item(&self, operation: &Operation, address: &Value) -> Result<Option<Found>> {
+        let mut was_empty = false;
+        loop {
+            let request = self
+                .caller
+                .request(operation, address, &Value::Null, None)?;
+            let response = self.caller.exchange(Stage::Read, address, request).await?;
+            if self.is_gone(&response)? {
+                return Ok(None);
             }
+            let entity_tag = response.header("etag").map(str::to_owned);
+            if !operation.returns_object {
+                return Ok(Some(Found {
+                    object: Value::object::<&str>([]),
+                    json: Json::Null,
+                    entity_tag,
+                }));
+            }
+            let body = response.json()?;
+            if answer::matches_nothing(operation, &response, &body) {
+                if std::mem::replace(&mut was_empty, true) {
+                    return Ok(None);
+                }
+                continue;
+            }
+            let json = content(operation, &body);
+            let is_empty = |gone: &Gone| matches!(gone, Gone::Empty);
+            if wire::is_blank(json)
+                && answer::detour(&response).is_none()
+                && self.table.gone.iter().any(is_empty)
+            {
+                return Ok(None);
+            }
+            let object = self.caller.attributes(operation, &response, json);
+            let object = object.map_err(|error| match wire::is_blank(json) {
+                true => answer::advice(error, &response, self.table),
+                false => error,
+            })?;
+            return Ok(Some(Found {
+                object,
+                json: json.clone(),
+                entity_tag,
+            }));
         }
-        // Once the server's spelling is known, a look-alike is another object.
-        Ok(alike
-            .pop()
-            .filter(|_| alike.is_empty() && self.may_be_respelled))
     }
 
-    pub fn says_gone(&self, response: &Response) -> bool {
-        matches!(response.status(), 404 | 410)
-            || self.table.gone.iter().any(|gone| match gone {
-                Gone::Status(status) => response.status() == *status,
-                Gone::Message(text) => {
-                    !response.is_success()
-                        && String::from_utf8_lossy(response.bytes()).contains(text)
-                }
-                Gone::Empty | Gone::Field(..) => false,
-            })
+    /// Whether an answer proves that the object is gone. Any other failure is an error.
+    pub fn is_gone(&self, response: &Response) -> Result<bool> {
+        let leniency: &[Gone] = match self.expects_nothing {
+            true => &[Gone::Status(400), Gone::Status(422)],
+            false => &[],
+        };
+        if answer::says_gone(response, self.table.gone) || answer::says_gone(response, leniency) {
+            return Ok(true);
+        }
+        match response.error() {
+            Some(error) if response.doubt.is_some() => {
+                Err(answer::advice(error, response, self.table))
+            }
+            Some(error) => Err(error),
+            // What a stranger is shown of an object is no ground for changing it.
+            None => match answer::detour(response).filter(|_| response.is_elsewhere) {
+                Some(detour) => Err(response.unexpected(&detour)),
+                None => Ok(false),
+            },
+        }
     }
 
     /// Reads an object after a write, under the first of `keys` that finds it, until it is there

@@ -1,0 +1,73 @@
+//! When an answer proves that its object no longer exists, and the line that would make it so.
+
+use serde_json::Value as Json;
+
+use super::detour;
+use super::signs::Body;
+use crate::provider::Error;
+use crate::rest::table::{Gone, Operation, ResourceTable};
+use crate::rest::{Response, wire};
+
+/// The API's own 404 or 410, or an error that the provider's author has said means the same.
+pub fn says_gone(response: &Response, signs: &[Gone]) -> bool {
+    let is_sign = |sign: &Gone| match sign {
+        Gone::Status(status @ (404 | 410)) => response.status() == *status,
+        // A firewall's page is not the API's 403.
+        Gone::Status(status) => {
+            response.status() == *status
+                && response.doubt.is_none()
+                && !matches!(Body::of(response), Body::Markup(_))
+        }
+        Gone::Message(text) => {
+            !response.is_success() && String::from_utf8_lossy(response.bytes()).contains(text)
+        }
+        Gone::Field(names, text) => doubted_json(response)
+            .is_some_and(|body| wire::text(wire::at(&body, names)).as_deref() == Some(*text)),
+        Gone::Empty => doubted_json(response).is_some_and(|body| is_hollow(&body)),
+    };
+    response.is_missing() || detour(response).is_none() && signs.iter().any(is_sign)
+}
+
+/// The body of a success that is in doubt. The reader of any other looks for these signs itself.
+fn doubted_json(response: &Response) -> Option<Json> {
+    let is_doubted = response.doubt.is_some() && (200..300).contains(&response.status());
+    match is_doubted.then(|| Body::of(response))? {
+        Body::Json(body) => Some(body),
+        Body::Empty => Some(Json::Null),
+        _ => None,
+    }
+}
+
+/// Whether a body is blank, or an envelope around nothing.
+fn is_hollow(body: &Json) -> bool {
+    match body {
+        Json::Object(properties) => properties.values().all(is_hollow),
+        other => wire::is_blank(other),
+    }
+}
+
+/// Whether a read that gives its object as a list of one gave a list of none.
+pub fn matches_nothing(operation: &Operation, response: &Response, body: &Json) -> bool {
+    let Some((&"0", way)) = operation.response_envelope.split_last() else {
+        return false;
+    };
+    wire::at(body, way).as_array().is_some_and(Vec::is_empty) && detour(response).is_none()
+}
+
+/// The error for an answer that does not show the object, with the line that would settle it.
+pub fn advice(error: Error, response: &Response, table: &ResourceTable) -> Error {
+    if detour(response).is_some() {
+        return error;
+    }
+    let line = match (response.status(), Body::of(response)) {
+        (status @ (404 | 410), _) => format!("statuses: [{status}]"),
+        (200..300, Body::Empty) => "empty: true".to_owned(),
+        (200..300, Body::Json(body)) if is_hollow(&body) => "empty: true".to_owned(),
+        (200..300, Body::Json(_) | Body::Text(_)) => "message: TEXT IN THE BODY".to_owned(),
+        _ => return error,
+    };
+    error.detail(format!(
+        "If this is how the API itself shows that a {name} does not exist, the provider's author can say so with `gone: {{ {line} }}` under `resources.{name}` in tfsmith.yaml.",
+        name = table.name
+    ))
+}

@@ -1,0 +1,85 @@
+//! The key that addresses an object, where state or a URL cannot hold it as it is.
+
+use super::Engine;
+use crate::provider::{Error, Plan, Result};
+use crate::rest::attributes::parse_at;
+use crate::rest::client::url;
+use crate::rest::reconcile::nfc;
+use crate::rest::table::{Operation, Place, ResourceTable, Source};
+use crate::value::Value;
+
+impl Engine<'_> {
+    /// The key that finds the object whose state this is.
+    pub fn key(&self, state: &Value) -> Option<String> {
+        self.private.key.clone().or_else(|| self.key_in(state))
+    }
+
+    pub fn key_in(&self, object: &Value) -> Option<String> {
+        object
+            .at(self.table.key)
+            .to_text()
+            .filter(|key| !key.is_empty())
+    }
+
+    /// Keeps `key` if state will not. Terraform composes the Unicode of all that it stores.
+    pub fn remember_key(&mut self, state: &Value, key: Option<String>) {
+        let stored = self.key_in(state).map(|key| nfc(&key).into_owned());
+        self.private.key = key.filter(|key| stored.as_ref() != Some(key));
+    }
+
+    /// `object` with `key` for its key, to take a request's parameters from.
+    pub fn addressed(&self, object: &Value, key: Option<&str>) -> Value {
+        let mut object = object.clone();
+        if let Some(key) = key {
+            let typed = parse_at(self.table.fields, self.table.key, key)
+                .filter(|typed| typed.to_text().as_deref() == Some(key));
+            object.set_at(self.table.key, typed.unwrap_or_else(|| key.into()));
+        }
+        object
+    }
+
+    /// Whether `operation` would have `.` or `..` in its path for this object's key.
+    pub fn is_dotted(&self, operation: &Operation, address: &Value) -> bool {
+        has_key_segment(self.table, operation)
+            && self.key_in(address).is_some_and(|key| url::is_dots(&key))
+    }
+
+    pub fn unaddressable(&self, address: &Value) -> Error {
+        let key = self.key_in(address).unwrap_or_default();
+        Error::new(format!("The {} {key:?} cannot be addressed", self.table.name)).detail(
+            "A URL takes `.` and `..` for folders, and the API does not show this object under the encoded form either. Delete it by other means, and then remove it from state.",
+        )
+    }
+}
+
+/// Whether the key is a whole segment of the operation's path.
+fn has_key_segment(table: &ResourceTable, operation: &Operation) -> bool {
+    operation.parameters.iter().any(|parameter| {
+        let slot = format!("{{{}}}", parameter.name);
+        parameter.place == Place::Path
+            && parameter.source == Source::Attribute(table.key)
+            && operation.path.split('/').any(|segment| segment == slot)
+    })
+}
+
+/// Refuses to give an object a key under which it might never be found again.
+pub fn check_planned(table: &ResourceTable, plan: &Plan) -> Result<()> {
+    let key = plan.planned.at(table.key);
+    let mut operations = [&table.read, &table.update, &table.delete]
+        .into_iter()
+        .flatten();
+    let is_refused = key.as_str().is_some_and(url::is_dots)
+        && key != plan.prior.at(table.key)
+        && operations.any(|operation| has_key_segment(table, operation));
+    match table.key.first() {
+        Some(name) if is_refused => Err(Error::new(format!(
+            "`{}` cannot be `.` or `..`",
+            table.key.join(".")
+        ))
+        .detail(
+            "It goes into the object's URL, which takes these for folders. Choose another value.",
+        )
+        .at(*name)),
+        _ => Ok(()),
+    }
+}
