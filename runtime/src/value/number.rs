@@ -42,6 +42,15 @@ impl Number {
         self.to_string().parse().unwrap_or(f64::NAN)
     }
 
+    /// Whether the two are equal, or one is what a double makes of the other.
+    #[cfg(feature = "rest")]
+    pub(crate) fn rounds_like(&self, other: &Self) -> bool {
+        /// No double needs more digits than these to be told from the next.
+        const DOUBLE_DIGITS: usize = 17;
+        let (float, digits) = (self.to_f64(), self.digits.len().min(other.digits.len()));
+        self == other || digits <= DOUBLE_DIGITS && float.is_normal() && float == other.to_f64()
+    }
+
     /// The number as an integer, if it is one that fits.
     pub fn to_i64(&self) -> Option<i64> {
         self.to_string().parse().ok()
