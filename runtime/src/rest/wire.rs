@@ -1,8 +1,8 @@
 //! Between attributes and the API's JSON. Responses are read leniently (rule 8).
 
-use serde_json::{Map, Value as Json};
+use serde_json::Value as Json;
 
-use super::reconcile::{Shape, nfc};
+use super::reconcile::{Shape, nfc, undeclared};
 use super::table::{Field, Kind, Mode};
 use crate::provider::secrets;
 use crate::value::Value;
@@ -165,7 +165,7 @@ pub fn encode(shape: Shape, value: &Value) -> Json {
     match (shape.kind, value) {
         (Kind::Json, Value::String(text)) => literal(text),
         (Kind::Object(_), Value::Object(entries)) => {
-            let mut properties = Map::new();
+            let mut properties = undeclared::properties(value);
             let present = shape
                 .fields()
                 .filter_map(|child| Some((child, entries.get(child.name())?)));

@@ -1,9 +1,8 @@
 //! Rules 2 and 4: after a write, each difference is either an echo or an ignored write.
 
 use super::fill::{Sources, fill};
-use super::meaning::{
-    ABSENT, digest, is_default, is_empty, is_mask, is_respelling, is_withheld, parse, same,
-};
+use super::mask::{guarded, holds_mark, is_mask, looks_masked};
+use super::meaning::{ABSENT, digest, is_default, is_empty, is_respelling, parse, same};
 use super::memory::{Memory, NOTHING, Owner};
 use super::pairing::Pairs;
 use super::plan::is_removed;
@@ -85,6 +84,21 @@ impl<'a> Write<'a> {
         configs
     }
 
+    /// Whether the write is to clear an argument. Under `ignore_changes` the plan keeps its value.
+    pub(super) fn removes(self, field: Shape) -> bool {
+        let is_foretold = self.planned != self.prior && !self.planned.has_unknown();
+        self.config.is_null()
+            && (self.planned.is_unknown() || is_foretold)
+            && is_removed(field, self.prior, self.memory)
+    }
+
+    /// Whether the answer hides what was written, and is not just the text that was there before.
+    fn is_masked(self, shape: Shape) -> bool {
+        let is_old_text = self.memory.is_configured() && self.answer == self.prior;
+        is_mask(guarded(shape, self.memory), self.answer)
+            || looks_masked(self.answer) && !is_old_text
+    }
+
     fn owner(self, configured: Owner) -> Memory {
         Memory::owned_by(if self.config.is_null() {
             Owner::Server
@@ -128,7 +142,7 @@ impl Judge {
         }
         match shape.form_against(state, write.answer) {
             _ if state.is_null() => write.owner(Owner::UserWholly),
-            Form::Json if !write.config.is_null() && !is_mask(&parse(write.answer)) => {
+            Form::Json if !write.config.is_null() && !looks_masked(&parse(write.answer)) => {
                 self.json(shape, state, write, path)
             }
             Form::Leaf | Form::Json => self.leaf(shape, state, write, path),
@@ -143,7 +157,7 @@ impl Judge {
         if same(shape, state, answer) {
             return plain;
         }
-        let is_echo = if is_withheld(answer) {
+        let is_echo = if answer.is_null() || write.is_masked(shape) {
             true
         } else if write.config.is_null() {
             return plain;
@@ -208,13 +222,10 @@ impl Judge {
             let wrong_variant = field.field.variant
                 && !write.config.is_null()
                 && answered.is_some_and(|other| other != name);
-            let cleared = write.config.is_null()
-                && write.planned.is_unknown()
-                && is_removed(field, write.prior, write.memory);
-            let child = if wrong_variant {
+            let mut child = if wrong_variant {
                 self.ignore(field, write, &path);
                 write.owner(Owner::User)
-            } else if cleared && survives(field, write) {
+            } else if write.removes(field) && survives(field, write) {
                 // It stays the user's, so that the next plan shows its removal again.
                 self.ignore(field, write, &path);
                 Memory {
@@ -224,6 +235,11 @@ impl Judge {
             } else {
                 self.value(field, state.get(name), write, &path)
             };
+            // A mask outlives the argument, and must not pass for someone's text from then on.
+            child.masked = write.config.is_null()
+                && (write.memory.masked
+                    || write.memory.is_configured() && write.memory.may_be_masked())
+                && holds_mark(write.answer);
             memory.set_child(name, child);
         }
         memory
@@ -380,10 +396,25 @@ impl Lists<'_> {
                 .collect()
         };
         let spare = pick(write.answer, &mut answer.spare());
-        if write.answer.is_null() || (!spare.is_empty() && spare.iter().all(is_mask)) {
+        let is_moved = !same(shape, write.prior, write.answer);
+        let is_hidden = |item: &Value| {
+            let is_old_text = write.memory.is_configured() && write.prior.items().contains(item);
+            is_mask(guarded(shape, write.memory), item) || looks_masked(item) && !is_old_text
+        };
+        let is_known_again = write.memory.former.is_some_and(|former| {
+            let echo = answer.spare_digest();
+            echo.is_some_and(|echo| answer.respelling_digest(echo, |_| true) == former)
+        });
+        if write.answer.is_null()
+            || is_known_again
+            || !spare.is_empty() && spare.iter().all(is_hidden)
+        {
             return false;
         }
-        let removed = prior.spare().map(|p| {
+        // After drift, state holds the server's spellings of the elements that it respells.
+        let may_be_spellings = is_moved && spare.len() <= answer.lonely().count();
+        let counts = |p: &usize| !may_be_spellings || write.memory.element(*p).is_configured();
+        let removed = prior.spare().filter(counts).map(|p| {
             write
                 .memory
                 .element(p)
@@ -432,7 +463,7 @@ fn configured_part(shape: Shape, planned: &Value, config: &Value) -> Value {
 
 /// Whether any of a removed value is still in the answer.
 fn survives(shape: Shape, write: Write) -> bool {
-    if !write.memory.is_configured() || is_empty(shape, write.answer) || is_mask(write.answer) {
+    if !write.memory.is_configured() || is_empty(shape, write.answer) || write.is_masked(shape) {
         return false;
     }
     match shape.form_against(write.prior, write.answer) {

@@ -1,6 +1,6 @@
 //! Rule 1: known planned values go into state as planned; unknown ones come from the responses.
 
-use super::meaning::is_withheld;
+use super::mask::is_withheld;
 use super::memory::{Memory, NOTHING};
 use super::pairing::Pairs;
 use super::shape::{Form, Shape};

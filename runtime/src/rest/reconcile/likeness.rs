@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::meaning::{
-    ABSENT, digest, hash, in_any_order, is_empty, is_respelling, loosely, mix, parse, same,
+    ABSENT, digest, hash, in_any_order, is_empty, is_respelling, loosely, mix, parse,
+    rounded_digest, same,
 };
 use super::pairing::Pairs;
 use super::shape::{Form, Shape};
@@ -103,6 +104,10 @@ impl Outline {
             _ if is_empty(shape, value) => ABSENT,
             (Form::Json, _) => self.digest(shape.element(), &parse(value), loose),
             (Form::Leaf, Value::String(text)) if loose => hash(&loosely(text)),
+            // Large whole numbers that are close together are more likely different ids.
+            (Form::Leaf, Value::Number(number)) if loose && !number.is_integer() => {
+                rounded_digest(shape, value)
+            }
             (Form::Leaf, _) => digest(shape, value),
             (Form::List, _) => in_any_order(
                 value

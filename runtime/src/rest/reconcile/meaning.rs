@@ -1,4 +1,4 @@
-//! When two values mean the same, and the two looser likenesses: respellings and masks.
+//! When two values mean the same, and the looser likeness of a respelling.
 
 use std::borrow::Cow;
 
@@ -20,7 +20,38 @@ pub fn same(shape: Shape, a: &Value, b: &Value) -> bool {
     if a.is_null() || b.is_null() {
         return is_empty(shape, a) && is_empty(shape, b);
     }
-    a == b || digest(shape, a) == digest(shape, b)
+    a == b || digest(shape, a) == digest(shape, b) || is_rounding(shape, a, b)
+}
+
+/// Whether they differ only in numbers that one of them has at a double's precision.
+fn is_rounding(shape: Shape, a: &Value, b: &Value) -> bool {
+    let [of_a, of_b] = [a, b].map(|value| {
+        let mut numbers = Vec::new();
+        plain_numbers(shape, value, &mut numbers);
+        numbers.sort();
+        numbers
+    });
+    !of_a.is_empty()
+        && of_a.len() == of_b.len()
+        && of_a.iter().zip(&of_b).all(|(a, b)| a.rounds_like(b))
+        && rounded_digest(shape, a) == rounded_digest(shape, b)
+}
+
+/// Collects the numbers that have no declared precision. A zero may be left out, so none counts.
+fn plain_numbers(shape: Shape, value: &Value, numbers: &mut Vec<Number>) {
+    match (shape.kind, value) {
+        (Kind::Json, _) => plain_numbers(shape.element(), &parse(value), numbers),
+        (Kind::Number | Kind::Any, Value::Number(number)) if !number.is_zero() => {
+            numbers.push(number.clone());
+        }
+        (_, Value::List(items)) => items
+            .iter()
+            .for_each(|item| plain_numbers(shape.element(), item, numbers)),
+        (_, Value::Object(entries)) => entries
+            .iter()
+            .for_each(|(name, entry)| plain_numbers(shape.child(name), entry, numbers)),
+        _ => {}
+    }
 }
 
 /// Whether this is a value that servers commonly leave out.
@@ -54,20 +85,6 @@ pub fn is_default(shape: Shape, value: &Value) -> bool {
 pub fn default_of(shape: Shape) -> Option<Value> {
     let json = serde_json::from_str(shape.field.default?).ok()?;
     Some(crate::rest::wire::decode(shape, &json, &mut Vec::new()))
-}
-
-pub fn is_mask(value: &Value) -> bool {
-    value.as_str().is_some_and(|text| {
-        let text = text.to_lowercase();
-        ["***", "•••", "xxxx", "redacted"]
-            .iter()
-            .any(|mark| text.contains(mark))
-    })
-}
-
-/// Absent or masked: the server is not saying.
-pub fn is_withheld(value: &Value) -> bool {
-    value.is_null() || is_mask(value)
 }
 
 pub fn is_respelling(a: &Value, b: &Value) -> bool {
@@ -108,28 +125,41 @@ pub fn print(tree: &Value, original: &Value) -> Value {
     }
 }
 
-/// Equal for values with the same meaning. Digests are stored, so this must never change.
+#[derive(Clone, Copy, PartialEq)]
+enum Digest {
+    Exact,
+    Inputs,
+    Rounded,
+}
+
+/// Equal for values with the same meaning, short of rounding. Digests are stored, so this must
+/// never change.
 pub fn digest(shape: Shape, value: &Value) -> u64 {
-    digest_of(shape, value, false)
+    digest_of(shape, value, Digest::Exact)
 }
 
 /// A digest that passes over computed attributes, which may differ in every answer.
 pub fn input_digest(shape: Shape, value: &Value) -> u64 {
-    digest_of(shape, value, true)
+    digest_of(shape, value, Digest::Inputs)
 }
 
-fn digest_of(shape: Shape, value: &Value, inputs_only: bool) -> u64 {
+/// A digest that takes every number of no declared precision for a double.
+pub fn rounded_digest(shape: Shape, value: &Value) -> u64 {
+    digest_of(shape, value, Digest::Rounded)
+}
+
+fn digest_of(shape: Shape, value: &Value, sort: Digest) -> u64 {
     if value.is_null() {
         return ABSENT;
     }
-    let entry =
-        |name: &str, child: Shape| mix(hash(name), digest_of(child, value.get(name), inputs_only));
+    let entry = |name: &str, child: Shape| mix(hash(name), digest_of(child, value.get(name), sort));
     match shape.form(value) {
-        Form::Leaf => hash(&canonical(shape, value)),
-        Form::Json => digest_of(shape.element(), &parse(value), inputs_only),
+        Form::Leaf => hash(&canonical(shape, value, sort)),
+        Form::Json => digest_of(shape.element(), &parse(value), sort),
         Form::Object => {
             let counted = |child: &Shape| {
-                !(inputs_only && child.is_computed() || is_blank(*child, value.get(child.name())))
+                !(sort == Digest::Inputs && child.is_computed()
+                    || is_blank(*child, value.get(child.name())))
             };
             shape
                 .fields()
@@ -146,7 +176,7 @@ fn digest_of(shape: Shape, value: &Value, inputs_only: bool) -> u64 {
             let items = value
                 .items()
                 .iter()
-                .map(|item| digest_of(shape.element(), item, inputs_only));
+                .map(|item| digest_of(shape.element(), item, sort));
             if shape.is_unordered() {
                 in_any_order(items)
             } else {
@@ -179,10 +209,13 @@ pub fn mix(a: u64, b: u64) -> u64 {
 }
 
 /// One spelling for all the leaves that have this one's meaning, after a letter for its type.
-fn canonical(shape: Shape, value: &Value) -> String {
+fn canonical(shape: Shape, value: &Value, sort: Digest) -> String {
     match (value, shape.kind) {
         (Value::Number(number), Kind::Float32) => format!("n{}", number.to_f64() as f32),
         (Value::Number(number), Kind::Float64) => format!("n{}", number.to_f64()),
+        (Value::Number(number), Kind::Number | Kind::Any) if sort == Digest::Rounded => {
+            format!("n{}", number.to_f64())
+        }
         (Value::Number(number), _) => format!("n{number}"),
         (Value::Bool(flag), _) => format!("b{flag}"),
         (Value::String(text), kind) => {

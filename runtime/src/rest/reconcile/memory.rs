@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value as Json, json};
 
 use super::meaning::ABSENT;
+use super::removal::name;
 use crate::rest::table::Change;
-use crate::value::Value;
+use crate::value::{Step, Value};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Memory {
@@ -14,6 +15,11 @@ pub struct Memory {
     /// For a leaf, the digest of what the server answered instead. For a list, that of the
     /// elements which the server added. For an element that the server dropped, `ABSENT`.
     pub(super) echo: Option<u64>,
+    /// For a list that has drifted, the digest of the elements that the server had respelled and
+    /// of its answer to them, so that the answer is known again once the list is put right.
+    pub(super) former: Option<u64>,
+    /// The server masked it while it was configured, and still does.
+    pub(super) masked: bool,
     pub(super) unordered: bool,
     /// The keys that the server added to a map.
     pub(super) server_keys: BTreeSet<String>,
@@ -39,6 +45,8 @@ impl Memory {
         Self {
             owner,
             echo: None,
+            former: None,
+            masked: false,
             unordered: false,
             server_keys: BTreeSet::new(),
             children: BTreeMap::new(),
@@ -53,6 +61,31 @@ impl Memory {
     /// Whether this holds a value that the user never set and that reads do not give back.
     pub(super) fn is_shown_once(&self) -> bool {
         !self.is_configured() && *self != NOTHING
+    }
+
+    /// Whether the server has shown something else for this value, or for a part of it.
+    pub(super) fn may_be_masked(&self) -> bool {
+        let mut parts = self.children.values().chain(&self.elements);
+        self.masked || self.echo.is_some() || parts.any(Self::may_be_masked)
+    }
+
+    /// Makes the value at the end of `steps` the server's.
+    pub fn release(&mut self, steps: &[Step]) {
+        match steps.split_first() {
+            Some((step, rest)) => {
+                let child = name(step).and_then(|name| self.children.get_mut(name));
+                child.into_iter().for_each(|child| child.release(rest));
+            }
+            None => {
+                (self.owner, self.former) = (Owner::Server, None);
+                let parts = self.children.values_mut().chain(&mut self.elements);
+                parts.for_each(|part| part.release(&[]));
+                if !self.may_be_masked() {
+                    *self = Self::default();
+                }
+            }
+        }
+        self.children.retain(|_, child| *child != NOTHING);
     }
 
     pub fn child(&self, name: &str) -> &Self {
@@ -79,6 +112,8 @@ impl Memory {
             Owner::Server
         };
         Self {
+            former: self.former,
+            masked: self.masked,
             unordered: self.unordered,
             server_keys: self.server_keys.clone(),
             ..Self::owned_by(owner)
@@ -176,6 +211,8 @@ impl Memory {
         let entries = [
             ("own", json!(self.owner as u8)),
             ("echo", json!(self.echo.map(|echo| format!("{echo:x}")))),
+            ("former", json!(self.former.map(|echo| format!("{echo:x}")))),
+            ("masked", json!(u8::from(self.masked))),
             ("unordered", json!(u8::from(self.unordered))),
             ("added", json!(self.server_keys)),
             ("set", plain.iter().map(|(name, _)| name.as_str()).collect()),
@@ -198,6 +235,7 @@ impl Memory {
 
     pub fn from_json(json: &Json) -> Self {
         let list = |key| json[key].as_array().into_iter().flatten();
+        let digest = |key: &str| u64::from_str_radix(json[key].as_str()?, 16).ok();
         let names = |key| list(key).filter_map(Json::as_str).map(str::to_owned);
         let special = json["in"].as_object().into_iter().flat_map(Map::iter);
         let special = special.map(|(name, child)| (name.clone(), Self::from_json(child)));
@@ -209,9 +247,9 @@ impl Memory {
                 Some(2) => Owner::UserWholly,
                 _ => Owner::Server,
             },
-            echo: json["echo"]
-                .as_str()
-                .and_then(|hex| u64::from_str_radix(hex, 16).ok()),
+            echo: digest("echo"),
+            former: digest("former"),
+            masked: json["masked"] == 1,
             unordered: json["unordered"] == 1,
             server_keys: names("added").collect(),
             children: names("set")

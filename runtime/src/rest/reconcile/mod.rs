@@ -4,29 +4,34 @@
 //!
 //! | Rule | Where |
 //! |---|---|
-//! | same meaning, respelling, mask | `meaning` |
+//! | same meaning, respelling, mask | `meaning`, `mask` |
 //! | 1. After a write, planned values stay and unknown ones come from the responses | `fill` |
 //! | 2. Remember the echo | `echo`, `memory` |
 //! | 3. On refresh, an echo or the same meaning is no drift | `refresh` |
 //! | 4. An ignored write is not an echo | `echo` |
-//! | 5. Removing clears; the server's own values are preserved; no mask is sent | `send`, `pairing`, `likeness` |
-//! | 6. Plans are quiet | `plan` |
-//! | 7. Import and removal replace nothing | `replace` |
+//! | 5. Removing an argument restores the server's default | `removal`, `clearing` |
+//! | 6. The server's own values are preserved, and no mask is sent | `send`, `undeclared`, `pairing`, `likeness` |
+//! | 7. Plans are quiet | `plan` |
+//! | 8. Import and removal replace nothing | `replace` |
 //! | A write-only value is in no plan, state or memory | `write_only` |
-//! | 8. Responses are read leniently | `rest::wire` |
+//! | Responses are read leniently | `rest::wire` |
 #![allow(missing_docs)]
 
+mod clearing;
 mod echo;
 mod fill;
 mod likeness;
+mod mask;
 mod meaning;
 mod memory;
 mod pairing;
 mod plan;
 mod refresh;
+mod removal;
 mod replace;
 mod send;
 mod shape;
+pub mod undeclared;
 mod write_only;
 
 pub use echo::{Ignored, Write, after_write};
@@ -34,6 +39,7 @@ pub use fill::one_variant;
 pub use memory::Memory;
 pub use plan::{changes, plan};
 pub use refresh::refresh;
+pub use removal::{Fate, Removal, Removals};
 pub use replace::{Replacements, replacements};
 pub use send::{Sending, outgoing};
 pub use shape::Shape;

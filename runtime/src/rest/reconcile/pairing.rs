@@ -108,6 +108,13 @@ impl<'a> Pairs<'a> {
         })))
     }
 
+    /// One digest of the lonely elements that `counts` picks, and of the `echo` that they had.
+    pub fn respelling_digest(&self, echo: u64, counts: impl Fn(usize) -> bool) -> u64 {
+        let lonely = self.lonely().filter(|&index| counts(index));
+        let digests = lonely.map(|index| input_digest(self.element, &self.wanted[index]));
+        mix(echo, in_any_order(digests))
+    }
+
     pub fn is_permuted(&self) -> bool {
         !self.partners.iter().flatten().is_sorted()
     }

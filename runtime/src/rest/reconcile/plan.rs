@@ -1,6 +1,6 @@
-//! Rule 6: plans are quiet.
+//! Rule 7: plans are quiet.
 
-use super::meaning::{digest, is_default};
+use super::meaning::{digest, is_default, same};
 use super::memory::{Memory, NOTHING};
 use super::pairing::Pairs;
 use super::shape::{Form, Shape};
@@ -28,7 +28,11 @@ pub(super) fn differs(shape: Shape, config: &Value, prior: &Value, memory: &Memo
         return config != prior;
     }
     match shape.form(config) {
-        Form::Leaf | Form::Json => config != prior && digest(shape, config) != digest(shape, prior),
+        // Digits that the user changes are sent, however far behind the point they are.
+        Form::Leaf | Form::Json if memory.is_configured() => {
+            config != prior && digest(shape, config) != digest(shape, prior)
+        }
+        Form::Leaf | Form::Json => !same(shape, config, prior),
         Form::Object => shape.fields().any(|child| {
             changes(
                 child,

@@ -1,7 +1,8 @@
 //! Rule 3: an answer that equals the echo, or means the same as state, is no drift.
 
 use super::fill::one_variant;
-use super::meaning::{ABSENT, digest, is_mask, is_withheld, parse, print, same};
+use super::mask::{is_withheld, looks_masked};
+use super::meaning::{ABSENT, digest, parse, print, same};
 use super::memory::{Memory, NOTHING};
 use super::pairing::Pairs;
 use super::shape::{Form, Shape};
@@ -14,7 +15,7 @@ pub fn refresh(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> 
     }
     let (value, memory) = match shape.form_against(state, answer) {
         Form::Object => object(shape, state, answer, memory),
-        Form::Json if memory.is_configured() && !is_mask(&parse(answer)) => {
+        Form::Json if memory.is_configured() && !looks_masked(&parse(answer)) => {
             let (tree, memory) = refresh(shape.element(), &parse(state), &parse(answer), memory);
             (print(&tree, state), memory)
         }
@@ -41,7 +42,11 @@ fn whole(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> (Value
     if memory.echo == Some(digest(shape, answer)) || memory.is_shown_once() && is_withheld(answer) {
         return (state.clone(), memory.clone());
     }
-    (one_variant(shape, answer), Memory::owned_by(memory.owner))
+    let memory = Memory {
+        masked: memory.masked,
+        ..Memory::owned_by(memory.owner)
+    };
+    (one_variant(shape, answer), memory)
 }
 
 fn object(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> (Value, Memory) {
@@ -98,6 +103,15 @@ fn list(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> (Value,
     let mut remembered = memory.without_parts();
     let mut elements = Vec::new();
     let mut place = 0;
+    // An element that the server respells seems to be dropped, and its new spelling to be added.
+    // Once the added ones have changed, there is no telling which of those elements are left.
+    let broken = memory
+        .echo
+        .filter(|echo| pairs.spare_digest() != Some(*echo));
+    let is_unshown = |index: usize| memory.element(index).echo == Some(ABSENT);
+    if let Some(echo) = broken.filter(|_| memory.is_configured()) {
+        remembered.former = Some(pairs.respelling_digest(echo, is_unshown));
+    }
     for (index, item) in state.items().iter().enumerate() {
         let known = memory.element(index);
         if let Some(position) = pairs.position(index) {
@@ -106,7 +120,7 @@ fn list(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> (Value,
                 place,
                 refresh(shape.element(), item, pairs.partner(index), known),
             ));
-        } else if known.echo == Some(ABSENT) {
+        } else if is_unshown(index) && broken.is_none() {
             elements.push((place, (item.clone(), known.clone())));
         }
     }

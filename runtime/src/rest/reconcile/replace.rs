@@ -1,6 +1,7 @@
-//! Rule 7: which changes replace the object, and which only look as if they should.
+//! Rule 8: which changes replace the object, and which only look as if they should.
 
-use super::meaning::{is_mask, is_respelling, parse, same};
+use super::mask::looks_masked;
+use super::meaning::{is_respelling, parse, same};
 use super::memory::Memory;
 use super::pairing::Pairs;
 use super::plan::differs;
@@ -110,7 +111,7 @@ impl Search {
 
 /// Whether `prior` could be how the server shows `config`. `trusted` allows it to be unreadable.
 fn resembles(shape: Shape, config: &Value, prior: &Value, trusted: bool) -> bool {
-    if config.is_null() || is_mask(prior) {
+    if config.is_null() || looks_masked(prior) {
         return true;
     }
     if config.is_unknown() {
@@ -141,8 +142,8 @@ fn resembles(shape: Shape, config: &Value, prior: &Value, trusted: bool) -> bool
             .all(|(key, entry)| resembles(shape.element(), entry, prior.get(key), trusted)),
         Form::List => {
             let pairs = Pairs::likely(shape, config.items(), prior.items());
-            let masked =
-                prior.items().iter().all(is_mask) && config.items().len() == prior.items().len();
+            let masked = prior.items().iter().all(looks_masked)
+                && config.items().len() == prior.items().len();
             let alike = |(index, item)| {
                 pairs.position(index).is_some()
                     && resembles(shape.element(), item, pairs.partner(index), trusted)

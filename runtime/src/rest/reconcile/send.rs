@@ -1,15 +1,15 @@
-//! Rule 5: what a write sends. Removing an argument clears it, what the user never set is
+//! Rules 5 and 6: what a write sends. Removing an argument clears it, what the user never set is
 //! preserved, and no mask goes back.
 
+use super::clearing::{Clearing, clearing};
 use super::echo::Write;
-use super::fill::one_variant;
-use super::meaning::{default_of, is_mask, is_withheld, parse, print};
+use super::mask::{guarded, is_mask, is_withheld, names_secret};
+use super::meaning::{is_empty, parse, print};
 use super::memory::{Memory, NOTHING};
 use super::pairing::Pairs;
-use super::plan::is_removed;
 use super::shape::{Form, Shape};
-use crate::rest::table::Kind;
-use crate::value::{NULL, Path, Value};
+use super::undeclared::UNDECLARED;
+use crate::value::{NULL, Value};
 
 /// How the server treats the object that it is sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,79 +21,138 @@ pub enum Sending {
     Restate,
     /// What is left out at the top is kept. Deeper down it may be kept or lost.
     Patch,
+    /// An object inside such a patch.
+    InPatch,
     /// What is left out is kept at any depth, and null removes.
     Merge,
+    /// What is left out is kept at any depth, and an empty value removes where it is allowed.
+    Form,
+    /// Each top-level property is put in place whole, or removed by a null.
+    Steps,
+}
+
+impl Sending {
+    /// Whether what is left out may be lost.
+    pub(super) fn may_lose(self) -> bool {
+        matches!(self, Self::Replace | Self::Restate | Self::InPatch)
+    }
+
+    /// How the parts of a field's value are treated.
+    pub(super) fn inside(self, field: Shape) -> Self {
+        match self {
+            Self::Patch => Self::InPatch,
+            // A variant's properties lie beside those of its parent.
+            Self::Steps if !field.field.variant => Self::Replace,
+            other => other,
+        }
+    }
+
+    pub(super) fn removes_keys_by_null(self, map: Shape) -> bool {
+        match self {
+            Self::Merge | Self::Form => true,
+            Self::Patch | Self::InPatch => map.field.null_removes_keys,
+            _ => false,
+        }
+    }
 }
 
 /// The attributes to send among those that `include` accepts at the top level. An attribute that
 /// is present and null is to be sent as null.
 pub fn outgoing(root: Shape, write: Write, how: Sending, include: &dyn Fn(Shape) -> bool) -> Value {
-    let preserve = matches!(how, Sending::Replace | Sending::Restate);
     let fields = root.fields().filter(|field| include(*field));
-    Value::object(
-        fields.filter_map(|field| Some((field.name(), member(field, write, how, preserve)?))),
-    )
+    object(root, fields, write, how)
+}
+
+fn object(shape: Shape, fields: impl Iterator<Item = Shape>, write: Write, how: Sending) -> Value {
+    let members = fields.filter_map(|field| Some((field.name(), member(field, write, how)?)));
+    // What one variant left undeclared is no part of another.
+    let variant = shape.variant_of(write.planned, &NULL);
+    let is_same_variant = shape.variant_of(write.before, write.planned) == variant;
+    let undeclared = Some(write.before.get(UNDECLARED))
+        .filter(|text| !text.is_null() && how.may_lose() && is_same_variant)
+        .map(|text| (UNDECLARED, text.clone()));
+    Value::object(members.chain(undeclared))
 }
 
 /// One attribute of `object`, from its write-only twin if that is in use.
-fn member(field: Shape, object: Write, how: Sending, preserve: bool) -> Option<Value> {
+fn member(field: Shape, object: Write, how: Sending) -> Option<Value> {
     let write = object.child(field.name());
     let Some((twin, version)) = field.field.twins.filter(|_| write.config.is_null()) else {
-        return attribute(field, write, how, preserve);
+        return attribute(field, write, how);
     };
     let (secret, version) = (object.config.get(twin), object.child(version));
     // A server that shows the value gets it back as it is, lest a new one slip in unversioned.
-    let is_needed = (preserve || field.field.always_sent) && is_withheld(write.before);
+    let is_needed = (how.may_lose() || field.field.always_sent) && is_withheld(write.before);
     match (secret.is_null(), version.planned.is_null()) {
         (false, _) if version.planned != version.prior || is_needed => Some(secret.clone()),
-        (true, true) if !version.prior.is_null() => cleared(field, &NULL, write.memory, how),
-        _ => attribute(field, write, how, preserve),
+        (true, true) if !version.prior.is_null() => cleared(field, write, how),
+        _ => attribute(field, write, how),
     }
 }
 
-fn attribute(field: Shape, write: Write, how: Sending, preserve: bool) -> Option<Value> {
+fn attribute(field: Shape, write: Write, how: Sending) -> Option<Value> {
     let Write {
         config,
         planned,
         prior,
-        memory,
-        before,
         ..
     } = write;
-    let masked = is_mask(planned) && planned != config;
+    let masked = planned != config && is_mask(guarded(field, write.memory), planned);
     if !config.is_null() && !planned.is_null() && !planned.is_unknown() && !masked {
-        return Some(value(field, write, how));
+        return Some(value(field, write, how.inside(field)));
     }
-    let null = (field.field.always_sent && field.field.nullable).then_some(Value::Null);
     if how == Sending::Create {
-        return null;
+        return needed_null(field);
     }
     if field.field.variant {
-        return (how == Sending::Merge && !prior.is_null()).then_some(Value::Null);
+        let merges = matches!(how, Sending::Merge | Sending::Form);
+        return (merges && !prior.is_null()).then_some(Value::Null);
     }
-    if config.is_null() && planned.is_unknown() && is_removed(field, prior, memory) {
-        let how = if field.field.always_sent {
-            Sending::Patch
-        } else {
-            how
-        };
-        return cleared(field, prior, memory, how);
+    if write.removes(field) {
+        // A JSON Patch fails on removing what is not there.
+        let is_absent = how == Sending::Steps && write.before.is_null() && is_empty(field, prior);
+        return cleared(field, write, how).filter(|_| !is_absent);
     }
     if field.field.parameter && !prior.is_null() {
         return Some(prior.clone());
     }
-    if field.field.always_sent || preserve && !field.is_computed() {
-        let held = if is_withheld(before) && memory.is_shown_once() {
-            prior
-        } else {
-            before
-        };
-        let blank = held.as_str() == Some("") && !field.field.always_sent;
-        return writable(field, &one_variant(field, held))
-            .filter(|_| !blank)
-            .or(null);
+    preserved(field, write, how)
+}
+
+fn cleared(field: Shape, write: Write, how: Sending) -> Option<Value> {
+    match clearing(field, write.prior, write.memory, how) {
+        Clearing::Send(value) => Some(value),
+        Clearing::LeaveOut => None,
+        Clearing::Impossible => preserved(field, write, how),
     }
-    None
+}
+
+/// The server's own value, if the write needs it or could lose it.
+fn preserved(field: Shape, write: Write, how: Sending) -> Option<Value> {
+    let is_needed = field.field.always_sent;
+    if !is_needed && (!how.may_lose() || field.is_computed()) {
+        return None;
+    }
+    let is_hidden = write.before.is_null() || is_mask(guarded(field, write.memory), write.before);
+    let held = match write {
+        _ if !is_hidden => write.before,
+        Write { memory, prior, .. } if memory.is_shown_once() => prior,
+        // Reads need not show a key. The plan has it, or else the answer to the create.
+        Write { planned, .. } if is_needed && !planned.has_unknown() => planned,
+        Write { written, .. } if is_needed => written,
+        _ => write.before,
+    };
+    // A server that shows unset text as empty may not take that back.
+    let is_unset = held.as_str() == Some("") && !is_needed && field.field.default.is_none();
+    match writable(field, held, write.memory) {
+        Some(value) if !is_unset => Some(value),
+        // Null in the place of a mask would wipe what the mask hides.
+        _ => needed_null(field).filter(|_| write.before.is_null()),
+    }
+}
+
+fn needed_null(field: Shape) -> Option<Value> {
+    (field.field.always_sent && field.field.nullable).then_some(Value::Null)
 }
 
 fn is_sent(field: Shape, how: Sending) -> bool {
@@ -127,22 +186,18 @@ fn value(shape: Shape, write: Write, how: Sending) -> Value {
             print(&value(shape.element(), inner, how), planned)
         }
         Form::Object => {
-            let preserve = matches!(how, Sending::Replace | Sending::Restate | Sending::Patch);
             let fields = shape.fields().filter(|field| is_sent(*field, how));
-            Value::object(
-                fields
-                    .filter_map(|field| Some((field.name(), member(field, write, how, preserve)?))),
-            )
+            object(shape, fields, write, how)
         }
         Form::Map => {
             let mut entries = std::collections::BTreeMap::new();
-            if how == Sending::Merge || how == Sending::Patch && shape.field.null_removes_keys {
+            if how.removes_keys_by_null(shape) {
                 entries.extend(prior.entries().keys().map(|key| (key.clone(), Value::Null)));
             } else {
                 let kept = memory
                     .server_keys
                     .iter()
-                    .map(|key| Some((key.clone(), writable(shape.element(), before.get(key))?)));
+                    .map(|key| Some((key.clone(), writable_entry(shape, before, key, memory)?)));
                 entries.extend(kept.flatten());
             }
             for (key, entry) in planned.entries() {
@@ -193,88 +248,51 @@ fn value(shape: Shape, write: Write, how: Sending) -> Value {
 }
 
 /// A value of the server's, without what may not be sent back to it.
-fn writable(shape: Shape, held: &Value) -> Option<Value> {
-    let entries = |keep: &dyn Fn(Shape) -> bool| {
-        let kept = held
-            .entries()
-            .iter()
-            .filter(|(name, _)| keep(shape.child(name)));
-        Value::object(
-            kept.filter_map(|(name, entry)| Some((name, writable(shape.child(name), entry)?))),
-        )
+pub(super) fn writable(shape: Shape, held: &Value, memory: &Memory) -> Option<Value> {
+    // Once an argument is removed, only the attribute remembers that a part of it is masked.
+    let shape = match shape.form(held) {
+        Form::Object | Form::Map if !memory.masked => shape,
+        _ => guarded(shape, memory),
     };
     Some(match shape.form(held) {
         _ if held.is_null() => return None,
-        Form::Json => print(&writable(shape.element(), &parse(held))?, held),
-        Form::Leaf if is_mask(held) => return None,
+        Form::Json => print(&writable(shape.element(), &parse(held), &NOTHING)?, held),
+        Form::Leaf if is_mask(shape, held) => return None,
         Form::Leaf => held.clone(),
-        Form::Object => entries(&|child| {
-            child.field.always_sent || child.field.in_update && !child.is_computed()
-        }),
-        Form::Map => entries(&|_| true),
+        Form::Object => {
+            let variant = shape.variant_of(held, &NULL);
+            let fields = shape.fields().filter(|child| {
+                let field = child.field;
+                (field.always_sent || field.in_update && !child.is_computed())
+                    && (!field.variant || variant == Some(field.name))
+            });
+            let members = fields.filter_map(|child| {
+                let name = child.name();
+                Some((name, writable(child, held.get(name), memory.child(name))?))
+            });
+            let undeclared = held.entries().get(UNDECLARED);
+            Value::object(members.chain(undeclared.map(|text| (UNDECLARED, text.clone()))))
+        }
+        Form::Map => Value::object(
+            (held.entries().keys())
+                .filter_map(|key| Some((key, writable_entry(shape, held, key, memory)?))),
+        ),
         // A list with a gap in it would be a change, so one mask holds all of it back.
         Form::List => held
             .items()
             .iter()
-            .map(|item| {
-                if item.is_null() {
-                    Some(Value::Null)
-                } else {
-                    writable(shape.element(), item)
-                }
+            .map(|item| match item {
+                Value::Null => Some(Value::Null),
+                _ => writable(shape.element(), item, &NOTHING),
             })
             .collect::<Option<_>>()?,
     })
 }
 
-/// What takes away the value of a removed argument.
-fn cleared(field: Shape, prior: &Value, memory: &Memory, how: Sending) -> Option<Value> {
-    let default = default_of(field);
-    if how == Sending::Replace {
-        // Null is surer than leaving it out, where null is allowed.
-        return (field.field.nullable && default.is_none()).then_some(Value::Null);
-    }
-    if how == Sending::Merge || field.field.nullable && default.is_none() {
-        return Some(Value::Null);
-    }
-    let empty = match (field.kind, parse(prior)) {
-        _ if default.is_some() => return default.and_then(|default| writable(field, &default)),
-        (Kind::String, _) => "".into(),
-        (Kind::Integer | Kind::Number | Kind::Float32 | Kind::Float64, _) => 0.into(),
-        (Kind::Bool, _) => false.into(),
-        (Kind::List(_) | Kind::Set(_), _) => Value::List(Vec::new()),
-        (Kind::Json, Value::List(_)) => "[]".into(),
-        (Kind::Json, Value::Object(_)) => "{}".into(),
-        (Kind::Map(_), _) => {
-            let keys = prior
-                .entries()
-                .keys()
-                .filter(|_| field.field.null_removes_keys);
-            Value::object(keys.map(|key| (key, Value::Null)))
-        }
-        (Kind::Object(_), _) if field.fields().all(|child| !child.field.variant) => {
-            let removed = field
-                .fields()
-                .filter(|child| memory.child(child.name()).is_configured());
-            Value::object(removed.filter_map(|child| {
-                Some((
-                    child.name(),
-                    cleared(
-                        child,
-                        prior.get(child.name()),
-                        memory.child(child.name()),
-                        how,
-                    )?,
-                ))
-            }))
-        }
-        _ => Value::Null,
+fn writable_entry(map: Shape, held: &Value, key: &str, memory: &Memory) -> Option<Value> {
+    let entry = Shape {
+        sensitive: map.sensitive || names_secret(key),
+        ..map.element()
     };
-    let mut allowed = true;
-    field
-        .field
-        .validators
-        .iter()
-        .for_each(|rule| rule.check(&empty, &Path::ROOT, &mut |_, _| allowed = false));
-    Some(if allowed { empty } else { Value::Null })
+    writable(entry, held.get(key), memory.child(key))
 }

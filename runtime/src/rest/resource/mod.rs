@@ -217,7 +217,9 @@ impl Resource for RestResource {
         } else {
             Private::load(context, self.table)?
         };
-        plan.planned = reconcile::plan(root, &config, prior, &private.memory);
+        let removals = update::removals::find(self.table, &config, prior, &private.memory);
+        plan.planned = reconcile::plan(root, &config, prior, &removals.released(&private.memory));
+        removals.foretell(&mut plan.planned);
         reconcile::hide_write_only(root, &mut plan.planned, &Value::Null);
         plan.planned
             .set(TIMEOUTS, context.config().get(TIMEOUTS).clone());
@@ -239,6 +241,10 @@ impl Resource for RestResource {
                         .at(path),
                 );
             }
+            let notices = removals.0.iter().filter(|_| found.forced.is_empty());
+            notices
+                .filter_map(update::removals::notice)
+                .for_each(|notice| context.warn(notice));
             plan.replace = found.forced;
         }
         self.hooks.plan(context, plan)?;

@@ -1,0 +1,272 @@
+//! The calls of an update.
+
+use std::collections::BTreeSet;
+
+use super::{Sent, removals};
+use crate::provider::{Diagnostic, Error, Result};
+use crate::rest::hooks::Stage;
+use crate::rest::reconcile::undeclared::{self, Limits, UNDECLARED};
+use crate::rest::reconcile::{self, Fate, Sending, Shape, Write};
+use crate::rest::resource::Engine;
+use crate::rest::resource::read::Found;
+use crate::rest::table::{Operation, Place, Source, UpdateStyle};
+use crate::rest::{Request, Response, wire};
+use crate::value::Value;
+
+/// How often an update is rebuilt when the object changes between our read and our write.
+const CONFLICTS: u32 = 3;
+/// How many refusals may each name undeclared properties, before all of those are left out.
+const REFUSALS: u32 = 8;
+
+type Chooser<'a> = &'a (dyn Fn(Shape) -> bool + Sync);
+
+/// One call that changes the object.
+struct Update<'a> {
+    operation: &'a Operation,
+    how: Sending,
+    /// Its body is the whole object.
+    is_whole: bool,
+    /// The attributes of the body.
+    covered: Chooser<'a>,
+    /// Those of an update mask.
+    changed: Chooser<'a>,
+}
+
+/// The undeclared properties that the server would not take back, whatever its document allows.
+#[derive(Default)]
+struct Refused {
+    names: BTreeSet<String>,
+    times: u32,
+    /// Those that were left out although no refusal named them.
+    unnamed: BTreeSet<String>,
+}
+
+impl Refused {
+    fn learn(&mut self, sent: BTreeSet<String>, refusal: &Response) {
+        let text = String::from_utf8_lossy(refusal.bytes());
+        let is_part_of_a_name = |c: char| c.is_alphanumeric() || c == '_';
+        let is_named = |name: &&String| {
+            text.match_indices(*name).any(|(start, _)| {
+                !text[..start].ends_with(is_part_of_a_name)
+                    && !text[start + name.len()..].starts_with(is_part_of_a_name)
+            })
+        };
+        let named: Vec<_> = sent.iter().filter(is_named).cloned().collect();
+        self.times += 1;
+        if named.is_empty() || self.times > REFUSALS {
+            self.names.extend(sent.iter().cloned());
+            self.unnamed = sent;
+        } else {
+            self.names.extend(named);
+        }
+    }
+
+    fn warning(&self, operation: &Operation) -> Option<Diagnostic> {
+        let names: Vec<_> = self.unnamed.iter().map(String::as_str).collect();
+        (!names.is_empty()).then(|| {
+            Diagnostic::new("The update left out properties that the API does not describe")
+                .detail(format!("{operation} was refused with `{}` as the API had shown them, and accepted without. If the API stores them, they may be gone.", names.join("`, `")))
+                .detail("If it never takes them, the provider's author can give the request's schema `additionalProperties: false` in an overlay.")
+        })
+    }
+}
+
+impl Engine<'_> {
+    /// Sends the calls that cover the `wanted` top-level attributes. `None` if none does.
+    pub async fn send_updates(
+        &self,
+        write: Write<'_>,
+        before: &Found,
+        key: Option<&str>,
+        wanted: &(dyn Fn(&str) -> bool + Sync),
+    ) -> Result<Option<Sent>> {
+        let mut sent = None;
+        let address = self.addressed(write.planned, key);
+        // Extra calls go first, as the main one may change the key.
+        for extra in self.table.extras {
+            let is_wanted = extra.attributes.iter().any(|name| wanted(name));
+            let Some(operation) = extra.write.as_ref().filter(|_| is_wanted) else {
+                continue;
+            };
+            let covered = |field: Shape| extra.attributes.contains(&field.name());
+            let update = Update {
+                operation,
+                how: removals::extra_sending(operation),
+                is_whole: false,
+                covered: &covered,
+                changed: &covered,
+            };
+            sent = Some(Sent {
+                busy: self.send(&update, write, before, &address).await?.busy,
+                ..Sent::default()
+            });
+        }
+        let Some(operation) = &self.table.update else {
+            return Ok(sent);
+        };
+        let is_parameter = |name| {
+            operation.parameters.iter().any(|p| {
+                p.place != Place::Path
+                    && matches!(p.source, Source::Attribute([only]) if *only == name)
+            })
+        };
+        if !self.shape().fields().any(|field| {
+            (field.field.in_update || is_parameter(field.name())) && wanted(field.name())
+        }) {
+            return Ok(sent);
+        }
+        let style = self.table.update_style;
+        let covered = |field: Shape| {
+            field.field.in_update
+                && (style != UpdateStyle::Changed
+                    || field.field.always_sent
+                    || wanted(field.name()))
+        };
+        let update = Update {
+            operation,
+            how: match self.restates {
+                true => Sending::Restate,
+                false => removals::main_sending(self.table, operation),
+            },
+            is_whole: style == UpdateStyle::Full,
+            covered: &covered,
+            changed: &|field| covered(field) && wanted(field.name()),
+        };
+        self.send(&update, write, before, &address).await.map(Some)
+    }
+
+    async fn send(
+        &self,
+        update: &Update<'_>,
+        write: Write<'_>,
+        before: &Found,
+        address: &Value,
+    ) -> Result<Sent> {
+        let operation = update.operation;
+        let (mut newer, mut conflicts, mut refused) = (None, 0, Refused::default());
+        loop {
+            let before: &Found = newer.as_ref().unwrap_or(before);
+            let held = self.with_undeclared(update, before, &refused.names)?;
+            let write = Write {
+                before: &held,
+                ..write
+            };
+            let body = reconcile::outgoing(self.shape(), write, update.how, update.covered);
+            let tag = before.entity_tag.as_deref();
+            let request = self.request(update, address, &body, tag, conflicts > 0)?;
+            let response = self
+                .caller
+                .exchange(Stage::Update, write.planned, request.clone())
+                .await?;
+            if matches!(response.status(), 412 | 428) && tag.is_some() && conflicts < CONFLICTS {
+                conflicts += 1;
+                newer = Some(self.current(address, None).await?);
+                continue;
+            }
+            if matches!(response.status(), 400 | 422) {
+                let sent = undeclared::names(self.shape(), &body);
+                if !sent.is_subset(&refused.names) {
+                    refused.learn(sent, &response);
+                    continue;
+                }
+                return (response.or_error().map(|_| Sent::default()))
+                    .map_err(|error| self.with_removals(error, write));
+            }
+            let response = response.or_error()?;
+            if let Some(warning) = refused.warning(operation) {
+                self.context.warn(warning);
+            }
+            let is_job = self.jobs().request(&request, &response)?.is_some();
+            let written = if is_job {
+                Value::Null
+            } else {
+                self.written(operation, &response)
+            };
+            return Ok(Sent {
+                written,
+                keys: Vec::new(),
+                busy: self.await_write(&request, &response).await?,
+            });
+        }
+    }
+
+    fn request(
+        &self,
+        update: &Update,
+        address: &Value,
+        body: &Value,
+        entity_tag: Option<&str>,
+        has_conflicted: bool,
+    ) -> Result<Request> {
+        let parameter = |source| {
+            let mut parameters = update.operation.parameters.iter();
+            parameters.find(|parameter| parameter.source == source)
+        };
+        let mut request = (self.caller).request(update.operation, address, body, entity_tag)?;
+        if let Some(mask) = parameter(Source::UpdateMask) {
+            let fields = (self.shape().fields()).filter(|field| (update.changed)(*field));
+            let properties = fields.flat_map(|field| match field.field.variant {
+                true => field.fields().collect(),
+                false => vec![field],
+            });
+            let names: Vec<_> = properties.map(|field| field.field.wire).collect();
+            match mask.place {
+                Place::Header => request.set_header(mask.name, &names.join(",")),
+                _ => request.set_query(mask.name, &names.join(",")),
+            }
+        }
+        // Documents often leave out that the server wants the tag back.
+        if let Some(tag) = entity_tag
+            && has_conflicted
+            && parameter(Source::EntityTag).is_none()
+        {
+            request.set_header("if-match", tag);
+        }
+        Ok(request)
+    }
+
+    /// The object as it was read, with the undeclared properties that this call may send back.
+    fn with_undeclared(
+        &self,
+        update: &Update,
+        found: &Found,
+        refused: &BTreeSet<String>,
+    ) -> Result<Value> {
+        let is_bare = (self.table.read.as_ref()).is_some_and(|read| read.returns_only.is_some());
+        if !found.json.is_object() || is_bare {
+            return Ok(found.object.clone());
+        }
+        // Decoded anew, since a hook's transform may have reordered a list.
+        let mut object = wire::decode(self.shape(), &found.json, &mut Vec::new());
+        let limits = Limits {
+            allowed: update.operation.undeclared,
+            withheld: update.operation.withheld,
+        };
+        undeclared::attach(self.shape(), &mut object, &found.json, limits, refused);
+        (self.caller.hooks.transforms()).inward(self.shape(), &mut object)?;
+        let read_apart = self.table.extras.iter().filter(|e| e.read.is_some());
+        for name in read_apart.flat_map(|extra| extra.attributes) {
+            object.set(name, found.object.get(name).clone());
+        }
+        if !update.is_whole {
+            object.set(UNDECLARED, Value::Null);
+        }
+        Ok(object)
+    }
+
+    /// A refusal may be of a value that the user did not write, so it says which those were.
+    fn with_removals(&self, error: Error, write: Write) -> Error {
+        let found = removals::find(self.table, write.config, write.prior, write.memory);
+        let cleared: Vec<_> = (found.0.iter())
+            .filter(|removal| !matches!(removal.fate, Fate::Done | Fate::Stays | Fate::Fixed))
+            .map(|removal| removal.path.to_string())
+            .collect();
+        match cleared.join("`, `") {
+            names if names.is_empty() => error,
+            names => error.detail(format!(
+                "The update was also to clear `{names}`. If that is what the API refuses, set a value instead. {}",
+                removals::REMEDY
+            )),
+        }
+    }
+}
