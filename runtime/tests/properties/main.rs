@@ -2,6 +2,10 @@
 
 mod codecs;
 #[cfg(feature = "rest")]
+mod keeping;
+#[cfg(feature = "rest")]
+mod object;
+#[cfg(feature = "rest")]
 mod random;
 #[cfg(feature = "rest")]
 mod server;
@@ -10,10 +14,12 @@ mod settling;
 #[cfg(feature = "rest")]
 mod validity;
 
-/// `SEEDS=100000 cargo test -p tfsmith-runtime` searches further.
+/// `SEEDS=100000 cargo test -p tfsmith-runtime` searches further, and `SEED=7` runs that one alone.
 fn each_seed(usual: u64, test: impl Fn(&mut fastrand::Rng)) {
-    let count = std::env::var("SEEDS").map_or(usual, |text| text.parse().unwrap());
-    let failed = (0..count).filter(|&seed| {
+    let setting = |name| std::env::var(name).ok().map(|text| text.parse().unwrap());
+    let all = 0..setting("SEEDS").unwrap_or(usual);
+    let seeds = setting("SEED").map_or(all, |seed| seed..seed + 1);
+    let failed = seeds.filter(|&seed| {
         let run = std::panic::AssertUnwindSafe(|| test(&mut fastrand::Rng::with_seed(seed)));
         std::panic::catch_unwind(run).is_err()
     });

@@ -11,7 +11,11 @@ pub fn fields(rng: &mut Rng, depth: u32) -> &'static [Field] {
         .map(|_| match rng.u8(..6) {
             0 => Field::computed(name(rng), Kind::String),
             1 => Field::required(name(rng), kind(rng, depth)),
-            _ => Field::optional(name(rng), kind(rng, depth)),
+            _ => match Field::optional(name(rng), kind(rng, depth)) {
+                field if rng.u8(..4) == 0 => field.nullable(),
+                field if rng.u8(..4) == 0 => field.formatted(),
+                field => field,
+            },
         })
         .collect();
     if depth > 0 && rng.u8(..6) == 0 {
@@ -30,6 +34,7 @@ fn kind(rng: &mut Rng, depth: u32) -> Kind {
         _ => &*Box::leak(Box::new(Kind::Object(fields(rng, depth - 1)))),
     };
     match rng.u8(..if depth == 0 { 7 } else { 12 }) {
+        0 if rng.bool() => Kind::Number,
         0..=2 => Kind::String,
         3 => Kind::Integer,
         4 => Kind::Bool,
@@ -45,6 +50,10 @@ pub fn config(rng: &mut Rng, kind: Kind) -> Value {
     match kind {
         Kind::String => format!("Text {} ", rng.u32(..)).into(),
         Kind::Integer => rng.i64(1..1 << 60).into(),
+        Kind::Number => {
+            let digits = format!("{}.{}", rng.u16(1..), "3".repeat(40));
+            Value::Number(digits.parse().unwrap())
+        }
         Kind::Bool => true.into(),
         Kind::DateTime => format!("20{}-03-04T12:00:00+02:00", rng.u8(10..99)).into(),
         Kind::Json => format!(r#"{{ "b": {}, "a": ["x"] }}"#, rng.u32(1..)).into(),

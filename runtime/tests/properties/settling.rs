@@ -1,115 +1,15 @@
-//! Plan, apply and refresh, in the order that Terraform calls them.
+//! Plans settle, and real changes still show.
 
 use std::cell::Cell;
 
 use fastrand::Rng;
 use tfsmith_runtime::Value;
-use tfsmith_runtime::rest::reconcile::{self, Memory, Sending, Shape, Write};
+use tfsmith_runtime::rest::reconcile::{self, Memory, Shape, Write};
 use tfsmith_runtime::rest::table::{Field, Kind};
 
-use crate::server::{Habit, Server, habit};
-use crate::{each_seed, random, validity};
-
-struct Object {
-    fields: &'static [Field],
-    server: Server,
-    update: Sending,
-    state: Value,
-    memory: Memory,
-}
-
-impl Object {
-    fn new(fields: &'static [Field], update: Sending) -> Self {
-        let server = Server {
-            kind: Kind::Object(fields),
-            held: Value::Null,
-        };
-        Self {
-            fields,
-            server,
-            update,
-            state: Value::Null,
-            memory: Memory::default(),
-        }
-    }
-
-    fn created(rng: &mut Rng) -> (Self, Value) {
-        let update = if rng.bool() {
-            Sending::Replace
-        } else {
-            Sending::Merge
-        };
-        let mut object = Self::new(random::fields(rng, 2), update);
-        let config = random::config(rng, object.server.kind);
-        assert!(
-            object.apply(&config),
-            "a create of {config:?} was taken for ignored"
-        );
-        (object, config)
-    }
-
-    fn plan(&mut self, config: &Value) -> Value {
-        let root = Shape::root(self.fields);
-        if !self.state.is_null() {
-            let stored = Memory::from_json(&self.memory.to_json());
-            assert_eq!(stored, self.memory);
-            (self.state, self.memory) =
-                reconcile::refresh(root, &self.state, &self.server.answer(), &stored);
-        }
-        let planned = reconcile::plan(root, config, &self.state, &self.memory);
-        validity::check_plan(self.fields, config, &self.state, &planned);
-        planned
-    }
-
-    /// Says whether it passed without a warning.
-    fn apply(&mut self, config: &Value) -> bool {
-        let (root, planned) = (Shape::root(self.fields), self.plan(config));
-        if planned == self.state {
-            return true;
-        }
-        let how = if self.state.is_null() {
-            Sending::Create
-        } else {
-            self.update
-        };
-        let (null, before) = (&Value::Null, self.server.answer());
-        let write = Write {
-            config,
-            planned: &planned,
-            prior: &self.state,
-            memory: &self.memory,
-            before: &before,
-            written: null,
-            answer: null,
-        };
-        let sent = reconcile::outgoing(root, write, how, &|_| true);
-        assert!(
-            !sent.has_unknown() && !format!("{sent:?}").contains("****"),
-            "sent {sent:?}"
-        );
-        self.server.write(&sent, how);
-        let (state, memory, ignored) = reconcile::after_write(
-            root,
-            Write {
-                answer: &self.server.answer(),
-                ..write
-            },
-        );
-        validity::check_result(&planned, &state);
-        (self.state, self.memory) = (state, memory);
-        ignored.is_empty()
-    }
-
-    fn assert_settled(&mut self, config: &Value) {
-        let applied = self.state.clone();
-        assert_eq!(
-            self.plan(config),
-            applied,
-            "for {config:?}\nand {:?}",
-            self.server.answer()
-        );
-    }
-}
+use crate::object::Object;
+use crate::server::{Habit, habit};
+use crate::{each_seed, random};
 
 /// Visits the configured numbers, and the text that the server shows.
 fn each_visible(kind: Kind, held: &mut Value, config: &Value, visit: &mut dyn FnMut(&mut Value)) {
@@ -175,6 +75,7 @@ fn the_plan_after_any_edit_is_empty_unless_the_user_was_warned() {
             if !object.apply(&config) {
                 return warned.set(warned.get() + 1);
             }
+            object.assert_plans_nothing(&config);
             object.assert_settled(&config);
         }
     });
