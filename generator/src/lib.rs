@@ -24,5 +24,6 @@ pub use cli as commands;
 pub use facts::config;
 pub use openapi::load;
 pub use output::emit;
+pub use tools::serve;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

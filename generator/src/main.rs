@@ -51,6 +51,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    if let Some((program, name)) = tfsmith::serve::started_as() {
+        return finish(|| tfsmith::serve::run(&program, &name));
+    }
     let command = Arguments::parse().command;
     tfsmith::cli::finish(|| match command {
         Command::Gen(command) => command.run(),

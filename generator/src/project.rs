@@ -7,7 +7,6 @@ use serde_json::{Value as Json, json};
 
 use crate::base::problem::{Problem, Result};
 use crate::facts::config::ConfigFile;
-use crate::openapi::load::{Location, Text};
 use crate::output::emit::{manifest, templates};
 use crate::spec::{self, Spec};
 
@@ -61,11 +60,7 @@ impl Choice {
             .ok_or_else(|| no_crate(&folder))?
             .to_owned();
         let path = folder.join(spec::FILE_NAME);
-        let read = || -> Result<Spec> {
-            let text = Text::read(&Location::File(path.clone()))?;
-            spec::read(&text, &text.parse(&mut Vec::new())?)
-        };
-        let spec = path.exists().then(read).transpose()?;
+        let spec = path.exists().then(|| spec::load(&path)).transpose()?;
         let address = spec
             .as_ref()
             .map(|spec| &*spec.provider.address)

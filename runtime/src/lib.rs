@@ -64,6 +64,9 @@ pub use log;
 pub use serde_json::{self, Value as Json, json};
 
 pub use plugin::serve;
+#[cfg(feature = "session")]
+#[doc(hidden)]
+pub use provider::session;
 pub use provider::{
     Action, Configured, Context, DataSource, Diagnostic, EphemeralResource, Error, Function,
     ListResource, Parameter, Plan, Provider, Registry, Resource, Result, Results, Signature,

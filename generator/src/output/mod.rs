@@ -5,4 +5,5 @@ pub(crate) mod docs;
 pub mod emit;
 pub(crate) mod report;
 pub(crate) mod sample;
+pub(crate) mod tables;
 pub(crate) mod write;

@@ -2,6 +2,7 @@
 //! nothing in it is trusted.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use serde_json::Value as Json;
 
@@ -9,7 +10,17 @@ use super::{Attribute, FORMAT_VERSION, Operation, Source, Spec, Type};
 use crate::base::names;
 use crate::base::problem::{Problem, Problems, Result};
 use crate::facts::config::deserialize;
-use crate::openapi::load::Text;
+use crate::openapi::load::{Location, Text};
+
+/// The specification in a crate. A served provider reads it at each start, so the tree that
+/// places an error is built only for a file that has one.
+pub fn load(path: &Path) -> Result<Spec> {
+    let text = Text::read(&Location::File(path.to_owned()))?;
+    match serde_json::from_str::<Spec>(&text.content) {
+        Ok(spec) if spec.version == FORMAT_VERSION => spec.check(&text).map(|()| spec),
+        _ => read(&text, &text.parse(&mut Vec::new())?),
+    }
+}
 
 pub fn read(text: &Text, tree: &Json) -> Result<Spec> {
     if tree["version"] != FORMAT_VERSION {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use attribute::{Attribute, Equivalence, Flag, Mode, Tag, Type, Undeclared, Validator};
 pub use call::{Action, Ephemeral, List};
-pub use check::read;
+pub use check::{load, read};
 pub use operation::{Constant, Encoding, Media, Operation, Paging, Parameter, Place, Source};
 pub use upgrade::{Change, Upgrade};
 
@@ -238,6 +238,12 @@ record! {
 }
 
 impl Spec {
+    pub fn has_hooks(&self) -> bool {
+        self.provider.hooks
+            || self.resources.iter().any(|resource| resource.hooks)
+            || self.data_sources.iter().any(|source| source.hooks)
+    }
+
     /// The attributes of an object type, or of the objects in a collection.
     pub fn attributes_of<'a>(&'a self, of: &'a Type) -> &'a [Attribute] {
         of.attributes(&self.shapes)

@@ -1,6 +1,7 @@
-//! What is done with a provider once it is generated: mocking its API, testing it and releasing
-//! it. It may use every module but `cli`.
+//! What is done with a provider once it is generated: serving it, mocking its API, testing it and
+//! releasing it. It may use every module but `cli`.
 
 pub(crate) mod acceptance;
 pub(crate) mod mock;
 pub(crate) mod release;
+pub mod serve;

@@ -47,6 +47,9 @@ fn run(provider: Box<dyn Provider>) -> Result<()> {
         let schema = describe::describe(&Host::new(provider)).to_string();
         return Ok(std::io::stdout().write_all(schema.as_bytes())?);
     }
+    if flag == "--tables" {
+        return Ok(std::io::stdout().write_all(provider.tables().as_bytes())?);
+    }
     let debug = flag == "--debug" || flag == "-debug";
     if !debug {
         check_parent()?;

@@ -10,6 +10,8 @@ mod list;
 mod plan;
 mod registry;
 pub(crate) mod secrets;
+#[cfg(feature = "session")]
+pub mod session;
 
 use async_trait::async_trait;
 
@@ -54,6 +56,12 @@ pub trait Provider: Send + Sync + 'static {
     /// It runs only when all of them are known. Until then resources are planned without a
     /// refresh. In debug mode it runs more than once.
     async fn configure(&self, context: &Context, config: &Value) -> Result<()>;
+
+    /// What `--tables` prints, by which a built provider is compared with a served one.
+    #[doc(hidden)]
+    fn tables(&self) -> String {
+        String::new()
+    }
 }
 
 /// A managed resource.

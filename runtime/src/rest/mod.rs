@@ -85,6 +85,10 @@ impl Provider for RestProvider {
         self.table.address.to_owned()
     }
 
+    fn tables(&self) -> String {
+        format!("{:#?}", self.table)
+    }
+
     fn schema(&self) -> Schema {
         let generated = self
             .table

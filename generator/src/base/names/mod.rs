@@ -141,6 +141,10 @@ impl Taken {
         self.0.contains(name)
     }
 
+    pub fn reserve(&mut self, name: &str) {
+        self.0.insert(name.to_owned());
+    }
+
     /// `name`, or if that is in use, `name_2`, `name_3` and so on.
     pub fn claim(&mut self, name: &str) -> String {
         self.claim_as(|number| {

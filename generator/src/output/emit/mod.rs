@@ -1,8 +1,7 @@
 //! From a provider code specification to files in memory. Nothing here knows of OpenAPI.
 
-mod fields;
 pub(crate) mod manifest;
-mod operations;
+mod printer;
 mod rust;
 mod tables;
 pub(crate) mod templates;
@@ -45,10 +44,8 @@ pub fn hook_file(name: &str, is_data_source: bool) -> String {
 /// `kept` has the examples, pages and workflows that the user has taken over.
 pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
     let provider = &spec.provider;
-    let mut generated = vec![
-        (spec::FILE_NAME.to_owned(), spec::to_text(spec)),
-        ("src/generated/mod.rs".into(), tables::provider(spec)?),
-    ];
+    let mut generated = tables::files(spec)?;
+    generated.push((spec::FILE_NAME.to_owned(), spec::to_text(spec)));
     let facts = json!({ "name": provider.name, "address": provider.address });
     let mut created = Vec::new();
     for (path, template) in [
@@ -70,28 +67,10 @@ pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
             templates::render("provider_hooks.rs", &facts)?,
         ));
     }
-    if !spec.shapes.is_empty() {
-        generated.push(("src/generated/shapes.rs".into(), tables::shapes(spec)?));
-    }
 
-    let resources = spec.resources.iter().map(|r| {
-        (
-            "resources",
-            &r.name,
-            r.hooks,
-            &r.attributes,
-            tables::resource(r),
-        )
-    });
-    let sources = spec.data_sources.iter().map(|s| {
-        (
-            "data_sources",
-            &s.name,
-            s.hooks,
-            &s.attributes,
-            tables::data_source(s),
-        )
-    });
+    let resources = (spec.resources.iter()).map(|r| ("resources", &r.name, r.hooks, &r.attributes));
+    let sources =
+        (spec.data_sources.iter()).map(|s| ("data_sources", &s.name, s.hooks, &s.attributes));
     let mut hooked = BTreeMap::<_, Vec<_>>::from([
         (
             "resources",
@@ -99,9 +78,8 @@ pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
         ),
         ("data_sources", Vec::new()),
     ]);
-    for (section, name, hooks, attributes, table) in resources.chain(sources) {
+    for (section, name, hooks, attributes) in resources.chain(sources) {
         let module = names::rust_module(name);
-        generated.push((format!("src/generated/{section}/{module}.rs"), table?));
         if hooks {
             generated.push((
                 format!("src/generated/{section}/{module}/view.rs"),
@@ -116,20 +94,6 @@ pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
             ));
             hooked.entry(section).or_default().push(module);
         }
-    }
-    let leases = spec
-        .ephemeral_resources
-        .iter()
-        .map(|lease| ("ephemeral_resources", &lease.name, tables::ephemeral(lease)));
-    for (section, name, table) in leases.chain(
-        spec.actions
-            .iter()
-            .map(|action| ("actions", &action.name, tables::action(action))),
-    ) {
-        generated.push((
-            format!("src/generated/{section}/{}.rs", names::rust_module(name)),
-            table?,
-        ));
     }
     let listed = json!({ "banner": rust::BANNER, "modules": hooked["resources"], "data_sources": hooked["data_sources"] });
     generated.push((

@@ -1,7 +1,6 @@
 //! Tokens as the text of a Rust file.
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::quote;
+use proc_macro2::{Ident, Span, TokenStream};
 
 use super::templates::own_fault;
 use crate::base::problem::Problem;
@@ -24,28 +23,6 @@ pub fn file(items: impl IntoIterator<Item = TokenStream>) -> Result<String, Prob
 /// For names that the `names` module made, or that the specification's check passed.
 pub fn ident(name: &str) -> Ident {
     Ident::new(name, Span::call_site())
-}
-
-/// A variant of one of the runtime's enums, named as in the specification's.
-pub fn variant(value: impl std::fmt::Debug) -> Ident {
-    ident(&format!("{value:?}"))
-}
-
-pub fn number(value: impl Into<u64>) -> Literal {
-    Literal::u64_unsuffixed(value.into())
-}
-
-pub fn names(names: &[String]) -> TokenStream {
-    quote!(&[#(#names),*])
-}
-
-pub fn slice(items: impl IntoIterator<Item = TokenStream>) -> TokenStream {
-    let items = items.into_iter();
-    quote!(&[#(#items),*])
-}
-
-pub fn option(value: Option<impl quote::ToTokens>) -> TokenStream {
-    value.map_or(quote!(None), |value| quote!(Some(#value)))
 }
 
 /// The tokens that `make` gives, if they say something other than the default.

@@ -33,6 +33,7 @@ pub type Names = &'static [&'static str];
 /// Alternatives, each a list of security schemes that must all be satisfied.
 pub type Security = &'static [Names];
 
+#[derive(Debug)]
 pub struct ProviderTable {
     pub name: &'static str,
     pub address: &'static str,
@@ -48,6 +49,7 @@ pub struct ProviderTable {
 }
 
 /// An argument of the provider block.
+#[derive(Debug)]
 pub struct Setting {
     /// What the engine calls it. Its name in Terraform is the field's.
     pub role: &'static str,
@@ -60,6 +62,7 @@ impl Setting {
     }
 }
 
+#[derive(Debug)]
 pub enum Scheme {
     /// The setting's value after a prefix. A bearer token is one of these.
     Key {
@@ -75,6 +78,7 @@ pub enum Scheme {
     },
 }
 
+#[derive(Debug)]
 pub struct ResourceTable {
     pub name: &'static str,
     pub description: &'static str,
@@ -134,7 +138,7 @@ impl ResourceTable {
     };
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Creation {
     /// The server refuses or allows duplicates itself.
     New,
@@ -156,6 +160,7 @@ pub enum UpdateStyle {
 }
 
 /// How `terraform query` finds a resource's objects.
+#[derive(Debug)]
 pub struct List {
     pub arguments: &'static [Field],
     pub read: Operation,
@@ -164,6 +169,7 @@ pub struct List {
 }
 
 /// Calls of their own for some top-level attributes.
+#[derive(Debug)]
 pub struct Extra {
     pub attributes: Names,
     pub write: Option<Operation>,
@@ -171,6 +177,7 @@ pub struct Extra {
 }
 
 /// A sign, besides 404 and 410, that the object no longer exists.
+#[derive(Debug)]
 pub enum Gone {
     Status(u16),
     /// A success with no body, or `{}`, `[]` or `null`.
@@ -182,6 +189,7 @@ pub enum Gone {
 }
 
 /// A job to poll that a write names in its body.
+#[derive(Debug)]
 pub struct Job {
     /// A path with one parameter, for the job's id.
     pub path: &'static str,
@@ -192,12 +200,14 @@ pub struct Job {
 }
 
 /// Where progress is reported, and the values that end the wait.
+#[derive(Debug)]
 pub struct Status {
     pub at: Names,
     pub done: Names,
     pub failed: Names,
 }
 
+#[derive(Debug)]
 pub struct DataSourceTable {
     pub name: &'static str,
     pub description: &'static str,
@@ -216,6 +226,7 @@ impl DataSourceTable {
     };
 }
 
+#[derive(Debug)]
 pub struct EphemeralTable {
     pub name: &'static str,
     pub description: &'static str,
@@ -246,6 +257,7 @@ impl EphemeralTable {
     };
 }
 
+#[derive(Debug)]
 pub struct ActionTable {
     pub name: &'static str,
     pub description: &'static str,

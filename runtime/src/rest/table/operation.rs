@@ -1,7 +1,7 @@
 use super::{Names, Security, Undeclared};
 
 /// One call to the API.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Operation {
     pub method: &'static str,
     pub path: &'static str,
@@ -118,7 +118,7 @@ impl std::fmt::Display for Operation {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Parameter {
     pub place: Place,
     pub name: &'static str,
@@ -135,7 +135,7 @@ pub enum Place {
     Cookie,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     Attribute(Names),
     Constant(&'static str),
@@ -171,7 +171,7 @@ impl Parameter {
 }
 
 /// How to reach the next page when no `Link` header names it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Paging {
     LinkHeader,
     /// The body holds the next page's URL here.

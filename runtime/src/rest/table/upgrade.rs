@@ -1,13 +1,14 @@
 use super::Names;
 
 /// What turns state of one schema version into that of the next.
+#[derive(Debug)]
 pub struct Upgrade {
     pub from: i64,
     pub changes: &'static [Change],
 }
 
 /// In these paths, `*` stands for each element of a list or map.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Change {
     Remove(Names),
     /// Attributes of the object at this path, all at once, since two may swap names.

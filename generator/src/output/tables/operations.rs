@@ -1,0 +1,136 @@
+//! Calls to the API as the runtime's `Operation`.
+
+use tfsmith_runtime::rest::table::*;
+
+use super::code::{Fact, Made, pair};
+use crate::spec::{self, Encoding};
+
+same_variants! {
+    Media { Json, Markup, Text }
+    Place { Path, Query, Header, Cookie }
+}
+
+impl Fact for spec::Operation {
+    type Value = Operation;
+
+    fn made(&self) -> Made<Operation> {
+        let Self {
+            method,
+            path,
+            parameters,
+            encoding,
+            media,
+            request_envelope,
+            sends,
+            sends_only,
+            constants,
+            undeclared,
+            withheld,
+            response_envelope,
+            returns_only,
+            returns_other,
+            accept,
+            answers,
+            not_found,
+            not_found_has,
+            always_listed,
+            paging,
+            security,
+        } = self;
+        let mut operation = make!(Operation::new(method, path));
+        set!(operation.parameters(parameters));
+        set!(operation.body(encoding.map(|encoding| body(encoding, media.as_deref()))));
+        set!(operation.request_envelope(request_envelope));
+        set!(operation.sends(sends));
+        set!(operation.sends_only(sends_only.as_ref()));
+        set!(operation.constants(constants));
+        set!(operation.undeclared(undeclared.as_ref()));
+        set!(operation.withheld(withheld));
+        set!(operation.response_envelope(response_envelope));
+        set!(operation.returns_only(returns_only.as_ref()));
+        call!(operation.returns_other() if *returns_other);
+        set!(operation.accept(accept.as_ref()));
+        set!(operation.answers(answers.as_ref()));
+        set!(operation.not_found(not_found.as_ref()));
+        set!(operation.not_found_has(not_found_has));
+        call!(operation.always_listed() if *always_listed);
+        set!(operation.list(paging.as_ref()));
+        set!(operation.security(security.as_ref()));
+        operation
+    }
+}
+
+fn body(encoding: Encoding, media: Option<&str>) -> Made<Body> {
+    match (encoding, media) {
+        (Encoding::Json, Some(media)) => make!(Body::Json(media)),
+        (Encoding::Json, None) => make!(Body::JSON),
+        (Encoding::MergePatch, _) => make!(Body::MergePatch),
+        (Encoding::JsonPatch, _) => make!(Body::JsonPatch),
+        (Encoding::Form, _) => make!(Body::Form),
+        (Encoding::IndexedForm, _) => make!(Body::IndexedForm),
+    }
+}
+
+impl Fact for spec::Constant {
+    type Value = (Names, &'static str);
+
+    fn made(&self) -> Made<Self::Value> {
+        let Self { at, value } = self;
+        pair(at, value)
+    }
+}
+
+impl Fact for spec::Parameter {
+    type Value = Parameter;
+
+    fn made(&self) -> Made<Parameter> {
+        let Self {
+            name,
+            place,
+            source,
+            separator,
+        } = self;
+        let mut parameter = match (place, source) {
+            (spec::Place::Path, spec::Source::Attribute(at)) => make!(Parameter::path(name, at)),
+            (spec::Place::Query, spec::Source::Attribute(at)) => make!(Parameter::query(name, at)),
+            _ => make!(Parameter::new(place, name, source)),
+        };
+        set!(parameter.separator(separator.as_ref()));
+        parameter
+    }
+}
+
+impl Fact for spec::Source {
+    type Value = Source;
+
+    fn made(&self) -> Made<Source> {
+        match self {
+            Self::Attribute(at) => make!(Source::Attribute(at)),
+            Self::Constant(text) => make!(Source::Constant(text)),
+            Self::EntityTag => make!(Source::EntityTag),
+            Self::IdempotencyKey => make!(Source::IdempotencyKey),
+            Self::UpdateMask => make!(Source::UpdateMask),
+        }
+    }
+}
+
+impl Fact for spec::Paging {
+    type Value = Paging;
+
+    fn made(&self) -> Made<Paging> {
+        match self {
+            Self::LinkHeader => make!(Paging::LinkHeader),
+            Self::NextUrl(at) => make!(Paging::NextUrl(at)),
+            Self::Cursor { parameter, next } => make!(Paging::Cursor { parameter, next }),
+            Self::After {
+                parameter,
+                property,
+            } => make!(Paging::After {
+                parameter,
+                property
+            }),
+            Self::Page { parameter } => make!(Paging::Page { parameter }),
+            Self::Offset { parameter } => make!(Paging::Offset { parameter }),
+        }
+    }
+}
