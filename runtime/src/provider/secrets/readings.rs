@@ -144,9 +144,18 @@ fn form(text: &str) -> Option<(usize, String)> {
     }
 }
 
-/// SQL and CSV double a quote.
+/// SQL and CSV double a quote. Two quotes that are a field's whole value are an empty text.
 fn sql(text: &str) -> Option<(usize, String)> {
-    (text.starts_with("''") || text.starts_with("\"\"")).then(|| (2, text[..1].to_owned()))
+    fn after_quotes(text: &str) -> Option<&str> {
+        text.strip_prefix("''").or(text.strip_prefix("\"\""))
+    }
+    if let Some(value) = text.strip_prefix([':', '=']) {
+        let rest = after_quotes(value.trim_start_matches(' '))?;
+        let whole = &text[..text.len() - rest.len()];
+        let is_empty = rest.starts_with([',', '}', ']', ')', ' ', '\n']);
+        return is_empty.then(|| (whole.len(), whole.to_owned()));
+    }
+    after_quotes(text).map(|_| (2, text[..1].to_owned()))
 }
 
 fn base64(text: &str) -> Option<(usize, String)> {
