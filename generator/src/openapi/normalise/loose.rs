@@ -21,7 +21,6 @@ enum Expected {
 }
 
 impl Expected {
-    /// No keyword means one thing to a schema and another to a parameter or an operation.
     fn of(keyword: &str) -> Option<Self> {
         Some(match keyword {
             "deprecated" | "explode" | "nullable" | "readOnly" | "uniqueItems" | "writeOnly"
@@ -77,7 +76,13 @@ impl<'d> Api<'d> {
     /// Warns of each keyword of `node` that cannot be read.
     pub(super) fn check_keywords(&self, node: &'d Json) {
         for (keyword, written) in node.as_object().into_iter().flatten() {
-            let Some(expected) = Expected::of(keyword) else {
+            let expected = match keyword.as_str() {
+                // Swagger keeps its shared parameters at the top, by name.
+                "parameters" if std::ptr::eq(node, &self.document.tree) => None,
+                "required" if node["in"].is_string() => Some(Expected::Flag),
+                _ => Expected::of(keyword),
+            };
+            let Some(expected) = expected else {
                 continue;
             };
             let value = match expected {
