@@ -208,3 +208,28 @@ fn a_page_keeps_links_and_lists_but_no_html() {
 ";
     assert_says(&project.read("out/docs/resources/pet.md"), &[expected]);
 }
+
+#[test]
+fn a_server_variable_is_filled_in_only_with_a_real_default() {
+    for (url, variable, endpoint) in [
+        ("https://{v}.example.com", "{}", None),
+        ("https://{v}.example.com", "{ default: '' }", None),
+        ("https://{v}.example.com", "{ default: <yours> }", None),
+        (
+            "https://a.example:{v}",
+            "{ default: 8443 }",
+            Some("https://a.example:8443"),
+        ),
+        (
+            "https://a.example/{v}",
+            "{ default: '' }",
+            Some("https://a.example"),
+        ),
+    ] {
+        let project = Project::pets("");
+        let servers = format!("servers: [{{ url: '{url}', variables: {{ v: {variable} }} }}]");
+        project.write("openapi.yaml", format!("{PETS}{servers}"));
+        let found = &project.json("spec")["provider"]["default_endpoint"];
+        assert_eq!(found.as_str(), endpoint, "{servers}");
+    }
+}

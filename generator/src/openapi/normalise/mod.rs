@@ -121,17 +121,22 @@ impl<'d> Api<'d> {
         self.text(&self.document.tree["info"]["title"])
     }
 
-    /// The first server's URL, if it is a whole one.
+    /// The first server's URL, if each of its variables has a default that is no placeholder.
     pub fn server(&self) -> Option<String> {
         let json = &self.document.tree["servers"][0];
         let mut url = Server::deserialize(serde_json::json!({ "url": json["url"] }))
             .ok()?
             .url;
         for (name, variable) in json["variables"].as_object().into_iter().flatten() {
-            url = url.replace(
-                &format!("{{{name}}}"),
-                variable["default"].to_string().trim_matches('"'),
-            );
+            let placeholder = format!("{{{name}}}");
+            let before = url.split(&placeholder).next().unwrap_or_default();
+            let is_in_host = before.split('/').count() == 3 && before.contains("//");
+            let is_usable = |default: &&str| {
+                !default.contains(['<', '>', ' ', '[', '$']) && !(is_in_host && default.is_empty())
+            };
+            if let Some(default) = loose::text(&variable["default"]).filter(is_usable) {
+                url = url.replace(&placeholder, default);
+            }
         }
         Some(url.trim_end_matches('/').to_owned())
             .filter(|url| !url.is_empty() && !url.contains('{'))
