@@ -9,7 +9,7 @@ use crate::base::names;
 use crate::base::problem::{Problem, Problems, Result};
 use crate::discover::{self, Reasons};
 use crate::facts::config::{Config, ConfigFile, Filter};
-use crate::facts::hashicorp;
+use crate::facts::{hashicorp, samples};
 use crate::history::place::{self, Place};
 use crate::history::{self, Lock};
 use crate::lower;
@@ -174,6 +174,8 @@ impl Input {
         };
         file.take_errors()?;
         history::carry_over(&lock, &mut spec);
+        samples::apply(file, &mut spec);
+        file.take_errors()?;
         if is_code_spec {
             self.refuse_document_settings(file, text, &spec, &out)?;
         }
@@ -313,6 +315,7 @@ fn document_keys(config: &Config) -> Vec<&'static str> {
         workspace_member: _,
         hooks: _,
         hashicorp: _,
+        samples: _,
         overlays,
         allow_remote_refs,
         include,

@@ -3,3 +3,4 @@
 
 pub mod config;
 pub(crate) mod hashicorp;
+pub(crate) mod samples;

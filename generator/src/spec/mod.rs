@@ -154,6 +154,8 @@ record! {
         wait: Option<Status>,
         wait_until_gone: bool,
         lock: Option<String>,
+        /// Arguments that the server accepts, for a create and then for an update, as JSON text.
+        samples: Vec<String>,
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod configuration;
 mod differences;
+mod examples;
 mod hashicorp;
 mod history;
 mod input;

@@ -67,6 +67,9 @@ section! {
         ephemeral_resources: IndexMap<String, EphemeralConfig>,
         /// By name. To rename one, list it under the new name with its `invoke`.
         actions: IndexMap<String, ActionConfig>,
+        /// By a resource's read, as in `GET /pets/{id}`: values that the server accepts for a create
+        /// and then for an update, under the document's property names.
+        samples: IndexMap<String, Vec<serde_json::Map<String, serde_json::Value>>>,
         /// HashiCorp's generator made this configuration's names and kinds.
         #[serde(skip)]
         hashicorp: Option<Hashicorp>,

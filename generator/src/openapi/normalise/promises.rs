@@ -7,6 +7,8 @@ use crate::spec::{Media, Names};
 
 pub struct Promises {
     pub success: Option<Media>,
+    /// The media types under which a success is offered as JSON.
+    pub json_media: Vec<String>,
     pub not_found: Option<Media>,
     /// The properties that a 404 must have.
     pub not_found_has: Names,
@@ -29,6 +31,12 @@ impl Promises {
             .find_map(|(_, schema)| schema["required"].as_array());
         Self {
             success: loosest(tree, successes),
+            json_media: successes
+                .iter()
+                .flat_map(|response| bodies(tree, response))
+                .map(|(name, _)| name.clone())
+                .filter(|name| name.contains("json") || name.contains('*'))
+                .collect(),
             not_found: loosest(tree, not_found.as_slice()),
             not_found_has: required
                 .into_iter()

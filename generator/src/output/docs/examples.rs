@@ -5,8 +5,8 @@ use serde_json::json;
 use super::{Kind, Texts};
 use crate::base::problem::Result;
 use crate::output::emit::templates;
-use crate::output::sample::{Sampler, hcl};
-use crate::spec::{Attribute, Names, Spec, Validator};
+use crate::output::sample::{Example, Examples, Sampler, hcl};
+use crate::spec::Spec;
 
 pub fn all(spec: &Spec) -> Result<Texts> {
     let provider = &spec.provider;
@@ -22,70 +22,43 @@ pub fn all(spec: &Spec) -> Result<Texts> {
         templates::render("provider.tf", &facts)?,
     )]);
 
-    let mut add = |kind: Kind,
-                   block: &str,
-                   name: &str,
-                   attributes: &[Attribute],
-                   rules: &[Validator],
-                   identity: &[Names]|
-     -> Result<()> {
-        let (type_name, is_wrapped) = (
-            format!("{}_{name}", provider.name),
-            matches!(kind, Kind::Action | Kind::ListResource),
-        );
-        let body = hcl::body(
-            &Sampler::new(spec, name, 0).object(attributes, rules, identity),
-            1 + usize::from(is_wrapped),
-        );
-        let facts = json!({ "block": block, "type_name": type_name, "provider": provider.name, "body": body, "is_wrapped": is_wrapped });
-        files.insert(
-            kind.example_path(&type_name),
-            templates::render("example.tf", &facts)?,
-        );
-        Ok(())
-    };
-    for resource in &spec.resources {
-        add(
-            Kind::Resource,
-            "resource",
-            &resource.name,
-            &resource.attributes,
-            &resource.rules,
-            &resource.import_id,
-        )?;
-        resource.list.iter().try_for_each(|list| {
-            add(
-                Kind::ListResource,
-                "list",
-                &resource.name,
-                &list.arguments,
-                &[],
-                &[],
-            )
-        })?;
+    let examples = Examples::new(spec);
+    let mut blocks = Vec::new();
+    for Example {
+        resource, members, ..
+    } in &examples.all
+    {
+        blocks.push((Kind::Resource, "resource", &resource.name, members.clone()));
+        // A query's file cannot refer to resources.
+        blocks.extend(resource.list.as_ref().map(|list| {
+            let members = Sampler::new(spec, &resource.name, 0).object(&list.arguments, &[], &[]);
+            (Kind::ListResource, "list", &resource.name, members)
+        }));
     }
-    spec.data_sources
-        .iter()
-        .try_for_each(|s| add(Kind::DataSource, "data", &s.name, &s.attributes, &[], &[]))?;
-    spec.ephemeral_resources.iter().try_for_each(|e| {
-        add(
-            Kind::EphemeralResource,
-            "ephemeral",
-            &e.name,
-            &e.attributes,
-            &e.rules,
-            &[],
-        )
-    })?;
-    spec.actions.iter().try_for_each(|a| {
-        add(
-            Kind::Action,
-            "action",
-            &a.name,
-            &a.attributes,
-            &a.rules,
-            &[],
-        )
-    })?;
+    blocks.extend(spec.data_sources.iter().map(|s| {
+        let members = examples.of_call(&s.name, &s.attributes, &[], s.read.as_ref());
+        (Kind::DataSource, "data", &s.name, members)
+    }));
+    blocks.extend(spec.ephemeral_resources.iter().map(|e| {
+        let members = examples.of_call(&e.name, &e.attributes, &e.rules, Some(&e.open));
+        (Kind::EphemeralResource, "ephemeral", &e.name, members)
+    }));
+    blocks.extend(spec.actions.iter().map(|a| {
+        let members = examples.of_call(&a.name, &a.attributes, &a.rules, Some(&a.invoke));
+        (Kind::Action, "action", &a.name, members)
+    }));
+    for (kind, block, name, members) in blocks {
+        let type_name = format!("{}_{name}", provider.name);
+        let is_wrapped = matches!(kind, Kind::Action | Kind::ListResource);
+        let facts = json!({
+            "block": block,
+            "type_name": type_name,
+            "provider": provider.name,
+            "body": hcl::body(&members, 1 + usize::from(is_wrapped)),
+            "is_wrapped": is_wrapped,
+        });
+        let text = templates::render("example.tf", &facts)?;
+        files.insert(kind.example_path(&type_name), text);
+    }
     Ok(files)
 }

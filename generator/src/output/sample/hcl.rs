@@ -63,6 +63,11 @@ pub fn expression(sample: &Sample, depth: usize) -> String {
             depth,
         ),
         Sample::Plain(other) => other.to_string(),
+        Sample::Reference {
+            provider,
+            resource,
+            attribute,
+        } => format!("{provider}_{resource}.example.{}", attribute.join(".")),
         Sample::Encoded(json) => format!(
             "jsonencode({})",
             expression(&Sample::Plain(json.clone()), depth)

@@ -1,12 +1,17 @@
 //! Values for examples: the document's own where they are valid, and otherwise made up. It uses
-//! only `spec`.
+//! `spec`, and of `openapi` only its routes.
 
+mod examples;
 pub mod hcl;
+mod links;
 mod pattern;
 mod scalar;
+mod update;
 
 use serde_json::Value as Json;
 
+pub use examples::{Example, Examples};
+pub use links::Links;
 pub use scalar::{Wanted, scalar};
 
 use crate::spec::{Attribute, Flag, Mode, Names, Spec, Type, Validator};
@@ -21,6 +26,24 @@ pub enum Sample {
     Encoded(Json),
     List(Vec<Sample>),
     Object(Members),
+    /// An attribute of another resource's example.
+    Reference {
+        provider: String,
+        resource: String,
+        attribute: Names,
+    },
+}
+
+impl Sample {
+    /// Whether it has a reference in it.
+    pub fn refers(&self) -> bool {
+        match self {
+            Self::Reference { .. } => true,
+            Self::List(items) => items.iter().any(Self::refers),
+            Self::Object(members) => members.iter().any(|(_, member)| member.refers()),
+            Self::Plain(_) | Self::Encoded(_) => false,
+        }
+    }
 }
 
 pub type Members = Vec<(String, Sample)>;
@@ -33,6 +56,8 @@ pub struct Sampler<'a> {
     /// Edition 0 is the example. Later ones differ from it wherever an update can.
     pub edition: usize,
     depth: usize,
+    /// What the user's sample says at this place, or null.
+    given: &'a Json,
 }
 
 impl<'a> Sampler<'a> {
@@ -42,7 +67,13 @@ impl<'a> Sampler<'a> {
             owner,
             edition,
             depth: 0,
+            given: &Json::Null,
         }
+    }
+
+    /// Takes these values as they are, and adds only what is required.
+    pub fn given(self, given: &'a Json) -> Self {
+        Self { given, ..self }
     }
 
     /// `identity` lists attributes to set even if they are optional, unless the server assigns them.
@@ -68,36 +99,19 @@ impl<'a> Sampler<'a> {
                     && !a.has(Flag::Parameter);
             is_telling && self.depth < DEEPEST_OPTIONAL && !a.has(Flag::Deprecated)
         };
-        let mut chosen: Vec<_> = inputs
+        let is_given = |a: &&Attribute| !self.given[&a.name].is_null();
+        let is_wanted = |a: &&Attribute| {
+            a.mode == Mode::Required || identifies(a) || is_shown(a) && self.given.is_null()
+        };
+        // What comes first is kept where a rule allows only one.
+        let (given, others): (Vec<_>, Vec<_>) = inputs.iter().copied().partition(is_given);
+        let wanted = given
+            .into_iter()
+            .chain(others.into_iter().filter(is_wanted));
+        let mut chosen: Vec<_> = wanted.map(|a| &a.name).collect();
+        rules
             .iter()
-            .filter(|a| a.mode == Mode::Required || identifies(a) || is_shown(a))
-            .map(|a| &a.name)
-            .collect();
-        for rule in rules {
-            let first = |names: &Names| {
-                inputs
-                    .iter()
-                    .map(|a| &a.name)
-                    .find(|name| names.contains(name))
-            };
-            match rule {
-                Validator::ExactlyOneOf(names) | Validator::AtLeastOneOf(names)
-                    if !names.iter().any(|name| chosen.contains(&name)) =>
-                {
-                    chosen.extend(first(names))
-                }
-                Validator::ExactlyOneOf(names) | Validator::AtMostOneOf(names) => {
-                    let kept = chosen.iter().copied().find(|name| names.contains(name));
-                    chosen.retain(|name| !names.contains(name) || Some(*name) == kept);
-                }
-                Validator::AllOrNoneOf(names)
-                    if names.iter().any(|name| chosen.contains(&name)) =>
-                {
-                    chosen.extend(names)
-                }
-                _ => {}
-            }
-        }
+            .for_each(|rule| obey(rule, &inputs, &mut chosen));
         let members = inputs
             .iter()
             .filter(|a| chosen.contains(&&a.name))
@@ -127,6 +141,7 @@ impl<'a> Sampler<'a> {
         Self {
             edition,
             depth: self.depth + 1,
+            given: &self.given[&attribute.name],
             ..self
         }
         .value(
@@ -146,6 +161,9 @@ impl<'a> Sampler<'a> {
         example: &Json,
         identity: &[Names],
     ) -> Sample {
+        if !self.given.is_null() && !of.is_object() {
+            return self.as_given(attribute, of, rules);
+        }
         let Some(element) = of.element() else {
             return match of {
                 Type::Object(_) | Type::Shape(_) => {
@@ -176,12 +194,48 @@ impl<'a> Sampler<'a> {
                 }
             };
         };
-        let (mut fewest, mut most, mut each) = (1, 3, &[][..]);
+        let elements = self.elements(attribute, element, rules, example);
+        match of {
+            Type::Map(_) => Sample::Object(elements),
+            _ => Sample::List(elements.into_iter().map(|(_, element)| element).collect()),
+        }
+    }
+
+    fn as_given(self, attribute: &Attribute, of: &Type, rules: &[Validator]) -> Sample {
+        let inner = |element, given| {
+            self.given(given)
+                .value(attribute, element, for_each(rules), &Json::Null, &[])
+        };
+        match (of.element(), self.given) {
+            (Some(element), Json::Array(items)) => {
+                Sample::List(items.iter().map(|item| inner(element, item)).collect())
+            }
+            (Some(element), Json::Object(entries)) => {
+                let entries = entries.iter();
+                Sample::Object(
+                    entries
+                        .map(|(key, entry)| (key.clone(), inner(element, entry)))
+                        .collect(),
+                )
+            }
+            (_, given) if *of == Type::Json => Sample::Encoded(given.clone()),
+            (_, given) => Sample::Plain(given.clone()),
+        }
+    }
+
+    /// A collection's elements, each with the key that it has in a map.
+    fn elements(
+        self,
+        attribute: &Attribute,
+        element: &Type,
+        rules: &[Validator],
+        example: &Json,
+    ) -> Members {
+        let (mut fewest, mut most, each) = (1, 3, for_each(rules));
         for rule in rules {
             match rule {
                 Validator::MinLength(length) => fewest = (*length).min(100) as usize,
                 Validator::MaxLength(length) => most = most.min(*length as usize),
-                Validator::Each(inner) => each = inner,
                 _ => {}
             }
         }
@@ -213,9 +267,34 @@ impl<'a> Sampler<'a> {
                 Self { edition, ..self }.value(attribute, element, each, example, &[]),
             )
         });
-        match of {
-            Type::Map(_) => Sample::Object(elements.collect()),
-            _ => Sample::List(elements.map(|(_, element)| element).collect()),
+        elements.collect()
+    }
+}
+
+/// The rules for a collection's elements.
+fn for_each(rules: &[Validator]) -> &[Validator] {
+    let each = rules.iter().find_map(|rule| match rule {
+        Validator::Each(inner) => Some(&inner[..]),
+        _ => None,
+    });
+    each.unwrap_or_default()
+}
+
+/// Adds to the chosen arguments, or takes from them, until a rule about their object holds.
+fn obey<'a>(rule: &'a Validator, inputs: &[&'a Attribute], chosen: &mut Vec<&'a String>) {
+    let first = |names: &Names| chosen.iter().copied().find(|name| names.contains(name));
+    match rule {
+        Validator::ExactlyOneOf(names) | Validator::AtLeastOneOf(names)
+            if first(names).is_none() =>
+        {
+            let mut all = inputs.iter().map(|a| &a.name);
+            chosen.extend(all.find(|name| names.contains(name)));
         }
+        Validator::ExactlyOneOf(names) | Validator::AtMostOneOf(names) => {
+            let kept = first(names);
+            chosen.retain(|name| !names.contains(name) || Some(*name) == kept);
+        }
+        Validator::AllOrNoneOf(names) if first(names).is_some() => chosen.extend(names),
+        _ => {}
     }
 }

@@ -25,8 +25,13 @@ pub fn scalar(wanted: &Wanted, given: impl Iterator<Item = Json>, edition: usize
         Json::Number(number) if *wanted.of == Type::String => number.as_str().into(),
         other => other,
     });
+    // Some tools fill every example with the name of its type.
+    let is_telling = |value: &Json| value != "string" && value != "";
     let mut valid = Vec::new();
-    for value in given.filter(|value| wanted.accepts(value)).chain(made) {
+    for value in given
+        .filter(|value| is_telling(value) && wanted.accepts(value))
+        .chain(made)
+    {
         valid.extend((!valid.contains(&value)).then_some(value));
         if valid.len() > edition {
             break;
@@ -89,7 +94,16 @@ impl Wanted<'_> {
                         bound - step - 1.0,
                     ]
                 });
-                let numbers = [step + 1.0].into_iter().chain(near).chain([middle]);
+                let usual = match self.name.rsplit('_').next().unwrap_or_default() {
+                    "port" => 8080.0,
+                    "ttl" => 3600.0,
+                    "timeout" | "interval" | "seconds" => 60.0,
+                    _ => 1.0,
+                };
+                let numbers = [step + usual, step + 1.0]
+                    .into_iter()
+                    .chain(near)
+                    .chain([middle]);
                 Box::new(numbers.map(|number| {
                     if number.fract() == 0.0 {
                         json!(number as i64)
@@ -101,38 +115,18 @@ impl Wanted<'_> {
         }
     }
 
+    /// What a person might write, going by the format, or else by the name's last word.
+    fn natural(&self, edition: usize) -> String {
+        let format = self
+            .format
+            .or((*self.of == Type::DateTime).then_some("date-time"));
+        let mut hints = format.into_iter().chain(self.name.rsplit('_').next());
+        let found = hints.find_map(|hint| natural(hint, self.owner, edition));
+        found.unwrap_or_else(|| format!("example{}", suffix(edition)))
+    }
+
     fn texts(&self, edition: usize) -> impl Iterator<Item = String> {
-        let (number, suffix) = (
-            edition + 1,
-            if edition == 0 {
-                String::new()
-            } else {
-                (edition + 1).to_string()
-            },
-        );
-        let day = edition % 28 + 1;
-        let format = if *self.of == Type::DateTime {
-            Some("date-time")
-        } else {
-            self.format
-        };
-        let natural = match format.or(self.name.rsplit('_').next()).unwrap_or_default() {
-            "date-time" => format!("2030-01-{day:02}T12:00:00Z"),
-            "date" => format!("2030-01-{day:02}"),
-            "email" => format!("example{suffix}@example.com"),
-            "uri" | "url" | "endpoint" | "website" => format!("https://example.com/{suffix}"),
-            "uuid" => format!("00000000-0000-4000-8000-{number:012}"),
-            "hostname" | "host" | "domain" => format!("host{suffix}.example.com"),
-            "ipv4" | "ip" => format!("192.0.2.{}", number % 255),
-            "ipv6" => format!("2001:db8::{number:x}"),
-            "cidr" => format!("10.{}.0.0/16", edition % 255),
-            "byte" => ["ZXhhbXBsZQ==", "b3RoZXI="][edition % 2].to_owned(),
-            "password" => format!("Change-me-{number}"),
-            "name" | "username" | "slug" if !self.owner.is_empty() => {
-                format!("example_{}{suffix}", self.owner)
-            }
-            _ => format!("example{suffix}"),
-        };
+        let (natural, number) = (self.natural(edition), edition + 1);
         let shortest = self
             .rules
             .iter()
@@ -146,7 +140,8 @@ impl Wanted<'_> {
             .unwrap_or(1);
         let letter = char::from(b'a' + (edition % 26) as u8);
         let plain = [
-            format!("example{suffix}"),
+            natural.replace('_', "-"),
+            format!("example{}", suffix(edition)),
             format!("{natural:a<shortest$}"),
             letter.to_string().repeat(shortest),
             number.to_string(),
@@ -165,6 +160,50 @@ impl Wanted<'_> {
         });
         [natural].into_iter().chain(plain).chain(matching)
     }
+}
+
+fn suffix(edition: usize) -> String {
+    match edition {
+        0 => String::new(),
+        _ => (edition + 1).to_string(),
+    }
+}
+
+fn natural(hint: &str, owner: &str, edition: usize) -> Option<String> {
+    let (number, suffix, day) = (edition + 1, suffix(edition), edition % 28 + 1);
+    let either = |first: &str, second: &str| [first, second][edition % 2].to_owned();
+    Some(match hint {
+        "date-time" => format!("2030-01-{day:02}T12:00:00Z"),
+        "date" => format!("2030-01-{day:02}"),
+        "time" => either("12:00:00", "18:30:00"),
+        "email" => format!("example{suffix}@example.com"),
+        "uri" | "url" | "endpoint" | "website" | "homepage" => {
+            format!("https://example.com/{suffix}")
+        }
+        "uuid" => format!("00000000-0000-4000-8000-{number:012}"),
+        "hostname" | "host" | "domain" => format!("host{suffix}.example.com"),
+        "ipv4" | "ip" => format!("192.0.2.{}", number % 255),
+        "ipv6" => format!("2001:db8::{number:x}"),
+        "cidr" => format!("10.{}.0.0/16", edition % 255),
+        "byte" => either("ZXhhbXBsZQ==", "b3RoZXI="),
+        "decimal" => either("12.50", "20.00"),
+        "color" | "colour" => either("#336699", "#993366"),
+        "timezone" => either("Europe/Paris", "Asia/Tokyo"),
+        "country" => either("FR", "JP"),
+        "currency" => either("EUR", "JPY"),
+        "language" | "locale" => either("en", "fr"),
+        "cron" => either("0 3 * * *", "30 4 * * *"),
+        "branch" => either("main", "develop"),
+        "password" => format!("Change-me-{number}"),
+        "description" | "comment" | "note" | "notes" | "summary" => {
+            format!("Managed by Terraform {suffix}")
+                .trim_end()
+                .to_owned()
+        }
+        "title" if !owner.is_empty() => format!("Example {}{suffix}", owner.replace('_', " ")),
+        "name" | "username" | "slug" if !owner.is_empty() => format!("example_{owner}{suffix}"),
+        _ => return None,
+    })
 }
 
 fn obeys(rule: &Validator, value: &Json) -> bool {

@@ -37,6 +37,7 @@ pub fn resource(resource: &spec::Resource, fields: &mut Fields) -> Made<Resource
         wait,
         wait_until_gone,
         lock,
+        samples: _,
     } = resource;
     table!(ResourceTable {
         name,

@@ -1,28 +1,13 @@
-//! Which resources to test, how each refers to its parents, and what its update changes.
+//! Which resources to test, and which others each brings along.
 
 use std::path::Path;
 
 use super::{Case, Verdict};
-use crate::base::problem::{Problem, Result, suggest};
-use crate::openapi::normalise::{Route, Segment};
+use crate::base::problem::{Problem, Problems, Result, suggest};
+use crate::facts::samples;
 use crate::output::docs::Kind;
-use crate::output::sample::{Sampler, hcl};
-use crate::spec::{
-    Attribute, Creation, Flag, Mode, Names, Operation, Resource, Source, Spec, Type, Validator,
-};
-
-/// Free text that an API is unlikely to act on or to refuse.
-const PROSE: [&str; 9] = [
-    "description",
-    "comment",
-    "comments",
-    "note",
-    "notes",
-    "title",
-    "display_name",
-    "full_name",
-    "summary",
-];
+use crate::output::sample::{Example, Examples, Sample, hcl};
+use crate::spec::{Creation, Mode, Spec};
 
 pub fn cases<'a>(
     spec: &'a Spec,
@@ -30,110 +15,188 @@ pub fn cases<'a>(
     names: &[String],
     is_live: bool,
 ) -> Result<Vec<Case<'a>>> {
-    let mut cases = Vec::new();
-    for name in names {
-        let is_named = |resource: &&Resource| {
-            [
-                resource.name.clone(),
-                format!("{}_{}", spec.provider.name, resource.name),
-            ]
-            .contains(name)
-        };
-        let unknown = || {
-            Problem::new(
-                "the command line",
-                format!("no resource is named `{name}`"),
-                suggest(
-                    name,
-                    spec.resources.iter().map(|r| &r.name),
-                    "`tfsmith explain` lists the names",
-                ),
-            )
-        };
-        add(
-            spec,
-            folder,
-            spec.resources.iter().find(is_named).ok_or_else(unknown)?,
-            &mut Vec::new(),
-            &mut cases,
-        )?;
+    let named = names.iter().map(|name| position_of(spec, name));
+    let named = named.collect::<Result<Vec<_>, _>>()?;
+    let examples = Examples::new(spec);
+    let mut gathering = Gathering {
+        spec,
+        examples: &examples,
+        folder,
+        within: Vec::new(),
+        cases: Vec::new(),
+    };
+    let every = (0..spec.resources.len()).filter(|_| names.is_empty());
+    for index in named.iter().copied().chain(every) {
+        gathering.add(index)?;
     }
-    for resource in spec.resources.iter().filter(|_| names.is_empty()) {
-        add(spec, folder, resource, &mut Vec::new(), &mut cases)?;
-    }
-    for case in cases.iter_mut().filter(|case| {
-        is_live && !names.contains(&case.resource.name) && !names.contains(&case.type_name)
-    }) {
-        if case.resource.creation == Creation::Adopt || case.resource.delete.is_none() {
-            case.verdict =
-                Verdict::Skipped("it could not be undone; name it to test it all the same".into());
-        }
+    let mut cases = gathering.cases;
+    if is_live {
+        hold_back(&mut cases, &examples, &named)?;
     }
     Ok(cases)
 }
 
-/// Adds a resource after its parents, and gives its position. `within` keeps out cycles.
-fn add<'a>(
-    spec: &'a Spec,
-    folder: &Path,
-    resource: &'a Resource,
-    within: &mut Vec<&'a str>,
-    cases: &mut Vec<Case<'a>>,
-) -> Result<usize> {
-    if let Some(index) = cases
-        .iter()
-        .position(|case| case.resource.name == resource.name)
-    {
-        return Ok(index);
-    }
-    let type_name = format!("{}_{}", spec.provider.name, resource.name);
-    let path = folder.join(Kind::Resource.example_path(&type_name));
-    let example = std::fs::read_to_string(&path).map_err(|error| {
+fn position_of(spec: &Spec, name: &str) -> Result<usize, Problem> {
+    let names = spec.resources.iter().map(|resource| &resource.name);
+    let is_named = |own: &String| own == name || format!("{}_{own}", spec.provider.name) == name;
+    names.clone().position(is_named).ok_or_else(|| {
         Problem::new(
-            path.display(),
-            format!("cannot be read: {error}"),
-            "run `tfsmith gen` to write it",
+            "the command line",
+            format!("no resource is named `{name}`"),
+            suggest(name, names, "`tfsmith explain` lists the names"),
         )
-    })?;
-    let mut case = Case {
-        resource,
-        type_name,
-        example,
-        parents: Vec::new(),
-        links: Vec::new(),
-        update: Vec::new(),
-        verdict: Verdict::Open,
-        findings: Vec::new(),
-    };
-    within.push(&resource.name);
-    for (argument, parent, attribute) in parents(spec, resource)
-        .into_iter()
-        .filter(|_| !case.stands_alone())
-        .collect::<Vec<_>>()
-    {
-        if within.contains(&&*parent.name) || case.links.iter().any(|(other, _)| *other == argument)
-        {
+    })
+}
+
+/// Skips what a real API should not be sent. It is an error if a named resource needs a guess.
+fn hold_back(cases: &mut [Case], examples: &Examples, named: &[usize]) -> Result<()> {
+    let mut problems = Vec::new();
+    for index in 0..cases.len() {
+        let case = &cases[index];
+        let is_lasting =
+            case.resource.creation == Creation::Adopt || case.resource.delete.is_none();
+        let guessed = guessed(&examples.all[case.position], &case.example);
+        let mut parents = case.parents.iter().map(|parent| &cases[*parent]);
+        let reason = if !guessed.is_empty() {
+            let message = format!("its example makes up `{}`", guessed.join("`, `"));
+            let remedy = format!(
+                "give real values under `samples: {{\"{}\": [...]}}` in tfsmith.yaml, and run `tfsmith gen`",
+                samples::key_of(case.resource).unwrap_or_default()
+            );
+            if !named.is_empty() {
+                problems.push(Problem::new(&case.type_name, &message, &remedy));
+            }
+            format!("{message}; {remedy}")
+        } else if is_lasting && !named.contains(&case.position) {
+            "it could not be undone; name it to test it all the same".into()
+        } else if let Some(parent) = parents.find(|parent| parent.verdict != Verdict::Open) {
+            format!("it needs {}, which is skipped", parent.type_name)
+        } else {
             continue;
-        }
-        let index = add(spec, folder, parent, within, cases)?;
-        if !cases[index].stands_alone() {
-            case.links.push((
-                argument,
-                format!("{}.{}", cases[index].address(), attribute.join(".")),
-            ));
-            case.parents.push(index);
-        }
+        };
+        cases[index].verdict = Verdict::Skipped(reason);
     }
-    within.pop();
-    case.update = update(spec, &case);
-    if !case
-        .example
-        .contains(&format!("resource \"{}\" \"example\"", case.type_name))
-    {
-        case.verdict = Verdict::Skipped("its example has no such resource named `example`".into());
+    Problems::check(problems)
+}
+
+/// The made-up ids that are still in an example's text.
+fn guessed<'e>(example: &'e Example, text: &str) -> Vec<&'e str> {
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let is_kept = |(name, sample): &&(String, Sample)| {
+        let value = hcl::expression(sample, 0);
+        let start = squeezed(&format!(
+            "{name}={}",
+            value.lines().next().unwrap_or_default()
+        ));
+        text.lines().map(squeezed).any(|line| {
+            let rest = line.strip_prefix(&start);
+            rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+        })
+    };
+    let kept = example.guesses.iter().filter(is_kept);
+    kept.map(|(name, _)| name.as_str()).collect()
+}
+
+struct Gathering<'g, 'a> {
+    spec: &'a Spec,
+    examples: &'g Examples<'a>,
+    folder: &'g Path,
+    /// The resources that wait for the one being added. Edited examples may refer in a circle.
+    within: Vec<usize>,
+    cases: Vec<Case<'a>>,
+}
+
+impl<'a> Gathering<'_, 'a> {
+    /// Adds a resource after those that it needs, and gives its position among the cases.
+    fn add(&mut self, position: usize) -> Result<usize> {
+        if let Some(index) = self.cases.iter().position(|c| c.position == position) {
+            return Ok(index);
+        }
+        let mut case = self.case(position)?;
+        let links = case.links.iter().map(|(_, reference)| reference.as_str());
+        let text = links.chain([&*case.example]).collect::<Vec<_>>().join("\n");
+        self.within.push(position);
+        for (other, type_name) in self.referred_to(&text) {
+            let mut examples = case.parents.iter().map(|index| &self.cases[*index].example);
+            let is_declared = declares(&case.example, &type_name)
+                || examples.any(|example| declares(example, &type_name));
+            if !is_declared && !self.within.contains(&other) {
+                case.parents.push(self.add(other)?);
+            }
+        }
+        self.within.pop();
+        self.cases.push(case);
+        Ok(self.cases.len() - 1)
     }
-    cases.push(case);
-    Ok(cases.len() - 1)
+
+    fn case(&self, position: usize) -> Result<Case<'a>> {
+        let ours = &self.examples.all[position];
+        let type_name = format!("{}_{}", self.spec.provider.name, ours.resource.name);
+        let path = self.folder.join(Kind::Resource.example_path(&type_name));
+        let example = std::fs::read_to_string(&path).map_err(|error| {
+            Problem::new(
+                path.display(),
+                format!("cannot be read: {error}"),
+                "run `tfsmith gen` to write it",
+            )
+        })?;
+        let verdict = match declares(&example, &type_name) {
+            true => Verdict::Open,
+            false => Verdict::Skipped("its example has no such resource named `example`".into()),
+        };
+        let assignment =
+            |(name, sample): &(String, Sample)| (name.clone(), hcl::expression(sample, 1));
+        let mut case = Case {
+            resource: ours.resource,
+            position,
+            type_name,
+            example,
+            parents: Vec::new(),
+            links: Vec::new(),
+            update: ours.update.iter().map(assignment).collect(),
+            verdict,
+            findings: Vec::new(),
+        };
+        // An edited example may have a placeholder where ours has a reference.
+        if !case.stands_alone() && self.referred_to(&case.example).is_empty() {
+            let is_needed = |(name, sample): &&(String, Sample)| {
+                let mut attributes = ours.resource.attributes.iter();
+                matches!(sample, Sample::Reference { .. })
+                    && attributes.any(|own| own.name == *name && own.mode == Mode::Required)
+            };
+            case.links = ours
+                .members
+                .iter()
+                .filter(is_needed)
+                .map(assignment)
+                .collect();
+        }
+        Ok(case)
+    }
+
+    /// The resources whose `example` a text refers to, each with its full name.
+    fn referred_to(&self, text: &str) -> Vec<(usize, String)> {
+        let code = text
+            .lines()
+            .filter(|line| !line.trim_start().starts_with(['#', '/']));
+        let is_gap = |c: char| !c.is_alphanumeric() && !"_-.".contains(c);
+        let mut found = Vec::new();
+        for word in code.flat_map(|line| line.split(is_gap)) {
+            let mut steps = word.split('.');
+            if let (Some(type_name), Some("example")) = (steps.next(), steps.next())
+                && let Some(name) = type_name.strip_prefix(&format!("{}_", self.spec.provider.name))
+                && let Some(index) = self.spec.resources.iter().position(|r| r.name == name)
+                && found.iter().all(|(other, _)| *other != index)
+            {
+                found.push((index, type_name.to_owned()));
+            }
+        }
+        found
+    }
+}
+
+fn declares(example: &str, type_name: &str) -> bool {
+    example.contains(&format!("resource \"{type_name}\" \"example\""))
 }
 
 impl Case<'_> {
@@ -147,138 +210,21 @@ impl Case<'_> {
     }
 }
 
-/// The attribute that fills each of a path's parameters, by segment.
-fn bound(operation: &Operation) -> Vec<Option<&Names>> {
-    let route = Route::new(&operation.path);
-    let source = |segment: &Segment| {
-        let Segment::Parameter(name) = segment else {
-            return None;
-        };
-        let Source::Attribute(names) = &operation
-            .parameters
-            .iter()
-            .find(|parameter| parameter.name == *name)?
-            .source
-        else {
-            return None;
-        };
-        Some(names)
-    };
-    route.0.iter().map(source).collect()
-}
-
-/// Each argument that names another resource's object, with that resource and its attribute.
-fn parents<'a>(spec: &'a Spec, child: &Resource) -> Vec<(String, &'a Resource, Names)> {
-    let Some(create) = &child.create else {
-        return Vec::new();
-    };
-    let (route, arguments) = (Route::new(&create.path), bound(create));
-    let others = || {
-        spec.resources
-            .iter()
-            .filter(|other| other.name != child.name && !other.key.is_empty())
-    };
-    let mut found = Vec::new();
-    for length in (1..route.0.len())
-        .rev()
-        .filter(|length| arguments[length - 1].is_some())
-    {
-        let item = |other: &'a Resource| {
-            [&other.read, &other.delete]
-                .into_iter()
-                .flatten()
-                .find(|item| Route::new(&item.path).key() == route.key_of(length))
-        };
-        let Some((parent, item)) = others().find_map(|other| Some((other, item(other)?))) else {
-            continue;
-        };
-        let pairs = arguments
-            .iter()
-            .zip(bound(item))
-            .filter_map(|(own, theirs)| Some(((*own)?, theirs?)));
-        found.extend(
-            pairs
-                .filter(|(own, _)| own.len() == 1)
-                .map(|(own, theirs)| (own[0].clone(), parent, theirs.clone())),
-        );
+/// The cases that share a module. An example with blocks of its own shares one only with those
+/// that it is tied to by references.
+pub(super) fn batches(cases: &[Case]) -> Vec<Vec<usize>> {
+    let mut families: Vec<Vec<usize>> = Vec::new();
+    for (index, case) in cases.iter().enumerate() {
+        let has_parent = |family: &mut Vec<usize>| case.parents.iter().any(|p| family.contains(p));
+        let mut family: Vec<_> = families.extract_if(.., has_parent).flatten().collect();
+        family.push(index);
+        families.push(family);
     }
-    for attribute in child
-        .attributes
-        .iter()
-        .filter(|attribute| attribute.mode == Mode::Required && attribute.validators.is_empty())
-    {
-        let is_referred_to = |other: &&Resource| {
-            attribute.name == format!("{}_{}", other.name, other.key.join("_"))
-                && spec
-                    .attribute_at(&other.attributes, &other.key)
-                    .is_some_and(|key| key.r#type == attribute.r#type)
-        };
-        found.extend(
-            others()
-                .find(is_referred_to)
-                .map(|parent| (attribute.name.clone(), parent, parent.key.clone())),
-        );
-    }
-    found
-}
-
-/// All of its prose, or else the one argument that is likeliest to take another value.
-fn update(spec: &Spec, case: &Case) -> Vec<(String, String)> {
-    let resource = case.resource;
-    let is_free = |attribute: &&Attribute| {
-        let is_ruled = resource.rules.iter().any(|rule| matches!(rule, Validator::ExactlyOneOf(names) | Validator::AtMostOneOf(names) | Validator::AllOrNoneOf(names) if names.contains(&attribute.name)));
-        let flags = [
-            Flag::ForcesReplacement,
-            Flag::Parameter,
-            Flag::NotInUpdate,
-            Flag::WriteOnly,
-            Flag::Local,
-            Flag::Stable,
-            Flag::Deprecated,
-        ];
-        let is_address = resource
-            .import_id
-            .iter()
-            .any(|names| names.first() == Some(&attribute.name))
-            || case.links.iter().any(|(name, _)| *name == attribute.name);
-        attribute.mode != Mode::Computed
-            && !flags.iter().any(|flag| attribute.has(*flag))
-            && (!is_ruled || attribute.has(Flag::HasTwins))
-            && !is_address
-    };
-    let sample = |attribute: &Attribute, edition| {
-        Sampler::new(spec, &resource.name, edition).attribute(attribute, &[])
-    };
-    let mut free: Vec<_> = resource
-        .attributes
-        .iter()
-        .filter(is_free)
-        .filter(|attribute| sample(attribute, 0) != sample(attribute, 1))
-        .collect();
-    let is_prose = |attribute: &Attribute| {
-        PROSE.contains(&&*attribute.name) && attribute.r#type == Type::String
-    };
-    free.sort_by_key(|a| {
-        (
-            !is_prose(a),
-            a.name != "name",
-            a.mode != Mode::Required,
-            a.has(Flag::Sensitive),
-            a.r#type.element().is_some() || a.r#type.is_object(),
-        )
-    });
-    free.truncate(
-        free.iter()
-            .filter(|attribute| is_prose(attribute))
-            .count()
-            .max(1),
-    );
-    free.into_iter()
-        .map(|attribute| {
-            (
-                attribute.name.clone(),
-                hcl::expression(&sample(attribute, 1), 1),
-            )
-        })
-        .collect()
+    let is_plain = |family: &mut Vec<usize>| family.iter().all(|i| !cases[*i].stands_alone());
+    let together = families.extract_if(.., is_plain).flatten().collect();
+    families.insert(0, together);
+    families
+        .iter_mut()
+        .for_each(|family| family.sort_unstable());
+    families
 }

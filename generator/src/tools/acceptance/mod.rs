@@ -35,6 +35,8 @@ pub enum Verdict {
 
 pub struct Case<'a> {
     pub resource: &'a Resource,
+    /// The resource's position in the specification.
+    position: usize,
     pub type_name: String,
     pub example: String,
     /// The positions of the cases that it refers to.

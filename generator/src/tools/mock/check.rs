@@ -70,6 +70,42 @@ pub fn request<'d>(
     }
 }
 
+/// An operation that answers with no body is held to the media type that all the others use.
+pub fn accept(api: &Api, call: &Call, request: &Request) -> Result<(), Refusal> {
+    let mut offered: Vec<_> = call.operation.promises.json_media.iter().collect();
+    if offered.is_empty() {
+        let all = || api.operations.iter().flat_map(|o| &o.promises.json_media);
+        offered.extend(
+            all()
+                .next()
+                .filter(|first| all().all(|other| other == *first)),
+        );
+    }
+    let essence = |media: &str| {
+        media
+            .split(';')
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .to_lowercase()
+    };
+    let is_offered = |asked: String| {
+        asked.ends_with('*')
+            || offered
+                .iter()
+                .map(|own| essence(own))
+                .any(|own| own == asked || own.ends_with('*'))
+    };
+    let asked = request.header("accept").unwrap_or("*/*");
+    match offered.first() {
+        Some(own) if !asked.split(',').map(essence).any(is_offered) => Err((
+            406,
+            format!("the document answers in {own}, and not in {asked}"),
+        )),
+        _ => Ok(()),
+    }
+}
+
 struct Check<'a, 'd> {
     api: &'a Api<'d>,
     /// Null removes a value, whatever its schema says.

@@ -8,6 +8,7 @@ mod check;
 mod form;
 mod http;
 mod objects;
+mod parents;
 mod patch;
 mod routes;
 mod view;
@@ -82,6 +83,7 @@ fn handle<'d>(
     request: &Request,
 ) -> Result<Reply, Refusal> {
     let call = routes::find(api, request)?;
+    check::accept(api, &call, request)?;
     let body = match &call.operation.request {
         _ if request.body.is_empty() => Json::Null,
         None => return Err((400, "the document gives this operation no body".into())),

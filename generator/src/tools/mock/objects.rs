@@ -9,7 +9,7 @@ use super::routes::Call;
 use super::view::{self, at, put};
 use super::{Refusal, patch};
 use crate::openapi::normalise::Api;
-use crate::output::sample::{Wanted, scalar};
+use crate::output::sample::{Links, Wanted, scalar};
 use crate::spec::{
     Creation, Encoding, Gone, Names, Operation, Place, Resource, Source, Spec, Type, plain_text,
 };
@@ -27,10 +27,11 @@ enum Role {
 
 pub struct Store<'d> {
     api: &'d Api<'d>,
-    spec: &'d Spec,
+    pub(super) spec: &'d Spec,
+    pub(super) links: Links<'d>,
     roles: HashMap<String, (&'d Resource, &'d Operation, Role)>,
     /// By resource, each in the terms of requests, with its parameters among its properties.
-    objects: HashMap<&'d str, Vec<Json>>,
+    pub(super) objects: HashMap<&'d str, Vec<Json>>,
     last_id: u64,
     last_key: Json,
 }
@@ -64,6 +65,7 @@ impl<'d> Store<'d> {
         Self {
             api,
             spec,
+            links: Links::new(spec),
             roles,
             objects: HashMap::new(),
             last_id: 0,
@@ -92,6 +94,9 @@ impl<'d> Store<'d> {
             self.finish_job(call, &mut reply.body);
             return Ok(reply);
         };
+        if matches!(role, Role::Create | Role::List) {
+            self.check_parent(resource, operation, call)?;
+        }
         let address = self.address(resource, operation, role, call);
         let mut objects = self.objects.remove(&*resource.name).unwrap_or_default();
         let outcome = self.apply(resource, (operation, role), &mut objects, &address, body);
@@ -301,7 +306,7 @@ impl<'d> Store<'d> {
     }
 
     /// An attribute's path as the path of its property in requests.
-    fn wire(&self, resource: &Resource, names: &[String]) -> Names {
+    pub(super) fn wire(&self, resource: &Resource, names: &[String]) -> Names {
         self.spec
             .attributes_along(&resource.attributes, names)
             .map(|attribute| attribute.wire_name().to_owned())

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::Value as Json;
 
+use super::cases::batches;
 use super::cli::{Cli, Diagnostic};
 use super::{Case, Step, Verdict, findings};
 use crate::base::problem::{Problem, Problems, Result};
@@ -24,13 +25,8 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 pub fn run<'s>(spec: &'s Spec, cli: &Cli, cases: &mut [Case<'s>]) -> Result<()> {
     // Ctrl-C reaches the CLI too, which stops in good order. This process stays to clean up.
     _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::SeqCst));
-    let (alone, together): (Vec<_>, Vec<_>) =
-        (0..cases.len()).partition(|index| cases[*index].stands_alone());
     let mut problems = Vec::new();
-    for members in [together]
-        .into_iter()
-        .chain(alone.into_iter().map(|index| vec![index]))
-    {
+    for members in batches(cases) {
         if members.is_empty() || INTERRUPTED.load(Ordering::SeqCst) {
             continue;
         }
@@ -282,11 +278,14 @@ impl Batch<'_, '_> {
         })?;
         let updated = self.open();
         self.expect_no_changes(Step::Update)?;
-        self.announce("Importing");
+        self.import(&valid, &updated)
+    }
 
+    fn import(&mut self, valid: &[usize], updated: &[usize]) -> Result<()> {
+        self.announce("Importing");
         // In a module of its own, so that the state which cleaning up needs is never touched.
-        let importer = folder.join("import");
-        self.write_module(&importer, &valid, &updated)?;
+        let importer = self.folder.join("import");
+        self.write_module(&importer, valid, updated)?;
         let state = self.objects();
         let blocks = self
             .members
@@ -309,18 +308,17 @@ impl Batch<'_, '_> {
             .into_iter()
             .try_for_each(|(path, text)| write::file(&path, &text))?;
         // The rest of an example that stands alone is imported by copying its state.
-        if let [only] = self.members[..]
-            && self.cases[only].stands_alone()
-        {
+        let members = || self.members.iter().map(|index| &self.cases[*index]);
+        if members().any(Case::stands_alone) {
+            let is_member = |other: &Json| {
+                other["mode"] == "managed"
+                    && other["name"] == "example"
+                    && members().any(|case| other["type"] == case.type_name)
+            };
             let mut state = self.state();
-            state["resources"]
-                .as_array_mut()
-                .into_iter()
-                .for_each(|all| {
-                    all.retain(|other| {
-                        other["type"] != self.cases[only].type_name || other["name"] != "example"
-                    })
-                });
+            if let Some(all) = state["resources"].as_array_mut() {
+                all.retain(|other| !is_member(other));
+            }
             write::file(&importer.join(STATE), &state.to_string())?;
         }
         for (index, change) in self.changes(Step::Import, &importer)? {

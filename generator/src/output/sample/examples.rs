@@ -1,0 +1,303 @@
+//! An example of each resource, with the other resources that it needs.
+
+use serde_json::Value as Json;
+
+use super::links::{self, Link, Links};
+use super::{Members, Sample, Sampler, update};
+use crate::openapi::normalise::Route;
+use crate::spec::{Attribute, Mode, Names, Operation, Resource, Spec, Validator};
+
+pub struct Example<'a> {
+    pub resource: &'a Resource,
+    /// The arguments of a create.
+    pub members: Members,
+    /// The arguments that an update then changes.
+    pub update: Members,
+    /// The positions of the resources that `members` refer to.
+    pub needs: Vec<usize>,
+    /// Arguments that name something which has to exist already, with the values made up for them.
+    /// A real API would not know these, or would know them as somebody else's.
+    pub guesses: Members,
+}
+
+/// The examples of a specification's resources, in its order. They never refer in a circle.
+pub struct Examples<'a> {
+    spec: &'a Spec,
+    links: Links<'a>,
+    pub all: Vec<Example<'a>>,
+}
+
+/// How much an example needs an argument. A link that would close a circle gives way to a firmer one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    Parent,
+    Required,
+    Optional,
+}
+
+/// An argument that names another object.
+struct Mention {
+    path: Names,
+    need: Need,
+    link: Option<Link>,
+    /// Its made-up value cannot be right.
+    is_guess: bool,
+}
+
+impl<'a> Examples<'a> {
+    pub fn new(spec: &'a Spec) -> Self {
+        let mut examples = Self {
+            spec,
+            links: Links::new(spec),
+            all: Vec::new(),
+        };
+        let mut mentions = Vec::new();
+        for (index, resource) in spec.resources.iter().enumerate() {
+            let given = resource.samples.first().and_then(|text| text.parse().ok());
+            let given = given.unwrap_or_default();
+            let members = Sampler::new(spec, &resource.name, 0).given(&given).object(
+                &resource.attributes,
+                &resource.rules,
+                &resource.import_id,
+            );
+            let call = Call {
+                operation: resource.create.as_ref().or(resource.read.as_ref()),
+                attributes: &resource.attributes,
+                rules: &resource.rules,
+                own: Some(index),
+            };
+            let found = examples.mentions(&call, &members, &given);
+            mentions.extend(found.into_iter().map(|mention| (index, mention)));
+            examples.all.push(Example {
+                resource,
+                members,
+                update: Vec::new(),
+                needs: Vec::new(),
+                guesses: Vec::new(),
+            });
+        }
+        mentions.sort_by_key(|(_, mention)| mention.need);
+        for (index, mention) in mentions {
+            examples.settle(index, mention);
+        }
+        for example in &mut examples.all {
+            example.update = update::of(spec, example.resource, &example.members);
+        }
+        examples
+    }
+
+    /// The positions of all that a resource needs, each after its own needs, and last its own.
+    pub fn in_order(&self, resource: usize) -> Vec<usize> {
+        fn visit(all: &[Example], index: usize, order: &mut Vec<usize>) {
+            if !order.contains(&index) {
+                let needs = all[index].needs.iter();
+                needs.for_each(|need| visit(all, *need, order));
+                order.push(index);
+            }
+        }
+        let mut order = Vec::new();
+        visit(&self.all, resource, &mut order);
+        order
+    }
+
+    /// The arguments for a data source, an ephemeral resource or an action.
+    pub fn of_call(
+        &self,
+        name: &str,
+        attributes: &[Attribute],
+        rules: &[Validator],
+        operation: Option<&Operation>,
+    ) -> Members {
+        let mut members = Sampler::new(self.spec, name, 0).object(attributes, rules, &[]);
+        let call = Call {
+            operation,
+            attributes,
+            rules,
+            own: None,
+        };
+        for mention in self.mentions(&call, &members, &Json::Null) {
+            fill(self.spec, &mut members, &mention);
+        }
+        members
+    }
+
+    fn settle(&mut self, index: usize, mut mention: Mention) {
+        let closes_circle = |link: &mut Link| self.in_order(link.resource).contains(&index);
+        mention.link.take_if(closes_circle);
+        let example = &mut self.all[index];
+        let needed = mention.link.as_ref().map(|link| link.resource);
+        example
+            .needs
+            .extend(needed.filter(|needed| !example.needs.contains(needed)));
+        let guess = fill(self.spec, &mut example.members, &mention);
+        example.guesses.extend(guess);
+    }
+
+    fn mentions(&self, call: &Call, members: &Members, given: &Json) -> Vec<Mention> {
+        let route = Route::new(call.operation.map_or("", |operation| &operation.path));
+        let mut search = Search {
+            examples: self,
+            route,
+            own: call.own,
+            found: Vec::new(),
+        };
+        search.object(call.attributes, call.rules, members, given, &[]);
+        let mut found = search.found;
+        let Some(operation) = call.operation else {
+            return found;
+        };
+        let parents = self.links.parents(operation, call.own);
+        let own_key = call.own.map(|index| &self.spec.resources[index].key[..]);
+        for path in links::bound(operation).into_iter().flatten() {
+            let [name] = path else { continue };
+            let is_made_up =
+                members.iter().any(|(other, _)| other == name) && given[name].is_null();
+            let parent = parents.iter().find(|(argument, _)| argument == name);
+            if !is_made_up || own_key == Some(path) && parent.is_none() {
+                continue;
+            }
+            let by_name = found.extract_if(.., |other| other.path == path).last();
+            let attribute = self.spec.attribute_at(call.attributes, path);
+            let is_free = |attribute: &Attribute| {
+                let has_choices = |rule: &Validator| matches!(rule, Validator::OneOf(_));
+                attribute.server_default.is_none() && !attribute.validators.iter().any(has_choices)
+            };
+            let link = parent.map(|(_, link)| link.clone());
+            found.push(Mention {
+                path: path.to_vec(),
+                need: Need::Parent,
+                link: link.or(by_name.and_then(|mention| mention.link)),
+                is_guess: attribute.is_some_and(is_free),
+            });
+        }
+        found
+    }
+}
+
+/// What an example is of.
+struct Call<'c> {
+    operation: Option<&'c Operation>,
+    attributes: &'c [Attribute],
+    rules: &'c [Validator],
+    /// Its position, if it is a resource.
+    own: Option<usize>,
+}
+
+/// Finds the made-up arguments that, by their names, hold another object's id.
+struct Search<'s, 'a> {
+    examples: &'s Examples<'a>,
+    route: Route,
+    own: Option<usize>,
+    found: Vec<Mention>,
+}
+
+impl Search<'_, '_> {
+    fn object(
+        &mut self,
+        attributes: &[Attribute],
+        rules: &[Validator],
+        members: &Members,
+        given: &Json,
+        parent: &[String],
+    ) {
+        let spec = self.examples.spec;
+        for (name, sample) in members.iter().filter(|(name, _)| given[name].is_null()) {
+            let Some(attribute) = attributes.iter().find(|other| other.name == *name) else {
+                continue;
+            };
+            let path = [parent, std::slice::from_ref(name)].concat();
+            if attribute.r#type.innermost().is_object() {
+                let rules = match attribute.r#type.is_object() {
+                    true => &attribute.validators,
+                    false => super::for_each(&attribute.validators),
+                };
+                if let Some(inner) = first_object(sample) {
+                    let attributes = spec.attributes_of(&attribute.r#type);
+                    self.object(attributes, rules, inner, &Json::Null, &path);
+                }
+                continue;
+            }
+            let identity = self.own.map(|own| &spec.resources[own].key);
+            let holder = parent.last().map_or("", String::as_str);
+            let link = self.examples.links.named(attribute, holder, &self.route);
+            let link = link.filter(|link| Some(link.resource) != self.own);
+            // An object's own id is the user's to choose.
+            let is_guess = links::is_id(attribute) && identity != Some(&path);
+            let is_needed = attribute.mode == Mode::Required || is_ruled(rules, name);
+            if link.is_some() || is_guess {
+                self.found.push(Mention {
+                    path,
+                    need: if is_needed {
+                        Need::Required
+                    } else {
+                        Need::Optional
+                    },
+                    link,
+                    is_guess,
+                });
+            }
+        }
+    }
+}
+
+fn is_ruled(rules: &[Validator], name: &String) -> bool {
+    rules.iter().any(|rule| match rule {
+        Validator::ExactlyOneOf(names)
+        | Validator::AtLeastOneOf(names)
+        | Validator::AllOrNoneOf(names) => names.contains(name),
+        _ => false,
+    })
+}
+
+fn first_object(sample: &Sample) -> Option<&Members> {
+    match sample {
+        Sample::Object(members) => Some(members),
+        Sample::List(items) => first_object(items.first()?),
+        _ => None,
+    }
+}
+
+/// Puts a reference in an argument's place. With none, an optional id is left out, and a needed
+/// one stays as it was made up and is returned.
+fn fill(spec: &Spec, members: &mut Members, mention: &Mention) -> Option<(String, Sample)> {
+    let (name, holders) = mention.path.split_last()?;
+    let mut guess = None;
+    visit_objects(members, holders, &mut |members| {
+        let Some(position) = members.iter().position(|(other, _)| other == name) else {
+            return;
+        };
+        match &mention.link {
+            Some(link) => {
+                let reference = Sample::Reference {
+                    provider: spec.provider.name.clone(),
+                    resource: spec.resources[link.resource].name.clone(),
+                    attribute: link.attribute.clone(),
+                };
+                match &mut members[position].1 {
+                    Sample::List(items) => *items = vec![reference],
+                    other => *other = reference,
+                }
+            }
+            None if mention.need == Need::Optional => _ = members.remove(position),
+            None if mention.is_guess => guess = Some(members[position].clone()),
+            None => {}
+        }
+    });
+    guess
+}
+
+/// Visits each object that `path` leads to, through any lists.
+fn visit_objects(members: &mut Members, path: &[String], visit: &mut dyn FnMut(&mut Members)) {
+    fn within(sample: &mut Sample, path: &[String], visit: &mut dyn FnMut(&mut Members)) {
+        match sample {
+            Sample::Object(members) => visit_objects(members, path, visit),
+            Sample::List(items) => items.iter_mut().for_each(|item| within(item, path, visit)),
+            _ => {}
+        }
+    }
+    let Some((first, rest)) = path.split_first() else {
+        return visit(members);
+    };
+    let named = members.iter_mut().filter(|(name, _)| name == first);
+    named.for_each(|(_, sample)| within(sample, rest, visit));
+}

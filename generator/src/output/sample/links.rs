@@ -1,0 +1,181 @@
+//! Which arguments name an object of another resource.
+
+use std::collections::HashMap;
+
+use crate::base::names;
+use crate::openapi::normalise::{Route, Segment};
+use crate::spec::{
+    Attribute, Flag, Mode, Names, Operation, Resource, Source, Spec, Type, Validator,
+};
+
+/// What ends the name of an argument that holds an id.
+const IDS: [&str; 4] = ["id", "uuid", "guid", "sid"];
+/// What else may follow a resource's name in the name of an argument.
+const HANDLES: [&str; 4] = ["name", "slug", "key", "number"];
+
+/// An attribute of another resource's example.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    /// The resource's position in the specification.
+    pub resource: usize,
+    pub attribute: Names,
+}
+
+pub struct Links<'a> {
+    spec: &'a Spec,
+    /// By the key of an item's route.
+    items: HashMap<String, (usize, &'a Operation)>,
+    by_name: HashMap<&'a str, usize>,
+    /// By the singular of the collection, which several resources may share.
+    by_noun: HashMap<String, Vec<(usize, Route)>>,
+}
+
+impl<'a> Links<'a> {
+    pub fn new(spec: &'a Spec) -> Self {
+        let mut links = Self {
+            spec,
+            items: HashMap::new(),
+            by_name: HashMap::new(),
+            by_noun: HashMap::new(),
+        };
+        let resources = spec.resources.iter().enumerate();
+        for (index, resource) in resources.filter(|(_, resource)| !resource.key.is_empty()) {
+            links.by_name.insert(&resource.name, index);
+            for item in resource.read.iter().chain(&resource.delete) {
+                let key = Route::new(&item.path).key();
+                links.items.entry(key).or_insert((index, item));
+            }
+            if let Some(create) = &resource.create {
+                let route = Route::new(&create.path);
+                let noun = names::singular(&names::snake(route.last_literal()));
+                links.by_noun.entry(noun).or_default().push((index, route));
+            }
+        }
+        links
+    }
+
+    /// The arguments in an operation's path that another resource's item has in its own, each with
+    /// the nearest such resource. `own` is the resource whose operation it is.
+    pub fn parents(&self, operation: &Operation, own: Option<usize>) -> Vec<(String, Link)> {
+        let (route, arguments) = (Route::new(&operation.path), bound(operation));
+        let mut found: Vec<(String, Link)> = Vec::new();
+        for length in (1..=route.0.len()).rev() {
+            let item = self.items.get(&route.key_of(length));
+            let Some(&(resource, item)) = item
+                .filter(|(resource, _)| Some(*resource) != own && arguments[length - 1].is_some())
+            else {
+                continue;
+            };
+            for (argument, theirs) in arguments.iter().zip(bound(item)) {
+                if let (Some([argument]), Some(theirs)) = (argument, theirs)
+                    && found.iter().all(|(other, _)| other != argument)
+                {
+                    let attribute = theirs.to_vec();
+                    let link = Link {
+                        resource,
+                        attribute,
+                    };
+                    found.push((argument.clone(), link));
+                }
+            }
+        }
+        found
+    }
+
+    /// What an argument refers to by its name: `team_id`, `owner_team_ids`, `team = { id }`, or a
+    /// bare `team`. `holder` is the attribute that it is in, and `route` where it is sent.
+    pub fn named(&self, argument: &Attribute, holder: &str, route: &Route) -> Option<Link> {
+        let has_choices = |rule: &Validator| matches!(rule, Validator::OneOf(_));
+        if argument.validators.iter().any(has_choices) || argument.has(Flag::Sensitive) {
+            return None;
+        }
+        let name = one(&argument.name, &argument.r#type);
+        let (noun, ending) = match name.rsplit_once('_') {
+            _ if IDS.contains(&&*name) => (names::singular(holder), &*name),
+            Some((noun, ending)) if IDS.contains(&ending) || HANDLES.contains(&ending) => {
+                (noun.to_owned(), ending)
+            }
+            _ => (name.clone(), ""),
+        };
+        let is_id = IDS.contains(&ending);
+        // `user_name` and `tags` may well be free text, so they are links only where it costs
+        // nothing to be wrong: an example has to set them to something.
+        if !is_id && argument.mode != Mode::Required {
+            return None;
+        }
+        let shorter = noun.match_indices('_').map(|(at, _)| &noun[at + 1..]);
+        let mut nouns = [&*noun].into_iter().chain(shorter.filter(|_| is_id));
+        let resource = nouns.find_map(|noun| self.resource_called(noun, route))?;
+        let other = &self.spec.resources[resource];
+        let same = [ending.to_owned(), name.clone()].map(|name| vec![name]);
+        let key = Some(other.key.clone()).filter(|_| is_id || ending.is_empty());
+        let attribute = same.into_iter().chain(key).find(|names| {
+            let theirs = self.spec.attribute_at(&other.attributes, names);
+            theirs.is_some_and(|theirs| fits(other, names, theirs, argument))
+        })?;
+        Some(Link {
+            resource,
+            attribute,
+        })
+    }
+
+    /// Of several collections with one name, the one under the nearest parent of `route`.
+    fn resource_called(&self, noun: &str, route: &Route) -> Option<usize> {
+        let siblings = self.by_noun.get(noun).into_iter().flatten();
+        let scoped = siblings.filter_map(|(index, theirs)| {
+            let noun_at = theirs.0.iter().rposition(|step| step.literal().is_some())?;
+            let is_parameter = |step: &Segment| step.literal().is_none();
+            let scope = theirs.0[..noun_at].iter().rposition(is_parameter)? + 1;
+            (theirs.key_of(scope) == route.key_of(scope)).then_some((scope, *index))
+        });
+        let nearest = scoped.rev().max_by_key(|(scope, _)| *scope);
+        nearest
+            .map(|(_, index)| index)
+            .or(self.by_name.get(noun).copied())
+    }
+}
+
+/// Whether an argument holds an id, or ids, which no example can make up.
+pub fn is_id(argument: &Attribute) -> bool {
+    let name = one(&argument.name, &argument.r#type);
+    let has_choices = |rule: &Validator| matches!(rule, Validator::OneOf(_));
+    IDS.contains(&name.rsplit('_').next().unwrap_or_default())
+        && argument.r#type.innermost().can_be_key()
+        && !argument.validators.iter().any(has_choices)
+}
+
+/// The name of one element, if the attribute is a list.
+fn one(name: &str, of: &Type) -> String {
+    match of {
+        Type::List(_) | Type::Set(_) => names::singular(name),
+        _ => name.to_owned(),
+    }
+}
+
+/// Whether `theirs` is sure to have a value, and one that the argument can take.
+fn fits(other: &Resource, names: &Names, theirs: &Attribute, argument: &Attribute) -> bool {
+    let wanted = match &argument.r#type {
+        Type::List(element) | Type::Set(element) => element,
+        other => other,
+    };
+    let is_set = theirs.mode != Mode::Optional || other.import_id.contains(names);
+    is_set
+        && wanted.can_be_key()
+        && theirs.r#type.can_be_key()
+        && (*wanted == Type::String || theirs.r#type != Type::String)
+}
+
+/// The attribute that fills each of a path's parameters, by segment.
+pub fn bound(operation: &Operation) -> Vec<Option<&[String]>> {
+    let source = |segment: &Segment| {
+        let Segment::Parameter(name) = segment else {
+            return None;
+        };
+        let mut parameters = operation.parameters.iter();
+        match &parameters.find(|own| own.name == *name)?.source {
+            Source::Attribute(names) => Some(&names[..]),
+            _ => None,
+        }
+    };
+    Route::new(&operation.path).0.iter().map(source).collect()
+}

@@ -1,0 +1,112 @@
+//! What the update of an example changes.
+
+use serde_json::Value as Json;
+
+use super::{Members, Sample, Sampler, links};
+use crate::spec::{Attribute, Flag, Mode, Resource, Spec, Type, Validator};
+
+/// Free text that an API is unlikely to act on or to refuse.
+const PROSE: [&str; 9] = [
+    "description",
+    "comment",
+    "comments",
+    "note",
+    "notes",
+    "title",
+    "display_name",
+    "full_name",
+    "summary",
+];
+
+const FIXED: [Flag; 7] = [
+    Flag::ForcesReplacement,
+    Flag::Parameter,
+    Flag::NotInUpdate,
+    Flag::WriteOnly,
+    Flag::Local,
+    Flag::Stable,
+    Flag::Deprecated,
+];
+
+/// The second sample's values, or else made-up ones. `created` is the example.
+pub fn of(spec: &Spec, resource: &Resource, created: &Members) -> Members {
+    let given = |position: usize| {
+        let text = resource.samples.get(position);
+        text.and_then(|text| text.parse::<Json>().ok())
+    };
+    let Some(second) = given(1) else {
+        return made_up(spec, resource, created, &given(0).unwrap_or_default());
+    };
+    let named = resource.attributes.iter().filter_map(|attribute| {
+        let sampler = Sampler::new(spec, &resource.name, 0).given(&second);
+        let sample = match second.get(&attribute.name)? {
+            Json::Null => Sample::Plain(Json::Null),
+            _ => sampler.attribute(attribute, &[]),
+        };
+        Some((attribute.name.clone(), sample))
+    });
+    named.filter(|member| !created.contains(member)).collect()
+}
+
+/// All of its prose, or else the one argument that is likeliest to take another value.
+fn made_up(spec: &Spec, resource: &Resource, created: &Members, given: &Json) -> Members {
+    let sample = |attribute: &Attribute, edition| {
+        Sampler::new(spec, &resource.name, edition).attribute(attribute, &[])
+    };
+    let is_prose = |attribute: &Attribute| {
+        PROSE.contains(&&*attribute.name) && attribute.r#type == Type::String
+    };
+    let refers = |attribute: &Attribute| {
+        let own = created.iter().find(|(name, _)| *name == attribute.name);
+        own.is_some_and(|(_, sample)| sample.refers())
+    };
+    // What the user had to give, nobody can make up another value for.
+    let mut free: Vec<_> = resource
+        .attributes
+        .iter()
+        .filter(|a| is_changeable(resource, a) && !refers(a))
+        .filter(|a| given.get(&a.name).is_none() || is_prose(a))
+        .filter(|a| !holds_id(spec, a, &sample(a, 1)) && sample(a, 0) != sample(a, 1))
+        .collect();
+    free.sort_by_key(|a| {
+        (
+            !is_prose(a),
+            a.name != "name",
+            a.mode != Mode::Required,
+            a.has(Flag::Sensitive),
+            a.r#type.element().is_some() || a.r#type.is_object(),
+        )
+    });
+    free.truncate(free.iter().filter(|a| is_prose(a)).count().max(1));
+    free.into_iter()
+        .map(|attribute| (attribute.name.clone(), sample(attribute, 1)))
+        .collect()
+}
+
+fn is_changeable(resource: &Resource, attribute: &Attribute) -> bool {
+    let is_ruled = resource.rules.iter().any(|rule| match rule {
+        Validator::ExactlyOneOf(names)
+        | Validator::AtMostOneOf(names)
+        | Validator::AllOrNoneOf(names) => names.contains(&attribute.name),
+        _ => false,
+    });
+    let mut identity = resource.import_id.iter();
+    attribute.mode != Mode::Computed
+        && !FIXED.iter().any(|flag| attribute.has(*flag))
+        && (!is_ruled || attribute.has(Flag::HasTwins))
+        && !identity.any(|names| names.first() == Some(&attribute.name))
+}
+
+/// Whether a made-up value has an id in it, at any depth.
+fn holds_id(spec: &Spec, attribute: &Attribute, sample: &Sample) -> bool {
+    let inner = spec.attributes_of(&attribute.r#type);
+    match sample {
+        _ if links::is_id(attribute) => true,
+        Sample::List(items) => items.iter().any(|item| holds_id(spec, attribute, item)),
+        Sample::Object(members) => members.iter().any(|(name, sample)| {
+            let child = inner.iter().find(|child| child.name == *name);
+            holds_id(spec, child.unwrap_or(attribute), sample)
+        }),
+        _ => false,
+    }
+}
