@@ -1,5 +1,7 @@
 //! One schema object's own keywords in their OpenAPI 3.0 form, without its subschemas.
 
+use std::cmp::Ordering;
+
 use openapiv3::AnySchema;
 use serde_json::{Number, Value as Json};
 
@@ -10,9 +12,9 @@ pub struct Keywords {
     /// Without `null`.
     pub types: Vec<String>,
     pub nullable: bool,
-    /// Each as its exact text, which `AnySchema`'s floats would lose, and whether it is exclusive.
-    pub minimum: Option<(String, bool)>,
-    pub maximum: Option<(String, bool)>,
+    /// `AnySchema`'s floats would lose digits.
+    pub minimum: Bound,
+    pub maximum: Bound,
 }
 
 impl Keywords {
@@ -56,21 +58,38 @@ impl Keywords {
             plain,
             types,
             nullable,
-            minimum: bound(node, "minimum", "exclusiveMinimum"),
-            maximum: bound(node, "maximum", "exclusiveMaximum"),
+            minimum: bound(node, "minimum", "exclusiveMinimum", Ordering::Greater),
+            maximum: bound(node, "maximum", "exclusiveMaximum", Ordering::Less),
         }
     }
 }
 
-/// The exclusive keyword is a flag in 3.0 and the bound itself in 3.1.
-fn bound(node: &Json, inclusive: &str, exclusive: &str) -> Option<(String, bool)> {
-    match number(&node[exclusive]) {
-        Some(limit) => Some((number_text(&limit), true)),
-        None => Some((
-            number_text(&number(&node[inclusive])?),
-            is_set(&node[exclusive]),
-        )),
-    }
+/// A number's exact text, and whether the number itself is excluded.
+type Bound = Option<(String, bool)>;
+
+/// The exclusive keyword is a flag in 3.0 and a bound of its own in 3.1.
+fn bound(node: &Json, inclusive: &str, exclusive: &str, inward: Ordering) -> Bound {
+    let limit = |key: &str| number(&node[key]).as_ref().map(number_text);
+    let open = limit(exclusive).map(|limit| (limit, true));
+    let is_flagged = open.is_none() && is_set(&node[exclusive]);
+    tighter(
+        open,
+        limit(inclusive).map(|limit| (limit, is_flagged)),
+        inward,
+    )
+}
+
+/// The bound that allows less. `inward` is how it compares with the other.
+pub fn tighter(a: Bound, b: Bound, inward: Ordering) -> Bound {
+    let (Some((first, _)), Some((second, is_open))) = (&a, &b) else {
+        return a.or(b);
+    };
+    let order = match (second.parse::<i128>(), first.parse()) {
+        (Ok(second), Ok(first)) => Some(second.cmp(&first)),
+        _ => second.parse::<f64>().ok().partial_cmp(&first.parse().ok()),
+    };
+    let is_tighter = order == Some(inward) || order == Some(Ordering::Equal) && *is_open;
+    if is_tighter { b } else { a }
 }
 
 /// Some exporters write every number with a point.

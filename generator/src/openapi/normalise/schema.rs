@@ -1,5 +1,6 @@
 //! Schemas with their references followed and their `allOf` parts merged, one level at a time.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -7,7 +8,7 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::Api;
-use super::keywords::Keywords;
+use super::keywords::{Keywords, tighter};
 use super::loose::{self, is_set};
 use crate::openapi::load::{self, address};
 
@@ -279,7 +280,7 @@ impl<'d> Api<'d> {
             .map(|(_, node)| node)
     }
 
-    /// The outermost part that says something has its way.
+    /// Every part's bounds hold. In all else, the outermost part that says something has its way.
     fn annotate(&self, schema: &mut Schema<'d>, part: &'d Json, keywords: Keywords) {
         let Keywords {
             plain,
@@ -324,18 +325,18 @@ impl<'d> Api<'d> {
             .or(part["examples"].get(0));
         schema.format = schema.format.take().or(plain.format);
         schema.pattern = schema.pattern.take().or(plain.pattern);
-        schema.minimum = schema.minimum.take().or(minimum);
-        schema.maximum = schema.maximum.take().or(maximum);
-        schema.min_length = schema
+        schema.minimum = tighter(schema.minimum.take(), minimum, Ordering::Greater);
+        schema.maximum = tighter(schema.maximum.take(), maximum, Ordering::Less);
+        let shortest = plain
             .min_length
-            .or(plain.min_length)
             .or(plain.min_items)
             .or(plain.min_properties);
-        schema.max_length = schema
+        let longest = plain
             .max_length
-            .or(plain.max_length)
             .or(plain.max_items)
             .or(plain.max_properties);
+        schema.min_length = schema.min_length.max(shortest);
+        schema.max_length = schema.max_length.into_iter().chain(longest).min();
     }
 }
 

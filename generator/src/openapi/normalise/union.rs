@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
-use super::loose::is_set;
+use super::loose::{is_set, listed};
 use super::{Api, Form, Handle, Object, Schema, Variant};
 use crate::openapi::load::{self, address};
 
@@ -45,7 +45,10 @@ impl<'d> Api<'d> {
             .filter_map(|key| node.get(key)?.as_array())
             .flatten()
             .filter_map(|alternative| load::follow(&self.document.tree, alternative))
-            .any(|target| target["enum"][0] == "" || target["maxLength"] == 0)
+            .any(|target| {
+                let mut choices = listed(&target["enum"]).iter().chain([&target["const"]]);
+                choices.any(|choice| choice == "") || target["maxLength"] == 0
+            })
     }
 
     /// Refines `schema` by the first union among its parts.
