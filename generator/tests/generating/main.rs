@@ -2,6 +2,7 @@
 
 mod configuration;
 mod differences;
+mod documents;
 mod examples;
 mod hashicorp;
 mod history;

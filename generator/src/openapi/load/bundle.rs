@@ -1,270 +1,150 @@
 //! Brings the files that `$ref` names into the root document's tree.
 
-use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::collections::{HashSet, VecDeque};
 
 use percent_encoding::percent_decode_str;
 use serde_json::Value as Json;
+use url::Url;
 
-use super::{FILES, Location, Text};
+use super::files::{Files, ROOT, Spot};
+use super::scan::{Names, Reference, scan};
+use super::{FILES, Location};
 use crate::base::problem::Problem;
 
-const MOST_FILES: usize = 20_000;
-const MOST_BYTES: usize = 256 << 20;
-
-/// Rewrites every reference to point into `tree`, and returns the names of the files added to it.
-pub fn bundle(
-    root: &Text,
-    tree: &mut Json,
-    remote: bool,
-    errors: &mut Vec<Problem>,
-    warnings: &mut Vec<Problem>,
-) -> Vec<String> {
+/// One tree, in which every reference that leads anywhere is a pointer into that tree.
+pub fn bundle(files: &mut Files, errors: &mut Vec<Problem>, warnings: &mut Vec<Problem>) -> Json {
     let mut bundler = Bundler {
-        root: &root.location,
-        remote,
-        known: HashMap::new(),
-        texts: Vec::new(),
-        bytes: 0,
+        files,
+        names: Names::default(),
+        reached: HashSet::new(),
+        refused: HashSet::new(),
+        near: VecDeque::new(),
         errors,
+        warnings,
     };
-    bundler
-        .known
-        .insert(tidy(root.location.clone()), Some("#".into()));
-    bundler.walk(root, "#", tree, Keys::Either, &mut Vec::new());
-    let (mut names, mut trees) = (Vec::new(), Vec::new());
-    while let Some(text) = bundler.texts.get_mut(trees.len()).and_then(Option::take) {
-        let mut tree = text.parse(warnings).unwrap_or_else(|problem| {
-            bundler.errors.push(problem);
-            Json::Null
-        });
-        bundler.walk(
-            &text,
-            &format!("#/{FILES}/{}", trees.len()),
-            &mut tree,
-            Keys::Either,
-            &mut Vec::new(),
-        );
-        names.push(text.location.to_string());
-        trees.push(tree);
+    bundler.reach(ROOT);
+    // What is no file at hand may be the `$id` of a schema in a file that has not been read yet.
+    let mut far = VecDeque::new();
+    loop {
+        if let Some(reference) = bundler.near.pop_front() {
+            match bundler.location(&reference) {
+                Some(Location::File(path)) if path.is_file() => bundler.rewrite(&reference),
+                _ => far.push_back(reference),
+            }
+        } else if let Some(reference) = far.pop_front() {
+            bundler.rewrite(&reference);
+        } else {
+            break;
+        }
     }
+    let mut trees = files.all.iter_mut().map(|file| file.tree.take());
+    let mut tree = trees.next().unwrap_or_default();
     if let Some(root) = tree.as_object_mut() {
-        root.insert(FILES.into(), trees.into());
+        root.insert(FILES.into(), trees.collect());
     }
-    names
+    tree
 }
 
 struct Bundler<'a> {
-    root: &'a Location,
-    remote: bool,
-    /// Where in the tree each file is; `None` if it could not be had.
-    known: HashMap<Location, Option<String>>,
-    texts: Vec<Option<Text>>,
-    bytes: usize,
+    files: &'a mut Files,
+    names: Names,
+    reached: HashSet<usize>,
+    refused: HashSet<Location>,
+    near: VecDeque<Reference>,
     errors: &'a mut Vec<Problem>,
+    warnings: &'a mut Vec<Problem>,
 }
 
 impl Bundler<'_> {
-    fn walk<'t>(
-        &mut self,
-        file: &Text,
-        prefix: &str,
-        node: &'t mut Json,
-        keys: Keys,
-        steps: &mut Vec<Step<'t>>,
-    ) {
-        let entries = match node {
-            Json::Object(entries) => entries,
-            Json::Array(items) => {
-                for (index, item) in items.iter_mut().enumerate() {
-                    steps.push(Step::Index(index));
-                    self.walk(file, prefix, item, Keys::Keywords, steps);
-                    steps.pop();
-                }
-                return;
-            }
-            _ => return,
+    fn reach(&mut self, index: usize) {
+        if self.reached.insert(index) {
+            let file = &mut self.files.all[index];
+            self.errors.extend(file.error.take());
+            self.warnings.append(&mut file.warnings);
+            self.near.extend(scan(index, file, &mut self.names));
+        }
+    }
+
+    /// The file that a reference was written in, the file or schema that it names, and its fragment.
+    fn parts<'r>(&self, reference: &'r Reference) -> (usize, &'r str, &'r str) {
+        let (file, text) = self.files.as_written(reference.spot.file, &reference.text);
+        let (name, fragment) = text.split_once('#').unwrap_or((text, ""));
+        (file, name, fragment)
+    }
+
+    fn uri(&self, reference: &Reference) -> Option<Url> {
+        let base = reference.scope.uri.as_ref();
+        Url::options()
+            .base_url(base)
+            .parse(self.parts(reference).1)
+            .ok()
+    }
+
+    /// A file beside the referring one comes before the address that an `$id` gives it.
+    fn location(&self, reference: &Reference) -> Option<Location> {
+        let (file, name, _) = self.parts(reference);
+        let beside = self.files.locate(file, name).filter(|_| !name.is_empty());
+        let online = self
+            .uri(reference)
+            .filter(|uri| uri.scheme().starts_with("http"));
+        match (beside, online) {
+            _ if name.is_empty() => None,
+            (Some(Location::File(path)), Some(uri)) if !path.exists() => Some(Location::Url(uri)),
+            (beside, _) => beside,
+        }
+    }
+
+    fn rewrite(&mut self, reference: &Reference) {
+        let Some(Spot { file, pointer }) = self.resolve(reference) else {
+            return;
         };
-        let has_type = entries.get("type").is_some_and(|name| !name.is_object());
-        for (key, value) in entries {
-            // Nothing is made from data, so what looks like a reference in it is none.
-            let is_data = match key.as_str() {
-                "example" | "examples" => true,
-                "default" | "const" => has_type,
-                "enum" => value.is_array(),
-                other => other.starts_with("x-"),
+        self.reach(file);
+        if let Some(node) = self.files.node_mut(&reference.spot) {
+            *node = match file {
+                ROOT => format!("#{pointer}").into(),
+                other => format!("#/{FILES}/{}{pointer}", other - 1).into(),
             };
-            if is_data && matches!(keys, Keys::Keywords | Keys::Discriminator) {
-                continue;
-            }
-            steps.push(Step::Key(key));
-            match value {
-                // A discriminator's mapping holds references, or else bare schema names.
-                Json::String(reference)
-                    if key == "$ref" || keys == Keys::Mapping && is_reference(reference) =>
-                {
-                    self.rewrite(file, prefix, reference, steps);
-                }
-                _ => self.walk(file, prefix, value, keys.under(key), steps),
-            }
-            steps.pop();
         }
     }
 
-    fn rewrite(&mut self, file: &Text, prefix: &str, reference: &mut String, steps: &[Step]) {
-        let (other, pointer) = reference.split_once('#').unwrap_or((reference, ""));
-        if other.is_empty() {
-            if prefix != "#" {
-                *reference = format!("{prefix}{pointer}");
+    fn resolve(&mut self, reference: &Reference) -> Option<Spot> {
+        let (file, name, fragment) = self.parts(reference);
+        let named = self.uri(reference).and_then(|uri| self.names.ids.get(&uri));
+        let starts = match named {
+            // Inside a schema with an `$id`, documents often still mean their file.
+            _ if name.is_empty() && file == reference.spot.file => {
+                vec![reference.scope.spot.clone(), Spot::top(file)]
             }
-            return;
-        }
-        let Some(location) = locate(&file.location, other) else {
-            return;
+            _ if name.is_empty() => vec![Spot::top(file)],
+            Some(spot) => vec![spot.clone()],
+            None => vec![Spot::top(self.open(reference)?)],
         };
-        if !self.known.contains_key(&location) {
-            let added = self.add(&location).map_err(|(cause, remedy)| {
-                let steps: Vec<_> = steps.iter().map(Step::text).collect();
-                self.errors.push(Problem::new(
-                    file.place(&steps),
-                    format!("`$ref` leads to {location}, which {cause}"),
-                    remedy,
-                ));
-            });
-            self.known.insert(location.clone(), added.ok());
+        let decoded = percent_decode_str(fragment).decode_utf8_lossy();
+        if !fragment.is_empty() && !decoded.starts_with('/') {
+            let anchored = |start| self.names.anchors.get(&(start, decoded.to_string()));
+            return starts.into_iter().find_map(anchored).cloned();
         }
-        if let Some(Some(prefix)) = self.known.get(&location) {
-            *reference = format!("{prefix}{pointer}");
-        }
+        let has_it = |start: &&Spot| self.files.node(&start.join(&decoded)).is_some();
+        Some(starts.iter().find(has_it).or(starts.last())?.join(fragment))
     }
 
-    fn add(&mut self, location: &Location) -> Result<String, (String, String)> {
-        let beside_root = |url: &url::Url| matches!(self.root, Location::Url(root) if root.origin() == url.origin());
-        match location {
-            Location::Url(url) if !self.remote && !beside_root(url) => {
-                let remedy =
-                    "to fetch it, pass --allow-remote-refs or set `allow_remote_refs: true`";
-                return Err(("is on the network".into(), remedy.into()));
+    fn open(&mut self, reference: &Reference) -> Option<usize> {
+        let location = self.location(reference)?;
+        let (cause, remedy) = match self.files.open(&location) {
+            Ok(index) => {
+                self.reach(index);
+                return Some(index);
             }
-            Location::File(path) if path.exists() && !path.is_file() => {
-                return Err(("is not a file".into(), "correct the reference".into()));
-            }
-            _ if self.texts.len() >= MOST_FILES || self.bytes > MOST_BYTES => {
-                let cause = format!(
-                    "is past the limit of {MOST_FILES} files or {} MiB in all",
-                    MOST_BYTES >> 20
-                );
-                return Err((
-                    cause,
-                    "check that the references do not go on for ever".into(),
-                ));
-            }
-            _ => {}
-        }
-        let text = Text::read(location).map_err(|problem| (problem.message, problem.remedy))?;
-        self.bytes += text.content.len();
-        self.texts.push(Some(text));
-        Ok(format!("#/{FILES}/{}", self.texts.len() - 1))
+            Err(refusal) => refusal,
+        };
+        let Spot { file, pointer } = &reference.spot;
+        let problem = Problem::new(
+            format!("{}#{pointer}", self.files.all[*file].location),
+            format!("`$ref` leads to {location}, which {cause}"),
+            remedy,
+        );
+        self.errors
+            .extend(self.refused.insert(location).then_some(problem));
+        None
     }
-}
-
-/// What the keys of an object are. A property may be called `mapping` or `example`.
-#[derive(Clone, Copy, PartialEq)]
-enum Keys {
-    Keywords,
-    Names,
-    /// At the top of a file, which may hold one schema or several by name.
-    Either,
-    Discriminator,
-    Mapping,
-}
-
-impl Keys {
-    fn under(self, key: &str) -> Self {
-        match (self, key) {
-            (Self::Names, _) => Self::Keywords,
-            (Self::Discriminator, "mapping") => Self::Mapping,
-            (_, "discriminator") => Self::Discriminator,
-            (
-                _,
-                "$defs"
-                | "definitions"
-                | "headers"
-                | "parameters"
-                | "pathItems"
-                | "patternProperties"
-                | "properties"
-                | "requestBodies"
-                | "responses"
-                | "schemas"
-                | "securityDefinitions"
-                | "securitySchemes",
-            ) => Self::Names,
-            _ => Self::Keywords,
-        }
-    }
-}
-
-enum Step<'a> {
-    Key(&'a str),
-    Index(usize),
-}
-
-impl Step<'_> {
-    fn text(&self) -> String {
-        match self {
-            Self::Key(key) => (*key).to_owned(),
-            Self::Index(index) => index.to_string(),
-        }
-    }
-}
-
-fn is_reference(text: &str) -> bool {
-    text.contains('#')
-        || [".json", ".yaml", ".yml"]
-            .iter()
-            .any(|extension| text.ends_with(extension))
-}
-
-/// A document from the network can never name a local file.
-fn locate(from: &Location, other: &str) -> Option<Location> {
-    let folder = match from {
-        Location::Url(url) => {
-            return url
-                .join(other)
-                .ok()
-                .filter(|url| url.scheme().starts_with("http"))
-                .map(Location::Url);
-        }
-        Location::File(path) => path.parent()?,
-        Location::StandardInput => Path::new(""),
-    };
-    match Location::new(Path::new(other), folder) {
-        Location::Url(url) => Some(Location::Url(url)),
-        // A bare word is a schema's name written without its pointer, and `urn:x` is no file.
-        _ if other.contains(':')
-            || !other.contains(['/', '.']) && !folder.join(other).is_file() =>
-        {
-            None
-        }
-        _ => Some(tidy(Location::File(
-            folder.join(&*percent_decode_str(other).decode_utf8_lossy()),
-        ))),
-    }
-}
-
-/// One spelling for each file, so that it is bundled once and its schemas keep one identity.
-fn tidy(location: Location) -> Location {
-    let Location::File(path) = location else {
-        return location;
-    };
-    let mut tidied = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if tidied.file_name().is_some() => _ = tidied.pop(),
-            other => tidied.push(other),
-        }
-    }
-    Location::File(tidied)
 }

@@ -1,12 +1,16 @@
 //! From files as people save them to one JSON tree. It uses only `problem` and `http`.
 
 mod bundle;
+mod files;
+mod keys;
 mod overlay;
 mod parse;
 mod places;
+mod scan;
 mod source;
 mod spelling;
 mod tree;
+mod view;
 
 use serde_json::Value as Json;
 
@@ -31,23 +35,25 @@ pub struct Document {
 impl Document {
     pub fn load(
         text: &Text,
-        mut tree: Json,
+        tree: Json,
         overlays: &[Location],
         remote: bool,
         warnings: &mut Vec<Problem>,
     ) -> Result<Self> {
         let (mut errors, mut edits) = (Vec::new(), Vec::new());
+        let mut files = files::Files::new(&text.location, tree, remote);
         for location in overlays {
-            if let Err(problems) = overlay::apply(location, &mut tree, &mut edits, warnings) {
+            if let Err(problems) = overlay::apply(location, &mut files, &mut edits, warnings) {
                 errors.extend(problems.all);
             }
         }
-        let files = bundle::bundle(text, &mut tree, remote, &mut errors, warnings);
+        let tree = bundle::bundle(&mut files, &mut errors, warnings);
+        let others = files.all.iter().skip(1);
         crate::base::problem::Problems::check(errors)?;
         Ok(Self {
             name: text.location.to_string(),
             tree,
-            files,
+            files: others.map(|file| file.location.to_string()).collect(),
             edits,
         })
     }

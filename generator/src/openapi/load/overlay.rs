@@ -1,28 +1,31 @@
 //! OpenAPI Overlay 1.0 and 1.1: corrections kept apart from a vendor's document.
 
+use std::collections::HashSet;
+
 use serde_json::Value as Json;
 use serde_json_path::JsonPath;
 
-use super::{Location, Text};
+use super::files::{Files, ROOT, Spot, mark_as_moved};
+use super::{Location, Text, escape, view};
 use crate::base::problem::{Problem, Problems, Result};
 
 /// A change that an overlay made, kept so that places still lead to the right line.
 pub enum Edit {
     Updated {
-        target: String,
+        target: Spot,
         update: Json,
         /// The place of `update` in its overlay.
         place: String,
     },
     RemovedItem {
-        list: String,
+        list: Spot,
         index: usize,
     },
 }
 
 pub fn apply(
     location: &Location,
-    tree: &mut Json,
+    files: &mut Files,
     edits: &mut Vec<Edit>,
     warnings: &mut Vec<Problem>,
 ) -> Result<()> {
@@ -41,7 +44,7 @@ pub fn apply(
     };
     let outcomes = actions.iter().enumerate().map(|(index, json)| {
         let text = &text;
-        Action { text, index, json }.apply(tree, edits, warnings)
+        Action { text, index, json }.apply(files, edits, warnings)
     });
     Problems::check(outcomes.filter_map(Result::err).collect())
 }
@@ -55,12 +58,13 @@ struct Action<'a> {
 impl Action<'_> {
     fn apply(
         &self,
-        tree: &mut Json,
+        files: &mut Files,
         edits: &mut Vec<Edit>,
         warnings: &mut Vec<Problem>,
     ) -> Result<(), Problem> {
-        let targets = self.select("target", tree)?;
-        let update = self.update(tree)?;
+        let view = view::of(files);
+        let targets = self.select("target", view.as_ref(), files)?;
+        let update = self.update(view.as_ref(), files)?;
         if targets.is_empty() {
             warnings.push(Problem::new(
                 self.place("target"),
@@ -68,30 +72,38 @@ impl Action<'_> {
                 "correct it, or remove the action if the document no longer needs it",
             ));
         }
-        let Some((key, update)) = update else {
-            remove(tree, targets, edits);
+        let Some((key, from, update)) = update else {
+            remove(files, targets, edits);
             return Ok(());
         };
+        let mut merger = Merger {
+            files,
+            edits,
+            from,
+            done: HashSet::new(),
+        };
         for target in targets {
-            if let Some(node) = tree.pointer_mut(&target) {
-                merge(node, &update);
-            }
-            edits.push(Edit::Updated {
-                target,
-                update: update.clone(),
-                place: self.place(key),
-            });
+            merger.merge(target, &update, self.place(key));
         }
         Ok(())
     }
 
-    /// What to merge into the targets, with the key that gives it. `None` to remove them.
-    fn update(&self, tree: &Json) -> Result<Option<(&'static str, Json)>, Problem> {
+    /// What to merge into the targets, with the key that gives it and the file that its references
+    /// start from. `None` to remove them.
+    fn update(
+        &self,
+        view: Option<&Json>,
+        files: &mut Files,
+    ) -> Result<Option<(&'static str, usize, Json)>, Problem> {
         match (self.json.get("update"), self.json.get("copy")) {
             _ if self.json["remove"] == true => Ok(None),
-            (Some(update), _) => Ok(Some(("update", update.clone()))),
-            (None, Some(_)) => match &self.select("copy", tree)?[..] {
-                [source] => Ok(tree.pointer(source).map(|copied| ("copy", copied.clone()))),
+            (Some(update), _) => Ok(Some(("update", ROOT, update.clone()))),
+            (None, Some(_)) => match &self.select("copy", view, files)?[..] {
+                [source] => {
+                    let source = view::last_behind(files, source.clone());
+                    let copied = files.node(&source).cloned().unwrap_or_default();
+                    Ok(Some(("copy", source.file, copied)))
+                }
                 all => Err(Problem::new(
                     self.place("copy"),
                     format!("`copy` selects {} values", all.len()),
@@ -106,8 +118,13 @@ impl Action<'_> {
         }
     }
 
-    /// The pointers of what the query under `key` finds.
-    fn select(&self, key: &str, tree: &Json) -> Result<Vec<String>, Problem> {
+    /// What the query under `key` finds, each once.
+    fn select(
+        &self,
+        key: &str,
+        view: Option<&Json>,
+        files: &mut Files,
+    ) -> Result<Vec<Spot>, Problem> {
         let query = self.json[key].as_str().unwrap_or_default();
         let path = JsonPath::parse(query).map_err(|error| {
             Problem::new(
@@ -116,8 +133,11 @@ impl Action<'_> {
                 "write it as in RFC 9535, such as $.paths['/pets'].get",
             )
         })?;
-        let found = path.query_located(tree);
-        Ok(found.locations().map(|at| at.to_json_pointer()).collect())
+        let found = path.query_located(view.unwrap_or(&files.all[ROOT].tree));
+        let pointers: Vec<_> = found.locations().map(|at| at.to_json_pointer()).collect();
+        let mut seen = HashSet::new();
+        let spots = pointers.iter().filter_map(|at| view::source_of(files, at));
+        Ok(spots.filter(|spot| seen.insert(spot.clone())).collect())
     }
 
     fn place(&self, key: &str) -> String {
@@ -125,30 +145,77 @@ impl Action<'_> {
     }
 }
 
-fn merge(node: &mut Json, update: &Json) {
-    match (node, update) {
-        (Json::Object(entries), Json::Object(updates)) => {
-            updates
-                .iter()
-                .for_each(|(key, update)| merge(entries.entry(key).or_insert(Json::Null), update));
+struct Merger<'a> {
+    files: &'a mut Files,
+    edits: &'a mut Vec<Edit>,
+    /// The file that the update's references start from.
+    from: usize,
+    /// Several targets may lead to one node, and a list must grow only once.
+    done: HashSet<(Spot, String)>,
+}
+
+impl Merger<'_> {
+    fn merge(&mut self, mut target: Spot, update: &Json, place: String) {
+        if update.is_object() && update.get("$ref").is_none() && !is_use_of_schema(&target) {
+            target = view::last_behind(self.files, target);
         }
-        (Json::Array(items), Json::Array(more)) => items.extend(more.iter().cloned()),
-        (Json::Array(items), item) => items.push(item.clone()),
-        (node, update) => *node = update.clone(),
+        if !self.done.insert((target.clone(), place.clone())) {
+            return;
+        }
+        let Some(node) = self.files.node_mut(&target) else {
+            return;
+        };
+        if let (Json::Object(entries), Json::Object(updates)) = (&mut *node, update) {
+            for key in updates.keys() {
+                entries.entry(key).or_insert(Json::Null);
+            }
+            for (key, update) in updates {
+                let step = format!("/{}", escape(key));
+                self.merge(target.join(&step), update, format!("{place}{step}"));
+            }
+            return;
+        }
+        let mut update = update.clone();
+        if target.file != self.from {
+            let key = target.pointer.rsplit('/').next().unwrap_or_default();
+            mark_as_moved(key, &mut update, self.from);
+        }
+        match (node, update.clone()) {
+            (Json::Array(items), Json::Array(more)) => items.extend(more),
+            (Json::Array(items), item) => items.push(item),
+            (node, update) => *node = update,
+        }
+        self.edits.push(Edit::Updated {
+            target,
+            update,
+            place,
+        });
     }
 }
 
-fn remove(tree: &mut Json, mut targets: Vec<String>, edits: &mut Vec<Edit>) {
+/// Where a schema is used, an update goes beside its `$ref`, and leaves its other uses alone.
+fn is_use_of_schema(spot: &Spot) -> bool {
+    let mut steps = spot.pointer.rsplit('/');
+    matches!(
+        (steps.next(), steps.next()),
+        (Some("schema" | "items" | "additionalProperties"), _)
+            | (_, Some("properties" | "allOf" | "anyOf" | "oneOf"))
+    )
+}
+
+fn remove(files: &mut Files, mut targets: Vec<Spot>, edits: &mut Vec<Edit>) {
     // Deepest first, and array items from the back, so that no removal moves a later target.
-    targets.sort_by_key(|target| {
-        std::cmp::Reverse((target.matches('/').count(), target.len(), target.clone()))
+    targets.sort_by_key(|Spot { pointer, .. }| {
+        std::cmp::Reverse((pointer.matches('/').count(), pointer.len(), pointer.clone()))
     });
-    targets.dedup();
-    for (parent, step) in targets.iter().filter_map(|target| target.rsplit_once('/')) {
-        match (tree.pointer_mut(parent), step.parse::<usize>()) {
+    for Spot { file, pointer } in targets {
+        let Some((parent, step)) = pointer.rsplit_once('/') else {
+            continue;
+        };
+        let list = Spot::top(file).join(parent);
+        match (files.node_mut(&list), step.parse::<usize>()) {
             (Some(Json::Array(items)), Ok(index)) if index < items.len() => {
                 items.remove(index);
-                let list = parent.to_owned();
                 edits.push(Edit::RemovedItem { list, index });
             }
             (Some(Json::Object(entries)), _) => {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use percent_encoding::percent_decode_str;
 use serde_json::Value as Json;
 
+use super::files::ROOT;
 use super::overlay::Edit;
 use super::{Document, FILES, address, escape};
 
@@ -37,7 +38,7 @@ impl Document {
         });
         let pointer = origin.as_mut().unwrap_or(pointer);
         if let Some(place) = places.get_mut(&address(node)) {
-            *place = self.place(node, pointer.clone());
+            *place = self.place(node, pointer);
         }
         let length = pointer.len();
         let mut visit = |step: &str, child: &Json| {
@@ -59,12 +60,11 @@ impl Document {
         }
     }
 
-    fn place(&self, node: &Json, mut pointer: String) -> String {
-        if let Some((index, rest)) = item_of(&format!("/{FILES}"), &pointer)
-            && let Some(file) = self.files.get(index)
-        {
-            return format!("{file}#{rest}");
-        }
+    fn place(&self, node: &Json, pointer: &str) -> String {
+        let inside = item_of(&format!("/{FILES}"), pointer)
+            .and_then(|(index, rest)| Some((index + 1, self.files.get(index)?, rest)));
+        let (file, name, pointer) = inside.unwrap_or((ROOT, &self.name, pointer));
+        let mut pointer = pointer.to_owned();
         for edit in self.edits.iter().rev() {
             match edit {
                 Edit::Updated {
@@ -72,22 +72,24 @@ impl Document {
                     update,
                     place,
                 } => {
-                    if let Some(rest) = pointer.strip_prefix(target)
+                    if target.file == file
+                        && let Some(rest) = pointer.strip_prefix(&target.pointer)
                         && update.pointer(rest) == Some(node)
                     {
                         return format!("{place}{rest}");
                     }
                 }
                 Edit::RemovedItem { list, index } => {
-                    if let Some((own, rest)) = item_of(list, &pointer)
+                    if list.file == file
+                        && let Some((own, rest)) = item_of(&list.pointer, &pointer)
                         && own >= *index
                     {
-                        pointer = format!("{list}/{}{rest}", own + 1);
+                        pointer = format!("{}/{}{rest}", list.pointer, own + 1);
                     }
                 }
             }
         }
-        format!("{}#{pointer}", self.name)
+        format!("{name}#{pointer}")
     }
 }
 
