@@ -5,6 +5,7 @@ mod examples;
 mod markdown;
 mod page;
 mod prose;
+mod sign_in;
 
 use std::collections::BTreeMap;
 
@@ -64,6 +65,8 @@ pub fn render(provider: &str, page: &Page, example: Option<&str>, mark: &str) ->
         "title": title,
         "summary": json!(description.lines().next()).to_string(),
         "description": prose::prose(&description).markdown,
+        "category": json!(prose::label(&page.category)).to_string(),
+        "sign_in": page.sign_in,
         "deprecated": page.deprecated,
         "example": example.map(str::trim_end),
         "fence": "`".repeat(longest_run.max(2) + 1),

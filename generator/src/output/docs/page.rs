@@ -51,6 +51,9 @@ pub struct Page {
     pub kind: Kind,
     pub name: String,
     pub description: String,
+    pub category: String,
+    /// The provider's, as Markdown.
+    pub sign_in: String,
     pub deprecated: bool,
     pub rules: Vec<Validator>,
     pub members: Vec<Member>,
@@ -104,7 +107,10 @@ pub fn all(spec: &Spec) -> impl Iterator<Item = Page> {
         .iter()
         .map(|s| s.attribute.clone())
         .collect();
-    let index = page(spec, Kind::Provider, "", &provider.description, &settings);
+    let index = Page {
+        sign_in: super::sign_in::explain(provider),
+        ..page(spec, Kind::Provider, "", &provider.description, &settings)
+    };
     let resources = spec.resources.iter().map(|r| resource_page(spec, r));
     let lists = spec.resources.iter().filter_map(|r| list_page(spec, r));
     let sources = spec.data_sources.iter().map(|s| Page {

@@ -264,6 +264,15 @@ pub fn longest_run(text: &str) -> usize {
     text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
+/// A heading for the registry's menu, which shows it as it is.
+pub fn label(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control() || "<>".contains(c));
+    words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
