@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use semver::Version;
 
 use super::print;
-use crate::base::problem::{Problem, Problems, Result, printable};
-use crate::output::write::{self, Changes};
-use crate::tools::release::lock_file::{Entry, LockFile};
-use crate::tools::release::mirror::{self, Packages};
-use crate::tools::release::{Address, DEFAULT_HOSTS, Platform, publish, requirements};
+use crate::problem::{Problem, Problems, Result, printable};
+use crate::release::lock_file::{Entry, LockFile};
+use crate::release::mirror::{self, Packages};
+use crate::release::{Address, Constraints, Platform, Source, publish, requirements};
+use crate::write::{self, Changes};
 
 #[derive(clap::Args)]
 #[command(
@@ -32,6 +32,9 @@ pub struct Lock {
     /// Write nothing, and fail if a platform's checksum is missing
     #[arg(long)]
     check: bool,
+    /// Take a source with no host as OpenTofu does [default: as the lock file does, or else as Terraform]
+    #[arg(long)]
+    opentofu: bool,
 }
 
 /// What one run has found so far.
@@ -43,6 +46,13 @@ struct Findings {
     hashes: BTreeMap<PathBuf, Vec<String>>,
     /// The new texts, by the file itself, since modules may share one through links.
     files: BTreeMap<PathBuf, String>,
+}
+
+/// What a module asks of one provider.
+#[derive(Default)]
+struct Wanted {
+    constraints: Vec<String>,
+    locked: Option<Version>,
 }
 
 impl Lock {
@@ -91,6 +101,48 @@ impl Lock {
             .unwrap_or(self.from.clone())
     }
 
+    /// The providers that the module requires or has locked.
+    fn wanted(&self, module: &Path, locked: &[Entry]) -> Result<BTreeMap<Address, Wanted>> {
+        let version_of = |address: &Address| {
+            let entry = locked.iter().find(|entry| entry.address == *address);
+            entry.map(|entry| entry.version.clone())
+        };
+        let mut wanted = BTreeMap::<_, Wanted>::new();
+        for entry in locked {
+            wanted.entry(entry.address.clone()).or_default().locked = Some(entry.version.clone());
+        }
+        for (source, constraints) in requirements::of(module)? {
+            if source.ends_with("/terraform") {
+                continue;
+            }
+            let Source {
+                address,
+                in_opentofu,
+            } = source.parse().map_err(|fault| {
+                Problem::new(
+                    module.display(),
+                    fault,
+                    "correct it in `required_providers`",
+                )
+            })?;
+            let standing = |own: &Address| {
+                (
+                    version_of(own).is_some(),
+                    own.under(&self.mirror()).exists(),
+                )
+            };
+            // OpenTofu takes over the version that Terraform locked.
+            let inherited = version_of(&address);
+            let address = in_opentofu
+                .filter(|other| self.opentofu || standing(other) > standing(&address))
+                .unwrap_or(address);
+            let own = wanted.entry(address).or_default();
+            own.locked = own.locked.take().or(inherited);
+            own.constraints.extend(constraints);
+        }
+        Ok(wanted)
+    }
+
     /// The module's lock file, if it has to change.
     fn complete(&self, module: &Path, findings: &mut Findings) -> Result<Option<LockFile>> {
         let mut file = LockFile::read(module)?;
@@ -107,42 +159,9 @@ impl Lock {
             )
             .into());
         }
-        let mut wanted: BTreeMap<_, Vec<_>> = locked
-            .iter()
-            .map(|entry| (entry.address.clone(), Vec::new()))
-            .collect();
-        for (source, constraints) in requirements::of(module)?
-            .into_iter()
-            .filter(|(source, _)| !source.ends_with("/terraform"))
-        {
-            let address: Address = source.parse().map_err(|fault| {
-                Problem::new(
-                    module.display(),
-                    fault,
-                    "correct it in `required_providers`",
-                )
-            })?;
-            // With no host in the source, each CLI supplies its own.
-            let hosts = DEFAULT_HOSTS
-                .iter()
-                .filter(|_| source.matches('/').count() == 1)
-                .map(|host| Address {
-                    host: (*host).into(),
-                    ..address.clone()
-                });
-            let address = hosts
-                .min_by_key(|other| {
-                    (
-                        !wanted.contains_key(other),
-                        !other.under(&self.mirror()).exists(),
-                    )
-                })
-                .unwrap_or(address);
-            wanted.entry(address).or_default().extend(constraints);
-        }
-
+        let wanted = self.wanted(module, &locked)?;
         _ = writeln!(findings.text, "{}", file.path.display());
-        for (address, constraints) in wanted {
+        for (address, wanted) in wanted {
             let (versions, entry) = (
                 mirror::versions(&self.mirror(), &address),
                 locked.iter().find(|entry| entry.address == address),
@@ -157,8 +176,14 @@ impl Lock {
             let refuse = |message: String, remedy: &str| {
                 Problem::new(file.path.display(), format!("{address} {message}"), remedy)
             };
+            let constraints = Constraints::parse(&wanted.constraints).map_err(|part| {
+                refuse(
+                    format!("has `{part}` for a version constraint"),
+                    "correct it in `required_providers`",
+                )
+            })?;
             let (version, packages) = self
-                .choose(&versions, &constraints, entry)
+                .choose(&versions, &constraints, wanted.locked.as_ref())
                 .map_err(|(message, remedy)| refuse(message, remedy))?;
             if let Some(platform) = self
                 .platform
@@ -220,7 +245,7 @@ impl Lock {
             }
             hashes.extend(publish::manifest_hash(&self.from, &address, version));
             if hashes != recorded {
-                file.set(&address, version, &hashes)?;
+                file.set(&address, version, &constraints, &hashes)?;
             }
         }
         Ok(Some(file).filter(|file| file.text != before))
@@ -229,45 +254,27 @@ impl Lock {
     fn choose<'a>(
         &self,
         versions: &'a BTreeMap<Version, Packages>,
-        constraints: &[String],
-        locked: Option<&Entry>,
+        constraints: &Constraints,
+        locked: Option<&Version>,
     ) -> Result<(&'a Version, &'a Packages), (String, &'static str)> {
-        let allows = |version| {
-            requirements::allows(constraints, version).map_err(|part| {
-                (
-                    format!("has `{part}` for a version constraint"),
-                    "correct it in `required_providers`",
-                )
-            })
-        };
-        let (wanted, offered) = (
-            constraints.join(", "),
-            versions
-                .keys()
-                .map(ToString::to_string)
-                .collect::<Vec<_>>()
-                .join(", "),
-        );
-        match locked.filter(|_| !self.upgrade).map(|entry| &entry.version) {
-            Some(version) if !constraints.is_empty() && !allows(version)? => Err((
-                format!("is locked at {version}, which `{wanted}` does not allow"),
+        let offered: Vec<_> = versions.keys().map(ToString::to_string).collect();
+        let offered = offered.join(", ");
+        match locked.filter(|_| !self.upgrade) {
+            Some(version) if !constraints.is_empty() && !constraints.allows(version) => Err((
+                format!("is locked at {version}, which `{constraints}` does not allow"),
                 "pass --upgrade",
             )),
             Some(version) => versions.get_key_value(version).ok_or((
                 format!("is locked at {version}, and the mirror has {offered}"),
                 "add that version to the mirror, or pass --upgrade",
             )),
-            None => {
-                let allowed = versions.iter().rev().find_map(|entry| {
-                    allows(entry.0)
-                        .map(|is_allowed| is_allowed.then_some(entry))
-                        .transpose()
-                });
-                allowed.unwrap_or(Err((
-                    format!("has no version that `{wanted}` allows among {offered}"),
+            None => versions
+                .iter()
+                .rfind(|(version, _)| constraints.allows(version))
+                .ok_or((
+                    format!("has no version that `{constraints}` allows among {offered}"),
                     "add one to the mirror, or change the constraint",
-                )))
-            }
+                )),
         }
     }
 }

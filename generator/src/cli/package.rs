@@ -8,9 +8,13 @@ use super::{print, shell_word, show_warnings};
 use crate::base::problem::{Problem, Problems, Result};
 use crate::output::sample::hcl;
 use crate::project::{Choice, Project};
-use crate::tools::release::publish::Release;
-use crate::tools::release::sign::Signer;
-use crate::tools::release::{Address, Archive, Platform, build, executable, lock_file, publish};
+use crate::release::publish::Release;
+use crate::release::sign::Signer;
+use crate::release::{Archive, Platform, Source, build, executable, lock_file, publish};
+use crate::sample::hcl;
+use crate::write;
+
+const USUAL_OUT: &str = "dist";
 
 #[derive(clap::Args)]
 #[command(
@@ -20,11 +24,11 @@ pub struct Package {
     #[command(flatten)]
     project: Choice,
     /// The package folder. Versions that are in it stay
-    #[arg(long, value_name = "DIR", default_value = "dist")]
+    #[arg(long, value_name = "DIR", default_value = USUAL_OUT)]
     out: PathBuf,
-    /// [default: the crate's]
+    /// With no host, the mirror serves both CLIs' default registries [default: the crate's]
     #[arg(long, value_name = "HOST/NAMESPACE/NAME")]
-    address: Option<Address>,
+    address: Option<Source>,
     /// [default: the crate's]
     #[arg(long, value_name = "V", value_parser = |text: &str| Version::parse(text.trim_start_matches('v')))]
     version: Option<Version>,
@@ -53,7 +57,13 @@ impl Package {
             || self.project.folder.is_some())
         .then(|| self.project.open())
         .transpose()?;
-        let (address, version) = self.identity(project.as_ref())?;
+        let (
+            Source {
+                address,
+                in_opentofu,
+            },
+            version,
+        ) = self.identity(project.as_ref())?;
         let signer = self
             .key
             .as_deref()
@@ -90,12 +100,18 @@ impl Package {
         }
         let release = Release {
             address,
+            in_opentofu,
             version,
             archives,
         };
         let was_signed =
             publish::manifest_hash(&self.out, &release.address, &release.version).is_some();
+        // A folder that the user named or made may be one to commit, as for a static site.
+        let is_scratch = self.out == Path::new(USUAL_OUT) && !self.out.exists();
         release.publish(&self.out, signer.as_ref())?;
+        if is_scratch {
+            write::file(&self.out.join(".gitignore"), "*\n")?;
+        }
 
         match &signer {
             Some(_) if was_signed => warnings.push(Problem::new(
@@ -119,7 +135,7 @@ impl Package {
         print(&summary(&release, &self.out, signer.is_some()))
     }
 
-    fn identity(&self, project: Option<&Project>) -> Result<(Address, Version), Problem> {
+    fn identity(&self, project: Option<&Project>) -> Result<(Source, Version), Problem> {
         let missing = |flag: &str| {
             Problem::new(
                 flag,
@@ -127,7 +143,7 @@ impl Package {
                 format!("pass {flag}"),
             )
         };
-        let address = self
+        let source = self
             .address
             .clone()
             .or_else(|| project?.address.parse().ok())
@@ -137,16 +153,16 @@ impl Package {
             .clone()
             .or_else(|| project?.version.as_ref()?.parse().ok())
             .ok_or_else(|| missing("--version"))?;
-        match project.filter(|project| project.name != address.name) {
+        match project.filter(|project| project.name != source.address.name) {
             Some(Project { name, .. }) => Err(Problem::new(
                 "--address",
                 format!(
                     "names `{}`, but the crate's provider is `{name}`",
-                    address.name
+                    source.address.name
                 ),
                 format!("end it in /{name}"),
             )),
-            None => Ok((address, version)),
+            None => Ok((source, version)),
         }
     }
 
@@ -186,48 +202,60 @@ impl Package {
     }
 }
 
-fn summary(
-    Release {
-        address,
-        version,
-        archives,
-    }: &Release,
-    out: &Path,
-    is_signed: bool,
-) -> String {
-    let platforms: Vec<_> = archives.keys().map(ToString::to_string).collect();
-    let mirror = hcl::quoted(
-        &std::path::absolute(out.join("mirror"))
-            .unwrap_or_default()
-            .to_string_lossy(),
+fn summary(release: &Release, out: &Path, is_signed: bool) -> String {
+    let Release {
+        address, version, ..
+    } = release;
+    let platforms: Vec<_> = release.archives.keys().map(ToString::to_string).collect();
+    // What is printed here is used in other folders.
+    let whole = std::path::absolute(out).unwrap_or(out.to_owned());
+    let mirror = hcl::quoted(&whole.join("mirror").to_string_lossy());
+    let addresses = release.addresses().map(|own| format!("\"{own}\""));
+    let addresses = addresses.collect::<Vec<_>>().join(", ");
+    let lock = lock_file::FILE_NAME;
+    let mut files = format!("  {lock}   with the checksums of every platform\n");
+    let mut command = format!(
+        "tfsmith lock --from {}",
+        shell_word(&whole.to_string_lossy())
     );
-    let registry = if is_signed {
-        format!("  registry/   serve it at https://{}/\n", address.host)
-    } else {
-        String::new()
+    if is_signed {
+        files = format!(
+            "  registry/   serve it at https://{}/\n{files}",
+            address.host
+        );
+    }
+    if release.in_opentofu.is_some() {
+        files += &format!(
+            "  {}/{lock}   the same for OpenTofu\n",
+            publish::OPENTOFU_FOLDER
+        );
+        command = format!("{command}\nOr, in one that OpenTofu runs:\n  {command} --opentofu");
+    }
+    let settings = match cfg!(windows) {
+        true => r"%APPDATA%\terraform.rc or %APPDATA%\tofu.rc",
+        false => "~/.terraformrc or ~/.tofurc",
     };
-    let (folder, lock) = (shell_word(&out.to_string_lossy()), lock_file::FILE_NAME);
     format!(
-        "Packaged {address} {version} for {} in {folder}:
+        "Packaged {address} {version} for {} in {}:
   release/{version}/   the assets of a release
   mirror/     a filesystem mirror, or served over HTTPS a network mirror
-{registry}  {lock}   with the checksums of every platform
-
-To install from the mirror, put this in ~/.terraformrc or ~/.tofurc:
+{files}
+To install from the mirror, put this in {settings}:
 
   provider_installation {{
     filesystem_mirror {{
       path    = {mirror}
-      include = [\"{address}\"]
+      include = [{addresses}]
     }}
     direct {{
-      exclude = [\"{address}\"]
+      exclude = [{addresses}]
     }}
   }}
 
 Then, in each root module that uses it:
-  tfsmith lock --from {folder}
+  {command}
 ",
-        platforms.join(", ")
+        platforms.join(", "),
+        out.display()
     )
 }

@@ -14,6 +14,7 @@ use crate::support::{Run, assert_says, build, shell, tls};
 in_both!(
     each_channel_installs_the_newest_allowed_version,
     tampering_is_refused,
+    an_address_with_no_host_installs_as_package_says,
     lock_cures_a_lock_file_made_on_another_platform
 );
 
@@ -160,6 +161,47 @@ fn each_channel_installs_the_newest_allowed_version(cli: Cli) {
     assert_eq!(hashes(&run.read(LOCK)), hashes(&ours));
 }
 
+fn an_address_with_no_host_installs_as_package_says(cli: Cli) {
+    let (folder, run) = (tempfile::tempdir().unwrap(), Run::new(cli, "acme/lab"));
+    let script = format!(
+        "git init -q; echo '#!' > own; tfsmith package --address acme/lab --version 3.0.0 --binary {}=own
+        test \"$(git status --porcelain)\" = '?? own'",
+        own_platform()
+    );
+    let said = shell(folder.path(), &script, true);
+    let settings = said.find("  provider_installation").unwrap()..said.find("Then, ").unwrap();
+    run.file("cli.tfrc", &said[settings]);
+    let versions = "<4, != 3.1, ~>3, ~> 3.0.0, <= 3, =3, 3.0.0, >=3, > 2.10, > 2.9.1-rc1";
+    let required = format!("\", version = \"{versions}\" }}");
+    run.file(
+        "versions.tf",
+        &run.read("versions.tf").replace("\" }", &required),
+    );
+
+    let mut commands = said.lines().filter(|line| line.contains("tfsmith lock"));
+    let command = commands.nth((cli.program == "tofu").into()).unwrap();
+    shell(&run.module.folder, command, true);
+    let ours = run.read(LOCK);
+    run.run("init -lockfile=readonly", 0);
+    run.file(LOCK, "");
+    run.run("init", 0);
+    let (theirs, head) = (run.read(LOCK), |text: &str| {
+        text[text.find("provider \"").unwrap()..text.find("hashes = ").unwrap()].to_owned()
+    });
+    assert_eq!(head(&ours), head(&theirs));
+
+    let own = if cli.program == "tofu" {
+        "dist/opentofu"
+    } else {
+        "dist"
+    };
+    run.file(
+        LOCK,
+        &fs::read_to_string(folder.path().join(own).join(LOCK)).unwrap(),
+    );
+    run.run("init -lockfile=readonly", 0);
+}
+
 fn tampering_is_refused(cli: Cli) {
     fn swap_zip(path: &str, bytes: &mut Vec<u8>) {
         if path.ends_with(".zip") {
@@ -292,7 +334,7 @@ fn packaging_is_reproducible_and_never_changes_a_version() {
     let package =
         "tfsmith package --address a.invalid/b/c --version 1.0.0 --binary linux_amd64=binary";
     let script = format!(
-        "echo '#!1' > binary; {package} --out first; touch -t 200101010000 binary; {package}; {package}; diff -r first dist"
+        "echo '#!1' > binary; {package} --out first; touch -t 200101010000 binary; {package}; {package}; diff -r -x .gitignore first dist"
     );
     assert_says(
         &shell(folder.path(), &script, true),
@@ -306,7 +348,7 @@ fn packaging_is_reproducible_and_never_changes_a_version() {
         ),
         &["already has version 1.0.0, and linux_amd64 would change"],
     );
-    shell(folder.path(), "diff -r first dist", true);
+    shell(folder.path(), "diff -r -x .gitignore first dist", true);
 
     let script = format!(
         "tfsmith package --crate {}/examples/hashicups/provider --target freebsd_386",

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-/// What a source with no host means to Terraform, and to OpenTofu.
-pub const DEFAULT_HOSTS: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
+const TERRAFORM_HOST: &str = "registry.terraform.io";
+const OPENTOFU_HOST: &str = "registry.opentofu.org";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Address {
@@ -28,6 +28,31 @@ impl Address {
     }
 }
 
+/// A provider's `source`, which may leave out the host. Each CLI then supplies its own.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// As Terraform reads it.
+    pub address: Address,
+    /// As OpenTofu reads it, if that differs.
+    pub in_opentofu: Option<Address>,
+}
+
+impl FromStr for Source {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let address: Address = text.parse()?;
+        let in_opentofu = (text.matches('/').count() == 1).then(|| Address {
+            host: OPENTOFU_HOST.into(),
+            ..address.clone()
+        });
+        Ok(Self {
+            address,
+            in_opentofu,
+        })
+    }
+}
+
 impl FromStr for Address {
     type Err = String;
 
@@ -41,7 +66,7 @@ impl FromStr for Address {
         };
         let (host, namespace, name) = match lower.split('/').collect::<Vec<_>>()[..] {
             [host, namespace, name] => (host.trim_end_matches(":443"), namespace, name),
-            [namespace, name] => (DEFAULT_HOSTS[0], namespace, name),
+            [namespace, name] => (TERRAFORM_HOST, namespace, name),
             _ => ("", "", ""),
         };
         match is_label(host, "-.:") && is_label(namespace, "-") && is_label(name, "-") {

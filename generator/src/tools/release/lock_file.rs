@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use hcl_edit::Span;
 use semver::Version;
 
-use super::Address;
-use crate::base::problem::Problem;
+use super::{Address, Constraints};
+use crate::problem::Problem;
 
 pub const FILE_NAME: &str = ".terraform.lock.hcl";
 const HEAD: &str = "# This file pins each provider's version, and its checksums on every platform.\n# `terraform init`, `tofu init` and `tfsmith lock` keep it up to date.\n";
@@ -24,6 +24,7 @@ pub struct Entry {
     pub hashes: BTreeSet<String>,
     block: Range<usize>,
     list: Option<Range<usize>>,
+    has_constraints: bool,
 }
 
 impl LockFile {
@@ -65,6 +66,7 @@ impl LockFile {
                         .collect(),
                     block: block.span()?,
                     list: hashes.and_then(Span::span),
+                    has_constraints: block.body.has_attribute("constraints"),
                 })
             };
             let line = self.text[..block.span().map_or(0, |span| span.start)]
@@ -82,12 +84,13 @@ impl LockFile {
         entries.collect()
     }
 
-    /// Gives a provider this version and these hashes. A new block has no `constraints`, which the
-    /// CLIs do not need and would refuse in any but their own form.
+    /// Gives a provider this version and these hashes. Constraints that are recorded for that
+    /// version stay, since they may come from modules that only `init` can fetch.
     pub fn set(
         &mut self,
         address: &Address,
         version: &Version,
+        constraints: &Constraints,
         hashes: &BTreeSet<String>,
     ) -> Result<(), Problem> {
         let list = format!(
@@ -97,8 +100,11 @@ impl LockFile {
                 .map(|hash| format!("    {},\n", crate::output::sample::hcl::quoted(hash)))
                 .collect::<String>()
         );
-        let block =
-            format!("provider \"{address}\" {{\n  version = \"{version}\"\n  hashes = {list}\n}}");
+        let choice = match constraints.is_empty() {
+            true => format!("version = \"{version}\""),
+            false => format!("version     = \"{version}\"\n  constraints = \"{constraints}\""),
+        };
+        let block = format!("provider \"{address}\" {{\n  {choice}\n  hashes = {list}\n}}");
         let (place, text) = match self
             .entries()?
             .into_iter()
@@ -109,8 +115,14 @@ impl LockFile {
                 address: own,
                 version: locked,
                 list: Some(place),
+                has_constraints,
                 ..
-            }) if own == *address && locked == *version => (place, list),
+            }) if own == *address
+                && locked == *version
+                && (has_constraints || constraints.is_empty()) =>
+            {
+                (place, list)
+            }
             Some(entry) if entry.address == *address => (entry.block, block),
             Some(next) => (next.block.start..next.block.start, format!("{block}\n\n")),
             None => (

@@ -11,5 +11,6 @@ pub mod publish;
 pub mod requirements;
 pub mod sign;
 
-pub use address::{Address, DEFAULT_HOSTS, Platform};
+pub use address::{Address, Platform, Source};
 pub use archive::Archive;
+pub use constraint::Constraints;

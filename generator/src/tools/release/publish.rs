@@ -9,15 +9,18 @@ use serde_json::{Value as Json, json};
 use super::archive::sha256;
 use super::lock_file::LockFile;
 use super::sign::Signer;
-use super::{Address, Archive, Platform, mirror};
-use crate::base::problem::{Problem, Result};
-use crate::output::write::Changes;
+use super::{Address, Archive, Constraints, Platform, mirror};
+use crate::problem::{Problem, Result};
 use crate::spec::to_text;
 
 const PROTOCOL: &str = "6.0";
+/// Where OpenTofu's lock file goes. One file cannot serve two addresses, since `init` prunes it.
+pub const OPENTOFU_FOLDER: &str = "opentofu";
 
 pub struct Release {
     pub address: Address,
+    /// The address that OpenTofu looks for, if the source has no host.
+    pub in_opentofu: Option<Address>,
     pub version: Version,
     pub archives: BTreeMap<Platform, Archive>,
 }
@@ -47,8 +50,13 @@ impl Release {
         format!("{}_{platform}.zip", self.address.stem(&self.version))
     }
 
+    pub fn addresses(&self) -> impl Iterator<Item = &Address> {
+        std::iter::once(&self.address).chain(&self.in_opentofu)
+    }
+
     pub fn publish(&self, out: &Path, signer: Option<&Signer>) -> Result<()> {
-        self.refuse_change(out)?;
+        self.addresses()
+            .try_for_each(|address| self.refuse_change(out, address))?;
         let stem = self.address.stem(&self.version);
         let zips = self
             .archives
@@ -95,7 +103,9 @@ impl Release {
                 Err(_) => changes.add_bytes(path, bytes.clone()),
             }
         }
-        self.add_to_mirror(&out.join("mirror"), &mut changes)?;
+        for address in self.addresses() {
+            self.add_to_mirror(&out.join("mirror"), address, &mut changes)?;
+        }
         let mut hashes: BTreeSet<_> = self
             .archives
             .values()
@@ -108,13 +118,15 @@ impl Release {
             (is_signed || signer.is_some())
                 .then(|| format!("zh:{}", sha256(manifest().as_bytes()))),
         );
-        let mut lock = LockFile::read(out)?;
-        lock.set(&self.address, &self.version, &hashes)?;
-        changes.add(lock.path, lock.text)?;
+        for (address, folder) in self.addresses().zip([out, &out.join(OPENTOFU_FOLDER)]) {
+            let mut lock = LockFile::read(folder)?;
+            lock.set(address, &self.version, &Constraints::default(), &hashes)?;
+            changes.add(lock.path, lock.text)?;
+        }
         changes.apply()
     }
 
-    fn refuse_change(&self, out: &Path) -> Result<(), Problem> {
+    fn refuse_change(&self, out: &Path, address: &Address) -> Result<(), Problem> {
         // One registry serves every host, so its folder counts even if the mirror has no such address.
         let in_registry = || {
             self.archives
@@ -129,7 +141,7 @@ impl Release {
                 })
                 .collect()
         };
-        let in_mirror = mirror::versions(&out.join("mirror"), &self.address).remove(&self.version);
+        let in_mirror = mirror::versions(&out.join("mirror"), address).remove(&self.version);
         let Some(existing) = in_mirror
             .or_else(|| manifest_hash(out, &self.address, &self.version).map(|_| in_registry()))
         else {
@@ -164,8 +176,8 @@ impl Release {
     }
 
     /// The layout of a filesystem mirror, with the two indexes that a network mirror needs.
-    fn add_to_mirror(&self, mirror: &Path, changes: &mut Changes) -> Result<()> {
-        let (folder, mut archives) = (self.address.under(mirror), json!({}));
+    fn add_to_mirror(&self, mirror: &Path, address: &Address, changes: &mut Changes) -> Result<()> {
+        let (folder, mut archives) = (address.under(mirror), json!({}));
         for (platform, archive) in &self.archives {
             changes.add_bytes(folder.join(self.zip_name(platform)), archive.bytes.clone());
             archives[platform.to_string()] =
@@ -175,7 +187,7 @@ impl Release {
             folder.join(format!("{}.json", self.version)),
             to_text(&json!({ "archives": archives })),
         )?;
-        let mut versions: BTreeSet<_> = mirror::versions(mirror, &self.address)
+        let mut versions: BTreeSet<_> = mirror::versions(mirror, address)
             .into_keys()
             .filter(|version| folder.join(format!("{version}.json")).exists())
             .collect();
