@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use xtask::tools::Cli;
 
 use crate::support::mock::{Mock, Reply};
-use crate::support::{Run, assert_says, shell};
+use crate::support::{Run, shell};
 
 in_both!(its_state_plans_no_change);
 
@@ -72,7 +72,7 @@ fn its_state_plans_no_change(cli: Cli) {
         run.file("terraform.tfstate", &read(state));
         run.assert_settled();
     }
-    assert_says(&mock.last("GET /bins/b1").line, &["hooked=yes"]);
+    assert!(!mock.requests("GET /bins/b1?hooked=yes").is_empty());
     // What today's provider stores from it settles too.
     run.run("apply -refresh-only -auto-approve", 0);
     run.assert_settled();
