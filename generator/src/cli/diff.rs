@@ -105,6 +105,16 @@ impl Diff {
                 .for_each(|difference| _ = writeln!(text, "{bullet} {difference}"));
             text.push('\n');
         }
+        if let Some(lines) = history::keeping_names(&differences) {
+            let lines = match self.format {
+                Format::Markdown => format!("```yaml\n{lines}```\n"),
+                _ => lines,
+            };
+            _ = writeln!(
+                text,
+                "If those are renames, this in tfsmith.yaml keeps the published names:\n\n{lines}"
+            );
+        }
         let same = if differences.is_empty() {
             "The schemas are the same. "
         } else {

@@ -112,6 +112,14 @@ impl Gen {
         let mut held = Vec::new();
         if !self.accept_breaking && !breaking.is_empty() {
             let lines: Vec<_> = breaking.iter().map(ToString::to_string).collect();
+            let mut remedy =
+                "pass --accept-breaking to go on, and raise the major version number".to_owned();
+            if let Some(lines) = history::keeping_names(&breaking) {
+                _ = write!(
+                    remedy,
+                    ". For a rename, this in tfsmith.yaml keeps the published name:\n\n{lines}"
+                );
+            }
             held.push(Problem::new(
                 &place,
                 format!(
@@ -119,7 +127,7 @@ impl Gen {
                     count(lines.len(), "break"),
                     lines.join("\n    ")
                 ),
-                "pass --accept-breaking to go on, and raise the major version number",
+                remedy,
             ));
         }
         match self.is_adding_hook {

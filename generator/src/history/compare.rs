@@ -6,6 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::lock::{Behaviour, Lock, Published};
+use super::renames::{self, Successor};
 use super::{pairing, rules};
 use crate::spec::{Attribute, Flag, Mode, Names, Type, Validator};
 
@@ -45,6 +46,8 @@ pub struct Difference {
     pub attribute: String,
     /// It ends a sentence about the thing or its attribute.
     pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub successor: Option<Successor>,
 }
 
 impl fmt::Display for Difference {
@@ -70,6 +73,7 @@ pub fn compare(old: &Lock, new: &Lock) -> Vec<Difference> {
         section: "provider",
         name: new.provider.clone(),
         is_within_secret: false,
+        keys: Vec::new(),
         found: Vec::new(),
     };
     if old.provider != new.provider {
@@ -107,6 +111,7 @@ pub fn compare(old: &Lock, new: &Lock) -> Vec<Difference> {
                             format!("is renamed `{}_{new_name}`{advice}", new.provider),
                         );
                     }
+                    walk.keys = vec![new_name.clone()];
                     walk.entry(before, after);
                 }
                 (None, _) => walk.note(&[], Kind::Added, false, "is added"),
@@ -124,6 +129,8 @@ struct Walk<'a> {
     name: String,
     /// An attribute around the one at hand is sensitive now, which hides this one too.
     is_within_secret: bool,
+    /// What leads to the attributes at hand in `tfsmith.yaml`: the thing's name, and its attributes'.
+    keys: Vec<String>,
     found: Vec<Difference>,
 }
 
@@ -136,7 +143,34 @@ impl Walk<'_> {
             name: self.name.clone(),
             attribute: path.join("."),
             text: text.to_string(),
+            successor: None,
         });
+    }
+
+    fn removal(&mut self, path: &[&str], successor: Option<&Attribute>) {
+        let is_configurable = !["provider", "list resource"].contains(&self.section);
+        let keys = self.keys.split_first().filter(|_| is_configurable);
+        let (Some(new), Some((thing, parents))) = (successor, keys) else {
+            return self.note(path, Kind::Removed, true, "is removed");
+        };
+        let successor = Successor {
+            name: new.name.clone(),
+            keys: [
+                format!("{}s", self.section.replace(' ', "_")),
+                thing.clone(),
+                [parents, &[renames::configured_step(new)]]
+                    .concat()
+                    .join("."),
+            ],
+        };
+        let text = format!(
+            "is removed; the API seems to have renamed it `{}`",
+            new.name
+        );
+        self.note(path, Kind::Removed, true, text);
+        if let Some(noted) = self.found.last_mut() {
+            noted.successor = Some(successor);
+        }
     }
 
     fn entry(&mut self, old: &Published, new: &Published) {
@@ -275,10 +309,8 @@ impl Walk<'_> {
         new: &[Attribute],
         identities: &[(&String, &String)],
     ) {
-        for (old, new) in pairing::attributes(old, new, identities)
-            .into_iter()
-            .filter(|_| parent.len() < DEEPEST)
-        {
+        let pairs = pairing::attributes(old, new, identities);
+        for &(old, new) in pairs.iter().filter(|_| parent.len() < DEEPEST) {
             let path = [
                 parent,
                 &[old.or(new).map_or("", |attribute| &attribute.name)],
@@ -294,7 +326,7 @@ impl Walk<'_> {
                     }),
                 ) => self.note(&path, Kind::Added, true, "is added, and is required"),
                 (None, _) => self.note(&path, Kind::Added, false, "is added"),
-                (_, None) => self.note(&path, Kind::Removed, true, "is removed"),
+                (Some(old), None) => self.removal(&path, renames::successor(old, &pairs)),
             }
         }
     }
@@ -365,12 +397,14 @@ impl Walk<'_> {
         if old.r#type.innermost().is_object() && new.r#type.innermost().is_object() {
             let outer = self.is_within_secret;
             self.is_within_secret |= new.has(Flag::Sensitive);
+            self.keys.push(renames::configured_step(new));
             self.attributes(
                 path,
                 self.old.attributes_of(&old.r#type),
                 self.new.attributes_of(&new.r#type),
                 &[],
             );
+            self.keys.pop();
             self.is_within_secret = outer;
         }
     }

@@ -10,8 +10,8 @@ use crate::base::problem::{Problem, Result};
 use crate::facts::config::deserialize;
 use crate::openapi::load::{Location, Text};
 use crate::spec::{
-    Attribute, Flag, Mode, Names, Operation, Provider, Resource, Spec, Type, Upgrade, Validator,
-    record,
+    Attribute, Flag, Mode, Names, Operation, Provider, Removed, Resource, Spec, Type, Upgrade,
+    Validator, record,
 };
 
 pub const FORMAT_VERSION: u32 = 2;
@@ -31,6 +31,7 @@ record! {
         ; optional
         behaviour: Behaviour,
         resources: Section,
+        removed_resources: BTreeMap<String, Removed>,
         data_sources: Section,
         ephemeral_resources: Section,
         list_resources: Section,
@@ -153,6 +154,7 @@ impl Lock {
             settings: outline(&settings.collect::<Vec<_>>()),
             behaviour: provider_behaviour(&spec.provider),
             resources: resources.collect(),
+            removed_resources: spec.removed_resources.clone(),
             data_sources: spec
                 .data_sources
                 .iter()

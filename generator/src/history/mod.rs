@@ -5,9 +5,12 @@ pub mod hook;
 mod lock;
 mod pairing;
 pub mod place;
+mod removed;
+mod renames;
 mod rules;
 mod upgrade;
 
 pub use compare::{Difference, Kind, compare};
 pub use lock::{FILE_NAME, Lock, Published};
+pub use renames::keeping_names;
 pub use upgrade::carry_over;

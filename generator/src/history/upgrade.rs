@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use super::compare::DEEPEST;
 use super::lock::Lock;
-use super::pairing;
+use super::{pairing, removed};
 use crate::spec::{Attribute, Change, Names, Spec, Type, Upgrade};
 
 /// Gives each resource its earlier names and upgrades, and a new version if its state changes.
 pub fn carry_over(old: &Lock, spec: &mut Spec) {
-    if old.resources.is_empty() {
+    if old.resources.is_empty() && old.removed_resources.is_empty() {
         return;
     }
     let new = Lock::of(spec);
+    removed::carry_over(old, &new, spec);
     for pair in pairing::entries(&new.provider, &old.resources, &new.resources) {
         let (Some((old_name, before)), Some((name, after))) = pair else {
             continue;

@@ -15,7 +15,7 @@ pub use attribute::{Attribute, Equivalence, Flag, Mode, Tag, Type, Undeclared, V
 pub use call::{Action, Ephemeral, List};
 pub use check::{load, read};
 pub use operation::{Constant, Encoding, Media, Operation, Paging, Parameter, Place, Source};
-pub use upgrade::{Change, Upgrade};
+pub use upgrade::{Change, Removed, Upgrade};
 
 pub const FORMAT_VERSION: u32 = 1;
 pub const FILE_NAME: &str = "provider_code_spec.json";
@@ -59,6 +59,8 @@ record! {
         ; optional
         ephemeral_resources: Vec<Ephemeral>,
         actions: Vec<Action>,
+        /// Resources that were published, and are gone or renamed. Using one gives advice.
+        removed_resources: BTreeMap<String, Removed>,
         /// Nested objects that several attributes have in common.
         shapes: BTreeMap<String, Vec<Attribute>>,
     }

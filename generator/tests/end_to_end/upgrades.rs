@@ -74,6 +74,17 @@ fn the_first_state_plans_no_change_two_versions_later() {
         "resources: { animal: { read: 'GET /pets/{id}', attributes: { name: { name: title }, home.city: { name: town } } } }",
     );
     mock.script(|_, _| None);
+    // Without the `moved` block, neither CLI is left to blame a bug of its own.
+    for cli in [TERRAFORM, OPENTOFU] {
+        let run = module(cli);
+        run.file("terraform.tfstate", &first.read("terraform.tfstate"));
+        for config in ["", r#"resource "aging_pet" "p" { title = "Rex" }"#] {
+            assert_says(
+                &run.write(config).run("plan", 1),
+                &["`aging_pet` is now `aging_animal`", "from = aging_pet.NAME"],
+            );
+        }
+    }
     let now = json!({ "id": "1", "name": "the server's name", "age": "3", "home": [{ "city": "Rome" }], "tag": "a" });
     mock.state().store.objects.insert("/pets/1".into(), now);
     let config = |town: &str| {
@@ -104,4 +115,23 @@ fn the_first_state_plans_no_change_two_versions_later() {
         &first.write(&config("")).run("plan", 1),
         &["`tag` now holds one value, and the state has 2"],
     );
+
+    release("", "exclude: { names: [pet, animal] }");
+    for cli in [TERRAFORM, OPENTOFU] {
+        let (run, stored) = (module(cli), first.read("terraform.tfstate"));
+        run.file("terraform.tfstate", &stored);
+        for line in [
+            "apply -auto-approve",
+            "destroy -auto-approve -refresh=false",
+        ] {
+            assert_says(
+                &run.write("").run(line, 1),
+                &["`aging_pet` was removed", "state rm aging_pet.NAME"],
+            );
+            assert_eq!(run.state()["resources"], first.state()["resources"]);
+        }
+        run.run("state rm aging_pet.p", 0);
+        run.assert_settled();
+    }
+    assert!(mock.requests("DELETE").is_empty());
 }

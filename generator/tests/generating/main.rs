@@ -16,5 +16,6 @@ mod reading;
 mod refusals;
 mod regeneration;
 mod released;
+mod renames;
 mod snapshots;
 mod support;

@@ -15,6 +15,7 @@ pub fn describe(host: &Host) -> Json {
         all: &'a BTreeMap<String, Entry<T>>,
     ) -> impl Iterator<Item = Json> {
         all.iter()
+            .filter(|(_, entry)| !entry.schema().is_removed)
             .map(move |(name, entry)| page(kind, name, entry.schema()))
     }
     let registry = &host.registry;

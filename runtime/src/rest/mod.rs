@@ -12,6 +12,7 @@ mod jobs;
 mod paging;
 #[doc(hidden)]
 pub mod reconcile;
+mod removed;
 mod resource;
 mod secret_fields;
 mod settings;
@@ -106,6 +107,10 @@ impl Provider for RestProvider {
         let hooks = |all: &BTreeMap<_, Arc<dyn Erased>>, name| {
             all.get(name).cloned().unwrap_or_else(|| Arc::new(NoHooks))
         };
+        for table in self.table.removed {
+            let provider = self.table.name;
+            registry.resource(table.name, removed::Removed { provider, table });
+        }
         let locks = resource::Locks::default();
         for table in self.table.resources {
             let hooks = hooks(&self.resource_hooks, table.name);

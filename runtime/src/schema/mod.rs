@@ -35,6 +35,8 @@ pub struct Schema {
     pub(crate) deprecation: Option<Cow<'static, str>>,
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) validators: Vec<Validator>,
+    /// It only stands in for a resource that is gone, and is not documented.
+    pub(crate) is_removed: bool,
     identity: Vec<Vec<&'static str>>,
 }
 

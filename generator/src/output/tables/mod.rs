@@ -48,6 +48,7 @@ impl Tables {
             data_sources,
             ephemeral_resources,
             actions,
+            removed_resources,
             shapes,
         } = spec;
         let spec::Provider {
@@ -83,6 +84,15 @@ impl Tables {
             .iter()
             .map(|own| (&own.name, resources::action(own, &mut fields)));
         let actions = section("actions", all, &mut things);
+        let removed = slice(removed_resources.iter().map(|(old, removed)| {
+            let (type_name, mut all) = (format!("{name}_{old}"), spec.resources.iter());
+            let heir = all.find(|own| own.moved_from.contains(&type_name));
+            make!(RemovedTable {
+                name: old,
+                heir: &heir.map(|own| own.name.clone()),
+                attributes: &removed.attributes,
+            })
+        }));
         let Made { value, code } = make!(ProviderTable {
             name,
             address,
@@ -95,6 +105,7 @@ impl Tables {
             data_sources,
             ephemeral_resources,
             actions,
+            removed,
         });
         Self {
             provider: Box::leak(Box::new(value)),

@@ -46,6 +46,16 @@ pub struct ProviderTable {
     pub data_sources: &'static [&'static DataSourceTable],
     pub ephemeral_resources: &'static [&'static EphemeralTable],
     pub actions: &'static [&'static ActionTable],
+    pub removed: &'static [RemovedTable],
+}
+
+/// A resource that was published, and is no longer offered.
+#[derive(Debug)]
+pub struct RemovedTable {
+    pub name: &'static str,
+    /// The resource that a `moved` block can take its objects to.
+    pub heir: Option<&'static str>,
+    pub attributes: Names,
 }
 
 /// An argument of the provider block.
