@@ -57,6 +57,7 @@ mod provider;
 #[cfg(feature = "rest")]
 pub mod rest;
 mod schema;
+pub mod testing;
 mod value;
 
 pub use async_trait::async_trait;
@@ -64,7 +65,6 @@ pub use log;
 pub use serde_json::{self, Value as Json, json};
 
 pub use plugin::serve;
-#[cfg(feature = "session")]
 #[doc(hidden)]
 pub use provider::session;
 pub use provider::{

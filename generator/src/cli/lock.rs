@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use semver::Version;
 
 use super::print;
-use crate::problem::{Problem, Problems, Result, printable};
-use crate::release::lock_file::{Entry, LockFile};
-use crate::release::mirror::{self, Packages};
-use crate::release::{Address, Constraints, Platform, Source, publish, requirements};
-use crate::write::{self, Changes};
+use crate::base::problem::{Problem, Problems, Result, printable};
+use crate::output::write::{self, Changes};
+use crate::tools::release::lock_file::{Entry, LockFile};
+use crate::tools::release::mirror::{self, Packages};
+use crate::tools::release::{Address, Constraints, Platform, Source, publish, requirements};
 
 #[derive(clap::Args)]
 #[command(

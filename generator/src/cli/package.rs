@@ -7,12 +7,11 @@ use semver::Version;
 use super::{print, shell_word, show_warnings};
 use crate::base::problem::{Problem, Problems, Result};
 use crate::output::sample::hcl;
+use crate::output::write;
 use crate::project::{Choice, Project};
-use crate::release::publish::Release;
-use crate::release::sign::Signer;
-use crate::release::{Archive, Platform, Source, build, executable, lock_file, publish};
-use crate::sample::hcl;
-use crate::write;
+use crate::tools::release::publish::Release;
+use crate::tools::release::sign::Signer;
+use crate::tools::release::{Archive, Platform, Source, build, executable, lock_file, publish};
 
 const USUAL_OUT: &str = "dist";
 

@@ -17,6 +17,7 @@ mod gitea;
 mod hashicups;
 mod hooks;
 mod kubernetes;
+mod own_tests;
 #[cfg(unix)]
 mod plugin;
 mod postgres;

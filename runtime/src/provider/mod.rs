@@ -10,7 +10,6 @@ mod list;
 mod plan;
 mod registry;
 pub(crate) mod secrets;
-#[cfg(feature = "session")]
 pub mod session;
 
 use async_trait::async_trait;

@@ -62,6 +62,25 @@ impl Session {
         report.map(|_| ())
     }
 
+    /// Checks a resource's configuration, or with `data.` before its name a data source's. With
+    /// no `config`, every argument is unknown.
+    pub fn validate(&self, name: &str, config: Option<&Json>) -> Report<()> {
+        let report = self.run(Value::Null, &[], async |context| {
+            if let Some(name) = name.strip_prefix("data.") {
+                let sources = &self.host.registry.data_sources;
+                let source = self.host.find(sources, &self.host.type_name(name))?;
+                let config =
+                    config.map_or(Ok(unknown(source)), |own| checked(context, source, own))?;
+                return source.code.validate(context, &config);
+            }
+            let resource = self.resource(name)?;
+            let config =
+                config.map_or(Ok(unknown(resource)), |own| checked(context, resource, own))?;
+            resource.code.validate(context, &config)
+        });
+        report.map(|_| ())
+    }
+
     /// What `config` would change, or None after an error. No change leaves `planned` as `prior`.
     pub fn plan(&self, resource: &str, prior: &Object, config: &Json) -> Report<Option<Plan>> {
         let report = self.planned(resource, prior, config);
@@ -252,9 +271,21 @@ fn decode<T: ?Sized>(entry: &Entry<T>, config: &Json) -> Result<Value> {
     ))
 }
 
+fn unknown<T: ?Sized>(entry: &Entry<T>) -> Value {
+    let attributes = entry.schema().attributes.iter();
+    Value::object(attributes.map(|attribute| match attribute.presence {
+        Presence::Computed => (attribute.name.to_string(), Value::Null),
+        _ => (attribute.name.to_string(), Value::Unknown),
+    }))
+}
+
 /// A configuration that has passed the checks of Terraform and of the schema.
 fn checked<T: ?Sized>(context: &Context, entry: &Entry<T>, config: &Json) -> Result<Value> {
+    let mut names = config.as_object().into_iter().flat_map(|all| all.keys());
     let (schema, config) = (entry.schema(), decode(entry, config)?);
+    if let Some(name) = names.find(|name| !config.entries().contains_key(*name)) {
+        return Err(Error::new(format!("There is no attribute `{name}`")));
+    }
     let require = |attributes: &[Attribute], object: &Value, path: &Path| {
         for attribute in attributes {
             let fault = match (attribute.presence, object.get(&attribute.name).is_null()) {

@@ -3,6 +3,7 @@
 pub(crate) mod manifest;
 mod printer;
 mod rust;
+mod snapshot;
 mod tables;
 pub(crate) mod templates;
 mod views;
@@ -46,10 +47,12 @@ pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
     let provider = &spec.provider;
     let mut generated = tables::files(spec)?;
     generated.push((spec::FILE_NAME.to_owned(), spec::to_text(spec)));
+    generated.push((snapshot::PATH.into(), snapshot::snapshot(spec)));
     let facts = json!({ "name": provider.name, "address": provider.address });
     let mut created = Vec::new();
     for (path, template) in [
         ("src/main.rs", "main.rs"),
+        ("tests/schema.rs", "schema_test.rs"),
         ("README.md", "README.md"),
         (".gitignore", "gitignore"),
     ] {
@@ -86,7 +89,8 @@ pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
                 views::view(spec, name, attributes)?,
             ));
             let model = Taken::default().claim_rust_type(name);
-            let facts = json!({ "type_name": format!("{}_{name}", provider.name), "section": section, "module": module, "model": model });
+            let prefix = if section == "resources" { "" } else { "data." };
+            let facts = json!({ "subject": format!("{prefix}{name}"), "type_name": format!("{}_{name}", provider.name), "section": section, "module": module, "model": model });
 
             created.push((
                 hook_file(name, section == "data_sources"),

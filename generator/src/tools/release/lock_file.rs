@@ -8,7 +8,7 @@ use hcl_edit::Span;
 use semver::Version;
 
 use super::{Address, Constraints};
-use crate::problem::Problem;
+use crate::base::problem::Problem;
 
 pub const FILE_NAME: &str = ".terraform.lock.hcl";
 const HEAD: &str = "# This file pins each provider's version, and its checksums on every platform.\n# `terraform init`, `tofu init` and `tfsmith lock` keep it up to date.\n";

@@ -10,7 +10,8 @@ use super::archive::sha256;
 use super::lock_file::LockFile;
 use super::sign::Signer;
 use super::{Address, Archive, Constraints, Platform, mirror};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
+use crate::output::write::Changes;
 use crate::spec::to_text;
 
 const PROTOCOL: &str = "6.0";

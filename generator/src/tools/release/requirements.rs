@@ -7,8 +7,8 @@ use hcl_edit::expr::{Expression, ObjectKey};
 use hcl_edit::structure::Body;
 use serde_json::{Value as Json, json};
 
-use crate::load::{Location, Text};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
+use crate::openapi::load::{Location, Text};
 
 /// The version constraints on each source, as the configuration spells it.
 pub type Requirements = BTreeMap<String, Vec<String>>;

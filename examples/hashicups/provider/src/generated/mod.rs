@@ -49,6 +49,7 @@ static PROVIDER: ProviderTable = ProviderTable {
     ],
     ephemeral_resources: &[&ephemeral_resources::token::TABLE],
     actions: &[],
+    removed: &[],
 };
 
 const SETTINGS: &[Setting] = &[

@@ -38,6 +38,7 @@ static PROVIDER: ProviderTable = ProviderTable {
     data_sources: &[&data_sources::contact::TABLE, &data_sources::contacts::TABLE],
     ephemeral_resources: &[],
     actions: &[],
+    removed: &[],
 };
 
 const SETTINGS: &[Setting] = &[

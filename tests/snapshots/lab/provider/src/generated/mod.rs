@@ -123,6 +123,7 @@ static PROVIDER: ProviderTable = ProviderTable {
     ],
     ephemeral_resources: &[&ephemeral_resources::lease::TABLE],
     actions: &[&actions::widget_reboot::TABLE],
+    removed: &[],
 };
 
 const SETTINGS: &[Setting] = &[

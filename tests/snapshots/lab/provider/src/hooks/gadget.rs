@@ -71,3 +71,38 @@ impl Hooks for GadgetHooks {
         Ok(Outcome::Done(gadget))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tfsmith_runtime::testing::Harness;
+    use tfsmith_runtime::{Result, json};
+
+    #[test]
+    fn only_a_name_that_is_taken_is_refused() -> Result<()> {
+        let lab = Harness::new(crate::generated::provider())?;
+        let refusal = |config| lab.validate("gadget", config).unwrap_err().to_string();
+        assert!(refusal(json!({ "name": "forbidden" })).contains("That name is taken"));
+        assert!(refusal(json!({ "nmae": "a" })).contains("no attribute `nmae`"));
+        lab.validate_unknown("data.gadget")?;
+        lab.validate_unknown("gadget")
+    }
+
+    /// It needs the tests' mock at `LAB_ENDPOINT`.
+    #[test]
+    fn a_gadget_goes_through_its_life() -> Result<()> {
+        let lab = Harness::new(crate::generated::provider())?;
+        lab.configure(json!({}))?;
+        let made = lab.create("gadget", json!({ "name": "first", "note": "n" }))?;
+        let changed = lab.update(made, json!({ "name": "final", "note": "m" }))?;
+        let refused = lab.update(changed.clone(), json!({ "name": "other", "note": "m" }));
+        assert!(refused.unwrap_err().to_string().contains("replaces"));
+        assert_eq!(lab.import("gadget", "urn:1")?.unwrap().state["note"], "m");
+        assert_eq!(
+            lab.read("data.gadget", json!({ "id": "1" }))?["name"],
+            "final"
+        );
+        lab.delete(changed.clone())?;
+        assert!(lab.refresh(changed)?.is_none());
+        Ok(())
+    }
+}

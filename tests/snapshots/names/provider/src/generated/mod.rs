@@ -63,6 +63,7 @@ static PROVIDER: ProviderTable = ProviderTable {
     ],
     ephemeral_resources: &[],
     actions: &[],
+    removed: &[],
 };
 
 const SETTINGS: &[Setting] = &[

@@ -81,6 +81,7 @@ static PROVIDER: ProviderTable = ProviderTable {
     ],
     ephemeral_resources: &[],
     actions: &[&actions::team_archive::TABLE],
+    removed: &[],
 };
 
 const SETTINGS: &[Setting] = &[

@@ -37,6 +37,7 @@ static PROVIDER: ProviderTable = ProviderTable {
     data_sources: &[&data_sources::repository::TABLE],
     ephemeral_resources: &[],
     actions: &[],
+    removed: &[],
 };
 
 const SETTINGS: &[Setting] = &[

@@ -51,6 +51,7 @@ static PROVIDER: ProviderTable = ProviderTable {
     ],
     ephemeral_resources: &[],
     actions: &[],
+    removed: &[],
 };
 
 const SETTINGS: &[Setting] = &[
