@@ -1,21 +1,21 @@
 //! The generator behind the `tfsmith` command. It goes one way, with I/O only at the two ends:
 //!
 //! ```text
-//! load -> normalise -> discover -> lower -> provider code specification -> emit -> write
+//! load -> normalise -> infer -> resolve -> provider code specification -> emit -> write
 //! ```
 //!
 //! The command line is the supported interface. This library is public for it and for the tests.
 
 mod base;
 pub mod cli;
-mod discover;
 mod facts;
 mod history;
-mod lower;
+mod infer;
 mod openapi;
 mod output;
 pub mod pipeline;
 mod project;
+mod resolve;
 pub mod spec;
 mod tools;
 

@@ -1,21 +1,21 @@
 //! Runs the stages from the user's files to the provider code specification.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
 use crate::base::names;
 use crate::base::problem::{Problem, Problems, Result};
-use crate::discover::{self, Reasons};
 use crate::facts::config::{Config, ConfigFile, Filter};
+use crate::facts::observed::Observed;
 use crate::facts::{hashicorp, samples};
 use crate::history::place::{self, Place};
 use crate::history::{self, Lock};
-use crate::lower;
 use crate::openapi::load::{Document, Location, Text};
 use crate::openapi::normalise::{self, Api};
-use crate::output::report::{self, Skipped};
+use crate::resolve::crate_keys;
+use crate::resolve::resolver::inputs::Facts;
+use crate::resolve::whole::{self, Findings};
 use crate::spec::{self, Spec};
 
 /// What the command line says about the input. Each of these wins over `tfsmith.yaml`.
@@ -38,12 +38,18 @@ pub struct Input {
     /// What to take as published, in place of tfsmith.lock.
     #[arg(skip)]
     pub history: Option<Lock>,
+    /// The names whose published shape is given up for a better one. An empty list stands for all.
+    #[arg(skip)]
+    pub adopted: Option<Vec<String>>,
+    /// Keep every decision, with its origin.
+    #[arg(skip)]
+    pub is_explaining: bool,
 }
 
 pub struct Build {
     pub spec: Spec,
-    pub skipped: Vec<Skipped>,
-    pub reasons: BTreeMap<String, Reasons>,
+    pub(crate) findings: Findings,
+    pub(crate) config: Config,
     pub warnings: Vec<Problem>,
     pub source: Location,
     /// None if the input was a provider code specification.
@@ -131,7 +137,7 @@ impl Input {
         };
         let overlays = self.overlays(file);
 
-        let (mut skipped, mut reasons, mut loaded) = (Vec::new(), BTreeMap::new(), None);
+        let (mut findings, mut loaded) = (Findings::default(), None);
         let mut spec = if !is_code_spec {
             let mut document = Document::load(
                 text,
@@ -150,17 +156,20 @@ impl Input {
                 )
                 .into());
             }
-            let mut lowered =
-                lower::lower(&api, file, &name, discover::discover(&api, file, &lock));
+            let facts = Facts {
+                file,
+                lock: &lock,
+                observed: &Observed::default(),
+                adopted: self.adopted.as_deref(),
+            };
+            let spec;
+            (spec, findings) = whole::resolve(&api, facts, &name, self.is_explaining);
             warnings.extend(api.take_warnings());
-            (skipped, reasons) = (
-                report::skipped(&api, &mut lowered.spec, &lowered.left_out),
-                lowered.reasons,
-            );
-            lowered.spec
+            warnings.append(&mut findings.warnings);
+            spec
         } else if !is_own_format {
             let mut spec = hashicorp::import(text, &tree, &name, &mut warnings)?;
-            lower::finish(file, &mut spec);
+            crate_keys::finish(file, &mut spec);
             spec.check(text)?;
             spec
         } else {
@@ -193,8 +202,8 @@ impl Input {
             .collect();
         Ok(Build {
             spec,
-            skipped,
-            reasons,
+            findings,
+            config: config.clone(),
             warnings,
             source: text.location.clone(),
             document: loaded,
@@ -321,6 +330,7 @@ fn document_keys(config: &Config) -> Vec<&'static str> {
         include,
         exclude,
         provider,
+        defaults,
         resources,
         data_sources,
         ephemeral_resources,
@@ -339,6 +349,7 @@ fn document_keys(config: &Config) -> Vec<&'static str> {
         ("include", filters(include)),
         ("exclude", filters(exclude)),
         ("provider", changes_provider),
+        ("defaults", *defaults != Default::default()),
         ("resources", !resources.is_empty()),
         ("data_sources", !data_sources.is_empty()),
         ("ephemeral_resources", !ephemeral_resources.is_empty()),
@@ -365,7 +376,7 @@ fn apply_crate_keys(file: &ConfigFile, spec: &mut Spec) {
         data_sources: sources.collect(),
         ..Spec::default()
     };
-    lower::finish(file, &mut configured);
+    crate_keys::finish(file, &mut configured);
     let (provider, wanted) = (&mut spec.provider, configured.provider);
     if file.config.address.is_some() {
         provider.address = wanted.address;

@@ -41,6 +41,7 @@ impl Gen {
     pub fn run(self) -> Result<ExitCode> {
         let build = self.input.build(self.out.as_deref())?;
         show_warnings(&build.warnings);
+        show_warnings(&build.findings.untyped);
         print(&self.write(&build)?)
     }
 
@@ -141,7 +142,7 @@ impl Gen {
         let report = || {
             spec::to_text(&report::report(
                 &build.spec,
-                &build.skipped,
+                &build.findings,
                 &build.warnings,
             ))
         };
@@ -151,9 +152,7 @@ impl Gen {
     }
 
     fn summary(&self, build: &Build, changes: &Changes) -> String {
-        let Build {
-            spec, out, skipped, ..
-        } = build;
+        let (spec, out, skipped) = (&build.spec, &build.out, &build.findings.skipped);
         let name = &spec.provider.name;
         let changed = count(changes.writes.len() + changes.removals.len(), "file");
         let mut text = format!(

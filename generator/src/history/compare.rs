@@ -122,6 +122,38 @@ pub fn compare(old: &Lock, new: &Lock) -> Vec<Difference> {
     walk.found
 }
 
+/// How many breaks there are in the things that `part` has, which may be few of those in `old`.
+/// Hiding a secret is never held back, so it does not count.
+pub fn breaks(old: &Lock, part: &Lock) -> usize {
+    let mut walk = Walk {
+        old,
+        new: part,
+        section: "",
+        name: String::new(),
+        is_within_secret: false,
+        found: Vec::new(),
+    };
+    for (before, after) in [
+        (&old.resources, &part.resources),
+        (&old.data_sources, &part.data_sources),
+        (&old.ephemeral_resources, &part.ephemeral_resources),
+        (&old.list_resources, &part.list_resources),
+        (&old.actions, &part.actions),
+    ] {
+        for (name, entry) in after {
+            let same_call = || before.values().find(|own| own.operation == entry.operation);
+            if let Some(published) = before.get(name).or_else(same_call) {
+                walk.entry(published, entry);
+            }
+        }
+    }
+    let lost_lists = part.resources.keys().filter(|name| {
+        old.list_resources.contains_key(*name) && !part.list_resources.contains_key(*name)
+    });
+    let is_break = |own: &&Difference| own.breaking && own.kind != Kind::MadeSensitive;
+    walk.found.iter().filter(is_break).count() + lost_lists.count()
+}
+
 struct Walk<'a> {
     old: &'a Lock,
     new: &'a Lock,

@@ -10,7 +10,7 @@ mod renames;
 mod rules;
 mod upgrade;
 
-pub use compare::{Difference, Kind, compare};
-pub use lock::{FILE_NAME, Lock, Published};
+pub use compare::{Difference, Kind, breaks, compare};
+pub use lock::{FILE_NAME, Lock, Published, Section};
 pub use renames::keeping_names;
 pub use upgrade::carry_over;

@@ -1,40 +1,12 @@
 //! What became of each operation, for programs and for people.
 
-use std::collections::HashSet;
-
-use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use crate::base::problem::Problem;
-use crate::discover::LeftOut;
-use crate::openapi::normalise::Api;
+use crate::resolve::whole::Findings;
 use crate::spec::{Operation, Spec};
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Skipped {
-    pub operation: String,
-    pub reason: String,
-}
-
-/// The operations that nothing in `spec` calls.
-pub fn skipped(api: &Api, spec: &mut Spec, left_out: &LeftOut) -> Vec<Skipped> {
-    let used: HashSet<_> = spec
-        .operations_mut()
-        .map(|operation| operation.to_string())
-        .collect();
-    let unused = api
-        .operations
-        .iter()
-        .filter(|operation| !used.contains(&operation.to_string()));
-    unused
-        .map(|operation| Skipped {
-            operation: operation.to_string(),
-            reason: left_out.reason(operation).to_owned(),
-        })
-        .collect()
-}
-
-pub fn report(spec: &Spec, skipped: &[Skipped], warnings: &[Problem]) -> Json {
+pub fn report(spec: &Spec, findings: &Findings, warnings: &[Problem]) -> Json {
     let text = |operation: &Option<Operation>| operation.as_ref().map(ToString::to_string);
     let resources = spec.resources.iter().map(|r| {
         json!({ "name": r.name, "create": text(&r.create), "read": text(&r.read), "update": text(&r.update), "delete": text(&r.delete), "list": r.list.as_ref().map(|list| list.read.to_string()) })
@@ -53,7 +25,9 @@ pub fn report(spec: &Spec, skipped: &[Skipped], warnings: &[Problem]) -> Json {
         "data_sources": sources.collect::<Json>(),
         "ephemeral_resources": leases.collect::<Json>(),
         "actions": actions.collect::<Json>(),
-        "skipped": skipped,
-        "warnings": warnings,
+        "skipped": findings.skipped,
+        "doubts": findings.doubts,
+        "waiting": findings.waiting,
+        "warnings": warnings.iter().chain(&findings.untyped).collect::<Vec<_>>(),
     })
 }

@@ -4,6 +4,7 @@ mod attribute;
 mod call;
 mod check;
 mod operation;
+pub(crate) mod settings;
 mod upgrade;
 
 use std::collections::BTreeMap;

@@ -6,7 +6,7 @@ mod resource;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 pub use call::{ActionConfig, CallConfig, EphemeralConfig};
 pub use read::{ConfigFile, deserialize};
@@ -22,10 +22,14 @@ pub const SCHEMA_FILE_NAME: &str = "tfsmith.schema.json";
 macro_rules! section {
     ($(#[$doc:meta])* $name:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, Default, serde::Deserialize, schemars::JsonSchema)]
+        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         #[serde(default, deny_unknown_fields)]
         pub struct $name {
-            $($(#[$meta])* pub $field: $type,)*
+            $(
+                $(#[$meta])*
+                #[serde(skip_serializing_if = "crate::spec::is_default")]
+                pub $field: $type,
+            )*
         }
     };
 }
@@ -59,6 +63,8 @@ section! {
         /// What has a hook file: `provider`, a resource's name, or `data.NAME`.
         hooks: Vec<String>,
         provider: ProviderConfig,
+        /// What holds for everything that does not say otherwise.
+        defaults: Defaults,
         /// By name. To rename one, list it under the new name with its `read`.
         resources: IndexMap<String, ResourceConfig>,
         /// By name. To rename one, list it under the new name with its `read`.
@@ -76,10 +82,21 @@ section! {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Hashicorp {
     pub provider_schema: Option<String>,
     pub provider_ignores: Vec<String>,
+}
+
+section! {
+    Defaults {
+        /// For every resource. Data sources take `query`, `headers`, `paging` and `response_envelope` too.
+        resources: ResourceConfig,
+        /// For every attribute of this name, at any depth. `*` stands for any text.
+        attributes: IndexMap<String, AttributeConfig>,
+        /// For every attribute that has this `format` in the document.
+        formats: IndexMap<String, AttributeConfig>,
+    }
 }
 
 section! {
@@ -127,7 +144,7 @@ section! {
 }
 
 /// A type, as `tfsmith.yaml` spells it.
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum TypeName {
     String,

@@ -86,13 +86,15 @@ impl ConfigFile {
         }
     }
 
-    /// Records an error at the key that `steps` lead to.
-    pub fn reject(&self, steps: &[&str], message: impl ToString, remedy: impl ToString) {
-        let place = self
-            .text
-            .as_ref()
-            .map_or_else(|| "the command line".to_owned(), |text| text.place(steps));
-        let problem = Problem::new(place, message, remedy);
+    /// The place of the key that `steps` lead to.
+    pub fn place(&self, steps: &[impl AsRef<str>]) -> String {
+        let text = self.text.as_ref();
+        text.map_or_else(|| "the command line".to_owned(), |text| text.place(steps))
+    }
+
+    /// Records an error there.
+    pub fn reject(&self, steps: &[impl AsRef<str>], message: impl ToString, remedy: impl ToString) {
+        let problem = Problem::new(self.place(steps), message, remedy);
         if !self.errors.borrow().contains(&problem) {
             self.errors.borrow_mut().push(problem);
         }

@@ -12,6 +12,8 @@ section! {
         create: Option<String>,
         /// An item's GET, or a list's GET to search.
         read: Option<String>,
+        /// The read is a list, in which the object is found by its key.
+        search: Option<bool>,
         update: Option<String>,
         delete: Option<String>,
         /// The GET with which `terraform query` finds the objects.
@@ -23,7 +25,7 @@ section! {
         version: Option<u32>,
         /// The attribute that holds the last parameter of an object's URL.
         key: Option<String>,
-        /// The attribute that fills each of these parameters.
+        /// The attribute that fills each of these parameters. `create.NAME` is the create's alone.
         parameters: IndexMap<String, String>,
         /// Fixed query parameters for every call.
         query: IndexMap<String, Json>,
@@ -31,8 +33,14 @@ section! {
         headers: IndexMap<String, Json>,
         /// Where requests hold the object, as names joined by dots; "" for nowhere deeper.
         request_envelope: Option<String>,
+        /// The same for the update, where it differs from the create's.
+        update_request_envelope: Option<String>,
         /// Where responses hold the object or list, as names joined by dots; "" for nowhere deeper.
         response_envelope: Option<String>,
+        /// The same for the create's response, where it differs from the read's.
+        create_response_envelope: Option<String>,
+        /// The same for the update's response.
+        update_response_envelope: Option<String>,
         creation: Option<Creation>,
         update_style: Option<UpdateStyle>,
         update_encoding: Option<Encoding>,
@@ -83,6 +91,7 @@ section! {
         r#type: Option<TypeName>,
         mode: Option<Mode>,
         sensitive: Option<bool>,
+        deprecated: Option<bool>,
         forces_replacement: Option<bool>,
         /// An update leaves it alone, so it stays known in the plan.
         stable: Option<bool>,
@@ -97,12 +106,20 @@ section! {
         response_name: Option<String>,
         /// With `false`, what responses say of it is disregarded.
         readable: Option<bool>,
+        /// With `false`, the read is not expected to show it.
+        returned: Option<bool>,
+        /// Responses give a whole object, and this property of it is the value; "" for none.
+        reference: Option<String>,
         in_create: Option<bool>,
         in_update: Option<bool>,
         /// Every update sends it, changed or not.
         always_send: Option<bool>,
         /// Null may be sent to clear it.
         nullable: Option<bool>,
+        /// The empty text may be sent to clear it, whatever its type.
+        emptiable: Option<bool>,
+        /// An update removes an entry of this map by sending null for it.
+        null_removes_keys: Option<bool>,
         /// What the server uses when it is given none.
         server_default: Option<Json>,
         /// With `false`, the document's constraints on it are not checked.
@@ -140,10 +157,12 @@ section! {
 section! {
     /// The job that each write starts.
     JobConfig {
-        /// The job's GET, whose one parameter takes the id.
+        /// The job's GET, whose one parameter takes the id; or `none`.
         read: String,
         /// Where a write's response holds the job's id. Defaults to `id`.
         id: Option<String>,
+        /// With `false`, only a 202 names a job.
+        always: Option<bool>,
         status: Option<StatusConfig>,
     }
 }

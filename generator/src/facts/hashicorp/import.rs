@@ -4,7 +4,6 @@ use serde_json::Value as Json;
 
 use crate::base::names;
 use crate::base::problem::{Problem, Problems, Result};
-use crate::lower;
 use crate::openapi::load::Text;
 use crate::spec::{
     self, Attribute, DataSource, Flag, Mode, Provider, Resource, Scheme, Setting, Spec, Type,
@@ -75,7 +74,7 @@ pub fn import(text: &Text, tree: &Json, name: &str, warnings: &mut Vec<Problem>)
         ..Provider::default()
     };
     provider.schemes.insert("bearer".into(), bearer);
-    provider.settings = lower::standard_settings(&provider);
+    provider.settings = spec::settings::standard(&provider);
     provider.settings.retain(|setting| {
         declared
             .iter()

@@ -5,6 +5,7 @@
 
 mod keywords;
 mod loose;
+mod method;
 mod operation;
 mod promises;
 mod route;
@@ -22,9 +23,10 @@ use openapiv3::{SecurityScheme, Server};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+pub use method::Method;
 pub use operation::{Content, Operation, Parameter};
 pub use route::{Route, Segment};
-pub use schema::{Form, Handle, Object, Schema, Variant};
+pub use schema::{Form, Handle, Object, Properties, Schema, Variant};
 pub use summary::summary;
 pub use swagger::upgrade;
 
@@ -41,8 +43,6 @@ pub struct Api<'d> {
     reading: RefCell<Vec<Vec<usize>>>,
     warnings: RefCell<Vec<(&'d Json, String, String)>>,
     warned: RefCell<HashSet<usize>>,
-    /// Properties that could not be typed, each with its name and the cause.
-    pub untyped: RefCell<Vec<(&'d Json, String, String)>>,
 }
 
 /// Refuses what is not an OpenAPI document, saying what it seems to be instead.
@@ -99,7 +99,6 @@ impl<'d> Api<'d> {
             reading: RefCell::default(),
             warnings: RefCell::default(),
             warned: RefCell::default(),
-            untyped: RefCell::default(),
         };
         api.check_keywords(&document.tree);
         api.operations = api.read_operations();
@@ -108,7 +107,7 @@ impl<'d> Api<'d> {
             .iter()
             .enumerate()
             .rev()
-            .filter(|(_, operation)| operation.method == "GET");
+            .filter(|(_, operation)| operation.method == Method::Get);
         api.gets = gets.map(|(index, get)| (get.route.key(), index)).collect();
         api
     }

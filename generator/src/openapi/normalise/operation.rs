@@ -1,6 +1,7 @@
 //! Operations with their parameters, and the one request and response that a provider would use.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use openapiv3::QueryStyle;
 use serde::Deserialize;
@@ -8,7 +9,7 @@ use serde_json::Value as Json;
 
 use super::loose::{self, is_set};
 use super::promises::Promises;
-use super::{Api, Handle, Route, route};
+use super::{Api, Handle, Method, Route, route};
 use crate::spec::{Encoding, Place};
 
 pub const METHODS: [&str; 9] = [
@@ -16,7 +17,7 @@ pub const METHODS: [&str; 9] = [
 ];
 
 pub struct Operation<'d> {
-    pub method: String,
+    pub method: Method,
     pub path: &'d str,
     pub route: Route,
     pub id: &'d str,
@@ -52,7 +53,30 @@ pub struct Content<'d> {
     pub schema: Handle<'d>,
 }
 
-impl Operation<'_> {
+/// An operation is only ever equal to itself.
+impl PartialEq for Operation<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for Operation<'_> {}
+
+impl Hash for Operation<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self, state);
+    }
+}
+
+impl<'d> Operation<'d> {
+    /// Its summary, or else its description.
+    pub fn about(&self) -> &'d str {
+        match self.summary {
+            "" => self.description,
+            summary => summary,
+        }
+    }
+
     pub fn answers(&self, status: &str) -> bool {
         self.statuses.contains(&status)
     }
@@ -128,7 +152,7 @@ impl<'d> Api<'d> {
             .filter_map(|response| response["headers"].as_object())
             .flatten();
         Operation {
-            method: method.to_uppercase(),
+            method: Method::new(method),
             path,
             route: Route::new(path),
             id: self.text(&node["operationId"]),

@@ -6,7 +6,9 @@ use super::http::Request;
 use super::routes::Call;
 use super::{Refusal, form};
 use crate::base::names;
-use crate::lower;
+use crate::infer::fields::validators;
+use crate::infer::vocabulary::is_assigned;
+use crate::openapi::normalise::Method;
 use crate::openapi::normalise::{Api, Form, Schema};
 use crate::output::sample::Wanted;
 use crate::spec::{Encoding, Place, Type};
@@ -55,7 +57,7 @@ pub fn request<'d>(
         check.is_partial = content.encoding == Some(Encoding::MergePatch) || is_form;
         let schema = api.schema(&content.schema);
         let nothing = serde_json::json!({});
-        if !body.is_null() || schema.object().is_some() && call.operation.method != "DELETE" {
+        if !body.is_null() || schema.object().is_some() && call.operation.method != Method::Delete {
             check.value(
                 "the body",
                 &schema,
@@ -146,7 +148,7 @@ impl<'d> Check<'_, 'd> {
                         Some(entry) => self.value(&place, &schema, entry),
                         None if object.required.contains(*name)
                             && !schema.read_only
-                            && !lower::is_assigned(&names::attribute(name)) =>
+                            && !is_assigned(&names::attribute(name)) =>
                         {
                             self.faults.push(format!("{place} is missing"))
                         }
@@ -182,7 +184,7 @@ impl<'d> Check<'_, 'd> {
                 let of = scalar_type(schema);
                 let rules = of
                     .as_ref()
-                    .map(|of| lower::validators_of(api, schema, of))
+                    .map(|of| validators::of_schema(api, schema, of))
                     .unwrap_or_default();
                 if !of.is_some_and(|of| {
                     Wanted {

@@ -8,7 +8,8 @@ use super::http::Reply;
 use super::routes::Call;
 use super::view::{self, at, put};
 use super::{Refusal, patch};
-use crate::openapi::normalise::Api;
+use crate::infer::fields::validators;
+use crate::openapi::normalise::{Api, Method};
 use crate::output::sample::{Links, Wanted, scalar};
 use crate::spec::{
     Creation, Encoding, Gone, Names, Operation, Place, Resource, Source, Spec, Type, plain_text,
@@ -274,7 +275,7 @@ impl<'d> Store<'d> {
                 .spec
                 .attribute_at(&resource.attributes, names)
                 .is_some_and(|attribute| attribute.r#type == Type::String);
-            let rules = crate::lower::validators_of(self.api, &schema, &Type::String);
+            let rules = validators::of_schema(self.api, &schema, &Type::String);
             let wanted = Wanted {
                 owner: "",
                 name: "",
@@ -389,7 +390,7 @@ impl<'d> Store<'d> {
             .chain(self.spec.actions.iter().map(|action| &action.job));
         let Some(job) = jobs
             .flatten()
-            .find(|job| job.path == call.operation.path && call.operation.method == "GET")
+            .find(|job| job.path == call.operation.path && call.operation.method == Method::Get)
         else {
             return;
         };

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Refusal;
 use super::http::Request;
-use crate::discover::Op;
+use crate::infer::family::Op;
 use crate::openapi::normalise::Api;
 use crate::spec::Place;
 
@@ -42,7 +42,7 @@ pub fn find<'d>(api: &'d Api<'d>, request: &Request) -> Result<Call<'d>, Refusal
             format!("the document has no path like {}", request.path),
         ));
     }
-    fitting.retain(|(operation, _)| operation.method == request.method);
+    fitting.retain(|(operation, _)| operation.method.as_str() == request.method);
     let best = fitting.into_iter().min_by_key(|(_, values)| {
         (
             values.len(),

@@ -163,7 +163,7 @@ pub fn at<'a>(json: &'a Json, names: &[String]) -> &'a Json {
 /// A value of `schema`, from its examples where it has any.
 pub fn made_up<'d>(api: &Api<'d>, name: &str, schema: &Schema<'d>, depth: usize) -> Json {
     if let Some(of) = scalar_type(schema) {
-        let rules = crate::lower::validators_of(api, schema, &of);
+        let rules = crate::infer::fields::validators::of_schema(api, schema, &of);
         let wanted = Wanted {
             owner: "",
             name,

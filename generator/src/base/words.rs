@@ -1,0 +1,63 @@
+//! Compares names with lists of terms, by whole words.
+
+use crate::base::names::{singular, snake};
+
+/// Terms of one meaning. A term is one word, or several joined by `_`.
+pub struct Words(pub &'static [&'static str]);
+
+impl Words {
+    pub fn iter(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {
+        self.0.iter().copied()
+    }
+
+    /// Whether the whole name is a term: `page_size` is `pageSize` and `page[size]` too.
+    pub fn is(&self, name: &str) -> bool {
+        self.iter().any(|term| is_same_name(term, name))
+    }
+
+    /// Whether the name's last words are a term: `key` ends `apiKey`, and not `monkey`.
+    pub fn ends(&self, name: &str) -> bool {
+        let name = snake(name);
+        self.is(&name) || endings(&name).any(|ending| self.is(ending))
+    }
+
+    /// Whether the name, or one of its words, is a term or its plural: `count` is in `totalCounts`,
+    /// and not in `account`.
+    pub fn occurs_in(&self, name: &str) -> bool {
+        let is_term = |word: &str| self.is(word) || self.is(&singular(word));
+        self.is(name) || snake(name).split('_').any(is_term)
+    }
+}
+
+/// Whether two names have the same letters and digits, whatever their case and punctuation.
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes()
+            .filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
+            .map(|byte| byte.to_ascii_lowercase())
+    }
+    letters(a).eq(letters(b))
+}
+
+/// The last word of a name in snake_case.
+pub fn last_word(name: &str) -> &str {
+    name.rsplit('_').next().unwrap_or(name)
+}
+
+/// For `dag_run_id`, `run_id` and then `id`.
+pub fn endings(name: &str) -> impl Iterator<Item = &str> {
+    name.match_indices('_').map(|(index, _)| &name[index + 1..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn terms_match_whole_words_in_any_spelling() {
+        let words = Words(&["count", "page_size"]);
+        assert!(words.is("pageSize") && words.is("page[size]") && !words.is("page_sizes"));
+        assert!(words.ends("maxPageSize") && words.ends("Count") && !words.ends("account"));
+        assert!(words.occurs_in("counts_by_day") && !words.occurs_in("account_id"));
+    }
+}

@@ -1,0 +1,148 @@
+//! What `explain` prints for people.
+
+use std::fmt::Write;
+
+use super::lines::Lines;
+use crate::base::problem::{Problem, Result, suggest};
+use crate::pipeline::Build;
+use crate::resolve::resolver::decision::{Doubt, Record, Section};
+use crate::resolve::whole::Skipped;
+
+const ABOUT: &str = "# Each line below may be changed and put in tfsmith.yaml. Its comment says where it came from.\n";
+
+pub fn all(build: &Build) -> String {
+    let findings = &build.findings;
+    if build.document.is_none() {
+        return "The input is a provider code specification, so nothing is inferred.\n".into();
+    }
+    let mut text = sections(findings.records.iter().collect(), false);
+    for (index, Skipped { operation, reason }) in findings.skipped.iter().enumerate() {
+        let title = if index == 0 { "\nleft out\n" } else { "" };
+        let line = line_to_use(operation, reason);
+        _ = writeln!(
+            text,
+            "{title}  {operation}\n      {reason}\n      to use it: {line}"
+        );
+    }
+    text += &doubts(findings.doubts.iter());
+    text + "\n`tfsmith explain NAME` adds one resource's parameters and attributes.\n"
+}
+
+pub fn one(build: &Build, name: &str) -> Result<String> {
+    let mut records = named(build, name)?;
+    // A data source of the same name would list much the same.
+    if records.iter().any(|own| own.section == Section::Resources) {
+        records.retain(|own| own.section != Section::DataSources);
+    }
+    let is_shown = |name: &str| {
+        records
+            .iter()
+            .any(|own| own.section == Section::Resources && own.name == name)
+    };
+    let mut ending = String::new();
+    for resource in build
+        .spec
+        .resources
+        .iter()
+        .filter(|own| is_shown(&own.name))
+    {
+        let parts = resource
+            .import_id
+            .iter()
+            .map(|names| names.join(".").to_uppercase());
+        let form = Some(parts.collect::<Vec<_>>().join("/")).filter(|own| !own.is_empty());
+        _ = writeln!(
+            ending,
+            "\nimport id: {}",
+            form.as_deref().unwrap_or("any text")
+        );
+    }
+    ending += &doubts(
+        build
+            .findings
+            .doubts
+            .iter()
+            .filter(|own| is_shown(&own.resource)),
+    );
+    Ok(sections(records, true) + &ending)
+}
+
+/// The records of all that has this name, with or without the provider's or `data.` before it.
+pub fn named<'a>(build: &'a Build, name: &str) -> Result<Vec<&'a Record>> {
+    let (bare, is_data) = name
+        .strip_prefix("data.")
+        .map_or((name, false), |rest| (rest, true));
+    let records = build
+        .findings
+        .records
+        .iter()
+        .filter(|own| own.section != Section::Provider);
+    let is_named = |own: &&Record| {
+        let prefixed = format!("{}_{}", build.spec.provider.name, own.name);
+        (own.name == bare || prefixed == bare) && (!is_data || own.section == Section::DataSources)
+    };
+    let found: Vec<_> = records.clone().filter(is_named).collect();
+    if found.is_empty() {
+        let remedy = suggest(
+            name,
+            records.map(|own| &own.name),
+            "`tfsmith explain` lists the names",
+        );
+        return Err(Problem::new(
+            "the command line",
+            format!("nothing is named `{name}`"),
+            remedy,
+        )
+        .into());
+    }
+    Ok(found)
+}
+
+fn sections(mut records: Vec<&Record>, is_detailed: bool) -> String {
+    records.sort_by_key(|record| record.section);
+    let mut lines = Lines(ABOUT.into());
+    for group in records.chunk_by(|a, b| a.section == b.section) {
+        lines.line(0, &format!("\n{}:", group[0].section.key()), "");
+        for record in group {
+            match record.section {
+                Section::Provider => lines.decisions(1, record.decisions.iter()),
+                _ => lines.record(1, record, is_detailed),
+            }
+        }
+    }
+    lines.0
+}
+
+fn doubts<'a>(doubts: impl Iterator<Item = &'a Doubt>) -> String {
+    let mut text = String::new();
+    for (index, own) in doubts.enumerate() {
+        let title = if index == 0 {
+            "\ndoubts, worst first\n"
+        } else {
+            ""
+        };
+        _ = writeln!(
+            text,
+            "{title}  {}: {}\n      to settle it: {}",
+            own.resource, own.doubt, own.remedy
+        );
+    }
+    text
+}
+
+fn line_to_use(operation: &str, reason: &str) -> String {
+    let quoted = serde_json::Value::from(operation);
+    match operation.split(' ').next().unwrap_or_default() {
+        _ if reason.contains("`include`") => "change `include` or `exclude`".into(),
+        _ if reason.contains("send only JSON") => {
+            "resources: { NAME: { create: none, read: \"GET ...\" } }, with a `create` hook".into()
+        }
+        "GET" => format!("data_sources: {{ NAME: {{ read: {quoted} }} }}"),
+        "POST" => format!(
+            "actions: {{ NAME: {{ invoke: {quoted} }} }}, or resources: {{ NAME: {{ create: {quoted}, read: \"GET ...\" }} }}"
+        ),
+        "PUT" | "PATCH" => format!("resources: {{ NAME: {{ update: {quoted} }} }}"),
+        "DELETE" => format!("resources: {{ NAME: {{ delete: {quoted} }} }}"),
+        _ => "call it from a hook".into(),
+    }
+}

@@ -1,0 +1,9 @@
+//! What follows for an attribute from the evidence in its field. Each fact has one table of rules.
+
+pub mod case;
+pub mod mode;
+pub mod naming;
+pub mod reading;
+pub mod replacement;
+pub mod secrets;
+pub mod writing;

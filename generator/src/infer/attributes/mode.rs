@@ -1,0 +1,105 @@
+//! Whether users must, may or cannot set an attribute.
+
+use crate::infer::fields::field::{Field, Kind, Use};
+use crate::infer::rule::{Inference, Proposal, Rule, rule};
+use crate::infer::vocabulary::is_assigned;
+use crate::spec::Mode;
+
+const MODE: &[Rule<fn(&Field) -> Option<Mode>>] = &[
+    rule!(fills_required_parameter, "a parameter needs it"),
+    rule!(
+        key_quoted_in_update,
+        "it is the key, and only the update's body has it"
+    ),
+    rule!(marked_read_only, keyword "readOnly", "the server sets it"),
+    rule!(only_in_responses, "no request can set it"),
+    rule!(
+        carried_by_extra_call,
+        "it has a call of its own, so only the create can require it"
+    ),
+    rule!(whole_body, "it is the whole body"),
+    rule!(
+        already_has_a_value,
+        "the object always exists, so the server has a value"
+    ),
+    rule!(
+        assigned_by_server,
+        "one schema serves both directions, and the server assigns this"
+    ),
+    rule!(listed_as_required, keyword "required", "the request needs it"),
+    rule!(
+        any_other_input,
+        "a request takes it, and need not have a value"
+    ),
+];
+
+pub fn propose(inference: &Inference, field: &Field) -> Option<Proposal<Mode>> {
+    inference.first(MODE, |rule| rule(field))
+}
+
+pub fn of(inference: &Inference, field: &Field) -> Mode {
+    propose(inference, field).map_or(Mode::Optional, |mode| mode.value)
+}
+
+/// Whether its body must have it, and not as null, which Terraform could not require.
+pub fn needs_value(field: &Field) -> bool {
+    field.presence().is_some_and(|own| own.is_required)
+        && field.request().is_some_and(|request| !request.nullable)
+}
+
+/// `{team}` in `/teams/{team}/members`.
+fn fills_required_parameter(field: &Field) -> Option<Mode> {
+    field.has(Use::FillsRequired).then_some(Mode::Required)
+}
+
+/// `PUT /pets/{id}` takes `{id, name}`, and `POST /pets` only `{name}`.
+fn key_quoted_in_update(field: &Field) -> Option<Mode> {
+    let is_only_in_update =
+        field.presence()?.around.create && field.sides.create.is_none() && field.is_input();
+    (field.is_key() && is_only_in_update && field.carried().is_none()).then_some(Mode::Computed)
+}
+
+/// `readOnly: true`.
+fn marked_read_only(field: &Field) -> Option<Mode> {
+    let is_marked = field.sides.schemas().any(|schema| schema.read_only);
+    (!field.is_input() && is_marked).then_some(Mode::Computed)
+}
+
+/// A property that no request has, or whose description says "Output only."
+fn only_in_responses(field: &Field) -> Option<Mode> {
+    (!field.is_input()).then_some(Mode::Computed)
+}
+
+/// `PUT /repos/{id}/topics`, whose body requires `names`.
+fn carried_by_extra_call(field: &Field) -> Option<Mode> {
+    Some(match field.carried()?.is_required_in_create {
+        true => Mode::Required,
+        false => Mode::Optional,
+    })
+}
+
+/// `PUT /allowlist`, which takes a bare array.
+fn whole_body(field: &Field) -> Option<Mode> {
+    matches!(field.kind, Kind::Body { .. }).then_some(Mode::Required)
+}
+
+/// `PUT /settings`, which requires `theme`.
+fn already_has_a_value(field: &Field) -> Option<Mode> {
+    (field.has(Use::Exists) && needs_value(field)).then_some(Mode::Optional)
+}
+
+/// `Pet` requires `id`, and is the create's body too.
+fn assigned_by_server(field: &Field) -> Option<Mode> {
+    let is_required = field.has(Use::SharedSchema) && needs_value(field);
+    (is_required && is_assigned(&field.name)).then_some(Mode::Optional)
+}
+
+/// `required: [name]`, in the body of the create or of the delete.
+fn listed_as_required(field: &Field) -> Option<Mode> {
+    (needs_value(field) || matches!(field.kind, Kind::DeleteArgument)).then_some(Mode::Required)
+}
+
+/// Any other property of a request.
+fn any_other_input(_: &Field) -> Option<Mode> {
+    Some(Mode::Optional)
+}

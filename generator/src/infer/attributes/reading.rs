@@ -1,0 +1,92 @@
+//! What responses say of an attribute, and whether an update changes it.
+
+use super::case::{Case, Table};
+use crate::base::words::endings;
+use crate::infer::fields::field::{Field, Kind, Use};
+use crate::infer::fields::sides::Sides;
+use crate::infer::rule::rule;
+use crate::infer::vocabulary::{GLOBAL_ID, ID, is_creation_time};
+use crate::openapi::normalise::Form;
+use crate::spec::{Mode, Type};
+
+pub const READABLE: Table = &[rule!(
+    other_kind_in_response,
+    "responses hold something under its name that cannot be compared with it"
+)];
+
+pub const RETURNED: Table = &[rule!(
+    absent_from_read,
+    "the read is not documented to return it"
+)];
+
+pub const STABLE: Table = &[
+    rule!(key_stays, "it is the key"),
+    rule!(parent_stays, "it names a parent"),
+    rule!(
+        identifier_or_birth,
+        "it is an identifier of the object, or the time of its creation"
+    ),
+];
+
+/// `tags: "a,b"` in the request, and `tags: [{name}]` in the response.
+fn other_kind_in_response(Case { field, .. }: &Case) -> Option<bool> {
+    field.request()?;
+    // A string of JSON can hold anything.
+    let typed = field.elements.len() + usize::from(*field.r#type.innermost() != Type::Json);
+    let fits = field.levels().take(typed).all(|level| agree(field, level));
+    (!fits).then_some(false)
+}
+
+fn agree(field: &Field, level: &Sides) -> bool {
+    let Some((lead, read)) = level.lead().zip(level.response()) else {
+        return true;
+    };
+    let is_choice_of_words = matches!(read.form, Form::String) && !read.choices.is_empty();
+    match (&lead.form, &read.form) {
+        (_, Form::Any | Form::Mixed(_))
+        | (Form::Object(_) | Form::Map(_), Form::Object(_) | Form::Map(_))
+        | (Form::Array(_), Form::Array(_)) => true,
+        _ if !lead.is_scalar() => false,
+        _ if field.reference.is_some() => true,
+        _ => read.is_scalar() && (*field.r#type.innermost() == Type::String || !is_choice_of_words),
+    }
+}
+
+/// A property that only requests have, or a parameter that no response repeats.
+fn absent_from_read(Case { field, .. }: &Case) -> Option<bool> {
+    let is_absent = match (&field.kind, field.carried()) {
+        // What addresses the object is never taken from a response.
+        _ if field.has(Use::Addresses) => false,
+        (_, Some(carried)) => !carried.is_read,
+        (Kind::Property(presence), _) => presence.around.read && field.sides.read.is_none(),
+        (Kind::Body { .. }, _) => field.sides.read.is_none(),
+        (Kind::Parameter(parameter), _) => !parameter.is_shown,
+        (Kind::AssignedKey | Kind::DeleteArgument, _) => true,
+        _ => false,
+    };
+    is_absent.then_some(false)
+}
+
+/// The `id` in `/pets/{id}`.
+fn key_stays(case: &Case) -> Option<bool> {
+    (case.field.is_key() && case.mode != Mode::Required).then_some(true)
+}
+
+/// `POST /pets` answers `{shop_id}`, which `GET /shops/{shop_id}/pets/{id}` needs.
+fn parent_stays(case: &Case) -> Option<bool> {
+    case.field.has(Use::ChosenParent).then_some(true)
+}
+
+/// `uuid`, `arn`, `created_at`, or `pet_id` in a pet.
+fn identifier_or_birth(case: &Case) -> Option<bool> {
+    let field = case.field;
+    let is_own = field.has(Use::OwnFact) && !field.has(Use::Addresses);
+    if !is_own || case.mode == Mode::Required || field.r#type.element().is_some() {
+        return None;
+    }
+    let is_thing = |noun| case.thing == noun || endings(case.thing).any(|ending| ending == noun);
+    let is_identifier = ID.is(&field.name)
+        || GLOBAL_ID.is(&field.name)
+        || field.name.strip_suffix("_id").is_some_and(is_thing);
+    (is_identifier || is_creation_time(&field.name)).then_some(true)
+}

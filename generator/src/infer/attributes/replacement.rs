@@ -1,0 +1,40 @@
+//! Which changes can only be made by replacing the object.
+
+use super::case::{Case, Table};
+use super::writing::is_only_in_create;
+use crate::infer::fields::field::Use;
+use crate::infer::rule::rule;
+use crate::infer::vocabulary::ends_in_id;
+use crate::spec::Mode;
+
+pub const FORCES_REPLACEMENT: Table = &[
+    rule!(
+        addresses_the_object,
+        "another value would mean another object"
+    ),
+    rule!(key_is_not_renamed, "it is the key, which no update renames"),
+    rule!(only_in_create, "the create takes it, and no update does"),
+];
+
+/// A parent's parameter, or a key by which the update's body finds the object.
+fn addresses_the_object(Case { field, mode, .. }: &Case) -> Option<bool> {
+    let addresses = field.has(Use::Addresses) || field.has(Use::FindsObject);
+    (addresses && *mode != Mode::Computed).then_some(true)
+}
+
+/// An id, a key inside `metadata`, or the `name` in `PUT /pets/{name}`.
+fn key_is_not_renamed(Case { field, mode, .. }: &Case) -> Option<bool> {
+    let is_fixed = |part: &Use| match *part {
+        Use::Key {
+            is_chosen,
+            is_nested,
+        } => is_chosen || is_nested || field.name.ends_with("id") && ends_in_id(&field.name),
+        _ => false,
+    };
+    (*mode != Mode::Computed && field.uses.iter().any(is_fixed)).then_some(true)
+}
+
+/// `POST /pets` takes `species`, and `PATCH /pets/{id}` does not.
+fn only_in_create(case: &Case) -> Option<bool> {
+    is_only_in_create(case.field).then_some(true)
+}

@@ -1,0 +1,158 @@
+//! Which requests carry an attribute, and what they may say of it.
+
+use serde_json::Value as Json;
+
+use super::case::{Case, Table};
+use super::mode::needs_value;
+use super::secrets::SENSITIVE;
+use crate::infer::fields::field::{Field, Kind, Use};
+use crate::infer::rule::{Inference, Proposal, Rule, rule};
+use crate::infer::vocabulary::REVISION;
+use crate::openapi::normalise::{Form, Schema};
+use crate::spec::{Mode, Undeclared};
+
+pub const IN_CREATE: Table = &[rule!(
+    absent_from_create,
+    "the create's body does not have it"
+)];
+
+pub const IN_UPDATE: Table = &[rule!(
+    absent_from_update,
+    "the update's body does not have it"
+)];
+
+pub const ALWAYS_SEND: Table = &[
+    rule!(finds_the_object, "the update finds the object by it"),
+    rule!(required_by_write, keyword "required", "a write needs it, changed or not"),
+    rule!(
+        revision_to_quote,
+        "it shows that an update is based on the server's last answer"
+    ),
+];
+
+pub const NULLABLE: Table = &[rule!(takes_null, keyword "nullable", "it may be null")];
+
+pub const EMPTIABLE: Table =
+    &[rule!(takes_empty_text, keyword "anyOf", "the empty text may stand for it")];
+
+pub const NULL_REMOVES_KEYS: Table = &[
+    rule!(entries_take_null, keyword "additionalProperties", "an update may set its entries to null"),
+];
+
+pub const DEPRECATED: Table =
+    &[rule!(marked_deprecated, keyword "deprecated", "it is on its way out")];
+
+type Defaults = for<'d> fn(&Field<'d>) -> Option<&'d Json>;
+
+const DEFAULT: &[Rule<Defaults>] =
+    &[rule!(stated_default, keyword "default", "the server uses this when it is given none")];
+
+pub fn server_default<'d>(inference: &Inference, field: &Field<'d>) -> Option<Proposal<&'d Json>> {
+    inference.first(DEFAULT, |rule| rule(field))
+}
+
+/// What a request's schema forbids of the properties that it does not declare.
+pub fn undeclared(request: &Schema) -> Option<Undeclared> {
+    match request.others {
+        _ if request.closed => Some(Undeclared::Forbidden),
+        Some("string") => Some(Undeclared::Strings),
+        Some("integer" | "number") => Some(Undeclared::Numbers),
+        Some("boolean") => Some(Undeclared::Booleans),
+        Some("array") => Some(Undeclared::Arrays),
+        Some("object") => Some(Undeclared::Objects),
+        _ => None,
+    }
+}
+
+/// Whether the create's body has it and the update's does not. Inside an object that no update
+/// has, the object's own facts say it all.
+pub fn is_only_in_create(field: &Field) -> bool {
+    let is_missing = field.is_input() && field.sides.update.is_none();
+    match &field.kind {
+        Kind::Property(presence) => is_missing && (presence.around.update || presence.is_at_top),
+        Kind::Variant { is_at_top, .. } => is_missing && *is_at_top,
+        Kind::Body { has_update } => !has_update,
+        _ => false,
+    }
+}
+
+/// A property of the update alone, or a parameter.
+fn absent_from_create(Case { field, .. }: &Case) -> Option<bool> {
+    let is_absent = match (&field.kind, field.carried()) {
+        _ if !field.is_input() => false,
+        (_, Some(carried)) => !carried.is_in_create,
+        (Kind::Property(presence), _) => presence.around.create && field.sides.create.is_none(),
+        (kind, _) => matches!(kind, Kind::Parameter(_) | Kind::DeleteArgument),
+    };
+    is_absent.then_some(false)
+}
+
+/// A property of the create alone, a parameter, or what an extra call carries.
+fn absent_from_update(Case { field, .. }: &Case) -> Option<bool> {
+    let is_absent = match &field.kind {
+        _ if field.has(Use::FindsObject) => false,
+        _ if field.carried().is_some() => field.is_input(),
+        Kind::Parameter(parameter) => !parameter.is_sent_in_update,
+        Kind::DeleteArgument => true,
+        _ => is_only_in_create(field),
+    };
+    is_absent.then_some(false)
+}
+
+/// `PUT /pets` with `{id, name}`, or a key that only the update's body has.
+fn finds_the_object(Case { field, mode, .. }: &Case) -> Option<bool> {
+    let is_quoted = field.is_key() && field.is_input() && *mode == Mode::Computed;
+    (field.has(Use::FindsObject) || is_quoted).then_some(true)
+}
+
+/// `required: [name]`, where the configuration or the kind of update could leave it out.
+fn required_by_write(case: &Case) -> Option<bool> {
+    let field = case.field;
+    let is_needed = match &field.kind {
+        _ if field.has(Use::RequiredInChanges) => true,
+        Kind::Parameter(parameter) => parameter.is_sent_in_update,
+        _ if field.carried().is_some() => needs_value(field),
+        Kind::Property(_) if !field.is_input() => false,
+        Kind::Property(presence) if needs_value(field) => {
+            field.has(Use::Exists) || presence.is_required_in_update && case.affirms(SENSITIVE)
+        }
+        Kind::Property(presence) => presence.is_required || presence.is_required_in_update,
+        _ => false,
+    };
+    is_needed.then_some(true)
+}
+
+/// `resourceVersion`, described as "Read-only." and yet in the update's body.
+fn revision_to_quote(Case { field, .. }: &Case) -> Option<bool> {
+    (field.presence()?.is_quoted_in_update && REVISION.ends(&field.word)).then_some(true)
+}
+
+/// `nullable: true`, or `type: [string, "null"]`.
+fn takes_null(case: &Case) -> Option<bool> {
+    case.field.latest_request()?.nullable.then_some(true)
+}
+
+/// `anyOf: [{type: integer}, {enum: [""]}]`.
+fn takes_empty_text(case: &Case) -> Option<bool> {
+    case.field.latest_request()?.emptiable.then_some(true)
+}
+
+/// `additionalProperties: {type: string, nullable: true}` in the update.
+fn entries_take_null(Case { field, .. }: &Case) -> Option<bool> {
+    field.request()?;
+    let is_map = |lead: &Schema| matches!(lead.form, Form::Map(_));
+    let mut levels = field.levels().zip(&field.elements);
+    let (_, entries) = levels.find(|(level, _)| level.lead().is_some_and(|lead| is_map(lead)))?;
+    entries.update.as_ref()?.nullable.then_some(true)
+}
+
+/// `deprecated: true`.
+fn marked_deprecated(case: &Case) -> Option<bool> {
+    case.field.request()?.deprecated.then_some(true)
+}
+
+/// `default: 3`, on any side.
+fn stated_default<'d>(field: &Field<'d>) -> Option<&'d Json> {
+    field.request()?;
+    field.sides.schemas().find_map(|schema| schema.default)
+}

@@ -1,0 +1,85 @@
+//! The operations that together manage one kind of object.
+
+use crate::openapi::normalise::Operation;
+use crate::spec::Creation;
+
+pub type Op<'d> = &'d Operation<'d>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Create,
+    Read,
+    Update,
+    Delete,
+}
+
+impl Role {
+    pub const ALL: [Self; 4] = [Self::Create, Self::Read, Self::Update, Self::Delete];
+
+    /// Its key in `tfsmith.yaml`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Create => "create",
+            Self::Read => "read",
+            Self::Update => "update",
+            Self::Delete => "delete",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Family<'d> {
+    pub create: Option<Op<'d>>,
+    pub read: Option<Op<'d>>,
+    pub update: Option<Op<'d>>,
+    pub delete: Option<Op<'d>>,
+    /// The read is a list, to be searched.
+    pub search: bool,
+    pub creation: Creation,
+}
+
+impl<'d> Family<'d> {
+    pub fn get(&self, role: Role) -> Option<Op<'d>> {
+        match role {
+            Role::Create => self.create,
+            Role::Read => self.read,
+            Role::Update => self.update,
+            Role::Delete => self.delete,
+        }
+    }
+
+    pub fn operations(&self) -> impl Iterator<Item = Op<'d>> + use<'d> {
+        [self.create, self.read, self.update, self.delete]
+            .into_iter()
+            .flatten()
+    }
+
+    /// The operation whose path addresses one object.
+    pub fn item(&self) -> Option<Op<'d>> {
+        self.read
+            .filter(|_| !self.search)
+            .or(self.delete)
+            .or(self.update)
+            .or(self.create)
+    }
+
+    /// The last word of the item's path.
+    pub fn noun(&self) -> &'d str {
+        self.item().map_or("", |item| item.route.last_literal())
+    }
+
+    /// Whether nothing but its parents is needed to address it.
+    pub fn is_singleton(&self) -> bool {
+        self.item().is_some_and(|item| {
+            item.route.own_parameter().is_none()
+                && self
+                    .create
+                    .is_none_or(|create| required_count(item) <= required_count(create))
+        })
+    }
+}
+
+pub fn required_count(operation: Op) -> usize {
+    let parameters = operation.parameters.iter();
+    parameters.filter(|parameter| parameter.required).count()
+}

@@ -1,0 +1,468 @@
+//! Walks an object's schemas on every side at once, and makes a field of each property.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use super::field::{Field, Kind, Presence};
+use super::sides::{BySide, Side, Sides};
+use super::spelling::{self, Sent};
+use super::types::{self, Outline, Value};
+use super::{examples, unions, validators};
+use crate::base::names::{self, Taken, squash};
+use crate::base::words::is_same_name;
+use crate::infer::rule::{Dialect, Inference, Proposal};
+use crate::infer::vocabulary::OUTPUT_ONLY;
+use crate::openapi::normalise::{Form, Properties, Schema, Variant};
+use crate::spec::{Tag, Type, Validator};
+
+/// How many inputs and outputs one resource may have before its deepest objects become JSON.
+const MOST_INPUTS: usize = 4_000;
+const MOST_OUTPUTS: usize = 600;
+const DEEPEST: usize = 16;
+/// Deeper in an output, descriptions would be most of a large provider's schema.
+const DEEPEST_DESCRIBED: usize = 2;
+
+/// An object's fields, with the rule that its variants obey.
+#[derive(Default)]
+pub struct Object<'d> {
+    pub fields: Vec<Field<'d>>,
+    pub rules: Vec<Validator>,
+}
+
+pub fn of_object<'d>(inference: &Inference<'d>, owner: &str, sides: &Sides<'d>) -> Object<'d> {
+    within_budget(inference, |walk| {
+        walk.within.extend(sides.lead().map(|lead| lead.identity));
+        walk.object(owner, sides, &Scope::default())
+    })
+}
+
+/// One field for a whole body or a parameter.
+pub fn of_value<'d>(inference: &Inference<'d>, wire: &str, sides: &Sides<'d>) -> Field<'d> {
+    within_budget(inference, |walk| {
+        walk.field(wire, "", Kind::Value, sides.clone())
+    })
+}
+
+/// Builds again, one level shallower each time, until the result is small enough.
+fn within_budget<'d, T>(inference: &Inference<'d>, build: impl Fn(&mut Walk<'_, 'd>) -> T) -> T {
+    let (mut inputs, mut outputs) = (Budget::new(MOST_INPUTS), Budget::new(MOST_OUTPUTS));
+    loop {
+        let mut walk = Walk {
+            inference,
+            inputs,
+            outputs,
+            depth: 0,
+            within: Vec::new(),
+        };
+        let built = build(&mut walk);
+        if walk.inputs.is_overdrawn() {
+            inputs.limit = walk.inputs.lower_limit();
+        } else if walk.outputs.is_overdrawn() {
+            outputs.limit = walk.outputs.lower_limit();
+        } else {
+            return built;
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Budget {
+    most: usize,
+    count: usize,
+    /// The depth from which objects are JSON.
+    limit: usize,
+    deepest: usize,
+}
+
+impl Budget {
+    fn new(most: usize) -> Self {
+        Self {
+            most,
+            count: 0,
+            limit: DEEPEST,
+            deepest: 0,
+        }
+    }
+
+    /// This attempt will be made again, so no more need be built.
+    fn is_overdrawn(&self) -> bool {
+        self.count > self.most && self.limit > 0
+    }
+
+    fn lower_limit(&self) -> usize {
+        self.deepest.min(self.limit).saturating_sub(1)
+    }
+}
+
+struct Walk<'a, 'd> {
+    inference: &'a Inference<'d>,
+    inputs: Budget,
+    outputs: Budget,
+    depth: usize,
+    within: Vec<usize>,
+}
+
+/// What a variant leaves to the object around it.
+#[derive(Default)]
+struct Scope {
+    /// Squashed names that the variant does not repeat.
+    elsewhere: HashSet<String>,
+    /// Sides that are the whole object's, so that they only tell about the variant's properties.
+    borrowed: BySide<bool>,
+    is_variant: bool,
+}
+
+/// An object on every side, while its properties are being paired.
+struct Pairing<'a, 'd> {
+    owner: &'a str,
+    sides: &'a Sides<'d>,
+    properties: BySide<Rc<Properties<'d>>>,
+    claimed: HashSet<(Side, &'d str)>,
+}
+
+impl Pairing<'_, '_> {
+    fn requires(&self, side: Side, wire: &str) -> bool {
+        let object = self.sides[side].as_ref().and_then(|own| own.object());
+        object.is_some_and(|object| object.required.contains(wire))
+    }
+}
+
+impl<'d> Walk<'_, 'd> {
+    fn budget(&mut self, sides: &Sides) -> &mut Budget {
+        match sides.request() {
+            Some(_) => &mut self.inputs,
+            None => &mut self.outputs,
+        }
+    }
+
+    fn object(&mut self, owner: &str, sides: &Sides<'d>, scope: &Scope) -> Object<'d> {
+        let api = self.inference.api;
+        let lead = sides.lead().and_then(|lead| lead.object());
+        let variants = lead.map_or(&[][..], |object| &object.variants);
+        let is_root = self.depth == 0 && !scope.is_variant;
+        let mut skipped = unions::left_to_variants(api, sides, variants, is_root);
+        skipped.extend(scope.elsewhere.iter().cloned());
+        let properties = sides.map(|side| side.as_ref().map(|own| api.all_properties(own)));
+        let mut pairing = Pairing {
+            owner,
+            sides,
+            properties: properties.map(|own| own.clone().unwrap_or_default()),
+            claimed: HashSet::new(),
+        };
+        let mut fields = Vec::new();
+        for side in Side::ALL.into_iter().filter(|side| !scope.borrowed[*side]) {
+            for wire in properties[side].iter().flat_map(|own| own.keys()) {
+                let is_skipped = !skipped.is_empty() && skipped.contains(&squash(wire));
+                if !is_skipped && !pairing.claimed.contains(&(side, *wire)) {
+                    fields.extend(self.property(&mut pairing, side, wire));
+                }
+            }
+        }
+        if !variants.is_empty() {
+            let elsewhere = fields.iter().map(|field| squash(&field.wire));
+            let elsewhere = elsewhere
+                .chain(scope.elsewhere.iter().cloned())
+                .chain(unions::tag_names(variants))
+                .collect();
+            for variant in variants {
+                fields.push(self.variant(sides, variant, &elsewhere));
+            }
+        }
+        settle_names(&mut fields);
+        let choices: Vec<_> = fields
+            .iter()
+            .filter(|field| field.is_variant() && field.is_input())
+            .map(|field| field.name.clone())
+            .collect();
+        let rule = (!choices.is_empty()).then_some(Validator::ExactlyOneOf(choices));
+        Object {
+            fields,
+            rules: Vec::from_iter(rule),
+        }
+    }
+
+    /// The field for the property `wire`, which `first` is the first side to have.
+    fn property(
+        &mut self,
+        pairing: &mut Pairing<'_, 'd>,
+        first: Side,
+        wire: &'d str,
+    ) -> Option<Field<'d>> {
+        let api = self.inference.api;
+        let respelled = BySide::from_fn(|side| self.respelling(pairing, first, side, wire));
+        let spellings = BySide::from_fn(|side| {
+            let exact = pairing.properties[side].contains_key(wire).then_some(wire);
+            let name = exact.or(respelled[side].map(|other| other.value))?;
+            (side >= first && !pairing.claimed.contains(&(side, name))).then_some(name)
+        });
+        let found = Sides::from_fn(|side| {
+            Some(api.schema(pairing.properties[side].get(spellings[side]?)?))
+        });
+        let is_stated_output =
+            found.request().is_some_and(|own| says_output(own)) && !pairing.requires(first, wire);
+        let is_required = |side| pairing.requires(side, wire) && found[side].is_some();
+        let around = pairing.sides.map(Option::is_some);
+        let presence = Presence {
+            around,
+            is_at_top: self.within.len() <= 1,
+            is_required: is_required(Side::Create) || !around.create && is_required(Side::Update),
+            is_required_in_update: is_required(Side::Update),
+            is_quoted_in_update: is_stated_output && found.update.is_some(),
+        };
+        let sides = usable_sides(&found, first, is_stated_output, around.read);
+        sides.lead()?;
+
+        let mut field = self.field(wire, pairing.owner, Kind::Property(presence), sides);
+        let shown = [Side::Read, Side::Written]
+            .into_iter()
+            .find(|side| spellings[*side].is_some());
+        field.read_as = shown
+            .and_then(|side| respelled[side])
+            .map(|other| other.map(|name| vec![name.to_owned()]));
+        for side in Side::ALL {
+            // An object that `site_id` refers to is worth having as an output too.
+            let is_own_output =
+                |name: &&str| field.reference.is_some() && !is_same_name(name, wire);
+            let name = spellings[side].filter(|name| !is_own_output(name));
+            pairing.claimed.extend(name.map(|name| (side, name)));
+        }
+        Some(field)
+    }
+
+    fn respelling(
+        &self,
+        pairing: &Pairing<'_, 'd>,
+        first: Side,
+        side: Side,
+        wire: &str,
+    ) -> Option<Proposal<&'d str>> {
+        let response = &pairing.properties[side];
+        let is_missing = side.is_response() && !first.is_response() && !response.contains_key(wire);
+        let sent = Sent {
+            api: self.inference.api,
+            wire,
+            request: &pairing.properties[first],
+            response,
+        };
+        (is_missing && !response.is_empty())
+            .then(|| spelling::in_response(self.inference, &sent))?
+    }
+
+    fn field(&mut self, wire: &str, owner: &str, kind: Kind, sides: Sides<'d>) -> Field<'d> {
+        self.budget(&sides).count += 1;
+        let name = match self.inference.dialect {
+            Dialect::Tfsmith => names::attribute(wire),
+            Dialect::Hashicorp => names::hashicorp_attribute(wire),
+        };
+        let mut field = Field::bare(wire, name, kind);
+        field.owner = owner.to_owned();
+        (field.r#type, field.validators) = self.value(&mut field, &sides);
+        if sides.request().is_some() || self.depth <= DEEPEST_DESCRIBED {
+            let mut texts = sides.schemas().map(|schema| schema.description);
+            field.description = texts.find(|text| !text.is_empty()).unwrap_or_default();
+        }
+        field.sides = sides;
+        examples::take_own(self.inference.api, &mut field);
+        field
+    }
+
+    /// The type and validators of the field, or of the elements that it has been followed to.
+    fn value(&mut self, field: &mut Field<'d>, sides: &Sides<'d>) -> (Type, Vec<Validator>) {
+        let Some(lead) = sides.lead() else {
+            return (Type::Json, Vec::new());
+        };
+        let limit = self.budget(sides).limit;
+        let value = Value {
+            sides,
+            lead,
+            collections: field.elements.len(),
+            within: &self.within,
+            is_too_deep: self.depth >= limit,
+        };
+        let outline = types::outline(self.inference, &value);
+        field.typed_by = outline.as_ref().map(|outline| outline.with(()));
+        let (of, mut rules) = match outline.map_or(Outline::Json, |outline| outline.value) {
+            Outline::Json => return (Type::Json, Vec::new()),
+            Outline::Object => (Type::Object(Vec::new()), self.nested(field, sides, lead)),
+            Outline::Map => self.collection(field, sides, Type::Map),
+            Outline::List if self.is_set(lead) => self.collection(field, sides, Type::Set),
+            Outline::List => self.collection(field, sides, Type::List),
+            Outline::Scalar(of) => {
+                field.reference = types::reference(self.inference, sides);
+                (of, Vec::new())
+            }
+        };
+        if sides.request().is_some() {
+            rules.splice(..0, validators::of_schema(self.inference.api, lead, &of));
+        }
+        (of, rules)
+    }
+
+    fn is_set(&self, array: &Schema) -> bool {
+        self.inference.dialect == Dialect::Hashicorp && array.format.as_deref() == Some("set")
+    }
+
+    /// Gives the field its children, and returns their rules.
+    fn nested(
+        &mut self,
+        field: &mut Field<'d>,
+        sides: &Sides<'d>,
+        lead: &Rc<Schema<'d>>,
+    ) -> Vec<Validator> {
+        // A side that has it as free-form JSON takes, or gives, whatever the typed side has.
+        let typed = sides.map(|side| {
+            let own = side.as_ref()?;
+            Some(own.object().map_or(lead, |_| own).clone())
+        });
+        self.depth += 1;
+        let depth = self.depth;
+        let budget = self.budget(sides);
+        budget.deepest = budget.deepest.max(depth);
+        let object = self.inner_object(&field.word, &typed, lead.identity, &Scope::default());
+        self.depth -= 1;
+        field.children = object.fields;
+        object.rules
+    }
+
+    fn inner_object(
+        &mut self,
+        owner: &str,
+        sides: &Sides<'d>,
+        identity: usize,
+        scope: &Scope,
+    ) -> Object<'d> {
+        if self.budget(sides).is_overdrawn() {
+            return Object::default();
+        }
+        self.within.push(identity);
+        let object = self.object(owner, sides, scope);
+        self.within.pop();
+        object
+    }
+
+    fn collection(
+        &mut self,
+        field: &mut Field<'d>,
+        sides: &Sides<'d>,
+        of: fn(Box<Type>) -> Type,
+    ) -> (Type, Vec<Validator>) {
+        let api = self.inference.api;
+        let elements = sides.map(|side| match &side.as_ref()?.form {
+            Form::Array(element) | Form::Map(element) => Some(api.schema(element)),
+            _ => Some(Rc::default()),
+        });
+        field.elements.push(elements.clone());
+        let (element, rules) = self.value(field, &elements);
+        let each = (!rules.is_empty()).then_some(Validator::Each(rules));
+        (of(element.into()), Vec::from_iter(each))
+    }
+
+    fn variant(
+        &mut self,
+        around: &Sides<'d>,
+        variant: &Variant<'d>,
+        elsewhere: &HashSet<String>,
+    ) -> Field<'d> {
+        let api = self.inference.api;
+        let matched = around.map(|side| unions::counterpart(api, variant, side.as_ref()?));
+        let sides = Sides::from_fn(|side| matched[side].clone().or_else(|| around[side].clone()));
+        let scope = Scope {
+            elsewhere: elsewhere.clone(),
+            borrowed: matched.map(Option::is_none),
+            is_variant: true,
+        };
+        self.budget(&sides).count += 1;
+        let (name, schema) = (names::attribute(&variant.name), api.schema(&variant.schema));
+        // A variant that is its own union again would never end.
+        let repeats = self.within.iter().filter(|own| **own == schema.identity);
+        let object = match repeats.count() > 2 || self.within.len() > 4 * DEEPEST {
+            true => Object::default(),
+            false => self.inner_object(&name, &sides, schema.identity, &scope),
+        };
+        let kind = Kind::Variant {
+            tag: variant.tag.as_ref().map(|(property, value)| Tag {
+                property: property.clone(),
+                value: value.to_string(),
+            }),
+            is_at_top: self.depth == 0,
+        };
+        Field {
+            sides,
+            r#type: Type::Object(Vec::new()),
+            children: object.fields,
+            validators: object.rules,
+            description: schema.description,
+            ..Field::bare(&name, name.clone(), kind)
+        }
+    }
+}
+
+/// Whether a description has a sentence to say that the server alone sets the value. Of a boolean,
+/// "Read-only." may well say what it switches on.
+fn says_output(schema: &Schema) -> bool {
+    let mut sentences = schema.description.split(['.', '\n']);
+    !matches!(schema.form, Form::Boolean) && sentences.any(|sentence| OUTPUT_ONLY.is(sentence))
+}
+
+/// A property's schemas without those of requests that cannot write it or responses that hide it.
+fn usable_sides<'d>(
+    found: &Sides<'d>,
+    first: Side,
+    is_stated_output: bool,
+    has_read: bool,
+) -> Sides<'d> {
+    let is_read_only = is_stated_output || found.request().is_some_and(|own| own.read_only);
+    let is_write_only = found.schemas().any(|schema| schema.write_only);
+    let shown = |side: Side| found[side].clone().filter(|_| !is_write_only);
+    let sent = |side: Side| {
+        let schema = found[side].clone();
+        schema.filter(|schema| !is_read_only && !schema.read_only)
+    };
+    let as_output = found[first].clone().filter(|_| is_read_only);
+    // An update that takes another kind of value under this name cannot be sent the create's.
+    let is_like_create = |update: &Rc<Schema>| {
+        let create = found.create.as_ref();
+        create.is_none_or(|create| is_same_kind(create, update))
+    };
+    Sides {
+        create: sent(Side::Create),
+        update: sent(Side::Update).filter(is_like_create),
+        read: shown(Side::Read).or(as_output.clone().filter(|_| !has_read)),
+        written: shown(Side::Written).or(as_output),
+    }
+}
+
+fn is_same_kind(a: &Schema, b: &Schema) -> bool {
+    match (&a.form, &b.form) {
+        (Form::Any | Form::Mixed(_), _) | (_, Form::Any | Form::Mixed(_)) => true,
+        (Form::Array(_), Form::Array(_)) => true,
+        (Form::Object(_) | Form::Map(_), Form::Object(_) | Form::Map(_)) => true,
+        _ => a.is_scalar() && b.is_scalar(),
+    }
+}
+
+/// Makes names unique. Who keeps a name does not depend on the document's order: an input before
+/// an output, then the property that is spelled that way already.
+fn settle_names(fields: &mut [Field]) {
+    let mut seen = HashSet::with_capacity(fields.len());
+    if fields.iter().all(|field| seen.insert(&field.name)) {
+        return;
+    }
+    let mut order: Vec<_> = fields.iter_mut().collect();
+    order.sort_by_cached_key(|field| {
+        let is_respelled = field.wire != field.name;
+        let rank = (field.is_variant(), !field.is_input(), is_respelled);
+        (rank, field.wire.clone())
+    });
+    let mut taken = Taken::default();
+    let mut clashing = Vec::new();
+    for field in order {
+        match taken.contains(&field.name) {
+            true => clashing.push(field),
+            false => _ = taken.claim(&field.name),
+        }
+    }
+    for field in clashing {
+        field.name = taken.claim(&field.name);
+    }
+}

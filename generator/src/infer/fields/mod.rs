@@ -1,0 +1,10 @@
+//! Merges what the create, the update and the responses say about an object into fields.
+
+pub mod build;
+pub mod examples;
+pub mod field;
+pub mod sides;
+mod spelling;
+pub mod types;
+mod unions;
+pub mod validators;

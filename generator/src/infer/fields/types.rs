@@ -1,0 +1,138 @@
+//! The type of a value.
+
+use super::sides::Sides;
+use crate::infer::rule::{Inference, Proposal, Rule, rule};
+use crate::infer::vocabulary::REFERENCE;
+use crate::openapi::normalise::{Api, Form, Schema};
+use crate::spec::Type;
+
+/// A value, and where it lies in its resource.
+pub struct Value<'a, 'd> {
+    pub sides: &'a Sides<'d>,
+    pub lead: &'a Schema<'d>,
+    /// How many lists and maps of one attribute are around it.
+    pub collections: usize,
+    /// The identities of the objects around it.
+    pub within: &'a [usize],
+    /// The resource has no room for an object at this depth.
+    pub is_too_deep: bool,
+}
+
+#[derive(Clone)]
+pub enum Outline {
+    Object,
+    List,
+    Map,
+    Scalar(Type),
+    /// A string of JSON.
+    Json,
+}
+
+const TYPE: &[Rule<fn(&Value) -> Option<Outline>>] = &[
+    rule!(free_form, "its schema does not say what it holds"),
+    rule!(several_types, "it may be of several types"),
+    rule!(contains_itself, "its schema contains itself"),
+    rule!(
+        over_budget,
+        "the resource would otherwise have too many attributes"
+    ),
+    rule!(
+        objects_in_nested_collections,
+        "it has objects in a collection of collections"
+    ),
+    rule!(deep_collections, "its collections nest too deeply"),
+    rule!(declared_type, keyword "type", "its schema says so"),
+];
+
+type Refers = for<'d> fn(&Api<'d>, &Sides<'d>) -> Option<&'static str>;
+
+const REFERS: &[Rule<Refers>] = &[
+    rule!(
+        key_of_object_read,
+        "it is written as a key, and read as the object that has that key"
+    ),
+    rule!(expandable, "it may come as an id or as the whole object"),
+];
+
+pub fn outline(inference: &Inference, value: &Value) -> Option<Proposal<Outline>> {
+    inference.first(TYPE, |rule| rule(value))
+}
+
+/// For a scalar that responses give as an object, the property that holds it there.
+pub fn reference<'d>(
+    inference: &Inference<'d>,
+    sides: &Sides<'d>,
+) -> Option<Proposal<&'static str>> {
+    inference.first(REFERS, |rule| rule(inference.api, sides))
+}
+
+/// `{}`, or `{type: object}` with no properties.
+fn free_form(value: &Value) -> Option<Outline> {
+    matches!(value.lead.form, Form::Any).then_some(Outline::Json)
+}
+
+/// `oneOf: [{type: string}, {type: array}]`.
+fn several_types(value: &Value) -> Option<Outline> {
+    matches!(value.lead.form, Form::Mixed(_)).then_some(Outline::Json)
+}
+
+/// A folder whose `parent` is a folder.
+fn contains_itself(value: &Value) -> Option<Outline> {
+    let recurs = value.lead.object().is_some() && value.within.contains(&value.lead.identity);
+    recurs.then_some(Outline::Json)
+}
+
+/// Schemas that all refer to each other, which would unfold without end.
+fn over_budget(value: &Value) -> Option<Outline> {
+    (value.lead.object().is_some() && value.is_too_deep).then_some(Outline::Json)
+}
+
+/// `[[{...}]]` in a request. Terraform would make users spell out every attribute of such objects.
+fn objects_in_nested_collections(value: &Value) -> Option<Outline> {
+    let is_input = value.sides.request().is_some();
+    (value.lead.object().is_some() && value.collections > 1 && is_input).then_some(Outline::Json)
+}
+
+/// `[[[[[1]]]]]`, or an array of itself.
+fn deep_collections(value: &Value) -> Option<Outline> {
+    let is_collection = matches!(value.lead.form, Form::Array(_) | Form::Map(_));
+    (is_collection && value.collections > 3).then_some(Outline::Json)
+}
+
+/// Any other schema. A response's narrower number is what the server keeps, so any side's format counts.
+fn declared_type(value: &Value) -> Option<Outline> {
+    let has_format = |format| value.sides.has_format(format);
+    Some(match value.lead.form {
+        Form::Object(_) => Outline::Object,
+        Form::Array(_) => Outline::List,
+        Form::Map(_) => Outline::Map,
+        Form::Integer => Outline::Scalar(Type::Integer),
+        Form::Boolean => Outline::Scalar(Type::Bool),
+        Form::Number if has_format("float") => Outline::Scalar(Type::Float32),
+        Form::Number if has_format("double") => Outline::Scalar(Type::Float64),
+        Form::Number => Outline::Scalar(Type::Number),
+        _ if has_format("date-time") => Outline::Scalar(Type::DateTime),
+        _ => Outline::Scalar(Type::String),
+    })
+}
+
+/// `site: 3` in the request, and `site: {id: 3, name: "x"}` in the response.
+fn key_of_object_read<'d>(api: &Api<'d>, sides: &Sides<'d>) -> Option<&'static str> {
+    let read = sides.response().filter(|read| read.object().is_some())?;
+    let (lead, properties) = (sides.lead()?, api.all_properties(read));
+    let mut keys = REFERENCE
+        .iter()
+        .filter_map(|name| Some((name, api.schema(properties.get(name)?))))
+        .filter(|(_, key)| key.is_scalar());
+    let same_type = keys
+        .clone()
+        .find(|(_, key)| std::mem::discriminant(&key.form) == std::mem::discriminant(&lead.form));
+    Some(same_type.or_else(|| keys.next())?.0)
+}
+
+/// `anyOf: [{type: string}, {$ref: Customer}]`.
+fn expandable<'d>(_: &Api<'d>, sides: &Sides<'d>) -> Option<&'static str> {
+    let is_object = sides.response().is_some_and(|read| read.object().is_some());
+    let found = sides.schemas().find_map(|schema| schema.expands);
+    found.filter(|_| !is_object)
+}

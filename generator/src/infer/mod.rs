@@ -1,0 +1,26 @@
+//! Rules that read the document and propose what it means.
+//!
+//! This may use `base`, `spec` and `openapi`. It knows nothing of the configuration, the lock or
+//! observations: `resolve` weighs those against the proposals.
+
+pub mod arguments;
+pub mod attributes;
+pub mod body;
+pub mod calls;
+pub mod endpoint;
+pub mod envelopes;
+pub mod family;
+pub mod fields;
+pub mod jobs;
+pub mod keys;
+pub mod lists;
+pub mod naming;
+pub mod objects;
+pub mod operations;
+pub mod paging;
+pub mod parameters;
+pub mod rule;
+pub mod security;
+pub mod updates;
+pub mod views;
+pub mod vocabulary;

@@ -1,0 +1,94 @@
+//! What follows from a family's operations, whoever chose them.
+
+use super::item::{self, Item};
+use super::routes::Routes;
+use crate::infer::envelopes;
+use crate::infer::family::{Family, Op, Role, required_count};
+use crate::infer::rule::{Inference, Proposal, Rule, rule};
+use crate::openapi::normalise::Method;
+use crate::spec::Creation;
+
+const CREATION: &[Rule<fn(&Family) -> Option<Creation>>] = &[
+    rule!(
+        written_at_own_path,
+        "the create would overwrite, so it reads first"
+    ),
+    rule!(exists_already, "there is one, and it already exists"),
+    rule!(made_by_server, "the server refuses or allows duplicates"),
+];
+
+type Tests = for<'d> fn(&Inference<'d>, &Family<'d>) -> bool;
+
+const SEARCH: &[Rule<Tests>] = &[rule!(
+    list_without_key,
+    "the read gives a list, and takes less than the other operations do"
+)];
+
+pub fn creation(inference: &Inference, family: &Family) -> Option<Proposal<Creation>> {
+    inference.first(CREATION, |rule| rule(family))
+}
+
+pub fn search<'d>(inference: &Inference<'d>, family: &Family<'d>) -> Option<Proposal<bool>> {
+    inference.first(SEARCH, |rule| rule(inference, family).then_some(true))
+}
+
+/// The update or delete for a create and a read that the rules did not pair.
+pub fn missing<'d>(
+    routes: &Routes<'_, 'd>,
+    create: Op<'d>,
+    read: Op<'d>,
+    role: Role,
+) -> Option<Proposal<Op<'d>>> {
+    let items = format!("{}/{{}}", read.route.key());
+    // Beside a list's GET, a DELETE or a PUT is about the whole collection.
+    let at = match read.route.own_parameter().is_none() && routes.is_list(read) {
+        true => routes.paths().find(|other| other.route.key() == items)?,
+        false => read,
+    };
+    let rules = match role {
+        Role::Update => item::UPDATE,
+        Role::Delete => item::DELETE,
+        Role::Create | Role::Read => return None,
+    };
+    let found = Item::new(routes, at, Some(create)).find(rules)?;
+    // Above a path with no id lies another object, and not this one's collection.
+    let is_own = found.value.route.key().starts_with(&at.route.key());
+    (is_own || at.route.own_parameter().is_some()).then_some(found)
+}
+
+/// `PUT /pets/{name}`, or `POST /pets/{name}` where the item is read or deleted.
+fn written_at_own_path(family: &Family) -> Option<Creation> {
+    let create = family.create?;
+    create.route.own_parameter()?;
+    let mut items = [family.read.filter(|_| !family.search), family.delete].into_iter();
+    let is_own = items.any(|item| item.is_some_and(|item| item.route.key() == create.route.key()));
+    (create.method == Method::Put || create.method == Method::Post && is_own)
+        .then_some(Creation::Upsert)
+}
+
+/// A singleton, whose create is its update.
+fn exists_already(family: &Family) -> Option<Creation> {
+    let create = family.create?;
+    let is_write =
+        matches!(create.method, Method::Put | Method::Patch) || family.creation == Creation::Adopt;
+    let is_keyless = |operation: Op| operation.route.own_parameter().is_none();
+    (is_write && is_keyless(create) && is_keyless(family.item()?)).then_some(Creation::Adopt)
+}
+
+/// Any other create.
+fn made_by_server(family: &Family) -> Option<Creation> {
+    family.create.map(|_| Creation::New)
+}
+
+/// `GET /pets` as the read, beside `DELETE /pets/{id}`.
+fn list_without_key<'d>(inference: &Inference<'d>, family: &Family<'d>) -> bool {
+    family
+        .read
+        .is_some_and(|read| takes_less(read, family) && envelopes::list(inference, read).is_some())
+}
+
+/// Whether the delete or the update needs more to find the object than the read is given.
+pub fn takes_less(read: Op, family: &Family) -> bool {
+    let mut others = [family.delete, family.update].into_iter().flatten();
+    others.any(|other| required_count(other) > required_count(read))
+}

@@ -1,0 +1,47 @@
+//! Goes through the paths, and gives each operation to at most one family.
+
+use super::found::Found;
+use super::routes::Routes;
+use super::{item, keyless, unworkable};
+use crate::infer::family::{Family, Op};
+use crate::infer::rule::{Ground, Inference};
+use crate::openapi::normalise::Method;
+
+#[derive(Default)]
+pub struct Discovery<'d> {
+    pub found: Vec<Found<'d>>,
+    /// The families that could not work, each with the rule that says so.
+    pub unworkable: Vec<(Family<'d>, &'static Ground)>,
+}
+
+pub fn discover<'d>(inference: &Inference<'d>, operations: &[Op<'d>]) -> Discovery<'d> {
+    let mut routes = Routes::new(inference, operations);
+    // Paths that can delete choose their create first; then those that can at least update.
+    let mut order: Vec<_> = routes.paths().collect();
+    order.sort_by_cached_key(|at| {
+        let lacks = |method| routes.on(&at.route.key(), method).is_none();
+        (
+            at.route.own_parameter().is_none(),
+            routes.on(&at.route.parent_key(), Method::Post).is_none(),
+            lacks(Method::Delete),
+            lacks(Method::Get),
+        )
+    });
+    let mut discovery = Discovery::default();
+    for at in order {
+        let found = match at.route.own_parameter() {
+            Some(_) => item::family(&routes, at),
+            None => keyless::family(&routes, at),
+        };
+        let Some(found) = found else { continue };
+        let family = found.family();
+        match unworkable::fault(inference, &family) {
+            Some(ground) => discovery.unworkable.push((family, ground)),
+            None => {
+                routes.claim(family.operations());
+                discovery.found.push(found);
+            }
+        }
+    }
+    discovery
+}

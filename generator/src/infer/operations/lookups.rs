@@ -1,0 +1,25 @@
+//! Which operations can be data sources.
+
+use crate::infer::family::Op;
+use crate::infer::rule::{Inference, Proposal, Rule, rule};
+use crate::openapi::normalise::Method;
+
+const READ: &[Rule<fn(Op) -> bool>] = &[rule!(get_of_json, "it is a GET that returns JSON")];
+
+pub fn read<'d>(inference: &Inference<'d>, operation: Op<'d>) -> Option<Proposal<Op<'d>>> {
+    inference.first(READ, |rule| rule(operation).then_some(operation))
+}
+
+/// Why a GET is no data source.
+pub fn fault(operation: Op) -> Option<String> {
+    (operation.method == Method::Get).then(|| match &operation.response {
+        Some(content) => format!("it returns {}, not JSON", content.media),
+        None => "it documents no response body".into(),
+    })
+}
+
+/// `GET /pets`, but not a download.
+fn get_of_json(operation: Op) -> bool {
+    let response = operation.response.as_ref();
+    operation.method == Method::Get && response.is_some_and(|own| own.encoding.is_some())
+}

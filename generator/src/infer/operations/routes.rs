@@ -1,0 +1,104 @@
+//! The operations by path, and which of them a family has claimed.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+
+use crate::base::names::{singular, snake};
+use crate::base::words::Words;
+use crate::infer::envelopes;
+use crate::infer::family::Op;
+use crate::infer::rule::Inference;
+use crate::openapi::normalise::Method;
+
+pub struct Routes<'a, 'd> {
+    pub inference: &'a Inference<'d>,
+    by_key: IndexMap<String, Vec<Op<'d>>>,
+    by_noun: HashMap<String, Vec<Op<'d>>>,
+    claimed: HashSet<Op<'d>>,
+}
+
+/// The singular of the last word in an operation's path.
+pub fn noun(operation: Op) -> String {
+    singular(&snake(operation.route.last_literal()))
+}
+
+impl<'a, 'd> Routes<'a, 'd> {
+    pub fn new(inference: &'a Inference<'d>, operations: &[Op<'d>]) -> Self {
+        let mut by_key = IndexMap::<_, Vec<_>>::new();
+        let mut by_noun = HashMap::<_, Vec<_>>::new();
+        for &operation in operations {
+            let key = operation.route.key();
+            by_key.entry(key).or_default().push(operation);
+            by_noun.entry(noun(operation)).or_default().push(operation);
+        }
+        Self {
+            inference,
+            by_key,
+            by_noun,
+            claimed: HashSet::new(),
+        }
+    }
+
+    /// One operation for each path.
+    pub fn paths(&self) -> impl Iterator<Item = Op<'d>> {
+        self.by_key.values().map(|here| here[0])
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Op<'d>> {
+        self.by_key.values().flatten().copied()
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.by_key.contains_key(key)
+    }
+
+    pub fn on(&self, key: &str, method: Method) -> Option<Op<'d>> {
+        let here = self.by_key.get(key)?.iter().copied();
+        here.filter(|operation| operation.method == method)
+            .min_by_key(|operation| operation.deprecated)
+    }
+
+    /// The operations whose paths go on from `key`.
+    pub fn below(&self, key: &str) -> impl Iterator<Item = Op<'d>> {
+        let is_below = move |other: &str| {
+            let rest = other.strip_prefix(key);
+            rest.is_some_and(|rest| rest.starts_with('/'))
+        };
+        self.by_key
+            .iter()
+            .filter(move |(other, _)| is_below(other))
+            .flat_map(|(_, here)| here.iter().copied())
+    }
+
+    /// A POST on a path that goes on from `key` with one of these verbs.
+    pub fn verb(&self, key: &str, verbs: &Words) -> Option<Op<'d>> {
+        verbs
+            .iter()
+            .find_map(|verb| self.on(&format!("{key}/{verb}"), Method::Post))
+    }
+
+    /// The free operations on paths that end in the same noun.
+    pub fn namesakes(&self, at: Op<'d>, method: Method) -> impl Iterator<Item = Op<'d>> {
+        let others = self.by_noun.get(&noun(at)).into_iter().flatten().copied();
+        others.filter(move |other| other.method == method && self.is_free(other))
+    }
+
+    pub fn is_free(&self, operation: Op<'d>) -> bool {
+        !self.claimed.contains(operation)
+    }
+
+    pub fn claim(&mut self, operations: impl Iterator<Item = Op<'d>>) {
+        self.claimed.extend(operations);
+    }
+
+    pub fn is_list(&self, operation: Op<'d>) -> bool {
+        envelopes::list(self.inference, operation).is_some()
+    }
+
+    /// The definition that an operation's response is, if it is one.
+    pub fn returned(&self, operation: Op<'d>) -> Option<usize> {
+        let body = envelopes::object(self.inference, operation)?.value;
+        Some(body.schema.identity).filter(|identity| *identity != 0)
+    }
+}

@@ -1,0 +1,62 @@
+//! Families that look like resources and could not work as such.
+
+use crate::infer::body::Body;
+use crate::infer::family::Family;
+use crate::infer::rule::{Ground, Inference, Rule, rule};
+use crate::openapi::normalise::{Api, Form};
+
+type Tests = for<'d> fn(&Api<'d>, &Family<'d>) -> bool;
+
+const UNWORKABLE: &[Rule<Tests>] = &[
+    rule!(
+        create_is_not_json,
+        "the create takes another media type, and providers send only JSON and forms"
+    ),
+    rule!(
+        nothing_reads_it,
+        "neither an item's GET nor a list shows the object, so drift could not be seen"
+    ),
+    rule!(read_is_not_json, "the read does not return JSON"),
+    rule!(
+        nothing_to_manage,
+        "it takes no body and reads as text, so it has no properties to manage"
+    ),
+    rule!(
+        record_or_action,
+        "what it creates can be neither changed nor deleted, so it is a record or an action"
+    ),
+];
+
+pub fn fault<'d>(inference: &Inference<'d>, family: &Family<'d>) -> Option<&'static Ground> {
+    let found = inference.first(UNWORKABLE, |rule| rule(inference.api, family).then_some(()));
+    Some(found?.ground)
+}
+
+/// An upload, or XML.
+fn create_is_not_json<'d>(_: &Api<'d>, family: &Family<'d>) -> bool {
+    let body = family.create.and_then(|create| create.request.as_ref());
+    body.is_some_and(|body| body.encoding.is_none())
+}
+
+/// `POST /pets` and `DELETE /pets/{id}`, with no GET.
+fn nothing_reads_it<'d>(_: &Api<'d>, family: &Family<'d>) -> bool {
+    family.read.is_none()
+}
+
+/// A download.
+fn read_is_not_json<'d>(_: &Api<'d>, family: &Family<'d>) -> bool {
+    let body = family.read.and_then(|read| read.response.as_ref());
+    body.is_some_and(|body| body.encoding.is_none())
+}
+
+/// A bodiless POST whose GET gives a string.
+fn nothing_to_manage<'d>(api: &Api<'d>, family: &Family<'d>) -> bool {
+    let read = family.read.and_then(|read| Body::response(api, read));
+    family.create.is_some_and(|create| create.request.is_none())
+        && read.is_some_and(|read| matches!(read.schema.form, Form::String))
+}
+
+/// `POST /payments` and `GET /payments/{id}`, and no more.
+fn record_or_action<'d>(_: &Api<'d>, family: &Family<'d>) -> bool {
+    family.update.is_none() && family.delete.is_none()
+}

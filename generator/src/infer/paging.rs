@@ -1,0 +1,171 @@
+//! How a list is paged, told from the names of its parameters and of its response's properties.
+
+use super::body::Body;
+use super::family::Op;
+use super::rule::{Inference, Proposal, Rule, rule};
+use super::vocabulary::{
+    AFTER, AFTER_ITEM, BEFORE_ITEM, CURSOR, HREF, LINK, NEXT, NEXT_CURSOR, NEXT_URL, OFFSET,
+    PAGE_NUMBER, PAGE_SIZE, START,
+};
+use crate::base::words::{Words, is_same_name};
+use crate::openapi::normalise::{Api, Form, Parameter};
+use crate::spec::{Names, Paging, Place};
+
+const PAGING: &[Rule<fn(&Listing) -> Option<Paging>>] = &[
+    rule!(next_url, "the response holds the next page's URL"),
+    rule!(
+        next_cursor,
+        "the response holds a cursor, and a parameter takes it"
+    ),
+    rule!(page_number, "a parameter numbers the pages"),
+    rule!(item_offset, "a parameter counts the items to pass over"),
+    rule!(after_last_item, "a parameter takes the last item's id"),
+    rule!(
+        bare_next,
+        "the response has a `next` that no parameter takes"
+    ),
+    rule!(
+        link_header,
+        "nothing names a page, so only Link headers are followed"
+    ),
+];
+
+pub fn paging<'d>(inference: &Inference<'d>, operation: Op<'d>) -> Option<Proposal<Paging>> {
+    let mut listing = Listing {
+        api: inference.api,
+        operation,
+        texts: Vec::new(),
+    };
+    if let Some(body) = Body::response(inference.api, operation) {
+        listing.collect_texts(&body);
+    }
+    inference.first(PAGING, |rule| rule(&listing))
+}
+
+/// Whether the engine, which reads every page, should have this parameter to itself.
+pub fn is_paging_parameter(name: &str) -> bool {
+    [
+        PAGE_SIZE,
+        PAGE_NUMBER,
+        OFFSET,
+        CURSOR,
+        AFTER_ITEM,
+        BEFORE_ITEM,
+    ]
+    .iter()
+    .any(|words| words.is(name))
+}
+
+/// `{next_url}`, `{links: {next}}`, or a `next` of format `uri`.
+fn next_url(listing: &Listing) -> Option<Paging> {
+    let Text { way, is_url } = listing.text(&NEXT_URL)?;
+    let is_link = way.iter().any(|name| LINK.occurs_in(name));
+    let is_bare = way.last().is_some_and(|name| NEXT.is(name));
+    (*is_url || is_link || !is_bare).then(|| Paging::NextUrl(way.clone()))
+}
+
+/// `?cursor=` and `{next_cursor}`. A `page` that is no number takes a cursor too.
+fn next_cursor(listing: &Listing) -> Option<Paging> {
+    let parameter = listing
+        .query(|parameter| CURSOR.is(parameter.name))
+        .or_else(|| listing.after())
+        .or_else(|| listing.query(|page| PAGE_NUMBER.is(page.name) && !listing.is_number(page)))?;
+    let next = listing.text(&NEXT_CURSOR)?.way.clone();
+    Some(Paging::Cursor { parameter, next })
+}
+
+/// `?page=2`.
+fn page_number(listing: &Listing) -> Option<Paging> {
+    let parameter = listing.query(|parameter| PAGE_NUMBER.is(parameter.name))?;
+    Some(Paging::Page { parameter })
+}
+
+/// `?offset=50`, or a number called `start` or `from`.
+fn item_offset(listing: &Listing) -> Option<Paging> {
+    let parameter = listing
+        .query(|own| (OFFSET.is(own.name) || START.is(own.name)) && listing.is_number(own))
+        .or_else(|| listing.query(|parameter| OFFSET.is(parameter.name)))?;
+    Some(Paging::Offset { parameter })
+}
+
+/// `?starting_after=ID`, where no Link header would say better.
+fn after_last_item(listing: &Listing) -> Option<Paging> {
+    let headers = &listing.operation.response_headers;
+    let parameter = listing.after()?;
+    (!headers.iter().any(|name| name == "link")).then(|| Paging::After {
+        parameter,
+        property: "id".into(),
+    })
+}
+
+/// `{next}`, which can then only be a URL.
+fn bare_next(listing: &Listing) -> Option<Paging> {
+    Some(Paging::NextUrl(listing.text(&NEXT)?.way.clone()))
+}
+
+/// Any other list.
+fn link_header(_: &Listing) -> Option<Paging> {
+    Some(Paging::LinkHeader)
+}
+
+struct Listing<'d> {
+    api: &'d Api<'d>,
+    operation: Op<'d>,
+    texts: Vec<Text>,
+}
+
+/// A string in the response, outside the items.
+struct Text {
+    way: Names,
+    is_url: bool,
+}
+
+impl<'d> Listing<'d> {
+    fn query(&self, fits: impl Fn(&Parameter<'d>) -> bool) -> Option<String> {
+        let mut parameters = self.operation.parameters.iter();
+        let found = parameters.find(|parameter| parameter.place == Place::Query && fits(parameter));
+        Some(found?.name.to_owned())
+    }
+
+    fn after(&self) -> Option<String> {
+        self.query(|own| (AFTER.is(own.name) || AFTER_ITEM.is(own.name)) && !self.is_date(own))
+    }
+
+    fn is_number(&self, parameter: &Parameter<'d>) -> bool {
+        let schema = self.api.schema(&parameter.schema);
+        matches!(schema.form, Form::Integer | Form::Number)
+    }
+
+    fn is_date(&self, parameter: &Parameter<'d>) -> bool {
+        let schema = self.api.schema(&parameter.schema);
+        matches!(schema.format.as_deref(), Some("date" | "date-time"))
+    }
+
+    /// The text with the first of these names. In `{next: {href}}`, that is `next`.
+    fn text(&self, words: &Words) -> Option<&Text> {
+        words.iter().find_map(|wanted| {
+            self.texts.iter().find(|text| {
+                let name = text.way.iter().rfind(|name| !HREF.is(name));
+                name.is_some_and(|name| is_same_name(name, wanted))
+            })
+        })
+    }
+
+    fn collect_texts(&mut self, body: &Body<'d>) {
+        let api = self.api;
+        let properties = api.all_properties(&body.schema);
+        for child in properties
+            .keys()
+            .filter_map(|name| body.property(api, name))
+        {
+            match child.schema.form {
+                Form::String | Form::Any => self.texts.push(Text {
+                    way: child.way(),
+                    is_url: matches!(child.schema.format.as_deref(), Some("uri" | "url")),
+                }),
+                Form::Object(_) if child.envelope.len() < 3 => self.collect_texts(&child),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! What can fill a parameter, and what a parameter says by itself.
+
+use crate::base::names::{self, singular, snake};
+use crate::infer::arguments::Argument;
+use crate::infer::family::Op;
+use crate::infer::vocabulary::{BARE_KEY, OFFSET, OWN_HEADER, PAGE, PAGE_SIZE, VERSION};
+use crate::openapi::normalise::{Api, Form, Parameter};
+use crate::spec::{Place, Source, plain_text};
+
+#[derive(Clone)]
+pub enum Fill {
+    /// A field that is there, or something that the engine supplies.
+    From(Source),
+    Argument(Argument),
+    /// An argument for a parent that the item's path lacks.
+    OtherParent(Argument),
+    /// An output of this name, which names a parent that the server chooses.
+    ChosenParent(String),
+    /// It is left out.
+    Nothing,
+}
+
+/// A parent's parameter as an attribute's name. `{id}` after `/teams` is `team_id`.
+pub fn name_of(operation: Op, parameter: &Parameter) -> String {
+    let (route, name) = (&operation.route, names::attribute(parameter.name));
+    let position = route.position(parameter.name);
+    let before = position.and_then(|position| route.0.get(position.checked_sub(1)?)?.literal());
+    let is_last = route.own_parameter() == Some(parameter.name);
+    match before.filter(|_| !is_last && BARE_KEY.is(&name)) {
+        Some(word) => names::attribute(&format!("{}_{name}", singular(&snake(word)))),
+        None => name,
+    }
+}
+
+pub fn in_path<'d>(operation: Op<'d>) -> impl DoubleEndedIterator<Item = &'d Parameter<'d>> {
+    let parameters = operation.parameters.iter();
+    parameters.filter(|parameter| parameter.place == Place::Path)
+}
+
+/// The value of a required parameter that leaves no choice.
+pub fn only_choice<'d>(api: &Api<'d>, parameter: &Parameter<'d>) -> Option<Fill> {
+    let schema = api.schema(&parameter.schema);
+    let [only] = &schema.choices[..] else {
+        return None;
+    };
+    parameter.required.then(|| constant(plain_text(only)))
+}
+
+/// The same, or the default of a required header or version.
+pub fn evident_value<'d>(api: &Api<'d>, parameter: &Parameter<'d>) -> Option<Fill> {
+    only_choice(api, parameter).or_else(|| {
+        let default = api.schema(&parameter.schema).default?;
+        let is_technical = parameter.place == Place::Header || VERSION.occurs_in(parameter.name);
+        (parameter.required && is_technical).then(|| constant(plain_text(default)))
+    })
+}
+
+/// The first page's value for a paging parameter that may not be left out.
+pub fn first_page<'d>(api: &Api<'d>, parameter: &Parameter<'d>) -> Fill {
+    let schema = api.schema(&parameter.schema);
+    if !parameter.required || matches!(schema.form, Form::String) {
+        return Fill::Nothing;
+    }
+    let (bound, usual) = match parameter.name {
+        name if PAGE_SIZE.is(name) => (&schema.maximum, "100"),
+        name if PAGE.occurs_in(name) && !OFFSET.is(name) => (&schema.minimum, "1"),
+        _ => (&None, "0"),
+    };
+    let bound = bound.as_ref().map(|(limit, _)| limit.clone());
+    constant(
+        bound
+            .or(schema.default.map(plain_text))
+            .unwrap_or(usual.into()),
+    )
+}
+
+/// Whether the engine or a security scheme supplies this parameter.
+pub fn is_supplied(api: &Api, parameter: &Parameter) -> bool {
+    let schemes = api.document.tree["components"]["securitySchemes"].as_object();
+    let carriers = schemes.into_iter().flatten();
+    let mut carriers = carriers.filter_map(|(_, scheme)| scheme["name"].as_str());
+    parameter.place == Place::Header && OWN_HEADER.is(parameter.name)
+        || carriers.any(|name| name.eq_ignore_ascii_case(parameter.name))
+}
+
+fn constant(text: String) -> Fill {
+    Fill::From(Source::Constant(text))
+}

@@ -1,0 +1,6 @@
+//! Where each parameter of an operation gets its value.
+
+pub mod fill;
+pub mod lookups;
+pub mod others;
+pub mod paths;

@@ -1,0 +1,160 @@
+//! The query, header and cookie parameters of a resource's operations.
+
+use super::fill::{self, Fill};
+use crate::base::names;
+use crate::infer::arguments::Argument;
+use crate::infer::attributes::mode;
+use crate::infer::family::{Family, Op};
+use crate::infer::fields::field::Field;
+use crate::infer::paging::is_paging_parameter;
+use crate::infer::rule::{Inference, Proposal, Rule, rule};
+use crate::infer::vocabulary::{CONDITION, IDEMPOTENCY_KEY, IF_MATCH, PRESENTATION, UPDATE_MASK};
+use crate::openapi::normalise::{Method, Parameter};
+use crate::spec::{Mode, Place, Source};
+
+pub struct Other<'a, 'd> {
+    pub inference: &'a Inference<'d>,
+    pub family: &'a Family<'d>,
+    pub fields: &'a [Field<'d>],
+    pub operation: Op<'d>,
+    pub parameter: &'d Parameter<'d>,
+    /// The key, if it fills the item's parameter of the same name.
+    pub key: Option<&'a Source>,
+}
+
+const OTHER: &[Rule<fn(&Other) -> Option<Fill>>] = &[
+    rule!(
+        conditional_write,
+        "it takes the ETag of the read just before"
+    ),
+    rule!(
+        idempotency_key,
+        "it takes a random key that makes the request safe to repeat"
+    ),
+    rule!(update_mask, "it lists the properties that change"),
+    rule!(key_again, "it is the key, as in the item's operation"),
+    rule!(paging_of_search, "it pages the list that is searched"),
+    rule!(
+        fixed_value,
+        "it has one value, or a default that need not vary"
+    ),
+    rule!(output_to_quote, "it quotes an output back to the server"),
+    rule!(required_parameter, keyword "required", "the operation needs it"),
+    rule!(scope, "both the create and the item's operation take it"),
+    rule!(
+        query_for_body,
+        "the write has no body, so its query holds the properties"
+    ),
+];
+
+pub fn fill(other: &Other) -> Option<Proposal<Fill>> {
+    other.inference.first(OTHER, |rule| rule(other))
+}
+
+impl<'d> Other<'_, 'd> {
+    fn is(&self, role: Option<Op<'d>>) -> bool {
+        role == Some(self.operation)
+    }
+
+    fn is_also_in(&self, role: Option<Op<'d>>) -> bool {
+        let mut parameters = role.into_iter().flat_map(|own| &own.parameters);
+        parameters.any(|other| other.name == self.parameter.name)
+    }
+
+    fn name(&self) -> String {
+        let name = self.parameter.name;
+        names::attribute(name.trim_start_matches("X-").trim_start_matches("x-"))
+    }
+
+    fn is_plain_query(&self) -> bool {
+        self.parameter.place == Place::Query && !PRESENTATION.is(self.parameter.name)
+    }
+
+    fn is_scope(&self) -> bool {
+        let (create, item) = (self.family.create, self.family.item());
+        self.is_also_in(create) && self.is_also_in(item) && create != item
+    }
+
+    fn stands_for_body(&self) -> bool {
+        let is_write = self.is(self.family.create) || self.is(self.family.update);
+        is_write && self.operation.request.is_none()
+    }
+
+    fn argument(&self) -> Fill {
+        let (family, is_required) = (self.family, self.parameter.required);
+        Fill::Argument(Argument {
+            name: self.name(),
+            is_required: is_required && (self.is(family.create) || !self.stands_for_body()),
+            addresses: match self.is_also_in(family.item()) {
+                true => self.is_scope() || is_required,
+                false => self.is(family.create) && !self.is_also_in(family.update),
+            },
+        })
+    }
+}
+
+/// `If-Match` on an update or a delete. Any other condition is left out.
+fn conditional_write(other: &Other) -> Option<Fill> {
+    let is_later_write = other.operation.method != Method::Get && !other.is(other.family.create);
+    match other.parameter.name {
+        name if IF_MATCH.is(name) && is_later_write => Some(Fill::From(Source::EntityTag)),
+        name => CONDITION.is(name).then_some(Fill::Nothing),
+    }
+}
+
+/// `Idempotency-Key`.
+fn idempotency_key(other: &Other) -> Option<Fill> {
+    let is_named = IDEMPOTENCY_KEY.is(other.parameter.name);
+    is_named.then_some(Fill::From(Source::IdempotencyKey))
+}
+
+/// `PATCH /pets/{id}?updateMask=`.
+fn update_mask(other: &Other) -> Option<Fill> {
+    let is_mask = UPDATE_MASK.is(other.parameter.name) && other.is(other.family.update);
+    is_mask.then_some(Fill::From(Source::UpdateMask))
+}
+
+/// `DELETE /pets?name=`, beside `GET /pets?name=`.
+fn key_again(other: &Other) -> Option<Fill> {
+    let key = other.key.filter(|_| !other.is(other.family.create))?;
+    Some(Fill::From(key.clone()))
+}
+
+/// `GET /pets?limit=`, as the read.
+fn paging_of_search(other: &Other) -> Option<Fill> {
+    let is_search = other.family.search && other.is(other.family.read);
+    (is_search && is_paging_parameter(other.parameter.name))
+        .then(|| fill::first_page(other.inference.api, other.parameter))
+}
+
+/// A required `api-version` with a default.
+fn fixed_value(other: &Other) -> Option<Fill> {
+    fill::evident_value(other.inference.api, other.parameter)
+}
+
+/// `DELETE /pets/{id}?version=`, where responses show `version`.
+fn output_to_quote(other: &Other) -> Option<Fill> {
+    let is_late = !other.is_also_in(other.family.create) && !other.is_also_in(other.family.read);
+    if !other.parameter.required || !is_late {
+        return None;
+    }
+    let name = other.name();
+    let held = other.fields.iter().find(|field| field.name == name)?;
+    let is_output = mode::of(other.inference, held) == Mode::Computed && held.r#type.can_be_key();
+    is_output.then(|| Fill::From(Source::Attribute(vec![name])))
+}
+
+/// `X-Tenant`, with `required: true`.
+fn required_parameter(other: &Other) -> Option<Fill> {
+    other.parameter.required.then(|| other.argument())
+}
+
+/// `POST /pets?project=` and `GET /pets/{id}?project=`.
+fn scope(other: &Other) -> Option<Fill> {
+    (other.is_plain_query() && other.is_scope()).then(|| other.argument())
+}
+
+/// `POST /pets?name=&colour=`.
+fn query_for_body(other: &Other) -> Option<Fill> {
+    (other.is_plain_query() && other.stands_for_body()).then(|| other.argument())
+}

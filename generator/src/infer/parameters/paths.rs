@@ -1,0 +1,129 @@
+//! The parameters in the paths of a resource's operations.
+
+use super::fill::{self, Fill, in_path, name_of};
+use crate::infer::arguments::Argument;
+use crate::infer::attributes::mode;
+use crate::infer::family::{Family, Op};
+use crate::infer::fields::field::Field;
+use crate::infer::rule::{Inference, Proposal, Rule, rule};
+use crate::openapi::normalise::{Method, Parameter};
+use crate::spec::{Mode, Place, Source};
+
+/// A parameter of the item's path that names something around the object.
+pub struct Parent<'a, 'd> {
+    pub inference: &'a Inference<'d>,
+    pub family: &'a Family<'d>,
+    pub fields: &'a [Field<'d>],
+    pub item: Op<'d>,
+    pub parameter: &'d Parameter<'d>,
+}
+
+const PARENT: &[Rule<fn(&Parent) -> Option<Fill>>] = &[
+    rule!(parent_with_one_choice, keyword "enum", "it can have only one value"),
+    rule!(
+        parent_chosen_by_server,
+        "the create's path has no place for it, and responses show it"
+    ),
+    rule!(parent_argument, "it names a parent"),
+];
+
+/// A parameter in another operation's path.
+pub struct Elsewhere<'a, 'd> {
+    pub operation: Op<'d>,
+    pub parameter: &'d Parameter<'d>,
+    /// What fills its counterpart in the item's path.
+    pub counterpart: Option<&'a Source>,
+}
+
+const ELSEWHERE: &[Rule<fn(&Elsewhere) -> Option<Fill>>] = &[
+    rule!(as_in_item_path, "the item's path has it too"),
+    rule!(other_parent, "it names a parent that the item's path lacks"),
+];
+
+pub fn parent(parent: &Parent) -> Option<Proposal<Fill>> {
+    parent.inference.first(PARENT, |rule| rule(parent))
+}
+
+pub fn elsewhere(inference: &Inference, elsewhere: &Elsewhere) -> Option<Proposal<Fill>> {
+    inference.first(ELSEWHERE, |rule| rule(elsewhere))
+}
+
+/// The parameter that tells the object from its siblings: the path's last, or one in the query.
+pub fn own_parameter<'d>(family: &Family<'d>, item: Op<'d>) -> Option<&'d Parameter<'d>> {
+    let in_create = family.create.map_or(0, |own| own.route.parameter_count());
+    let post = family.create.filter(|own| own.method == Method::Post);
+    let goes_further = item.route.parameter_count() > in_create;
+    let is_keyed = goes_further && (item.method == Method::Post || post.is_some());
+    if item.route.own_parameter().is_some() || is_keyed {
+        return in_path(item).next_back();
+    }
+    let create = post?;
+    let is_new = |own: &&Parameter| create.parameters.iter().all(|other| other.name != own.name);
+    let parameters = item.parameters.iter();
+    parameters
+        .filter(|own| own.required && own.place == Place::Query)
+        .rfind(is_new)
+}
+
+/// Each parameter in an operation's path, with its counterpart in the item's path: the one in the
+/// same place, or of the same name, or else one that is left over.
+pub fn counterparts<'d>(
+    operation: Op<'d>,
+    item: Op<'d>,
+) -> Vec<(&'d Parameter<'d>, Option<&'d Parameter<'d>>)> {
+    let mut spare: Vec<_> = in_path(item).collect();
+    let (mut pairs, mut unmatched) = (Vec::new(), Vec::new());
+    for parameter in in_path(operation) {
+        let same_place = |other: &&Parameter| {
+            operation.route.position(parameter.name).is_some_and(|at| {
+                item.route.position(other.name) == Some(at)
+                    && operation.route.key_of(at) == item.route.key_of(at)
+            })
+        };
+        let same_name = |other: &&Parameter| name_of(item, other) == name_of(operation, parameter);
+        let by_place = spare.iter().position(same_place);
+        match by_place.or_else(|| spare.iter().position(same_name)) {
+            Some(index) => pairs.push((parameter, Some(spare.remove(index)))),
+            None => unmatched.push(parameter),
+        }
+    }
+    // A create never takes the item's own parameter by elimination; other operations end in it.
+    let is_item = operation.route.own_parameter().is_some();
+    spare.retain(|other| is_item || item.route.own_parameter() != Some(other.name));
+    pairs.extend(unmatched.into_iter().rev().map(|own| (own, spare.pop())));
+    pairs
+}
+
+/// `/{version}/pets/{id}`, with `enum: [v2]`.
+fn parent_with_one_choice(parent: &Parent) -> Option<Fill> {
+    fill::only_choice(parent.inference.api, parent.parameter)
+}
+
+/// `POST /pets` answers `{shop_id}`, and the item is `/shops/{shop_id}/pets/{id}`.
+fn parent_chosen_by_server(parent: &Parent) -> Option<Fill> {
+    let create = parent.family.create?;
+    if create.route.parameter_count() + 1 >= parent.item.route.parameter_count() {
+        return None;
+    }
+    let name = name_of(parent.item, parent.parameter);
+    let held = parent.fields.iter().find(|field| field.name == name)?;
+    let is_output = mode::of(parent.inference, held) == Mode::Computed;
+    (is_output && held.r#type.can_be_key()).then_some(Fill::ChosenParent(name))
+}
+
+/// `{shop}` in `/shops/{shop}/pets/{id}`.
+fn parent_argument(parent: &Parent) -> Option<Fill> {
+    let name = name_of(parent.item, parent.parameter);
+    Some(Fill::Argument(Argument::addressing(name)))
+}
+
+/// `{id}` in `PUT /pets/{id}`, beside `GET /pets/{pet_id}`.
+fn as_in_item_path(elsewhere: &Elsewhere) -> Option<Fill> {
+    Some(Fill::From(elsewhere.counterpart?.clone()))
+}
+
+/// `{shop}` in `POST /shops/{shop}/pets`, beside `GET /pets/{id}`.
+fn other_parent(elsewhere: &Elsewhere) -> Option<Fill> {
+    let name = name_of(elsewhere.operation, elsewhere.parameter);
+    Some(Fill::OtherParent(Argument::addressing(name)))
+}

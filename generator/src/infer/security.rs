@@ -1,0 +1,128 @@
+//! What each of the document's security schemes asks of a provider.
+
+use openapiv3::{APIKeyLocation, SecurityScheme};
+use serde_json::Value as Json;
+
+use super::rule::{Inference, Proposal, Rule, rule};
+use super::vocabulary::{BEARER, KEY_PREFIX};
+use crate::spec::{Place, Scheme};
+
+/// One entry of `securitySchemes`.
+pub struct Declared<'a, 'd> {
+    pub name: &'d str,
+    pub scheme: &'a SecurityScheme,
+    pub node: &'d Json,
+}
+
+/// These take several requests, and no single header can stand for them.
+const HANDSHAKES: [&str; 3] = ["digest", "negotiate", "ntlm"];
+
+const SCHEME: &[Rule<fn(&Declared) -> Option<Scheme>>] = &[
+    rule!(http_scheme, keyword "scheme", "it is HTTP authentication"),
+    rule!(
+        key_after_stated_word,
+        "its name or description says what goes before the key"
+    ),
+    rule!(api_key, keyword "in", "it is an API key"),
+    rule!(oauth2, keyword "flows", "it is OAuth2"),
+];
+
+const UNDECLARED: &[Rule<fn() -> Scheme>] = &[rule!(
+    assumed_bearer,
+    "the document declares no scheme, and most APIs take a bearer token"
+)];
+
+/// None for a scheme that is not built in. An API key's setting is `api_key`, however many there are.
+pub fn scheme(inference: &Inference, declared: &Declared) -> Option<Proposal<Scheme>> {
+    inference.first(SCHEME, |rule| rule(declared))
+}
+
+pub fn undeclared(inference: &Inference) -> Option<Proposal<Scheme>> {
+    inference.first(UNDECLARED, |rule| Some(rule()))
+}
+
+pub fn in_header(setting: &str, name: &str, prefix: &str) -> Scheme {
+    Scheme::Key {
+        setting: setting.into(),
+        place: Place::Header,
+        name: name.into(),
+        prefix: prefix.into(),
+    }
+}
+
+/// `{type: http, scheme: bearer}`.
+fn http_scheme(declared: &Declared) -> Option<Scheme> {
+    let SecurityScheme::HTTP { scheme, .. } = declared.scheme else {
+        return None;
+    };
+    match &*scheme.to_lowercase() {
+        "basic" => Some(Scheme::Basic),
+        "bearer" => Some(assumed_bearer()),
+        other if HANDSHAKES.contains(&other) => None,
+        _ => Some(in_header("token", "Authorization", &format!("{scheme} "))),
+    }
+}
+
+/// A key in `Authorization`, described as "Token <key>". A document can state that only in prose.
+fn key_after_stated_word(declared: &Declared) -> Option<Scheme> {
+    const QUOTES: [(&str, &str); 7] = [
+        ("\"", "\""),
+        ("`", "`"),
+        ("'", "'"),
+        ("\"", " "),
+        ("`", " "),
+        ("", " <"),
+        ("", " {"),
+    ];
+    let Scheme::Key { place, name, .. } = api_key(declared)? else {
+        return None;
+    };
+    let description = declared.node["description"].as_str().unwrap_or_default();
+    let is_quoted = |word: &&str| {
+        let mut quotes = QUOTES.iter();
+        quotes.any(|(open, close)| description.contains(&format!("{open}{word}{close}")))
+    };
+    let by_name = BEARER.occurs_in(declared.name).then_some("Bearer");
+    let word = KEY_PREFIX.iter().find(is_quoted).or(by_name)?;
+    name.eq_ignore_ascii_case("authorization")
+        .then(|| Scheme::Key {
+            setting: "api_key".into(),
+            place,
+            name,
+            prefix: format!("{word} "),
+        })
+}
+
+/// `{type: apiKey, in: header, name: X-Key}`.
+fn api_key(declared: &Declared) -> Option<Scheme> {
+    let SecurityScheme::APIKey { location, name, .. } = declared.scheme else {
+        return None;
+    };
+    Some(Scheme::Key {
+        setting: "api_key".into(),
+        place: match location {
+            APIKeyLocation::Header => Place::Header,
+            APIKeyLocation::Query => Place::Query,
+            APIKeyLocation::Cookie => Place::Cookie,
+        },
+        name: name.clone(),
+        prefix: String::new(),
+    })
+}
+
+/// `{type: oauth2}` or `{type: openIdConnect}`.
+fn oauth2(declared: &Declared) -> Option<Scheme> {
+    let is_oauth = matches!(
+        declared.scheme,
+        SecurityScheme::OAuth2 { .. } | SecurityScheme::OpenIDConnect { .. }
+    );
+    let token_url = declared.node["flows"]["clientCredentials"]["tokenUrl"].as_str();
+    is_oauth.then(|| Scheme::Oauth2 {
+        token_url: token_url.map(str::to_owned),
+    })
+}
+
+/// A document with no `securitySchemes`.
+fn assumed_bearer() -> Scheme {
+    in_header("token", "Authorization", "Bearer ")
+}

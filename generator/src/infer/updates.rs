@@ -1,0 +1,64 @@
+//! How an update is encoded, and how much of the object it sends.
+
+use super::body::Body;
+use super::family::Op;
+use super::rule::{Inference, Proposal, Rule, rule};
+use crate::openapi::normalise::Method;
+use crate::spec::{Encoding, UpdateStyle};
+
+pub struct Update<'a, 'd> {
+    pub operation: Op<'d>,
+    pub body: Option<&'a Body<'d>>,
+    pub encoding: Option<Encoding>,
+    /// A parameter lists the properties that change.
+    pub has_mask: bool,
+}
+
+const ENCODING: &[Rule<fn(Op) -> Option<Encoding>>] =
+    &[rule!(media_type, keyword "content", "the request's media type says so")];
+
+const STYLE: &[Rule<fn(&Update) -> Option<UpdateStyle>>] = &[
+    rule!(lists_its_changes, "it takes a list of changes"),
+    rule!(put_replaces, "a PUT replaces the whole object"),
+    rule!(
+        post_of_whole_object,
+        "a POST of JSON with required properties is taken to replace the object"
+    ),
+    rule!(merges, "it is taken to leave alone what it is not sent"),
+];
+
+pub fn encoding(inference: &Inference, update: Op) -> Option<Proposal<Encoding>> {
+    inference.first(ENCODING, |rule| rule(update))
+}
+
+pub fn style(inference: &Inference, update: &Update) -> Option<Proposal<UpdateStyle>> {
+    inference.first(STYLE, |rule| rule(update))
+}
+
+/// `application/merge-patch+json`, a form, and so on.
+fn media_type(update: Op) -> Option<Encoding> {
+    update.request.as_ref()?.encoding
+}
+
+/// `PATCH /pets/{id}?updateMask=name`, or JSON Patch.
+fn lists_its_changes(update: &Update) -> Option<UpdateStyle> {
+    (update.has_mask || update.encoding == Some(Encoding::JsonPatch))
+        .then_some(UpdateStyle::Changed)
+}
+
+/// `PUT /pets/{id}`.
+fn put_replaces(update: &Update) -> Option<UpdateStyle> {
+    (update.operation.method == Method::Put).then_some(UpdateStyle::Full)
+}
+
+/// `POST /pets/{id}`, which requires `name`.
+fn post_of_whole_object(update: &Update) -> Option<UpdateStyle> {
+    let is_json_post =
+        update.operation.method == Method::Post && update.encoding == Some(Encoding::Json);
+    (is_json_post && update.body?.required().next().is_some()).then_some(UpdateStyle::Full)
+}
+
+/// `PATCH /pets/{id}`, or a form.
+fn merges(_: &Update) -> Option<UpdateStyle> {
+    Some(UpdateStyle::Configured)
+}

@@ -1,0 +1,237 @@
+//! Finds a resource's object inside each of its request and response bodies.
+
+use std::collections::HashSet;
+
+use super::body::Body;
+use super::envelopes::{self, unwrapped_by_name, unwrapped_to_match};
+use super::family::Op;
+use super::jobs::is_job;
+use super::rule::{Inference, Proposal, Rule, rule};
+use crate::openapi::normalise::{Api, Form, Method};
+use crate::spec::Encoding;
+
+/// The object in each body, once its envelope is decided.
+#[derive(Default)]
+pub struct Views<'d> {
+    pub create: Option<Body<'d>>,
+    pub update: Option<Body<'d>>,
+    /// For a search, one element of the list.
+    pub read: Option<Body<'d>>,
+}
+
+/// A body, and the squashed names that the object is known to have.
+struct Wrapped<'a, 'd> {
+    api: &'a Api<'d>,
+    operation: Op<'d>,
+    body: Body<'d>,
+    known: &'a HashSet<String>,
+    noun: &'a str,
+}
+
+type Unwraps = for<'d> fn(&Wrapped<'_, 'd>) -> Option<Body<'d>>;
+
+const REQUEST: &[Rule<Unwraps>] = &[
+    rule!(
+        sole_part_is_read,
+        "the body's only part has the properties that the read returns"
+    ),
+    rule!(
+        named_part_is_read,
+        "a part that is named as an envelope has properties that the read returns"
+    ),
+    rule!(whole_request, "the body is the object itself"),
+];
+
+const WRITTEN: &[Rule<Unwraps>] = &[
+    rule!(
+        like_the_object,
+        "this part of the response has the object's properties"
+    ),
+    rule!(just_an_id, "this part of the response has an id"),
+];
+
+type Reads = for<'d> fn(&Api<'d>, &Reading<'_, 'd>) -> Option<Body<'d>>;
+
+/// A read's response, whole and as its names alone would unwrap it, and the request beside it.
+struct Reading<'a, 'd> {
+    whole: Body<'d>,
+    by_name: &'a Body<'d>,
+    request: &'a Body<'d>,
+    noun: &'a str,
+}
+
+const READ: &[Rule<Reads>] = &[rule!(
+    part_like_request,
+    "this part of the response has the request's properties"
+)];
+
+const UNDOCUMENTED: &[Rule<fn(Op) -> bool>] = &[rule!(
+    wrapped_like_read,
+    "its response is not documented, so it is taken to be wrapped as the read's is"
+)];
+
+type Patches = for<'d> fn(Op<'d>, &Body<'d>) -> bool;
+
+const PATCH: &[Rule<Patches>] = &[rule!(
+    patch_without_properties,
+    "a patch that names no properties can change whatever a create can set"
+)];
+
+/// The object in a read's response.
+pub fn read<'d>(
+    inference: &Inference<'d>,
+    operation: Op<'d>,
+    request: Option<&Body<'d>>,
+    noun: &str,
+) -> Option<Proposal<Body<'d>>> {
+    let by_name = envelopes::object(inference, operation)?;
+    let Some(request) = request.filter(|request| request.is_object()) else {
+        return Some(by_name);
+    };
+    let reading = Reading {
+        whole: Body::response(inference.api, operation)?,
+        by_name: &by_name.value,
+        request,
+        noun,
+    };
+    let matched = inference.first(READ, |rule| rule(inference.api, &reading));
+    Some(matched.unwrap_or(by_name))
+}
+
+/// The object in a write's request.
+pub fn request<'d>(
+    inference: &Inference<'d>,
+    operation: Op<'d>,
+    read: Option<&Body<'d>>,
+    noun: &str,
+) -> Option<Proposal<Body<'d>>> {
+    let api = inference.api;
+    let wrapped = Wrapped {
+        api,
+        operation,
+        body: Body::request(api, operation)?,
+        known: &read.map(|read| read.names(api)).unwrap_or_default(),
+        noun,
+    };
+    inference.first(REQUEST, |rule| rule(&wrapped))
+}
+
+/// For an update that is a patch document, a body with the properties that it can change.
+pub fn patched<'d>(
+    inference: &Inference<'d>,
+    update: Op<'d>,
+    others: [&Option<Body<'d>>; 2],
+) -> Option<Proposal<Body<'d>>> {
+    let body = Body::request(inference.api, update)?;
+    let found = inference.first(PATCH, |rule| rule(update, &body).then_some(()))?;
+    let typed = others.into_iter().flatten().find(|other| other.is_object());
+    Some(found.with(Body {
+        schema: typed.unwrap_or(&body).schema.clone(),
+        envelope: Vec::new(),
+    }))
+}
+
+/// The read's view, for a write whose response says nothing.
+pub fn like_read<'d>(
+    inference: &Inference<'d>,
+    write: Op<'d>,
+    read: &Body<'d>,
+) -> Option<Proposal<Body<'d>>> {
+    inference.first(UNDOCUMENTED, |rule| rule(write).then(|| read.clone()))
+}
+
+impl<'d> Views<'d> {
+    /// The object in a write's response; `None` if the response is something else, or undocumented.
+    pub fn written(&self, inference: &Inference<'d>, write: Op<'d>) -> Option<Proposal<Body<'d>>> {
+        let api = inference.api;
+        let views = [&self.read, &self.create].into_iter().flatten();
+        let wrapped = Wrapped {
+            api,
+            operation: write,
+            body: Body::response(api, write)?,
+            known: &views.flat_map(|view| view.names(api)).collect(),
+            noun: write.route.last_literal(),
+        };
+        let found = inference.first(WRITTEN, |rule| rule(&wrapped))?;
+        let body = &found.value;
+        let identity = self.read.as_ref().map(|read| read.schema.identity);
+        let is_same = identity == Some(body.schema.identity);
+        let is_alike =
+            2 * body.overlap(api, wrapped.known) >= body.names(api).len() || body.has_id(api);
+        (is_same || is_alike && !is_job(api, write, body)).then_some(found)
+    }
+}
+
+/// `{pet: {name}}` or `[{name}]`, where the read gives `{id, name}`.
+fn sole_part_is_read<'d>(wrapped: &Wrapped<'_, 'd>) -> Option<Body<'d>> {
+    let Wrapped {
+        api, body, known, ..
+    } = wrapped;
+    let is_wrapper = body.is_array() || body.names(api).len() == 1;
+    if !is_wrapper || body.overlap(api, known) > 0 {
+        return None;
+    }
+    unwrapped_to_match(api, body, known)
+        .filter(|inner| 2 * inner.overlap(api, known) > inner.names(api).len())
+}
+
+/// `{data: {name, password}, meta: {}}`, where the read gives `{id, name}`.
+fn named_part_is_read<'d>(wrapped: &Wrapped<'_, 'd>) -> Option<Body<'d>> {
+    let Wrapped {
+        api, body, known, ..
+    } = wrapped;
+    if body.overlap(api, known) > 0 {
+        return None;
+    }
+    let inner = unwrapped_by_name(api, body.clone(), wrapped.noun);
+    (inner.overlap(api, known) > 0).then_some(inner)
+}
+
+/// Any other request.
+fn whole_request<'d>(wrapped: &Wrapped<'_, 'd>) -> Option<Body<'d>> {
+    Some(wrapped.body.clone())
+}
+
+/// `{pet: {id, name}, action: {...}}`.
+fn like_the_object<'d>(wrapped: &Wrapped<'_, 'd>) -> Option<Body<'d>> {
+    unwrapped_to_match(wrapped.api, &wrapped.body, wrapped.known)
+}
+
+/// `{id}`, where neither the request nor the read is documented to have one.
+fn just_an_id<'d>(wrapped: &Wrapped<'_, 'd>) -> Option<Body<'d>> {
+    let inner = unwrapped_by_name(wrapped.api, wrapped.body.clone(), wrapped.noun);
+    (inner.has_id(wrapped.api) && !is_job(wrapped.api, wrapped.operation, &inner)).then_some(inner)
+}
+
+/// `{thing: {name}, stats: {...}}`, where the request is `{name}`.
+fn part_like_request<'d>(api: &Api<'d>, reading: &Reading<'_, 'd>) -> Option<Body<'d>> {
+    let Reading {
+        whole,
+        by_name,
+        request,
+        noun,
+    } = reading;
+    let inner = unwrapped_by_name(api, (*request).clone(), noun);
+    // Both may be wrapped alike, and then their envelopes are all that they have in common.
+    let is_wrapped_alike =
+        !by_name.envelope.is_empty() && by_name.overlap(api, &inner.names(api)) > 0;
+    if is_wrapped_alike || by_name.overlap(api, &request.names(api)) > 0 {
+        return None;
+    }
+    [*request, &inner]
+        .into_iter()
+        .find_map(|sent| unwrapped_to_match(api, whole, &sent.names(api)))
+        .filter(|found| found.envelope.is_empty() || !by_name.has_id(api))
+}
+
+/// A write that answers `200` with no schema.
+fn wrapped_like_read(write: Op) -> bool {
+    write.response.is_none()
+}
+
+/// JSON Patch, or a PATCH whose body is any object.
+fn patch_without_properties<'d>(update: Op<'d>, body: &Body<'d>) -> bool {
+    let encoding = update.request.as_ref().and_then(|own| own.encoding);
+    encoding == Some(Encoding::JsonPatch)
+        || update.method == Method::Patch && matches!(body.schema.form, Form::Any | Form::Map(_))
+}

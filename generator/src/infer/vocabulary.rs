@@ -1,0 +1,443 @@
+//! Every English word that a rule looks for, by meaning. Where rules take the first match, the
+//! order is that of preference.
+
+use crate::base::words::Words;
+
+// What identifies an object
+
+/// A key that the server assigns.
+pub const ID: Words = Words(&["id", "uuid", "pk", "uid", "sid", "guid"]);
+/// Further identifiers that never change, but that no URL takes.
+pub const GLOBAL_ID: Words = Words(&["arn", "urn", "node_id"]);
+/// A key that people choose.
+pub const NAME: Words = Words(&["slug", "key", "name", "username", "login", "code", "handle"]);
+/// The name of a person's account.
+pub const LOGIN: Words = Words(&["username", "login"]);
+pub const USER: Words = Words(&["user", "username"]);
+/// A key that counts objects within their parent.
+pub const NUMBER: Words = Words(&["number", "index", "num"]);
+/// A parameter's name that says nothing without its collection's.
+pub const BARE_KEY: Words = Words(&["id", "uuid", "pk", "sid", "name", "key", "slug", "number"]);
+/// What stands for an object that another refers to.
+pub const REFERENCE: Words = Words(&[
+    "id", "uuid", "value", "key", "slug", "name", "login", "username", "code",
+]);
+/// What stands for a parent in a URL, if its id does not.
+pub const PARENT_NAME: Words = Words(&["slug", "username", "login", "name", "key"]);
+/// Ordinary words that only look like an id run together with its noun, as `userid` is.
+pub const NOT_AN_ID: Words = Words(&[
+    "valid", "invalid", "paid", "grid", "hybrid", "android", "raid", "bid", "void", "solid",
+]);
+/// Objects that hold a resource's own facts, not those of something it refers to.
+pub const HOLDER: Words = Words(&[
+    "metadata",
+    "meta",
+    "sys",
+    "attributes",
+    "properties",
+    "info",
+    "identity",
+]);
+
+// What the server sets
+
+pub const CREATED: Words = Words(&["created", "inserted"]);
+pub const CREATION: Words = Words(&["creation", "create"]);
+pub const TIME: Words = Words(&["time", "timestamp", "date"]);
+pub const ASSIGNED: Words = Words(&["id", "updated_at"]);
+/// A whole sentence that says so.
+pub const OUTPUT_ONLY: Words = Words(&["read_only", "output_only"]);
+/// What shows that an update is based on the server's last answer.
+pub const REVISION: Words = Words(&["version", "etag", "revision", "fingerprint"]);
+/// A name that says only that this is the object's payload.
+pub const PAYLOAD: Words = Words(&["value", "data", "content", "contents", "text"]);
+
+// Secrets
+
+pub const SECRET: Words = Words(&[
+    "password",
+    "passwd",
+    "pwd",
+    "passphrase",
+    "passcode",
+    "secret",
+    "token",
+    "api_key",
+    "credential",
+    "psk",
+    "authorization",
+    "dsn",
+    "jwt",
+]);
+/// These end no ordinary word, so they count when run together too, as in `adminpassword`.
+pub const UNMISTAKABLE_SECRET: Words = Words(&[
+    "password",
+    "passwd",
+    "passphrase",
+    "passcode",
+    "secret",
+    "apikey",
+    "credential",
+    "authorization",
+]);
+pub const SECRET_ADDRESS: Words = Words(&["connection_string"]);
+pub const KEY: Words = Words(&["key"]);
+pub const SECRET_KIND_OF_KEY: Words = Words(&[
+    "api",
+    "private",
+    "secret",
+    "signing",
+    "encryption",
+    "access",
+    "auth",
+    "license",
+    "licence",
+    "master",
+    "shared",
+    "preshared",
+    "client",
+    "account",
+]);
+pub const TOKEN: Words = Words(&["token"]);
+pub const PUBLIC_KIND_OF_TOKEN: Words =
+    Words(&["page", "next", "continuation", "sync", "idempotency"]);
+/// The form that a value comes in, after the word for what it is.
+pub const CARRIER: Words = Words(&[
+    "value", "data", "text", "string", "hash", "header", "pem", "json", "plain", "base64",
+]);
+/// A secret if only a create's response shows it.
+pub const SHOWN_ONCE: Words = Words(&["key", "value", "code", "plaintext"]);
+pub const PASSWORD: Words = Words(&["password"]);
+/// What a sign-in gives, besides secrets.
+pub const SESSION: Words = Words(&["key", "session", "session_id"]);
+pub const REFRESH: Words = Words(&["refresh"]);
+/// What goes before a key in `Authorization`, as documents spell it.
+pub const KEY_PREFIX: Words = Words(&["Bearer", "Token", "token", "ApiKey", "Api-Key"]);
+pub const BEARER: Words = Words(&["bearer"]);
+
+// Envelopes
+
+/// What wraps a payload.
+pub const WRAPPER: Words = Words(&[
+    "data",
+    "result",
+    "results",
+    "item",
+    "items",
+    "response",
+    "payload",
+    "value",
+    "records",
+    "content",
+    "resources",
+    "embedded",
+]);
+/// What says something about the call, beside a payload.
+pub const ASIDE: Words = Words(&[
+    "meta",
+    "metadata",
+    "links",
+    "success",
+    "errors",
+    "error",
+    "messages",
+    "message",
+    "status",
+    "code",
+    "ok",
+    "request_id",
+    "pagination",
+    "included",
+    "warnings",
+    "time",
+    "usage",
+    "json_api",
+    "result_info",
+    "timestamp",
+]);
+/// What says something about a page, beside its items.
+pub const ABOUT_A_PAGE: Words = Words(&[
+    "total",
+    "total_count",
+    "count",
+    "page",
+    "per_page",
+    "page_size",
+    "next",
+    "prev",
+    "previous",
+    "cursor",
+    "limit",
+    "offset",
+    "more",
+    "link",
+    "uri",
+    "url",
+    "start",
+    "end",
+    "size",
+    "token",
+    "paging",
+    "kind",
+    "api_version",
+    "object",
+]);
+
+// Paging
+
+pub const PAGE_NUMBER: Words = Words(&[
+    "page",
+    "page_number",
+    "page_num",
+    "page_no",
+    "page_index",
+    "current_page",
+]);
+pub const OFFSET: Words = Words(&["offset", "page_offset", "skip"]);
+/// An offset, or else a filter.
+pub const START: Words = Words(&["start", "start_at", "from", "first"]);
+/// In a description, what makes a start a moment and no offset.
+pub const MOMENT: Words = Words(&[
+    "time",
+    "timestamp",
+    "date",
+    "datetime",
+    "epoch",
+    "unix",
+    "second",
+    "millisecond",
+    "period",
+    "year",
+]);
+pub const CURSOR: Words = Words(&[
+    "cursor",
+    "page_cursor",
+    "next_cursor",
+    "start_cursor",
+    "page_token",
+    "next_token",
+    "next_page_token",
+    "continue",
+    "continuation",
+    "continuation_token",
+    "marker",
+    "skip_token",
+    "start_key",
+    "next",
+]);
+/// It takes a cursor if the response has one, and otherwise the last item's id.
+pub const AFTER_ITEM: Words = Words(&["page_after", "starting_after", "after_id", "since_id"]);
+/// The same, or else a filter.
+pub const AFTER: Words = Words(&["after"]);
+pub const BEFORE_ITEM: Words = Words(&["page_before", "ending_before"]);
+pub const PAGE_SIZE: Words = Words(&[
+    "limit",
+    "per_page",
+    "page_size",
+    "page_limit",
+    "size",
+    "max_results",
+    "max_items",
+    "max",
+    "top",
+    "take",
+    "items_per_page",
+]);
+pub const PAGE: Words = Words(&["page"]);
+pub const NEXT_CURSOR: Words = Words(&[
+    "next_cursor",
+    "next_page_token",
+    "next_token",
+    "next_page_cursor",
+    "next_marker",
+    "continuation_token",
+    "continuation",
+    "continue",
+    "end_cursor",
+    "next_page",
+    "next",
+    "after",
+    "cursor",
+    "marker",
+]);
+pub const NEXT_URL: Words = Words(&[
+    "next_url",
+    "next_link",
+    "odata_next_link",
+    "next_page_url",
+    "next_page_uri",
+    "next_page_link",
+    "next_href",
+    "next",
+]);
+pub const NEXT: Words = Words(&["next"]);
+pub const LINK: Words = Words(&["link"]);
+pub const HREF: Words = Words(&["href"]);
+
+// What an operation says that it does
+
+pub const CREATES: Words = Words(&[
+    "create", "add", "upsert", "assign", "attach", "grant", "register", "new", "insert",
+]);
+pub const CHANGES: Words = Words(&["update", "edit", "modify", "change", "rename"]);
+pub const SETS: Words = Words(&["set", "configure"]);
+pub const SEARCHES: Words = Words(&["search", "query", "retrieve", "lookup"]);
+pub const QUERY: Words = Words(&["query"]);
+
+// Words in paths
+
+pub const CREATE_VERB: Words = Words(&["create", "new", "add"]);
+pub const UPDATE_VERB: Words = Words(&["update", "edit"]);
+pub const DELETE_VERB: Words = Words(&["delete", "destroy"]);
+pub const READ_VERB: Words = Words(&["search", "query", "list", "count", "lookup", "preview"]);
+/// What belongs in no name.
+pub const FILLER: Words = Words(&["create", "new", "add", "get", "api", "apis", "rest"]);
+pub const ACTIONS: Words = Words(&["action", "actions"]);
+pub const SIGN_IN: Words = Words(&["sign_in", "log_in", "log_on", "authenticate"]);
+pub const SIGN_OUT: Words = Words(&["sign_out", "log_out", "log_off", "revoke"]);
+/// Not `refresh`, which gives a new value where Terraform can only keep the old.
+pub const RENEW: Words = Words(&["renew", "extend", "keep_alive", "heartbeat"]);
+pub const CREDENTIAL: Words = Words(&[
+    "token",
+    "access_token",
+    "session",
+    "credential",
+    "lease",
+    "key",
+    "api_key",
+]);
+pub const LIFETIME: Words = Words(&[
+    "expires_in",
+    "lease_duration",
+    "ttl",
+    "expires_at",
+    "expire_time",
+    "expiration",
+    "expiry",
+    "expires",
+]);
+
+// Jobs
+
+/// The name of a schema that describes work.
+pub const JOB: Words = Words(&["job", "task", "operation"]);
+/// What a path or an id may call such work.
+pub const WORK: Words = Words(&["job", "task", "operation", "action"]);
+pub const JOB_ID: Words = Words(&["id", "uuid", "name"]);
+pub const PROGRESS: Words = Words(&["status", "state", "done"]);
+
+// Parameters
+
+/// What shapes a response or a call, and is no property of the object.
+pub const PRESENTATION: Words = Words(&[
+    "fields",
+    "expand",
+    "include",
+    "exclude",
+    "embed",
+    "select",
+    "format",
+    "pretty",
+    "view",
+    "callback",
+    "dry_run",
+    "validate_only",
+    "wait",
+    "timeout",
+    "watch",
+    "async",
+    "force",
+    "verbose",
+]);
+pub const VERSION: Words = Words(&["version", "api_version"]);
+pub const UPDATE_MASK: Words = Words(&["update_mask", "field_mask"]);
+pub const IDEMPOTENCY_KEY: Words = Words(&["idempotency_key", "x_idempotency_key"]);
+pub const IF_MATCH: Words = Words(&["if_match"]);
+pub const CONDITION: Words = Words(&["if_match", "if_none_match"]);
+/// Headers that the engine sets itself.
+pub const OWN_HEADER: Words = Words(&[
+    "accept",
+    "content_type",
+    "content_length",
+    "authorization",
+    "user_agent",
+    "host",
+]);
+
+/// Whether a name's last word is an id, alone or run together with its noun.
+pub fn ends_in_id(name: &str) -> bool {
+    let word = crate::base::words::last_word(name);
+    ID.is(word) || word.ends_with("id") && !NOT_AN_ID.is(word)
+}
+
+pub fn is_creation_time(name: &str) -> bool {
+    let has = |words: &Words| name.split('_').any(|word| words.is(word));
+    has(&CREATED) || has(&CREATION) && has(&TIME)
+}
+
+/// Whether the server sets it, even where a schema for both directions requires it.
+pub fn is_assigned(name: &str) -> bool {
+    ASSIGNED.is(name) || is_creation_time(name)
+}
+
+/// Whether a name in snake_case is that of a secret. `owner` names the object around it.
+pub fn is_secret(name: &str, owner: &str) -> bool {
+    let is_form = |word: &String| CARRIER.is(word) || word.bytes().all(|c| c.is_ascii_digit());
+    let mut words = name.rsplit('_').map(crate::base::names::singular);
+    // A secret's own payload, as in `secret.value`.
+    if words.clone().all(|word| CARRIER.is(&word)) {
+        return !owner.is_empty() && is_secret(owner, "");
+    }
+    let Some(last) = words.find(|word| !is_form(word)) else {
+        return false;
+    };
+    match words.next() {
+        Some(kind) if TOKEN.is(&last) => !PUBLIC_KIND_OF_TOKEN.is(&kind),
+        Some(kind) if KEY.is(&last) => SECRET_KIND_OF_KEY.is(&kind),
+        _ => {
+            SECRET.is(&last)
+                || UNMISTAKABLE_SECRET.iter().any(|end| last.ends_with(end))
+                || !name.ends_with(&last) && SECRET_ADDRESS.ends(name)
+        }
+    }
+}
+
+/// Whether an output of a sign-in, or of a call that issues a token, is that token.
+pub fn is_credential(name: &str) -> bool {
+    is_secret(name, "") && !PASSWORD.occurs_in(name) || SESSION.is(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_secret;
+
+    #[test]
+    fn secrets_are_told_from_names_that_only_mention_them() {
+        for name in [
+            "password",
+            "db_password",
+            "client_secret",
+            "secret_access_key",
+            "private_key_pem",
+            "api_keys",
+            "token_value",
+            "adminpassword",
+            "db_connection_string",
+        ] {
+            assert!(is_secret(name, "server"), "{name}");
+        }
+        for name in [
+            "token_url",
+            "secret_name",
+            "password_policy",
+            "public_key",
+            "next_page_token",
+            "key",
+            "value",
+            "token_id",
+        ] {
+            assert!(!is_secret(name, "server"), "{name}");
+        }
+        assert!(is_secret("value", "repo_secret"));
+    }
+}

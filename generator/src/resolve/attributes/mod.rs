@@ -1,0 +1,11 @@
+//! Makes attributes of fields, deciding each fact about each of them once.
+
+mod flags;
+pub mod legacy;
+mod naming;
+pub mod outcome;
+pub mod owner;
+mod statements;
+pub mod twins;
+mod types;
+pub mod walk;

@@ -1,0 +1,68 @@
+//! What the thing around some attributes tells about them.
+
+use indexmap::IndexMap;
+
+use super::legacy::Legacy;
+use crate::base::names;
+use crate::facts::config::AttributeConfig;
+use crate::facts::observed::Observation;
+use crate::spec::{Attribute, Names};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Resource {
+        can_update: bool,
+    },
+    DataSource,
+    /// The arguments of `terraform query`.
+    List,
+    Ephemeral,
+    Action,
+    Provider,
+}
+
+pub struct Owner<'a> {
+    pub kind: Kind,
+    pub configured: Option<&'a IndexMap<String, AttributeConfig>>,
+    pub observed: Option<&'a Observation>,
+    /// What holds for it because it holds for its resource.
+    pub inherited: Option<&'a Legacy>,
+    /// The field that is the whole response, if that is not an object.
+    pub whole: Option<&'a str>,
+    /// The fields that cannot be left out, since they say which object is meant.
+    pub addressing: Vec<Names>,
+    pub published: &'a [Attribute],
+}
+
+impl Owner<'_> {
+    pub fn of(kind: Kind) -> Self {
+        Self {
+            kind,
+            configured: None,
+            observed: None,
+            inherited: None,
+            whole: None,
+            addressing: Vec::new(),
+            published: &[],
+        }
+    }
+}
+
+impl Kind {
+    pub fn is_resource(self) -> bool {
+        matches!(self, Self::Resource { .. })
+    }
+
+    pub fn sends_body(self) -> bool {
+        matches!(self, Self::Resource { .. } | Self::Ephemeral | Self::Action)
+    }
+
+    /// The names that Terraform takes for itself at the top of its block.
+    pub fn reserved(self) -> &'static [&'static str] {
+        match self {
+            Self::Resource { .. } => &names::RESERVED_IN_RESOURCE,
+            Self::DataSource | Self::Ephemeral => names::reserved_in_data_source(),
+            Self::List | Self::Action | Self::Provider => &[],
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Finds the field that each statement about an attribute is for.
+
+use std::collections::HashMap;
+
+use super::owner::{Kind, Owner};
+use crate::base::names;
+use crate::facts::config::{AttributeConfig, matches};
+use crate::infer::fields::field::{self, Field};
+use crate::resolve::resolver::inputs::Fault;
+use crate::resolve::resolver::notes::Resolver;
+use crate::resolve::resolver::paths::{dotted, locate};
+use crate::resolve::resolver::stated::{INHERITED_SHAPE, Layer, OBSERVED_SHAPE, Voice};
+use crate::spec::Names;
+
+type Layers<'a> = Vec<Layer<'a, AttributeConfig>>;
+
+/// By path, in inferred names.
+pub struct Statements<'a>(HashMap<Names, Vec<(&'a AttributeConfig, Voice<'a>)>>);
+
+impl<'a> Statements<'a> {
+    /// Also adds the fields that the document lacks and a statement describes.
+    pub fn place(resolver: &Resolver, owner: &Owner<'a>, fields: &mut Vec<Field>) -> Self {
+        let (inputs, mut all) = (resolver.inputs, HashMap::<_, Vec<_>>::new());
+        let mut keep = |path, says, voice| all.entry(path).or_default().push((says, voice));
+        for (path, says) in owner.configured.into_iter().flatten() {
+            let steps = dotted(path);
+            // HashiCorp's paths start inside a list data source's one attribute.
+            let inside = inside(owner, &steps).filter(|_| inputs.is_hashicorp());
+            let found = find(resolver, owner.kind, fields, &steps)
+                .or_else(|remedy| {
+                    inside
+                        .and_then(|own| locate(fields, &own).ok())
+                        .ok_or(remedy)
+                })
+                .or_else(|remedy| add(fields, &steps, says).ok_or(remedy));
+            match found {
+                Ok(found) => keep(
+                    found,
+                    says,
+                    Voice::Own(resolver.steps(&["attributes", path])),
+                ),
+                Err(_) if inputs.is_hashicorp() => {}
+                Err(remedy) => resolver.reject(
+                    &["attributes", path],
+                    Fault::new(
+                        format!("`{}` has no attribute `{path}`", resolver.name),
+                        format!("{remedy} (to add one, give its `type` and `mode`)"),
+                    ),
+                ),
+            }
+        }
+        for bequest in owner.inherited.iter().flat_map(|own| &own.attributes) {
+            let is_listed = owner.whole.is_some() || owner.kind == Kind::List;
+            let at_top = Some(bequest.path.clone()).filter(|_| bequest.addresses || !is_listed);
+            for path in at_top.into_iter().chain(inside(owner, &bequest.path)) {
+                let found = locate(fields, &path).ok().or_else(|| {
+                    let may_add =
+                        is_addition(&bequest.says) && inputs.inference.allows(&INHERITED_SHAPE);
+                    may_add.then(|| add(fields, &path, &bequest.says))?
+                });
+                if let Some(found) = found {
+                    keep(
+                        found,
+                        &bequest.says,
+                        Voice::Inherited(bequest.origin.clone()),
+                    );
+                }
+            }
+        }
+        if let Some(seen) = owner.observed {
+            for (path, says) in &seen.facts.attributes {
+                let steps = dotted(path);
+                let found = locate(fields, &steps).ok().or_else(|| {
+                    let may_add = is_addition(says) && inputs.inference.allows(&OBSERVED_SHAPE);
+                    may_add.then(|| add(fields, &steps, says))?
+                });
+                if let Some(found) = found {
+                    keep(found, says, Voice::Observed(seen));
+                }
+            }
+        }
+        Self(all)
+    }
+
+    /// All that is stated about a field, by its path and by `defaults`.
+    pub fn layers<'d: 'a>(
+        &self,
+        resolver: &Resolver<'_, 'd>,
+        path: &[&str],
+        field: &Field,
+    ) -> Layers<'a> {
+        let mut layers = Vec::new();
+        if !self.0.is_empty() {
+            let path: Names = path.iter().copied().map(str::to_owned).collect();
+            let found = self.0.get(&path).into_iter().flatten().cloned();
+            layers.extend(found.map(|(says, voice)| Layer { says, voice }));
+        }
+        let defaults = &resolver.inputs.config.defaults;
+        let by_name = defaults
+            .attributes
+            .iter()
+            .filter(|(pattern, _)| matches(pattern, &field.name) || matches(pattern, &field.wire));
+        let by_format = defaults
+            .formats
+            .iter()
+            .filter(|(format, _)| field.levels().any(|sides| sides.has_format(format)));
+        let by_name = by_name.map(|entry| ("attributes", entry));
+        for (key, (entry, says)) in by_name.chain(by_format.map(|entry| ("formats", entry))) {
+            let voice = Voice::Default(vec!["defaults".into(), key.into(), entry.clone()]);
+            layers.push(Layer { says, voice });
+        }
+        layers
+    }
+}
+
+fn inside(owner: &Owner, path: &[String]) -> Option<Names> {
+    Some([&[owner.whole?.to_owned()], path].concat())
+}
+
+/// A path may also start with the prefixed name that a reserved one gets.
+fn find(
+    resolver: &Resolver,
+    kind: Kind,
+    fields: &[Field],
+    path: &[String],
+) -> Result<Names, String> {
+    locate(fields, path).or_else(|remedy| {
+        let mut reserved = kind.reserved().iter();
+        let prefixed = |word: &str| names::unreserved(word, resolver.name, kind.reserved());
+        match reserved.find(|word| path.first() == Some(&prefixed(word))) {
+            Some(word) => locate(fields, &[&[(*word).to_owned()], &path[1..]].concat()),
+            None => Err(remedy),
+        }
+    })
+}
+
+fn is_addition(says: &AttributeConfig) -> bool {
+    says.constant.is_some() || says.r#type.is_some() && says.mode.is_some()
+}
+
+/// Adds a field, if the statement gives enough to make one and its parent is an object.
+fn add(fields: &mut Vec<Field>, path: &[String], says: &AttributeConfig) -> Option<Names> {
+    let (wire, parent) = path.split_last().filter(|_| is_addition(says))?;
+    let (mut names, siblings) = match parent {
+        [] => (Vec::new(), fields),
+        _ => {
+            let names = locate(fields, parent).ok()?;
+            let parent = field::at_mut(fields, &names)?;
+            parent
+                .r#type
+                .innermost()
+                .is_object()
+                .then_some((names, &mut parent.children))?
+        }
+    };
+    let name = field::free_name(siblings, &names::attribute(wire));
+    siblings.push(Field::bare(wire, name.clone(), field::Kind::Added));
+    names.push(name);
+    Some(names)
+}

@@ -1,0 +1,442 @@
+//! Goes through a thing's fields, and makes an attribute of each that is not left out.
+
+use super::legacy::Bequest;
+use super::naming::{self, Sibling};
+use super::outcome::{Fate, Outcome};
+use super::owner::Owner;
+use super::statements::Statements;
+use super::{flags, types};
+use crate::facts::config::AttributeConfig;
+use crate::infer::attributes::case::Case;
+use crate::infer::attributes::{mode, writing};
+use crate::infer::fields::build::Object;
+use crate::infer::fields::field::{self, Field, Use};
+use crate::openapi::normalise::summary;
+use crate::resolve::resolver::decision::Decided;
+use crate::resolve::resolver::inputs::Fault;
+use crate::resolve::resolver::notes::{Resolver, Untyped};
+use crate::resolve::resolver::paths::{dotted, locate, spelled};
+use crate::resolve::resolver::stated::Stated;
+use crate::spec::{Attribute, Constant, Flag, Mode, Names, Type};
+
+pub fn resolve<'d>(resolver: &Resolver<'_, 'd>, owner: &Owner, object: &mut Object<'d>) -> Outcome {
+    let statements = Statements::place(resolver, owner, &mut object.fields);
+    let mut walk = Walk {
+        resolver,
+        owner,
+        statements: &statements,
+        root: &object.fields,
+        outcome: Outcome::default(),
+    };
+    let (attributes, withheld) = walk.siblings(&[], &object.fields, owner.published, None);
+    let rules = walk.outcome.rules_in(&[], object.rules.clone());
+    Outcome {
+        attributes,
+        rules,
+        withheld,
+        ..walk.outcome
+    }
+}
+
+struct Walk<'a, 'd> {
+    resolver: &'a Resolver<'a, 'd>,
+    owner: &'a Owner<'a>,
+    statements: &'a Statements<'a>,
+    root: &'a [Field<'d>],
+    outcome: Outcome,
+}
+
+fn owned(path: &[&str]) -> Names {
+    path.iter().copied().map(str::to_owned).collect()
+}
+
+impl<'d> Walk<'_, 'd> {
+    /// The attributes, and the properties that an update must not send back. `imposed` is the mode
+    /// that follows from one stated for an object around them.
+    fn siblings(
+        &mut self,
+        parent: &[&str],
+        fields: &[Field<'d>],
+        published: &[Attribute],
+        imposed: Option<&Decided<Mode>>,
+    ) -> (Vec<Attribute>, Names) {
+        let paths: Vec<_> = fields
+            .iter()
+            .map(|own| [parent, &[&*own.name]].concat())
+            .collect();
+        let published = naming::published(published);
+        let (mut kept, mut withheld) = (Vec::with_capacity(fields.len()), Vec::new());
+        for (field, path) in fields.iter().zip(&paths) {
+            let layers = self.statements.layers(self.resolver, path, field);
+            let stated = Stated {
+                attribute: Some((path, field)),
+                ..Stated::new(self.resolver, layers)
+            };
+            if self.leaves_out(&stated, path, field) {
+                withheld.extend(
+                    self.must_withhold(field)
+                        .then(|| field.response_wire().to_owned()),
+                );
+                stated.refuse_unheard();
+            } else {
+                kept.push(Sibling {
+                    field,
+                    stated,
+                    published: published(field),
+                });
+            }
+        }
+        let reserved = match parent {
+            [] => self.owner.kind.reserved(),
+            _ => &[],
+        };
+        let names = naming::decide(&kept, reserved);
+        let each = |(sibling, name): (&Sibling<'_, 'd>, _)| self.attribute(sibling, name, imposed);
+        (kept.iter().zip(names).map(each).collect(), withheld)
+    }
+
+    fn leaves_out(
+        &mut self,
+        stated: &Stated<AttributeConfig>,
+        path: &[&str],
+        field: &Field<'d>,
+    ) -> bool {
+        if stated.layers.is_empty() {
+            return false;
+        }
+        let (names, is_hashicorp) = (owned(path), self.resolver.inputs.is_hashicorp());
+        let around = (1..names.len()).filter_map(|depth| field::at(self.root, &names[..depth]));
+        let around: Vec<_> = around.collect();
+        let constant = stated
+            .about("constant", |config| config.constant.clone())
+            .check(|_| {
+                Fault::unless(
+                    around
+                        .iter()
+                        .all(|own| own.r#type.is_object() && !own.is_variant()),
+                    "a constant cannot be inside a list, a map or a variant",
+                    "set it in a `before_request` hook",
+                )
+            });
+        if let Some(constant) = constant.or(None) {
+            self.send_constant([around, vec![field]].concat(), constant.value.to_string());
+            self.outcome
+                .fates
+                .insert(names, Fate::Constant(constant.value));
+            // A constant is left out of the schema in any case.
+            stated.about("ignore", |config| config.ignore.then_some(true));
+            return true;
+        }
+        let addresses = self
+            .owner
+            .addressing
+            .iter()
+            .any(|own| own.starts_with(&names));
+        let is_asked = |config: &AttributeConfig| config.ignore && !(addresses && is_hashicorp);
+        let ignore = stated
+            .about("ignore", |config| is_asked(config).then_some(true))
+            .check(|_| {
+                Fault::unless(
+                    !addresses,
+                    format!(
+                        "`{}` addresses the object, so it cannot be ignored",
+                        spelled(path)
+                    ),
+                    "give it a `constant` instead",
+                )
+            });
+        let is_ignored = ignore.or(None).is_some();
+        self.outcome
+            .fates
+            .extend(is_ignored.then_some((names, Fate::Ignored)));
+        is_ignored
+    }
+
+    /// `way` has the fields from the top of the body to the constant's.
+    fn send_constant(&mut self, way: Vec<&Field<'d>>, value: String) {
+        let inference = &self.resolver.inputs.inference;
+        let is_in = |table| {
+            way.iter()
+                .all(|own| !Case::new(inference, own).denies(table))
+        };
+        let constant = Constant {
+            at: way.iter().map(|own| own.wire.clone()).collect(),
+            value,
+        };
+        self.outcome
+            .in_create
+            .extend(is_in(writing::IN_CREATE).then(|| constant.clone()));
+        self.outcome
+            .in_update
+            .extend(is_in(writing::IN_UPDATE).then_some(constant));
+    }
+
+    /// An update sends back what is no attribute, so it must know which of that it may not write.
+    fn must_withhold(&self, field: &Field<'d>) -> bool {
+        let case = Case::new(&self.resolver.inputs.inference, field);
+        self.owner.kind.is_resource()
+            && (case.mode == Mode::Computed || case.denies(writing::IN_UPDATE))
+    }
+
+    fn attribute(
+        &mut self,
+        sibling: &Sibling<'_, 'd>,
+        name: Option<Decided<String>>,
+        imposed: Option<&Decided<Mode>>,
+    ) -> Attribute {
+        let Sibling { field, stated, .. } = sibling;
+        let (inference, kind) = (&self.resolver.inputs.inference, self.owner.kind);
+        let mut attribute = Attribute::new(&field.name, self.decide_type(sibling), Mode::Optional);
+        if let Some(name) = name.filter(|name| name.value != field.name) {
+            self.bequeath(stated, &name, |says, value| says.name = Some(value));
+            let fate = Fate::Renamed(name.value.clone());
+            self.outcome.fates.insert(stated.path(), fate);
+            attribute.name = name.value;
+        }
+        let proposed = mode::propose(inference, field);
+        let case = Case {
+            inference,
+            field,
+            mode: proposed.map_or(Mode::Optional, |own| own.value),
+            thing: self.resolver.name,
+        };
+        let question = stated.about("mode", |config| config.mode);
+        let mode = question
+            .implied(imposed.cloned())
+            .or_absent(proposed, Mode::Optional);
+        attribute.mode = mode.value;
+        attribute.set(Flag::Variant, field.is_variant());
+        attribute.set(Flag::Parameter, field.has(Use::Addresses));
+        attribute.tag = field.tag().cloned();
+        (attribute.example, attribute.format) = (field.example.clone(), field.format.clone());
+        self.decide_names_in_bodies(sibling, &mut attribute);
+        let secret = flags::decide(stated, &case, kind, &mut attribute);
+        if let Some(secret) = secret {
+            self.bequeath_secret(stated, &secret, &attribute);
+        }
+        self.decide_values(sibling, &mut attribute);
+
+        if attribute.r#type.innermost().is_object() {
+            let crosses = (mode.value == Mode::Computed) != (case.mode == Mode::Computed);
+            let own = crosses.then(|| {
+                mode.map(|own| {
+                    if own == Mode::Computed {
+                        own
+                    } else {
+                        Mode::Optional
+                    }
+                })
+            });
+            self.decide_children(sibling, own.as_ref().or(imposed), &mut attribute);
+        }
+        stated.refuse_unheard();
+        attribute
+    }
+
+    fn decide_type(&mut self, Sibling { field, stated, .. }: &Sibling<'_, 'd>) -> Type {
+        let typed_by = field.typed_by;
+        let proposal = typed_by.zip(types::spelled(&field.r#type));
+        let proposal = proposal.map(|(rule, name)| rule.with(name));
+        let decided = stated.about("type", |config| config.r#type).or(proposal);
+        if let Some(decided) = decided.as_ref().filter(|own| own.overrides) {
+            let is_added = matches!(field.kind, field::Kind::Added);
+            self.bequeath(stated, decided, |says, name| {
+                (says.r#type, says.mode) = (Some(name), is_added.then_some(Mode::Computed));
+            });
+            return types::retyped(&field.r#type, decided.value);
+        }
+        if let Some(rule) = typed_by {
+            if decided.is_none() && self.resolver.inputs.is_explaining {
+                stated.remark("type", rule.with(field.r#type.in_terraform()));
+            }
+            let lead = field.levels().last().and_then(|sides| sides.lead());
+            let lead = lead.filter(|_| *field.r#type.innermost() == Type::Json);
+            let untyped = lead.and_then(|lead| {
+                Some(Untyped {
+                    node: lead.node?,
+                    wire: field.wire.clone(),
+                    cause: lead.fault.clone().unwrap_or(rule.ground.says.to_owned()),
+                })
+            });
+            self.resolver.notes.borrow_mut().untyped.extend(untyped);
+        }
+        field.r#type.clone()
+    }
+
+    /// What requests and responses call it.
+    fn decide_names_in_bodies(&mut self, sibling: &Sibling<'_, 'd>, attribute: &mut Attribute) {
+        let Sibling { field, stated, .. } = sibling;
+        let sent_as = match self.owner.kind.sends_body() {
+            true => stated.only("request_name", |config| &config.request_name),
+            false => None,
+        };
+        let proposal = field
+            .read_as
+            .as_ref()
+            .map(|own| own.with(spelled(&own.value)));
+        let question = stated.about("response_name", |config| config.response_name.clone());
+        attribute.read_as = match question.or(proposal) {
+            Some(way) if way.overrides => {
+                self.bequeath(stated, &way, |says, way| says.response_name = Some(way));
+                dotted(&way.value)
+            }
+            Some(_) => field
+                .read_as
+                .clone()
+                .map(|own| own.value)
+                .unwrap_or_default(),
+            None => Vec::from_iter(sent_as.as_ref().map(|_| field.wire.clone())),
+        };
+        let wire = sent_as.as_ref().unwrap_or(&field.wire);
+        attribute.wire = (*wire != attribute.name && !field.is_variant()).then(|| wire.clone());
+
+        let proposal = field.reference.map(|own| own.map(str::to_owned));
+        let reference = stated
+            .about("reference", |config| config.reference.clone())
+            .or(proposal);
+        attribute.reference = reference.map(|own| own.value).filter(|own| !own.is_empty());
+    }
+
+    /// Its description, default, constraints and equivalence.
+    fn decide_values(&mut self, sibling: &Sibling<'_, 'd>, attribute: &mut Attribute) {
+        let Sibling { field, stated, .. } = sibling;
+        let description = stated
+            .about("description", |config| config.description.clone())
+            .or(None);
+        if let Some(description) = &description {
+            self.bequeath(stated, description, |says, text| {
+                says.description = Some(text)
+            });
+        }
+        attribute.description = summary(
+            description
+                .as_ref()
+                .map_or(field.description, |own| &own.value),
+        );
+
+        let is_settable = attribute.mode != Mode::Computed;
+        if (is_settable || field.is_input()) && self.owner.kind.sends_body() {
+            let proposal = writing::server_default(&self.resolver.inputs.inference, field);
+            // `server_default: null` could not be told from no line at all.
+            let is_null = proposal.is_some_and(|own| own.value.is_null());
+            let question = stated.about("server_default", |config| config.server_default.as_ref());
+            let default = question.or(proposal.filter(|_| !is_null));
+            let default = default.map(|own| own.value.to_string());
+            attribute.server_default = default.or(is_null.then(|| "null".into()));
+        }
+        let is_checked = (is_settable || field.is_input())
+            && stated.only("validate", |config| &config.validate) != Some(false);
+        if is_checked && is_settable && types::keeps_constraints(&field.r#type, &attribute.r#type) {
+            attribute.validators.clone_from(&field.validators);
+        }
+        if self.owner.kind.is_resource() {
+            let is_text = matches!(
+                attribute.r#type.innermost(),
+                Type::String | Type::DateTime | Type::Json
+            );
+            let equivalence = stated
+                .about("equivalence", |config| config.equivalence)
+                .check(|_| {
+                    Fault::unless(
+                        is_text,
+                        "`equivalence` applies only to strings, and to collections of them",
+                        "`tfsmith explain NAME` shows each attribute's type",
+                    )
+                });
+            attribute.equivalence = equivalence.or(None).map(|own| own.value);
+        }
+    }
+
+    fn decide_children(
+        &mut self,
+        sibling: &Sibling<'_, 'd>,
+        imposed: Option<&Decided<Mode>>,
+        attribute: &mut Attribute,
+    ) {
+        let Sibling { field, stated, .. } = sibling;
+        let path = stated.attribute.map_or(&[][..], |(path, _)| path);
+        let lock = self.resolver.inputs.facts.lock;
+        let published = sibling
+            .published
+            .map_or(&[][..], |old| lock.attributes_of(&old.r#type));
+        let (children, withheld) = self.siblings(path, &field.children, published, imposed);
+        *attribute.r#type.innermost_mut() = Type::Object(children);
+        attribute.withheld = withheld;
+        let update = field
+            .levels()
+            .last()
+            .and_then(|sides| sides.update.as_deref());
+        attribute.undeclared = update.and_then(writing::undeclared);
+        if !self.outcome.fates.is_empty() {
+            let rules = std::mem::take(&mut attribute.validators);
+            attribute.validators = self.outcome.rules_in(&owned(path), rules);
+        }
+        if !self.owner.kind.is_resource() || attribute.r#type.is_object() {
+            return;
+        }
+        let child = |name: &String| {
+            let found = locate(&field.children, std::slice::from_ref(name));
+            found.map_err(|remedy| {
+                Fault::new(format!("its elements have no attribute `{name}`"), remedy)
+            })
+        };
+        let keys = stated
+            .about("keyed_by", |config| {
+                Some(&config.keyed_by).filter(|keys| !keys.is_empty())
+            })
+            .check(|keys| keys.iter().try_for_each(|name| child(name).map(drop)));
+        let keys = keys.or(None).into_iter().flat_map(|keys| keys.value);
+        let keys = keys.filter_map(|name| child(name).ok()).flatten();
+        attribute.keyed_by = keys
+            .filter_map(|name| self.outcome.name_in(&owned(path), &name))
+            .collect();
+    }
+
+    /// Hands a stated fact about a resource's attribute on to whatever else reads its objects.
+    fn bequeath<T: Clone>(
+        &mut self,
+        stated: &Stated<AttributeConfig>,
+        decided: &Decided<T>,
+        say: impl FnOnce(&mut AttributeConfig, T),
+    ) {
+        if self.owner.kind.is_resource() && decided.origin.is_fact() && decided.overrides {
+            let mut bequest = self.bequest(stated, decided);
+            say(&mut bequest.says, decided.value.clone());
+            self.outcome.bequests.push(bequest);
+        }
+    }
+
+    /// A secret is one wherever responses hold it, whoever found that out.
+    fn bequeath_secret(
+        &mut self,
+        stated: &Stated<AttributeConfig>,
+        secret: &Decided<bool>,
+        attribute: &Attribute,
+    ) {
+        // What the read does not return may be anything where another response has its name.
+        let is_shown = secret.origin.is_fact() || !attribute.has(Flag::Unread);
+        if !self.owner.kind.is_resource() || !is_shown {
+            return;
+        }
+        let mut bequest = self.bequest(stated, secret);
+        bequest.says.sensitive = Some(secret.value);
+        if !attribute.read_as.is_empty() {
+            let mut shown = bequest.clone();
+            shown.path.pop();
+            shown.path.extend(attribute.read_as.iter().cloned());
+            self.outcome.bequests.push(shown);
+        }
+        self.outcome.bequests.push(bequest);
+    }
+
+    fn bequest<T>(&self, stated: &Stated<AttributeConfig>, decided: &Decided<T>) -> Bequest {
+        let names = stated.path();
+        let way = (1..=names.len()).filter_map(|depth| field::at(self.root, &names[..depth]));
+        Bequest {
+            addresses: way.clone().any(|own| own.has(Use::Addresses)),
+            path: way.map(|own| own.wire.clone()).collect(),
+            says: AttributeConfig::default(),
+            origin: decided.origin.clone(),
+        }
+    }
+}

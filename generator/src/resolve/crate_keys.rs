@@ -1,0 +1,83 @@
+//! The keys of `tfsmith.yaml` that are about the crate rather than the API.
+
+use std::collections::BTreeMap;
+
+use super::sharing;
+use crate::base::names;
+use crate::base::problem::suggest;
+use crate::facts::config::ConfigFile;
+use crate::spec::Spec;
+
+/// Applies them, and draws out shared shapes.
+pub fn finish(file: &ConfigFile, spec: &mut Spec) {
+    let (config, provider) = (&file.config, &mut spec.provider);
+    let address = config.address.clone();
+    provider.address = address.unwrap_or_else(|| names::default_address(&provider.name));
+    if !is_address_of(&provider.address, &provider.name) {
+        let message = format!(
+            "`{}` is not a source address of this provider",
+            provider.address
+        );
+        file.reject(
+            &["address"],
+            message,
+            format!("write it as HOST/NAMESPACE/{}", provider.name),
+        );
+    }
+    let prefix = format!("{}_", provider.name);
+    for name in spec
+        .resources
+        .iter_mut()
+        .flat_map(|own| &mut own.moved_from)
+    {
+        if !name.starts_with(&prefix) {
+            name.insert_str(0, &prefix);
+        }
+    }
+    provider.runtime.clone_from(&config.runtime);
+    if let Some(runtime) = &config.runtime
+        && [&runtime.version, &runtime.path, &runtime.git]
+            .iter()
+            .all(|own| own.is_none())
+    {
+        let message = "this does not say where the runtime is";
+        file.reject(&["runtime"], message, "give `version`, `path` or `git`");
+    }
+    provider.workspace_member = config.workspace_member;
+    mark_hooks(file, spec);
+    sharing::draw_out_shapes(spec);
+}
+
+fn is_address_of(address: &str, name: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-.:".contains(c);
+    let parts: Vec<_> = address.split('/').collect();
+    (2..=3).contains(&parts.len())
+        && parts
+            .iter()
+            .all(|part| !part.is_empty() && part.chars().all(is_allowed))
+        && parts.last() == Some(&name)
+}
+
+fn mark_hooks(file: &ConfigFile, spec: &mut Spec) {
+    let resources = spec.resources.iter_mut();
+    let resources = resources.map(|own| (own.name.clone(), &mut own.hooks));
+    let sources = spec.data_sources.iter_mut();
+    let sources = sources.map(|own| (format!("data.{}", own.name), &mut own.hooks));
+    let mut hooked: BTreeMap<_, _> = resources.chain(sources).collect();
+    // `provider` always means the provider, so a resource of that name is `resource.provider`.
+    if let Some(namesake) = hooked.insert("provider".into(), &mut spec.provider.hooks) {
+        hooked.insert("resource.provider".into(), namesake);
+    }
+    for (index, name) in file.config.hooks.iter().enumerate() {
+        if let Some(hooks) = hooked.get_mut(name) {
+            **hooks = true;
+            continue;
+        }
+        let otherwise = "name `provider`, a resource, or a data source as `data.NAME`";
+        file.reject(
+            &["hooks", &index.to_string()],
+            format!("nothing is named `{name}`"),
+            suggest(name, hooked.keys(), otherwise),
+        );
+    }
+}

@@ -1,0 +1,5 @@
+//! The provider block, and the security schemes that its settings feed.
+
+pub mod block;
+mod security;
+mod settings;

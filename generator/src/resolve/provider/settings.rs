@@ -1,0 +1,167 @@
+//! The arguments of the provider block.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
+use crate::base::names;
+use crate::base::problem::suggest;
+use crate::facts::config::{AttributeConfig, ProviderConfig, SettingConfig};
+use crate::infer::fields::build;
+use crate::infer::fields::sides::Sides;
+use crate::infer::vocabulary::is_secret;
+use crate::openapi::load;
+use crate::openapi::normalise::{Handle, summary};
+use crate::resolve::attributes::owner::{Kind, Owner};
+use crate::resolve::attributes::walk;
+use crate::resolve::resolver::inputs::Fault;
+use crate::resolve::resolver::notes::Resolver;
+use crate::resolve::resolver::stated::Stated;
+use crate::spec::settings::{DESCRIPTIONS, setting, standard};
+use crate::spec::{Flag, Mode, Provider, Setting, Spec};
+
+pub(super) fn decide(
+    stated: &Stated<ProviderConfig>,
+    provider: &Provider,
+    spec: &mut Spec,
+) -> Vec<Setting> {
+    let resolver = stated.resolver;
+    let mut settings = standard(provider);
+    for (index, name) in stated
+        .only("defaults", |config| &config.defaults)
+        .iter()
+        .enumerate()
+    {
+        match stand_in(name, spec) {
+            Ok(setting) => settings.push(setting),
+            Err(fault) => resolver.reject(&["defaults", &index.to_string()], fault),
+        }
+    }
+    let extra = of_hashicorp(resolver);
+    settings.retain(|setting| extra.iter().all(|other| other.role != setting.role));
+    settings.extend(extra);
+    for (role, config) in &stated.only("settings", |config| &config.settings) {
+        if let Err(fault) = configure(&mut settings, role, config) {
+            resolver.reject(&["settings", role], fault);
+        }
+    }
+    let mut seen = BTreeSet::new();
+    for Setting { role, attribute } in &settings {
+        let name = &*attribute.name;
+        let is_allowed =
+            names::is_attribute_name(name) && !names::RESERVED_IN_PROVIDER.contains(&name);
+        if !is_allowed || !seen.insert(name) {
+            let message =
+                format!("`{name}` is in use, reserved by Terraform, or not in snake_case");
+            resolver.reject(
+                &["settings", role],
+                Fault::new(message, "choose another name"),
+            );
+        }
+    }
+    settings
+}
+
+/// Makes the parameters of this name optional, and gives the setting that stands in for them.
+fn stand_in(name: &str, spec: &mut Spec) -> Result<Setting, Fault> {
+    let attributes = spec
+        .attribute_lists()
+        .flat_map(|(_, attributes)| attributes);
+    let parameters =
+        attributes.filter(|own| own.has(Flag::Parameter) && own.mode == Mode::Required);
+    let (named, others): (Vec<_>, Vec<_>) = parameters.partition(|own| own.name == name);
+    if named.is_empty() {
+        let otherwise = "name a parent's parameter as its attribute is named";
+        return Err(Fault::new(
+            format!("no required parameter is named `{name}`"),
+            suggest(name, others.iter().map(|own| &own.name), otherwise),
+        ));
+    }
+    for attribute in named {
+        (attribute.mode, attribute.default_from) = (Mode::Optional, Some(name.to_owned()));
+    }
+    let mut new = setting(name);
+    new.attribute.flags.clear();
+    new.attribute.description = format!("The `{name}` of whatever does not set its own.");
+    Ok(new)
+}
+
+/// Changes the setting that has this role, or adds one for hooks.
+fn configure(settings: &mut Vec<Setting>, role: &str, config: &SettingConfig) -> Result<(), Fault> {
+    let index = match settings.iter().position(|own| own.role == role) {
+        Some(index) => index,
+        None if config.ignore || config.name.is_some() => {
+            let otherwise = "to add a setting, list it under the name it should have";
+            return Err(Fault::new(
+                format!("the provider has no setting `{role}`"),
+                suggest(role, settings.iter().map(|own| &own.role), otherwise),
+            ));
+        }
+        None => {
+            let mut new = setting(role);
+            new.attribute.set(Flag::Sensitive, is_secret(role, ""));
+            if DESCRIPTIONS.iter().all(|(known, _)| *known != role) {
+                new.attribute.description.clear();
+            }
+            let before_tls = settings.iter().position(|own| own.role == "ca_certificate");
+            let index = before_tls.unwrap_or(settings.len());
+            settings.insert(index, new);
+            index
+        }
+    };
+    let attribute = &mut settings[index].attribute;
+    if let Some(name) = &config.name {
+        attribute.name.clone_from(name);
+    }
+    if let Some(text) = &config.description {
+        attribute.description = summary(text);
+    }
+    if let Some(is_sensitive) = config.sensitive {
+        attribute.set(Flag::Sensitive, is_sensitive);
+    }
+    if config.ignore {
+        settings.remove(index);
+    }
+    Ok(())
+}
+
+/// The settings that `schema_ref` in HashiCorp's configuration adds.
+fn of_hashicorp(resolver: &Resolver) -> Vec<Setting> {
+    let inputs = resolver.inputs;
+    let config = inputs.config.hashicorp.as_ref();
+    let Some((config, reference)) =
+        config.and_then(|own| Some((own, own.provider_schema.as_ref()?)))
+    else {
+        return Vec::new();
+    };
+    let Some(node) = load::target(&inputs.api.document.tree, reference) else {
+        let message = format!("`{reference}` leads nowhere in the document");
+        resolver.reject(
+            &["schema_ref"],
+            Fault::new(message, "write it as `#/components/schemas/NAME`"),
+        );
+        return Vec::new();
+    };
+    let sides = Sides::of_response(inputs.api.schema(&Handle::of(node)));
+    let mut object = build::of_object(&inputs.inference, "", &sides);
+    let mut configured = IndexMap::<String, AttributeConfig>::new();
+    for field in &object.fields {
+        configured.entry(field.name.clone()).or_default().mode = Some(Mode::Optional);
+    }
+    for path in &config.provider_ignores {
+        configured.entry(path.clone()).or_default().ignore = true;
+    }
+    let owner = Owner {
+        configured: Some(&configured),
+        ..Owner::of(Kind::Provider)
+    };
+    let attributes = walk::resolve(resolver, &owner, &mut object).attributes;
+    let settings = attributes.into_iter().map(|mut attribute| {
+        attribute.name = names::unreserved(&attribute.name, "api", &names::RESERVED_IN_PROVIDER);
+        Setting {
+            role: attribute.name.clone(),
+            attribute,
+        }
+    });
+    settings.collect()
+}

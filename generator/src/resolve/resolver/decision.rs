@@ -1,0 +1,160 @@
+//! A decision, and where it came from.
+
+use serde_json::Value as Json;
+
+use crate::history::{Lock, Section as Entries};
+use crate::infer::rule::Ground;
+use crate::spec::Names;
+
+/// In order of rank: the first that speaks wins.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    /// By the line of `tfsmith.yaml` that these keys lead to.
+    Configured(Names),
+    /// `tfsmith.lock` shows that users depend on it.
+    Published,
+    /// On the live API, with this evidence.
+    Observed(String),
+    /// By a keyword of the document.
+    Documented(&'static Ground),
+    Guessed(&'static Ground),
+    /// No rule found anything.
+    Unfound,
+}
+
+impl Origin {
+    pub fn of(ground: &'static Ground) -> Self {
+        match ground.keyword {
+            Some(_) => Self::Documented(ground),
+            None => Self::Guessed(ground),
+        }
+    }
+
+    /// Whether a person or the live API has said so, which settles a doubt.
+    pub fn is_fact(&self) -> bool {
+        matches!(self, Self::Configured(_) | Self::Observed(_))
+    }
+}
+
+/// A value that has won.
+#[derive(Clone)]
+pub struct Decided<T> {
+    pub value: T,
+    pub origin: Origin,
+    /// The rules would have said otherwise.
+    pub overrides: bool,
+}
+
+impl<T> Decided<T> {
+    pub fn absent(value: T) -> Self {
+        Self {
+            value,
+            origin: Origin::Unfound,
+            overrides: false,
+        }
+    }
+
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Decided<U> {
+        Decided {
+            value: change(self.value),
+            origin: self.origin,
+            overrides: self.overrides,
+        }
+    }
+}
+
+/// A decision as `explain` shows it.
+#[derive(Clone, Debug)]
+pub struct Decision {
+    /// In inferred names; empty if it is about the thing itself.
+    pub attribute: Names,
+    /// Its key in `tfsmith.yaml`, then the entry's if that holds a map.
+    pub key: Names,
+    pub value: Json,
+    pub origin: Origin,
+    /// Where the document says so.
+    pub place: Option<String>,
+    /// With `false`, it follows from other lines, and has none of its own.
+    pub is_line: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Provider,
+    Resources,
+    DataSources,
+    Ephemeral,
+    Actions,
+}
+
+impl Section {
+    /// Its key in `tfsmith.yaml`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Provider => "provider",
+            Self::Resources => "resources",
+            Self::DataSources => "data_sources",
+            Self::Ephemeral => "ephemeral_resources",
+            Self::Actions => "actions",
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Provider => "provider",
+            Self::Resources => "resource",
+            Self::DataSources => "data source",
+            Self::Ephemeral => "ephemeral resource",
+            Self::Actions => "action",
+        }
+    }
+
+    pub fn published(self, lock: &Lock) -> Option<&Entries> {
+        match self {
+            Self::Provider => None,
+            Self::Resources => Some(&lock.resources),
+            Self::DataSources => Some(&lock.data_sources),
+            Self::Ephemeral => Some(&lock.ephemeral_resources),
+            Self::Actions => Some(&lock.actions),
+        }
+    }
+}
+
+/// The decisions about one resource, data source and so on.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub section: Section,
+    pub name: String,
+    pub named: Origin,
+    pub decisions: Vec<Decision>,
+}
+
+/// A guess that could destroy or hide something.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Doubt {
+    pub resource: String,
+    pub attribute: Option<String>,
+    pub kind: Risk,
+    pub doubt: String,
+    pub remedy: String,
+}
+
+/// What a doubt risks, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Risk {
+    Replacement,
+    Overwrite,
+    GuessedKey,
+    UnseenDrift,
+    UnusedDelete,
+    NoWayToClear,
+}
+
+/// A better name or shape that would break a published provider's users.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Waiting {
+    /// As `--adopt` takes it.
+    pub name: String,
+    pub gain: String,
+}

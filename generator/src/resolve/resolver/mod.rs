@@ -1,0 +1,9 @@
+//! The one place where origins are ranked, and what it keeps of each decision.
+
+pub mod decision;
+pub mod inputs;
+pub mod notes;
+pub mod paths;
+pub mod published;
+pub mod stated;
+pub mod unheard;

@@ -1,0 +1,108 @@
+//! Keys that no decision consulted, and so would have no effect.
+
+use serde::Serialize;
+
+use super::inputs::{Fault, Inputs};
+use crate::spec::Names;
+
+/// One fault for each such key in the section `says`, which `steps` lead to.
+pub fn faults(inputs: &Inputs, steps: &[String], says: &impl Serialize) -> Vec<(Names, Fault)> {
+    // HashiCorp's configuration is read as leniently as their generator reads it.
+    if inputs.is_hashicorp() {
+        return Vec::new();
+    }
+    let (section, heard) = (
+        serde_json::to_value(says).unwrap_or_default(),
+        inputs.heard.borrow(),
+    );
+    let keys = section.as_object().into_iter().flat_map(|keys| keys.keys());
+    keys.map(|key| (key, [steps, std::slice::from_ref(key)].concat()))
+        .filter(|(_, steps)| !heard.contains(steps))
+        .map(|(key, steps)| {
+            let message = format!("`{key}` would have no effect here: {}", why(key));
+            (steps, Fault::new(message, "remove this line"))
+        })
+        .collect()
+}
+
+fn why(key: &str) -> &'static str {
+    match key {
+        "creation" | "create_response_envelope" => "it is about the create, and there is none",
+        "update_style" | "update_encoding" | "update_mask" | "update_response_envelope" => {
+            "it is about the update, and there is none, or it has no body"
+        }
+        "update_request_envelope" => {
+            "there is no update whose body holds the object, apart from the create"
+        }
+        "request_envelope" => "no write has a body that holds the object",
+        "response_envelope" | "search" | "gone" | "wait" | "wait_until_gone" => {
+            "it is about the read, and there is none"
+        }
+        "paging" => "nothing here reads a list",
+        "job" => "there is no write to start one",
+        "forces_replacement" | "stable" | "in_update" | "returned" | "unordered" | "keyed_by"
+        | "equivalence" => "it is about plans and updates, which only a resource's attributes have",
+        "in_create" | "always_send" | "nullable" | "emptiable" | "null_removes_keys"
+        | "request_name" | "server_default" | "validate" => {
+            "it is about what is sent, and no body here holds this attribute"
+        }
+        "readable" | "response_name" | "reference" => "no response is read here",
+        _ => "the attribute is left out, or nothing here makes use of it",
+    }
+}
+
+/// The keys of `defaults.resources` that could hold for one resource only.
+const PARTICULAR: [&str; 13] = [
+    "create",
+    "read",
+    "update",
+    "delete",
+    "list",
+    "search",
+    "moved_from",
+    "description",
+    "version",
+    "parameters",
+    "extra_calls",
+    "rules",
+    "attributes",
+];
+
+/// The faults under `defaults`, once everything has been made.
+pub fn in_defaults(inputs: &Inputs) -> Vec<(Names, Fault)> {
+    let defaults = &inputs.config.defaults;
+    let steps = |rest: &[&str]| -> Names {
+        ["defaults"]
+            .iter()
+            .chain(rest)
+            .map(|own| (*own).into())
+            .collect()
+    };
+    let mut all = faults(inputs, &steps(&["resources"]), &defaults.resources);
+    for (key, entries) in [
+        ("attributes", &defaults.attributes),
+        ("formats", &defaults.formats),
+    ] {
+        for (entry, says) in entries {
+            all.extend(faults(inputs, &steps(&[key, entry]), says));
+        }
+    }
+    for (steps, fault) in &mut all {
+        let key = steps.last().map_or("", String::as_str);
+        fault.message =
+            format!("`{key}` would have no effect here: nothing that it could apply to was found");
+    }
+    let resources = serde_json::to_value(&defaults.resources).unwrap_or_default();
+    for key in PARTICULAR
+        .into_iter()
+        .filter(|key| resources.get(key).is_some())
+    {
+        let message = format!("`{key}` is about one resource, and cannot be a default for all");
+        all.retain(|(own, _)| *own != steps(&["resources", key]));
+        all.push((
+            steps(&["resources", key]),
+            Fault::new(message, "move it under `resources.NAME`"),
+        ));
+    }
+    all
+}

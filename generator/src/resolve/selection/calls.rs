@@ -1,0 +1,273 @@
+//! Which ephemeral resources and actions there are.
+
+use std::collections::{HashMap, HashSet};
+
+use super::names::{self, Unnamed};
+use super::resources::Resources;
+use crate::facts::config::{ActionConfig, EphemeralConfig};
+use crate::infer::calls;
+use crate::infer::family::{Family, Op};
+use crate::infer::naming::{Kind, Nameless};
+use crate::infer::operations::routes::Routes;
+use crate::infer::rule::{Hold, Proposal};
+use crate::resolve::resolver::decision::Section;
+use crate::resolve::resolver::inputs::Inputs;
+use crate::resolve::resolver::published::Name;
+
+/// An ephemeral resource or an action, whose section of `tfsmith.yaml` is a `C`.
+pub struct Call<'d, C> {
+    pub main: Op<'d>,
+    pub proposed: Proposed<'d>,
+    pub config: Option<(&'d str, &'d C)>,
+    /// It is published, and no longer inferred.
+    pub is_retired: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Proposed<'d> {
+    pub main: Option<Proposal<Op<'d>>>,
+    pub renew: Option<Proposal<Op<'d>>>,
+    pub close: Option<Proposal<Op<'d>>>,
+}
+
+pub struct ChosenCall<'d, C> {
+    pub name: Name,
+    pub call: Call<'d, C>,
+}
+
+pub struct Calls<'d> {
+    pub leases: Vec<ChosenCall<'d, EphemeralConfig>>,
+    pub actions: Vec<ChosenCall<'d, ActionConfig>>,
+}
+
+impl<'d> Proposed<'d> {
+    fn operations(&self) -> impl Iterator<Item = Op<'d>> + use<'d> {
+        let all = [self.main, self.renew, self.close].into_iter().flatten();
+        all.map(|own| own.value)
+    }
+}
+
+impl<'d, C> Call<'d, C> {
+    pub fn operations(&self) -> Vec<Op<'d>> {
+        [self.main]
+            .into_iter()
+            .chain(self.proposed.operations())
+            .collect()
+    }
+}
+
+pub fn choose<'d>(
+    inputs: &Inputs<'d>,
+    operations: &[Op<'d>],
+    resources: &Resources<'d>,
+) -> Calls<'d> {
+    let inference = &inputs.inference;
+    let families: Vec<_> = resources.chosen.iter().map(|own| own.family).collect();
+    let ([leases, actions], met) =
+        inference.holding(Hold::Nothing, || propose(inputs, operations, &families));
+    let has_past = inputs.facts.lock.version > 0 && (resources.former.is_some() || !met.is_empty());
+    let [old_leases, old_actions] = match has_past {
+        true => {
+            let families = resources.former.as_ref().unwrap_or(&families);
+            inference
+                .holding(Hold::Everything, || propose(inputs, operations, families))
+                .0
+        }
+        false => Default::default(),
+    };
+
+    let (mut by_create, mut by_item) = (HashMap::new(), HashMap::new());
+    for resource in &resources.chosen {
+        by_create.extend(resource.family.create.map(|own| (own, &resource.name)));
+        by_item.extend(
+            resource
+                .family
+                .item()
+                .map(|own| (own.route.key(), &resource.name)),
+        );
+    }
+    let acted_on = |post: Op<'d>| {
+        let item = post
+            .route
+            .0
+            .iter()
+            .rposition(|own| own.literal().is_none())?;
+        by_item.get(&post.route.key_of(item + 1)).copied()
+    };
+    let lease_kind = Choice {
+        inputs,
+        section: Section::Ephemeral,
+        key: "open",
+        kind: Kind::Lease,
+        owner: &|open| by_create.get(open).copied(),
+    };
+    let action_kind = Choice {
+        section: Section::Actions,
+        key: "invoke",
+        kind: Kind::Action,
+        owner: &acted_on,
+        ..lease_kind
+    };
+    let config = inputs.config;
+    let open = config
+        .ephemeral_resources
+        .iter()
+        .map(|(name, own)| (name, own, &own.open));
+    let invoke = config
+        .actions
+        .iter()
+        .map(|(name, own)| (name, own, &own.invoke));
+    Calls {
+        leases: lease_kind.choose(&leases, &old_leases, open.collect()),
+        actions: action_kind.choose(&actions, &old_actions, invoke.collect()),
+    }
+}
+
+/// The ephemeral resources, and the actions.
+fn propose<'d>(
+    inputs: &Inputs<'d>,
+    operations: &[Op<'d>],
+    families: &[Family<'d>],
+) -> [Vec<Proposed<'d>>; 2] {
+    let routes = Routes::new(&inputs.inference, operations);
+    let by_create = families.iter().filter_map(|own| Some((own.create?, own)));
+    let by_create: HashMap<_, _> = by_create.collect();
+    let leases = operations.iter().filter_map(|post| {
+        let lease = calls::lease(&routes, post, by_create.get(post).copied())?;
+        Some(Proposed {
+            main: Some(lease.open),
+            renew: lease.renew,
+            close: lease.close,
+        })
+    });
+    let leases: Vec<_> = leases.collect();
+    let mut used: HashSet<_> = families.iter().flat_map(Family::operations).collect();
+    used.extend(leases.iter().flat_map(Proposed::operations));
+    let free = operations.iter().filter(|post| !used.contains(*post));
+    let actions = free.filter_map(|post| {
+        Some(Proposed {
+            main: Some(calls::action(&inputs.inference, post)?),
+            ..Proposed::default()
+        })
+    });
+    let actions = actions.collect();
+    [leases, actions]
+}
+
+/// How the calls of one section are chosen and named.
+#[derive(Clone, Copy)]
+struct Choice<'a, 'd> {
+    inputs: &'a Inputs<'d>,
+    section: Section,
+    /// The key of its main operation.
+    key: &'static str,
+    kind: Kind,
+    /// The resource that the main operation belongs to.
+    owner: &'a dyn Fn(Op<'d>) -> Option<&'a Name>,
+}
+
+impl<'d> Choice<'_, 'd> {
+    fn choose<C>(
+        &self,
+        proposed: &[Proposed<'d>],
+        former: &[Proposed<'d>],
+        configs: Vec<(&'d String, &'d C, &'d Option<String>)>,
+    ) -> Vec<ChosenCall<'d, C>> {
+        let (inputs, section) = (self.inputs, self.section);
+        let call = |proposed: &Proposed<'d>, is_retired| {
+            Some(Call {
+                main: proposed.main?.value,
+                proposed: *proposed,
+                config: None,
+                is_retired,
+            })
+        };
+        let mut all: Vec<_> = proposed.iter().filter_map(|own| call(own, false)).collect();
+        let entries = section.published(inputs.facts.lock).into_iter().flatten();
+        let published = entries.filter_map(|(_, own)| inputs.operation(own.operation.as_ref()?));
+        let mut lost: HashSet<_> = published.collect();
+        all.iter().for_each(|own| _ = lost.remove(own.main));
+        let retired = former.iter().filter_map(|own| call(own, true));
+        all.extend(retired.filter(|own| lost.contains(own.main)));
+        all.retain(|own| self.can_be_named(own.main));
+
+        let inferred = self.name_all(&all);
+        for (name, config, main) in configs {
+            if !names::check(inputs, section, name) {
+                continue;
+            }
+            let index = match main {
+                None => names::position(&inferred, name),
+                Some(text) => inputs.operation(text).map(|main| place_of(&mut all, main)),
+            };
+            match (
+                index,
+                main.as_ref().map(|text| inputs.check_operation(text)),
+            ) {
+                (Some(index), _) => all[index].config = Some((name, config)),
+                (None, Some(Err(fault))) => {
+                    let steps = [section.key(), name, self.key];
+                    inputs
+                        .facts
+                        .file
+                        .reject(&steps, fault.message, fault.remedy);
+                }
+                // `none` as the main operation leaves it as it was inferred.
+                (None, Some(Ok(()))) => inputs.facts.file.reject(
+                    &[section.key(), name, self.key],
+                    format!("`{}: none` would have no effect", self.key),
+                    "to leave it out, name it under `exclude.names`",
+                ),
+                (None, None) => {
+                    let needed = format!("`{}`", self.key);
+                    names::reject_unknown(inputs, section, name, &inferred, &needed);
+                }
+            }
+        }
+        let named = self.name_all(&all).into_iter().zip(all);
+        let mut chosen: Vec<_> = named
+            .map(|(name, call)| ChosenCall { name, call })
+            .collect();
+        chosen.sort_by(|a, b| a.name.text.cmp(&b.name.text));
+        chosen
+    }
+
+    fn nameless(&self, at: Op<'d>) -> Nameless<'_, 'd> {
+        Nameless {
+            at,
+            read: None,
+            kind: self.kind,
+            owner: (self.owner)(at).map(|owner| &*owner.text),
+        }
+    }
+
+    fn can_be_named(&self, main: Op<'d>) -> bool {
+        crate::infer::naming::candidate(&self.inputs.inference, &self.nameless(main)).is_some()
+    }
+
+    fn name_all<C>(&self, all: &[Call<'d, C>]) -> Vec<Name> {
+        let unnamed = all.iter().map(|call| Unnamed {
+            operation: Some(call.main),
+            nameless: Some(self.nameless(call.main)),
+            configured: call.config.map(|(name, _)| name),
+            is_adopted: (self.owner)(call.main).is_some_and(|owner| owner.is_adopted),
+        });
+        names::name_all(self.inputs, self.section, &unnamed.collect::<Vec<_>>())
+    }
+}
+
+/// The position of a call with this main operation and no section yet, which is added if need be.
+fn place_of<'d, C>(all: &mut Vec<Call<'d, C>>, main: Op<'d>) -> usize {
+    let free = all
+        .iter()
+        .position(|own| own.config.is_none() && own.main == main);
+    free.unwrap_or_else(|| {
+        all.push(Call {
+            main,
+            proposed: Proposed::default(),
+            config: None,
+            is_retired: false,
+        });
+        all.len() - 1
+    })
+}

@@ -1,0 +1,89 @@
+//! `include` and `exclude`.
+
+use super::left_out::LeftOut;
+use crate::base::problem::suggest;
+use crate::facts::config::{Filter, matches};
+use crate::infer::family::Op;
+use crate::resolve::resolver::inputs::Inputs;
+use crate::resolve::resolver::published::Name;
+
+const FILTERED: &str = "`include` or `exclude` in the configuration leaves it out";
+
+/// The operations that the filters on tags and paths let through.
+pub fn operations<'d>(inputs: &Inputs<'d>, left_out: &mut LeftOut<'d>) -> Vec<Op<'d>> {
+    let (all, config) = (&inputs.api.operations, inputs.config);
+    let tags: Vec<_> = all
+        .iter()
+        .flat_map(|own| own.tags.iter().copied())
+        .collect();
+    let paths: Vec<_> = all.iter().map(|own| own.path).collect();
+    for (key, filter) in [("include", &config.include), ("exclude", &config.exclude)] {
+        check_patterns(inputs, [key, "tags"], &filter.tags, &tags, matches);
+        check_patterns(inputs, [key, "paths"], &filter.paths, &paths, covers);
+    }
+    // What is included by name cannot be known until everything has a name.
+    let is_narrowed = config.include.names.is_empty()
+        && !(config.include.tags.is_empty() && config.include.paths.is_empty());
+    let (chosen, others): (Vec<_>, Vec<_>) = all.iter().partition(|operation| {
+        !selects(&config.exclude, operation)
+            && (!is_narrowed || selects(&config.include, operation))
+    });
+    left_out.add(others, FILTERED);
+    chosen
+}
+
+/// Refuses the patterns that match none of these names.
+pub fn check_names<'a>(inputs: &Inputs, names: impl Iterator<Item = &'a Name>) {
+    let known: Vec<_> = names.map(|name| &*name.text).collect();
+    let config = inputs.config;
+    for (key, filter) in [("include", &config.include), ("exclude", &config.exclude)] {
+        check_patterns(inputs, [key, "names"], &filter.names, &known, matches);
+    }
+}
+
+/// Whether the filters on names let a thing through. `is_listed` says that it has a section of its own.
+pub fn keeps<'d>(
+    inputs: &Inputs<'d>,
+    (name, is_listed): (&Name, bool),
+    operations: Vec<Op<'d>>,
+    left_out: &mut LeftOut<'d>,
+) -> bool {
+    let (include, exclude) = (&inputs.config.include, &inputs.config.exclude);
+    let named = |filter: &Filter| filter.names.iter().any(|own| matches(own, &name.text));
+    // HashiCorp's configuration lists all that it wants.
+    let is_open = include.names.is_empty() && !inputs.is_hashicorp();
+    let is_selected = operations.iter().any(|own| selects(include, own));
+    let is_kept = (is_listed || is_open || named(include) || is_selected) && !named(exclude);
+    if !is_kept {
+        left_out.add(operations, FILTERED);
+    }
+    is_kept
+}
+
+/// A path pattern also covers the paths below it, so that an item goes with its collection.
+fn covers(pattern: &str, path: &str) -> bool {
+    matches(pattern, path) || matches(&format!("{}/*", pattern.trim_end_matches('/')), path)
+}
+
+fn selects(filter: &Filter, operation: Op) -> bool {
+    let has_tag = |pattern: &String| operation.tags.iter().any(|tag| matches(pattern, tag));
+    filter.paths.iter().any(|own| covers(own, operation.path)) || filter.tags.iter().any(has_tag)
+}
+
+fn check_patterns(
+    inputs: &Inputs,
+    [key, kind]: [&str; 2],
+    patterns: &[String],
+    known: &[&str],
+    fits: fn(&str, &str) -> bool,
+) {
+    for (index, pattern) in patterns.iter().enumerate() {
+        if !known.iter().any(|text| fits(pattern, text)) {
+            inputs.facts.file.reject(
+                &[key, kind, &index.to_string()],
+                format!("`{pattern}` matches none of the {kind}"),
+                suggest(pattern, known, "`tfsmith explain` lists what there is"),
+            );
+        }
+    }
+}

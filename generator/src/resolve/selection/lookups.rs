@@ -1,0 +1,157 @@
+//! Which data sources there are.
+
+use std::collections::HashMap;
+
+use super::left_out::LeftOut;
+use super::names::{self, Unnamed};
+use super::resources::ChosenResource;
+use crate::facts::config::DataSourceConfig;
+use crate::infer::envelopes;
+use crate::infer::family::Op;
+use crate::infer::naming::{Kind, Nameless};
+use crate::infer::operations::lookups;
+use crate::infer::rule::Proposal;
+use crate::resolve::resolver::decision::Section;
+use crate::resolve::resolver::inputs::Inputs;
+use crate::resolve::resolver::published::Name;
+
+#[derive(Clone)]
+pub struct Lookup<'d> {
+    pub read: Op<'d>,
+    pub proposal: Option<Proposal<Op<'d>>>,
+    /// Its section of `tfsmith.yaml`.
+    pub config: Option<(&'d str, &'d DataSourceConfig)>,
+    /// The resource whose objects it reads.
+    pub owner: Option<Name>,
+    /// Its path is that resource's item or collection.
+    has_owners_name: bool,
+    is_list: bool,
+}
+
+pub struct ChosenLookup<'d> {
+    pub name: Name,
+    pub lookup: Lookup<'d>,
+}
+
+pub fn choose<'d>(
+    inputs: &Inputs<'d>,
+    operations: &[Op<'d>],
+    resources: &[ChosenResource<'d>],
+    left_out: &mut LeftOut<'d>,
+) -> Vec<ChosenLookup<'d>> {
+    let owners = owners(resources);
+    let lookup = |read: Op<'d>, proposal| {
+        let is_list = envelopes::list(&inputs.inference, read).is_some();
+        let namesake = owners.get(&(read.route.key(), is_list)).copied();
+        let searcher = || {
+            Some(
+                &resources
+                    .iter()
+                    .find(|own| own.family.read == Some(read))?
+                    .name,
+            )
+        };
+        Lookup {
+            read,
+            proposal,
+            config: None,
+            owner: namesake.or_else(searcher).cloned(),
+            has_owners_name: namesake.is_some(),
+            is_list,
+        }
+    };
+    let mut all = Vec::new();
+    for &operation in operations {
+        match lookups::read(&inputs.inference, operation) {
+            Some(proposal) => all.push(lookup(operation, Some(proposal))),
+            None => lookups::fault(operation)
+                .iter()
+                .for_each(|why| left_out.add([operation], why)),
+        }
+    }
+    let section = Section::DataSources;
+    let inferred = match inputs.config.data_sources.is_empty() {
+        true => Vec::new(),
+        false => name_all(inputs, &all),
+    };
+    for (name, config) in &inputs.config.data_sources {
+        if !names::check(inputs, section, name) {
+            continue;
+        }
+        let index = match &config.read {
+            None => names::position(&inferred, name),
+            Some(text) => inputs.operation(text).map(|read| {
+                let free = all
+                    .iter()
+                    .position(|own| own.config.is_none() && own.read == read);
+                free.unwrap_or_else(|| {
+                    all.push(lookup(read, None));
+                    all.len() - 1
+                })
+            }),
+        };
+        match (
+            index,
+            config
+                .read
+                .as_ref()
+                .map(|text| inputs.check_operation(text)),
+        ) {
+            (Some(index), _) => all[index].config = Some((name, config)),
+            (None, Some(Err(fault))) => {
+                let steps = [section.key(), name, "read"];
+                inputs
+                    .facts
+                    .file
+                    .reject(&steps, fault.message, fault.remedy);
+            }
+            (None, _) => names::reject_unknown(inputs, section, name, &inferred, "`read`"),
+        }
+    }
+    let named = name_all(inputs, &all).into_iter().zip(all);
+    let mut chosen: Vec<_> = named
+        .map(|(name, lookup)| ChosenLookup { name, lookup })
+        .collect();
+    chosen.sort_by(|a, b| a.name.text.cmp(&b.name.text));
+    chosen
+}
+
+/// Each resource's name, by the route of its read or its list, and whether that is the list.
+fn owners<'a>(resources: &'a [ChosenResource]) -> HashMap<(String, bool), &'a Name> {
+    let mut owners = HashMap::new();
+    for ChosenResource { name, family, .. } in resources {
+        if let Some(read) = family.read.filter(|_| !family.search) {
+            owners.insert((read.route.key(), false), name);
+        }
+        if let Some(item) = family
+            .item()
+            .filter(|own| own.route.own_parameter().is_some())
+        {
+            owners.insert((item.route.parent_key(), true), name);
+        }
+    }
+    owners
+}
+
+fn name_all<'d>(inputs: &Inputs<'d>, all: &[Lookup<'d>]) -> Vec<Name> {
+    let unnamed = all.iter().map(|lookup| Unnamed {
+        operation: Some(lookup.read),
+        nameless: Some(Nameless {
+            at: lookup.read,
+            read: Some(lookup.read),
+            kind: match lookup.read.route.own_parameter() {
+                _ if lookup.is_list => Kind::List,
+                Some(_) => Kind::Item,
+                None => Kind::Singleton,
+            },
+            owner: lookup
+                .owner
+                .as_ref()
+                .filter(|_| lookup.has_owners_name)
+                .map(|owner| &*owner.text),
+        }),
+        configured: lookup.config.map(|(name, _)| name),
+        is_adopted: lookup.owner.iter().any(|owner| owner.is_adopted),
+    });
+    names::name_all(inputs, Section::DataSources, &unnamed.collect::<Vec<_>>())
+}

@@ -1,0 +1,78 @@
+//! One action.
+
+use super::call::{self, Parts};
+use super::jobs;
+use crate::facts::config::ActionConfig;
+use crate::infer::fields::field::Field;
+use crate::infer::jobs::job;
+use crate::infer::views::Views;
+use crate::openapi::normalise::summary;
+use crate::resolve::attributes::owner::{Kind, Owner};
+use crate::resolve::attributes::walk;
+use crate::resolve::resolver::decision::Section;
+use crate::resolve::resolver::notes::Resolver;
+use crate::resolve::resolver::published::Thing;
+use crate::resolve::selection::calls::ChosenCall;
+use crate::resolve::selection::roles;
+use crate::spec::{Action, Spec};
+
+impl Thing for Action {
+    fn alone(&self) -> Spec {
+        Spec {
+            actions: vec![self.clone()],
+            ..Spec::default()
+        }
+    }
+}
+
+pub fn make<'d>(
+    resolver: &Resolver<'_, 'd>,
+    ChosenCall { name, call }: &ChosenCall<'d, ActionConfig>,
+) -> Result<Action, String> {
+    let (inputs, invoke) = (resolver.inputs, call.main);
+    let stated = call::stated(resolver, call);
+    roles::operation(
+        &stated,
+        "invoke",
+        |config| config.invoke.clone(),
+        call.proposed.main,
+    );
+    let mut parts = Parts::new(resolver, invoke, Vec::new(), None)?;
+    drop_outputs(&mut parts.object.fields);
+    let owner = Owner {
+        configured: call.config.map(|(_, config)| &config.attributes),
+        addressing: parts.binding.addressing(),
+        published: name
+            .kept(inputs, Section::Actions)
+            .map_or(&[][..], |own| &own.attributes),
+        ..Owner::of(Kind::Action)
+    };
+    let outcome = walk::resolve(resolver, &owner, &mut parts.object);
+    let is_object = Views::default()
+        .written(&inputs.inference, invoke)
+        .is_some();
+    let job = jobs::decide(
+        &stated,
+        |config| &config.job,
+        job(&inputs.inference, invoke, is_object),
+    );
+    let description = stated.only("description", |config| &config.description);
+    stated.refuse_unheard();
+    Ok(Action {
+        name: resolver.name.to_owned(),
+        invoke: parts.main_call(resolver, &outcome),
+        attributes: outcome.attributes,
+        description: summary(description.as_deref().unwrap_or(invoke.about())),
+        deprecated: call.is_retired || invoke.deprecated,
+        rules: outcome.rules,
+        job,
+    })
+}
+
+/// An action has no state to keep them in.
+fn drop_outputs(fields: &mut Vec<Field>) {
+    fields.retain(Field::is_input);
+    for field in fields {
+        drop_outputs(&mut field.children);
+    }
+}

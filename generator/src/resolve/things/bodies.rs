@@ -1,0 +1,223 @@
+//! Where each of a resource's bodies holds its object.
+
+use crate::facts::config::ResourceConfig;
+use crate::infer::body::{Body, Envelope, Step};
+use crate::infer::envelopes;
+use crate::infer::family::{Family, Op};
+use crate::infer::rule::Proposal;
+use crate::infer::views::{self, Views};
+use crate::openapi::normalise::Api;
+use crate::resolve::attributes::legacy::Wrapping;
+use crate::resolve::resolver::decision::Decided;
+use crate::resolve::resolver::inputs::Fault;
+use crate::resolve::resolver::paths::{dotted, spelled};
+use crate::resolve::resolver::stated::{Question, Stated};
+
+pub struct Bodies<'d> {
+    pub views: Views<'d>,
+    /// The way to the object in the read's response, or to the list that is searched.
+    pub read: Decided<Envelope>,
+    pub created: Answer<'d>,
+    pub updated: Answer<'d>,
+}
+
+/// A write's response.
+#[derive(Default)]
+pub struct Answer<'d> {
+    /// The object in it, if it is documented to hold that.
+    pub object: Option<Body<'d>>,
+    pub envelope: Envelope,
+}
+
+pub fn decide<'d>(stated: &Stated<'_, 'd, ResourceConfig>, family: &Family<'d>) -> Bodies<'d> {
+    let api = stated.resolver.inputs.api;
+    let shown = family.read.map(|read| read_body(stated, family, read));
+    let read = shown.as_ref().and_then(|body| match family.search {
+        true => body.value.element(api),
+        false => Some(body.value.clone())
+            .filter(|_| family.read.is_some_and(|own| own.response.is_some())),
+    });
+    let (create, update) = request_bodies(stated, family, &read);
+    let views = Views {
+        create,
+        update,
+        read,
+    };
+    let read = match shown {
+        Some(body) => body.map(|body| body.envelope),
+        None => Decided::absent(Vec::new()),
+    };
+    // An envelope that is stated for responses holds for those of writes too.
+    let usual = Some(&read).filter(|own| own.origin.is_fact() && !family.search);
+    let answer = |write: Option<Op<'d>>, key, pick: fn(&ResourceConfig) -> &Option<String>| {
+        let write = write?;
+        let question = stated.about(key, |config| pick(config).clone());
+        let question = question.implied(usual.cloned().map(|own| own.map(|way| spelled(&way))));
+        Some(answer(stated, question, family, &views, write))
+    };
+    let created = answer(family.create, "create_response_envelope", |own| {
+        &own.create_response_envelope
+    });
+    let updated = answer(family.update, "update_response_envelope", |own| {
+        &own.update_response_envelope
+    });
+    Bodies {
+        created: created.unwrap_or_default(),
+        updated: updated.unwrap_or_default(),
+        views,
+        read,
+    }
+}
+
+impl Bodies<'_> {
+    /// The read's envelope, if it is stated and so holds for other reads of the same objects.
+    pub fn wrapping<'d>(&self, api: &Api<'d>, read: Op<'d>) -> Option<Wrapping> {
+        let whole = Body::response(api, read).unwrap_or_default();
+        self.read.overrides.then(|| Wrapping {
+            envelope: self.read.value.clone(),
+            origin: self.read.origin.clone(),
+            read: Some(read.to_string()),
+            is_undocumented: whole.at(api, &self.read.value).is_none(),
+        })
+    }
+}
+
+/// Decides an envelope, and gives the part of `whole` that it leads to.
+pub fn unwrap<'d, C>(
+    api: &Api<'d>,
+    question: Question<'_, 'd, C, String>,
+    whole: Body<'d>,
+    proposal: Option<Proposal<Body<'d>>>,
+) -> Decided<Body<'d>> {
+    let way = proposal
+        .as_ref()
+        .map(|own| own.with(spelled(&own.value.envelope)));
+    let decided = question
+        .check(|path| check(api, &whole, path))
+        .or_absent(way, String::new());
+    let overrides = decided.overrides;
+    decided.map(|path| match proposal {
+        Some(proposal) if !overrides => proposal.value,
+        // The document may describe the object and leave out what the server wraps it in.
+        _ => whole
+            .at(api, &envelope(&path))
+            .unwrap_or_else(|| whole.within(envelope(&path))),
+    })
+}
+
+pub fn envelope(path: &str) -> Envelope {
+    dotted(path).into_iter().map(Step::from).collect()
+}
+
+/// An envelope that the document lacks is taken on trust, unless it looks like a slip.
+fn check<'d>(api: &Api<'d>, whole: &Body<'d>, path: &str) -> Result<(), Fault> {
+    let steps = envelope(path);
+    let Some(first) = steps.first().filter(|_| whole.at(api, &steps).is_none()) else {
+        return Ok(());
+    };
+    let known = api.all_properties(&whole.schema);
+    let is_near = |name: &&&str| strsim::damerau_levenshtein(first.as_str(), name) == 1;
+    match known.keys().find(is_near) {
+        Some(near) => Err(Fault::new(
+            format!("the body has nothing at `{path}`"),
+            format!("did you mean `{near}`?"),
+        )),
+        None => Ok(()),
+    }
+}
+
+fn read_body<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    family: &Family<'d>,
+    read: Op<'d>,
+) -> Decided<Body<'d>> {
+    let inference = &stated.resolver.inputs.inference;
+    let api = inference.api;
+    let writes = [family.create, family.update].into_iter().flatten();
+    let request = writes
+        .into_iter()
+        .find_map(|write| Body::request(api, write));
+    let proposal = match family.search {
+        true => envelopes::list(inference, read),
+        false => views::read(inference, read, request.as_ref(), family.noun()),
+    };
+    let question = stated.about("response_envelope", |config| {
+        config.response_envelope.clone()
+    });
+    unwrap(
+        api,
+        question,
+        Body::response(api, read).unwrap_or_default(),
+        proposal,
+    )
+}
+
+/// The object in the create's request, and in the update's.
+fn request_bodies<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    family: &Family<'d>,
+    read: &Option<Body<'d>>,
+) -> (Option<Body<'d>>, Option<Body<'d>>) {
+    let inference = &stated.resolver.inputs.inference;
+    let api = inference.api;
+    let decide = |write: Op<'d>, key, pick: fn(&ResourceConfig) -> Option<&String>| {
+        let whole = Body::request(api, write)?;
+        let proposal = views::request(inference, write, read.as_ref(), family.noun());
+        let question = stated.about(key, |config| pick(config).cloned());
+        Some(unwrap(api, question, whole, proposal).value)
+    };
+    let patch = |create: &Option<Body<'d>>| {
+        let patch = views::patched(inference, family.update?, [create, read])?;
+        stated.remark("update_request_envelope", patch.with(""));
+        Some(patch.value)
+    };
+    if family.create == family.update {
+        let both = patch(&None).or_else(|| {
+            decide(family.create?, "request_envelope", |own| {
+                own.request_envelope.as_ref()
+            })
+        });
+        return (both.clone(), both);
+    }
+    let create = family.create.and_then(|create| {
+        decide(create, "request_envelope", |own| {
+            own.request_envelope.as_ref()
+        })
+    });
+    let update = patch(&create).or_else(|| {
+        let update = family.update.filter(|own| own.request.is_some())?;
+        stated.about("request_envelope", |config| {
+            config.request_envelope.as_ref()
+        });
+        decide(update, "update_request_envelope", |own| {
+            own.update_request_envelope
+                .as_ref()
+                .or(own.request_envelope.as_ref())
+        })
+    });
+    (create, update)
+}
+
+fn answer<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    question: Question<'_, 'd, ResourceConfig, String>,
+    family: &Family<'d>,
+    views: &Views<'d>,
+    write: Op<'d>,
+) -> Answer<'d> {
+    let inference = &stated.resolver.inputs.inference;
+    let written = views.written(inference, write);
+    let read = views.read.as_ref().filter(|_| !family.search);
+    let like_read = read.and_then(|read| views::like_read(inference, write, read));
+    let proposal = like_read.or(written.clone());
+    let way = proposal.map(|own| own.with(spelled(&own.value.envelope)));
+    let decided = question.or_absent(way, String::new());
+    let envelope = envelope(&decided.value);
+    let whole = Body::response(inference.api, write).filter(|_| decided.overrides);
+    let there = whole.and_then(|whole| whole.at(inference.api, &envelope));
+    let there = there.filter(|body| body.is_object() && !envelope.is_empty());
+    Answer {
+        object: there.or(written.map(|own| own.value)),
+        envelope,
+    }
+}

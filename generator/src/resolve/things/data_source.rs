@@ -1,0 +1,155 @@
+//! One data source: its parameters as arguments, and its response as outputs.
+
+use super::filters::{self, Reading};
+use super::requests::Binding;
+use super::{bodies, paging};
+use crate::facts::config::DataSourceConfig;
+use crate::infer::body::Body;
+use crate::infer::envelopes;
+use crate::infer::family::Op;
+use crate::infer::objects::{self, Shape};
+use crate::openapi::normalise::summary;
+use crate::resolve::attributes::legacy::{Legacy, Wrapping};
+use crate::resolve::attributes::owner::{Kind, Owner};
+use crate::resolve::attributes::walk;
+use crate::resolve::resolver::decision::{Decided, Origin, Section};
+use crate::resolve::resolver::inputs::Inputs;
+use crate::resolve::resolver::notes::Resolver;
+use crate::resolve::resolver::paths::spelled;
+use crate::resolve::resolver::published::Thing;
+use crate::resolve::resolver::stated::{INHERITED_SHAPE, Layer, Stated, Voice};
+use crate::resolve::selection::lookups::ChosenLookup;
+use crate::resolve::selection::roles;
+use crate::spec::{DataSource, Spec};
+
+impl Thing for DataSource {
+    fn alone(&self) -> Spec {
+        Spec {
+            data_sources: vec![self.clone()],
+            ..Spec::default()
+        }
+    }
+}
+
+/// `legacy` is that of the resource whose objects it reads.
+pub fn make<'d>(
+    resolver: &Resolver<'_, 'd>,
+    ChosenLookup { name, lookup }: &ChosenLookup<'d>,
+    legacy: Option<&Legacy>,
+) -> DataSource {
+    let (inputs, read) = (resolver.inputs, lookup.read);
+    let own = lookup.config.map(|(_, says)| Layer {
+        says,
+        voice: Voice::Own(resolver.steps(&[])),
+    });
+    let defaults = Layer {
+        says: &inputs.lookup_defaults,
+        voice: Voice::Default(vec!["defaults".into(), "resources".into()]),
+    };
+    let stated = Stated::new(resolver, own.into_iter().chain([defaults]).collect());
+    roles::operation(
+        &stated,
+        "read",
+        |config| config.read.clone(),
+        lookup.proposal,
+    );
+    let body = payload(&stated, read, legacy);
+    let Shape { mut object, whole } =
+        objects::of_data_source(&inputs.inference, resolver.name, &body);
+    let paging = body
+        .is_array()
+        .then(|| paging::decide(&stated, |config| &config.paging, read));
+    let reading = Reading {
+        read,
+        paging: paging.as_ref(),
+        whole: whole.as_deref(),
+    };
+    let mut binding = Binding::new(&stated, |config| [&config.query, &config.headers]);
+    filters::bind(&stated, &reading, &mut binding, &mut object.fields);
+
+    let published = name.kept(inputs, Section::DataSources);
+    let owner = Owner {
+        configured: lookup.config.map(|(_, config)| &config.attributes),
+        inherited: legacy,
+        whole: whole.as_deref(),
+        addressing: binding.addressing(),
+        published: published.map_or(&[][..], |own| &own.attributes),
+        ..Owner::of(Kind::DataSource)
+    };
+    stated.about("attributes", |_| Some(()));
+    let outcome = walk::resolve(resolver, &owner, &mut object);
+
+    let mut call = binding.call(read, &outcome);
+    call.always_listed =
+        body.is_array() && envelopes::is_required(inputs.api, read, &body.envelope);
+    call.response_envelope = body.way();
+    call.returns_only = whole.and_then(|name| outcome.name(&name));
+    call.paging = paging;
+    let description = stated.only("description", |config| &config.description);
+    stated.refuse_unheard();
+    DataSource {
+        name: resolver.name.to_owned(),
+        attributes: outcome.attributes,
+        description: summary(description.as_deref().unwrap_or(read.about())),
+        deprecated: read.deprecated,
+        read: Some(call),
+        ..DataSource::default()
+    }
+}
+
+/// The object or the list in the response.
+fn payload<'d>(
+    stated: &Stated<'_, 'd, DataSourceConfig>,
+    read: Op<'d>,
+    legacy: Option<&Legacy>,
+) -> Body<'d> {
+    let inputs = stated.resolver.inputs;
+    let (api, inference) = (inputs.api, &inputs.inference);
+    let whole = Body::response(api, read).unwrap_or_default();
+    // HashiCorp's generator removes no envelope.
+    let proposal = envelopes::list(inference, read)
+        .or_else(|| envelopes::object(inference, read))
+        .filter(|_| !inputs.is_hashicorp());
+    let proposed = proposal.as_ref().map_or(&whole, |own| &own.value);
+    let inherited = inherited(inputs, read, proposed, legacy)
+        .map(|own| own.map(|body| spelled(&body.envelope)));
+    let question = stated.about("response_envelope", |config| {
+        config.response_envelope.clone()
+    });
+    bodies::unwrap(api, question.implied(inherited), whole, proposal).value
+}
+
+/// The payload under the envelope that is stated for its resource, or else for every response.
+pub fn inherited<'d>(
+    inputs: &Inputs<'d>,
+    read: Op<'d>,
+    proposed: &Body<'d>,
+    legacy: Option<&Legacy>,
+) -> Option<Decided<Body<'d>>> {
+    let own = legacy.and_then(|legacy| legacy.envelope.clone());
+    let wrapping = own
+        .filter(|_| inputs.inference.allows(&INHERITED_SHAPE))
+        .or_else(|| {
+            let path = inputs
+                .config
+                .defaults
+                .resources
+                .response_envelope
+                .as_ref()?;
+            let steps = ["defaults", "resources", "response_envelope"]
+                .map(str::to_owned)
+                .to_vec();
+            inputs.heard.borrow_mut().insert(steps.clone());
+            Some(Wrapping {
+                envelope: bodies::envelope(path),
+                origin: Origin::Configured(steps),
+                read: None,
+                is_undocumented: true,
+            })
+        })?;
+    Some(Decided {
+        value: wrapping.payload(inputs.api, read, proposed)?,
+        origin: wrapping.origin,
+        overrides: true,
+    })
+}

@@ -1,0 +1,181 @@
+//! One ephemeral resource.
+
+use super::call::{self, Parts};
+use super::requests::set_body;
+use crate::facts::config::EphemeralConfig;
+use crate::infer::body::Body;
+use crate::infer::family::Op;
+use crate::infer::fields::field::{self, Field, Use};
+use crate::infer::rule::Proposal;
+use crate::infer::{calls, envelopes};
+use crate::openapi::normalise::{Api, summary};
+use crate::resolve::attributes::owner::{Kind, Owner};
+use crate::resolve::attributes::walk;
+use crate::resolve::resolver::decision::Section;
+use crate::resolve::resolver::inputs::Fault;
+use crate::resolve::resolver::notes::Resolver;
+use crate::resolve::resolver::paths::{dotted, locate, spelled};
+use crate::resolve::resolver::published::Thing;
+use crate::resolve::resolver::stated::Stated;
+use crate::resolve::selection::calls::ChosenCall;
+use crate::resolve::selection::roles;
+use crate::spec::{Ephemeral, Names, Spec};
+
+impl Thing for Ephemeral {
+    fn alone(&self) -> Spec {
+        Spec {
+            ephemeral_resources: vec![self.clone()],
+            ..Spec::default()
+        }
+    }
+}
+
+/// A call that renews or closes.
+struct FollowUp<'d> {
+    operation: Op<'d>,
+    body: Option<Body<'d>>,
+    /// The fields in its body.
+    sends: Names,
+}
+
+pub fn make<'d>(
+    resolver: &Resolver<'_, 'd>,
+    ChosenCall { name, call }: &ChosenCall<'d, EphemeralConfig>,
+) -> Result<Ephemeral, String> {
+    let (inputs, open, proposed) = (resolver.inputs, call.main, call.proposed);
+    let inference = &inputs.inference;
+    let stated = call::stated(resolver, call);
+    roles::operation(&stated, "open", |config| config.open.clone(), proposed.main);
+    let renew = roles::operation(
+        &stated,
+        "renew",
+        |config| config.renew.clone(),
+        proposed.renew,
+    )
+    .value;
+    let close = roles::operation(
+        &stated,
+        "close",
+        |config| config.close.clone(),
+        proposed.close,
+    )
+    .value;
+    let result = envelopes::object(inference, open).map(|own| own.value);
+    let result = result
+        .filter(Body::is_object)
+        .ok_or("its response is not an object")?;
+    let mut parts = Parts::new(
+        resolver,
+        open,
+        renew.into_iter().chain(close).collect(),
+        Some(result),
+    )?;
+
+    let fields = &mut parts.object.fields;
+    let secret = calls::credential(inference, fields);
+    if let Some(secret) = &secret {
+        field::mark(fields, &secret.value, Use::Credential);
+    }
+    let [renew, close] = [renew, close].map(|own| follow_up(inputs.api, own?, fields));
+    // A call that names no token, as a sign-out does not, is about the one that it is made with.
+    let is_nameless = parts.binding.key.is_empty()
+        && [&renew, &close]
+            .into_iter()
+            .flatten()
+            .any(|own| own.sends.is_empty());
+    let secret = secret.filter(|_| is_nameless);
+    let credential = path(
+        &stated,
+        fields,
+        ("credential", |config| &config.credential),
+        secret,
+    );
+    let lasts = calls::lifetime(inference, fields).filter(|_| renew.is_some());
+    let lifetime = path(
+        &stated,
+        fields,
+        ("lifetime", |config| &config.lifetime),
+        lasts,
+    );
+
+    let owner = Owner {
+        configured: call.config.map(|(_, config)| &config.attributes),
+        addressing: [
+            parts.binding.addressing(),
+            vec![credential.clone(), lifetime.clone()],
+        ]
+        .concat(),
+        published: name
+            .kept(inputs, Section::Ephemeral)
+            .map_or(&[][..], |own| &own.attributes),
+        ..Owner::of(Kind::Ephemeral)
+    };
+    let outcome = walk::resolve(resolver, &owner, &mut parts.object);
+    let [renew, close] = [renew, close].map(|own| {
+        let own = own.filter(|_| !is_nameless || !credential.is_empty())?;
+        let mut call = parts.binding.call(own.operation, &outcome);
+        call.sends = outcome.names(&own.sends);
+        if let Some(body) = &own.body {
+            set_body(&mut call, own.operation, body, &outcome);
+        }
+        Some(call)
+    });
+    let description = stated.only("description", |config| &config.description);
+    stated.refuse_unheard();
+    Ok(Ephemeral {
+        name: resolver.name.to_owned(),
+        open: parts.main_call(resolver, &outcome),
+        description: summary(description.as_deref().unwrap_or(open.about())),
+        deprecated: call.is_retired || open.deprecated,
+        renew,
+        close,
+        credential: outcome.path(&credential).unwrap_or_default(),
+        lifetime: outcome.path(&lifetime).unwrap_or_default(),
+        attributes: outcome.attributes,
+        rules: outcome.rules,
+    })
+}
+
+/// None if its body requires something that no field holds.
+fn follow_up<'d>(api: &Api<'d>, operation: Op<'d>, fields: &[Field]) -> Option<FollowUp<'d>> {
+    let body = Body::request(api, operation);
+    let properties = body
+        .as_ref()
+        .map(|body| api.all_properties(&body.schema))
+        .unwrap_or_default();
+    let sent: Vec<_> = fields
+        .iter()
+        .filter(|own| properties.contains_key(&*own.wire))
+        .collect();
+    let is_held = |name: &String| sent.iter().any(|field| field.wire == *name);
+    body.iter()
+        .flat_map(Body::required)
+        .all(is_held)
+        .then(|| FollowUp {
+            operation,
+            sends: sent.iter().map(|field| field.name.clone()).collect(),
+            body: body.clone(),
+        })
+}
+
+type Key = (&'static str, fn(&EphemeralConfig) -> &Option<String>);
+
+/// Decides a key that names a field.
+fn path(
+    stated: &Stated<EphemeralConfig>,
+    fields: &[Field],
+    (key, pick): Key,
+    proposal: Option<Proposal<Names>>,
+) -> Names {
+    let find = |path: &String| {
+        let found = locate(fields, &dotted(path));
+        found.map_err(|remedy| Fault::new("there is no such attribute", remedy))
+    };
+    let decided = stated
+        .about(key, |config| pick(config).clone())
+        .check(|path| find(path).map(drop))
+        .or(proposal.map(|own| own.map(|names| spelled(&names))));
+    decided
+        .and_then(|path| find(&path.value).ok())
+        .unwrap_or_default()
+}

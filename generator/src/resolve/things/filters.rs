@@ -1,0 +1,104 @@
+//! The parameters of a data source or a list, as arguments.
+
+use super::binding::{field_of, remark};
+use super::requests::Binding;
+use crate::base::names;
+use crate::base::problem::suggest;
+use crate::facts::config::DataSourceConfig;
+use crate::infer::arguments;
+use crate::infer::family::Op;
+use crate::infer::fields::field::Field;
+use crate::infer::parameters::fill::{self, Fill};
+use crate::infer::parameters::lookups::{self, Asked};
+use crate::resolve::resolver::inputs::Fault;
+use crate::resolve::resolver::stated::{Stated, Voice};
+use crate::spec::{Paging, Place, Source};
+
+/// A GET, and how its response is taken.
+pub struct Reading<'a, 'd> {
+    pub read: Op<'d>,
+    pub paging: Option<&'a Paging>,
+    /// The name of the field that is the whole response, if that is not an object.
+    pub whole: Option<&'a str>,
+}
+
+pub fn bind<'d>(
+    stated: &Stated<'_, 'd, DataSourceConfig>,
+    &Reading {
+        read,
+        paging,
+        whole,
+    }: &Reading<'_, 'd>,
+    binding: &mut Binding<'d>,
+    fields: &mut Vec<Field<'d>>,
+) {
+    let inputs = stated.resolver.inputs;
+    check_names(stated, read);
+    for (index, parameter) in read.parameters.iter().enumerate() {
+        let is_supplied =
+            fill::is_supplied(inputs.api, parameter) || binding.has_constant(parameter);
+        let asked = Asked {
+            inference: &inputs.inference,
+            fields,
+            read,
+            parameter,
+            paging,
+            whole,
+        };
+        let proposal =
+            lookups::fill(&asked).filter(|_| !is_supplied || parameter.place == Place::Path);
+        let key = format!("parameters.{}", parameter.name);
+        // One line cannot speak for two parameters of one name, so it is the first one's.
+        let is_first = read.parameters[..index]
+            .iter()
+            .all(|other| other.name != parameter.name);
+        let named = proposal
+            .as_ref()
+            .and_then(|own| Some(own.with(field_of(&own.value)?)));
+        let decided = is_first.then(|| {
+            let pick = |config: &DataSourceConfig| {
+                Some(names::attribute(config.parameters.get(parameter.name)?))
+            };
+            stated.about(&key, pick).or(named)
+        });
+        let fill = match (decided.flatten(), proposal) {
+            (Some(name), _) if name.overrides => asked.argument(name.value),
+            (Some(_), Some(proposal)) => proposal.value,
+            (None, Some(proposal)) => {
+                remark(stated, &key, &proposal);
+                proposal.value
+            }
+            (_, None) => continue,
+        };
+        let source = match fill {
+            Fill::From(source) => source,
+            Fill::Argument(argument) => Source::Attribute(vec![arguments::add(
+                &inputs.inference,
+                fields,
+                parameter,
+                &argument,
+            )]),
+            _ => continue,
+        };
+        binding.set(read, parameter, source);
+    }
+}
+
+/// Refuses the entries under `parameters` that name none.
+fn check_names(stated: &Stated<DataSourceConfig>, read: Op) {
+    let known = || read.parameters.iter().map(|parameter| parameter.name);
+    for layer in stated
+        .layers
+        .iter()
+        .filter(|own| matches!(own.voice, Voice::Own(_)))
+    {
+        stated.hears(&layer.voice, "parameters");
+        for name in layer.says.parameters.keys() {
+            if known().all(|other| other != name) {
+                let remedy = suggest(name, known(), "remove this line");
+                let fault = Fault::new(format!("{read} has no parameter `{name}`"), remedy);
+                stated.resolver.reject(&["parameters", name], fault);
+            }
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! The field that tells an object from its siblings.
+
+use crate::base::names;
+use crate::facts::config::ResourceConfig;
+use crate::infer::arguments::{self, Argument};
+use crate::infer::attributes::case::Case;
+use crate::infer::attributes::reading;
+use crate::infer::envelopes;
+use crate::infer::family::{Family, Op};
+use crate::infer::fields::field::{self, Field, Kind, Use};
+use crate::infer::keys::{self, Found, Key, Missing, Sought};
+use crate::infer::parameters::fill::name_of;
+use crate::infer::rule::{Inference, Proposal};
+use crate::openapi::normalise::Parameter;
+use crate::resolve::resolver::decision::{Doubt, Risk};
+use crate::resolve::resolver::inputs::Fault;
+use crate::resolve::resolver::paths::{dotted, locate, spelled};
+use crate::resolve::resolver::stated::Stated;
+use crate::spec::{Mode, Names, Place};
+
+/// The key's path. `own` is the parameter that it fills. Fails, with the reason, if objects could
+/// not be found again.
+pub fn decide<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    family: &Family<'d>,
+    fields: &mut Vec<Field<'d>>,
+    own: Option<&'d Parameter<'d>>,
+) -> Result<Names, String> {
+    let inference = &stated.resolver.inputs.inference;
+    let Some((item, own)) = family.item().zip(own) else {
+        let question = stated.about("key", |config| config.key.clone());
+        let key = question.check(|path| held(fields, path).map(drop)).or(None);
+        return Ok(key
+            .and_then(|path| held(fields, &path.value).ok())
+            .unwrap_or_default());
+    };
+    let in_create = family
+        .create
+        .filter(|create| create.route.key() == item.route.key());
+    let is_chosen = in_create.is_some() && own.place == Place::Path;
+    let proposal = propose(inference, family, fields, (item, own), is_chosen);
+    let named = proposal
+        .as_ref()
+        .map(|found| found.with(spelled(&path_of(fields, &found.value.key))));
+
+    let is_proposed = |path: &String| named.as_ref().is_some_and(|own| own.value == *path);
+    // Under `parameters`, a plain new name makes a new argument.
+    let is_new = |path: &String| {
+        let mut layers = stated.layers.iter();
+        names::is_attribute_name(path)
+            && layers.any(|layer| layer.says.parameters.get(own.name) == Some(path))
+    };
+    let decided = stated
+        .about("key", |config| {
+            config
+                .key
+                .as_ref()
+                .or(config.parameters.get(own.name))
+                .cloned()
+        })
+        .check(|path| match is_proposed(path) || is_new(path) {
+            true => Ok(()),
+            false => held(fields, path).map(drop),
+        })
+        .or(named.clone());
+    let key = match (decided, proposal) {
+        (Some(path), _) if path.overrides => {
+            held(fields, &path.value).map_or(Key::Argument(path.value), Key::Held)
+        }
+        (Some(path), Some(found)) => {
+            if !found.value.is_sure && !path.origin.is_fact() {
+                doubt(stated, own, &path.value, found.ground.says);
+            }
+            found.value.key
+        }
+        _ => {
+            return Err(format!(
+                "the items of its list have nothing that `{{{}}}` could be",
+                own.name
+            ));
+        }
+    };
+    let path = place(inference, fields, own, key, is_chosen);
+    let is_nested = path.len() > 1;
+    field::mark(
+        fields,
+        &path,
+        Use::Key {
+            is_chosen,
+            is_nested,
+        },
+    );
+    if let Some(field) = field::at(fields, &path).filter(|_| family.search) {
+        check_search(&Case::new(inference, field), family, is_chosen)?;
+    }
+    Ok(path)
+}
+
+fn held(fields: &[Field], path: &str) -> Result<Names, Fault> {
+    let found = locate(fields, &dotted(path));
+    found.map_err(|remedy| Fault::new(format!("there is no attribute `{path}`"), remedy))
+}
+
+fn propose<'d>(
+    inference: &Inference<'d>,
+    family: &Family<'d>,
+    fields: &[Field<'d>],
+    (item, own): (Op<'d>, &Parameter<'d>),
+    is_chosen: bool,
+) -> Option<Proposal<Found>> {
+    let in_create = || {
+        family
+            .create
+            .into_iter()
+            .flat_map(|create| &create.parameters)
+    };
+    let is_scope = |scope: &Parameter| {
+        scope.place == Place::Query
+            && in_create().any(|other| other.required && other.name == scope.name)
+    };
+    let sought = Sought {
+        parameter: own.name,
+        noun: item.route.last_literal(),
+        form: &inference.api.schema(&own.schema).form,
+        is_scoped: item.parameters.iter().any(is_scope),
+        is_chosen: is_chosen && !family.search,
+    };
+    // What a link's read shows is the thing linked to, and not the link.
+    let is_link = sought.is_chosen && family.create.is_some_and(|create| create.request.is_none());
+    let missing = Missing {
+        fields,
+        parameter: own.name,
+        argument: name_of(item, own),
+        is_in_create: is_chosen,
+        is_searched: family.search,
+    };
+    keys::held(inference, fields, &sought)
+        .filter(|_| !is_link)
+        .or_else(|| keys::in_variants(inference, fields, &sought))
+        .or_else(|| keys::missing(inference, &missing))
+}
+
+/// The path that the key's field has, or will have.
+fn path_of(fields: &[Field], key: &Key) -> Names {
+    match key {
+        Key::Held(path) => path.clone(),
+        Key::InVariants(name) => vec![field::free_name(fields, name)],
+        Key::Argument(name) => vec![names::attribute(name)],
+        Key::Assigned(name) => vec![name.clone()],
+    }
+}
+
+/// Adds whatever field the key needs, and returns its path.
+fn place<'d>(
+    inference: &Inference<'d>,
+    fields: &mut Vec<Field<'d>>,
+    own: &Parameter<'d>,
+    key: Key,
+    is_chosen: bool,
+) -> Names {
+    let path = path_of(fields, &key);
+    let is_argument = matches!(key, Key::Argument(_));
+    match key {
+        Key::Assigned(name) => {
+            fields.insert(0, Field::bare(&name, name.clone(), Kind::AssignedKey))
+        }
+        Key::InVariants(name) => {
+            let variant = fields.iter().find(|field| field.is_variant());
+            let inner = variant.and_then(|own| field::at(&own.children, &[name]));
+            let common = inner.map(|inner| Field {
+                read_as: inner.read_as.clone(),
+                r#type: inner.r#type.clone(),
+                ..Field::bare(&inner.wire, path[0].clone(), Kind::CommonKey)
+            });
+            fields.splice(..0, common);
+        }
+        Key::Held(_) | Key::Argument(_) => {}
+    }
+    match &path[..] {
+        [name] if is_chosen || is_argument => {
+            let argument = Argument {
+                name: name.clone(),
+                is_required: true,
+                addresses: is_argument,
+            };
+            vec![arguments::add(inference, fields, own, &argument)]
+        }
+        _ => path,
+    }
+}
+
+/// A search needs a key that the list shows, and that is known once the object is made.
+fn check_search<'d>(
+    key: &Case<'_, 'd>,
+    family: &Family<'d>,
+    is_chosen: bool,
+) -> Result<(), String> {
+    let name = &key.field.name;
+    if key.denies(reading::RETURNED) && !is_chosen {
+        return Err(format!(
+            "the items of its list do not show the `{name}` that finds the object"
+        ));
+    }
+    let is_told = family.create.is_none_or(|create| {
+        create.response.is_some() && envelopes::list(key.inference, create).is_none()
+            || !create.response_headers.is_empty()
+    });
+    match key.mode == Mode::Computed && !is_told {
+        true => Err(format!(
+            "its create is not documented to return the `{name}` that finds the object"
+        )),
+        false => Ok(()),
+    }
+}
+
+fn doubt(stated: &Stated<ResourceConfig>, own: &Parameter, path: &str, reason: &str) {
+    let resolver = stated.resolver;
+    let doubt = Doubt {
+        resource: resolver.name.to_owned(),
+        attribute: Some(path.to_owned()),
+        kind: Risk::GuessedKey,
+        doubt: format!("`{{{}}}` is guessed to be `{path}`: {reason}", own.name),
+        remedy: format!("state it, or the right attribute, as `key: {path}`"),
+    };
+    resolver
+        .notes
+        .borrow_mut()
+        .doubts
+        .extend(stated.has_lines.then_some(doubt));
+}

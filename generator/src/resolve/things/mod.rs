@@ -1,0 +1,18 @@
+//! Makes each resource, data source, ephemeral resource and action.
+
+pub mod action;
+mod behaviour;
+mod binding;
+mod bodies;
+mod call;
+pub mod data_source;
+pub mod ephemeral;
+mod extras;
+mod filters;
+mod jobs;
+mod key;
+mod list;
+mod paging;
+mod requests;
+pub mod resource;
+mod updates;

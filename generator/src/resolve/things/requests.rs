@@ -1,0 +1,150 @@
+//! The parts of a call to the API that do not depend on its role.
+
+use std::collections::HashMap;
+
+use indexmap::{IndexMap, IndexSet};
+use serde_json::Value as Json;
+
+use crate::infer::body::Body;
+use crate::infer::family::Op;
+use crate::openapi::normalise::Parameter;
+use crate::resolve::attributes::outcome::Outcome;
+use crate::resolve::resolver::stated::Stated;
+use crate::spec::{self, Encoding, Names, Place, Source, plain_text};
+
+/// Where each parameter gets its value. Paths are in inferred names.
+#[derive(Default)]
+pub struct Binding<'d> {
+    sources: HashMap<(Op<'d>, Place, &'d str), Source>,
+    /// The query parameters and headers that every call has.
+    constants: Vec<spec::Parameter>,
+    pub key: Names,
+    pub import_id: Vec<Names>,
+}
+
+impl<'d> Binding<'d> {
+    /// With the constants that a section has under `query` and `headers`.
+    pub fn new<C>(stated: &Stated<C>, maps: fn(&C) -> [&IndexMap<String, Json>; 2]) -> Self {
+        let mut constants = Vec::new();
+        let places = [("query", Place::Query), ("headers", Place::Header)];
+        for (index, (key, place)) in places.into_iter().enumerate() {
+            let layers = stated.layers.iter();
+            let names: IndexSet<_> = layers
+                .flat_map(|own| maps(own.says)[index].keys())
+                .collect();
+            for name in names {
+                let key = format!("{key}.{name}");
+                let value = stated
+                    .about(&key, |config| maps(config)[index].get(name))
+                    .or(None);
+                constants.extend(value.map(|own| spec::Parameter {
+                    name: name.clone(),
+                    place,
+                    source: Source::Constant(plain_text(own.value)),
+                    ..spec::Parameter::default()
+                }));
+            }
+        }
+        Self {
+            constants,
+            ..Self::default()
+        }
+    }
+
+    /// The same constants, for other operations.
+    pub fn emptied(&self) -> Self {
+        Self {
+            constants: self.constants.clone(),
+            ..Self::default()
+        }
+    }
+
+    pub fn has_constant(&self, parameter: &Parameter) -> bool {
+        let mut constants = self.constants.iter();
+        constants.any(|own| own.name.eq_ignore_ascii_case(parameter.name))
+    }
+
+    pub fn set(&mut self, operation: Op<'d>, parameter: &Parameter<'d>, source: Source) {
+        let key = (operation, parameter.place, parameter.name);
+        self.sources.entry(key).or_insert(source);
+    }
+
+    pub fn get(&self, operation: Op<'d>, parameter: &Parameter<'d>) -> Option<&Source> {
+        self.sources
+            .get(&(operation, parameter.place, parameter.name))
+    }
+
+    /// The field that fills a parameter, if one does.
+    pub fn field(&self, operation: Op<'d>, parameter: &Parameter<'d>) -> Option<&Names> {
+        match self.get(operation, parameter)? {
+            Source::Attribute(names) => Some(names),
+            _ => None,
+        }
+    }
+
+    pub fn fills(&self, operation: Op<'d>, source: &Source) -> bool {
+        let mut parameters = operation.parameters.iter();
+        parameters.any(|own| self.get(operation, own) == Some(source))
+    }
+
+    /// The fields without which the object could not be found.
+    pub fn addressing(&self) -> Vec<Names> {
+        let in_paths = self
+            .sources
+            .iter()
+            .filter_map(|((_, place, _), source)| match source {
+                Source::Attribute(names) if *place == Place::Path => Some(names),
+                _ => None,
+            });
+        in_paths
+            .chain(&self.import_id)
+            .chain([&self.key])
+            .cloned()
+            .collect()
+    }
+
+    /// The call, with no body.
+    pub fn call(&self, operation: Op<'d>, outcome: &Outcome) -> spec::Operation {
+        let bound = operation.parameters.iter().filter_map(|parameter| {
+            let separator = parameter
+                .separator
+                .filter(|_| parameter.place == Place::Query);
+            Some(spec::Parameter {
+                name: parameter.name.to_owned(),
+                place: parameter.place,
+                source: outcome.source(self.get(operation, parameter)?)?,
+                separator: separator.map(str::to_owned),
+            })
+        });
+        let response = operation.response.as_ref();
+        let json = response.filter(|content| content.encoding == Some(Encoding::Json));
+        spec::Operation {
+            method: operation.method.to_string(),
+            path: operation.path.to_owned(),
+            parameters: bound.chain(self.constants.iter().cloned()).collect(),
+            accept: json.and_then(|content| special_media(content.media)),
+            answers: operation.promises.success,
+            not_found: operation.promises.not_found,
+            not_found_has: operation.promises.not_found_has.clone(),
+            security: operation.security.clone(),
+            ..spec::Operation::default()
+        }
+    }
+}
+
+pub fn set_body(call: &mut spec::Operation, operation: Op, body: &Body, outcome: &Outcome) {
+    let Some(content) = &operation.request else {
+        return;
+    };
+    call.encoding = content.encoding;
+    call.media = special_media(content.media).filter(|_| content.encoding == Some(Encoding::Json));
+    call.request_envelope = body.way();
+    call.withheld.clone_from(&outcome.withheld);
+}
+
+fn special_media(media: &str) -> Option<String> {
+    let is_json = media.starts_with("application/json");
+    let is_plain =
+        media.contains('*') || is_json && !media.contains("version") && !media.contains('+');
+    (!is_plain).then(|| media.to_owned())
+}

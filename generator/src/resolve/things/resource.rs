@@ -1,0 +1,203 @@
+//! One resource: its operations, its fields, its attributes, and then its calls.
+
+use super::bodies::{self, Answer, Bodies};
+use super::requests::{Binding, set_body};
+use super::{behaviour, binding, extras, list, paging, updates};
+use crate::infer::body::Body;
+use crate::infer::envelopes;
+use crate::infer::family::{Family, Op};
+use crate::infer::fields::sides::BySide;
+use crate::infer::objects::{self, Shape};
+use crate::resolve::attributes::legacy::Legacy;
+use crate::resolve::attributes::outcome::Outcome;
+use crate::resolve::attributes::owner::{Kind, Owner};
+use crate::resolve::attributes::{twins, walk};
+use crate::resolve::resolver::decision::Section;
+use crate::resolve::resolver::notes::Resolver;
+use crate::resolve::resolver::published::Thing;
+use crate::resolve::selection::resources::ChosenResource;
+use crate::spec::{Constant, Names, Operation, Paging, Resource, Spec};
+
+pub struct Made {
+    pub resource: Resource,
+    pub legacy: Legacy,
+}
+
+impl Thing for Made {
+    fn alone(&self) -> Spec {
+        Spec {
+            resources: vec![self.resource.clone()],
+            ..Spec::default()
+        }
+    }
+}
+
+/// Fails, with the reason, for a resource that could not work.
+pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Result<Made, String> {
+    let (inputs, sources) = (resolver.inputs, &chosen.sources);
+    let (inference, api) = (&inputs.inference, inputs.api);
+    let stated = sources.stated(resolver);
+    let family = sources.family(&stated);
+    let bodies = bodies::decide(&stated, &family);
+    let wrapping = family.read.and_then(|read| bodies.wrapping(api, read));
+
+    let sides = BySide {
+        create: bodies.views.create.as_ref(),
+        update: bodies.views.update.as_ref(),
+        read: bodies.views.read.as_ref(),
+        written: bodies.created.object.as_ref(),
+    };
+    let Shape { mut object, whole } =
+        objects::of_resource(inference, resolver.name, &family, sides);
+    let fields = &mut object.fields;
+    let extras = extras::decide(&stated, wrapping.as_ref(), fields);
+    let binding = binding::bind(&stated, &family, extras::operations(&extras), fields)?;
+    objects::mark_own_facts(fields);
+    let deletion = family.delete.and_then(|delete| Body::request(api, delete));
+    let deletion = deletion.map(|body| {
+        (
+            objects::add_delete_arguments(inference, fields, &body),
+            body,
+        )
+    });
+    let update = family.update.map(|update| (update, sides.update));
+    let updating = update.map(|update| updates::decide(&stated, update, &binding, fields));
+    object
+        .rules
+        .extend(behaviour::rules(&stated, &object.fields));
+
+    let is_hooked = inputs
+        .config
+        .hooks
+        .iter()
+        .any(|own| own.trim_start_matches("resource.") == resolver.name);
+    let published = chosen.name.kept(inputs, Section::Resources);
+    let owner = Owner {
+        configured: sources.config.map(|(_, config)| &config.attributes),
+        observed: sources.observation,
+        addressing: binding.addressing(),
+        published: published.map_or(&[][..], |own| &own.attributes),
+        ..Owner::of(Kind::Resource {
+            can_update: family.update.is_some() || !extras.is_empty() || is_hooked,
+        })
+    };
+    stated.about("attributes", |_| Some(()));
+    let mut outcome = walk::resolve(resolver, &owner, &mut object);
+
+    let calls = Calls {
+        family: &family,
+        bodies: &bodies,
+        binding: &binding,
+        outcome: &outcome,
+        whole: whole.and_then(|name| outcome.name(&name)),
+    };
+    let searched = family.read.filter(|_| family.search);
+    let paging = searched.map(|read| paging::decide(&stated, |config| &config.paging, read));
+    let mut resource = Resource {
+        deprecated: sources.is_retired || family.create.is_some_and(|create| create.deprecated),
+        key: outcome.path(&binding.key).unwrap_or_default(),
+        import_id: binding
+            .import_id
+            .iter()
+            .filter_map(|path| outcome.path(path))
+            .collect(),
+        create: family
+            .create
+            .map(|own| calls.write(own, sides.create, &bodies.created, &outcome.in_create)),
+        update: family
+            .update
+            .map(|own| calls.write(own, sides.update, &bodies.updated, &outcome.in_update)),
+        read: family
+            .read
+            .map(|read| calls.read(resolver, read, paging.clone())),
+        delete: family.delete.map(|delete| calls.delete(delete, deletion)),
+        extras: extras
+            .iter()
+            .map(|extra| extra.finish(&binding, &outcome))
+            .collect(),
+        ..behaviour::decide(&stated, &family, &bodies.views)
+    };
+    if let Some((updating, call)) = updating.zip(resource.update.as_mut()) {
+        updating.apply(call, sides.update);
+        resource.update_style = updating.style;
+    }
+    resource.attributes = std::mem::take(&mut outcome.attributes);
+    resource.rules = std::mem::take(&mut outcome.rules);
+    // HashiCorp's configuration asks for their attributes, and no others.
+    if !inputs.is_hashicorp() {
+        twins::add(&mut resource);
+    }
+    let legacy = Legacy {
+        attributes: outcome.bequests,
+        envelope: wrapping,
+    };
+    resource.list = list::decide(
+        &stated,
+        &list::Listed {
+            name: &chosen.name,
+            family: &family,
+            resource: &resource,
+            binding: &binding,
+            legacy: &legacy,
+            paging,
+        },
+    );
+    stated.refuse_unheard();
+    Ok(Made { resource, legacy })
+}
+
+/// What a resource's calls are made from.
+struct Calls<'a, 'd> {
+    family: &'a Family<'d>,
+    bodies: &'a Bodies<'d>,
+    binding: &'a Binding<'d>,
+    outcome: &'a Outcome,
+    /// The attribute that is the whole body, if bodies are not objects.
+    whole: Option<String>,
+}
+
+impl<'d> Calls<'_, 'd> {
+    fn write(
+        &self,
+        operation: Op<'d>,
+        request: Option<&Body<'d>>,
+        answer: &Answer,
+        constants: &[Constant],
+    ) -> Operation {
+        let mut call = self.binding.call(operation, self.outcome);
+        if let Some(request) = request {
+            set_body(&mut call, operation, request, self.outcome);
+            call.sends_only = self.whole.clone().filter(|_| !request.is_object());
+            if call.sends_only.is_none() {
+                call.constants = constants.to_vec();
+            }
+        }
+        call.returns_other = operation.response.is_some() && answer.object.is_none();
+        call.response_envelope = answer.envelope.iter().cloned().map(String::from).collect();
+        call
+    }
+
+    fn read(&self, resolver: &Resolver<'_, 'd>, read: Op<'d>, paging: Option<Paging>) -> Operation {
+        let (view, envelope) = (self.bodies.views.read.as_ref(), &self.bodies.read.value);
+        let mut call = self.binding.call(read, self.outcome);
+        call.response_envelope = envelope.iter().cloned().map(String::from).collect();
+        if !self.family.search && !view.is_some_and(Body::is_object) {
+            call.returns_only = self.whole.clone().filter(|_| view.is_some());
+            call.returns_other = call.returns_only.is_none();
+        }
+        call.always_listed =
+            self.family.search && envelopes::is_required(resolver.inputs.api, read, envelope);
+        call.paging = paging;
+        call
+    }
+
+    /// A delete sends a body only if the document requires properties in it.
+    fn delete(&self, delete: Op<'d>, needed: Option<(Names, Body<'d>)>) -> Operation {
+        let mut call = self.binding.call(delete, self.outcome);
+        if let Some((fields, body)) = needed.filter(|(fields, _)| !fields.is_empty()) {
+            call.sends = self.outcome.names(&fields);
+            set_body(&mut call, delete, &body, self.outcome);
+        }
+        call
+    }
+}

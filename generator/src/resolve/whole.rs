@@ -1,0 +1,271 @@
+//! From a document and the facts about it to the provider code specification.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value as Json;
+
+use super::crate_keys;
+use super::provider::block;
+use super::resolver::decision::{Doubt, Origin, Record, Section, Waiting};
+use super::resolver::inputs::{Facts, Inputs};
+use super::resolver::notes::{Notes, Resolver, Untyped};
+use super::resolver::published::{self, Name, Thing};
+use super::resolver::unheard;
+use super::selection::left_out::LeftOut;
+use super::selection::{calls, filter, lookups, resources};
+use super::things::{action, data_source, ephemeral, resource};
+use crate::base::problem::Problem;
+use crate::infer::family::Op;
+use crate::openapi::load::address;
+use crate::openapi::normalise::Api;
+use crate::spec::{self, Spec};
+
+/// What resolving found, besides the specification. Errors are left with the configuration's file.
+#[derive(Default)]
+pub struct Findings {
+    pub skipped: Vec<Skipped>,
+    /// Empty unless they were asked for.
+    pub records: Vec<Record>,
+    /// Worst first.
+    pub doubts: Vec<Doubt>,
+    pub waiting: Vec<Waiting>,
+    /// The properties that became strings of JSON.
+    pub untyped: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+}
+
+/// An operation that nothing calls.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Skipped {
+    pub operation: String,
+    pub reason: String,
+}
+
+pub fn resolve<'d>(
+    api: &'d Api<'d>,
+    facts: Facts<'d>,
+    name: &str,
+    is_explaining: bool,
+) -> (Spec, Findings) {
+    let inputs = Inputs::new(api, facts, is_explaining);
+    let mut run = Run {
+        inputs: &inputs,
+        left_out: LeftOut::default(),
+        findings: Findings::default(),
+        cited: Vec::new(),
+        untyped: Vec::new(),
+    };
+    let mut spec = run.make_things();
+    let resolver = Resolver::new(&inputs, Section::Provider, "");
+    block::make(&resolver, name, &mut spec);
+    let record = Record {
+        section: Section::Provider,
+        name: name.to_owned(),
+        named: Origin::Unfound,
+        decisions: Vec::new(),
+    };
+    run.keep(record, resolver.notes.into_inner());
+    for (steps, fault) in unheard::in_defaults(&inputs) {
+        facts.file.reject(&steps, fault.message, fault.remedy);
+    }
+    crate_keys::finish(facts.file, &mut spec);
+    let findings = run.finish(&mut spec);
+    (spec, findings)
+}
+
+struct Run<'a, 'd> {
+    inputs: &'a Inputs<'d>,
+    left_out: LeftOut<'d>,
+    findings: Findings,
+    /// For each decision in turn, the node that it cites.
+    cited: Vec<Option<&'d Json>>,
+    untyped: Vec<Untyped<'d>>,
+}
+
+/// A thing that has been chosen and named.
+struct Subject<'a, 'd> {
+    section: Section,
+    name: &'a Name,
+    /// It has a section of its own in `tfsmith.yaml`.
+    is_listed: bool,
+    operations: Vec<Op<'d>>,
+}
+
+impl<'d> Run<'_, 'd> {
+    fn make_things(&mut self) -> Spec {
+        let inputs = self.inputs;
+        let operations = filter::operations(inputs, &mut self.left_out);
+        let resources = resources::choose(inputs, &operations, &mut self.left_out);
+        let lookups = lookups::choose(inputs, &operations, &resources.chosen, &mut self.left_out);
+        let calls = calls::choose(inputs, &operations, &resources);
+        let names = resources.chosen.iter().map(|own| &own.name);
+        let names = names
+            .chain(lookups.iter().map(|own| &own.name))
+            .chain(calls.leases.iter().map(|own| &own.name))
+            .chain(calls.actions.iter().map(|own| &own.name));
+        filter::check_names(inputs, names);
+
+        let mut spec = Spec {
+            version: spec::FORMAT_VERSION,
+            ..Spec::default()
+        };
+        let mut legacies = HashMap::new();
+        for chosen in &resources.chosen {
+            let subject = Subject {
+                section: Section::Resources,
+                name: &chosen.name,
+                is_listed: chosen.sources.config.is_some(),
+                operations: chosen.family.operations().collect(),
+            };
+            if let Some(made) = self.make(subject, |resolver| resource::make(resolver, chosen)) {
+                legacies.insert(&chosen.name.text, made.legacy);
+                spec.resources.push(made.resource);
+            }
+        }
+        for chosen in &lookups {
+            let subject = Subject {
+                section: Section::DataSources,
+                name: &chosen.name,
+                is_listed: chosen.lookup.config.is_some(),
+                operations: vec![chosen.lookup.read],
+            };
+            let legacy = chosen
+                .lookup
+                .owner
+                .as_ref()
+                .and_then(|own| legacies.get(&own.text));
+            let made = self.make(subject, |resolver| {
+                Ok(data_source::make(resolver, chosen, legacy))
+            });
+            spec.data_sources.extend(made);
+        }
+        for chosen in &calls.leases {
+            let subject = Subject::of_call(Section::Ephemeral, chosen);
+            let made = self.make(subject, |resolver| ephemeral::make(resolver, chosen));
+            spec.ephemeral_resources.extend(made);
+        }
+        for chosen in &calls.actions {
+            let subject = Subject::of_call(Section::Actions, chosen);
+            spec.actions
+                .extend(self.make(subject, |resolver| action::make(resolver, chosen)));
+        }
+        spec
+    }
+
+    /// None if a filter leaves it out, or it could not work.
+    fn make<T: Thing>(
+        &mut self,
+        subject: Subject<'_, 'd>,
+        make: impl Fn(&Resolver<'_, 'd>) -> Result<T, String>,
+    ) -> Option<T> {
+        let Subject {
+            section,
+            name,
+            is_listed,
+            operations,
+        } = subject;
+        if !filter::keeps(
+            self.inputs,
+            (name, is_listed),
+            operations.clone(),
+            &mut self.left_out,
+        ) {
+            return None;
+        }
+        let attempt = published::best(self.inputs, section, name, make);
+        let waiting = attempt.waiting(section, name);
+        match attempt.made {
+            Ok(made) => {
+                self.findings.waiting.extend(waiting);
+                self.keep(Record::new(section, name), attempt.notes);
+                return Some(made);
+            }
+            // A line that was refused is the likelier cause.
+            Err(_) if !attempt.notes.errors.is_empty() => {
+                self.keep(Record::new(section, name), attempt.notes)
+            }
+            Err(reason) if is_listed => {
+                let remedy = match section {
+                    Section::Resources => "set its `key`, or choose another `read`",
+                    _ => "choose other operations, or write it by hand and register it in a hook",
+                };
+                let message = format!("this {} cannot work: {reason}", section.noun());
+                self.inputs
+                    .facts
+                    .file
+                    .reject(&[section.key(), &name.text], message, remedy);
+            }
+            Err(reason) => self.left_out.add(operations, &reason),
+        }
+        None
+    }
+
+    fn keep(&mut self, mut record: Record, notes: Notes<'d>) {
+        let file = self.inputs.facts.file;
+        for (steps, fault) in notes.errors {
+            file.reject(&steps, fault.message, fault.remedy);
+        }
+        for (steps, fault) in notes.warnings {
+            let warning = Problem::new(file.place(&steps), fault.message, fault.remedy);
+            self.findings.warnings.push(warning);
+        }
+        self.findings.doubts.extend(notes.doubts);
+        self.untyped.extend(notes.untyped);
+        if self.inputs.is_explaining {
+            for (decision, node) in notes.decisions {
+                record.decisions.push(decision);
+                self.cited.push(node);
+            }
+            self.findings.records.push(record);
+        }
+    }
+
+    fn finish(mut self, spec: &mut Spec) -> Findings {
+        let api = self.inputs.api;
+        let used: HashSet<_> = spec.operations_mut().map(|own| own.to_string()).collect();
+        for operation in &api.operations {
+            let text = operation.to_string();
+            if !used.contains(&text) {
+                self.findings.skipped.push(Skipped {
+                    operation: text,
+                    reason: self.left_out.reason(operation).to_owned(),
+                });
+            }
+        }
+        self.findings.doubts.sort_by_key(|doubt| doubt.kind);
+
+        let mut seen = HashSet::new();
+        self.untyped.retain(|own| seen.insert(address(own.node)));
+        // Finding places walks the whole document, so it is done once for all.
+        let nodes = self.untyped.iter().map(|own| own.node);
+        let nodes: Vec<_> = nodes.chain(self.cited.iter().flatten().copied()).collect();
+        let mut places = api.document.places(&nodes).into_iter();
+        for (Untyped { wire, cause, .. }, place) in self.untyped.into_iter().zip(&mut places) {
+            let remedy = "users write it with `jsonencode`; its `type` in tfsmith.yaml, or an overlay, can make it plainer";
+            let message = format!("`{wire}` is a string of JSON, as {cause}");
+            self.findings
+                .untyped
+                .push(Problem::new(place, message, remedy));
+        }
+        let decisions = self
+            .findings
+            .records
+            .iter_mut()
+            .flat_map(|own| &mut own.decisions);
+        for (decision, node) in decisions.zip(self.cited) {
+            decision.place = node.and_then(|_| places.next());
+        }
+        self.findings
+    }
+}
+
+impl<'a, 'd> Subject<'a, 'd> {
+    fn of_call<C>(section: Section, chosen: &'a calls::ChosenCall<'d, C>) -> Self {
+        Self {
+            section,
+            name: &chosen.name,
+            is_listed: chosen.call.config.is_some(),
+            operations: chosen.call.operations(),
+        }
+    }
+}
