@@ -130,6 +130,7 @@ pub fn breaks(old: &Lock, part: &Lock) -> usize {
         new: part,
         section: "",
         name: String::new(),
+        keys: Vec::new(),
         is_within_secret: false,
         found: Vec::new(),
     };
