@@ -25,6 +25,8 @@ record! {
         /// The role of the provider setting that stands in for it.
         default_from: Option<String>,
         equivalence: Option<Equivalence>,
+        /// The attribute beside it that holds the same value under another name.
+        mirrors: Option<String>,
         /// The attributes that identify an element of this list.
         keyed_by: Names,
         /// What an update forbids of the properties that this object does not declare.
@@ -102,6 +104,8 @@ pub enum Flag {
     NotInUpdate,
     /// Every write needs it, changed or not.
     AlwaysSent,
+    /// Not even an update of the whole object holds it while it is unchanged.
+    SentIfChanged,
     /// Reads are not documented to return it.
     Unread,
     Nullable,
@@ -110,6 +114,8 @@ pub enum Flag {
     /// A map from which a patch removes an entry by sending null.
     NullRemovesKeys,
     Unordered,
+    /// A list that the server may permute, although the order that it is sent may count.
+    Unique,
     ForcesReplacement,
     /// An update leaves it alone, so it stays known in the plan.
     Stable,
@@ -145,8 +151,10 @@ pub enum Equivalence {
     Space,
     /// They differ in case, or in surrounding space or punctuation.
     Spelling,
-    /// `120s` and `2m0s`.
+    /// `1h`, `3600`, `PT1H` and `01:00:00`.
     Duration,
+    /// `12.5` and `12.50`.
+    Decimal,
     /// `1024Mi` and `1Gi`, or `0.5` and `500m`.
     Quantity,
     /// They hold the same JSON.

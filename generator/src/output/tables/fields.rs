@@ -26,7 +26,7 @@ const FREE_FORMATS: [&str; 14] = [
 ];
 
 same_variants! {
-    Equivalence { Case, Space, Spelling, Duration, Quantity, Json }
+    Equivalence { Case, Space, Spelling, Duration, Decimal, Quantity, Json }
     Undeclared { Forbidden, Strings, Numbers, Booleans, Arrays, Objects }
 }
 
@@ -98,6 +98,7 @@ impl<'a> Fields<'a> {
             server_default,
             default_from,
             equivalence,
+            mirrors,
             keyed_by,
             undeclared,
             withheld,
@@ -128,6 +129,7 @@ impl<'a> Fields<'a> {
             let [value, version] = &attribute.twin_names();
             call!(field.twins(value, version));
         }
+        set!(field.mirrors(mirrors.as_ref()));
         set!(field.keyed_by(keyed_by));
         set!(field.undeclared(undeclared.as_ref()));
         set!(field.withheld(withheld));
@@ -181,11 +183,13 @@ fn flagged(mut field: Made<Field>, flag: Flag, attribute: &Attribute) -> Made<Fi
         Flag::NotInCreate => call!(field.not_in_create()),
         Flag::NotInUpdate => call!(field.not_in_update() if !in_no_body),
         Flag::AlwaysSent => call!(field.always_sent()),
+        Flag::SentIfChanged => call!(field.sent_if_changed()),
         Flag::Unread => call!(field.unread()),
         Flag::Nullable => call!(field.nullable()),
         Flag::Emptiable => call!(field.emptiable()),
         Flag::NullRemovesKeys => call!(field.null_removes_keys()),
         Flag::Unordered => call!(field.unordered()),
+        Flag::Unique => call!(field.unique()),
         Flag::ForcesReplacement => call!(field.forces_replacement()),
         Flag::Stable => call!(field.stable()),
         Flag::Sensitive => call!(field.sensitive()),

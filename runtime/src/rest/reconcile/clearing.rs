@@ -24,6 +24,12 @@ pub fn clearing(field: Shape, prior: &Value, memory: &Memory, how: Sending) -> C
     let is_mergeable = |default: &Value| field.form(default) == Form::Leaf;
     match default {
         _ if how == Sending::Steps => Clearing::Send(Value::Null),
+        None if how == Sending::Action => match field.kind {
+            Kind::List(_) | Kind::Set(_) | Kind::Map(_) => {
+                empty(field, prior, memory, how).map_or(Clearing::Impossible, Clearing::Send)
+            }
+            _ => Clearing::Impossible,
+        },
         // Null is surer than leaving it out, where null is allowed.
         None if field.field.nullable => Clearing::Send(Value::Null),
         _ if how == Sending::Replace && may_be_left_out => Clearing::LeaveOut,
@@ -83,7 +89,7 @@ fn emptied_object(object: Shape, prior: &Value, memory: &Memory, how: Sending) -
     Some(Value::object(cleared))
 }
 
-fn is_valid(field: Shape, value: &Value) -> bool {
+pub fn is_valid(field: Shape, value: &Value) -> bool {
     let mut is_valid = true;
     for rule in field.field.validators {
         rule.check(value, &Path::ROOT, &mut |_, _| is_valid = false);

@@ -1,8 +1,11 @@
 //! Rules 2 and 4: after a write, each difference is either an echo or an ignored write.
 
 use super::fill::{Sources, fill};
+use super::likeness::is_sorted;
 use super::mask::{guarded, holds_mark, is_mask, looks_masked};
-use super::meaning::{ABSENT, digest, is_default, is_empty, is_respelling, parse, same};
+use super::meaning::{
+    ABSENT, digest, is_default, is_echo, is_empty, is_respelling, is_same_duration, parse, same,
+};
 use super::memory::{Memory, NOTHING, Owner};
 use super::pairing::Pairs;
 use super::plan::is_removed;
@@ -110,7 +113,7 @@ impl<'a> Write<'a> {
     /// Whether the answer is the one that the server gave before the write.
     fn is_unmoved(self, shape: Shape) -> bool {
         match self.memory.echo {
-            Some(echo) => echo == digest(shape, self.answer),
+            Some(echo) => is_echo(shape, echo, self.answer),
             None => !self.prior.is_null() && same(shape, self.prior, self.answer),
         }
     }
@@ -166,7 +169,7 @@ impl Judge {
             (Value::Number(_), Value::Number(_)) | (Value::Bool(_), Value::Bool(_))
         ) {
             false
-        } else if is_respelling(state, answer) {
+        } else if is_respelling(state, answer) || is_same_duration(state, answer) {
             true
         } else if !write.prior.is_null() && same(shape, state, write.prior) {
             // The user did not change it. A difference that was there before the write is someone
@@ -325,9 +328,11 @@ impl Judge {
                 answer: &answer,
                 prior: &prior,
             };
-            memory.unordered = write.memory.unordered || lists.is_unordered();
+            // A new order of a unique list is always sent, unless that would replace the object.
+            let may_learn = !shape.field.unique || shape.fixed;
+            memory.unordered = write.memory.unordered || may_learn && lists.is_unordered();
             memory.echo = answer.spare_digest();
-            let misordered = answer.is_permuted() && !memory.unordered && !shape.is_unordered();
+            let misordered = answer.is_permuted() && !memory.unordered && !shape.may_be_permuted();
             if misordered || lists.membership_was_ignored() {
                 self.ignore(shape, write, path);
                 memory.echo = None;
@@ -378,7 +383,8 @@ impl Lists<'_> {
             .iter()
             .any(|order| order.is_some() && *order != old && *order != new);
         // With no write of ours to go by, a sorted list was most likely sorted by the server.
-        let sorted = !write.memory.is_configured() && is_sorted(write.answer.items());
+        let sorted =
+            !write.memory.is_configured() && is_sorted(shape.element(), write.answer.items());
         wavers || answer.is_permuted() && sorted
     }
 
@@ -442,14 +448,6 @@ impl Lists<'_> {
         let unmoved = !write.prior.is_null() && answer.spare_digest() == write.memory.echo;
         survived || number_lost || changed && unmoved
     }
-}
-
-fn is_sorted(items: &[Value]) -> bool {
-    items.is_sorted_by(|a, b| match (a, b) {
-        (Value::String(a), Value::String(b)) => a <= b,
-        (Value::Number(a), Value::Number(b)) => a <= b,
-        _ => false,
-    })
 }
 
 /// A planned element without the values that the plan carried over from the server.

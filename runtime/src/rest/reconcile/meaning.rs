@@ -7,9 +7,9 @@ use time::OffsetDateTime;
 use time::format_description::well_known::Rfc3339;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::duration;
 use super::shape::{Form, Shape};
 use crate::rest::table::{Equivalence, Kind};
-use crate::schema::parse_duration;
 use crate::value::{Number, Value};
 
 /// The digest of no value.
@@ -91,6 +91,19 @@ pub fn is_respelling(a: &Value, b: &Value) -> bool {
     matches!((a, b), (Value::String(a), Value::String(b)) if loosely(a) == loosely(b))
 }
 
+/// Whether two texts that no schema calls durations read as the same one, as `1h` and `3600` do.
+pub fn is_same_duration(a: &Value, b: &Value) -> bool {
+    let [a, b] = [a, b].map(|value| value.as_str().unwrap_or_default());
+    let is_bare = |text: &str| text.parse::<Number>().is_ok();
+    !(is_bare(a) && is_bare(b)) && duration::parse(a).is_some_and(|a| Some(a) == duration::parse(b))
+}
+
+/// The same for decimals, such as `12.5` and `12.50`. A version's `1.1` is not `1.10`.
+pub fn is_same_decimal(shape: Shape, a: &Value, b: &Value) -> bool {
+    let [a, b] = [a, b].map(|value| value.as_str()?.parse::<Number>().ok());
+    a.is_some() && a == b && !shape.name().contains("version")
+}
+
 /// Text without what a respelling may change.
 pub fn loosely(text: &str) -> String {
     let core = text.trim_matches(|c: char| c.is_whitespace() || c.is_ascii_punctuation());
@@ -130,12 +143,19 @@ enum Digest {
     Exact,
     Inputs,
     Rounded,
+    Literal,
 }
 
 /// Equal for values with the same meaning, short of rounding. Digests are stored, so this must
 /// never change.
 pub fn digest(shape: Shape, value: &Value) -> u64 {
     digest_of(shape, value, Digest::Exact)
+}
+
+/// Whether `answer` is the one that `echo` was made from, perhaps before its field had an
+/// equivalence.
+pub fn is_echo(shape: Shape, echo: u64, answer: &Value) -> bool {
+    echo == digest(shape, answer) || echo == digest_of(shape, answer, Digest::Literal)
 }
 
 /// A digest that passes over computed attributes, which may differ in every answer.
@@ -220,8 +240,8 @@ fn canonical(shape: Shape, value: &Value, sort: Digest) -> String {
         (Value::Bool(flag), _) => format!("b{flag}"),
         (Value::String(text), kind) => {
             let special = match (shape.field.equivalence, kind) {
-                (Some(rule), _) => equivalent(rule, text),
-                (None, Kind::DateTime) => {
+                (Some(rule), _) if sort != Digest::Literal => equivalent(rule, text),
+                (_, Kind::DateTime) => {
                     parse_time(text).map(|time| time.unix_timestamp_nanos().to_string())
                 }
                 _ => None,
@@ -240,7 +260,11 @@ fn equivalent(rule: Equivalence, text: &str) -> Option<String> {
         Equivalence::Case => nfc(text).to_lowercase(),
         Equivalence::Space => nfc(text.trim()).replace("\r\n", "\n"),
         Equivalence::Spelling => loosely(text),
-        Equivalence::Duration => parse_duration(text)?.as_micros().to_string(),
+        Equivalence::Duration => match duration::parse(text)?.as_nanos() {
+            nanos if nanos % 1000 == 0 => (nanos / 1000).to_string(),
+            nanos => format!("{nanos}ns"),
+        },
+        Equivalence::Decimal => text.trim().parse::<Number>().ok()?.to_string(),
         Equivalence::Quantity => quantity(text)?.to_string(),
         Equivalence::Json => Json::from(&parse(&text.into())).to_string(),
     })

@@ -88,6 +88,13 @@ impl Memory {
         self.children.retain(|_, child| *child != NOTHING);
     }
 
+    /// Takes over what `other` knows of one attribute.
+    pub fn copy_child(&mut self, name: &str, other: &Self) {
+        self.owner = Owner::User;
+        self.children.remove(name);
+        self.set_child(name, other.child(name).clone());
+    }
+
     pub fn child(&self, name: &str) -> &Self {
         self.children.get(name).unwrap_or(self.implied())
     }

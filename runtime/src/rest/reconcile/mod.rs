@@ -4,7 +4,7 @@
 //!
 //! | Rule | Where |
 //! |---|---|
-//! | same meaning, respelling, mask | `meaning`, `mask` |
+//! | same meaning, respelling, mask | `meaning`, `duration`, `mask` |
 //! | 1. After a write, planned values stay and unknown ones come from the responses | `fill` |
 //! | 2. Remember the echo | `echo`, `memory` |
 //! | 3. On refresh, an echo or the same meaning is no drift | `refresh` |
@@ -18,6 +18,7 @@
 #![allow(missing_docs)]
 
 mod clearing;
+mod duration;
 mod echo;
 mod fill;
 mod likeness;
@@ -41,8 +42,8 @@ pub use plan::{changes, plan};
 pub use refresh::refresh;
 pub use removal::{Fate, Removal, Removals};
 pub use replace::{Replacements, replacements};
-pub use send::{Sending, outgoing};
+pub use send::{Sending, outgoing, required};
 pub use shape::Shape;
 pub(crate) use write_only::{default_versions, hide_write_only};
 
-pub(crate) use meaning::{loosely, nfc, parse_time};
+pub(crate) use meaning::{loosely, nfc, parse_time, same};

@@ -56,11 +56,17 @@ pub(super) fn differs(shape: Shape, config: &Value, prior: &Value, memory: &Memo
                 let pairs = Pairs::certain(shape, wanted, held);
                 (0..wanted.len()).any(|i| pairs.position(i).is_none_or(|p| differ(i, p)))
             };
+            let is_ordered =
+                !(shape.is_unordered() || memory.unordered || has_servers_order(shape, memory));
             wanted.len() != held.len()
-                || (0..wanted.len()).any(|i| differ(i, i))
-                    && (!(shape.is_unordered() || memory.unordered) || in_any_order())
+                || (0..wanted.len()).any(|i| differ(i, i)) && (is_ordered || in_any_order())
         }
     }
+}
+
+/// After an import, the order of a unique list in state is no choice of the user's.
+fn has_servers_order(list: Shape, memory: &Memory) -> bool {
+    list.field.unique && !memory.is_configured()
 }
 
 /// Whether an attribute that the configuration leaves out has a value of the user's to clear.
@@ -76,7 +82,9 @@ fn planned(shape: Shape, config: &Value, prior: &Value, memory: &Memory) -> Valu
     if config.is_null() || config.is_unknown() {
         return config.clone();
     }
-    let unchanged = || !differs(shape, config, prior, memory);
+    // The user's order must be in state before a later one can be told from it.
+    let takes_order = has_servers_order(shape, memory) && !shape.is_unordered();
+    let unchanged = || !takes_order && !differs(shape, config, prior, memory);
     match shape.form(config) {
         // Terraform accepts a plain value only as configured or as it was, never a mixture.
         _ if !shape.has_attributes() => if unchanged() { prior } else { config }.clone(),

@@ -2,7 +2,7 @@
 
 use super::fill::one_variant;
 use super::mask::{is_withheld, looks_masked};
-use super::meaning::{ABSENT, digest, parse, print, same};
+use super::meaning::{ABSENT, is_echo, parse, print, same};
 use super::memory::{Memory, NOTHING};
 use super::pairing::Pairs;
 use super::shape::{Form, Shape};
@@ -39,7 +39,8 @@ fn whole(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> (Value
             },
         );
     }
-    if memory.echo == Some(digest(shape, answer)) || memory.is_shown_once() && is_withheld(answer) {
+    let is_echoed = memory.echo.is_some_and(|echo| is_echo(shape, echo, answer));
+    if is_echoed || memory.is_shown_once() && is_withheld(answer) {
         return (state.clone(), memory.clone());
     }
     let memory = Memory {
@@ -135,7 +136,7 @@ fn list(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> (Value,
         };
         elements.extend(pairs.spare().map(|position| (position, added(position))));
     }
-    if !shape.is_unordered() && !memory.unordered {
+    if !shape.may_be_permuted() && !memory.unordered {
         elements.sort_by_key(|(place, _)| *place);
     }
     let items: Vec<_>;

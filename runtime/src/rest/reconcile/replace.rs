@@ -1,7 +1,7 @@
 //! Rule 8: which changes replace the object, and which only look as if they should.
 
 use super::mask::looks_masked;
-use super::meaning::{is_respelling, parse, same};
+use super::meaning::{is_respelling, is_same_decimal, is_same_duration, parse, same};
 use super::memory::Memory;
 use super::pairing::Pairs;
 use super::plan::differs;
@@ -121,7 +121,12 @@ fn resembles(shape: Shape, config: &Value, prior: &Value, trusted: bool) -> bool
         return trusted || same(shape, config, prior);
     }
     match shape.form_against(config, prior) {
-        Form::Leaf => same(shape, config, prior) || is_respelling(config, prior),
+        Form::Leaf => {
+            same(shape, config, prior)
+                || is_respelling(config, prior)
+                || is_same_duration(config, prior)
+                || is_same_decimal(shape, config, prior)
+        }
         Form::Json => resembles(shape.element(), &parse(config), &parse(prior), trusted),
         Form::Object => {
             shape

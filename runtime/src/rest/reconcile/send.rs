@@ -1,14 +1,15 @@
 //! Rules 5 and 6: what a write sends. Removing an argument clears it, what the user never set is
 //! preserved, and no mask goes back.
 
-use super::clearing::{Clearing, clearing};
+use super::clearing::{Clearing, clearing, is_valid};
 use super::echo::Write;
 use super::mask::{guarded, is_mask, is_withheld, names_secret};
-use super::meaning::{is_empty, parse, print};
+use super::meaning::{is_empty, parse, print, same};
 use super::memory::{Memory, NOTHING};
 use super::pairing::Pairs;
 use super::shape::{Form, Shape};
 use super::undeclared::UNDECLARED;
+use crate::rest::table::{Kind, Mode};
 use crate::value::{NULL, Value};
 
 /// How the server treats the object that it is sent.
@@ -29,6 +30,8 @@ pub enum Sending {
     Form,
     /// Each top-level property is put in place whole, or removed by a null.
     Steps,
+    /// It acts on what it is sent. Blank text or a null is no way to undo that.
+    Action,
 }
 
 impl Sending {
@@ -42,7 +45,7 @@ impl Sending {
         match self {
             Self::Patch => Self::InPatch,
             // A variant's properties lie beside those of its parent.
-            Self::Steps if !field.field.variant => Self::Replace,
+            Self::Steps | Self::Action if !field.field.variant => Self::Replace,
             other => other,
         }
     }
@@ -63,8 +66,27 @@ pub fn outgoing(root: Shape, write: Write, how: Sending, include: &dyn Fn(Shape)
     object(root, fields, write, how)
 }
 
+/// The value of a top-level attribute for a call that cannot do without it.
+pub fn required(field: Shape, object: Write, how: Sending) -> Option<Value> {
+    let Write {
+        before,
+        prior,
+        memory,
+        ..
+    } = object.child(field.name());
+    let held = || [before, prior].map(|held| writable(field, held, memory));
+    member(field, object, how).or_else(|| held().into_iter().flatten().next())
+}
+
 fn object(shape: Shape, fields: impl Iterator<Item = Shape>, write: Write, how: Sending) -> Value {
-    let members = fields.filter_map(|field| Some((field.name(), member(field, write, how)?)));
+    let members = fields.filter_map(|field| {
+        let value = match changed_mirror(shape, field, write) {
+            Some(mirror) if field.field.always_sent => member(mirror, write, how),
+            Some(_) => None,
+            None => member(field, write, how),
+        };
+        Some((field.name(), value?))
+    });
     // What one variant left undeclared is no part of another.
     let variant = shape.variant_of(write.planned, &NULL);
     let is_same_variant = shape.variant_of(write.before, write.planned) == variant;
@@ -72,6 +94,23 @@ fn object(shape: Shape, fields: impl Iterator<Item = Shape>, write: Write, how: 
         .filter(|text| !text.is_null() && how.may_lose() && is_same_variant)
         .map(|text| (UNDECLARED, text.clone()));
     Value::object(members.chain(undeclared))
+}
+
+/// The other name of an unset attribute, if the write has a value under it or clears it. The
+/// server's old value under this name would contradict that.
+fn changed_mirror(parent: Shape, field: Shape, object: Write) -> Option<Shape> {
+    let mut mirrors = parent.fields().filter(|other| {
+        field.field.mirrors == Some(other.name()) || other.field.mirrors == Some(field.name())
+    });
+    mirrors.find(|mirror| {
+        let (own, other) = (object.child(field.name()), object.child(mirror.name()));
+        let is_new = !other.config.is_null() && !same(*mirror, other.planned, other.before);
+        own.config.is_null()
+            && match own.removes(field) {
+                true => !other.config.is_null(),
+                false => is_new || other.removes(*mirror),
+            }
+    })
 }
 
 /// One attribute of `object`, from its write-only twin if that is in use.
@@ -147,7 +186,7 @@ fn preserved(field: Shape, write: Write, how: Sending) -> Option<Value> {
     match writable(field, held, write.memory) {
         Some(value) if !is_unset => Some(value),
         // Null in the place of a mask would wipe what the mask hides.
-        _ => needed_null(field).filter(|_| write.before.is_null()),
+        _ => needed_null(field).filter(|_| is_empty(field, write.before)),
     }
 }
 
@@ -256,6 +295,7 @@ pub(super) fn writable(shape: Shape, held: &Value, memory: &Memory) -> Option<Va
     };
     Some(match shape.form(held) {
         _ if held.is_null() => return None,
+        _ if is_forbidden_blank(shape, held) => return None,
         Form::Json => print(&writable(shape.element(), &parse(held), &NOTHING)?, held),
         Form::Leaf if is_mask(shape, held) => return None,
         Form::Leaf => held.clone(),
@@ -267,8 +307,9 @@ pub(super) fn writable(shape: Shape, held: &Value, memory: &Memory) -> Option<Va
                     && (!field.variant || variant == Some(field.name))
             });
             let members = fields.filter_map(|child| {
-                let name = child.name();
-                Some((name, writable(child, held.get(name), memory.child(name))?))
+                let (name, held) = (child.name(), held.get(child.name()));
+                let null = needed_null(child).filter(|_| is_empty(child, held));
+                Some((name, writable(child, held, memory.child(name)).or(null)?))
             });
             let undeclared = held.entries().get(UNDECLARED);
             Value::object(members.chain(undeclared.map(|text| (UNDECLARED, text.clone()))))
@@ -287,6 +328,25 @@ pub(super) fn writable(shape: Shape, held: &Value, memory: &Memory) -> Option<Va
             })
             .collect::<Option<_>>()?,
     })
+}
+
+/// Whether this is how the server shows a value that is not set, in a form that it does not take.
+fn is_forbidden_blank(shape: Shape, held: &Value) -> bool {
+    // A field's rules are about its whole value, and not about an element.
+    let is_whole = std::mem::discriminant(&shape.kind) == std::mem::discriminant(&shape.field.kind);
+    let lacks = |child: Shape| {
+        let (field, held) = (child.field, held.get(child.name()));
+        (field.always_sent || field.mode == Mode::Required)
+            && !field.nullable
+            && writable(child, held, &NOTHING).is_none()
+    };
+    is_empty(shape, held)
+        && match shape.kind {
+            Kind::Object(_) => shape.fields().any(lacks),
+            Kind::DateTime => !shape.field.emptiable,
+            Kind::String if shape.field.emptiable => false,
+            _ => is_whole && (shape.field.formatted || !is_valid(shape, held)),
+        }
 }
 
 fn writable_entry(map: Shape, held: &Value, key: &str, memory: &Memory) -> Option<Value> {

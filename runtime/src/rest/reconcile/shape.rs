@@ -111,6 +111,11 @@ impl Shape {
         self.field.unordered || !self.field.keyed_by.is_empty() || matches!(self.kind, Kind::Set(_))
     }
 
+    /// Whether another order in an answer is no drift.
+    pub(super) fn may_be_permuted(self) -> bool {
+        self.field.unique || self.is_unordered()
+    }
+
     /// Whether Terraform sees attributes inside this value, rather than one plain value.
     pub(super) fn has_attributes(self) -> bool {
         matches!(self.kind, Kind::Object(_)) || matches!(self.element().kind, Kind::Object(_))

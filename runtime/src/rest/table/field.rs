@@ -14,6 +14,7 @@ pub struct Field {
     pub default: Option<&'static str>,
     pub setting: Option<&'static str>,
     pub equivalence: Option<Equivalence>,
+    pub mirrors: Option<&'static str>,
     pub keyed_by: Names,
     pub undeclared: Undeclared,
     pub withheld: Names,
@@ -25,6 +26,7 @@ pub struct Field {
     pub in_create: bool,
     pub in_update: bool,
     pub always_sent: bool,
+    pub sent_if_changed: bool,
     pub parameter: bool,
     pub unread: bool,
     pub nullable: bool,
@@ -32,6 +34,7 @@ pub struct Field {
     pub formatted: bool,
     pub null_removes_keys: bool,
     pub unordered: bool,
+    pub unique: bool,
     pub forces_replacement: bool,
     pub stable: bool,
     pub sensitive: bool,
@@ -85,8 +88,10 @@ pub enum Equivalence {
     Space,
     /// They differ in case, or in surrounding space or punctuation.
     Spelling,
-    /// `120s` and `2m0s`.
+    /// `1h`, `3600`, `PT1H` and `01:00:00`.
     Duration,
+    /// `12.5` and `12.50`.
+    Decimal,
     /// `1024Mi` and `1Gi`, or `0.5` and `500m`.
     Quantity,
     /// They hold the same JSON.
@@ -121,6 +126,7 @@ impl Field {
             default: None,
             setting: None,
             equivalence: None,
+            mirrors: None,
             keyed_by: &[],
             undeclared: Undeclared::Allowed,
             withheld: &[],
@@ -132,6 +138,7 @@ impl Field {
             in_create: true,
             in_update: true,
             always_sent: false,
+            sent_if_changed: false,
             parameter: false,
             unread: false,
             nullable: false,
@@ -139,6 +146,7 @@ impl Field {
             formatted: false,
             null_removes_keys: false,
             unordered: false,
+            unique: false,
             forces_replacement: false,
             stable: false,
             sensitive: false,
@@ -160,6 +168,8 @@ impl Field {
         /// The provider setting that stands in when the configuration is silent.
         default_from(role: &'static str) => setting = Some(role);
         equivalence(rule: Equivalence) => equivalence = Some(rule);
+        /// The attribute beside it that holds the same value under another name.
+        mirrors(attribute: &'static str) => mirrors = Some(attribute);
         /// The attributes that identify an element of this list.
         keyed_by(names: Names) => keyed_by = names;
         undeclared(allowed: Undeclared) => undeclared = allowed;
@@ -179,6 +189,8 @@ impl Field {
         not_in_update() => in_update = false;
         /// Every write needs it, changed or not; as null, if it is nullable and has no value.
         always_sent() => always_sent = true;
+        /// Not even an update of the whole object holds it while it is unchanged.
+        sent_if_changed() => sent_if_changed = true;
         /// It addresses the object, and is never taken from a response.
         parameter() => parameter = true;
         /// Responses hold something under its name that cannot be compared with it.
@@ -195,6 +207,8 @@ impl Field {
         /// A map whose entries are documented as nullable, which is how a patch removes one.
         null_removes_keys() => null_removes_keys = true;
         unordered() => unordered = true;
+        /// A list that the server may permute, although the order that it is sent may count.
+        unique() => unique = true;
         forces_replacement() => forces_replacement = true;
         stable() => stable = true;
         sensitive() => sensitive = true;
