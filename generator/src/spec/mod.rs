@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use attribute::{Attribute, Equivalence, Flag, Mode, Tag, Type, Undeclared, Validator};
 pub use call::{Action, Ephemeral, List};
 pub use check::{load, read};
-pub use operation::{Constant, Encoding, Media, Operation, Paging, Parameter, Place, Source};
+pub use operation::{Constant, Encoding, Media, Move, Operation, Paging, Parameter, Place, Source};
 pub use upgrade::{Change, Removed, Upgrade};
 
 pub const FORMAT_VERSION: u32 = 1;

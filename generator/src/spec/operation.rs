@@ -14,14 +14,24 @@ record! {
         parameters: Vec<Parameter>,
         /// How the body is sent, if there is one.
         encoding: Option<Encoding>,
-        /// The media type of a JSON body, if it is not `application/json`.
+        /// The media type of a JSON body, if it is not the usual one of its encoding.
         media: Option<String>,
         /// What the body is wrapped in. `0` is an array of one.
         request_envelope: Names,
-        /// The attributes in the body of a delete.
+        /// The attributes that its body needs, changed or not.
         sends: Names,
         /// The body is the value of this one attribute.
         sends_only: Option<String>,
+        /// Properties that this body holds elsewhere than the create's does.
+        moves: Vec<Move>,
+        /// The JSON value that an extra call gives its one attribute, without sending it.
+        sets: Option<String>,
+        /// An extra call that acts on what it is sent, and leaves the rest alone.
+        partial: bool,
+        /// What a JSON Patch is wrapped in.
+        steps_at: Names,
+        /// The values of `op` in a JSON Patch, if the API does not take all.
+        step_ops: Names,
         constants: Vec<Constant>,
         /// What an update forbids of the properties that its body does not declare.
         undeclared: Option<Undeclared>,
@@ -53,6 +63,16 @@ record! {
 impl fmt::Display for Operation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.method, self.path)
+    }
+}
+
+record! {
+    /// Both ends are names of properties. `from` may lead into an object, or each of a list of
+    /// them. With no `to`, the object's properties lie directly in the body.
+    Move {
+        from: Names,
+        ; optional
+        to: Names,
     }
 }
 

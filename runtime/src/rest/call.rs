@@ -2,14 +2,14 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::answer::{Expected, Purpose};
 use super::attributes::field_at;
 use super::hooks::{Erased, Stage};
 use super::reconcile::{self, Memory, Sending, Shape, Write};
 use super::table::{Body, Field, Mode, Names, Operation, Place, Source};
-use super::{Client, Request, Response, wire};
+use super::{Client, Request, Response, layout, wire};
 use crate::provider::{Diagnostic, Error, Result};
 use crate::value::{NULL, Value};
 
@@ -35,6 +35,18 @@ impl Caller<'_> {
         object: &Value,
         sent: &Value,
         entity_tag: Option<&str>,
+    ) -> Result<Request> {
+        self.request_against(operation, object, sent, entity_tag, &Json::Null)
+    }
+
+    /// The same for a change to the object that the API shows as `held`.
+    pub fn request_against(
+        &self,
+        operation: &Operation,
+        object: &Value,
+        sent: &Value,
+        entity_tag: Option<&str>,
+        held: &Json,
     ) -> Result<Request> {
         let mut sent = sent.clone();
         self.hooks.transforms().outward(self.shape(), &mut sent)?;
@@ -100,7 +112,10 @@ impl Caller<'_> {
             request = request.repeatable();
         }
         Ok(match operation.body {
-            Some(encoding) => request.with_body(encoding, body(operation, content)),
+            Some(encoding) => request.with_body(
+                operation.steps_as.map_or(encoding, Body::Json),
+                layout::body(operation, content, held),
+            ),
             None => request,
         })
     }
@@ -253,46 +268,6 @@ impl Caller<'_> {
 }
 
 const MISFIT_REMEDY: &str = "If the API's description is wrong, the provider's author can set the attribute's `type` in tfsmith.yaml.";
-
-fn body(operation: &Operation, mut content: Json) -> Json {
-    for (names, constant) in operation.constants {
-        let mut place = &mut content;
-        for name in *names {
-            if !place.is_object() {
-                *place = json!({});
-            }
-            place = &mut place[*name];
-        }
-        *place = wire::literal(constant);
-    }
-    if operation.body == Some(Body::JsonPatch) {
-        let steps = content
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(name, value)| {
-                let path = format!("/{}", name.replace('~', "~0").replace('/', "~1"));
-                // `add` also replaces, and unlike `replace` it does not need a value to be there.
-                if value.is_null() {
-                    json!({ "op": "remove", "path": path })
-                } else {
-                    json!({ "op": "add", "path": path, "value": value })
-                }
-            });
-        return steps.collect();
-    }
-    operation
-        .request_envelope
-        .iter()
-        .rev()
-        .fold(content, |inner, name| {
-            if *name == "0" {
-                json!([inner])
-            } else {
-                json!({ *name: inner })
-            }
-        })
-}
 
 /// A response's body without its envelope. A server that sends none is taken as it is.
 pub fn content<'a>(operation: &Operation, body: &'a Json) -> &'a Json {

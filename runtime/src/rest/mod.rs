@@ -9,6 +9,7 @@ mod data_source;
 mod ephemeral;
 mod hooks;
 mod jobs;
+mod layout;
 mod paging;
 #[doc(hidden)]
 pub mod reconcile;

@@ -23,6 +23,11 @@ impl Fact for spec::Operation {
             request_envelope,
             sends,
             sends_only,
+            moves,
+            sets,
+            partial,
+            steps_at,
+            step_ops,
             constants,
             undeclared,
             withheld,
@@ -43,6 +48,13 @@ impl Fact for spec::Operation {
         set!(operation.request_envelope(request_envelope));
         set!(operation.sends(sends));
         set!(operation.sends_only(sends_only.as_ref()));
+        set!(operation.moves(moves));
+        set!(operation.sets(sets.as_ref()));
+        call!(operation.partial() if *partial);
+        let is_patch = *encoding == Some(Encoding::JsonPatch);
+        set!(operation.steps_as(media.as_ref().filter(|_| is_patch)));
+        set!(operation.steps_at(steps_at));
+        set!(operation.step_ops(step_ops));
         set!(operation.constants(constants));
         set!(operation.undeclared(undeclared.as_ref()));
         set!(operation.withheld(withheld));
@@ -77,6 +89,15 @@ impl Fact for spec::Constant {
     fn made(&self) -> Made<Self::Value> {
         let Self { at, value } = self;
         pair(at, value)
+    }
+}
+
+impl Fact for spec::Move {
+    type Value = (Names, Names);
+
+    fn made(&self) -> Made<Self::Value> {
+        let Self { from, to } = self;
+        pair(from, to)
     }
 }
 

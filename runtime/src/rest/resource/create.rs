@@ -51,8 +51,9 @@ impl Engine<'_> {
 
         let (mut found, key) = self.await_object(planned, &sent.keys, sent.busy).await?;
         sent.keys = vec![key.clone()];
+        let root = self.shape();
         let is_left = |name: &str| {
-            let field = self.shape().child(name).field;
+            let field = root.child(name).field;
             !field.in_create
                 && [name]
                     .into_iter()
@@ -90,9 +91,10 @@ impl Engine<'_> {
                 )));
             }
             if self.table.update.is_some() {
+                let root = self.shape();
                 return Ok(self
                     .send_updates(write, &existing, None, &|name| {
-                        self.shape().child(name).field.in_create
+                        root.child(name).field.in_create
                     })
                     .await?
                     .unwrap_or_default());

@@ -59,8 +59,6 @@ struct Engine<'a> {
     may_be_respelled: bool,
     /// The read is of a name that should be free, which some APIs refuse as a bad request.
     expects_nothing: bool,
-    /// The server has kept a value that a PUT left out.
-    restates: bool,
 }
 
 impl RestResource {
@@ -115,7 +113,6 @@ impl RestResource {
             private: Private::load(context, self.table)?,
             may_be_respelled: false,
             expects_nothing: false,
-            restates: false,
         })
     }
 

@@ -10,6 +10,12 @@ pub struct Operation {
     pub request_envelope: Names,
     pub sends: Names,
     pub sends_only: Option<&'static str>,
+    pub moves: &'static [(Names, Names)],
+    pub sets: Option<&'static str>,
+    pub partial: bool,
+    pub steps_as: Option<&'static str>,
+    pub steps_at: Names,
+    pub step_ops: Names,
     pub constants: &'static [(Names, &'static str)],
     pub undeclared: Undeclared,
     pub withheld: Names,
@@ -62,6 +68,12 @@ impl Operation {
             request_envelope: &[],
             sends: &[],
             sends_only: None,
+            moves: &[],
+            sets: None,
+            partial: false,
+            steps_as: None,
+            steps_at: &[],
+            step_ops: &[],
             constants: &[],
             undeclared: Undeclared::Allowed,
             withheld: &[],
@@ -82,10 +94,22 @@ impl Operation {
         parameters(all: &'static [Parameter]) => parameters = all;
         body(encoding: Body) => body = Some(encoding);
         request_envelope(names: Names) => request_envelope = names;
-        /// The attributes in the body of a delete.
+        /// The attributes that its body needs, changed or not.
         sends(attributes: Names) => sends = attributes;
         /// The body is the value of this one attribute.
         sends_only(attribute: &'static str) => sends_only = Some(attribute);
+        /// Properties that this body holds elsewhere than the create's does: from where, to where.
+        moves(all: &'static [(Names, Names)]) => moves = all;
+        /// An extra call that gives its one attribute this JSON value, without sending it.
+        sets(json: &'static str) => sets = Some(json);
+        /// An extra call that acts on what it is sent, and leaves the rest alone.
+        partial() => partial = true;
+        /// The media type of a JSON Patch that does not go under its own.
+        steps_as(media: &'static str) => steps_as = Some(media);
+        /// What a JSON Patch is wrapped in.
+        steps_at(names: Names) => steps_at = names;
+        /// The values of `op` in a JSON Patch, if the API does not take all.
+        step_ops(ops: Names) => step_ops = ops;
         /// JSON to put at these places in the body.
         constants(all: &'static [(Names, &'static str)]) => constants = all;
         undeclared(allowed: Undeclared) => undeclared = allowed;

@@ -1,14 +1,16 @@
 //! Changing an object, and settling state after any write.
 
+mod calls;
 pub mod removals;
 mod send;
+mod turns;
 
 use super::Engine;
 use super::read::Found;
 use crate::provider::{Diagnostic, Error, Result};
 use crate::rest::client::retry::backoff;
 use crate::rest::hooks::Outcome;
-use crate::rest::reconcile::{self, Fate, Ignored, Removals, Shape, Write};
+use crate::rest::reconcile::{self, Fate, Ignored, Removals, Sending, Shape, Write};
 use crate::rest::table::UpdateStyle;
 use crate::value::{NULL, Value};
 
@@ -53,42 +55,32 @@ impl Engine<'_> {
             .update(self.caller.client, planned, prior)
             .await?;
         let is_generated = matches!(outcome, Outcome::Generated);
-        let mut sent = match outcome {
-            Outcome::Done(()) => Sent::default(),
-            Outcome::Generated => self
-                .send_updates(write, &before, old_key.as_deref(), &is_changed)
-                .await?
-                .unwrap_or_default(),
-        };
-        // After a rename the object is under its new key, unless the server passed that over.
-        let renamed = self
-            .key_in(planned)
-            .filter(|key| Some(key) != self.key_in(prior).as_ref());
-        sent.keys = match renamed {
-            Some(key) if self.table.key.first().is_some_and(|name| is_changed(name)) => {
-                vec![
-                    self.key_in(&sent.written).or(Some(key.clone())),
-                    Some(key),
-                    old_key,
-                ]
+        let sent = match outcome {
+            Outcome::Done(()) => None,
+            Outcome::Generated => {
+                (self.send_updates(write, &before, old_key.as_deref(), &is_changed)).await?
             }
-            _ => vec![old_key],
         };
-        sent.keys.dedup();
-        if sent.keys.len() > 1 {
-            self.private.key.clone_from(&sent.keys[0]);
-            self.context.save(self.finish(prior.clone()));
-        }
+        let mut sent = sent.unwrap_or_else(|| Sent {
+            keys: match self.table.key.first().is_some_and(|name| is_changed(name)) {
+                true => self.keys_after_rename(write, &NULL, old_key, prior),
+                false => vec![old_key],
+            },
+            ..Sent::default()
+        });
         let (mut found, key) = self.await_object(planned, &sent.keys, sent.busy).await?;
         sent.keys = vec![key.clone()];
-        if is_generated && !sent.busy && self.should_restate(write, &found, &removals) {
-            self.restates = true;
-            let again = self.send_updates(write, &found, key.as_deref(), &is_changed);
-            match again.await {
-                Ok(again) => {
-                    let busy = again.is_some_and(|again| again.busy);
-                    found = self.await_object(planned, &sent.keys, busy).await?.0;
-                }
+        if is_generated
+            && !sent.busy
+            && self.should_restate(write, &found, &removals)
+            && let Some(mut call) = calls::main_call(self.table, &is_changed)
+        {
+            call.how = Sending::Restate;
+            // The object has its new name by now.
+            (call.covered).retain(|name| !root.child(name).field.sent_if_changed);
+            let address = self.addressed(planned, key.as_deref());
+            match self.send(&call, write, &found, &address).await {
+                Ok(again) => found = self.await_object(planned, &sent.keys, again.busy).await?.0,
                 // The rest of the update is done, so state must have it.
                 Err(error) => self.context.warn(
                     Diagnostic::new("A second request, to clear what the first left, failed")
@@ -137,56 +129,52 @@ impl Engine<'_> {
             })
     }
 
-    /// Makes the new state from a write and the read after it, and warns of what was ignored.
-    pub async fn settle(
+    /// Reads again for a while, as long as a write that `counts` seems to have been ignored.
+    async fn await_stored(
         &mut self,
         write: Write<'_>,
         mut found: Found,
-        sent: &Sent,
-    ) -> Result<Value> {
-        let most = if sent.busy {
-            BUSY_SETTLING_READS
-        } else {
-            SETTLING_READS
+        keys: &[Option<String>],
+        busy: bool,
+        counts: &(dyn Fn(&Ignored) -> bool + Sync),
+    ) -> Result<Found> {
+        let most = match busy {
+            true => BUSY_SETTLING_READS,
+            false => SETTLING_READS,
         };
-        let mut reads = 1;
-        loop {
-            let (state, mut memory, ignored) = reconcile::after_write(
-                self.shape(),
-                Write {
-                    answer: &found.object,
-                    ..write
-                },
-            );
-            if !ignored.is_empty()
-                && reads < most
-                && self
-                    .caller
-                    .client
-                    .pause(backoff(reads), "a later read")
-                    .await
-                    .is_ok()
-            {
-                found = self.await_object(write.planned, &sent.keys, false).await?.0;
-                reads += 1;
-                continue;
+        for reads in 1..most {
+            let answer = &found.object;
+            let (_, _, ignored) = reconcile::after_write(self.shape(), Write { answer, ..write });
+            let pause = self.caller.client.pause(backoff(reads), "a later read");
+            if !ignored.iter().any(counts) || pause.await.is_err() {
+                break;
             }
-            let removals = removals::find(self.table, write.config, write.prior, write.memory);
-            for ignored in ignored {
-                // Trying again would do no better, so the value is the server's from now on.
-                let is_final = matches!(
-                    removals.fate(&ignored.path),
-                    Some(Fate::LeftOut | Fate::Emptied)
-                );
-                if is_final {
-                    memory.release(ignored.path.steps());
-                }
-                self.context.warn(warning(ignored, is_final));
-            }
-            self.private.memory = memory;
-            self.remember_key(&state, sent.keys.first().cloned().flatten());
-            return Ok(state);
+            found = self.await_object(write.planned, keys, false).await?.0;
         }
+        Ok(found)
+    }
+
+    /// Makes the new state from a write and the read after it, and warns of what was ignored.
+    pub async fn settle(&mut self, write: Write<'_>, found: Found, sent: &Sent) -> Result<Value> {
+        let found = (self.await_stored(write, found, &sent.keys, sent.busy, &|_| true)).await?;
+        let answer = &found.object;
+        let (state, mut memory, ignored) =
+            reconcile::after_write(self.shape(), Write { answer, ..write });
+        let removals = removals::find(self.table, write.config, write.prior, write.memory);
+        for ignored in ignored {
+            // Trying again would do no better, so the value is the server's from now on.
+            let is_final = matches!(
+                removals.fate(&ignored.path),
+                Some(Fate::LeftOut | Fate::Emptied)
+            );
+            if is_final {
+                memory.release(ignored.path.steps());
+            }
+            self.context.warn(warning(ignored, is_final));
+        }
+        self.private.memory = memory;
+        self.remember_key(&state, sent.keys.first().cloned().flatten());
+        Ok(state)
     }
 }
 

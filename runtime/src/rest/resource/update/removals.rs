@@ -1,6 +1,7 @@
 //! How each attribute is updated, and what the user is told when one is removed.
 
 use crate::provider::Diagnostic;
+use crate::rest::layout;
 use crate::rest::reconcile::{Fate, Memory, Removal, Removals, Sending, Shape};
 use crate::rest::table::{Body, Operation, ResourceTable, Source, UpdateStyle};
 use crate::value::{Path, Step, Value};
@@ -12,7 +13,7 @@ pub fn main_sending(table: &ResourceTable, update: &Operation) -> Sending {
     let mut parameters = update.parameters.iter();
     let has_mask = parameters.any(|parameter| parameter.source == Source::UpdateMask);
     match (table.update_style, update.body) {
-        (_, Some(Body::JsonPatch)) => Sending::Steps,
+        (_, Some(Body::JsonPatch)) => partial_sending(update),
         (UpdateStyle::Full, _) if update.method == "PUT" => Sending::Replace,
         (UpdateStyle::Full, _) => Sending::Restate,
         // What an update mask names is replaced, by nothing if the body lacks it.
@@ -23,6 +24,7 @@ pub fn main_sending(table: &ResourceTable, update: &Operation) -> Sending {
 
 pub fn extra_sending(write: &Operation) -> Sending {
     match partial_sending(write) {
+        _ if write.partial || write.sets.is_some() => Sending::Action,
         Sending::Patch if write.method == "PUT" && write.sends_only.is_none() => Sending::Restate,
         other => other,
     }
@@ -30,19 +32,27 @@ pub fn extra_sending(write: &Operation) -> Sending {
 
 fn partial_sending(operation: &Operation) -> Sending {
     match operation.body {
-        Some(Body::JsonPatch) => Sending::Steps,
+        Some(Body::JsonPatch) if layout::step_op(operation, "remove").is_some() => Sending::Steps,
         Some(Body::MergePatch) => Sending::Merge,
         Some(Body::Form | Body::IndexedForm) => Sending::Form,
         _ => Sending::Patch,
     }
 }
 
+/// The extra calls that write a top-level attribute.
+pub fn extra_writes(table: &ResourceTable, name: &str) -> impl Iterator<Item = &'static Operation> {
+    (table.extras.iter())
+        .filter(move |extra| extra.attributes.contains(&name))
+        .filter_map(|extra| extra.write.as_ref())
+}
+
 pub fn find(table: &ResourceTable, config: &Value, prior: &Value, memory: &Memory) -> Removals {
     let how = |field: Shape| {
-        let extra = (table.extras.iter())
-            .filter(|extra| extra.attributes.contains(&field.name()))
-            .find_map(|extra| extra.write.as_ref());
-        match (extra, &table.update) {
+        let mut writes = extra_writes(table, field.name());
+        let unsets = extra_writes(table, field.name()).any(|write| write.sets == Some("null"));
+        match (writes.next(), &table.update) {
+            // Like a patch's `remove`, such a call needs no value.
+            _ if unsets => Sending::Steps,
             (Some(write), _) => extra_sending(write),
             (None, Some(update)) if field.field.in_update => main_sending(table, update),
             // A parameter is simply not sent, and a hook sees that the value is unknown.

@@ -1,12 +1,13 @@
-//! The calls of an update.
+//! Sending one call of an update.
 
 use std::collections::BTreeSet;
 
+use super::calls::Call;
 use super::{Sent, removals};
 use crate::provider::{Diagnostic, Error, Result};
 use crate::rest::hooks::Stage;
 use crate::rest::reconcile::undeclared::{self, Limits, UNDECLARED};
-use crate::rest::reconcile::{self, Fate, Sending, Shape, Write};
+use crate::rest::reconcile::{self, Fate, Shape, Write};
 use crate::rest::resource::Engine;
 use crate::rest::resource::read::Found;
 use crate::rest::table::{Operation, Place, Source, UpdateStyle};
@@ -17,20 +18,6 @@ use crate::value::Value;
 const CONFLICTS: u32 = 3;
 /// How many refusals may each name undeclared properties, before all of those are left out.
 const REFUSALS: u32 = 8;
-
-type Chooser<'a> = &'a (dyn Fn(Shape) -> bool + Sync);
-
-/// One call that changes the object.
-struct Update<'a> {
-    operation: &'a Operation,
-    how: Sending,
-    /// Its body is the whole object.
-    is_whole: bool,
-    /// The attributes of the body.
-    covered: Chooser<'a>,
-    /// Those of an update mask.
-    changed: Chooser<'a>,
-}
 
 /// The undeclared properties that the server would not take back, whatever its document allows.
 #[derive(Default)]
@@ -72,88 +59,25 @@ impl Refused {
 }
 
 impl Engine<'_> {
-    /// Sends the calls that cover the `wanted` top-level attributes. `None` if none does.
-    pub async fn send_updates(
+    pub(super) async fn send(
         &self,
-        write: Write<'_>,
-        before: &Found,
-        key: Option<&str>,
-        wanted: &(dyn Fn(&str) -> bool + Sync),
-    ) -> Result<Option<Sent>> {
-        let mut sent = None;
-        let address = self.addressed(write.planned, key);
-        // Extra calls go first, as the main one may change the key.
-        for extra in self.table.extras {
-            let is_wanted = extra.attributes.iter().any(|name| wanted(name));
-            let Some(operation) = extra.write.as_ref().filter(|_| is_wanted) else {
-                continue;
-            };
-            let covered = |field: Shape| extra.attributes.contains(&field.name());
-            let update = Update {
-                operation,
-                how: removals::extra_sending(operation),
-                is_whole: false,
-                covered: &covered,
-                changed: &covered,
-            };
-            sent = Some(Sent {
-                busy: self.send(&update, write, before, &address).await?.busy,
-                ..Sent::default()
-            });
-        }
-        let Some(operation) = &self.table.update else {
-            return Ok(sent);
-        };
-        let is_parameter = |name| {
-            operation.parameters.iter().any(|p| {
-                p.place != Place::Path
-                    && matches!(p.source, Source::Attribute([only]) if *only == name)
-            })
-        };
-        if !self.shape().fields().any(|field| {
-            (field.field.in_update || is_parameter(field.name())) && wanted(field.name())
-        }) {
-            return Ok(sent);
-        }
-        let style = self.table.update_style;
-        let covered = |field: Shape| {
-            field.field.in_update
-                && (style != UpdateStyle::Changed
-                    || field.field.always_sent
-                    || wanted(field.name()))
-        };
-        let update = Update {
-            operation,
-            how: match self.restates {
-                true => Sending::Restate,
-                false => removals::main_sending(self.table, operation),
-            },
-            is_whole: style == UpdateStyle::Full,
-            covered: &covered,
-            changed: &|field| covered(field) && wanted(field.name()),
-        };
-        self.send(&update, write, before, &address).await.map(Some)
-    }
-
-    async fn send(
-        &self,
-        update: &Update<'_>,
+        call: &Call,
         write: Write<'_>,
         before: &Found,
         address: &Value,
     ) -> Result<Sent> {
-        let operation = update.operation;
+        let operation = call.operation;
         let (mut newer, mut conflicts, mut refused) = (None, 0, Refused::default());
         loop {
             let before: &Found = newer.as_ref().unwrap_or(before);
-            let held = self.with_undeclared(update, before, &refused.names)?;
+            let held = self.with_undeclared(call, before, &refused.names)?;
             let write = Write {
                 before: &held,
                 ..write
             };
-            let body = reconcile::outgoing(self.shape(), write, update.how, update.covered);
+            let body = self.body(call, write);
             let tag = before.entity_tag.as_deref();
-            let request = self.request(update, address, &body, tag, conflicts > 0)?;
+            let request = self.request(call, address, &body, before, conflicts > 0)?;
             let response = self
                 .caller
                 .exchange(Stage::Update, write.planned, request.clone())
@@ -190,21 +114,43 @@ impl Engine<'_> {
         }
     }
 
+    fn body(&self, call: &Call, write: Write) -> Value {
+        let is_covered = |field: Shape| call.covered.contains(&field.name());
+        let mut body = reconcile::outgoing(self.shape(), write, call.how, &is_covered);
+        for name in call.operation.sends {
+            if let Some(value) = reconcile::required(self.shape().child(name), write, call.how) {
+                body.set(name, value);
+            }
+        }
+        body
+    }
+
     fn request(
         &self,
-        update: &Update,
+        call: &Call,
         address: &Value,
         body: &Value,
-        entity_tag: Option<&str>,
+        before: &Found,
         has_conflicted: bool,
     ) -> Result<Request> {
         let parameter = |source| {
-            let mut parameters = update.operation.parameters.iter();
+            let mut parameters = call.operation.parameters.iter();
             parameters.find(|parameter| parameter.source == source)
         };
-        let mut request = (self.caller).request(update.operation, address, body, entity_tag)?;
+        let entity_tag = before.entity_tag.as_deref();
+        let mut request = (self.caller).request_against(
+            call.operation,
+            address,
+            body,
+            entity_tag,
+            &before.json,
+        )?;
         if let Some(mask) = parameter(Source::UpdateMask) {
-            let fields = (self.shape().fields()).filter(|field| (update.changed)(*field));
+            let changed = call
+                .changed
+                .iter()
+                .filter(|name| call.covered.contains(name));
+            let fields = changed.map(|name| self.shape().child(name));
             let properties = fields.flat_map(|field| match field.field.variant {
                 true => field.fields().collect(),
                 false => vec![field],
@@ -228,7 +174,7 @@ impl Engine<'_> {
     /// The object as it was read, with the undeclared properties that this call may send back.
     fn with_undeclared(
         &self,
-        update: &Update,
+        call: &Call,
         found: &Found,
         refused: &BTreeSet<String>,
     ) -> Result<Value> {
@@ -239,8 +185,8 @@ impl Engine<'_> {
         // Decoded anew, since a hook's transform may have reordered a list.
         let mut object = wire::decode(self.shape(), &found.json, &mut Vec::new());
         let limits = Limits {
-            allowed: update.operation.undeclared,
-            withheld: update.operation.withheld,
+            allowed: call.operation.undeclared,
+            withheld: call.operation.withheld,
         };
         undeclared::attach(self.shape(), &mut object, &found.json, limits, refused);
         (self.caller.hooks.transforms()).inward(self.shape(), &mut object)?;
@@ -248,7 +194,7 @@ impl Engine<'_> {
         for name in read_apart.flat_map(|extra| extra.attributes) {
             object.set(name, found.object.get(name).clone());
         }
-        if !update.is_whole {
+        if !call.is_main || self.table.update_style != UpdateStyle::Full {
             object.set(UNDECLARED, Value::Null);
         }
         Ok(object)

@@ -1,0 +1,132 @@
+//! Several calls in one update: each is awaited, and state follows what is done.
+
+use super::Sent;
+use super::calls::{self, Call, Wanted};
+use crate::provider::Result;
+use crate::rest::reconcile::{self, Ignored, Write};
+use crate::rest::resource::Engine;
+use crate::rest::resource::read::Found;
+use crate::value::{Step, Value};
+
+impl Engine<'_> {
+    /// Sends the calls that cover the `wanted` top-level attributes, and waits for all but the
+    /// last to take effect. `None` if none is needed.
+    pub async fn send_updates(
+        &mut self,
+        write: Write<'_>,
+        before: &Found,
+        key: Option<&str>,
+        wanted: Wanted<'_>,
+    ) -> Result<Option<Sent>> {
+        let with = |found| Write {
+            before: found,
+            ..write
+        };
+        let calls = calls::due(self.table, with(&before.object), wanted);
+        let (mut key, mut state) = (key.map(str::to_owned), write.prior.clone());
+        let (mut newer, mut written) = (None, Value::Null);
+        let mut last: Option<(&Call, Sent)> = None;
+        let mut is_awaited = true;
+        for call in &calls {
+            if let Some((done, sent)) = last.as_ref().filter(|_| !is_awaited) {
+                let write = Write {
+                    written: &sent.written,
+                    ..write
+                };
+                let found;
+                (found, key) = self.await_call(done, write, sent).await?;
+                state = self.record(done, write, state, &found, key.clone());
+                (newer, is_awaited) = (Some(found), true);
+            }
+            let before: &Found = newer.as_ref().unwrap_or(before);
+            let now = Write {
+                before: &before.object,
+                ..write
+            };
+            if call.is_needless(self.shape(), now) {
+                continue;
+            }
+            let address = self.addressed(write.planned, key.as_deref());
+            let mut sent = self.send(call, write, before, &address).await?;
+            let has_key = (self.table.key.first()).is_some_and(|name| call.changed.contains(name));
+            sent.keys = match has_key {
+                true => self.keys_after_rename(write, &sent.written, key.clone(), &state),
+                false => vec![key.clone()],
+            };
+            if call.is_main {
+                written = sent.written.clone();
+            }
+            (last, is_awaited) = (Some((call, sent)), false);
+        }
+        Ok(last.map(|(_, sent)| Sent { written, ..sent }))
+    }
+
+    /// After a rename the object is under its new key, unless the server passed that over. The
+    /// likeliest key is saved with `state` at once, so that no failure loses the object.
+    pub(super) fn keys_after_rename(
+        &mut self,
+        write: Write,
+        written: &Value,
+        old: Option<String>,
+        state: &Value,
+    ) -> Vec<Option<String>> {
+        let planned = self.key_in(write.planned);
+        if state.is_null() || planned.is_none() || planned == self.key_in(write.prior) {
+            return vec![old];
+        }
+        let mut keys = vec![self.key_in(written).or(planned.clone()), planned, old];
+        keys.dedup();
+        if keys.len() > 1 {
+            self.private.key.clone_from(&keys[0]);
+            self.context.save(self.finish(state.clone()));
+        }
+        keys
+    }
+
+    /// Reads until the object is ready and shows what `call` changed, as the next call must not
+    /// send an old value back.
+    async fn await_call(
+        &mut self,
+        call: &Call,
+        write: Write<'_>,
+        sent: &Sent,
+    ) -> Result<(Found, Option<String>)> {
+        let is_own = |ignored: &Ignored| match ignored.path.steps().first() {
+            Some(Step::Attribute(name)) => call.changed.contains(&name.as_str()),
+            _ => false,
+        };
+        let (found, key) = (self.await_object(write.planned, &sent.keys, sent.busy)).await?;
+        let keys = std::slice::from_ref(&key);
+        let found = (self.await_stored(write, found, keys, sent.busy, &is_own)).await?;
+        Ok((found, key))
+    }
+
+    /// Saves `state` with what `call` has changed, for a later call may fail. A create has saved
+    /// its own.
+    fn record(
+        &mut self,
+        call: &Call,
+        write: Write,
+        mut state: Value,
+        found: &Found,
+        key: Option<String>,
+    ) -> Value {
+        if state.is_null() {
+            return state;
+        }
+        let (root, answer) = (self.shape(), &found.object);
+        let (whole, memory, _) = reconcile::after_write(root, Write { answer, ..write });
+        for name in &call.changed {
+            let version = root.child(name).field.twins.map(|(_, version)| version);
+            for name in version.into_iter().chain([*name]) {
+                state.set(name, whole.get(name).clone());
+                self.private.memory.copy_child(name, &memory);
+            }
+        }
+        (state, self.private.memory) =
+            reconcile::refresh(root, &state, answer, &self.private.memory);
+        self.remember_key(&state, key);
+        self.context.save(self.finish(state.clone()));
+        state
+    }
+}
