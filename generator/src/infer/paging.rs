@@ -4,8 +4,8 @@ use super::body::Body;
 use super::family::Op;
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::vocabulary::{
-    AFTER, AFTER_ITEM, BEFORE_ITEM, CURSOR, HREF, LINK, NEXT, NEXT_CURSOR, NEXT_URL, OFFSET,
-    PAGE_NUMBER, PAGE_SIZE, START,
+    AFTER, AFTER_ITEM, BEFORE_ITEM, CURSOR, END_OF_RANGE, HREF, LINK, MOMENT, NEXT, NEXT_CURSOR,
+    NEXT_URL, OFFSET, PAGE_NUMBER, PAGE_SIZE, START,
 };
 use crate::base::words::{Words, is_same_name};
 use crate::openapi::normalise::{Api, Form, Parameter};
@@ -19,6 +19,7 @@ const PAGING: &[Rule<fn(&Listing) -> Option<Paging>>] = &[
     ),
     rule!(page_number, "a parameter numbers the pages"),
     rule!(item_offset, "a parameter counts the items to pass over"),
+    rule!(retired any_start_as_offset, "a number is named as a start"),
     rule!(after_last_item, "a parameter takes the last item's id"),
     rule!(
         bare_next,
@@ -80,11 +81,18 @@ fn page_number(listing: &Listing) -> Option<Paging> {
     Some(Paging::Page { parameter })
 }
 
-/// `?offset=50`, or a number called `start` or `from`.
+/// `?offset=50`, or a number called `start` or `from` that is no moment in time.
 fn item_offset(listing: &Listing) -> Option<Paging> {
+    let is_offset = |own: &Parameter<'_>| OFFSET.is(own.name);
     let parameter = listing
-        .query(|own| (OFFSET.is(own.name) || START.is(own.name)) && listing.is_number(own))
-        .or_else(|| listing.query(|parameter| OFFSET.is(parameter.name)))?;
+        .query(|own| (is_offset(own) || listing.counts_items(own)) && listing.is_number(own))
+        .or_else(|| listing.query(is_offset))?;
+    Some(Paging::Offset { parameter })
+}
+
+/// `?from=1700000000`.
+fn any_start_as_offset(listing: &Listing) -> Option<Paging> {
+    let parameter = listing.query(|own| START.is(own.name) && listing.is_number(own))?;
     Some(Paging::Offset { parameter })
 }
 
@@ -134,6 +142,19 @@ impl<'d> Listing<'d> {
     fn is_number(&self, parameter: &Parameter<'d>) -> bool {
         let schema = self.api.schema(&parameter.schema);
         matches!(schema.form, Form::Integer | Form::Number)
+    }
+
+    /// A start is the user's to give if it is described as a moment, or if the list cannot do
+    /// without it and has no page size.
+    fn counts_items(&self, parameter: &Parameter<'d>) -> bool {
+        let schema = self.api.schema(&parameter.schema);
+        let format = schema.format.as_deref().unwrap_or_default();
+        let texts = [parameter.description, schema.description, format];
+        let has_end = self.query(|own| END_OF_RANGE.is(own.name)).is_some();
+        let has_size = self.query(|own| PAGE_SIZE.is(own.name)).is_some();
+        START.is(parameter.name)
+            && !texts.iter().any(|text| MOMENT.occurs_in(text))
+            && (has_size || !parameter.required && !has_end)
     }
 
     fn is_date(&self, parameter: &Parameter<'d>) -> bool {

@@ -196,6 +196,8 @@ pub const PAGE_NUMBER: Words = Words(&[
 pub const OFFSET: Words = Words(&["offset", "page_offset", "skip"]);
 /// An offset, or else a filter.
 pub const START: Words = Words(&["start", "start_at", "from", "first"]);
+/// What closes the range that a start opens.
+pub const END_OF_RANGE: Words = Words(&["to", "end", "until", "stop"]);
 /// In a description, what makes a start a moment and no offset.
 pub const MOMENT: Words = Words(&[
     "time",
