@@ -12,10 +12,13 @@ use crate::openapi::normalise::Api;
 
 type Finds = for<'d> fn(&Api<'d>, Op<'d>) -> Option<Body<'d>>;
 
-const LIST: &[Rule<Finds>] = &[rule!(
-    array_beside_paging,
-    "it is an array, and all beside it is about the page"
-)];
+const LIST: &[Rule<Finds>] = &[
+    rule!(
+        array_beside_paging,
+        "it is an array, and all beside it is about the page"
+    ),
+    rule!(retired array_beside_lookalikes, "it is an array, and all beside it has a paging word inside its name"),
+];
 
 const OBJECT: &[Rule<Finds>] = &[
     rule!(
@@ -40,12 +43,15 @@ pub fn object<'d>(inference: &Inference<'d>, operation: Op<'d>) -> Option<Propos
 
 /// `[...]`, or `{items: [...], total: 9, next_page: 2}`.
 fn array_beside_paging<'d>(api: &Api<'d>, operation: Op<'d>) -> Option<Body<'d>> {
-    array_beside(api, operation, has_part_about_a_page)
+    array_beside(api, operation, |name| ABOUT_A_PAGE.occurs_in(name))
 }
 
-fn has_part_about_a_page(name: &str) -> bool {
-    let name = squash(name);
-    ABOUT_A_PAGE.iter().any(|term| name.contains(&squash(term)))
+/// `{rules: [...], account: "a"}`, since `account` has `count` inside it.
+fn array_beside_lookalikes<'d>(api: &Api<'d>, operation: Op<'d>) -> Option<Body<'d>> {
+    array_beside(api, operation, |name| {
+        let name = squash(name);
+        ABOUT_A_PAGE.iter().any(|term| name.contains(&squash(term)))
+    })
 }
 
 /// `{data: {...}, meta: {...}}`, `{server: {...}}`, or an item's GET that gives an array of one.
