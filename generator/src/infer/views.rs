@@ -70,6 +70,13 @@ const UNDOCUMENTED: &[Rule<fn(Op) -> bool>] = &[rule!(
     "its response is not documented, so it is taken to be wrapped as the read's is"
 )];
 
+type Lacks = for<'d> fn(Op<'d>, &Body<'d>) -> bool;
+
+const UNSHOWN: &[Rule<Lacks>] = &[rule!(
+    read_without_schema,
+    "the read has no schema, so it is taken to return what was sent"
+)];
+
 type Patches = for<'d> fn(Op<'d>, &Body<'d>) -> bool;
 
 const PATCH: &[Rule<Patches>] = &[rule!(
@@ -138,6 +145,18 @@ pub fn like_read<'d>(
     read: &Body<'d>,
 ) -> Option<Proposal<Body<'d>>> {
     inference.first(UNDOCUMENTED, |rule| rule(write).then(|| read.clone()))
+}
+
+/// The request's properties, for a read whose response says nothing at `shown`.
+pub fn like_request<'d>(
+    inference: &Inference<'d>,
+    read: Op<'d>,
+    shown: &Body<'d>,
+    request: &Body<'d>,
+) -> Option<Proposal<Body<'d>>> {
+    inference.first(UNSHOWN, |rule| {
+        (request.is_object() && rule(read, shown)).then(|| request.within(shown.envelope.clone()))
+    })
 }
 
 impl<'d> Views<'d> {
@@ -227,6 +246,14 @@ fn part_like_request<'d>(api: &Api<'d>, reading: &Reading<'_, 'd>) -> Option<Bod
 /// A write that answers `200` with no schema.
 fn wrapped_like_read(write: Op) -> bool {
     write.response.is_none()
+}
+
+/// A GET that answers `200` with no schema, or with `{type: object}`; but not one that answers `204`.
+fn read_without_schema<'d>(read: Op<'d>, shown: &Body<'d>) -> bool {
+    match read.response {
+        Some(_) => matches!(shown.schema.form, Form::Any | Form::Map(_)),
+        None => read.answers("200") || !read.answers("204"),
+    }
 }
 
 /// JSON Patch, or a PATCH whose body is any object.

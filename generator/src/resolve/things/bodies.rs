@@ -17,6 +17,8 @@ pub struct Bodies<'d> {
     pub views: Views<'d>,
     /// The way to the object in the read's response, or to the list that is searched.
     pub read: Decided<Envelope>,
+    /// The read has no schema, so its view has the request's.
+    pub is_read_undocumented: bool,
     pub created: Answer<'d>,
     pub updated: Answer<'d>,
 }
@@ -38,10 +40,19 @@ pub fn decide<'d>(stated: &Stated<'_, 'd, ResourceConfig>, family: &Family<'d>) 
             .filter(|_| family.read.is_some_and(|own| own.response.is_some())),
     });
     let (create, update) = request_bodies(stated, family, &read);
+    let unshown = family.read.filter(|_| !family.search).zip(shown.as_ref());
+    let borrowed = unshown.and_then(|(operation, shown)| {
+        let inference = &stated.resolver.inputs.inference;
+        views::like_request(inference, operation, &shown.value, create.as_ref()?)
+    });
+    let is_read_undocumented = borrowed.is_some();
+    if let Some(borrowed) = &borrowed {
+        stated.remark("response", borrowed.with("as the create's request"));
+    }
     let views = Views {
+        read: borrowed.map(|own| own.value).or(read),
         create,
         update,
-        read,
     };
     let read = match shown {
         Some(body) => body.map(|body| body.envelope),
@@ -66,6 +77,7 @@ pub fn decide<'d>(stated: &Stated<'_, 'd, ResourceConfig>, family: &Family<'d>) 
         updated: updated.unwrap_or_default(),
         views,
         read,
+        is_read_undocumented,
     }
 }
 
