@@ -7,6 +7,7 @@ pub mod arguments;
 pub mod attributes;
 pub mod body;
 pub mod calls;
+pub mod doubts;
 pub mod endpoint;
 pub mod envelopes;
 pub mod family;

@@ -292,6 +292,21 @@ pub const CREATES: Words = Words(&[
     "create", "add", "upsert", "assign", "attach", "grant", "register", "new", "insert",
 ]);
 pub const CHANGES: Words = Words(&["update", "edit", "modify", "change", "rename"]);
+pub const REPLACES: Words = Words(&["replace", "overwrite"]);
+pub const UPSERT: Words = Words(&["upsert"]);
+/// What gives an object new contents, or makes another from it.
+pub const WIPES: Words = Words(&[
+    "rebuild",
+    "restore",
+    "reinstall",
+    "reimage",
+    "reset",
+    "clone",
+    "copy",
+    "fork",
+    "duplicate",
+    "generate",
+]);
 pub const SETS: Words = Words(&["set", "configure"]);
 pub const SEARCHES: Words = Words(&["search", "query", "retrieve", "lookup"]);
 pub const QUERY: Words = Words(&["query"]);

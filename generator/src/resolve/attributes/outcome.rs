@@ -46,6 +46,18 @@ impl Outcome {
         self.name_in(&[], field)
     }
 
+    /// The inferred name of a top-level attribute.
+    pub fn field_name(&self, attribute: &str) -> String {
+        let renamed = self
+            .fates
+            .iter()
+            .find_map(|(path, fate)| match (&path[..], fate) {
+                ([field], Fate::Renamed(name)) if name == attribute => Some(&**field),
+                _ => None,
+            });
+        renamed.unwrap_or(attribute).to_owned()
+    }
+
     pub fn names(&self, fields: &[String]) -> Names {
         fields.iter().filter_map(|field| self.name(field)).collect()
     }

@@ -6,6 +6,7 @@ mod binding;
 mod bodies;
 mod call;
 pub mod data_source;
+mod doubts;
 pub mod ephemeral;
 mod extras;
 mod filters;

@@ -1,6 +1,7 @@
 //! One resource: its operations, its fields, its attributes, and then its calls.
 
 use super::bodies::{self, Answer, Bodies};
+use super::doubts::Review;
 use super::requests::{Binding, set_body};
 use super::{behaviour, binding, extras, list, paging, updates};
 use crate::infer::body::Body;
@@ -127,6 +128,14 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     if !inputs.is_hashicorp() {
         twins::add(&mut resource);
     }
+    let review = Review {
+        resolver,
+        family: &family,
+        resource: &resource,
+        outcome: &outcome,
+        is_read_undocumented: bodies.is_read_undocumented,
+    };
+    review.raise_doubts();
     let legacy = Legacy {
         attributes: outcome.bequests,
         envelope: wrapping,

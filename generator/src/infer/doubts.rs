@@ -1,0 +1,59 @@
+//! Signs in the document that a guess about a resource could destroy or hide something.
+
+use super::body::Body;
+use super::family::{Family, Op};
+use super::operations::intent::says;
+use super::vocabulary::{CHANGES, CREATES, REPLACES, UPSERT, WIPES};
+use crate::base::words::is_same_name;
+use crate::openapi::normalise::{Api, Method};
+
+/// The operations on the item's path, and those on paths below it that name no other object.
+pub fn around_item<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Vec<Op<'d>> {
+    let Some(item) = family.item() else {
+        return Vec::new();
+    };
+    let (own, count) = (&item.route.0, item.route.parameter_count());
+    let is_around = |other: &Op<'d>| {
+        let mut pairs = own.iter().zip(&other.route.0);
+        (own.len()..=own.len() + 2).contains(&other.route.0.len())
+            && pairs.all(|(a, b)| a.literal() == b.literal())
+            && other.route.parameter_count() == count
+    };
+    api.operations.iter().filter(is_around).collect()
+}
+
+/// A write among `others` that has this property, or `new_` and its name: `POST .../resize` for
+/// `size`. One that wipes the object, or adds to a collection below it, does not count.
+pub fn write_that_takes<'d>(api: &Api<'d>, others: &[Op<'d>], wire: &str) -> Option<Op<'d>> {
+    let renamed = format!("new_{wire}");
+    let takes = |write: &Op<'d>| {
+        let Some(body) = Body::request(api, write) else {
+            return false;
+        };
+        let properties = api.all_properties(&body.schema);
+        let mut names = properties.keys();
+        names.any(|name| is_same_name(name, wire) || is_same_name(name, &renamed))
+    };
+    let changes = |write: &Op<'d>| match write.method {
+        Method::Put | Method::Patch => true,
+        Method::Post => {
+            let is_collection = api.get_at(&format!("{}/{{}}", write.route.key())).is_some();
+            !is_collection && !says(write, &CREATES) && !WIPES.occurs_in(write.route.last_literal())
+        }
+        _ => false,
+    };
+    others.iter().copied().filter(changes).find(takes)
+}
+
+/// A PUT, or a POST that is described as "create or update".
+pub fn may_overwrite(create: Op) -> bool {
+    let also_changes = says(create, &CHANGES) || says(create, &REPLACES);
+    create.method == Method::Put || says(create, &UPSERT) || says(create, &CREATES) && also_changes
+}
+
+/// The operation with this method on the item's own path.
+pub fn on_item<'d>(around: &[Op<'d>], family: &Family<'d>, method: Method) -> Option<Op<'d>> {
+    let key = family.item()?.route.key();
+    let mut operations = around.iter().copied();
+    operations.find(|other| other.method == method && other.route.key() == key)
+}

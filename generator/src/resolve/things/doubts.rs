@@ -1,0 +1,220 @@
+//! The guesses about a finished resource that could destroy or hide something.
+//!
+//! A configured or observed fact settles one.
+
+use crate::infer::doubts;
+use crate::infer::family::{Family, Op};
+use crate::openapi::normalise::Method;
+use crate::resolve::attributes::outcome::Outcome;
+use crate::resolve::resolver::decision::{Doubt, Risk};
+use crate::resolve::resolver::notes::Resolver;
+use crate::spec::{
+    Attribute, Creation, Encoding, Flag, Mode, Resource, Type, UpdateStyle, Validator,
+};
+
+pub struct Review<'a, 'd> {
+    pub resolver: &'a Resolver<'a, 'd>,
+    pub family: &'a Family<'d>,
+    pub resource: &'a Resource,
+    pub outcome: &'a Outcome,
+    /// The read's shape is borrowed from the request.
+    pub is_read_undocumented: bool,
+}
+
+impl<'d> Review<'_, 'd> {
+    pub fn raise_doubts(&self) {
+        let around = doubts::around_item(self.resolver.inputs.api, self.family);
+        let is_unused = |other: &Op<'d>| self.family.operations().all(|own| own != *other);
+        let unused: Vec<_> = around.iter().copied().filter(is_unused).collect();
+        for attribute in self.arguments() {
+            self.replacement(attribute, &unused);
+        }
+        self.overwriting();
+        self.unseen_drift();
+        self.unused_delete(&around);
+        self.clearing(&around);
+    }
+
+    fn arguments(&self) -> impl Iterator<Item = &Attribute> {
+        let is_argument = |own: &&Attribute| {
+            let others = [Flag::Parameter, Flag::WriteOnly, Flag::Local];
+            own.mode != Mode::Computed && !others.iter().any(|flag| own.has(*flag))
+        };
+        self.resource.attributes.iter().filter(is_argument)
+    }
+
+    fn is_settled(&self, attribute: Option<&Attribute>, key: &str) -> bool {
+        let path = attribute.map(|own| self.outcome.field_name(&own.name));
+        self.resolver.is_settled(path.as_slice(), key)
+    }
+
+    /// The line of `tfsmith.yaml` that states these keys for an attribute.
+    fn line(&self, attribute: &Attribute, keys: &str) -> String {
+        let field = self.outcome.field_name(&attribute.name);
+        format!("`attributes: {{ {field}: {{ {keys} }} }}`")
+    }
+
+    fn raise(&self, kind: Risk, attribute: Option<&Attribute>, doubt: String, remedy: String) {
+        self.resolver.notes.borrow_mut().doubts.push(Doubt {
+            resource: self.resource.name.clone(),
+            attribute: attribute.map(|own| own.name.clone()),
+            kind,
+            doubt,
+            remedy,
+        });
+    }
+
+    fn replacement(&self, attribute: &Attribute, unused: &[Op<'d>]) {
+        if !attribute.has(Flag::ForcesReplacement)
+            || self.is_settled(Some(attribute), "forces_replacement")
+        {
+            return;
+        }
+        let name = &attribute.name;
+        let is_switch = |own: &Attribute| own.r#type == Type::Bool && !own.has(Flag::Unread);
+        let is_updated = |own: &Attribute| is_switch(own) && !own.has(Flag::NotInUpdate);
+        let write =
+            doubts::write_that_takes(self.resolver.inputs.api, unused, attribute.wire_name());
+        let (sign, cure) = match write {
+            Some(write) => (
+                format!("`{write}` takes it"),
+                format!("`extra_calls: [{{ write: \"{write}\", attribute: {name} }}]`"),
+            ),
+            // Documents forget to add a new switch to the update.
+            None if is_switch(attribute) && self.arguments().any(is_updated) => (
+                "the update changes switches like it".to_owned(),
+                self.line(attribute, "in_update: true"),
+            ),
+            None => return,
+        };
+        let keep = self.line(attribute, "forces_replacement: true");
+        self.raise(
+            Risk::Replacement,
+            Some(attribute),
+            format!("changing `{name}` destroys the object and makes a new one, although {sign}"),
+            format!("if that changes it in place, add {cure}; if not, {keep}"),
+        );
+    }
+
+    fn overwriting(&self) {
+        let Some(create) = self
+            .family
+            .create
+            .filter(|_| !self.is_settled(None, "creation"))
+        else {
+            return;
+        };
+        let (doubt, remedy) = match self.family.creation {
+            Creation::New if doubts::may_overwrite(create) => (
+                format!("`{create}` may overwrite an object that exists"),
+                "add `creation: upsert` to read first, or `creation: new` if the server refuses duplicates",
+            ),
+            Creation::Adopt if self.family.delete.is_some() => (
+                format!("`{create}` overwrites what is there, and destroying then deletes that"),
+                "add `creation: upsert` to refuse an object that exists, or `creation: adopt` to take it over",
+            ),
+            _ => return,
+        };
+        self.raise(Risk::Overwrite, None, doubt, remedy.into());
+    }
+
+    fn unseen_drift(&self) {
+        let Some(read) = &self.resource.read else {
+            return;
+        };
+        if self.is_read_undocumented && !self.is_settled(None, "response_envelope") {
+            self.raise(
+                Risk::UnseenDrift,
+                None,
+                format!("`{read}` has no schema, so it is taken to return what was sent; if it does not, no drift will show"),
+                "say where its answer holds the object, as `response_envelope: data` or `response_envelope: \"\"`".into(),
+            );
+            return;
+        }
+        let is_unseen =
+            |own: &Attribute| own.has(Flag::Unread) && !self.is_settled(Some(own), "returned");
+        let mut plain = self
+            .arguments()
+            .filter(|own| !own.has(Flag::Sensitive))
+            .peekable();
+        if plain.peek().is_some() && plain.all(is_unseen) && !self.is_settled(None, "read") {
+            self.raise(
+                Risk::UnseenDrift,
+                None,
+                format!("`{read}` is not documented to return any argument, so no drift will show"),
+                "give each argument's `response_name`, or `returned: false` if it is never shown"
+                    .into(),
+            );
+        }
+    }
+
+    fn unused_delete(&self, around: &[Op<'d>]) {
+        if self.family.delete.is_some() || self.is_settled(None, "delete") {
+            return;
+        }
+        if let Some(delete) = doubts::on_item(around, self.family, Method::Delete) {
+            self.raise(
+                Risk::UnusedDelete,
+                None,
+                format!("destroying only forgets the object, although there is `{delete}`"),
+                format!("add `delete: {delete}` if that removes no more than this, or else `delete: none`"),
+            );
+        }
+    }
+
+    /// A merging update cannot clear some values. That is the API's own limit, and no guess, unless
+    /// its being a merge is guessed or a PUT could do it.
+    fn clearing(&self, around: &[Op<'d>]) {
+        let Some((update, call)) = self.family.update.zip(self.resource.update.as_ref()) else {
+            return;
+        };
+        let merges = self.resource.update_style != UpdateStyle::Full
+            && !matches!(
+                call.encoding,
+                Some(Encoding::JsonPatch | Encoding::MergePatch)
+            );
+        let put = doubts::on_item(around, self.family, Method::Put).filter(|put| *put != update);
+        let is_guess = update.method == Method::Post || put.is_some();
+        if !merges || !is_guess || self.is_settled(None, "update_style") {
+            return;
+        }
+        for attribute in self.arguments().filter(|own| cannot_be_cleared(own)) {
+            if !self.is_settled(Some(attribute), "nullable") {
+                self.raise(
+                    Risk::NoWayToClear,
+                    Some(attribute),
+                    format!(
+                        "removing `{}` from a configuration leaves its value on the server",
+                        attribute.name
+                    ),
+                    format!(
+                        "add {}, or `nullable: true` if null clears it",
+                        self.line(attribute, "server_default: VALUE")
+                    ),
+                );
+            }
+        }
+    }
+}
+
+fn cannot_be_cleared(attribute: &Attribute) -> bool {
+    let is_choice = attribute
+        .validators
+        .iter()
+        .any(|rule| matches!(rule, Validator::OneOf(_)));
+    let has_empty_form = match attribute.r#type {
+        Type::String => !is_choice,
+        Type::List(_) | Type::Set(_) | Type::Map(_) | Type::Object(_) | Type::Json => true,
+        _ => false,
+    };
+    let ways = [
+        Flag::Nullable,
+        Flag::Emptiable,
+        Flag::NotInUpdate,
+        Flag::AlwaysSent,
+    ];
+    attribute.mode == Mode::Optional
+        && attribute.server_default.is_none()
+        && !has_empty_form
+        && !ways.iter().any(|flag| attribute.has(*flag))
+}
