@@ -242,6 +242,7 @@ impl Input {
         let flags = [
             ("--overlay", !self.overlay.is_empty()),
             ("--allow-remote-refs", self.allow_remote_refs),
+            ("--adopt", self.adopted.is_some()),
         ];
         if let Some((flag, _)) = flags.iter().find(|(_, is_given)| *is_given) {
             return Err(Problem::new("the command line", message(flag), "leave it out").into());

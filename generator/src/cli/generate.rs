@@ -2,16 +2,14 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{count, output, print, shell_word, show_warnings};
-use crate::base::problem::{Problem, Problems, Result};
-use crate::history::{self, Kind, Lock};
+use super::{count, output, print, shell_word, show_warnings, summary};
+use crate::base::problem::{Problem, Problems, Result, suggest};
+use crate::history::{self, Difference, Kind, Lock};
 use crate::openapi::load::Location;
 use crate::output::write::{self, Changes};
 use crate::output::{emit, report};
 use crate::pipeline::{Build, Input};
 use crate::spec::{self, Change, Upgrade};
-
-const MOST_NAMES: usize = 6;
 
 #[derive(clap::Args, Default)]
 #[command(
@@ -32,16 +30,23 @@ pub struct Gen {
     /// Go on although users' configurations may have to change
     #[arg(long)]
     pub(super) accept_breaking: bool,
+    /// Take the better names and shapes that wait, for these resources or for all
+    #[arg(long, value_name = "NAME", num_args = 0..)]
+    adopt: Option<Vec<String>>,
     /// An upgrade cannot be written before its hook file exists, so it is not demanded yet.
     #[arg(skip)]
     pub(super) is_adding_hook: bool,
 }
 
 impl Gen {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(mut self) -> Result<ExitCode> {
+        self.input.adopted.clone_from(&self.adopt);
         let build = self.input.build(self.out.as_deref())?;
+        Problems::check(unknown_names(
+            &build,
+            self.adopt.as_deref().unwrap_or_default(),
+        ))?;
         show_warnings(&build.warnings);
-        show_warnings(&build.findings.untyped);
         print(&self.write(&build)?)
     }
 
@@ -58,7 +63,19 @@ impl Gen {
         let lock = Lock::of(&build.spec);
         changes.add(build.lock.path.clone(), lock.to_text())?;
         changes.removals.extend(build.lock.superseded.clone());
-        let held = self.hold(build, &lock);
+        let differences = differences(build, &lock);
+        let held = match self.adopt {
+            None => self.hold(build, &differences),
+            // What adopting changes was asked for. Only the other breaks need accepting.
+            Some(_) => {
+                let unadopted = Input {
+                    adopted: None,
+                    ..self.input.clone()
+                };
+                let lock = Lock::of(&unadopted.build(Some(&build.out))?.spec);
+                self.hold(build, &self::differences(build, &lock))
+            }
+        };
         if self.check {
             self.write_report(build)?;
             let stale = changes
@@ -88,20 +105,17 @@ impl Gen {
         Problems::check(held)?;
         changes.apply()?;
         self.write_report(build)?;
-        Ok(self.summary(build, &changes))
+        Ok(self.summary(build, &changes, &differences))
     }
 
     /// What would break users unannounced, or leave their state unreadable.
-    fn hold(&self, build: &Build, lock: &Lock) -> Vec<Problem> {
+    fn hold(&self, build: &Build, differences: &[Difference]) -> Vec<Problem> {
         let place = build.lock.path.display();
-        let differences = match build.published.version {
-            0 => Vec::new(),
-            _ => history::compare(&build.published, lock),
-        };
         // A secret must not stay in the open while someone decides on a version number.
         let (hidden, breaking): (Vec<_>, Vec<_>) = differences
-            .into_iter()
+            .iter()
             .filter(|change| change.breaking)
+            .cloned()
             .partition(|change| change.kind == Kind::MadeSensitive);
         let remedy =
             "an output that shows it now needs `sensitive = true`; tell the provider's users";
@@ -151,63 +165,18 @@ impl Gen {
             .map_or(Ok(()), |path| write::file(path, &report()))
     }
 
-    fn summary(&self, build: &Build, changes: &Changes) -> String {
-        let (spec, out, skipped) = (&build.spec, &build.out, &build.findings.skipped);
+    fn summary(&self, build: &Build, changes: &Changes, gains: &[Difference]) -> String {
+        let (spec, out) = (&build.spec, &build.out);
         let name = &spec.provider.name;
         let changed = count(changes.writes.len() + changes.removals.len(), "file");
         let mut text = format!(
             "Generated terraform-provider-{name} in {} ({changed} changed).\n",
             out.display()
         );
-        let resources: Vec<_> = spec
-            .resources
-            .iter()
-            .map(|resource| &resource.name)
-            .collect();
-        let sources: Vec<_> = spec
-            .data_sources
-            .iter()
-            .map(|source| &source.name)
-            .collect();
-        let leases = spec
-            .ephemeral_resources
-            .iter()
-            .map(|lease| &lease.name)
-            .collect();
-        let actions = spec.actions.iter().map(|action| &action.name).collect();
-        let all = [
-            ("resource", resources),
-            ("data source", sources),
-            ("ephemeral resource", leases),
-            ("action", actions),
-        ];
-        for (noun, names) in all
-            .into_iter()
-            .filter(|(noun, names)| *noun == "resource" || !names.is_empty())
-        {
-            let shown: Vec<_> = names
-                .iter()
-                .take(MOST_NAMES)
-                .map(|own| format!("{name}_{own}"))
-                .collect();
-            let (colon, more) = (
-                if names.is_empty() { "" } else { ": " },
-                if names.len() > MOST_NAMES {
-                    ", ..."
-                } else {
-                    ""
-                },
-            );
-            _ = writeln!(
-                text,
-                "  {}{colon}{}{more}",
-                count(names.len(), noun),
-                shown.join(", ")
-            );
-        }
-        if !skipped.is_empty() {
-            _ = writeln!(text, "  {} left out", count(skipped.len(), "operation"));
-        }
+        text += &summary::contents(spec, &build.findings);
+        text += &summary::gains(gains);
+        text += &summary::waiting(&build.findings.waiting);
+        text += &summary::doubts(&build.findings.doubts);
         let word = |path: &std::path::Path| shell_word(&path.to_string_lossy());
         let document = self
             .input
@@ -233,6 +202,54 @@ impl Gen {
         );
         text
     }
+}
+
+fn differences(build: &Build, lock: &Lock) -> Vec<Difference> {
+    match build.published.version {
+        0 => Vec::new(),
+        _ => history::compare(&build.published, lock),
+    }
+}
+
+/// The names after `--adopt` that are neither published nor generated.
+fn unknown_names(build: &Build, names: &[String]) -> Vec<Problem> {
+    if names.is_empty() {
+        return Vec::new();
+    }
+    let (now, prefix) = (
+        Lock::of(&build.spec),
+        format!("{}_", build.spec.provider.name),
+    );
+    let sections = [&build.published, &now].into_iter().flat_map(|lock| {
+        [
+            &lock.resources,
+            &lock.data_sources,
+            &lock.ephemeral_resources,
+            &lock.actions,
+        ]
+    });
+    let known: Vec<_> = sections
+        .flat_map(|section| section.keys())
+        .map(String::as_str)
+        .collect();
+    let is_known = |name: &str| {
+        known.contains(&name)
+            || name
+                .strip_prefix(&prefix)
+                .is_some_and(|own| known.contains(&own))
+    };
+    let unknown = names
+        .iter()
+        .filter(|name| !is_known(name.trim_start_matches("data.")));
+    let problem = |name: &String| {
+        let remedy = suggest(
+            name,
+            &known,
+            "name what `tfsmith gen` says is waiting, and give SPEC before --adopt",
+        );
+        Problem::new("--adopt", format!("nothing is named `{name}`"), remedy)
+    };
+    unknown.map(problem).collect()
 }
 
 /// A code specification of tfsmith's may be edited in the crate, and generated from where it lies.

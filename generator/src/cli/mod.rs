@@ -13,6 +13,7 @@ mod new;
 mod output;
 mod package;
 mod spec;
+mod summary;
 mod test;
 
 use std::io::Write;

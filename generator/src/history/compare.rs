@@ -35,7 +35,7 @@ pub enum Kind {
     Behaviour,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Difference {
     pub kind: Kind,
     pub breaking: bool,

@@ -13,7 +13,7 @@ use crate::spec::{Attribute, Mode};
 const LEAST_LIKENESS: f64 = 0.5;
 
 /// Where a removed attribute seems to have gone. It is a guess, so it is only ever advice.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Successor {
     /// The attribute that was added.
     pub name: String,

@@ -1,0 +1,147 @@
+//! What `gen` says when it is done. It fits one screen, however large the API is.
+
+use std::fmt::Write;
+
+use indexmap::IndexMap;
+
+use super::count;
+use crate::base::problem::printable;
+use crate::history::Difference;
+use crate::resolve::resolver::decision::{Doubt, Waiting};
+use crate::resolve::whole::Findings;
+use crate::spec::Spec;
+
+const MOST_NAMES: usize = 3;
+const MOST_GAINS: usize = 4;
+const MOST_DOUBTFUL: usize = 4;
+
+pub fn contents(spec: &Spec, findings: &Findings) -> String {
+    let all = [
+        (
+            "resource",
+            Vec::from_iter(spec.resources.iter().map(|own| &own.name)),
+        ),
+        (
+            "data source",
+            Vec::from_iter(spec.data_sources.iter().map(|own| &own.name)),
+        ),
+        (
+            "ephemeral resource",
+            Vec::from_iter(spec.ephemeral_resources.iter().map(|own| &own.name)),
+        ),
+        (
+            "action",
+            Vec::from_iter(spec.actions.iter().map(|own| &own.name)),
+        ),
+    ];
+    let mut text = String::new();
+    for (noun, names) in all {
+        let number = count(names.len(), noun);
+        let names: Vec<_> = names
+            .iter()
+            .map(|own| format!("{}_{own}", spec.provider.name))
+            .collect();
+        match names.is_empty() {
+            false => _ = writeln!(text, "  {number}: {}", some_of(&names)),
+            true if noun == "resource" => _ = writeln!(text, "  {number}"),
+            true => {}
+        }
+    }
+    if !findings.skipped.is_empty() {
+        _ = writeln!(
+            text,
+            "  {} left out",
+            count(findings.skipped.len(), "operation")
+        );
+    }
+    if !findings.untyped.is_empty() {
+        let number = count(findings.untyped.len(), "field");
+        _ = writeln!(
+            text,
+            "  {number} written as a string of JSON; `--report FILE` says which, and why"
+        );
+    }
+    text
+}
+
+/// The changes since the lock was written that break nothing, or that were adopted.
+pub fn gains(differences: &[Difference]) -> String {
+    if differences.is_empty() {
+        return String::new();
+    }
+    let mut text = format!(
+        "\n{} since the last run:\n",
+        count(differences.len(), "change")
+    );
+    for difference in differences.iter().take(MOST_GAINS) {
+        _ = writeln!(text, "  {difference}");
+    }
+    if differences.len() > MOST_GAINS {
+        let more = differences.len() - MOST_GAINS;
+        _ = writeln!(
+            text,
+            "  and {more} more; `tfsmith diff` of the old tfsmith.lock and the new lists them"
+        );
+    }
+    printable(&text)
+}
+
+pub fn waiting(waiting: &[Waiting]) -> String {
+    let names: Vec<_> = waiting.iter().map(|own| own.name.clone()).collect();
+    let what = match waiting {
+        [] => return String::new(),
+        [only] => format!("{} ({})", only.name, only.gain),
+        _ => some_of(&names),
+    };
+    format!(
+        "\nA better name or shape would break users, so it waits for `tfsmith gen --adopt [NAME]...`: {what}\n"
+    )
+}
+
+/// Two lines for each of the resources with the worst doubts.
+pub fn doubts(doubts: &[Doubt]) -> String {
+    let mut by_resource = IndexMap::<_, Vec<_>>::new();
+    for doubt in doubts {
+        by_resource.entry(&doubt.resource).or_default().push(doubt);
+    }
+    if by_resource.is_empty() {
+        return String::new();
+    }
+    // Among resources whose worst doubts are alike, the one with most of that kind comes first.
+    by_resource.sort_by_cached_key(|_, own| {
+        let alike = own.iter().filter(|other| other.kind == own[0].kind);
+        (own[0].kind, std::cmp::Reverse(alike.count()))
+    });
+    let (number, resources) = (
+        count(doubts.len(), "doubt"),
+        count(by_resource.len(), "resource"),
+    );
+    let mut text = format!("\n{number} about {resources}, worst first:\n");
+    for (resource, own) in by_resource.iter().take(MOST_DOUBTFUL) {
+        let more = match own.len() - 1 {
+            0 => String::new(),
+            more => format!(" (and {more} more)"),
+        };
+        _ = writeln!(
+            text,
+            "  {resource}: {}{more}\n    {}",
+            own[0].doubt, own[0].remedy
+        );
+    }
+    let others: Vec<_> = by_resource
+        .keys()
+        .skip(MOST_DOUBTFUL)
+        .map(|own| (*own).clone())
+        .collect();
+    if !others.is_empty() {
+        _ = writeln!(text, "  Also {}", some_of(&others));
+    }
+    printable(&text)
+}
+
+fn some_of(names: &[String]) -> String {
+    match names.len().checked_sub(MOST_NAMES) {
+        None | Some(0) => names.join(", "),
+        Some(more) => format!("{} and {more} more", names[..MOST_NAMES].join(", ")),
+    }
+}
