@@ -75,7 +75,9 @@ pub fn crates_in(folder: &Path) -> Vec<(PathBuf, Lock)> {
 
 fn code_specification(out: &Path) -> Option<Text> {
     let path = Location::File(out.join(spec::FILE_NAME));
-    crate::output::write::has_written(out).then(|| Text::read(&path).ok())?
+    out.join(spec::LEDGER)
+        .exists()
+        .then(|| Text::read(&path).ok())?
 }
 
 /// A file that cannot be read was edited, which writing the crate reports.

@@ -9,8 +9,7 @@ use crate::base::problem::{Problem, Problems, Result};
 use crate::output::docs::{FROM_PROVIDER, Texts};
 use crate::output::emit::{Files, Owner, manifest};
 
-/// Lists the files that tfsmith wrote, with a digest of each.
-pub const LEDGER: &str = "tfsmith.files";
+pub use crate::spec::LEDGER;
 /// The ledgers of the runs that have begun to write and not finished. While it exists, a file may
 /// be as any of them has it.
 const JOURNAL: &str = ".tfsmith.unfinished";

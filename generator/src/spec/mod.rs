@@ -20,6 +20,8 @@ pub use upgrade::{Change, Removed, Upgrade};
 
 pub const FORMAT_VERSION: u32 = 1;
 pub const FILE_NAME: &str = "provider_code_spec.json";
+/// The file beside it that lists what tfsmith wrote.
+pub const LEDGER: &str = "tfsmith.files";
 
 /// Names that lead into nested objects.
 pub type Names = Vec<String>;

@@ -90,7 +90,8 @@ fn search<'d>(
         let get = read.value.filter(|_| config.read.is_some())?;
         let is_keyed = config.key.is_some() || completion::takes_less(get, family);
         let is_list = config.paging.is_some() || envelopes::list(inference, get).is_some();
-        (is_keyed && is_list).then_some(true)
+        let says_how = config.key.is_some() || config.paging.is_some();
+        (says_how && is_keyed && is_list).then_some(true)
     };
     let question = stated.about("search", |config| {
         config.search.or_else(|| is_implied(config))
