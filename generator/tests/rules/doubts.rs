@@ -1,0 +1,112 @@
+//! Guesses that could destroy or hide something, and the lines that settle them.
+
+use crate::support::Project;
+
+fn kinds(lines: &str) -> Vec<String> {
+    let report = Project::new(lines).report();
+    let doubts = report["doubts"].as_array().unwrap().iter();
+    doubts
+        .map(|own| own["kind"].as_str().unwrap().to_owned())
+        .collect()
+}
+
+#[track_caller]
+fn check(lines: &str, kind: &str, section: &str) {
+    assert_eq!(kinds(lines), [kind]);
+    assert_eq!(
+        kinds(&format!("{lines}; config: {{resources: {section}}}")),
+        [""; 0]
+    );
+}
+
+#[test]
+fn plain_crud_has_none() {
+    assert_eq!(
+        kinds("pets; New = {name!: string, age: int, kind: string}; Change = {age: int}"),
+        [""; 0]
+    );
+}
+
+#[test]
+fn a_switch_that_the_update_lacks() {
+    check(
+        "pets; New = {tame: bool, shy: bool}; Change = {tame: bool}; Pet = {id: string, tame: bool, shy: bool}",
+        "replacement",
+        "{pet: {attributes: {shy: {in_update: true}}}}",
+    );
+}
+
+#[test]
+fn a_field_that_another_write_takes() {
+    check(
+        "pets; New = {name: string, kind: string}; POST /pets/{id}/wizardry {kind: string, wand!: string, spell!: string}",
+        "replacement",
+        "{pet: {attributes: {kind: {forces_replacement: true}}}}",
+    );
+}
+
+#[test]
+fn a_create_that_may_overwrite() {
+    check(
+        "pets; POST /pets New -> Pet # Create or update a pet",
+        "overwrite",
+        "{pet: {creation: new}}",
+    );
+}
+
+#[test]
+fn a_guessed_key() {
+    let api = "Pet = {id: string, name: string}; POST /pets Pet -> 201 Pet; GET /pets/{tag} -> Pet; DELETE /pets/{tag}";
+    check(api, "guessed_key", "{pet: {key: name}}");
+}
+
+#[test]
+fn a_read_with_no_schema() {
+    check(
+        "pets; GET /pets/{id}",
+        "unseen_drift",
+        "{pet: {response_envelope: data}}",
+    );
+}
+
+#[test]
+fn a_read_that_shows_no_argument() {
+    check(
+        "pets; Pet = {id: string, title: string}",
+        "unseen_drift",
+        "{pet: {attributes: {name: {response_name: title}}}}",
+    );
+}
+
+#[test]
+fn a_delete_left_unused() {
+    let api = "GET /theme -> {colour: string}; PUT /theme {colour: string}; DELETE /theme";
+    check(api, "unused_delete", "{theme: {delete: none}}");
+}
+
+#[test]
+fn a_value_with_no_way_to_clear() {
+    check(
+        "pets; -PATCH /pets/{id}; POST /pets/{id} {name: string, age: int}",
+        "no_way_to_clear",
+        "{pet: {attributes: {age: {server_default: 0}}}}",
+    );
+}
+
+#[test]
+fn gen_ends_with_the_worst_first_and_one_line_for_json() {
+    let project = Project::new(
+        "pets; New = {tame: bool, shy: bool, a: any, b: any}; Change = {tame: bool}; Pet = {id: string, tame: bool, shy: bool}
+         GET /banner -> {text: string}; PUT /banner {text: string}; DELETE /banner",
+    );
+    let summary = project.run("gen");
+    assert!(
+        summary.find("pet: changing `shy` destroys").unwrap()
+            < summary.find("banner: destroying").unwrap()
+    );
+    assert!(
+        summary.contains("2 fields written as a string of JSON"),
+        "{summary}"
+    );
+    assert_eq!(project.report()["warnings"].as_array().unwrap().len(), 2);
+}

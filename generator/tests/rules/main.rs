@@ -1,0 +1,19 @@
+//! An example and a near miss for every rule of `infer`; how `resolve` weighs them; and the shape of
+//! the generator's imports.
+
+mod attributes;
+mod bodies;
+mod calls;
+mod coverage;
+mod doubts;
+mod facts;
+mod imports;
+mod keys;
+mod notation;
+mod operations;
+mod paging;
+mod parameters;
+mod provider;
+mod published;
+mod support;
+mod types;

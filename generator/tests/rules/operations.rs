@@ -1,0 +1,296 @@
+//! Which operations make a resource, and what it is called.
+
+use crate::support::Rule;
+
+#[test]
+fn delete_on_item() {
+    Rule("delete_on_item")
+        .check("pets", "pet.delete: DELETE /pets/{id}")
+        .near_miss("-DELETE /pets/{id}; DELETE /pets");
+}
+
+#[test]
+fn delete_verb() {
+    Rule("delete_verb")
+        .check(
+            "pets; -DELETE /pets/{id}; POST /pets/{id}/delete",
+            "pet.delete: POST /pets/{id}/delete",
+        )
+        .near_miss("-POST /pets/{id}/delete; POST /pets/{id}/archive");
+}
+
+#[test]
+fn post_on_collection() {
+    Rule("post_on_collection")
+        .check("pets", "pet.create: POST /pets")
+        .near_miss("POST /pets New -> [Pet] # Search for pets");
+}
+
+#[test]
+fn create_verb() {
+    Rule("create_verb")
+        .check(
+            "pets; -POST /pets; POST /pets/create New -> Pet",
+            "pet.create: POST /pets/create",
+        )
+        .near_miss("-POST /pets/create; POST /pets/count New -> Pet");
+}
+
+#[test]
+fn post_said_to_create() {
+    Rule("post_said_to_create")
+        .check(
+            "pets; -POST /pets; POST /pets/{id} New -> Pet # Create a pet",
+            "pet.create: POST /pets/{id}",
+        )
+        .near_miss("POST /pets/{id} New -> Pet # Update a pet");
+}
+
+#[test]
+fn put_said_to_create() {
+    Rule("put_said_to_create")
+        .check(
+            "pets; -POST /pets; PUT /pets/{id} New -> Pet # Create or replace a pet",
+            "pet.create: PUT /pets/{id}",
+        )
+        .near_miss("PUT /pets/{id} New -> Pet # Update a pet");
+}
+
+#[test]
+fn post_on_namesake() {
+    Rule("post_on_namesake")
+        .check(
+            "pets; -POST /pets; POST /shops/{shop}/pets New -> 201 Pet",
+            "pet.create: POST /shops/{shop}/pets",
+        )
+        .near_miss("POST /shops/{shop}/pets New -> 201 {receipt: string}");
+}
+
+#[test]
+fn only_a_put() {
+    Rule("only_a_put")
+        .check(
+            "pets; -POST /pets; PUT /pets/{id} New -> Pet",
+            "pet.create: PUT /pets/{id}",
+        )
+        .near_miss("PUT /pets/{id:int} New -> Pet");
+}
+
+#[test]
+fn only_a_post() {
+    Rule("only_a_post")
+        .check(
+            "pets; -POST /pets; PUT /pets/{id} New # Update a pet; POST /pets/{id} New -> Pet",
+            "pet.create: POST /pets/{id}",
+        )
+        .near_miss("-DELETE /pets/{id}");
+}
+
+#[test]
+fn get_on_item() {
+    Rule("get_on_item")
+        .check("pets", "pet.read: GET /pets/{id}")
+        .near_miss("-GET /pets/{id}");
+}
+
+#[test]
+fn get_on_namesake() {
+    Rule("get_on_namesake").check("Pet = {id: string, name: string}; POST /shops/{shop}/pets {name: string} -> 201 Pet; DELETE /shops/{shop}/pets/{id}; GET /pets/{id} -> Pet", "pet.read: GET /pets/{id}").near_miss("GET /pets/{id} -> {id: string, rating: int}");
+}
+
+#[test]
+fn list_of_collection() {
+    Rule("list_of_collection")
+        .check("pets; -GET /pets/{id}", "pet.read: GET /pets")
+        .near_miss("GET /pets -> {count: int}");
+}
+
+#[test]
+fn widest_write() {
+    Rule("widest_write")
+        .check(
+            "pets; PUT /pets/{id} {name: string, age: int} -> Pet",
+            "pet.update: PUT /pets/{id}",
+        )
+        .near_miss("-PATCH /pets/{id}; PUT /pets/{id} -> Pet");
+}
+
+#[test]
+fn put_on_collection() {
+    Rule("put_on_collection")
+        .check(
+            "pets; -PATCH /pets/{id}; PUT /pets {id: string, name: string} -> Pet",
+            "pet.update: PUT /pets",
+        )
+        .near_miss("PUT /pets [Pet] -> [Pet]");
+}
+
+#[test]
+fn post_get_and_delete() {
+    Rule("post_get_and_delete").check("pets; POST /shops/{shop}/sign {text: string}; GET /shops/{shop}/sign -> {text: string}; DELETE /shops/{shop}/sign", "create: POST /shops/{shop}/sign").near_miss("-DELETE /shops/{shop}/sign; -POST /pets");
+}
+
+#[test]
+fn singleton() {
+    Rule("singleton")
+        .check(
+            "GET /settings -> {theme: string}; PUT /settings {theme: string}",
+            "settings.update: PUT /settings",
+        )
+        .near_miss("PUT /settings {command: string}");
+}
+
+#[test]
+fn create_is_not_json() {
+    Rule("create_is_not_json")
+        .leaves_out(
+            "pets; POST /pets @application/xml New -> 201 Pet",
+            "POST /pets",
+            "the create takes another media type",
+        )
+        .near_miss("POST /pets @application/x-www-form-urlencoded New -> 201 Pet");
+}
+
+#[test]
+fn nothing_reads_it() {
+    Rule("nothing_reads_it")
+        .leaves_out(
+            "pets; -GET /pets/{id}; -GET /pets",
+            "POST /pets",
+            "neither an item's GET nor a list",
+        )
+        .near_miss("GET /pets -> [Pet]");
+}
+
+#[test]
+fn read_is_not_json() {
+    Rule("read_is_not_json")
+        .leaves_out(
+            "pets; GET /pets/{id} -> @image/png string",
+            "POST /pets",
+            "the read does not return JSON",
+        )
+        .near_miss("GET /pets/{id} -> @application/hal+json Pet");
+}
+
+#[test]
+fn nothing_to_manage() {
+    Rule("nothing_to_manage")
+        .leaves_out(
+            "pets; POST /pets -> 201 Pet; GET /pets/{id} -> string",
+            "POST /pets",
+            "it takes no body and reads as text",
+        )
+        .near_miss("GET /pets/{id} -> Pet");
+}
+
+#[test]
+fn record_or_action() {
+    Rule("record_or_action")
+        .leaves_out(
+            "pets; -PATCH /pets/{id}; -DELETE /pets/{id}",
+            "POST /pets",
+            "what it creates can be neither changed nor deleted",
+        )
+        .near_miss("DELETE /pets/{id}");
+}
+
+#[test]
+fn written_at_own_path() {
+    Rule("written_at_own_path")
+        .check(
+            "pets; -POST /pets; PUT /pets/{id} New -> 201 Pet",
+            "pet.creation: upsert",
+        )
+        .near_miss("POST /pets New -> 201 Pet");
+}
+
+#[test]
+fn exists_already() {
+    Rule("exists_already")
+        .check(
+            "GET /settings -> {theme: string}; PUT /settings {theme: string}",
+            "settings.creation: adopt",
+        )
+        .near_miss("POST /settings {theme: string}; DELETE /settings");
+}
+
+#[test]
+fn made_by_server() {
+    Rule("made_by_server")
+        .check("pets", "pet.creation: new")
+        .near_miss("-POST /pets; PUT /pets/{id} New -> 201 Pet");
+}
+
+#[test]
+fn list_without_key() {
+    Rule("list_without_key")
+        .check(
+            "pets; GET /animals -> [Pet]; config: {resources: {pet: {read: GET /animals}}}",
+            "pet.search: true",
+        )
+        .near_miss("GET /animals -> Pet");
+}
+
+#[test]
+fn get_of_json() {
+    Rule("get_of_json")
+        .check("GET /status -> {up: bool}", "status.read: GET /status")
+        .near_miss("GET /status -> @text/html string");
+}
+
+#[test]
+fn searched_list() {
+    Rule("searched_list")
+        .check("pets; -GET /pets/{id}", "pet.list: GET /pets")
+        .near_miss("GET /pets/{id} -> Pet");
+}
+
+#[test]
+fn get_on_collection() {
+    Rule("get_on_collection")
+        .check("pets", "pet.list: GET /pets")
+        .near_miss("GET /pets -> [{name: string}]");
+}
+
+#[test]
+fn get_beside_create() {
+    Rule("get_beside_create").check("pets; -GET /pets; -POST /pets; POST /shops/{shop}/pets New -> 201 Pet; GET /shops/{shop}/pets -> [Pet]", "pet.list: GET /shops/{shop}/pets").near_miss("GET /shops/{shop}/pets -> {count: int}");
+}
+
+#[test]
+fn named_for_verb() {
+    Rule("named_for_verb")
+        .check("pets; POST /pets/{id}/actions/feed", "actions.pet_feed:")
+        .near_miss("-POST /pets/{id}/actions/feed; POST /pets/actions/feed");
+}
+
+#[test]
+fn named_for_resource() {
+    Rule("named_for_resource")
+        .check(
+            r#"pets; config: {resources: {animal: {read: "GET /pets/{id}"}}}"#,
+            "data_sources.animals:",
+        )
+        .near_miss("GET /pets -> {count: int}");
+}
+
+#[test]
+fn named_for_sign_in() {
+    Rule("named_for_sign_in")
+        .check(
+            "POST /login {password: string} -> {token: string}",
+            "ephemeral_resources.token:",
+        )
+        .near_miss("-POST /login; POST /tokens {password: string} -> {token: string}");
+}
+
+#[test]
+fn named_for_path() {
+    Rule("named_for_path")
+        .check(
+            "GET /v1/shops/{shop}/policies/{id} -> {id: string}",
+            "data_sources.policy:",
+        )
+        .near_miss("GET /v1/users/{user}/policies/{id} -> {id: string}");
+}

@@ -1,0 +1,200 @@
+//! Runs an example through `tfsmith explain`, whose comments name the rule behind each line.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Map, Value as Json};
+
+use crate::notation::Example;
+
+pub struct Rule(pub &'static str);
+
+/// An example that a rule has spoken on.
+pub struct Checked {
+    rule: &'static str,
+    lines: String,
+    /// The end of the keys that lead to the line, or the operation that was left out.
+    subject: String,
+    is_left_out: bool,
+}
+
+impl Rule {
+    /// `expected` is a line of the explained configuration, with the end of the keys that lead to
+    /// it: `pet.create: POST /pets`. This rule must have given it.
+    #[track_caller]
+    pub fn check(self, lines: &str, expected: &str) -> Checked {
+        let project = Project::new(lines);
+        let config = project.run("explain --as-config");
+        let found = given_by(self.0, &config);
+        let is_expected =
+            |line: &String| line == expected || line.ends_with(&format!(".{expected}"));
+        assert!(
+            found.iter().any(is_expected),
+            "{} gives {found:?}, not `{expected}`, in:\n{config}",
+            self.0
+        );
+
+        let inferred = project.run("spec");
+        fs::write(project.0.path().join("tfsmith.yaml"), &config).unwrap();
+        assert!(
+            project.run("spec") == inferred,
+            "this changes the provider:\n{config}"
+        );
+        Checked {
+            rule: self.0,
+            lines: lines.to_owned(),
+            subject: expected.split_once(':').unwrap().0.to_owned(),
+            is_left_out: false,
+        }
+    }
+
+    /// For a rule that says why an operation is left out.
+    #[track_caller]
+    pub fn leaves_out(self, lines: &str, operation: &str, reason: &str) -> Checked {
+        let page = Project::new(lines).run("explain");
+        assert!(
+            page.contains(&format!("  {operation}\n      {reason}")),
+            "{page}"
+        );
+        Checked {
+            rule: self.0,
+            lines: lines.to_owned(),
+            subject: operation.to_owned(),
+            is_left_out: true,
+        }
+    }
+}
+
+impl Checked {
+    /// With these lines added to the example, the rule has nothing to say about the same subject.
+    #[track_caller]
+    pub fn near_miss(self, change: &str) -> Self {
+        let config = Project::new(&format!("{}\n{change}", self.lines)).run("explain --as-config");
+        let found = given_by(self.rule, &config);
+        let is_missed = match self.is_left_out {
+            true => config.contains(&format!(": {} ", self.subject)),
+            false => found
+                .iter()
+                .all(|line| !line.split_once(':').unwrap().0.ends_with(&self.subject)),
+        };
+        assert!(
+            is_missed,
+            "{} still decides {} in:\n{config}",
+            self.rule, self.subject
+        );
+        self
+    }
+}
+
+/// The lines that a rule gave, each with all the keys that lead to it.
+fn given_by(rule: &str, config: &str) -> Vec<String> {
+    let (mut keys, mut found) = (Vec::<&str>::new(), Vec::new());
+    for line in config.lines().filter(|line| !line.is_empty()) {
+        let text = line.trim_start();
+        keys.truncate((line.len() - text.len()) / 2);
+        let text = text.trim_start_matches("# ");
+        let (text, comment) = text.split_once("  # ").unwrap_or((text, ""));
+        let (key, value) = text.split_once(':').unwrap();
+        keys.push(key.trim_matches('"'));
+        if comment.contains(&format!("({rule})")) {
+            found.push(format!("{}:{}", keys.join("."), value.trim_end()));
+        }
+    }
+    found
+}
+
+pub struct Project(tempfile::TempDir);
+
+impl Project {
+    #[track_caller]
+    pub fn new(lines: &str) -> Self {
+        let (example, project) = (Example::new(lines), Self(tempfile::tempdir().unwrap()));
+        fs::write(
+            project.0.path().join("openapi.json"),
+            example.document.to_string(),
+        )
+        .unwrap();
+        if let Some(published) = example.published {
+            project.configure(published);
+            project.run("gen");
+        }
+        project.configure(example.config);
+        project
+    }
+
+    /// The provider code specification.
+    #[track_caller]
+    pub fn spec(&self) -> Json {
+        self.run("spec").parse().unwrap()
+    }
+
+    /// What `gen` reports.
+    #[track_caller]
+    pub fn report(&self) -> Json {
+        self.run("gen --report report.json");
+        fs::read_to_string(self.0.path().join("report.json"))
+            .unwrap()
+            .parse()
+            .unwrap()
+    }
+
+    fn configure(&self, mut keys: Map<String, Json>) {
+        keys.insert("spec".into(), "openapi.json".into());
+        fs::write(
+            self.0.path().join("tfsmith.yaml"),
+            Json::from(keys).to_string(),
+        )
+        .unwrap();
+    }
+
+    /// The exit status, and all that was printed to standard output or else to standard error.
+    pub fn try_run(&self, line: &str) -> (bool, String) {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tfsmith"));
+        let output = command
+            .args(line.split(' '))
+            .current_dir(self.0.path())
+            .output()
+            .unwrap();
+        let text = if output.status.success() {
+            output.stdout
+        } else {
+            output.stderr
+        };
+        (output.status.success(), String::from_utf8(text).unwrap())
+    }
+
+    #[track_caller]
+    pub fn run(&self, line: &str) -> String {
+        let (is_done, text) = self.try_run(line);
+        assert!(is_done, "tfsmith {line}\n{text}");
+        text
+    }
+}
+
+/// The item of a list in the specification that has this name.
+#[track_caller]
+pub fn named<'a>(list: &'a Json, name: &str) -> &'a Json {
+    let found = list
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|own| own["name"] == name);
+    found.unwrap_or_else(|| panic!("no `{name}` in {list}"))
+}
+
+/// The name and text of each Rust file below a folder of this package.
+pub fn sources(folder: &str) -> Vec<(String, String)> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+        .flatten()
+    {
+        let name = format!("{folder}/{}", entry.file_name().to_string_lossy());
+        if entry.path().is_dir() {
+            found.extend(sources(&name));
+        } else if name.ends_with(".rs") {
+            found.push((name, fs::read_to_string(entry.path()).unwrap()));
+        }
+    }
+    found
+}
