@@ -21,6 +21,7 @@ pub mod operations;
 pub mod paging;
 pub mod parameters;
 pub mod rule;
+pub mod secrecy;
 pub mod security;
 pub mod updates;
 pub mod views;

@@ -1,9 +1,10 @@
 //! What a rule is, and how a table of rules gives a proposal.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 
-use crate::openapi::normalise::Api;
+use crate::openapi::normalise::{Api, Schema};
 
 /// One entry of a table. The first entry that has something to say is the table's proposal.
 pub struct Rule<F> {
@@ -102,10 +103,15 @@ pub enum Hold {
     Everything,
 }
 
+/// Answers about schemas, by address and direction. Each keeps its schema, and so the address.
+type Answers<'d> = HashMap<(usize, bool), (Rc<Schema<'d>>, bool)>;
+
 /// All that a rule may consult: the document, and the other rules.
 pub struct Inference<'d> {
     pub api: &'d Api<'d>,
     pub dialect: Dialect,
+    /// Which schemas hold a secret, since one search may cover most of a document.
+    pub secret_holders: RefCell<Answers<'d>>,
     hold: RefCell<Hold>,
     /// The rules that are not settled and had something to say.
     met: RefCell<RuleNames>,
@@ -116,6 +122,7 @@ impl<'d> Inference<'d> {
         Self {
             api,
             dialect,
+            secret_holders: RefCell::default(),
             hold: RefCell::new(Hold::Nothing),
             met: RefCell::default(),
         }

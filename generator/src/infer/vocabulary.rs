@@ -107,6 +107,153 @@ pub const CARRIER: Words = Words(&[
 ]);
 /// A secret if only a create's response shows it.
 pub const SHOWN_ONCE: Words = Words(&["key", "value", "code", "plaintext"]);
+/// Further things that let their holder in.
+pub const CREDENTIAL_NAME: Words = Words(&[
+    "kubeconfig",
+    "kube_config",
+    "keytab",
+    "pin",
+    "pin_code",
+    "otp",
+    "totp_seed",
+    "otp_seed",
+    "mnemonic",
+    "seed_phrase",
+    "recovery_code",
+    "recovery_codes",
+    "backup_code",
+    "backup_codes",
+    "pkcs12",
+    "pfx",
+    "keystore",
+]);
+pub const ACCESS_KEY: Words = Words(&[
+    "setup_key",
+    "integration_key",
+    "service_key",
+    "admin_key",
+    "tls_key",
+    "ssl_key",
+    "cert_key",
+    "certificate_key",
+    "hmac_key",
+    "activation_key",
+    "enrollment_key",
+    "enrolment_key",
+    "registration_key",
+    "join_key",
+    "recovery_key",
+    "stream_key",
+    "ingest_key",
+    "ingestion_key",
+    "write_key",
+    "application_key",
+    "priv_key",
+]);
+/// The end of an extension that marks a secret.
+pub const SECRET_MARK: Words = Words(&["sensitive", "secret", "encrypted"]);
+pub const ADDRESS: Words = Words(&["uri", "url", "string"]);
+/// An object that says how to connect.
+pub const CONNECTION: Words = Words(&[
+    "connection",
+    "connection_info",
+    "connection_details",
+    "connection_pool",
+]);
+pub const CONNECTION_ADDRESS: Words = Words(&[
+    "connection_uri",
+    "connection_uris",
+    "connection_url",
+    "connection_strings",
+    "database_url",
+    "database_uri",
+    "db_url",
+    "db_uri",
+    "jdbc_url",
+    "uri_params",
+]);
+pub const CALLED_CONNECTION: Words =
+    Words(&["connection_string", "connection_uri", "uri_for_connecting"]);
+/// The end of a name that leaves it to the description to say what the value is.
+pub const VAGUE: Words = Words(&[
+    "key", "keys", "key_alt", "value", "code", "data", "content", "contents", "pem", "seed",
+    "config",
+]);
+/// In a description's first sentence.
+pub const CALLED_SECRET: Words = Words(&[
+    "private_key",
+    "secret_key",
+    "client_key",
+    "api_key",
+    "integration_key",
+    "service_key",
+    "as_secret",
+    "a_secret",
+    "shared_secret",
+    "password",
+    "kubeconfig",
+]);
+/// Anywhere in a description.
+pub const KEPT_SECRET: Words = Words(&[
+    "secret_value",
+    "sensitive_value",
+    "will_be_encrypted",
+    "keep_it_secret",
+    "keep_this_secret",
+    "kept_secret",
+    "shown_once",
+    "only_shown_once",
+    "shown_only_once",
+    "only_returned_once",
+    "returned_only_once",
+]);
+/// What makes a description that of a way to a secret.
+pub const POINTER: Words = Words(&[
+    "name",
+    "id",
+    "identifier",
+    "path",
+    "file",
+    "field",
+    "label",
+    "reference",
+    "whether",
+    "configuration",
+]);
+pub const PUBLIC: Words = Words(&["public", "publishable"]);
+pub const PUBLIC_KEY: Words = Words(&[
+    "public_key",
+    "public_keys",
+    "publishable_key",
+    "public_key_pem",
+    "authorized_keys",
+]);
+pub const AMOUNT: Words = Words(&["count", "total", "max", "min", "num", "size", "limit"]);
+/// The end of a name whose value is no secret, even if responses never show it.
+pub const NOT_SECRET: Words = Words(&[
+    "id",
+    "ids",
+    "name",
+    "names",
+    "description",
+    "title",
+    "label",
+    "labels",
+    "tags",
+    "ip",
+    "ip_address",
+    "host",
+    "hostname",
+    "port",
+    "email",
+    "region",
+    "zone",
+    "type",
+    "format",
+    "version",
+    "date",
+    "at",
+]);
 pub const PASSWORD: Words = Words(&["password"]);
 /// What a sign-in gives, besides secrets.
 pub const SESSION: Words = Words(&["key", "session", "session_id"]);
@@ -427,6 +574,11 @@ pub fn is_secret(name: &str, owner: &str) -> bool {
                 || !name.ends_with(&last) && SECRET_ADDRESS.ends(name)
         }
     }
+}
+
+/// Whether any word of a name has to do with secrets, as in `secret_id`.
+pub fn mentions_secret(name: &str) -> bool {
+    SECRET.occurs_in(name) || KEY.occurs_in(name) && SECRET_KIND_OF_KEY.occurs_in(name)
 }
 
 /// Whether an output of a sign-in, or of a call that issues a token, is that token.
