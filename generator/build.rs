@@ -1,6 +1,9 @@
-//! Embeds the templates and the runtime's source in the binary.
+//! Embeds the templates and the runtime's source in the binary, with where the source came from.
 //!
 //! `cargo package` takes nothing from outside this folder, so `embedded/` links to them.
+
+#[path = "build/origin.rs"]
+mod origin;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -8,6 +11,7 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    describe_origin(&root);
     let mut files = Vec::new();
     for (name, link) in [
         ("templates", "embedded/templates"),
@@ -33,6 +37,33 @@ fn main() -> io::Result<()> {
         _ = writeln!(code, "({name:?}, include_str!({path:?})),");
     }
     fs::write(out.join("embedded.rs"), code + "]")
+}
+
+fn describe_origin(package: &Path) {
+    let root = package.parent().unwrap_or(package);
+    // Cargo unpacks a registry's packages in `registry/src/INDEX/`.
+    if root
+        .parent()
+        .is_some_and(|all| all.ends_with("registry/src"))
+    {
+        println!("cargo::rustc-env=TFSMITH_FROM_REGISTRY=yes");
+    }
+    let Some(origin) = origin::of(root) else {
+        return;
+    };
+    println!("cargo::rustc-env=TFSMITH_REPOSITORY={}", origin.url);
+    println!("cargo::rustc-env=TFSMITH_COMMIT={}", origin.commit);
+    // A build for working on tfsmith is not worth repeating for each commit.
+    if env::var("PROFILE").is_ok_and(|profile| profile == "release") {
+        let logs = ["logs/HEAD", "config"].into_iter();
+        let logs = logs.filter_map(|name| origin::git(root, &["rev-parse", "--git-path", name]));
+        for path in logs
+            .map(|path| root.join(path))
+            .filter(|path| path.exists())
+        {
+            println!("cargo::rerun-if-changed={}", path.display());
+        }
+    }
 }
 
 /// In a checkout without symbolic links, a link is a file that holds its target's path.

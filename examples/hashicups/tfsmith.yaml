@@ -5,6 +5,7 @@ spec: openapi.json
 out: provider
 address: example.com/edu/hashicups
 runtime: { path: ../../../runtime }
+workflows: { skip: [test, release, update] }
 
 include:
   names: [order, coffee, coffees, token]

@@ -182,6 +182,13 @@ impl Input {
             spec
         };
         file.take_errors()?;
+        if config.workflows != spec::Workflows::default() {
+            if spec.provider.workspace_member {
+                let remedy = "remove it; the workspace's own workflows build the crate";
+                file.reject(&["workflows"], "has no use with `workspace_member`", remedy);
+            }
+            spec.provider.workflows.clone_from(&config.workflows);
+        }
         history::carry_over(&lock, &mut spec);
         samples::apply(file, &mut spec);
         file.take_errors()?;
@@ -323,6 +330,7 @@ fn document_keys(config: &Config) -> Vec<&'static str> {
         address: _,
         runtime: _,
         workspace_member: _,
+        workflows: _,
         hooks: _,
         hashicorp: _,
         samples: _,

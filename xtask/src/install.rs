@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use xtask::{cargo, provider_cargo, root, run};
 
 /// Both ways of installing must give a tool whose crates build far from any checkout. The one from
@@ -57,6 +57,12 @@ pub fn check() -> Result<()> {
             .arg("--target-dir")
             .arg(xtask::target().join("install")))?;
         generate_and_build(&home, name)?;
+        let script = format!("empty/terraform-provider-{name}/.github/install-tfsmith.sh");
+        let script = fs::read_to_string(home.join(script))?;
+        ensure!(
+            script.contains(&repository) == (name == "fromgit"),
+            "its workflows do not install it from where it came:\n{script}"
+        );
     }
     Ok(fs::remove_dir_all(scratch)?)
 }

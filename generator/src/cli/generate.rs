@@ -4,8 +4,10 @@ use std::process::ExitCode;
 
 use super::{count, output, print, shell_word, show_warnings, summary};
 use crate::base::problem::{Problem, Problems, Result, suggest};
+use crate::facts::config;
 use crate::history::{self, Difference, Kind, Lock};
 use crate::openapi::load::Location;
+use crate::output::workflows::{self, Layout};
 use crate::output::write::{self, Changes};
 use crate::output::{emit, report};
 use crate::pipeline::{Build, Input};
@@ -63,6 +65,9 @@ impl Gen {
         let lock = Lock::of(&build.spec);
         changes.add(build.lock.path.clone(), lock.to_text())?;
         changes.removals.extend(build.lock.superseded.clone());
+        let provider = &build.spec.provider;
+        let wanted = Some(&provider.workflows).filter(|_| !provider.workspace_member);
+        let new_workflows = workflows::add(&mut changes, &build.out, &self.layout(build), wanted)?;
         let differences = differences(build, &lock);
         let held = match self.adopt {
             None => self.hold(build, &differences),
@@ -105,7 +110,27 @@ impl Gen {
         Problems::check(held)?;
         changes.apply()?;
         self.write_report(build)?;
-        Ok(self.summary(build, &changes, &differences))
+        Ok(self.summary(build, &changes, &differences, &new_workflows))
+    }
+
+    /// The workflows run a bare `tfsmith gen`, so they lie beside tfsmith.yaml only if that makes this crate.
+    fn layout(&self, build: &Build) -> Layout {
+        let (own, config) = (&self.input, &build.config);
+        let file = own.config.clone().unwrap_or(config::FILE_NAME.into());
+        let (Some(root), Some(document)) = (file.parent(), &config.spec) else {
+            return Layout::Crate;
+        };
+        let usual = format!("terraform-provider-{}", build.spec.provider.name);
+        let usual = root.join(config.out.as_ref().unwrap_or(&usual));
+        let is_configured = file.ends_with(config::FILE_NAME)
+            && build.lock.path.parent() == Some(root)
+            && (own.name.is_none() || config.name.is_none() || own.name == config.name)
+            && write::resolved(&usual) == write::resolved(&build.out);
+        let is_file = matches!(Location::new(document.as_ref(), root), Location::File(_));
+        match is_configured {
+            true => Layout::of(root, &build.out, is_file.then_some(document)),
+            false => Layout::Crate,
+        }
     }
 
     /// What would break users unannounced, or leave their state unreadable.
@@ -165,7 +190,13 @@ impl Gen {
             .map_or(Ok(()), |path| write::file(path, &report()))
     }
 
-    fn summary(&self, build: &Build, changes: &Changes, gains: &[Difference]) -> String {
+    fn summary(
+        &self,
+        build: &Build,
+        changes: &Changes,
+        gains: &[Difference],
+        new_workflows: &[PathBuf],
+    ) -> String {
         let (spec, out) = (&build.spec, &build.out);
         let name = &spec.provider.name;
         let changed = count(changes.writes.len() + changes.removals.len(), "file");
@@ -174,6 +205,15 @@ impl Gen {
             out.display()
         );
         text += &summary::contents(spec, &build.findings);
+        // Outside the crate they may be a surprise, and GitHub will run them.
+        if let Some(first) = new_workflows.first().filter(|path| !path.starts_with(out)) {
+            _ = writeln!(
+                text,
+                "  {} in {}; `workflows.skip` in tfsmith.yaml leaves any out",
+                count(new_workflows.len(), "new workflow"),
+                first.parent().unwrap_or(first).display()
+            );
+        }
         text += &summary::gains(gains);
         text += &summary::waiting(&build.findings.waiting);
         text += &summary::doubts(&build.findings.doubts);

@@ -95,6 +95,7 @@ impl Hook {
         let mut generate = Gen::default();
         generate.accept_breaking = self.accept_breaking;
         generate.is_adding_hook = true;
+        generate.input = input;
         generate.write(&build)?;
         if let Some(after) = after {
             write::file(&self.config, &after)?;

@@ -118,8 +118,8 @@ impl Init {
             "schema": config::SCHEMA_FILE_NAME,
             "version": config::FORMAT_VERSION.to_string(),
             "name": scalar(&spec.provider.name),
-            "spec": scalar(&self.spec.to_string_lossy()),
-            "out": scalar(&out.to_string_lossy()),
+            "spec": scalar(&portable(&self.spec)),
+            "out": scalar(&portable(&out)),
             "allow_remote_refs": self.allow_remote_refs,
             "resources": count(spec.resources.len(), "resource"),
             "data_sources": count(spec.data_sources.len(), "data source"),
@@ -133,12 +133,22 @@ impl Init {
             &templates::render(config::FILE_NAME, &facts)?,
         )?;
         write::file(config::SCHEMA_FILE_NAME.as_ref(), &Config::json_schema())?;
+        if !Path::new(".gitignore").exists() && out != Path::new(".") {
+            let ignored = templates::render("project_gitignore", &facts)?;
+            write::file(".gitignore".as_ref(), &ignored)?;
+        }
         print(&format!(
             "Wrote {}, and {} for editors. Next:\n  tfsmith explain\n  tfsmith gen\n",
             config::FILE_NAME,
             config::SCHEMA_FILE_NAME
         ))
     }
+}
+
+/// The file is committed, and Windows reads `/` too.
+fn portable(path: &Path) -> String {
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// The crate that `gen` has made of this provider already, whose name and history go on.

@@ -5,9 +5,11 @@ use super::{print, shell_word};
 use crate::base::names;
 use crate::base::problem::{Problem, Result};
 use crate::output::emit;
+use crate::output::workflows::{self, Layout};
 use crate::output::write::Changes;
 use crate::project::Choice;
 use crate::spec;
+use crate::spec::Workflows;
 
 #[derive(clap::Args)]
 #[command(
@@ -59,7 +61,17 @@ impl New {
         let is_upgrade = out.join("Cargo.toml").exists();
         // The examples that the user has deleted are to stay so.
         files.retain(|path, _| !is_upgrade || path.starts_with("runtime/") || path == "Cargo.toml");
-        Changes::for_crate(&out, files, None)?.apply()?;
+        let mut changes = Changes::for_crate(&out, files, None)?;
+        let created = workflows::add(
+            &mut changes,
+            &out,
+            &Layout::ByHand,
+            Some(&Workflows::default()),
+        )?;
+        changes
+            .writes
+            .retain(|(path, _)| !is_upgrade || !created.contains(path));
+        changes.apply()?;
         let folder = shell_word(&out.to_string_lossy());
         print(&match is_upgrade {
             true => format!("The runtime in {folder} is up to date.\n"),

@@ -6,4 +6,5 @@ pub mod emit;
 pub(crate) mod report;
 pub(crate) mod sample;
 pub(crate) mod tables;
+pub(crate) mod workflows;
 pub(crate) mod write;

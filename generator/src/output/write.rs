@@ -312,12 +312,11 @@ fn may_be_taken_over(name: &str, content: &str) -> bool {
         || name.starts_with("docs/") && content.contains(FROM_PROVIDER)
 }
 
-/// The examples and workflows that the user has edited, and the pages that `tfsmith docs` wrote.
+/// The examples that the user has edited, and the pages that `tfsmith docs` wrote.
 pub fn taken_over(folder: &Path) -> Result<Texts> {
     let ledger = ledgers(folder)?;
     let (recorded, mut texts) = (digests(&ledger), texts_under(folder, "examples")?);
     texts.append(&mut texts_under(folder, "docs")?);
-    texts.append(&mut texts_under(folder, ".github/workflows")?);
     texts.retain(|name, text| {
         may_be_taken_over(name, text)
             && !recorded
@@ -338,7 +337,7 @@ pub fn texts_under(folder: &Path, inner: &str) -> Result<Texts> {
         let name = format!("{inner}/{}", entry.file_name().display());
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) && !name.contains("/.") {
             texts.append(&mut texts_under(folder, &name)?);
-        } else if [".md", ".tf", ".hcl", ".yml"]
+        } else if [".md", ".tf", ".hcl"]
             .iter()
             .any(|ending| name.ends_with(ending))
         {
@@ -378,7 +377,7 @@ fn staging(path: &Path) -> PathBuf {
     ))
 }
 
-fn read(path: &Path) -> Result<Option<String>, Problem> {
+pub(super) fn read(path: &Path) -> Result<Option<String>, Problem> {
     match fs::read(path) {
         Ok(bytes) => Ok(Some(String::from_utf8_lossy(&bytes).into_owned())),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -396,7 +395,7 @@ fn is_same(a: &str, b: &str) -> bool {
 }
 
 /// FNV-1a. It guards against accidents, not attacks.
-fn digest(text: &str) -> String {
+pub(super) fn digest(text: &str) -> String {
     let hash = content_bytes(text).fold(0xcbf2_9ce4_8422_2325_u64, |state, byte| {
         (state ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });

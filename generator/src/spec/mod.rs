@@ -6,6 +6,7 @@ mod check;
 mod operation;
 pub(crate) mod settings;
 mod upgrade;
+mod workflows;
 
 use std::collections::BTreeMap;
 
@@ -17,6 +18,7 @@ pub use call::{Action, Ephemeral, List};
 pub use check::{load, read};
 pub use operation::{Constant, Encoding, Media, Move, Operation, Paging, Parameter, Place, Source};
 pub use upgrade::{Change, Removed, Upgrade};
+pub use workflows::{Workflow, Workflows};
 
 pub const FORMAT_VERSION: u32 = 1;
 pub const FILE_NAME: &str = "provider_code_spec.json";
@@ -86,6 +88,7 @@ record! {
         runtime: Option<Runtime>,
         /// The crate belongs to a Cargo workspace around it.
         workspace_member: bool,
+        workflows: Workflows,
     }
 }
 

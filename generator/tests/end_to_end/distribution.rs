@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
 use std::sync::OnceLock;
 
 use xtask::pki::Authority;
@@ -361,42 +360,4 @@ fn packaging_is_reproducible_and_never_changes_a_version() {
             "rustup target add i686-unknown-freebsd",
         ],
     );
-}
-
-#[test]
-fn the_workflows_pass_actionlint_and_name_this_version() {
-    let folder = tempfile::tempdir().unwrap();
-    let document = xtask::root().join("examples/hashicups/openapi.json");
-    shell(
-        folder.path(),
-        &format!(
-            "tfsmith new hand --out hand; tfsmith gen {} --out made; cd made; tfsmith gen provider_code_spec.json --out . --check",
-            document.display()
-        ),
-        true,
-    );
-    let files = ["hand", "made"]
-        .map(|name| {
-            ["test.yml", "release.yml"].map(|file| {
-                folder
-                    .path()
-                    .join(name)
-                    .join(".github/workflows")
-                    .join(file)
-            })
-        })
-        .concat();
-    files.iter().for_each(|path| {
-        assert_says(
-            &fs::read_to_string(path).unwrap(),
-            &[concat!("tfsmith@", env!("CARGO_PKG_VERSION"))],
-        )
-    });
-    let programs = xtask::conda::programs(&["actionlint"]).unwrap();
-    xtask::run(
-        Command::new(programs.join("actionlint"))
-            .args(files)
-            .arg(xtask::root().join(".github/workflows/test.yml")),
-    )
-    .unwrap();
 }

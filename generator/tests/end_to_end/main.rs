@@ -28,3 +28,4 @@ mod secrets;
 mod tutorial;
 mod upgrades;
 mod values;
+mod workflows;

@@ -19,3 +19,4 @@ mod released;
 mod renames;
 mod snapshots;
 mod support;
+mod workflows;

@@ -56,6 +56,7 @@ section! {
         runtime: Option<Runtime>,
         /// Leave out the crate's own `[workspace]` and profiles, for a monorepo.
         workspace_member: bool,
+        workflows: spec::Workflows,
         /// Generate only what matches one of these.
         include: Filter,
         /// Generate nothing that matches one of these.

@@ -42,7 +42,7 @@ pub fn hook_file(name: &str, is_data_source: bool) -> String {
     format!("src/hooks/{folder}{}.rs", names::rust_module(name))
 }
 
-/// `kept` has the examples, pages and workflows that the user has taken over.
+/// `kept` has the examples and pages that the user has taken over.
 pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
     let provider = &spec.provider;
     let mut generated = tables::files(spec)?;
@@ -104,11 +104,7 @@ pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
         "src/hooks/mod.rs".into(),
         templates::render("hooks_mod.rs", &listed)?,
     ));
-    for (path, content) in docs::generate(spec, kept)?.into_iter().chain(
-        workflows(true)?
-            .into_iter()
-            .filter(|_| !provider.workspace_member),
-    ) {
+    for (path, content) in docs::generate(spec, kept)? {
         match kept.get(&path).filter(|own| **own != content) {
             Some(own) => created.push((path, own.clone())),
             None => generated.push((path, content)),
@@ -132,30 +128,11 @@ pub fn scaffold(name: &str) -> Result<Files> {
     let created = own
         .chain(shared)
         .map(|(path, template)| Ok((path, templates::render(&template, &facts)?)));
-    let mut files = assemble(
-        &provider,
-        Vec::new(),
-        created
-            .chain(workflows(false)?.into_iter().map(Ok))
-            .collect::<Result<_>>()?,
-    )?;
+    let mut files = assemble(&provider, Vec::new(), created.collect::<Result<_>>()?)?;
     if let Some(manifest) = files.get_mut("Cargo.toml") {
         manifest.content = manifest::for_hand_written(&manifest.content, &provider.address);
     }
     Ok(files)
-}
-
-fn workflows(is_generated: bool) -> Result<docs::Texts> {
-    let facts = json!({ "tfsmith": crate::VERSION, "is_generated": is_generated });
-    ["test.yml", "release.yml"]
-        .into_iter()
-        .map(|name| {
-            Ok((
-                format!(".github/workflows/{name}"),
-                templates::render(name, &facts)?,
-            ))
-        })
-        .collect()
 }
 
 /// Adds the manifest and the runtime.

@@ -62,6 +62,7 @@ impl Tables {
             hooks: _,
             runtime: _,
             workspace_member: _,
+            workflows: _,
         } = provider;
         let (mut fields, mut things) = (Fields::new(shapes), Vec::new());
         let settings = settings.iter().map(|spec::Setting { role, attribute }| {
