@@ -1,7 +1,7 @@
 use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
-use super::{print, shell_word};
+use super::{export, print};
 use crate::base::problem::{Problem, Result};
 use crate::project::{Choice, Project};
 
@@ -32,14 +32,7 @@ impl Dev {
             eprintln!(
                 "  terraform {{\n    required_providers {{\n      {name} = {{ source = \"{address}\" }}\n    }}\n  }}\n"
             );
-            let settings = settings.to_string_lossy();
-            return print(&match cfg!(windows) {
-                true => format!(
-                    "$env:TF_CLI_CONFIG_FILE = '{}'\n",
-                    settings.replace('\'', "''")
-                ),
-                false => format!("export TF_CLI_CONFIG_FILE={}\n", shell_word(&settings)),
-            });
+            return print(&export("TF_CLI_CONFIG_FILE", &settings.to_string_lossy()));
         };
         let mut command = Command::new(program);
         command.args(arguments).env("TF_CLI_CONFIG_FILE", &settings);
@@ -57,7 +50,14 @@ impl Dev {
 /// Becomes the command where that is possible, so that Ctrl-C is its alone to handle.
 fn hand_over(mut command: Command) -> std::io::Result<ExitCode> {
     #[cfg(unix)]
-    return Err(std::os::unix::process::CommandExt::exec(&mut command));
-    #[cfg(not(unix))]
-    return Ok(ExitCode::from(command.status()?.code().unwrap_or(1) as u8));
+    if cfg!(unix) {
+        return Err(std::os::unix::process::CommandExt::exec(&mut command));
+    }
+    // Ctrl-C reaches both, and the prompt must not come back while Terraform is saving state.
+    _ = ctrlc::set_handler(|| {});
+    let code = command.status()?.code();
+    Ok(code
+        .and_then(|code| u8::try_from(code).ok())
+        .unwrap_or(1)
+        .into())
 }

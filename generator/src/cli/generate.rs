@@ -237,8 +237,8 @@ impl Gen {
         );
         _ = write!(
             text,
-            "To build it, and point Terraform in this shell at it:\n  eval \"$(tfsmith dev --crate {})\"\n",
-            word(out)
+            "To build it, and point Terraform in this shell at it:\n  {}\n",
+            super::evaluated(&format!("tfsmith dev --crate {}", word(out)))
         );
         text
     }

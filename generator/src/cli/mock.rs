@@ -33,7 +33,7 @@ impl Mock {
         );
         let (address, server) = mock::start(document, build.spec, self.port, true)?;
         eprintln!("Serving until Ctrl-C. Point the provider at it with:");
-        print(&format!("export {variable}=http://{address}\n"))?;
+        print(&super::export(&variable, &format!("http://{address}")))?;
         Ok(if server.join().is_ok() {
             ExitCode::SUCCESS
         } else {

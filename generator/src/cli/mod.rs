@@ -91,7 +91,23 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// A word as a POSIX shell needs it.
+/// The line that sets a variable in the user's shell.
+fn export(variable: &str, value: &str) -> String {
+    match cfg!(windows) {
+        true => format!("$env:{variable} = '{}'\n", value.replace('\'', "''")),
+        false => format!("export {variable}={}\n", shell_word(value)),
+    }
+}
+
+/// The line that has the user's shell run what `command` prints.
+fn evaluated(command: &str) -> String {
+    match cfg!(windows) {
+        true => format!("{command} | Invoke-Expression"),
+        false => format!("eval \"$({command})\""),
+    }
+}
+
+/// A word as a POSIX shell needs it, or on Windows PowerShell.
 fn shell_word(word: &str) -> String {
     let is_plain = word
         .chars()
@@ -99,6 +115,7 @@ fn shell_word(word: &str) -> String {
     if is_plain {
         word.to_owned()
     } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
+        let quote = if cfg!(windows) { "''" } else { r"'\''" };
+        format!("'{}'", word.replace('\'', quote))
     }
 }

@@ -101,7 +101,10 @@ async fn serve_for_parent(host: Arc<Host>) -> Result<()> {
         ]
     };
     #[cfg(windows)]
-    let _ignored = tokio::signal::windows::ctrl_c()?;
+    let _ignored = {
+        use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
+        (ctrl_c()?, ctrl_break()?, ctrl_close()?)
+    };
 
     let client = std::env::var("PLUGIN_CLIENT_CERT")
         .ok()
@@ -126,12 +129,15 @@ async fn serve_for_parent(host: Arc<Host>) -> Result<()> {
 /// Completes if the CLI is killed, since it then sends no Shutdown.
 fn orphaned() -> impl Future<Output = ()> {
     #[cfg(unix)]
-    let parent_id = std::os::unix::process::parent_id;
+    let is_wanted = {
+        let first = std::os::unix::process::parent_id();
+        move || std::os::unix::process::parent_id() == first
+    };
+    // Windows gives an orphan no new parent. The CLI reads and discards what follows the handshake.
     #[cfg(not(unix))]
-    let parent_id = || 0;
-    let first = parent_id();
+    let is_wanted = || writeln!(std::io::stdout()).is_ok();
     async move {
-        while parent_id() == first {
+        while is_wanted() {
             tokio::time::sleep(Duration::from_secs(1)).await;
         }
     }
