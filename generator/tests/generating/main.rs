@@ -7,6 +7,7 @@ mod examples;
 mod hashicorp;
 mod history;
 mod input;
+mod manual;
 mod mock;
 mod mutation;
 mod overwriting;
