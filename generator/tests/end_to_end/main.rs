@@ -25,6 +25,7 @@ mod protocol;
 mod released;
 mod requests;
 mod secrets;
+mod served;
 mod tutorial;
 mod upgrades;
 mod values;

@@ -39,6 +39,9 @@ pub struct Life {
 impl Life {
     pub fn start(name: &'static str) -> Self {
         let server = xtask::examples::start(name, env!("CARGO_BIN_EXE_tfsmith").as_ref()).unwrap();
+        if xtask::examples::FETCHED.contains(&name) {
+            super::assert_same_tables(&xtask::root().join(format!("examples/{name}/provider")));
+        }
         let example = std::fs::read_to_string(
             xtask::root()
                 .join("examples")
