@@ -22,7 +22,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   install-check         install from git and from a package, and build what each generates
   outside-checks DIR    run the conformance suites and the checks of the corpus in DIR
   cross-check           package HashiCups for other platforms, and run it on two
-  bench [PART|FILE]...  measure generating, running, lists and building; FILE is a large document
+  bench [PART|FILE]...  measure trying, generating, running, lists and building; FILE is a large document
   seed-lock             give generated crates the dependency versions that the workspace tests";
 
 fn main() -> Result<()> {

@@ -28,6 +28,17 @@ pub fn document(resources: usize) -> String {
     json!({ "openapi": "3.0.3", "info": { "title": "Bench" }, "paths": paths, "components": { "schemas": schemas } }).to_string()
 }
 
+/// As [`document`], where `kind1` has this many fields more.
+pub fn wide_document(fields: usize) -> String {
+    let mut document: Json = document(2).parse().unwrap_or_default();
+    let properties = &mut document["components"]["schemas"]["kind1"]["properties"];
+    for index in 0..fields {
+        let of = ["string", "integer", "boolean"][index % 3];
+        properties[format!("field{index}")] = json!({ "type": of, "description": "A field." });
+    }
+    document.to_string()
+}
+
 type Objects = Arc<Mutex<HashMap<String, Json>>>;
 
 /// Serves until the runtime is dropped, and gives its URL.

@@ -14,11 +14,15 @@ pub fn run(bench: &Bench) -> Result<()> {
             provider_cargo(folder, &["build"]).env("CARGO_TARGET_DIR", bench.path("cold")),
         )
     };
+    xtask::run(&mut provider_cargo(
+        "examples/hashicups/provider",
+        &["fetch", "--quiet"],
+    ))?;
     report(
         "HashiCups from cold, s",
         String::new(),
         build(xtask::root().join("examples/hashicups/provider"))?,
-        120.0,
+        50.0,
     );
     for document in &bench.documents {
         let name = document.file_name().unwrap_or_default().to_string_lossy();

@@ -58,7 +58,7 @@ pub fn run(bench: &Bench) -> Result<()> {
             &format!("{name}: gen / json.load"),
             format!("{:.3} s / {load:.3} s", whole.seconds),
             whole.seconds / load,
-            8.0,
+            4.0,
         );
         report(
             &format!("{name}: gen, MB"),
@@ -82,6 +82,17 @@ pub fn run(bench: &Bench) -> Result<()> {
         "3,000 / 300 resources, memory",
         format!("{:.0} MB / {:.0} MB", many.megabytes, few.megabytes),
         many.megabytes / few.megabytes,
+        12.0,
+    );
+    let [few, many] = [5_000, 50_000].map(|count| {
+        fs::write(folder.join("wide.json"), api::wide_document(count))?;
+        generate(&folder.join("wide.json"))
+    });
+    let (few, many) = (few?, many?);
+    report(
+        "50,000 / 5,000 fields, CPU",
+        format!("{:.2} s / {:.2} s", many.cpu, few.cpu),
+        many.cpu / few.cpu,
         12.0,
     );
     Ok(())

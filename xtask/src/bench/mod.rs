@@ -5,6 +5,7 @@ mod building;
 mod generating;
 pub mod measure;
 mod running;
+mod trying;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,7 +13,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use xtask::{cargo, root, run};
 
-const PARTS: [&str; 4] = ["generating", "running", "lists", "building"];
+const PARTS: [&str; 5] = ["trying", "generating", "running", "lists", "building"];
 
 /// Each argument is a part to run, or a large JSON document to generate from and to build.
 pub fn run_parts(arguments: &[&str]) -> Result<()> {
@@ -44,6 +45,7 @@ pub fn run_parts(arguments: &[&str]) -> Result<()> {
     } {
         println!("\n{part}");
         match part {
+            "trying" => trying::run(&bench)?,
             "generating" => generating::run(&bench)?,
             "running" => running::against_peer(&bench)?,
             "lists" => running::long_lists(&bench)?,
@@ -77,7 +79,7 @@ impl Bench {
 
 fn report(what: &str, detail: String, value: f64, target: f64) {
     println!(
-        "  {what:34} {detail:44} {value:7.2}  target {target:<5} {}",
+        "  {what:38} {detail:40} {value:8.3}  target {target:<5} {}",
         if value <= target { "met" } else { "MISSED" }
     );
 }

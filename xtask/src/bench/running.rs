@@ -41,17 +41,36 @@ struct Figures {
     provider: Vec<Cost>,
 }
 
-fn exercise(module: &Module) -> Result<Figures> {
-    let validate = (0..5)
-        .map(|_| measure::seconds(&mut module.command(&["validate"])))
-        .collect::<Result<Vec<_>>>()?;
-    _ = fs::remove_file(module.folder.join("costs"));
-    let apply = measure::seconds(&mut module.command(&["apply", "-auto-approve"]))?;
-    let plan = measure::seconds(&mut module.command(&["plan", "-detailed-exitcode"]))?;
-    Ok(Figures {
-        seconds: [validate.into_iter().fold(f64::MAX, f64::min), apply, plan],
-        provider: measure::costs(&module.folder.join("costs")).unwrap_or_default(),
-    })
+/// Each is a module's name, its provider's name and binary, and its text.
+fn exercise(bench: &Bench, subjects: [(&str, &str, &Path, String); 3]) -> Result<Vec<Figures>> {
+    let (mut modules, mut figures) = (Vec::new(), Vec::new());
+    for (folder, name, binary, text) in subjects {
+        let module = module(&bench.path(folder), name, binary, &text)?;
+        let apply = measure::seconds(&mut module.command(&["apply", "-auto-approve"]))?;
+        measure::seconds(&mut module.command(&["plan", "-detailed-exitcode"]))?;
+        figures.push(Figures {
+            seconds: [f64::MAX, apply, f64::MAX],
+            provider: measure::costs(&module.folder.join("costs")).unwrap_or_default(),
+        });
+        // Measuring a process slows its start, which is most of what `validate` does.
+        let wrapper = module.folder.join(format!("terraform-provider-{name}"));
+        fs::remove_file(&wrapper)?;
+        fs::copy(binary, wrapper)?;
+        modules.push(module);
+    }
+    // They take turns, so that a busy moment is not one's alone.
+    for (index, arguments, runs) in [
+        (0, &["validate"][..], 20),
+        (2, &["plan", "-detailed-exitcode"], 3),
+    ] {
+        for _ in 0..runs {
+            for (module, figures) in modules.iter().zip(&mut figures) {
+                let seconds = measure::seconds(&mut module.command(arguments))?;
+                figures.seconds[index] = figures.seconds[index].min(seconds);
+            }
+        }
+    }
+    Ok(figures)
 }
 
 pub fn against_peer(bench: &Bench) -> Result<()> {
@@ -85,39 +104,41 @@ pub fn against_peer(bench: &Bench) -> Result<()> {
     );
     let floor =
         format!("resource \"terraform_data\" \"x\" {{\ncount = 1000\ninput = {{\n{FIELDS}\n}}\n}}");
-    let ours = exercise(&module(&bench.path("ours"), "bench", &binaries[0], &ours)?)?;
-    let peer = exercise(&module(
-        &bench.path("peer"),
-        "restapi",
-        &binaries[1],
-        &peers,
-    )?)?;
-    let floor = exercise(&module(
-        &bench.path("floor"),
-        "bench",
-        &binaries[0],
-        &floor,
-    )?)?;
+    let subjects = [
+        ("ours", "bench", &*binaries[0], ours),
+        ("peer", "restapi", &binaries[1], peers),
+        ("floor", "bench", &binaries[0], floor),
+    ];
+    let figures = exercise(bench, subjects)?;
+    compare(&figures[0], &figures[1], &figures[2], &binaries)
+}
 
+fn compare(ours: &Figures, peer: &Figures, floor: &Figures, binaries: &[PathBuf; 2]) -> Result<()> {
     for (index, (name, target)) in [
-        ("validate", 0.7),
+        ("validate", 0.5),
         ("apply", 0.6),
         ("plan with refresh", 0.3),
     ]
     .into_iter()
     .enumerate()
     {
-        let [ours, peer, floor] = [&ours, &peer, &floor].map(|figures| figures.seconds[index]);
+        let [ours, peer, floor] = [ours, peer, floor].map(|figures| figures.seconds[index]);
         report(
             name,
-            format!("{ours:.2} s / {peer:.2} s (floor {floor:.2} s)"),
+            format!("{ours:.3} s / {peer:.3} s (floor {floor:.3} s)"),
             ours / peer,
             target,
         );
     }
-    let cpu =
-        [&ours, &peer].map(|figures| figures.provider.iter().map(|cost| cost.cpu).sum::<f64>());
-    let memory = [&ours, &peer].map(|figures| {
+    let [plan, floor] = [ours, floor].map(|figures| figures.seconds[2]);
+    report(
+        "plan, times the floor",
+        format!("{plan:.2} s / {floor:.2} s"),
+        plan / floor,
+        1.25,
+    );
+    let cpu = [ours, peer].map(|figures| figures.provider.iter().map(|cost| cost.cpu).sum::<f64>());
+    let memory = [ours, peer].map(|figures| {
         figures
             .provider
             .iter()
@@ -127,9 +148,9 @@ pub fn against_peer(bench: &Bench) -> Result<()> {
     let size = [fs::metadata(&binaries[0])?, fs::metadata(&binaries[1])?]
         .map(|file| file.len() as f64 / 1e6);
     for (name, [ours, peer], unit, target) in [
-        ("provider CPU, apply and plan", cpu, "s", 0.1),
-        ("provider peak memory", memory, "MB", 0.2),
-        ("binary", size, "MB", 0.35),
+        ("provider CPU, apply and plan", cpu, "s", 0.04),
+        ("provider peak memory", memory, "MB", 0.05),
+        ("binary", size, "MB", 0.2),
     ] {
         report(
             name,
