@@ -1,5 +1,6 @@
 //! Runs the suites that are kept outside this repository, since their contents are not ours to commit.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
@@ -44,16 +45,19 @@ const SUITES: &[(&str, &[Cli])] = &[
 /// Every suite runs, so that one run shows all that fails.
 pub fn check(folder: &Path) -> Result<()> {
     let (tfsmith, folder) = (xtask::program("tfsmith")?, std::path::absolute(folder)?);
+    let scratch = tempfile::tempdir()?;
+    let serving = path_that_serves(&tfsmith, scratch.path())?;
     let mut failures = Vec::new();
     for (line, clis) in SUITES {
-        let mut paths = clis
-            .iter()
-            .map(|cli| cli.get())
-            .collect::<Result<Vec<_>>>()?;
-        if paths.is_empty() {
-            paths.push(Default::default());
+        let mut runs = Vec::new();
+        for (index, cli) in clis.iter().enumerate() {
+            // The first CLI gets the compiled provider, and the second the served one.
+            runs.push((cli.get()?, index > 0));
         }
-        for cli in paths {
+        if runs.is_empty() {
+            runs.push(Default::default());
+        }
+        for (cli, is_served) in runs {
             let mut words = line.split_whitespace().map(|word| {
                 word.replace("{dir}", &folder.to_string_lossy())
                     .replace("{cli}", &cli.to_string_lossy())
@@ -63,7 +67,11 @@ pub fn check(folder: &Path) -> Result<()> {
                 .arg("-B")
                 .args(words.next().map(|script| folder.join(script)));
             command.arg("--tfsmith").arg(&tfsmith).args(words);
-            command.env("CARGO_TARGET_DIR", xtask::providers_target());
+            if is_served {
+                command.env("PATH", &serving).env_remove("CARGO_TARGET_DIR");
+            } else {
+                command.env("CARGO_TARGET_DIR", xtask::providers_target());
+            }
             xtask::forget_package(&mut command);
             failures.extend(
                 xtask::run(&mut command)
@@ -74,4 +82,22 @@ pub fn check(folder: &Path) -> Result<()> {
     }
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
     Ok(())
+}
+
+/// A PATH on which `cargo build --target-dir DIR` builds nothing, and puts the served provider there.
+fn path_that_serves(tfsmith: &Path, folder: &Path) -> Result<OsString> {
+    let script = format!(
+        r#"#!/bin/sh
+set -e
+while [ "$1" != --target-dir ]; do shift; done
+CARGO=false {tfsmith:?} dev --crate . --no-gen > /dev/null
+mkdir -p "$2/debug"
+cp -P target/tfsmith/* "$2/debug"
+"#
+    );
+    std::fs::write(folder.join("cargo"), script)?;
+    xtask::run(Command::new("chmod").arg("+x").arg(folder.join("cargo")))?;
+    let usual = std::env::var_os("PATH").unwrap_or_default();
+    let folders = std::iter::once(folder.to_owned()).chain(std::env::split_paths(&usual));
+    Ok(std::env::join_paths(folders)?)
 }
