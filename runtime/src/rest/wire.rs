@@ -22,7 +22,7 @@ pub struct Misfit {
 pub fn decode(shape: Shape, json: &Json, misfits: &mut Vec<Misfit>) -> Value {
     let value = match (shape.kind, json) {
         (_, Json::Null) => Some(Value::Null),
-        (Kind::Json | Kind::Any, _) => Some(json.to_string().into()),
+        (Kind::Json | Kind::Any, _) => Some(sorted(json.clone()).to_string().into()),
         (Kind::Object(_), Json::Object(_)) => Some(object(shape, json, misfits)),
         (Kind::Map(_), Json::Object(entries)) => {
             Some(Value::object(entries.iter().map(|(key, entry)| {
@@ -201,6 +201,13 @@ pub fn encode(shape: Shape, value: &Value) -> Json {
             .collect(),
         _ => value.into(),
     }
+}
+
+/// With the keys of each object in order. They always are in a built provider, but where tfsmith
+/// serves one, serde_json keeps them as they came, and the two must behave alike.
+pub fn sorted(mut json: Json) -> Json {
+    json.sort_all_objects();
+    json
 }
 
 /// JSON from its text. Text that is not JSON is a string.

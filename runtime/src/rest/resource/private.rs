@@ -6,6 +6,7 @@ use super::upgrade;
 use crate::provider::{Context, Error, Result};
 use crate::rest::reconcile::Memory;
 use crate::rest::table::ResourceTable;
+use crate::rest::wire;
 
 const VERSION: u64 = 1;
 
@@ -58,6 +59,6 @@ impl Private {
             .into_iter()
             .filter(|(_, value)| !value.is_null())
             .collect();
-        context.set_private(json.to_string().into());
+        context.set_private(wire::sorted(json).to_string().into());
     }
 }

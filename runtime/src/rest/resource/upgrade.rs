@@ -59,7 +59,9 @@ fn apply(change: Change, path: &[&str], value: &mut Json) -> Result<()> {
         }
         ([], Change::Remove(_), value) => *value = Json::Null,
         ([], Change::ToText(_), value) => *value = wire::text(value).into(),
-        ([], Change::ToJson(_), value) => *value = value.to_string().into(),
+        ([], Change::ToJson(_), value) => {
+            *value = crate::rest::wire::sorted(value.take()).to_string().into()
+        }
         ([], Change::Wrap(_), value) => *value = Json::Array(vec![value.take()]),
         ([], Change::Unwrap(path), Json::Array(items)) if items.len() > 1 => {
             return Err(Error::new(format!("`{}` now holds one value, and the state has {}", path.join("."), items.len()))
