@@ -33,7 +33,7 @@ enum Command {
     Diff(Diff),
     /// Start a provider that is written by hand, with no OpenAPI document
     New(New),
-    /// Build the provider and point Terraform at it
+    /// Point Terraform at the provider, which is built only if it has hooks
     Dev(Dev),
     /// Write pages for the parts that are written by hand
     Docs(Docs),
@@ -51,8 +51,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    if let Some((program, name)) = tfsmith::serve::started_as() {
-        return finish(|| tfsmith::serve::run(&program, &name));
+    if let Some(note) = tfsmith::serve::started_as_provider() {
+        return finish(|| tfsmith::serve::run(note));
     }
     let command = Arguments::parse().command;
     tfsmith::cli::finish(|| match command {

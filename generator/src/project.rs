@@ -1,5 +1,6 @@
 //! A provider's crate on disk, generated or written by hand.
 
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -8,7 +9,11 @@ use serde_json::{Value as Json, json};
 use crate::base::problem::{Problem, Result};
 use crate::facts::config::ConfigFile;
 use crate::output::emit::{manifest, templates};
+use crate::output::write;
 use crate::spec::{self, Spec};
+
+/// Where in a crate tfsmith keeps what is not to be committed.
+pub const WORK_FOLDER: &str = "target/tfsmith";
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct Choice {
@@ -159,22 +164,44 @@ impl Project {
         })
     }
 
-    /// Writes, beside `binary`, a CLI configuration that uses it in place of any installed provider.
-    pub fn override_with(&self, binary: &Path) -> Result<PathBuf> {
+    /// Makes `program` the provider in `folder`. Terraform takes the first file that starts with the
+    /// provider's name, which in Cargo's own folder on Windows is the `.d` file.
+    pub fn link(&self, program: &Path, folder: &Path) -> Result<()> {
+        let link = folder.join(format!("terraform-provider-{}{EXE_SUFFIX}", self.name));
+        std::fs::create_dir_all(folder)
+            .and_then(|()| put(program, &link))
+            .map_err(|error| Problem::io(&link, "be written", &error).into())
+    }
+
+    /// Writes, in `folder`, a CLI configuration that prefers the provider there to any installed one.
+    pub fn override_with(&self, folder: &Path) -> Result<PathBuf> {
         // The second address serves a configuration that has no `required_providers`.
         let mut addresses = [self.address.clone(), format!("hashicorp/{}", self.name)]
             .map(|address| json!(address).to_string())
             .to_vec();
         addresses.dedup();
-        let folder = json!(binary.parent().unwrap_or(binary).to_string_lossy()).to_string();
-        let settings = binary.with_file_name(format!("{}.tfrc", self.name));
-        crate::output::write::file(
-            &settings,
-            &templates::render(
-                "dev.tfrc",
-                &json!({ "addresses": addresses, "folder": folder }),
-            )?,
+        let quoted = json!(folder.to_string_lossy()).to_string();
+        let text = templates::render(
+            "dev.tfrc",
+            &json!({ "addresses": addresses, "folder": quoted }),
         )?;
+        let settings = folder.join("dev.tfrc");
+        write::if_changed(&settings, &text)?;
         Ok(settings)
     }
+}
+
+/// A link, so that it follows the next build or installation. It is replaced in one step, since
+/// Terraform may be running.
+#[cfg(unix)]
+fn put(program: &Path, link: &Path) -> std::io::Result<()> {
+    let staged = link.with_file_name(format!(".{}", std::process::id()));
+    std::os::unix::fs::symlink(program, &staged)?;
+    std::fs::rename(staged, link)
+}
+
+/// Links need privileges there.
+#[cfg(not(unix))]
+fn put(program: &Path, copy: &Path) -> std::io::Result<()> {
+    std::fs::copy(program, copy).map(drop)
 }

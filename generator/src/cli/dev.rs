@@ -1,9 +1,10 @@
 use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
+use super::launch::Launch;
 use super::{export, print};
 use crate::base::problem::{Problem, Result};
-use crate::project::{Choice, Project};
+use crate::project::{Project, WORK_FOLDER};
 
 #[derive(clap::Args)]
 #[command(
@@ -11,7 +12,7 @@ use crate::project::{Choice, Project};
 )]
 pub struct Dev {
     #[command(flatten)]
-    project: Choice,
+    launch: Launch,
     /// Build with optimisations
     #[arg(long)]
     release: bool,
@@ -22,13 +23,13 @@ pub struct Dev {
 
 impl Dev {
     pub fn run(self) -> Result<ExitCode> {
-        let project = self.project.open()?;
-        let settings = project.override_with(&project.build(self.release)?)?;
+        let project = self.launch.open(None)?;
+        let folder = std::path::absolute(project.folder.join(WORK_FOLDER))
+            .map_err(|error| Problem::io(&project.folder, "be found", &error))?;
+        let settings = self.launch.install(&project, &folder, self.release)?;
         let Project { name, address, .. } = project;
         let Some((program, arguments)) = self.command.split_first() else {
-            eprintln!(
-                "Built terraform-provider-{name}. It needs no `terraform init`; require it with:\n"
-            );
+            eprintln!("It needs no `terraform init`; require it with:\n");
             eprintln!(
                 "  terraform {{\n    required_providers {{\n      {name} = {{ source = \"{address}\" }}\n    }}\n  }}\n"
             );

@@ -12,6 +12,7 @@ use crate::output::write::{self, Changes};
 use crate::output::{emit, report};
 use crate::pipeline::{Build, Input};
 use crate::spec::{self, Change, Upgrade};
+use crate::tools::origin;
 
 #[derive(clap::Args, Default)]
 #[command(
@@ -109,6 +110,7 @@ impl Gen {
         }
         Problems::check(held)?;
         changes.apply()?;
+        origin::record(&self.input, build)?;
         self.write_report(build)?;
         Ok(self.summary(build, &changes, &differences, &new_workflows))
     }
@@ -237,7 +239,7 @@ impl Gen {
         );
         _ = write!(
             text,
-            "To build it, and point Terraform in this shell at it:\n  {}\n",
+            "To point Terraform in this shell at it:\n  {}\n",
             super::evaluated(&format!("tfsmith dev --crate {}", word(out)))
         );
         text

@@ -7,6 +7,7 @@ mod explain;
 mod generate;
 mod hook;
 mod init;
+mod launch;
 mod lock;
 mod mock;
 mod new;

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use super::launch::Launch;
 use super::{count, mock::document_of, output, print};
 use crate::base::names;
 use crate::base::problem::{Problem, Problems, Result, printable};
 use crate::output::write;
 use crate::pipeline::Input;
-use crate::project::Choice;
 use crate::spec::{Spec, Type};
 use crate::tools::acceptance::{self, Case, Cli, Verdict};
 use crate::tools::mock;
@@ -34,7 +34,7 @@ pub struct Test {
     #[arg(long, value_name = "PROGRAM")]
     cli: Option<PathBuf>,
     #[command(flatten)]
-    project: Choice,
+    launch: Launch,
     /// The OpenAPI document, for the mock [default: `spec` in tfsmith.yaml]
     #[arg(long, conflicts_with = "live")]
     spec: Option<PathBuf>,
@@ -45,14 +45,14 @@ pub struct Test {
 
 impl Test {
     pub fn run(self) -> Result<ExitCode> {
-        if self.live && self.config.is_some() && self.project.folder.is_some() {
+        if self.live && self.config.is_some() && self.launch.project.folder.is_some() {
             return Err(Problems::usage(Problem::new(
                 "--config",
                 "has no use with both --live and --crate",
                 "leave it out",
             )));
         }
-        let project = self.project.open_with(self.config.as_deref())?;
+        let project = self.launch.open(self.config.as_deref())?;
         let spec = project.spec.as_ref().ok_or_else(|| {
             Problem::new(
                 project.folder.display(),
@@ -83,7 +83,10 @@ impl Test {
             cli.environment
                 .extend(mock_settings(spec, &format!("http://{address}")));
         }
-        let settings = project.override_with(&project.build(false)?)?;
+        // Not the folder of `dev`, which a shell may be using.
+        let folder = tempfile::tempdir()
+            .map_err(|error| Problem::io(&std::env::temp_dir(), "be written", &error))?;
+        let settings = self.launch.install(&project, folder.path(), false)?;
         cli.environment.push((
             "TF_CLI_CONFIG_FILE".into(),
             settings.to_string_lossy().into(),

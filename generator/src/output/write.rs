@@ -328,6 +328,10 @@ pub fn taken_over(folder: &Path) -> Result<Texts> {
 
 /// The pages and configurations below a folder of the crate, by their paths in the crate.
 pub fn texts_under(folder: &Path, inner: &str) -> Result<Texts> {
+    files_under(folder, inner, &[".md", ".tf", ".hcl"])
+}
+
+fn files_under(folder: &Path, inner: &str, endings: &[&str]) -> Result<Texts> {
     let mut texts = Texts::new();
     for entry in fs::read_dir(folder.join(inner))
         .into_iter()
@@ -336,15 +340,42 @@ pub fn texts_under(folder: &Path, inner: &str) -> Result<Texts> {
     {
         let name = format!("{inner}/{}", entry.file_name().display());
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) && !name.contains("/.") {
-            texts.append(&mut texts_under(folder, &name)?);
-        } else if [".md", ".tf", ".hcl"]
-            .iter()
-            .any(|ending| name.ends_with(ending))
-        {
+            texts.append(&mut files_under(folder, &name, endings)?);
+        } else if endings.iter().any(|ending| name.ends_with(ending)) {
             texts.extend(read(&entry.path())?.map(|text| (name, text.replace("\r\n", "\n"))));
         }
     }
     Ok(texts)
+}
+
+/// The Rust files of a crate that the user has added, edited or removed.
+pub fn own_code(folder: &Path) -> Result<Vec<String>> {
+    let ledger = ledgers(folder)?;
+    let recorded = digests(&ledger);
+    let mut code = files_under(folder, "src", &[".rs"])?;
+    code.append(&mut files_under(folder, "runtime/src", &[".rs"])?);
+    code.extend(read(&folder.join("build.rs"))?.map(|text| ("build.rs".to_owned(), text)));
+    let is_own = |name: &str, text: &str| {
+        !recorded
+            .get(name)
+            .is_some_and(|known| known.contains(&*digest(text)))
+    };
+    let changed = code.iter().filter(|(name, text)| is_own(name, text));
+    let removed = (recorded.keys().copied())
+        .filter(|name| name.starts_with("src/") && !code.contains_key(*name));
+    Ok(changed
+        .map(|(name, _)| &**name)
+        .chain(removed)
+        .map(str::to_owned)
+        .collect())
+}
+
+/// As [`file`], but one that has this content already is not touched.
+pub fn if_changed(path: &Path, content: &str) -> Result<()> {
+    match fs::read(path) {
+        Ok(old) if old == content.as_bytes() => Ok(()),
+        _ => file(path, content),
+    }
 }
 
 /// Writes one file that the user named.

@@ -1,21 +1,23 @@
 //! A provider straight from its code specification, with no compiler.
 //!
-//! Terraform looks for a program named `terraform-provider-NAME`. [`install`] gives tfsmith that
-//! name, beside a note of where the specification is, and under it tfsmith is that provider.
+//! Terraform looks for a program named `terraform-provider-NAME`. tfsmith is given that name, beside
+//! a note of where the specification is, and when started under it tfsmith is that provider.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::{env, fs, io};
+use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use tfsmith_runtime::rest::RestProvider;
 
 use crate::base::problem::{Problem, Result};
 use crate::openapi::load::{Location, Text};
+use crate::output::emit::templates;
 use crate::output::tables::Tables;
+use crate::output::write;
+use crate::project::Project;
 use crate::spec::{self, Spec};
-
-const PREFIX: &str = "terraform-provider-";
 
 #[derive(Serialize, Deserialize)]
 struct Note {
@@ -30,54 +32,69 @@ pub fn provider(spec: &Spec, version: &str) -> RestProvider {
     RestProvider::new(Tables::of(spec).provider, version.to_owned().leak())
 }
 
-/// Makes `folder` hold the provider `name`, which reads `spec` at each start. Gives its path.
-pub fn install(folder: &Path, name: &str, spec: &Path, version: &str) -> Result<PathBuf> {
-    let program = folder.join(format!("{PREFIX}{name}{}", env::consts::EXE_SUFFIX));
-    let failed = |error| Problem::io(&program, "be written", &error);
-    let note = Note {
-        spec: std::path::absolute(spec).map_err(failed)?,
-        version: version.to_owned(),
-    };
-    crate::output::write::file(&note_of(&program, name), &spec::to_text(&note))?;
-    link(&env::current_exe().map_err(failed)?, &program).map_err(failed)?;
-    Ok(program)
-}
-
-/// Its name must not start as the program's does, or Terraform could take it for the program.
-fn note_of(program: &Path, name: &str) -> PathBuf {
-    program.with_file_name(format!("served-{name}.json"))
-}
-
-#[cfg(unix)]
-fn link(own: &Path, program: &Path) -> io::Result<()> {
-    if fs::read_link(program).is_ok_and(|target| target == own) {
-        return Ok(());
+/// Why the crate may do something that its specification does not say, if it may.
+pub(crate) fn obstacle(project: &Project) -> Result<Option<String>> {
+    match &project.spec {
+        None => return Ok(Some("it is written by hand".into())),
+        Some(spec) if spec.has_hooks() => return Ok(Some("it has hooks".into())),
+        Some(_) => {}
     }
-    _ = fs::remove_file(program);
-    std::os::unix::fs::symlink(own, program)
+    let read = |name| fs::read_to_string(project.folder.join(name)).unwrap_or_default();
+    // Comments and layout make no difference.
+    let tokens = |code: &str| {
+        code.parse()
+            .map(|all: proc_macro2::TokenStream| all.to_string())
+            .ok()
+    };
+    if tokens(&read("src/main.rs")) != tokens(&templates::render("main.rs", &json!({}))?) {
+        return Ok(Some("src/main.rs has been edited".into()));
+    }
+    let manifest: toml_edit::DocumentMut = read("Cargo.toml").parse().unwrap_or_default();
+    if let Some(key) = ["bin", "patch"]
+        .iter()
+        .find(|key| manifest.contains_key(key))
+    {
+        return Ok(Some(format!("Cargo.toml has a `{key}` section")));
+    }
+    let mut own = write::own_code(&project.folder)?.into_iter();
+    let own = own.find(|name| name != "src/main.rs");
+    Ok(own.map(|name| format!("{name} is not as tfsmith writes it")))
 }
 
-/// Symbolic links need privileges there.
-#[cfg(not(unix))]
-fn link(own: &Path, program: &Path) -> io::Result<()> {
-    fs::copy(own, program).map(drop)
+/// Makes `folder` hold the provider, which reads the crate's specification at each start.
+pub(crate) fn install(project: &Project, folder: &Path) -> Result<()> {
+    let note = Note {
+        spec: write::resolved(&project.folder.join(spec::FILE_NAME)),
+        version: project.version.clone().unwrap_or("0.0.0".into()),
+    };
+    write::if_changed(
+        &folder.join(note_name(&project.name)),
+        &spec::to_text(&note),
+    )?;
+    let own =
+        env::current_exe().map_err(|error| Problem::io("tfsmith".as_ref(), "be found", &error))?;
+    project.link(&own, folder)
 }
 
-/// The path and name under which this process was started, if they are a provider's.
-pub fn started_as() -> Option<(PathBuf, String)> {
+/// It must not start as the program's name does, or Terraform could take it for the program.
+fn note_name(provider: &str) -> String {
+    format!("served-{provider}.json")
+}
+
+/// The note beside this program, if it was started under a provider's name.
+pub fn started_as_provider() -> Option<PathBuf> {
     let program = PathBuf::from(env::args_os().next()?);
     let name = program
         .file_stem()?
         .to_str()?
-        .strip_prefix(PREFIX)?
-        .to_owned();
-    Some((program, name))
+        .strip_prefix("terraform-provider-")?;
+    Some(program.with_file_name(note_name(name)))
 }
 
-/// Serves the provider that [`install`] put at `program`, until Terraform is done with it.
-pub fn run(program: &Path, name: &str) -> Result<ExitCode> {
+/// Serves the provider of a note until Terraform is done with it.
+pub fn run(note: PathBuf) -> Result<ExitCode> {
     let again = "run `tfsmith dev` again";
-    let note = Text::read(&Location::File(note_of(program, name)))?;
+    let note = Text::read(&Location::File(note))?;
     let note: Note = serde_json::from_str(&note.content)
         .map_err(|error| Problem::new(&note.location, error, again))?;
     let spec = spec::load(&note.spec)?;

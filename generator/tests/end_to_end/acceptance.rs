@@ -28,7 +28,7 @@ fn it_passes_on_hashicups_and_fails_on_a_provider_that_is_broken() {
     assert_says(
         &shell(
             &xtask::root().join("examples/hashicups"),
-            "tfsmith test",
+            "tfsmith test --no-gen",
             true,
         ),
         &["hashicups_order ok ok ok ok ok"],
@@ -51,17 +51,15 @@ fn it_passes_on_hashicups_and_fails_on_a_provider_that_is_broken() {
 }
 
 fn live(mock: &Mock, temporary: &std::path::Path, arguments: &str) -> Command {
-    build("tests/snapshots");
     let mut command = Command::new(env!("CARGO_BIN_EXE_tfsmith"));
     command
-        .args(["test", "--live", "--cli"])
+        .args(["test", "--live", "--no-gen", "--cli"])
         .arg(xtask::tools::OPENTOFU.get().unwrap())
         .args(arguments.split(' '));
     command
         .current_dir(xtask::root().join("tests/snapshots/lab"))
         .env("LAB_ENDPOINT", &mock.url)
         .env("TMPDIR", temporary);
-    xtask::forget_package(command.env("CARGO_TARGET_DIR", xtask::providers_target()));
     command
         .stdin(Stdio::null())
         .stdout(Stdio::piped())

@@ -2,9 +2,12 @@
 
 use serde_json::json;
 use tfsmith_runtime::session::{Object, Session};
+use xtask::tools::{Cli, TERRAFORM};
 
 use crate::support::mock::{Mock, Reply};
-use crate::support::{assert_same_tables, build};
+use crate::support::{Run, assert_same_tables, assert_says, build, shell};
+
+in_both!(state_written_by_either_opens_in_the_other);
 
 #[test]
 fn served_and_compiled_tables_are_equal() {
@@ -99,4 +102,72 @@ fn a_session_checks_a_configuration_and_keeps_what_a_failed_create_made() {
     let failed = session.create("widget", &json!({ "name": "a" }));
     assert!(!failed.errors.is_empty() || !failed.warnings.is_empty());
     assert_eq!(failed.value.state.get("id").to_text().as_deref(), Some("1"));
+}
+
+#[test]
+fn with_only_tfsmith_and_terraform_on_path_a_document_is_applied_and_tested() {
+    let (folder, mock) = (tempfile::tempdir().unwrap(), Mock::start());
+    let script = format!(
+        r#"cp {:?} .
+        printf 'resource "acme_widget" "a" {{\n name = "a"\n}}' > main.tf
+        PATH=$(dirname "$(command -v tfsmith)"):$(dirname "$(command -v terraform)")
+        unset CARGO
+        tfsmith gen openapi.yaml --name acme
+        ACME_ENDPOINT={} tfsmith dev -- terraform apply -auto-approve
+        tfsmith test widget --spec openapi.yaml"#,
+        xtask::root().join("tests/snapshots/lab/openapi.yaml"),
+        mock.url
+    );
+    assert_says(
+        &shell(folder.path(), &script, true),
+        &["Serving", "1 added", "acme_widget ok ok"],
+    );
+    assert_eq!(mock.state().store.objects["/widgets/1"]["name"], "a");
+}
+
+fn state_written_by_either_opens_in_the_other(cli: Cli) {
+    let folder = tempfile::tempdir().unwrap();
+    let lab = xtask::root().join("tests/snapshots/lab/provider");
+    let script =
+        format!("mkdir lab; cd {lab:?}; cp -R Cargo.toml src *.json tfsmith.files \"$OLDPWD/lab\"");
+    shell(folder.path(), &script, true);
+    let mut states = Vec::new();
+    for is_served_first in [true, false] {
+        let mock = Mock::start();
+        // A respelling goes into private state, and JSON in the server's order must not go into state.
+        mock.script(|request, store| {
+            let reply = store.serve(request);
+            let object = store.objects.get_mut("/widgets/1")?;
+            object["name"] = object["name"].as_str()?.to_uppercase().into();
+            object["extra"] = json!({ "z": 1, "a": { "y": 2, "b": 3 } });
+            (!request.line.starts_with("GET")).then_some(reply)
+        });
+        let mut runs = [(); 2].map(|()| Run::lab_in(cli, &mock));
+        runs[usize::from(!is_served_first)].serve(&folder.path().join("lab"));
+        let [first, second] = runs;
+        let config = |name| format!(r#"resource "lab_widget" "a" {{; name = "{name}"; }}"#);
+        first.write(&config("a")).apply();
+        states.push(first.instance("lab_widget.a"));
+        second.file("terraform.tfstate", &first.read("terraform.tfstate"));
+        second.write(&config("a")).assert_settled();
+        second.write(&config("b")).apply();
+        first.file("terraform.tfstate", &second.read("terraform.tfstate"));
+        first.write(&config("b")).assert_settled();
+    }
+    assert_eq!(states[0], states[1]);
+    assert_eq!(
+        states[0]["attributes"]["extra"],
+        r#"{"a":{"b":3,"y":2},"z":1}"#
+    );
+}
+
+#[test]
+fn a_served_provider_follows_gen() {
+    let document = std::fs::read_to_string(xtask::root().join("tests/snapshots/lab/openapi.yaml"));
+    let run = Run::served(TERRAFORM, "acme", &document.unwrap(), "");
+    run.write(r#"resource "acme_widget" "a" {; name = "a"; weight = 1; }"#);
+    assert_says(&run.run("validate", 1), &["weight"]);
+    let script = "sed -i.old 's/^        ratio:/        weight: { type: number }\\n&/' openapi.yaml; tfsmith gen";
+    shell(&run.module.folder.join("project"), script, true);
+    run.run("validate", 0);
 }

@@ -26,14 +26,11 @@ fn the_first_state_plans_no_change_two_versions_later() {
             format!("name: aging\nspec: openapi.yaml\nruntime: {{ path: {runtime:?} }}\n{config}"),
         )
         .unwrap();
-        shell(
-            folder.path(),
-            "tfsmith gen --accept-breaking; tfsmith dev",
-            true,
-        );
+        shell(folder.path(), "tfsmith gen --accept-breaking", true);
     };
     let module = |cli| {
         let mut run = Run::new(cli, "terraform.local/local/aging");
+        run.serve(&folder.path().join("terraform-provider-aging"));
         run.module.set("AGING_ENDPOINT", &mock.url);
         run
     };

@@ -7,6 +7,8 @@ mod examples;
 mod hashicorp;
 mod history;
 mod input;
+#[cfg(unix)]
+mod launching;
 mod manual;
 mod mock;
 mod mutation;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use serde_json::Value as Json;
@@ -9,6 +10,7 @@ use xtask::module::Module;
 use xtask::tools::{Cli, TERRAFORM};
 
 use super::mock::Mock;
+use super::shell;
 
 /// Builds the generated crates in `folder`, once.
 pub fn build(folder: &str) {
@@ -58,6 +60,28 @@ impl Run {
     pub fn snapshot(cli: Cli, name: &str) -> Self {
         build("tests/snapshots");
         Self::new(cli, &format!("terraform.local/local/{name}"))
+    }
+
+    /// With the provider `name`, generated from a document and served. It needs no build, so a test
+    /// of an API's own shape should start here. `config` is more of `tfsmith.yaml`.
+    pub fn served(cli: Cli, name: &str, document: &str, config: &str) -> Self {
+        let mut run = Self::new(cli, &format!("terraform.local/local/{name}"));
+        let project = run.module.folder.join("project");
+        fs::create_dir(&project).unwrap();
+        fs::write(project.join("openapi.yaml"), document).unwrap();
+        let config = format!("name: {name}\nspec: openapi.yaml\nout: out\n{config}");
+        fs::write(project.join("tfsmith.yaml"), config).unwrap();
+        shell(&project, "tfsmith gen", true);
+        run.serve(&project.join("out"));
+        run
+    }
+
+    /// Has tfsmith serve the crate in `folder`, in place of any compiled provider.
+    pub fn serve(&mut self, folder: &Path) {
+        assert_says(&shell(folder, "tfsmith dev --no-gen", true), &["Serving"]);
+        let settings = folder.join("target/tfsmith/dev.tfrc");
+        self.module
+            .set("TF_CLI_CONFIG_FILE", settings.to_str().unwrap());
     }
 
     /// With the `lab` provider, pointed at `mock`.
