@@ -47,6 +47,7 @@ fn company(more: &str) -> Project {
                 "owner_team_ids": { "type": "array", "items": text },
                 "user": { "required": ["id"], "properties": { "id": text } },
                 "team_name": optional,
+                "user_ids": { "type": "array", "items": text, "minItems": 2 },
             }),
         ),
         (
@@ -94,6 +95,7 @@ fn examples_refer_to_parents_and_ids_but_never_in_a_circle() {
             "owner_team_ids = [pets_team.example.id]",
             "user = { id = pets_user.example.id }",
             r#"team_name = "4711""#,
+            r#"user_ids = ["example", "example2"]"#,
         ],
     );
     assert_eq!(

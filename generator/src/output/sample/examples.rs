@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::links::{self, Link, Links};
+use super::links::{self, Link, Links, User};
 use super::{Members, Sample, Sampler, update};
 use crate::openapi::normalise::Route;
 use crate::spec::{Attribute, Mode, Names, Operation, Resource, Spec, Validator};
@@ -61,6 +61,7 @@ impl<'a> Examples<'a> {
                 &resource.import_id,
             );
             let call = Call {
+                name: &resource.name,
                 operation: resource.create.as_ref().or(resource.read.as_ref()),
                 attributes: &resource.attributes,
                 rules: &resource.rules,
@@ -110,6 +111,7 @@ impl<'a> Examples<'a> {
     ) -> Members {
         let mut members = Sampler::new(self.spec, name, 0).object(attributes, rules, &[]);
         let call = Call {
+            name,
             operation,
             attributes,
             rules,
@@ -137,7 +139,10 @@ impl<'a> Examples<'a> {
         let route = Route::new(call.operation.map_or("", |operation| &operation.path));
         let mut search = Search {
             examples: self,
-            route,
+            user: User {
+                name: call.name,
+                route,
+            },
             own: call.own,
             found: Vec::new(),
         };
@@ -159,8 +164,7 @@ impl<'a> Examples<'a> {
             let by_name = found.extract_if(.., |other| other.path == path).last();
             let attribute = self.spec.attribute_at(call.attributes, path);
             let is_free = |attribute: &Attribute| {
-                let has_choices = |rule: &Validator| matches!(rule, Validator::OneOf(_));
-                attribute.server_default.is_none() && !attribute.validators.iter().any(has_choices)
+                attribute.server_default.is_none() && !links::has_choices(attribute)
             };
             let link = parent.map(|(_, link)| link.clone());
             found.push(Mention {
@@ -176,6 +180,7 @@ impl<'a> Examples<'a> {
 
 /// What an example is of.
 struct Call<'c> {
+    name: &'c str,
     operation: Option<&'c Operation>,
     attributes: &'c [Attribute],
     rules: &'c [Validator],
@@ -186,7 +191,7 @@ struct Call<'c> {
 /// Finds the made-up arguments that, by their names, hold another object's id.
 struct Search<'s, 'a> {
     examples: &'s Examples<'a>,
-    route: Route,
+    user: User<'s>,
     own: Option<usize>,
     found: Vec<Mention>,
 }
@@ -217,12 +222,13 @@ impl Search<'_, '_> {
                 }
                 continue;
             }
-            let identity = self.own.map(|own| &spec.resources[own].key);
             let holder = parent.last().map_or("", String::as_str);
-            let link = self.examples.links.named(attribute, holder, &self.route);
+            let link = self.examples.links.named(attribute, holder, &self.user);
             let link = link.filter(|link| Some(link.resource) != self.own);
-            // An object's own id is the user's to choose.
-            let is_guess = links::is_id(attribute) && identity != Some(&path);
+            let is_guess = match self.own.map(|own| &spec.resources[own]) {
+                Some(own) if own.key == path => links::is_borrowed_key(attribute, own),
+                _ => links::is_id(attribute),
+            };
             let is_needed = attribute.mode == Mode::Required || is_ruled(rules, name);
             if link.is_some() || is_guess {
                 self.found.push(Mention {

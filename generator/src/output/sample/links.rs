@@ -13,12 +13,25 @@ const IDS: [&str; 4] = ["id", "uuid", "guid", "sid"];
 /// What else may follow a resource's name in the name of an argument.
 const HANDLES: [&str; 4] = ["name", "slug", "key", "number"];
 
+/// Words that are too common to be taken for a resource's name when they stand alone.
+const PLAIN: [&str; 9] = [
+    "config", "content", "endpoint", "key", "message", "secret", "source", "token", "value",
+];
+/// Whose id it is, these do not say, but it is not for an example to choose.
+const LOGINS: [&str; 2] = ["username", "login"];
+
 /// An attribute of another resource's example.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
     /// The resource's position in the specification.
     pub resource: usize,
     pub attribute: Names,
+}
+
+/// What takes an argument: its name, and where it is sent.
+pub struct User<'a> {
+    pub name: &'a str,
+    pub route: Route,
 }
 
 pub struct Links<'a> {
@@ -45,8 +58,9 @@ impl<'a> Links<'a> {
                 let key = Route::new(&item.path).key();
                 links.items.entry(key).or_insert((index, item));
             }
-            if let Some(create) = &resource.create {
-                let route = Route::new(&create.path);
+            // What is created on its own path is often only the attachment of such an object.
+            let route = resource.create.as_ref().map(|own| Route::new(&own.path));
+            if let Some(route) = route.filter(|route| route.own_parameter().is_none()) {
                 let noun = names::singular(&names::snake(route.last_literal()));
                 links.by_noun.entry(noun).or_default().push((index, route));
             }
@@ -83,10 +97,15 @@ impl<'a> Links<'a> {
     }
 
     /// What an argument refers to by its name: `team_id`, `owner_team_ids`, `team = { id }`, or a
-    /// bare `team`. `holder` is the attribute that it is in, and `route` where it is sent.
-    pub fn named(&self, argument: &Attribute, holder: &str, route: &Route) -> Option<Link> {
-        let has_choices = |rule: &Validator| matches!(rule, Validator::OneOf(_));
-        if argument.validators.iter().any(has_choices) || argument.has(Flag::Sensitive) {
+    /// bare `team`. `holder` is the attribute that it is in.
+    pub fn named(&self, argument: &Attribute, holder: &str, user: &User) -> Option<Link> {
+        let is_list = argument.r#type.element().is_some();
+        let wants_several = |rule: &Validator| is_list && matches!(rule, Validator::MinLength(2..));
+        if has_choices(argument)
+            || argument.validators.iter().any(wants_several)
+            || argument.has(Flag::Sensitive)
+            || PLAIN.contains(&&*argument.name)
+        {
             return None;
         }
         let name = one(&argument.name, &argument.r#type);
@@ -105,7 +124,7 @@ impl<'a> Links<'a> {
         }
         let shorter = noun.match_indices('_').map(|(at, _)| &noun[at + 1..]);
         let mut nouns = [&*noun].into_iter().chain(shorter.filter(|_| is_id));
-        let resource = nouns.find_map(|noun| self.resource_called(noun, route))?;
+        let resource = nouns.find_map(|noun| self.resource_called(noun, user))?;
         let other = &self.spec.resources[resource];
         let same = [ending.to_owned(), name.clone()].map(|name| vec![name]);
         let key = Some(other.key.clone()).filter(|_| is_id || ending.is_empty());
@@ -119,8 +138,8 @@ impl<'a> Links<'a> {
         })
     }
 
-    /// Of several collections with one name, the one under the nearest parent of `route`.
-    fn resource_called(&self, noun: &str, route: &Route) -> Option<usize> {
+    /// Of several collections with one name, the one under the nearest parent of the user's route.
+    fn resource_called(&self, noun: &str, User { name, route }: &User) -> Option<usize> {
         let siblings = self.by_noun.get(noun).into_iter().flatten();
         let scoped = siblings.filter_map(|(index, theirs)| {
             let noun_at = theirs.0.iter().rposition(|step| step.literal().is_some())?;
@@ -129,8 +148,12 @@ impl<'a> Links<'a> {
             (theirs.key_of(scope) == route.key_of(scope)).then_some((scope, *index))
         });
         let nearest = scoped.rev().max_by_key(|(scope, _)| *scope);
+        // To `internet_gateway_address`, the `gateway` is an `internet_gateway`.
+        let mut prefixes = name.match_indices('_').map(|(at, _)| &name[..at]);
+        let qualified = prefixes.find(|prefix| prefix.ends_with(&format!("_{noun}")));
         nearest
             .map(|(_, index)| index)
+            .or(qualified.and_then(|name| self.by_name.get(name).copied()))
             .or(self.by_name.get(noun).copied())
     }
 }
@@ -138,10 +161,25 @@ impl<'a> Links<'a> {
 /// Whether an argument holds an id, or ids, which no example can make up.
 pub fn is_id(argument: &Attribute) -> bool {
     let name = one(&argument.name, &argument.r#type);
-    let has_choices = |rule: &Validator| matches!(rule, Validator::OneOf(_));
     IDS.contains(&name.rsplit('_').next().unwrap_or_default())
         && argument.r#type.innermost().can_be_key()
-        && !argument.validators.iter().any(has_choices)
+        && !has_choices(argument)
+}
+
+/// Whether an object's key is that of some other object, as a member's is a user's.
+pub fn is_borrowed_key(key: &Attribute, resource: &Resource) -> bool {
+    let noun = resource.name.rsplit('_').next().unwrap_or_default();
+    let is_own_name = match key.name.rsplit_once('_') {
+        Some((start, _)) => start.ends_with(noun),
+        None => key.r#type == Type::String,
+    };
+    is_id(key) && !is_own_name
+        || LOGINS.contains(&&*key.name) && key.has(Flag::Parameter) && noun != "user"
+}
+
+pub fn has_choices(argument: &Attribute) -> bool {
+    let mut rules = argument.validators.iter();
+    rules.any(|rule| matches!(rule, Validator::OneOf(_)))
 }
 
 /// The name of one element, if the attribute is a list.

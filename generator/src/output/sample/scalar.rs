@@ -25,8 +25,11 @@ pub fn scalar(wanted: &Wanted, given: impl Iterator<Item = Json>, edition: usize
         Json::Number(number) if *wanted.of == Type::String => number.as_str().into(),
         other => other,
     });
-    // Some tools fill every example with the name of its type.
-    let is_telling = |value: &Json| value != "string" && value != "";
+    // Some tools fill every example with the name of its type, and a response's may be masked.
+    let is_telling = |value: &Json| {
+        let is_filler = |text: &str| text == "string" || text.chars().all(|c| c == '*');
+        !value.as_str().is_some_and(is_filler)
+    };
     let mut valid = Vec::new();
     for value in given
         .filter(|value| is_telling(value) && wanted.accepts(value))
@@ -184,7 +187,7 @@ fn natural(hint: &str, owner: &str, edition: usize) -> Option<String> {
         "hostname" | "host" | "domain" => format!("host{suffix}.example.com"),
         "ipv4" | "ip" => format!("192.0.2.{}", number % 255),
         "ipv6" => format!("2001:db8::{number:x}"),
-        "cidr" => format!("10.{}.0.0/16", edition % 255),
+        "cidr" | "subnet" => format!("10.{}.0.0/16", edition % 255),
         "byte" => either("ZXhhbXBsZQ==", "b3RoZXI="),
         "decimal" => either("12.50", "20.00"),
         "color" | "colour" => either("#336699", "#993366"),
