@@ -11,6 +11,8 @@ record! {
         open: Operation,
         ; optional
         description: String,
+        /// The heading that its page is listed under.
+        category: String,
         deprecated: bool,
         rules: Vec<Validator>,
         renew: Option<Operation>,
@@ -29,6 +31,8 @@ record! {
         invoke: Operation,
         ; optional
         description: String,
+        /// The heading that its page is listed under.
+        category: String,
         deprecated: bool,
         rules: Vec<Validator>,
         job: Option<Job>,

@@ -137,6 +137,8 @@ record! {
         attributes: Vec<Attribute>,
         ; optional
         description: String,
+        /// The heading that its page is listed under.
+        category: String,
         deprecated: bool,
         /// The schema version of its state.
         version: u32,
@@ -173,6 +175,8 @@ record! {
         attributes: Vec<Attribute>,
         ; optional
         description: String,
+        /// The heading that its page is listed under.
+        category: String,
         deprecated: bool,
         hooks: bool,
         read: Option<Operation>,

@@ -14,6 +14,7 @@ mod mock;
 mod mutation;
 mod overwriting;
 mod packages;
+mod pages;
 mod places;
 mod reading;
 mod refusals;

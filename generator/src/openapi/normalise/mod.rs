@@ -12,6 +12,7 @@ mod route;
 mod schema;
 mod summary;
 mod swagger;
+mod tags;
 mod union;
 
 use std::cell::RefCell;

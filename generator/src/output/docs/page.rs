@@ -114,6 +114,7 @@ pub fn all(spec: &Spec) -> impl Iterator<Item = Page> {
     let resources = spec.resources.iter().map(|r| resource_page(spec, r));
     let lists = spec.resources.iter().filter_map(|r| list_page(spec, r));
     let sources = spec.data_sources.iter().map(|s| Page {
+        category: s.category.clone(),
         deprecated: s.deprecated,
         ..page(
             spec,
@@ -124,6 +125,7 @@ pub fn all(spec: &Spec) -> impl Iterator<Item = Page> {
         )
     });
     let leases = spec.ephemeral_resources.iter().map(|e| Page {
+        category: e.category.clone(),
         deprecated: e.deprecated,
         rules: e.rules.clone(),
         ..page(
@@ -135,6 +137,7 @@ pub fn all(spec: &Spec) -> impl Iterator<Item = Page> {
         )
     });
     let actions = spec.actions.iter().map(|a| Page {
+        category: a.category.clone(),
         deprecated: a.deprecated,
         rules: a.rules.clone(),
         ..page(spec, Kind::Action, &a.name, &a.description, &a.attributes)
@@ -157,6 +160,7 @@ fn resource_page(spec: &Spec, r: &Resource) -> Page {
     let mut page = page(spec, Kind::Resource, &r.name, &r.description, &r.attributes);
     page.members.push(timeouts());
     Page {
+        category: r.category.clone(),
         deprecated: r.deprecated,
         rules: r.rules.clone(),
         identity: identity(spec, r),
@@ -172,6 +176,7 @@ fn list_page(spec: &Spec, r: &Resource) -> Option<Page> {
         spec.provider.name, r.name
     );
     Some(Page {
+        category: r.category.clone(),
         deprecated: r.deprecated,
         ..page(spec, Kind::ListResource, &r.name, &description, arguments)
     })

@@ -33,7 +33,7 @@ pub fn make(resolver: &Resolver, name: &str, spec: &mut Spec) {
         .or(endpoint::propose(&inputs.inference));
     let mut provider = Provider {
         name: name.to_owned(),
-        description: summary(inputs.api.title()),
+        description: summary(inputs.api.about()),
         schemes: security::schemes(&stated),
         default_endpoint: default_endpoint.map(|own| own.value),
         ..Provider::default()

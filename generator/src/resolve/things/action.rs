@@ -63,6 +63,7 @@ pub fn make<'d>(
         invoke: parts.main_call(resolver, &outcome),
         attributes: outcome.attributes,
         description: summary(description.as_deref().unwrap_or(invoke.about())),
+        category: inputs.api.category([invoke]),
         deprecated: call.is_retired || invoke.deprecated,
         rules: outcome.rules,
         job,

@@ -25,9 +25,16 @@ pub fn decide<'d>(
     let wait = stated.about("wait", |config| config.wait.as_ref());
     let wait = wait.check(|status| jobs::check_status(status)).or(None);
     let description = stated.only("description", |config| &config.description);
+    let api = inference.api;
+    let operations: Vec<_> = family.operations().collect();
+    let documented = match views.description() {
+        "" => api.description(&operations),
+        own => own,
+    };
     Resource {
         name: stated.resolver.name.to_owned(),
-        description: summary(description.as_deref().unwrap_or(views.description())),
+        description: summary(description.as_deref().unwrap_or(documented)),
+        category: api.category(family.operations()),
         creation: family.creation,
         gone: gone(stated.only("gone", |config| &config.gone)),
         job: jobs::decide(stated, |config| &config.job, started),

@@ -91,6 +91,7 @@ pub fn make<'d>(
         name: resolver.name.to_owned(),
         attributes: outcome.attributes,
         description: summary(description.as_deref().unwrap_or(read.about())),
+        category: resolver.inputs.api.category([read]),
         deprecated: read.deprecated,
         read: Some(call),
         ..DataSource::default()

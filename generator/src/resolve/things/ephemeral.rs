@@ -126,6 +126,7 @@ pub fn make<'d>(
         name: resolver.name.to_owned(),
         open: parts.main_call(resolver, &outcome),
         description: summary(description.as_deref().unwrap_or(open.about())),
+        category: resolver.inputs.api.category([open]),
         deprecated: call.is_retired || open.deprecated,
         renew,
         close,

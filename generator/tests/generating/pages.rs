@@ -1,0 +1,48 @@
+//! What the generated pages say.
+
+use crate::support::{PETS, Project, assert_says};
+
+fn page(post: &str, top: &str, path: &str) -> String {
+    let project = Project::pets("");
+    let document = PETS.replace("    post:\n", &format!("    post:\n      {post}\n"));
+    project.write("openapi.yaml", format!("{document}{top}"));
+    project.ok("gen");
+    project.read(&format!("out/docs/{path}"))
+}
+
+#[test]
+fn a_page_is_grouped_by_its_tag_and_described_by_whatever_has_words() {
+    let tags = "tags: [{ name: a, x-displayName: 'All \"Pets\"', description: Of the tag. }]";
+    for (post, category, description) in [
+        (
+            "tags: [pet-store]\n      description: Adds one.",
+            "Pet Store",
+            "Adds one.",
+        ),
+        (
+            "tags: [IP Pets]\n      description: '> Old'\n      summary: Add",
+            "IP Pets",
+            "Add",
+        ),
+        ("tags: [a]", "All \\\"Pets\\\"", "Of the tag."),
+    ] {
+        let head = format!("subcategory: \"{category}\"\ndescription: \"{description}\"");
+        assert_says(&page(post, tags, "resources/pet.md"), &[&head]);
+    }
+}
+
+#[test]
+fn the_index_explains_each_way_to_sign_in() {
+    let schemes = "  securitySchemes:
+    key: { type: apiKey, in: header, name: X-Key }
+    user: { type: http, scheme: basic }
+security: [{ key: [] }, { user: [] }]";
+    assert_says(
+        &page("", schemes, "index.md"),
+        &[
+            "## Authentication",
+            "| A key, sent in the header `X-Key: ...` | `api_key` | `PETS_API_KEY` |",
+            "| HTTP Basic | `username`, `password` | `PETS_USERNAME`, `PETS_PASSWORD` |",
+        ],
+    );
+}
