@@ -181,3 +181,27 @@ fn an_overlay_mends_a_reference_in_another_file_and_owns_its_mistakes() {
         &["fix.yaml:4:", "`minimum` is disregarded"],
     );
 }
+
+#[test]
+fn an_empty_alternative_is_accepted() {
+    let empty = "{ type: string, enum: [''] }";
+    for (other, expected, example) in [
+        ("enum: [a]", json!([{ "one_of": ["a", ""] }]), "\"a\""),
+        (
+            "pattern: '^x+$', minLength: 1",
+            json!([{ "pattern": "^$|^x+$" }]),
+            "\"x\"",
+        ),
+    ] {
+        let project = with_property(&format!(
+            "extra: {{ anyOf: [{{ type: string, {other} }}, {empty}] }}"
+        ));
+        project.replace("openapi.yaml", "required: [name]", "required: [extra]");
+        assert_eq!(attribute(&project, "extra")["validators"], expected);
+        project.ok("gen");
+        assert_says(
+            &project.read("out/docs/resources/pet.md"),
+            &[&format!("extra = {example}")],
+        );
+    }
+}

@@ -7,6 +7,29 @@ use crate::spec::{Type, Validator, plain_text};
 
 /// The constraints that apply to a value of type `of`. Those on its elements are not among them.
 pub fn of_schema<'d>(api: &Api<'d>, schema: &Schema<'d>, of: &Type) -> Vec<Validator> {
+    let rules = stated(api, schema, of);
+    match of {
+        Type::String | Type::DateTime if schema.emptiable => {
+            rules.into_iter().filter_map(allowing_empty).collect()
+        }
+        _ => rules,
+    }
+}
+
+/// The rule for a union with the empty text. A least length is then left to the server.
+fn allowing_empty(rule: Validator) -> Option<Validator> {
+    match rule {
+        Validator::OneOf(mut choices) => {
+            choices.extend((!choices.contains(&String::new())).then(String::new));
+            Some(Validator::OneOf(choices))
+        }
+        Validator::Pattern(pattern) => Some(Validator::Pattern(format!("^$|{pattern}"))),
+        Validator::MinLength(_) => None,
+        other => Some(other),
+    }
+}
+
+fn stated<'d>(api: &Api<'d>, schema: &Schema<'d>, of: &Type) -> Vec<Validator> {
     let mut rules = Vec::new();
     let is_text = matches!(of, Type::String | Type::DateTime);
     let is_number = matches!(

@@ -82,6 +82,7 @@ fn write(node: &Hir, repeats: usize, edition: usize, text: &mut String) {
             .for_each(|part| write(part, repeats, edition, text)),
         HirKind::Alternation(choices) => choices
             .iter()
+            .filter(|choice| choice.properties().maximum_len() != Some(0))
             .take(1)
             .for_each(|choice| write(choice, repeats, edition, text)),
         _ => {}

@@ -18,7 +18,7 @@ pub fn scalar(wanted: &Wanted, given: impl Iterator<Item = Json>, edition: usize
     let made = (0..=edition).flat_map(|edition| {
         wanted
             .candidates(edition)
-            .find(|value| wanted.accepts(value))
+            .find(|value| value != "" && wanted.accepts(value))
     });
     // Documents often leave the quotes off an example that looks like a number.
     let given = given.map(|value| match value {

@@ -133,6 +133,7 @@ impl<'d> Check<'_, 'd> {
         match (&schema.form, value) {
             (Form::Any | Form::Mixed(_), _) => {}
             (_, Json::Null) if schema.nullable || self.is_partial => {}
+            (_, Json::String(text)) if text.is_empty() && schema.emptiable => {}
             (Form::Array(items), Json::Array(all)) => {
                 all.iter().enumerate().for_each(|(index, item)| {
                     self.value(&format!("{place}[{index}]"), &api.schema(items), item)
