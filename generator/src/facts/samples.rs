@@ -97,6 +97,9 @@ impl<'a> Reader<'a> {
         properties: &Map<String, Json>,
     ) -> Map<String, Json> {
         let variant = self.variant(attributes, properties);
+        let further = attributes
+            .iter()
+            .find(|a| a.has(Flag::Rest) && a.mode != Mode::Computed);
         let (mut values, mut rest) = (Map::new(), Map::new());
         for (property, value) in properties {
             let tag = variant.and_then(|variant| variant.tag.as_ref());
@@ -107,7 +110,14 @@ impl<'a> Reader<'a> {
                 }
                 _ if tag.is_some_and(|tag| tag.property == *property) => {}
                 _ if variant.is_some() => _ = rest.insert(property.clone(), value.clone()),
-                _ => self.under(property, |reader| reader.refuse(attributes, property)),
+                _ => match further.filter(|map| !map.withheld.contains(property)) {
+                    Some(map) => {
+                        let of = map.r#type.element().unwrap_or(&Type::Json);
+                        values.entry(&map.name).or_insert(Json::Null)[property] =
+                            self.under(property, |reader| reader.value(of, value));
+                    }
+                    None => self.under(property, |reader| reader.refuse(attributes, property)),
+                },
             }
         }
         if let Some(variant) = variant {
@@ -188,7 +198,7 @@ impl<'a> Reader<'a> {
 
 fn named<'a>(attributes: &'a [Attribute], property: &str) -> Option<&'a Attribute> {
     let is_property = |attribute: &&Attribute| {
-        ![Flag::Variant, Flag::WriteOnly, Flag::Local]
+        ![Flag::Variant, Flag::Rest, Flag::WriteOnly, Flag::Local]
             .iter()
             .any(|flag| attribute.has(*flag))
     };

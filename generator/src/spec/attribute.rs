@@ -113,6 +113,9 @@ pub enum Flag {
     Emptiable,
     /// A map from which a patch removes an entry by sending null.
     NullRemovesKeys,
+    /// A map of the object's further properties, which lie directly in its JSON. Its `withheld` has
+    /// the names that the document declares.
+    Rest,
     Unordered,
     /// A list that the server may permute, although the order that it is sent may count.
     Unique,

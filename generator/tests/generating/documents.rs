@@ -205,3 +205,27 @@ fn an_empty_alternative_is_accepted() {
         );
     }
 }
+
+#[test]
+fn properties_beside_typed_additional_ones_keep_both() {
+    let with = |values: &str| {
+        let project = Project::pets("");
+        project.write(
+            "openapi.yaml",
+            format!("{PETS}      additionalProperties: {values}"),
+        );
+        project
+    };
+    let project = with("{ type: integer }");
+    assert_eq!(attribute(&project, "name")["mode"], "required");
+    let further = attribute(&project, "additional_properties");
+    assert_eq!(further["type"], json!({ "map": "integer" }));
+    assert_eq!(further["flags"], json!(["rest"]));
+    assert_eq!(further["withheld"], json!(["age", "id", "name"]));
+    for untyped in ["true", "false", "{ description: Anything. }"] {
+        assert_eq!(
+            attribute(&with(untyped), "additional_properties"),
+            Json::Null
+        );
+    }
+}

@@ -85,10 +85,34 @@ fn object(shape: Shape, json: &Json, misfits: &mut Vec<Misfit>) -> Value {
             | Field {
                 parameter: true, ..
             } => Value::Null,
+            Field { rest: true, .. } => rest(shape, child, json),
             field => decode(child, property(field, json), misfits),
         };
         (child.name(), value)
     }))
+}
+
+/// The properties that are left for a map. The server's own extras may be of any type, and those
+/// that do not fit it stay undeclared.
+fn rest(parent: Shape, map: Shape, json: &Json) -> Value {
+    let is_further =
+        |name: &str| !map.field.withheld.contains(&name) && !declares(parent.kind.fields(), name);
+    let properties = json.as_object().into_iter().flatten();
+    let entries = properties.filter_map(|(name, json)| {
+        let fits = match map.element().kind {
+            Kind::String | Kind::DateTime => json.is_string(),
+            _ => true,
+        };
+        let value =
+            (fits && is_further(name)).then(|| decode(map.element(), json, &mut Vec::new()));
+        Some((nfc(name), value.filter(|value| !value.is_null())?))
+    });
+    let further = Value::object(entries);
+    if further.entries().is_empty() {
+        Value::Null
+    } else {
+        further
+    }
 }
 
 pub fn property<'a>(field: &Field, json: &'a Json) -> &'a Json {
@@ -170,7 +194,12 @@ pub fn encode(shape: Shape, value: &Value) -> Json {
                 .fields()
                 .filter_map(|child| Some((child, entries.get(child.name())?)));
             for (child, value) in present {
-                if !child.field.variant {
+                if child.field.rest {
+                    let is_further = |name: &String| !child.field.withheld.contains(&&**name);
+                    if let Json::Object(further) = encode(child, value) {
+                        properties.extend(further.into_iter().filter(|(name, _)| is_further(name)));
+                    }
+                } else if !child.field.variant {
                     properties.insert(child.field.wire.to_owned(), encode(child, value));
                 } else if let Json::Object(inner) = encode(child, value) {
                     properties.extend(inner);

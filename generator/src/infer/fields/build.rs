@@ -1,9 +1,9 @@
 //! Walks an object's schemas on every side at once, and makes a field of each property.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
-use super::field::{Field, Kind, Presence};
+use super::field::{Field, Kind, Presence, free_name};
 use super::sides::{BySide, Side, Sides};
 use super::spelling::{self, Sent};
 use super::types::{self, Outline, Value};
@@ -169,6 +169,9 @@ impl<'d> Walk<'_, 'd> {
             }
         }
         settle_names(&mut fields);
+        if variants.is_empty() && !scope.is_variant {
+            fields.extend(self.rest(&pairing, &fields));
+        }
         let choices: Vec<_> = fields
             .iter()
             .filter(|field| field.is_variant() && field.is_input())
@@ -179,6 +182,37 @@ impl<'d> Walk<'_, 'd> {
             fields,
             rules: Vec::from_iter(rule),
         }
+    }
+
+    /// The map for an object that has `additionalProperties` of some type beside its `properties`.
+    fn rest(&mut self, pairing: &Pairing<'_, 'd>, fields: &[Field]) -> Option<Field<'d>> {
+        let api = self.inference.api;
+        let sides = pairing.sides.map(|side| {
+            let values = side.as_ref()?.object()?.rest.clone()?;
+            let is_typed = !matches!(api.schema(&values).form, Form::Any);
+            is_typed.then(|| {
+                Rc::new(Schema {
+                    form: Form::Map(values),
+                    description: "Further properties, by name.",
+                    ..Schema::default()
+                })
+            })
+        });
+        sides.lead()?;
+        let presence = Presence {
+            around: pairing.sides.map(Option::is_some),
+            is_at_top: self.within.len() <= 1,
+            ..Presence::default()
+        };
+        let name = free_name(fields, "additional_properties");
+        let declared = Side::ALL
+            .iter()
+            .flat_map(|side| pairing.properties[*side].keys());
+        let declared: BTreeSet<_> = declared.map(|wire| (*wire).to_owned()).collect();
+        Some(Field {
+            declared: Some(declared.into_iter().collect()),
+            ..self.field(&name, pairing.owner, Kind::Property(presence), sides)
+        })
     }
 
     /// The field for the property `wire`, which `first` is the first side to have.

@@ -37,6 +37,8 @@ pub struct Field<'d> {
     pub example: Option<String>,
     pub format: Option<String>,
     pub uses: Vec<Use>,
+    /// If it is the map of an object's further properties, the names that it leaves to others.
+    pub declared: Option<Names>,
 }
 
 /// Where a field comes from.

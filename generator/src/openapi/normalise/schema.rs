@@ -85,6 +85,8 @@ pub struct Object<'d> {
     pub properties: Rc<Properties<'d>>,
     pub required: BTreeSet<String>,
     pub variants: Vec<Variant<'d>>,
+    /// The schema of the properties that it does not name, if it has one.
+    pub rest: Option<Handle<'d>>,
 }
 
 #[derive(Clone)]
@@ -390,7 +392,10 @@ impl<'d> Members<'d> {
         } = self;
         let types: Vec<_> = types.iter().map(String::as_str).collect();
         match types[..] {
-            [] | ["object"] if !object.properties.is_empty() => Form::Object(object),
+            [] | ["object"] if !object.properties.is_empty() => Form::Object(Object {
+                rest: Some(values).filter(|values| !values.0.is_empty()),
+                ..object
+            }),
             [] | ["object"] if !values.0.is_empty() => Form::Map(values),
             [] if !items.0.is_empty() => Form::Array(items),
             [] => form_of_values(schema),

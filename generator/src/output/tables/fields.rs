@@ -188,6 +188,7 @@ fn flagged(mut field: Made<Field>, flag: Flag, attribute: &Attribute) -> Made<Fi
         Flag::Nullable => call!(field.nullable()),
         Flag::Emptiable => call!(field.emptiable()),
         Flag::NullRemovesKeys => call!(field.null_removes_keys()),
+        Flag::Rest => call!(field.rest()),
         Flag::Unordered => call!(field.unordered()),
         Flag::Unique => call!(field.unique()),
         Flag::ForcesReplacement => call!(field.forces_replacement()),

@@ -229,6 +229,10 @@ impl<'d> Walk<'_, 'd> {
             });
             self.decide_children(sibling, own.as_ref().or(imposed), &mut attribute);
         }
+        if let Some(declared) = &field.declared {
+            attribute.set(Flag::Rest, true);
+            attribute.withheld.extend(declared.iter().cloned());
+        }
         stated.refuse_unheard();
         attribute
     }

@@ -22,6 +22,12 @@ pub fn object(spec: &Spec, attributes: &[Attribute], held: &Json, is_new: bool) 
         if attribute.has(Flag::Unread) && !(is_new && attribute.mode == Mode::Computed) {
             continue;
         }
+        if attribute.has(Flag::Rest) {
+            let all = held.as_object().into_iter().flatten();
+            all.filter(|(name, _)| !attribute.withheld.contains(name))
+                .for_each(|(name, value)| shown[name] = value.clone());
+            continue;
+        }
         let default = attribute
             .server_default
             .as_ref()

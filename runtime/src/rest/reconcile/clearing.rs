@@ -23,6 +23,10 @@ pub fn clearing(field: Shape, prior: &Value, memory: &Memory, how: Sending) -> C
     // A merge would add an object to what is there, and not put it in its place.
     let is_mergeable = |default: &Value| field.form(default) == Form::Leaf;
     match default {
+        // Further properties have no name in common, so each has to go by itself.
+        _ if field.field.rest => empty(field, prior, memory, how)
+            .filter(|_| how.may_lose() || how.removes_keys_by_null(field))
+            .map_or(Clearing::Impossible, Clearing::Send),
         _ if how == Sending::Steps => Clearing::Send(Value::Null),
         None if how == Sending::Action => match field.kind {
             Kind::List(_) | Kind::Set(_) | Kind::Map(_) => {

@@ -44,7 +44,8 @@ impl Sending {
     pub(super) fn inside(self, field: Shape) -> Self {
         match self {
             Self::Patch => Self::InPatch,
-            // A variant's properties lie beside those of its parent.
+            // A variant's properties lie beside those of its parent, and so do further ones.
+            Self::Steps if field.field.rest => self,
             Self::Steps | Self::Action if !field.field.variant => Self::Replace,
             other => other,
         }
@@ -53,6 +54,7 @@ impl Sending {
     pub(super) fn removes_keys_by_null(self, map: Shape) -> bool {
         match self {
             Self::Merge | Self::Form => true,
+            Self::Steps => map.field.rest,
             Self::Patch | Self::InPatch => map.field.null_removes_keys,
             _ => false,
         }

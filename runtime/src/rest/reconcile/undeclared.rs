@@ -65,6 +65,15 @@ pub fn attach(
         .collect();
     let mut declared = BTreeSet::new();
     declare(shape.kind.fields(), &mut declared);
+    for map in shape.fields().filter(|child| child.field.rest) {
+        declared.extend(
+            object
+                .get(map.name())
+                .entries()
+                .keys()
+                .map(|name| squashed(name)),
+        );
+    }
     let kept: Map<_, _> = properties
         .iter()
         .filter(|(name, _)| !declared.contains(&squashed(name)) && !refused.contains(*name))
@@ -87,6 +96,7 @@ fn attach_to_fields(shape: Shape, object: &mut Value, json: &Json, refused: &BTr
     for child in shape.fields() {
         match entries.get_mut(child.name()) {
             Some(variant) if child.field.variant => attach_to_fields(child, variant, json, refused),
+            Some(map) if child.field.rest => attach_within(child, map, json, refused),
             Some(value) => attach_within(child, value, wire::property(child.field, json), refused),
             None => {}
         }

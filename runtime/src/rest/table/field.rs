@@ -33,6 +33,7 @@ pub struct Field {
     pub emptiable: bool,
     pub formatted: bool,
     pub null_removes_keys: bool,
+    pub rest: bool,
     pub unordered: bool,
     pub unique: bool,
     pub forces_replacement: bool,
@@ -145,6 +146,7 @@ impl Field {
             emptiable: false,
             formatted: false,
             null_removes_keys: false,
+            rest: false,
             unordered: false,
             unique: false,
             forces_replacement: false,
@@ -206,6 +208,9 @@ impl Field {
         formatted() => formatted = true;
         /// A map whose entries are documented as nullable, which is how a patch removes one.
         null_removes_keys() => null_removes_keys = true;
+        /// A map of the object's further properties, which lie directly in its JSON. The names in
+        /// `withheld` are not among them.
+        rest() => rest = true;
         unordered() => unordered = true;
         /// A list that the server may permute, although the order that it is sent may count.
         unique() => unique = true;

@@ -155,7 +155,17 @@ impl Engine<'_> {
                 true => field.fields().collect(),
                 false => vec![field],
             });
-            let names: Vec<_> = properties.map(|field| field.field.wire).collect();
+            let mut names = Vec::new();
+            for field in properties {
+                let maps = [body, &before.object].map(|object| object.get(field.name()).entries());
+                let keys = maps
+                    .into_iter()
+                    .flat_map(|map| map.keys().map(String::as_str));
+                match field.field.rest {
+                    true => names.extend(keys.collect::<BTreeSet<_>>()),
+                    false => names.push(field.field.wire),
+                }
+            }
             match mask.place {
                 Place::Header => request.set_header(mask.name, &names.join(",")),
                 _ => request.set_query(mask.name, &names.join(",")),
