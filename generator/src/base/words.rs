@@ -49,6 +49,11 @@ pub fn endings(name: &str) -> impl Iterator<Item = &str> {
     name.match_indices('_').map(|(index, _)| &name[index + 1..])
 }
 
+/// `1 resource`, `2 resources`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

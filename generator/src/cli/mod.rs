@@ -35,10 +35,10 @@ pub use spec::Spec;
 pub use test::Test;
 
 use crate::base::problem::{Problem, Problems, Result};
+use crate::base::text::STACK;
+use crate::base::words::count;
 
 const MOST_WARNINGS: usize = 8;
-/// Stages recurse as deep as a document nests, which is more than Windows gives a main thread.
-pub(crate) const STACK: usize = 64 << 20;
 
 /// Runs a command, prints its errors, and gives the exit status.
 pub fn finish(command: impl FnOnce() -> Result<ExitCode> + Send) -> ExitCode {
@@ -85,11 +85,6 @@ pub fn print(text: &str) -> Result<ExitCode> {
         }
         _ => Ok(ExitCode::SUCCESS),
     }
-}
-
-/// `1 resource`, `2 resources`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// The line that sets a variable in the user's shell.

@@ -9,8 +9,8 @@ use serde_json::Value as Json;
 use super::{Attribute, FORMAT_VERSION, Operation, Source, Spec, Type};
 use crate::base::names;
 use crate::base::problem::{Problem, Problems, Result};
-use crate::facts::config::deserialize;
-use crate::openapi::load::{Location, Text};
+use crate::base::text::format::deserialize;
+use crate::base::text::{Location, Text};
 
 /// The specification in a crate. A served provider reads it at each start, so the tree that
 /// places an error is built only for a file that has one.

@@ -4,5 +4,6 @@
 pub(crate) mod acceptance;
 pub(crate) mod mock;
 pub(crate) mod origin;
+pub(crate) mod pages;
 pub(crate) mod release;
 pub mod serve;

@@ -9,9 +9,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use call::{ActionConfig, CallConfig, EphemeralConfig};
-pub use read::{ConfigFile, deserialize};
+pub use read::ConfigFile;
 pub use resource::*;
 
+pub use crate::base::text::format::deserialize;
 use crate::spec::{self, Runtime};
 
 pub const FORMAT_VERSION: u32 = 1;

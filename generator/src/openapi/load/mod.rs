@@ -1,22 +1,18 @@
-//! From files as people save them to one JSON tree. It uses only `problem` and `http`.
+//! From a document's files and overlays to one JSON tree. It uses only `base`.
 
 mod bundle;
 mod files;
 mod keys;
 mod overlay;
-mod parse;
 mod places;
 mod scan;
-mod source;
-mod spelling;
-mod tree;
 mod view;
 
 use serde_json::Value as Json;
 
-pub use parse::Parsed;
 pub use places::ORIGIN;
-pub use source::{Location, Text};
+
+pub use crate::base::text::{Location, Parsed, Text, escape, follow, target};
 
 use crate::base::problem::{Problem, Result};
 
@@ -82,30 +78,7 @@ impl Document {
     }
 }
 
-/// What a `$ref` leads to in a bundled tree.
-pub fn target<'a>(tree: &'a Json, reference: &str) -> Option<&'a Json> {
-    let pointer = reference.strip_prefix('#')?;
-    tree.pointer(pointer).or_else(|| {
-        tree.pointer(&percent_encoding::percent_decode_str(pointer).decode_utf8_lossy())
-    })
-}
-
-/// The end of a chain of references; `None` if it is broken or goes round.
-pub fn follow<'a>(tree: &'a Json, mut node: &'a Json) -> Option<&'a Json> {
-    for _ in 0..32 {
-        match node.get("$ref").and_then(Json::as_str) {
-            Some(reference) => node = target(tree, reference)?,
-            None => return Some(node),
-        }
-    }
-    None
-}
-
 /// A node's identity.
 pub fn address(node: &Json) -> usize {
     std::ptr::from_ref(node).addr()
-}
-
-pub fn escape(step: &str) -> String {
-    step.replace('~', "~0").replace('/', "~1")
 }

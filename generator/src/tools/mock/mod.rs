@@ -68,7 +68,7 @@ pub fn start(
     Ok((
         address,
         std::thread::Builder::new()
-            .stack_size(crate::cli::STACK)
+            .stack_size(crate::base::text::STACK)
             .spawn(serve)
             .map_err(failed)?,
     ))

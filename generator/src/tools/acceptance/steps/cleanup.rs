@@ -2,7 +2,7 @@
 
 use super::{Batch, INTERRUPTED, STATE, import_id};
 use crate::base::problem::Problem;
-use crate::cli::count;
+use crate::base::words::count;
 use crate::output::write;
 use crate::spec::Creation;
 use crate::tools::acceptance::{Step, Verdict};

@@ -12,7 +12,7 @@ use super::cases::batches;
 use super::cli::{Cli, Diagnostic};
 use super::{Case, Step, Verdict, findings};
 use crate::base::problem::{Problem, Problems, Result};
-use crate::cli::count;
+use crate::base::words::count;
 use crate::output::sample::hcl;
 use crate::output::write;
 use crate::spec::{Spec, plain_text};

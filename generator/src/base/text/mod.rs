@@ -1,0 +1,15 @@
+//! From JSON and YAML as people save them to trees, and to tfsmith's own formats.
+
+pub mod format;
+mod parse;
+mod pointer;
+mod source;
+mod spelling;
+mod tree;
+
+pub use parse::Parsed;
+pub use pointer::{escape, follow, target};
+pub use source::{Location, Text};
+
+/// Stages recurse as deep as a tree nests, which is more than Windows gives a main thread.
+pub const STACK: usize = 64 << 20;
