@@ -50,7 +50,10 @@ impl Gen {
             self.adopt.as_deref().unwrap_or_default(),
         ))?;
         show_warnings(&build.warnings);
-        print(&self.write(&build)?)
+        let said = self.write(&build)?;
+        // The process is about to end, which frees a large document far sooner.
+        std::mem::forget(build);
+        print(&said)
     }
 
     /// Writes or checks the crate, and returns what to tell the user.

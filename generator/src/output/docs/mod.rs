@@ -15,6 +15,7 @@ pub use page::{Kind, Page};
 
 use crate::base::problem::Result;
 use crate::output::emit::templates;
+use crate::output::parallel;
 use crate::spec::Spec;
 
 /// A page with this in it came from the built provider, and `gen` leaves it alone.
@@ -27,21 +28,14 @@ pub type Texts = BTreeMap<String, String>;
 /// The examples and pages of a specification. `edited` has the examples to show in place of ours.
 pub fn generate(spec: &Spec, edited: &Texts) -> Result<Texts> {
     let mut files = examples::all(spec)?;
-    let mut pages = Texts::new();
-    for page in page::all(spec) {
-        let path = page.example_path(&spec.provider.name);
+    let provider = &spec.provider.name;
+    let pages = parallel::map(&page::all(spec).collect::<Vec<_>>(), |page| {
+        let path = page.example_path(provider);
         let example = edited.get(&path).or(files.get(&path));
-        pages.insert(
-            page.path(),
-            render(
-                &spec.provider.name,
-                &page,
-                example.map(String::as_str),
-                FROM_SPEC,
-            )?,
-        );
-    }
-    files.append(&mut pages);
+        let text = render(provider, page, example.map(String::as_str), FROM_SPEC)?;
+        Ok((page.path(), text))
+    });
+    files.append(&mut pages.into_iter().collect::<Result<_>>()?);
     Ok(files)
 }
 

@@ -9,6 +9,7 @@ use super::printer::{self, Printer};
 use super::rust::{self, ident, when};
 use crate::base::names::rust_module;
 use crate::base::problem::Problem;
+use crate::output::parallel;
 use crate::output::tables::{Code, Tables, Thing};
 use crate::spec::Spec;
 
@@ -28,15 +29,18 @@ pub fn files(spec: &Spec) -> Result<Vec<(String, String)>, Problem> {
     if !tables.shapes.is_empty() {
         files.push(("src/generated/shapes.rs".into(), shapes(&tables.shapes)?));
     }
-    for Thing {
-        section,
-        name,
-        code,
-    } in &tables.things
-    {
-        let path = format!("src/generated/{section}/{}.rs", rust_module(name));
-        files.push((path, thing(code, hooked.contains(&(section, name)))?));
-    }
+    let things = parallel::map(
+        &tables.things,
+        |Thing {
+             section,
+             name,
+             code,
+         }| {
+            let path = format!("src/generated/{section}/{}.rs", rust_module(name));
+            Ok((path, thing(code, hooked.contains(&(section, name)))?))
+        },
+    );
+    files.append(&mut things.into_iter().collect::<Result<_, Problem>>()?);
     Ok(files)
 }
 

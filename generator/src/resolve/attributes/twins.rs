@@ -1,5 +1,7 @@
 //! Gives each secret argument `NAME_wo`, which is never stored, and `NAME_wo_version`.
 
+use std::collections::HashSet;
+
 use crate::spec::{Attribute, Flag, Mode, Resource, Source, Type, Validator};
 
 pub fn add(resource: &mut Resource) {
@@ -23,11 +25,10 @@ pub fn add(resource: &mut Resource) {
 }
 
 fn within(attributes: &mut Vec<Attribute>, rules: &mut Vec<Validator>, needed: &[String]) {
+    let taken: HashSet<_> = attributes.iter().map(|own| own.name.clone()).collect();
     for index in (0..attributes.len()).rev() {
         let [twin, version] = attributes[index].twin_names();
-        let is_free = attributes
-            .iter()
-            .all(|other| other.name != twin && other.name != version);
+        let is_free = !taken.contains(&twin) && !taken.contains(&version);
         let secret = &mut attributes[index];
         // The protocol allows no write-only value in a set.
         if secret.mode == Mode::Computed || matches!(secret.r#type, Type::Set(_)) {
@@ -37,11 +38,13 @@ fn within(attributes: &mut Vec<Attribute>, rules: &mut Vec<Validator>, needed: &
             nested(secret, needed);
             continue;
         }
+        if !secret.has(Flag::Sensitive) {
+            continue;
+        }
         let is_in_group = rules.iter().any(
             |rule| matches!(rule, Validator::AllOrNoneOf(names) if names.contains(&secret.name)),
         );
-        if !secret.has(Flag::Sensitive) || !is_free || is_in_group || needed.contains(&secret.name)
-        {
+        if !is_free || is_in_group || needed.contains(&secret.name) {
             continue;
         }
         for names in rules
