@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use xtask::{cargo, provider_cargo, root, run};
@@ -12,40 +12,13 @@ use xtask::{cargo, provider_cargo, root, run};
 pub fn check() -> Result<()> {
     let scratch = std::env::temp_dir().join(format!("tfsmith-install-{}", std::process::id()));
     fs::create_dir_all(&scratch)?;
-    run(&mut cargo(
-        "",
-        &[
-            "package",
-            "--package",
-            "tfsmith",
-            "--locked",
-            "--no-verify",
-            "--allow-dirty",
-        ],
-    ))?;
-    let packages = fs::read_dir(xtask::target().join("package"))?
-        .flatten()
-        .map(|entry| entry.path());
-    let package = packages
-        .filter(|path| {
-            path.extension()
-                .is_some_and(|extension| extension == "crate")
-        })
-        .max()
-        .context("no package was made")?;
-    run(Command::new("tar")
-        .arg("-xzf")
-        .arg(&package)
-        .current_dir(&scratch))?;
-    let unpacked = scratch.join(package.file_stem().unwrap_or_default());
-
-    let (repository, unpacked) = (
-        format!("file://{}", root().display()),
-        unpacked.to_string_lossy(),
-    );
+    let [generator, runtime] = unpack(&scratch)?;
+    let repository = format!("file://{}", root().display());
+    // A registry would supply the runtime's package.
+    let patch = format!("patch.crates-io.tfsmith-runtime.path={runtime:?}");
     for (name, source) in [
         ("fromgit", &["--git", &repository, "tfsmith"][..]),
-        ("frompackage", &["--path", &unpacked]),
+        ("frompackage", &["--path", &generator, "--config", &patch]),
     ] {
         let home = scratch.join(name);
         let mut install = cargo(
@@ -67,6 +40,32 @@ pub fn check() -> Result<()> {
     Ok(fs::remove_dir_all(scratch)?)
 }
 
+/// Makes the generator's package and the runtime's, and gives the folders that they unpack to.
+fn unpack(scratch: &Path) -> Result<[String; 2]> {
+    let line =
+        "package --package tfsmith --package tfsmith-runtime --locked --no-verify --allow-dirty";
+    let mut package = cargo("", &line.split(' ').collect::<Vec<_>>());
+    run(package.arg("--target-dir").arg(scratch))?;
+    let mut folders = Vec::new();
+    for entry in fs::read_dir(scratch.join("package"))? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|ending| ending == "crate") {
+            run(Command::new("tar")
+                .arg("-xzf")
+                .arg(&path)
+                .current_dir(scratch))?;
+            let folder = scratch.join(path.file_stem().unwrap_or_default());
+            folders.push(folder.to_string_lossy().into_owned());
+        }
+    }
+    // A version's digit sorts before `runtime`.
+    folders.sort();
+    folders
+        .try_into()
+        .ok()
+        .context("there should be two packages")
+}
+
 fn generate_and_build(home: &Path, name: &str) -> Result<()> {
     let empty = home.join("empty");
     fs::create_dir_all(&empty)?;
@@ -76,6 +75,17 @@ fn generate_and_build(home: &Path, name: &str) -> Result<()> {
     )?;
     run(Command::new(home.join("bin/tfsmith"))
         .args(["gen", "openapi.json", "--name", name])
+        .current_dir(&empty))?;
+    // With nothing on PATH, it can only serve.
+    run(Command::new(home.join("bin/tfsmith"))
+        .args(["dev", "--"])
+        .arg(empty.join(format!(
+            "terraform-provider-{name}/target/tfsmith/terraform-provider-{name}"
+        )))
+        .arg("--schema")
+        .env("PATH", "")
+        .env_remove("CARGO")
+        .stdout(Stdio::null())
         .current_dir(&empty))?;
     run(&mut provider_cargo(
         empty.join(format!("terraform-provider-{name}")),
