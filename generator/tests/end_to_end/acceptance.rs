@@ -51,6 +51,7 @@ fn it_passes_on_hashicups_and_fails_on_a_provider_that_is_broken() {
 }
 
 fn live(mock: &Mock, temporary: &std::path::Path, arguments: &str) -> Command {
+    build("tests/snapshots");
     let mut command = Command::new(env!("CARGO_BIN_EXE_tfsmith"));
     command
         .args(["test", "--live", "--no-gen", "--cli"])
@@ -60,6 +61,7 @@ fn live(mock: &Mock, temporary: &std::path::Path, arguments: &str) -> Command {
         .current_dir(xtask::root().join("tests/snapshots/lab"))
         .env("LAB_ENDPOINT", &mock.url)
         .env("TMPDIR", temporary);
+    xtask::forget_package(command.env("CARGO_TARGET_DIR", xtask::providers_target()));
     command
         .stdin(Stdio::null())
         .stdout(Stdio::piped())

@@ -27,6 +27,10 @@ fn served_and_compiled_tables_are_equal() {
     crates.iter().for_each(|folder| assert_same_tables(folder));
 }
 
+fn lab_document() -> String {
+    std::fs::read_to_string(xtask::root().join("tests/snapshots/lab/openapi.yaml")).unwrap()
+}
+
 fn lab(mock: &Mock) -> Session {
     let file = xtask::root().join("tests/snapshots/lab/provider/provider_code_spec.json");
     let spec = tfsmith::spec::load(&file).unwrap();
@@ -126,11 +130,6 @@ fn with_only_tfsmith_and_terraform_on_path_a_document_is_applied_and_tested() {
 }
 
 fn state_written_by_either_opens_in_the_other(cli: Cli) {
-    let folder = tempfile::tempdir().unwrap();
-    let lab = xtask::root().join("tests/snapshots/lab/provider");
-    let script =
-        format!("mkdir lab; cd {lab:?}; cp -R Cargo.toml src *.json tfsmith.files \"$OLDPWD/lab\"");
-    shell(folder.path(), &script, true);
     let mut states = Vec::new();
     for is_served_first in [true, false] {
         let mock = Mock::start();
@@ -142,8 +141,12 @@ fn state_written_by_either_opens_in_the_other(cli: Cli) {
             object["extra"] = json!({ "z": 1, "a": { "y": 2, "b": 3 } });
             (!request.line.starts_with("GET")).then_some(reply)
         });
-        let mut runs = [(); 2].map(|()| Run::lab_in(cli, &mock));
-        runs[usize::from(!is_served_first)].serve(&folder.path().join("lab"));
+        let mut served = Run::served(cli, "lab", &lab_document(), "");
+        served.module.set("LAB_ENDPOINT", &mock.url);
+        let mut runs = [Run::lab_in(cli, &mock), served];
+        if is_served_first {
+            runs.reverse();
+        }
         let [first, second] = runs;
         let config = |name| format!(r#"resource "lab_widget" "a" {{; name = "{name}"; }}"#);
         first.write(&config("a")).apply();
@@ -163,8 +166,7 @@ fn state_written_by_either_opens_in_the_other(cli: Cli) {
 
 #[test]
 fn a_served_provider_follows_gen() {
-    let document = std::fs::read_to_string(xtask::root().join("tests/snapshots/lab/openapi.yaml"));
-    let run = Run::served(TERRAFORM, "acme", &document.unwrap(), "");
+    let run = Run::served(TERRAFORM, "acme", &lab_document(), "");
     run.write(r#"resource "acme_widget" "a" {; name = "a"; weight = 1; }"#);
     assert_says(&run.run("validate", 1), &["weight"]);
     let script = "sed -i.old 's/^        ratio:/        weight: { type: number }\\n&/' openapi.yaml; tfsmith gen";
