@@ -371,32 +371,16 @@ fn document_keys(config: &Config) -> Vec<&'static str> {
 
 /// Applies the keys that are about the crate to a finished specification, which keeps what they leave unsaid.
 fn apply_crate_keys(file: &ConfigFile, spec: &mut Spec) {
-    let resources = spec.resources.iter().map(|resource| spec::Resource {
-        name: resource.name.clone(),
-        ..Default::default()
-    });
-    let sources = spec.data_sources.iter().map(|source| spec::DataSource {
-        name: source.name.clone(),
-        ..Default::default()
-    });
     let mut configured = Spec {
         provider: spec.provider.clone(),
-        resources: resources.collect(),
-        data_sources: sources.collect(),
         ..Spec::default()
     };
-    crate_keys::finish(file, &mut configured);
+    crate_keys::describe_crate(file, &mut configured);
     let (provider, wanted) = (&mut spec.provider, configured.provider);
     if file.config.address.is_some() {
         provider.address = wanted.address;
     }
     provider.runtime = wanted.runtime.or(provider.runtime.take());
     provider.workspace_member |= wanted.workspace_member;
-    provider.hooks |= wanted.hooks;
-    for (resource, wanted) in spec.resources.iter_mut().zip(configured.resources) {
-        resource.hooks |= wanted.hooks;
-    }
-    for (source, wanted) in spec.data_sources.iter_mut().zip(configured.data_sources) {
-        source.hooks |= wanted.hooks;
-    }
+    crate_keys::mark_hooks(file, spec);
 }

@@ -309,7 +309,7 @@ fn editable_input(build: &Build) -> Option<&std::path::Path> {
 fn missing_upgrades(build: &Build) -> Vec<Problem> {
     let mut missing = Vec::new();
     for resource in &build.spec.resources {
-        let (name, file) = (&resource.name, emit::hook_file(&resource.name, false));
+        let (name, file) = (&resource.name, emit::hook_file("resources", &resource.name));
         for Upgrade { from, changes } in &resource.upgrades {
             for change in changes {
                 let Change::Hook(path) = change else { continue };

@@ -13,7 +13,7 @@ use crate::pipeline::Input;
     after_help = "Examples:\n  tfsmith hook order\n  tfsmith hook data.coffees\n  tfsmith hook provider"
 )]
 pub struct Hook {
-    /// A resource, a data source as data.NAME, or `provider`
+    /// A resource's name, data.NAME, ephemeral.NAME, action.NAME or `provider`
     name: String,
     #[arg(long, value_name = "FILE", default_value = config::FILE_NAME)]
     config: PathBuf,
@@ -33,20 +33,8 @@ impl Hook {
             ..Input::default()
         };
         let spec = input.build(None)?.spec;
-        let resources = spec.resources.iter().map(|r| {
-            let name = if r.name == "provider" {
-                "resource.provider"
-            } else {
-                &r.name
-            };
-            (name.to_owned(), emit::hook_file(&r.name, false))
-        });
-        let sources = spec
-            .data_sources
-            .iter()
-            .map(|s| (format!("data.{}", s.name), emit::hook_file(&s.name, true)));
-        let known: Vec<_> = resources
-            .chain(sources)
+        let known: Vec<_> = (spec.hookables())
+            .map(|own| (own.key(), emit::hook_file(own.section, own.name)))
             .chain([("provider".into(), "src/hooks/provider.rs".into())])
             .collect();
         let bare = self

@@ -3,6 +3,8 @@
 //! This may use `base`, `spec` and `openapi`. It knows nothing of the configuration, the lock or
 //! observations: `resolve` weighs those against the proposals.
 
+pub mod absence;
+pub mod answers;
 pub mod arguments;
 pub mod attributes;
 pub mod body;
@@ -14,6 +16,7 @@ pub mod family;
 pub mod fields;
 pub mod jobs;
 pub mod keys;
+pub mod labels;
 pub mod lists;
 pub mod naming;
 pub mod objects;
@@ -23,6 +26,8 @@ pub mod parameters;
 pub mod rule;
 pub mod secrecy;
 pub mod security;
+pub mod statuses;
 pub mod updates;
 pub mod views;
 pub mod vocabulary;
+pub mod work;

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::body::Body;
 use super::envelopes::{self, unwrapped_by_name, unwrapped_to_match};
 use super::family::Op;
-use super::jobs::is_job;
 use super::rule::{Inference, Proposal, Rule, rule};
+use super::work::is_job;
 use crate::openapi::normalise::{Api, Form, Method};
 use crate::spec::Encoding;
 

@@ -500,6 +500,121 @@ pub const WORK: Words = Words(&["job", "task", "operation", "action"]);
 pub const JOB_ID: Words = Words(&["id", "uuid", "name"]);
 pub const PROGRESS: Words = Words(&["status", "state", "done"]);
 
+// Statuses
+
+pub const STATUS: Words = Words(&[
+    "provisioning_state",
+    "provisioning_status",
+    "lifecycle_state",
+    "lifecycle_status",
+    "status",
+    "state",
+    "phase",
+    "run_state",
+]);
+/// The server is making the object.
+pub const BEING_MADE: Words = Words(&[
+    "creating",
+    "provisioning",
+    "initializing",
+    "initialising",
+    "deploying",
+    "installing",
+    "spawning",
+    "allocating",
+    "building",
+    "preparing",
+    "launching",
+    "booting",
+    "starting",
+    "being_created",
+    "pending_create",
+    "create_pending",
+    "create_in_progress",
+]);
+pub const BEING_CHANGED: Words = Words(&[
+    "updating",
+    "upgrading",
+    "resizing",
+    "migrating",
+    "modifying",
+    "scaling",
+    "rebooting",
+    "restarting",
+    "stopping",
+    "forking",
+    "restoring",
+    "reconciling",
+    "configuring",
+    "attaching",
+    "detaching",
+    "pending_update",
+    "update_in_progress",
+]);
+pub const BEING_DELETED: Words = Words(&[
+    "deleting",
+    "destroying",
+    "terminating",
+    "deprovisioning",
+    "removing",
+    "shutting_down",
+    "being_deleted",
+    "delete_in_progress",
+]);
+/// The server has yet to act, or else a person has.
+pub const NOT_YET: Words = Words(&["pending", "new", "queued", "in_progress", "processing"]);
+/// What only a machine becomes, and an order or an invitation does not.
+pub const SERVING: Words = Words(&["ready", "available", "running", "online", "provisioned"]);
+pub const ACTIVE: Words = Words(&["active", "healthy", "succeeded", "created"]);
+pub const FAILED: Words = Words(&["failed", "failure", "error", "errored", "faulted"]);
+/// How else a job can end without doing its work.
+pub const ABANDONED: Words = Words(&[
+    "canceled",
+    "cancelled",
+    "aborted",
+    "rejected",
+    "timeout",
+    "timed_out",
+]);
+pub const FINISHED: Words = Words(&[
+    "success",
+    "succeeded",
+    "successful",
+    "completed",
+    "complete",
+    "done",
+    "finished",
+]);
+pub const DELETED: Words = Words(&["deleted", "destroyed", "purged"]);
+/// It means deleted only beside a status that means being deleted.
+pub const TERMINATED: Words = Words(&["terminated", "removed"]);
+pub const DELETED_FLAG: Words = Words(&["deleted", "is_deleted"]);
+pub const DELETED_TIME: Words = Words(&[
+    "deleted_at",
+    "deleted_on",
+    "deleted_time",
+    "deleted_date",
+    "time_deleted",
+    "date_deleted",
+    "destroyed_at",
+]);
+
+// What descriptions say
+
+pub const TO_COME: Words = Words(&["will", "scheduled", "pending"]);
+pub const NEGATION: Words = Words(&["not", "never", "non", "cannot", "t"]);
+pub const UNIQUE: Words = Words(&["unique"]);
+pub const CHANGING: Words = Words(&["changes", "change", "regenerated"]);
+/// What people call an object by.
+pub const LABEL: Words = Words(&[
+    "name", "slug", "username", "email", "title", "label", "key", "code",
+]);
+pub const OWN_NAME: Words = Words(&["name"]);
+/// A parameter that takes an id, among other things perhaps.
+pub const IDENTIFIER: Words = Words(&["identifier"]);
+/// A job that is never an object for people to manage.
+pub const MERE_WORK: Words = Words(&["action", "operation"]);
+
 // Parameters
 
 /// What shapes a response or a call, and is no property of the object.

@@ -10,6 +10,12 @@ use crate::spec::Spec;
 
 /// Applies them, and draws out shared shapes.
 pub fn finish(file: &ConfigFile, spec: &mut Spec) {
+    describe_crate(file, spec);
+    mark_hooks(file, spec);
+    sharing::draw_out_shapes(spec);
+}
+
+pub fn describe_crate(file: &ConfigFile, spec: &mut Spec) {
     let (config, provider) = (&file.config, &mut spec.provider);
     let address = config.address.clone();
     provider.address = address.unwrap_or_else(|| names::default_address(&provider.name));
@@ -44,8 +50,6 @@ pub fn finish(file: &ConfigFile, spec: &mut Spec) {
         file.reject(&["runtime"], message, "give `version`, `path` or `git`");
     }
     provider.workspace_member = config.workspace_member;
-    mark_hooks(file, spec);
-    sharing::draw_out_shapes(spec);
 }
 
 fn is_address_of(address: &str, name: &str) -> bool {
@@ -58,22 +62,15 @@ fn is_address_of(address: &str, name: &str) -> bool {
         && parts.last() == Some(&name)
 }
 
-fn mark_hooks(file: &ConfigFile, spec: &mut Spec) {
-    let resources = spec.resources.iter_mut();
-    let resources = resources.map(|own| (own.name.clone(), &mut own.hooks));
-    let sources = spec.data_sources.iter_mut();
-    let sources = sources.map(|own| (format!("data.{}", own.name), &mut own.hooks));
-    let mut hooked: BTreeMap<_, _> = resources.chain(sources).collect();
-    // `provider` always means the provider, so a resource of that name is `resource.provider`.
-    if let Some(namesake) = hooked.insert("provider".into(), &mut spec.provider.hooks) {
-        hooked.insert("resource.provider".into(), namesake);
-    }
+pub fn mark_hooks(file: &ConfigFile, spec: &mut Spec) {
+    let mut hooked = BTreeMap::from_iter(spec.hook_switches());
     for (index, name) in file.config.hooks.iter().enumerate() {
         if let Some(hooks) = hooked.get_mut(name) {
             **hooks = true;
             continue;
         }
-        let otherwise = "name `provider`, a resource, or a data source as `data.NAME`";
+        let otherwise =
+            "name `provider`, a resource, `data.NAME`, `ephemeral.NAME` or `action.NAME`";
         file.reject(
             &["hooks", &index.to_string()],
             format!("nothing is named `{name}`"),

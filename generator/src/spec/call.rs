@@ -14,6 +14,7 @@ record! {
         /// The heading that its page is listed under.
         category: String,
         deprecated: bool,
+        hooks: bool,
         rules: Vec<Validator>,
         renew: Option<Operation>,
         close: Option<Operation>,
@@ -34,8 +35,11 @@ record! {
         /// The heading that its page is listed under.
         category: String,
         deprecated: bool,
+        hooks: bool,
         rules: Vec<Validator>,
         job: Option<Job>,
+        /// The properties of its answer that are not shown.
+        secrets: Names,
     }
 }
 

@@ -96,6 +96,8 @@ impl Spec {
                 .into_iter()
                 .flatten()
                 .for_each(|operation| checker.operation(&resource.attributes, operation));
+            let named = resource.unique_by.iter().chain(&resource.key_follows);
+            checker.mentions(&resource.name, &resource.attributes, named);
         }
         for list in self
             .resources
@@ -141,6 +143,14 @@ impl Spec {
                 .read
                 .iter()
                 .for_each(|operation| checker.operation(&source.attributes, operation));
+            if let Some(lookup) = &source.lookup {
+                checker.operation(&source.attributes, &lookup.list);
+                checker.mentions(
+                    &source.name,
+                    &source.attributes,
+                    [&lookup.by, &lookup.key, &lookup.shown_as],
+                );
+            }
         }
         Problems::check(
             checker
@@ -226,6 +236,20 @@ impl Checker<'_> {
                     format!("{owner} has the shape `{name}`, which is not defined"),
                 ),
                 _ => self.attributes(&owner, attribute.children(), &[]),
+            }
+        }
+    }
+
+    fn mentions<'n>(
+        &mut self,
+        owner: &str,
+        attributes: &[Attribute],
+        names: impl IntoIterator<Item = &'n String>,
+    ) {
+        for name in names {
+            if attributes.iter().all(|attribute| attribute.name != *name) {
+                self.faults
+                    .push(format!("{owner} has no attribute `{name}`"));
             }
         }
     }

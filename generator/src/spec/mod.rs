@@ -3,6 +3,7 @@
 mod attribute;
 mod call;
 mod check;
+mod hookable;
 mod operation;
 pub(crate) mod settings;
 mod upgrade;
@@ -158,6 +159,10 @@ record! {
         list: Option<List>,
         extras: Vec<Extra>,
         creation: Creation,
+        /// The attributes by which `list` finds a new object whose key was not learnt.
+        unique_by: Names,
+        /// The server makes the key from these attributes, so it changes with them.
+        key_follows: Names,
         update_style: UpdateStyle,
         gone: Vec<Gone>,
         job: Option<Job>,
@@ -180,6 +185,35 @@ record! {
         deprecated: bool,
         hooks: bool,
         read: Option<Operation>,
+        lookup: Option<Lookup>,
+    }
+}
+
+record! {
+    /// How a data source finds its object by name, if it is not given the key.
+    Lookup {
+        list: Operation,
+        /// The attribute that is searched for.
+        by: String,
+        /// The attribute that the data source's read needs.
+        key: String,
+        /// The attribute of a row that holds that value.
+        shown_as: String,
+        ; optional
+        /// What marks a row as deleted.
+        gone: Vec<Gone>,
+    }
+}
+
+impl DataSource {
+    pub fn rules(&self) -> Vec<Validator> {
+        let either = |own: &Lookup| Validator::ExactlyOneOf(vec![own.key.clone(), own.by.clone()]);
+        self.lookup.iter().map(either).collect()
+    }
+
+    pub fn operations_mut(&mut self) -> impl Iterator<Item = &mut Operation> {
+        let list = self.lookup.as_mut().map(|lookup| &mut lookup.list);
+        self.read.iter_mut().chain(list)
     }
 }
 
@@ -223,16 +257,21 @@ pub enum UpdateStyle {
 pub enum Gone {
     Status(u16),
     Empty,
-    Field { at: Names, is: String },
+    Field {
+        at: Names,
+        is: String,
+    },
+    /// The object has a time, or `true`, at this place.
+    Set(Names),
     Message(String),
 }
 
 record! {
     /// A job to poll that a write names in its body.
     Job {
-        /// A path with one parameter, for the job's id.
+        /// A path whose last parameter takes the job's id. Any others are the write's own.
         path: String,
-        /// Where the write's response holds that id.
+        /// Where the write's response holds that id. `0` is every element of a list.
         id: Names,
         ; optional
         /// Any success names a job, and not only a 202.
@@ -248,14 +287,14 @@ record! {
         done: Vec<String>,
         ; optional
         failed: Vec<String>,
+        /// If there are any, every other value ends the wait.
+        pending: Vec<String>,
     }
 }
 
 impl Spec {
     pub fn has_hooks(&self) -> bool {
-        self.provider.hooks
-            || self.resources.iter().any(|resource| resource.hooks)
-            || self.data_sources.iter().any(|source| source.hooks)
+        self.provider.hooks || self.hookables().any(|own| own.has_hooks)
     }
 
     /// The attributes of an object type, or of the objects in a collection.
@@ -333,7 +372,7 @@ impl Spec {
             .chain(
                 self.data_sources
                     .iter_mut()
-                    .filter_map(|source| source.read.as_mut()),
+                    .flat_map(DataSource::operations_mut),
             )
             .chain(leases.flatten())
             .chain(self.actions.iter_mut().map(|action| &mut action.invoke))

@@ -3,7 +3,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Names, Undeclared, record};
+use super::{Job, Names, Undeclared, record};
 
 record! {
     /// One call to the API.
@@ -55,6 +55,10 @@ record! {
         always_listed: bool,
         /// The response is a list. As a resource's read, it is searched for the key.
         paging: Option<Paging>,
+        /// In place of the resource's.
+        job: Option<Job>,
+        /// Its answer names no job, although those of the resource's other writes do.
+        starts_no_job: bool,
         /// In place of the provider's.
         security: Option<Vec<Names>>,
     }

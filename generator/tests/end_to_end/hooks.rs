@@ -37,3 +37,34 @@ fn each_hook_runs_where_it_says() {
     mock.script(|_, _| Some(Reply::new(418, "")));
     run.assert_plans(&["1 to add"]);
 }
+
+#[test]
+fn actions_and_ephemeral_resources_run_their_hooks() {
+    let (run, mock) = Run::lab();
+    mock.script(|_, _| Some(Reply::new(200, json!({ "id": "shared", "token": "t" }))));
+    let reboot = |id: &str, status| {
+        run.write(&format!(
+            r#"action "lab_widget_reboot" "r" {{; config {{ widget_id = "{id}" }}; }}"#
+        ))
+        .run(
+            "apply -auto-approve -invoke=action.lab_widget_reboot.r",
+            status,
+        )
+    };
+    assert_says(&reboot("vital", 1), &["That widget must stay up"]);
+    reboot("all", 0);
+    reboot("1", 0);
+    run.write(r#"ephemeral "lab_lease" "l" {}"#).run("plan", 0);
+    let requests = mock.requests("");
+    let seen = requests
+        .iter()
+        .map(|own| [&own.line, own.header("x-stage")]);
+    assert_eq!(
+        seen.collect::<Vec<_>>(),
+        [
+            ["POST /reboots", ""],
+            ["POST /widgets/1/reboot", "Invoke"],
+            ["POST /leases", "Open"]
+        ]
+    );
+}

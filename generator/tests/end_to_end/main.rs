@@ -13,6 +13,7 @@ mod documentation;
 #[cfg(unix)]
 mod endurance;
 mod failures;
+mod finding;
 mod gitea;
 mod hashicups;
 mod hooks;
@@ -29,4 +30,5 @@ mod served;
 mod tutorial;
 mod upgrades;
 mod values;
+mod waits;
 mod workflows;

@@ -177,7 +177,7 @@ fn a_key_with_no_effect_is_refused_with_the_reason() {
             "only a resource's",
         ),
         (
-            "{data_sources: {pet: {paging: {page: p}}}}",
+            "{data_sources: {pet: {find_by: none, paging: {page: p}}}}",
             "nothing here reads a list",
         ),
         (

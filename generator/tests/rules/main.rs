@@ -17,3 +17,4 @@ mod provider;
 mod published;
 mod support;
 mod types;
+mod waits;

@@ -73,7 +73,21 @@ impl Session {
                     config.map_or(Ok(unknown(source)), |own| checked(context, source, own))?;
                 return source.code.validate(context, &config);
             }
-            let resource = self.resource(name)?;
+            if let Some(name) = name.strip_prefix("ephemeral.") {
+                let leases = &self.host.registry.ephemeral_resources;
+                let lease = self.host.find(leases, &self.host.type_name(name))?;
+                let config =
+                    config.map_or(Ok(unknown(lease)), |own| checked(context, lease, own))?;
+                return lease.code.validate(context, &config);
+            }
+            if let Some(name) = name.strip_prefix("action.") {
+                let actions = &self.host.registry.actions;
+                let action = self.host.find(actions, &self.host.type_name(name))?;
+                let config =
+                    config.map_or(Ok(unknown(action)), |own| checked(context, action, own))?;
+                return action.code.validate(context, &config);
+            }
+            let resource = self.resource(name.trim_start_matches("resource."))?;
             let config =
                 config.map_or(Ok(unknown(resource)), |own| checked(context, resource, own))?;
             resource.code.validate(context, &config)

@@ -1,21 +1,65 @@
 //! An action that runs from its table.
 
-use async_trait::async_trait;
+use std::sync::Arc;
 
-use super::Api;
+use async_trait::async_trait;
+use serde_json::Value as Json;
+
 use super::attributes::{self, Unset};
 use super::call::Caller;
 use super::client::WRITE_TIMEOUT;
-use super::hooks::{NoHooks, Stage};
-use super::jobs::Jobs;
+use super::hooks::{Erased, Outcome, Stage};
+use super::jobs::{Jobs, Started};
 use super::table::ActionTable;
-use crate::provider::{Action, Configured, Context, Result};
+use super::{Api, Response};
+use crate::provider::{Action, Configured, Context, Diagnostic, Result, secrets};
 use crate::schema::Schema;
 use crate::value::Value;
 
+/// How many characters of an answer are shown.
+const LONGEST_ANSWER: usize = 2_000;
+
 pub struct RestAction {
     pub table: &'static ActionTable,
+    pub hooks: Arc<dyn Erased>,
     pub api: Configured<Api>,
+}
+
+impl RestAction {
+    /// Tells the user what the API answered, without its secrets.
+    fn show(&self, context: &Context, source: &str, response: &Response) {
+        let text = match response.json() {
+            Ok(Json::Null) => String::new(),
+            Ok(mut body @ (Json::Object(_) | Json::Array(_))) => {
+                hide(&mut body, self.table.secrets);
+                body.to_string()
+            }
+            // A bare value has no name to tell whether it is the secret.
+            _ if !self.table.secrets.is_empty() => String::new(),
+            _ => String::from_utf8_lossy(response.trimmed()).into_owned(),
+        };
+        let text = secrets::redact(&text);
+        let mut characters = text.chars().filter(|c| !c.is_control() || *c == '\n');
+        let mut shown: String = characters.by_ref().take(LONGEST_ANSWER).collect();
+        shown.extend(characters.next().map(|_| '…'));
+        let message = format!("{source} answered {}: {shown}", response.status());
+        context.progress(message.trim_end_matches([':', ' ']));
+    }
+}
+
+fn hide(json: &mut Json, secrets: &[&str]) {
+    match json {
+        Json::Array(items) => items.iter_mut().for_each(|item| hide(item, secrets)),
+        Json::Object(properties) => {
+            for (name, value) in properties {
+                match secrets.contains(&name.as_str()) && !value.is_null() {
+                    true => *value = "(sensitive)".into(),
+                    false => hide(value, secrets),
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 #[async_trait]
@@ -31,21 +75,29 @@ impl Action for RestAction {
         table.rules.iter().copied().fold(schema, Schema::validate)
     }
 
+    fn validate(&self, context: &Context, config: &Value) -> Result<()> {
+        self.hooks.validate(context, config)
+    }
+
     async fn invoke(&self, context: &Context, config: Value) -> Result<()> {
         let (api, operation) = (self.api.get()?, &self.table.invoke.returns_other());
         let client = api.client(context).with_timeout(WRITE_TIMEOUT);
+        if let Outcome::Done(()) = self.hooks.invoke(client, &config).await? {
+            return Ok(());
+        }
         let caller = Caller {
             client,
-            hooks: &NoHooks,
+            hooks: &*self.hooks,
             fields: self.table.fields,
             key: &[],
         };
         let request = caller.request_from(operation, &config, &|field| field.field.in_create)?;
         context.progress(&format!("Sending {operation}"));
         let response = caller
-            .exchange(Stage::Update, &config, request.clone())
+            .exchange(Stage::Invoke, &config, request.clone())
             .await?
             .or_error()?;
+        self.show(context, "The API", &response);
         let jobs = Jobs {
             client,
             declared: self.table.job.as_ref(),
@@ -53,16 +105,24 @@ impl Action for RestAction {
             is_object: Box::new(|_| false),
         };
         // A link to the object acted on is no job, and that object may be "running" for ever.
-        let is_job = |poll: &super::Request| {
-            !response.url.starts_with(&format!("{}/", poll.url()))
-                && !response.url.starts_with(&format!("{}:", poll.url()))
+        let is_job = |started: &Started| {
+            let polled = started.first.url();
+            !response.url.starts_with(&format!("{polled}/"))
+                && !response.url.starts_with(&format!("{polled}:"))
         };
-        match jobs.request(&request, &response)?.filter(is_job) {
-            Some(poll) => _ = jobs.poll(&poll, Some(&response)).await??,
-            None if response.status() == 202 => {
-                context.progress("Accepted; the API names no job to wait for")
+        let Some(started) = jobs.started(&request, &response)?.filter(is_job) else {
+            if response.status() == 202 {
+                context.progress("Accepted; the API names no job to wait for");
             }
-            None => {}
+            return jobs.failure_in(&response).map_or(Ok(()), Err);
+        };
+        let last = jobs.finish(&started, &response).await??;
+        match last.is_missing() {
+            true => context.warn(
+                Diagnostic::new("It is not known how the action ended")
+                    .detail("The API named a job for it, and then said that there is no such job."),
+            ),
+            false => self.show(context, "The job", &last),
         }
         Ok(())
     }

@@ -193,7 +193,9 @@ impl Caller<'_> {
         let purpose = match stage {
             Stage::Read if operation.paging.is_some() => Purpose::Page,
             Stage::Read => Purpose::Read,
-            Stage::Create | Stage::Update if operation.returns_object => Purpose::Write,
+            Stage::Create | Stage::Update | Stage::Open if operation.returns_object => {
+                Purpose::Write
+            }
             _ => Purpose::Effect,
         };
         Expected {

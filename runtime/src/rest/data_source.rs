@@ -10,7 +10,7 @@ use super::call::{Caller, content, missing_operation};
 use super::hooks::{Erased, Outcome, Stage};
 use super::paging::{Lister, Listing};
 use super::table::{DataSourceTable, Operation};
-use super::{Api, reconcile, wire};
+use super::{Api, lookup, reconcile, wire};
 use crate::provider::{Configured, Context, DataSource, Error, Result};
 use crate::schema::Schema;
 use crate::value::Value;
@@ -27,6 +27,10 @@ pub struct RestDataSource {
 
 impl RestDataSource {
     async fn fetch(&self, caller: Caller<'_>, config: &Value) -> Result<Option<Value>> {
+        let config = &match &self.table.lookup {
+            Some(by_name) => lookup::with_key(caller, by_name, self.table.name, config).await?,
+            None => config.clone(),
+        };
         if let Outcome::Done(object) = self.hooks.read(caller.client, config).await? {
             return Ok(object.map(|object| caller.with_arguments(&object, config)));
         }
@@ -102,12 +106,14 @@ impl RestDataSource {
 #[async_trait]
 impl DataSource for RestDataSource {
     fn schema(&self) -> Schema {
-        attributes::schema(
-            self.table.fields,
+        let table = self.table;
+        let schema = attributes::schema(
+            table.fields,
             Unset::ServerDecides,
-            self.table.description,
-            self.table.deprecated,
-        )
+            table.description,
+            table.deprecated,
+        );
+        table.rules.iter().copied().fold(schema, Schema::validate)
     }
 
     fn validate(&self, context: &Context, config: &Value) -> Result<()> {

@@ -1,5 +1,6 @@
 //! An ephemeral resource that runs from its table.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -8,9 +9,9 @@ use time::OffsetDateTime;
 
 use super::attributes::{self, Unset};
 use super::call::{Caller, content};
-use super::hooks::{NoHooks, Stage};
+use super::hooks::{Erased, NoHooks, Outcome, Stage};
 use super::reconcile::parse_time;
-use super::table::{EphemeralTable, Mode, Operation};
+use super::table::{EphemeralTable, Mode};
 use super::{Api, Response};
 use crate::provider::{Configured, Context, EphemeralResource, Result, secrets};
 use crate::schema::Schema;
@@ -18,23 +19,55 @@ use crate::value::Value;
 
 pub struct RestEphemeral {
     pub table: &'static EphemeralTable,
+    pub hooks: Option<Arc<dyn Erased>>,
     pub api: Configured<Api>,
 }
 
 impl RestEphemeral {
-    fn caller<'a>(&self, api: &'a Api, context: &'a Context) -> Caller<'a> {
+    fn hooks(&self) -> &dyn Erased {
+        self.hooks.as_deref().unwrap_or(&NoHooks)
+    }
+
+    fn caller<'a>(&'a self, api: &'a Api, context: &'a Context) -> Caller<'a> {
         Caller {
             client: api.client(context),
-            hooks: &NoHooks,
+            hooks: self.hooks(),
             fields: self.table.fields,
             key: &[],
         }
     }
 
-    /// Calls `operation` about the value that was opened.
-    async fn follow_up(&self, context: &Context, operation: &Operation) -> Result<Response> {
+    async fn send_open(&self, caller: Caller<'_>, config: &Value) -> Result<Value> {
+        let operation = &self.table.open;
+        let request = caller.request_from(operation, config, &|field| field.field.in_create)?;
+        let response = caller
+            .exchange(Stage::Open, config, request)
+            .await?
+            .or_error()?;
+        let answer =
+            caller.attributes(operation, &response, content(operation, &response.json()?))?;
+        let fields = self.table.fields.iter();
+        let mut outputs = fields
+            .filter(|field| field.mode == Mode::Computed)
+            .peekable();
+        if outputs.peek().is_some() && outputs.all(|field| answer.get(field.name).is_null()) {
+            return Err(response.unexpected("It has none of the values that were asked for."));
+        }
+        Ok(answer)
+    }
+
+    /// Renews or closes the value that was opened. There is no response if a hook did that, or if
+    /// the API has no such operation.
+    async fn follow_up(&self, context: &Context, stage: Stage) -> Result<Option<Response>> {
         let (api, opened) = (self.api.get()?, Value::from(&kept(context)["opened"]));
-        let caller = self.caller(&api, context);
+        let (caller, table) = (self.caller(&api, context), self.table);
+        let (outcome, operation) = match stage {
+            Stage::Renew => (caller.hooks.renew(caller.client, &opened), table.renew),
+            _ => (caller.hooks.close(caller.client, &opened), table.close),
+        };
+        let (Outcome::Generated, Some(operation)) = (outcome.await?, operation) else {
+            return Ok(None);
+        };
         let mut request = caller.request_from(&operation.returns_other(), &opened, &|field| {
             operation.sends.contains(&field.name())
         })?;
@@ -43,18 +76,16 @@ impl RestEphemeral {
             .token
             .iter()
             .for_each(|token| secrets::conceal(token));
-        caller
-            .exchange(Stage::Update, &opened, request.repeatable())
-            .await
+        let answered = caller.exchange(stage, &opened, request.repeatable());
+        answered.await.map(Some)
     }
 
     fn schedule_renewal(&self, context: &Context) {
         let lifetime = kept(context)["lifetime"]
             .as_f64()
             .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        if let Some(lifetime) =
-            lifetime.filter(|lifetime| self.table.renew.is_some() && !lifetime.is_zero())
-        {
+        let may_renew = self.table.renew.is_some() || self.hooks.is_some();
+        if let Some(lifetime) = lifetime.filter(|lifetime| may_renew && !lifetime.is_zero()) {
             context.renew_after((lifetime / 2).max(Duration::from_millis(500)));
         }
     }
@@ -96,23 +127,20 @@ impl EphemeralResource for RestEphemeral {
         table.rules.iter().copied().fold(schema, Schema::validate)
     }
 
+    fn validate(&self, context: &Context, config: &Value) -> Result<()> {
+        self.hooks().validate(context, config)
+    }
+
     async fn open(&self, context: &Context, config: Value) -> Result<Value> {
-        let (api, operation) = (self.api.get()?, &self.table.open);
+        let api = self.api.get()?;
         let caller = self.caller(&api, context);
-        let request = caller.request_from(operation, &config, &|field| field.field.in_create)?;
-        let response = caller
-            .exchange(Stage::Create, &config, request)
-            .await?
-            .or_error()?;
-        let answer =
-            caller.attributes(operation, &response, content(operation, &response.json()?))?;
-        let fields = self.table.fields.iter();
-        let mut outputs = fields
-            .filter(|field| field.mode == Mode::Computed)
-            .peekable();
-        if outputs.peek().is_some() && outputs.all(|field| answer.get(field.name).is_null()) {
-            return Err(response.unexpected("It has none of the values that were asked for."));
-        }
+        let answer = match caller.hooks.open(caller.client, &config).await? {
+            Outcome::Done(answer) => {
+                secrets::conceal_sensitive(&self.schema(), &answer);
+                answer
+            }
+            Outcome::Generated => self.send_open(caller, &config).await?,
+        };
         let opened = caller.with_arguments(&answer, &config);
         let lifetime = seconds_left(answer.at(self.table.lifetime))
             .or_else(|| seconds_left(opened.at(self.table.lifetime)));
@@ -126,18 +154,17 @@ impl EphemeralResource for RestEphemeral {
     }
 
     async fn renew(&self, context: &Context) -> Result<()> {
-        if let Some(operation) = &self.table.renew {
-            self.follow_up(context, operation).await?.or_error()?;
+        if let Some(response) = self.follow_up(context, Stage::Renew).await? {
+            response.or_error()?;
         }
         self.schedule_renewal(context);
         Ok(())
     }
 
     async fn close(&self, context: &Context) -> Result<()> {
-        let Some(operation) = &self.table.close else {
+        let Some(response) = self.follow_up(context, Stage::Close).await? else {
             return Ok(());
         };
-        let response = self.follow_up(context, operation).await?;
         let has_lapsed =
             response.is_missing() || response.status() == 401 && !self.table.credential.is_empty();
         if has_lapsed {

@@ -1,250 +1,209 @@
-//! Work that the server finishes later: finding its job, and polling that.
+//! Work that the server finishes later: finding its jobs, and polling them.
 
 use serde_json::Value as Json;
 
 use super::answer::Expected;
-use super::client::retry::backoff;
 use super::client::url;
+use super::progress::{self, Progress, job_body, progress};
 use super::table::{Job, Status};
+use super::waiting::Waiting;
 use super::{Client, Request, Response, wire};
 use crate::provider::{Error, Result};
 
-const JOB_HEADERS: [&str; 4] = [
-    "operation-location",
-    "azure-asyncoperation",
-    "location",
-    "content-location",
+/// These name a job whatever the status code.
+const JOB_HEADERS: [&str; 2] = ["operation-location", "azure-asyncoperation"];
+/// These, and the links, name one only in an answer that is about the job.
+const PLAIN_HEADERS: [&str; 2] = ["location", "content-location"];
+const LINKS: [&str; 6] = [
+    "status_url",
+    "statusUrl",
+    "monitor",
+    "selfLink",
+    "href",
+    "self",
 ];
-const STATUS_NAMES: [&str; 5] = [
-    "status",
-    "state",
-    "phase",
-    "provisioningState",
-    "provisioning_state",
-];
-const DONE: [&str; 14] = [
-    "succeeded",
-    "success",
-    "successful",
-    "completed",
-    "complete",
-    "done",
-    "finished",
-    "ok",
-    "ready",
-    "active",
-    "available",
-    "created",
-    "updated",
-    "deleted",
-];
-const FAILED: [&str; 9] = [
-    "failed",
-    "failure",
-    "error",
-    "errored",
-    "canceled",
-    "cancelled",
-    "aborted",
-    "rejected",
-    "timedout",
-];
-/// For an object rather than a job, any status but these is an end: "running" is what it is for.
-const UNDER_WAY: [&str; 12] = [
-    "pending",
-    "queued",
-    "accepted",
-    "new",
-    "creating",
-    "provisioning",
-    "updating",
-    "starting",
-    "initializing",
-    "inprogress",
-    "processing",
-    "building",
-];
-
-pub enum Progress {
-    Running,
-    Done,
-    Failed(String),
-    /// A status that says none of these.
-    Other,
-}
-
-/// What a job or an object says about itself, if anything.
-pub fn progress(json: &Json, declared: Option<&Status>) -> Option<Progress> {
-    if let Some(Status { at, done, failed }) = declared {
-        let status = wire::text(wire::at(json, at)).unwrap_or_default();
-        return Some(match &*status {
-            word if done.contains(&word) => Progress::Done,
-            word if failed.contains(&word) => Progress::Failed(status),
-            _ => Progress::Running,
-        });
-    }
-    let has_error = !wire::is_blank(&json["error"]) && json["error"] != false;
-    match json["done"].as_bool() {
-        Some(false) => return Some(Progress::Running),
-        Some(true) if has_error => return Some(Progress::Failed("error".into())),
-        Some(true) => return Some(Progress::Done),
-        None => {}
-    }
-    let status = STATUS_NAMES.iter().find_map(|name| json[name].as_str())?;
-    let word: String = status
-        .chars()
-        .filter(char::is_ascii_alphabetic)
-        .collect::<String>()
-        .to_lowercase();
-    Some(match &*word {
-        word if FAILED.contains(&word) || DONE.contains(&word) && has_error => {
-            Progress::Failed(status.to_owned())
-        }
-        word if DONE.contains(&word) => Progress::Done,
-        word if UNDER_WAY.contains(&word) => Progress::Running,
-        _ => Progress::Other,
-    })
-}
-
-/// A job's properties, which may be in an envelope of their own.
-pub fn job_body(body: &Json) -> &Json {
-    let own = progress(body, None).map(|_| body);
-    let inner = ["job", "task", "operation", "action", "data"]
-        .iter()
-        .map(|name| &body[name]);
-    own.or_else(|| {
-        inner
-            .into_iter()
-            .find(|inner| progress(inner, None).is_some())
-    })
-    .unwrap_or(body)
-}
-
-/// Whether a body is a job's report. Any server may answer with a bare status of "error".
-pub fn reports_progress(body: &Json) -> bool {
-    let job = job_body(body);
-    match progress(job, None) {
-        Some(Progress::Failed(status)) => {
-            !status.eq_ignore_ascii_case("error") || job["done"] == true || !job["id"].is_null()
-        }
-        other => other.is_some(),
-    }
-}
+const OWN_IDS: [&str; 3] = ["id", "uuid", "name"];
+/// A new job may not be readable at once, so this many polls must miss it.
+const MISSES: u32 = 3;
 
 /// Follows the jobs of one resource or action.
 pub struct Jobs<'a> {
     pub client: Client<'a>,
-    pub declared: Option<&'a Job>,
+    pub declared: Option<&'static Job>,
     /// What messages call the thing being worked on.
     pub subject: &'a str,
     /// Whether a URL is that of an object, and so of no job.
     pub is_object: Box<dyn Fn(&str) -> bool + Send + Sync + 'a>,
 }
 
+/// The jobs that one write started.
+pub struct Started {
+    pub first: Request,
+    others: Vec<Request>,
+    status: Option<&'static Status>,
+    /// The write's answer is about the job. Otherwise the job is only named beside the object.
+    pub is_the_answer: bool,
+}
+
 impl Jobs<'_> {
-    /// The request that polls the job which `response` names, if it names one.
-    pub fn request(&self, request: &Request, response: &Response) -> Result<Option<Request>> {
-        let declared = self.declared;
-        if response.status() != 202 && !declared.is_some_and(|job| job.always) {
+    /// The jobs that `response` names, if any.
+    pub fn started(&self, request: &Request, response: &Response) -> Result<Option<Started>> {
+        let is_accepted = response.status() == 202;
+        let own = request.operation.and_then(|operation| operation.job);
+        let has_none = request.operation.is_some_and(|own| own.starts_no_job);
+        let common = self.declared.filter(|_| !has_none);
+        let declared = (own.or(common)).filter(|job| job.always || is_accepted);
+        if !is_accepted
+            && declared.is_none()
+            && JOB_HEADERS.iter().all(|h| response.header(h).is_none())
+        {
             return Ok(None);
         }
         let body = response.json().unwrap_or_default();
-        let job = job_body(&body);
-        let in_body = [
-            "status_url",
-            "statusUrl",
-            "monitor",
-            "selfLink",
-            "href",
-            "self",
-        ]
-        .into_iter()
-        .filter_map(|name| job[name].as_str());
-        let mut links = JOB_HEADERS
-            .into_iter()
-            .filter_map(|name| response.header(name))
-            .chain(in_body);
+        let ids = declared.map_or(Vec::new(), |job| texts_at(&body, job.id));
+        let envelope = request.operation.map_or(&[][..], |o| o.response_envelope);
+        let returns_object = request.operation.is_some_and(|own| own.returns_object);
+        let is_about_the_job = match declared.and_then(|job| job.id.split_last()) {
+            Some((name, way)) if !ids.is_empty() => way == envelope && OWN_IDS.contains(name),
+            _ => is_accepted,
+        };
+
+        let plain = PLAIN_HEADERS.iter().map(|name| response.header(name));
+        let in_body = LINKS.iter().map(|name| job_body(&body)[name].as_str());
+        let mut links = (JOB_HEADERS.iter().map(|name| response.header(name)))
+            .chain(
+                plain
+                    .chain(in_body)
+                    .filter(|_| is_about_the_job || is_accepted),
+            )
+            .flatten();
         let is_object = |link: &str| {
             (self.is_object)(link) || url::resolve(&response.url, link) == response.url
         };
-        let mut poll = links
-            .find(|link| !is_object(link))
-            .map(|link| request.follow(response, link));
-        if let Some((job, id)) = declared
-            .and_then(|job| Some((job, wire::text(wire::at(&body, job.id))?)))
-            .filter(|_| poll.is_none())
-        {
-            let name = job.path.split(['{', '}']).nth(1).unwrap_or_default();
-            poll = Some(Request::with_parameters("GET", job.path, &[(name, &id)])?);
-        }
-        Ok(poll.map(|mut poll| {
+        let polls = match (links.find(|link| !is_object(link)), declared) {
+            (Some(link), _) => vec![request.follow(response, link)],
+            (None, Some(job)) => {
+                let polls = ids.iter().map(|id| by_id(job, id, request));
+                polls.collect::<Result<_>>()?
+            }
+            (None, None) => Vec::new(),
+        };
+        let mut polls = polls.into_iter().map(|mut poll| {
             poll.label = format!("Polling the job of {}", request.label);
             poll
+        });
+        Ok(polls.next().map(|first| Started {
+            first,
+            others: polls.collect(),
+            status: declared.and_then(|job| job.status.as_ref()),
+            is_the_answer: is_about_the_job || !returns_object,
         }))
     }
 
-    /// Polls a job. The outer error leaves it running; the inner one says that it failed.
+    /// Polls each job to its end, and gives the first one's last report. The outer error leaves
+    /// them running; the inner one says that one failed.
+    pub async fn finish(&self, started: &Started, accepted: &Response) -> Result<Result<Response>> {
+        let status = started.status;
+        let outcome = self.poll(&started.first, status, Some(accepted)).await?;
+        for poll in started.others.iter().filter(|_| outcome.is_ok()) {
+            if let Err(failure) = self.poll(poll, status, None).await? {
+                return Ok(Err(failure));
+            }
+        }
+        let is_forgotten = outcome.as_ref().is_ok_and(Response::is_missing);
+        Ok(match self.failure_in(accepted).filter(|_| is_forgotten) {
+            Some(failure) => Err(failure),
+            None => outcome,
+        })
+    }
+
+    /// The failure of a job that an answer holds in an envelope of its own.
+    pub fn failure_in(&self, response: &Response) -> Option<Error> {
+        let body = response.json().ok()?;
+        let mut jobs = progress::HOLDERS.iter().map(|name| &body[name]);
+        jobs.find_map(|job| match progress(job, None)? {
+            Progress::Failed(status) => Some(self.failure(&status, response)),
+            _ => None,
+        })
+    }
+
+    fn failure(&self, status: &str, report: &Response) -> Error {
+        let subject = self.subject;
+        Error::new(format!(
+            "The job on the {subject} ended with the status {status:?}"
+        ))
+        .detail(report.message())
+    }
+
+    /// Polls one job, with the same two errors as `finish`.
     pub async fn poll(
         &self,
         poll: &Request,
+        declared: Option<&Status>,
         accepted: Option<&Response>,
     ) -> Result<Result<Response>> {
-        let declared = self.declared.and_then(|job| job.status.as_ref());
-        let mut asked = accepted.and_then(Response::retry_after);
-        let mut told = String::new();
-        for tries in 1.. {
-            let floor = backoff(tries) / 8;
-            let wait = asked.map_or_else(|| backoff(tries), |asked| asked.max(floor));
-            self.client
-                .pause(wait, &format!("the job on the {}", self.subject))
-                .await?;
+        let expected = Expected {
+            status: declared,
+            ..Expected::JOB
+        };
+        let mut waiting = Waiting::new(self.client, format!("the job on the {}", self.subject));
+        waiting.asked = accepted.and_then(Response::retry_after);
+        let mut state = String::new();
+        loop {
+            waiting.pause(&state).await?;
             let response = self.client.exchange(poll.clone()).await?;
-            let expected = Expected {
-                status: declared,
-                ..Expected::JOB
-            };
             let response = expected.judge(self.client, poll, response).await?;
+            if response.is_missing() && state.is_empty() && waiting.tries < MISSES {
+                continue;
+            }
             // Servers forget finished jobs, and a delete's job may go with its object.
             if response.is_missing() || response.is_success() && (self.is_object)(&response.url) {
                 return Ok(Ok(response));
             }
             let response = response.or_error()?;
             let body = response.json().unwrap_or_default();
-            match progress(
-                if declared.is_some() {
-                    &body
-                } else {
-                    job_body(&body)
-                },
-                declared,
-            ) {
-                Some(Progress::Failed(status)) => {
-                    let summary = format!(
-                        "The job on the {} ended with the status {status:?}",
-                        self.subject
-                    );
-                    return Ok(Err(Error::new(summary).detail(response.message())));
+            let job = declared.map_or_else(|| job_body(&body), |_| &body);
+            match progress(job, declared) {
+                Some(Progress::Failed(status)) => return Ok(Err(self.failure(&status, &response))),
+                Some(Progress::Done) if progress::has_error(progress::holder(job, declared)) => {
+                    return Ok(Err(self.failure("error", &response)));
                 }
                 Some(Progress::Done) => return Ok(Ok(response)),
+                Some(Progress::Other) if declared.is_some() => return Ok(Ok(response)),
                 None if response.status() != 202 => return Ok(Ok(response)),
-                _ => asked = response.retry_after(),
+                _ => waiting.asked = response.retry_after(),
             }
-            let job = job_body(&body);
-            let facts = STATUS_NAMES
-                .iter()
-                .chain(&["progress", "percent_complete", "percentComplete"])
-                .filter_map(|name| wire::text(&job[name]));
-            let message = format!(
-                "Waiting for the job: {}",
-                facts.collect::<Vec<_>>().join(", ")
-            );
-            if message != told {
-                self.client
-                    .context()
-                    .progress(message.trim_end_matches([':', ' ']));
-                told = message;
-            }
+            state = progress::summary(job, declared);
         }
-        Err(Error::new("The job never ended"))
+    }
+}
+
+/// The job's id goes into the last parameter. The others take what they had in the write.
+fn by_id(job: &Job, id: &str, write: &Request) -> Result<Request> {
+    let names: Vec<_> = job.path.split(['{', '}']).skip(1).step_by(2).collect();
+    let inherited = |name: &str| url::parameter_in(&write.url(), write.operation?.path, name);
+    let values: Vec<_> = (names.iter())
+        .filter_map(|name| match Some(name) == names.last() {
+            true => Some((*name, id.to_owned())),
+            false => Some((*name, inherited(name)?)),
+        })
+        .collect();
+    let values: Vec<_> = values.iter().map(|(name, text)| (*name, &**text)).collect();
+    let mut poll = Request::with_parameters("GET", job.path, &values)?;
+    poll.security = write.security;
+    if let Some(accept) = write.header("accept") {
+        poll.set_header("accept", accept);
+    }
+    Ok(poll)
+}
+
+/// The text at a place, where `0` stands for every element of a list.
+fn texts_at(json: &Json, names: &[&str]) -> Vec<String> {
+    match (names, json) {
+        ([], _) => Vec::from_iter(wire::text(json).filter(|text| !text.is_empty())),
+        (["0", rest @ ..], Json::Array(items)) => {
+            items.iter().flat_map(|item| texts_at(item, rest)).collect()
+        }
+        ([name, rest @ ..], _) => texts_at(&json[name], rest),
     }
 }

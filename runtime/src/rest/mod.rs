@@ -10,7 +10,9 @@ mod ephemeral;
 mod hooks;
 mod jobs;
 mod layout;
+mod lookup;
 mod paging;
+mod progress;
 #[doc(hidden)]
 pub mod reconcile;
 mod removed;
@@ -19,6 +21,7 @@ mod secret_fields;
 mod settings;
 #[doc(hidden)]
 pub mod table;
+mod waiting;
 mod wire;
 
 use std::collections::BTreeMap;
@@ -34,7 +37,7 @@ use crate::schema::Schema;
 use crate::value::Value;
 use attributes::Unset;
 use hooks::{Erased, NoHooks};
-use table::{DataSourceTable, ProviderTable, ResourceTable};
+use table::{ActionTable, DataSourceTable, EphemeralTable, ProviderTable, ResourceTable};
 
 /// A provider made of generated tables and the hooks that go with them.
 pub struct RestProvider {
@@ -43,6 +46,8 @@ pub struct RestProvider {
     hooks: Arc<dyn ProviderHooks>,
     resource_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
     data_source_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
+    ephemeral_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
+    action_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
     api: Configured<Api>,
 }
 
@@ -55,6 +60,8 @@ impl RestProvider {
             hooks: Arc::new(NoHooks),
             resource_hooks: BTreeMap::new(),
             data_source_hooks: BTreeMap::new(),
+            ephemeral_hooks: BTreeMap::new(),
+            action_hooks: BTreeMap::new(),
             api: Configured::default(),
         }
     }
@@ -73,6 +80,16 @@ impl RestProvider {
 
     pub fn with_data_source_hooks(mut self, table: &DataSourceTable, hooks: impl Hooks) -> Self {
         self.data_source_hooks.insert(table.name, Arc::new(hooks));
+        self
+    }
+
+    pub fn with_ephemeral_hooks(mut self, table: &EphemeralTable, hooks: impl Hooks) -> Self {
+        self.ephemeral_hooks.insert(table.name, Arc::new(hooks));
+        self
+    }
+
+    pub fn with_action_hooks(mut self, table: &ActionTable, hooks: impl Hooks) -> Self {
+        self.action_hooks.insert(table.name, Arc::new(hooks));
         self
     }
 }
@@ -143,6 +160,7 @@ impl Provider for RestProvider {
                 table.name,
                 ephemeral::RestEphemeral {
                     table,
+                    hooks: self.ephemeral_hooks.get(table.name).cloned(),
                     api: self.api.clone(),
                 },
             );
@@ -152,6 +170,7 @@ impl Provider for RestProvider {
                 table.name,
                 action::RestAction {
                     table,
+                    hooks: hooks(&self.action_hooks, table.name),
                     api: self.api.clone(),
                 },
             );

@@ -7,6 +7,8 @@ x-bodies:
   - &small { content: { application/json: { schema: { $ref: "#/components/schemas/Small" } } } }
   - &smalls { content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Small" } } } } }
   - &form { content: { application/x-www-form-urlencoded: { schema: { $ref: "#/components/schemas/Small" } } } }
+  - &cluster { content: { application/json: { schema: { $ref: "#/components/schemas/Cluster" } } } }
+  - &task { properties: { id: { type: string }, status: { type: string, enum: [running, completed, errored] } } }
   - &create { requestBody: *small, responses: { 201: *small } }
   - &read { responses: { 200: *small } }
   - &item { get: *read, put: { requestBody: *small }, delete: {} }
@@ -50,6 +52,25 @@ paths:
                 properties:
                   data: { type: array, items: { $ref: "#/components/schemas/Small" } }
                   meta: { properties: { nextCursor: { type: string } } }
+  /clusters:
+    post: { requestBody: *cluster, responses: { 201: *cluster } }
+    get:
+      parameters: [{ name: name, in: query, schema: { type: string } }]
+      responses: { 200: { content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Cluster" } } } } } }
+  /clusters/{id}: { get: { responses: { 200: *cluster } }, put: { requestBody: *cluster }, delete: {} }
+  /monitors: { post: *create }
+  /monitors/{id}: *item
+  /volumes:
+    post:
+      requestBody: *small
+      responses:
+        201: { content: { application/json: { schema: { properties: { id: { type: string }, password: { type: string }, task: *task } } } } }
+  /volumes/{id}:
+    get: *read
+    delete: { responses: { 200: { content: { application/json: { schema: { properties: { task: *task } } } } } } }
+  /volumes/{id}/scrub:
+    post: { responses: { 200: { content: { application/json: { schema: { properties: { task: *task, pin: { type: string, format: password } } } } } } } }
+  /tasks/{id}: { get: { responses: { 200: { content: { application/json: { schema: *task } } } } } }
   /open: { get: { <<: *read, security: [] } }
   /guarded: { get: { <<: *read, security: [{ header: [], query: [], cookie: [], basic: [] }] } }
 components:
@@ -67,6 +88,13 @@ components:
         name: { type: string }
         note: { type: string }
         labels: { additionalProperties: { type: string } }
+    Cluster:
+      properties:
+        id: { type: string, readOnly: true }
+        name: { type: string, description: Unique among clusters. }
+        note: { type: string }
+        status: { type: string, readOnly: true, enum: [provisioning, active, failed, deleting] }
+        deleted_at: { type: string, format: date-time, readOnly: true }
     Widget:
       required: [name]
       properties:

@@ -4,7 +4,12 @@ spec: openapi.yaml
 out: provider
 runtime: { path: ../../../../runtime }
 workspace_member: true
-hooks: [provider, gadget]
+hooks: [provider, gadget, ephemeral.lease, action.widget_reboot]
 resources:
+  cluster:
+    lock: fleet
+  monitor:
+    lock: fleet
+    key_follows: [name]
   merge:
     moved_from: [form]

@@ -26,6 +26,8 @@ section! {
         invoke: Option<String>,
         description: Option<String>,
         job: Option<JobConfig>,
+        /// The properties of its answer that are not shown.
+        secrets: Option<Vec<String>>,
         /// By path, as inferred names joined by dots.
         attributes: IndexMap<String, AttributeConfig>,
     }

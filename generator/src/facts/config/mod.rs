@@ -62,7 +62,7 @@ section! {
         include: Filter,
         /// Generate nothing that matches one of these.
         exclude: Filter,
-        /// What has a hook file: `provider`, a resource's name, or `data.NAME`.
+        /// What has a hook file: `provider`, a resource's name, `data.NAME`, `ephemeral.NAME` or `action.NAME`.
         hooks: Vec<String>,
         provider: ProviderConfig,
         /// What holds for everything that does not say otherwise.

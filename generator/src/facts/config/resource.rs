@@ -49,12 +49,16 @@ section! {
         /// Calls of their own for some attributes.
         extra_calls: Vec<ExtraConfig>,
         /// How a deleted object reads, besides 404 and 410.
-        gone: GoneConfig,
+        gone: Option<GoneConfig>,
         job: Option<JobConfig>,
         /// After a write, wait for the object to reach a status.
         wait: Option<StatusConfig>,
         /// After a delete, wait until the object can no longer be read.
-        wait_until_gone: bool,
+        wait_until_gone: Option<bool>,
+        /// The attributes by which `list` finds a new object whose create gave no key, or no answer.
+        unique_by: Option<Vec<String>>,
+        /// The attributes from which the server makes the key, so that it changes with them.
+        key_follows: Option<Vec<String>>,
         paging: Option<PagingConfig>,
         /// Writes under one lock's name take turns.
         lock: Option<String>,
@@ -68,6 +72,10 @@ section! {
     DataSourceConfig {
         /// As `GET /path`.
         read: Option<String>,
+        /// The attribute that users may give in place of the key; or `none`.
+        find_by: Option<String>,
+        /// The GET in whose items that is looked for.
+        list: Option<String>,
         description: Option<String>,
         /// The argument that fills each of these parameters.
         parameters: IndexMap<String, String>,
@@ -151,13 +159,15 @@ section! {
         message: Option<String>,
         /// The object has one of these values, each under its dotted path.
         fields: IndexMap<String, Json>,
+        /// The object has a time, or `true`, at one of these dotted paths.
+        when_set: Vec<String>,
     }
 }
 
 section! {
     /// The job that each write starts.
     JobConfig {
-        /// The job's GET, whose one parameter takes the id; or `none`.
+        /// The job's GET, whose last parameter takes the id; or `none`.
         read: String,
         /// Where a write's response holds the job's id. Defaults to `id`.
         id: Option<String>,
@@ -169,10 +179,12 @@ section! {
 
 section! {
     StatusConfig {
-        /// Where the response holds the status, as names joined by dots.
+        /// Where the response holds the status, as names joined by dots; or `none`, for no wait.
         at: String,
         done: Vec<Json>,
         failed: Vec<Json>,
+        /// If there are any, every other value ends the wait.
+        pending: Vec<Json>,
     }
 }
 

@@ -6,6 +6,7 @@ use crate::infer::vocabulary::is_assigned;
 use crate::spec::Mode;
 
 const MODE: &[Rule<fn(&Field) -> Option<Mode>>] = &[
+    rule!(key_or_name, "either the key or the name finds the object"),
     rule!(fills_required_parameter, "a parameter needs it"),
     rule!(
         key_quoted_in_update,
@@ -45,6 +46,11 @@ pub fn of(inference: &Inference, field: &Field) -> Mode {
 pub fn needs_value(field: &Field) -> bool {
     field.presence().is_some_and(|own| own.is_required)
         && field.request().is_some_and(|request| !request.nullable)
+}
+
+/// `id` and `name` in the data source of `GET /pets/{id}`, where there is a list of pets.
+fn key_or_name(field: &Field) -> Option<Mode> {
+    field.has(Use::Finds).then_some(Mode::Optional)
 }
 
 /// `{team}` in `/teams/{team}/members`.

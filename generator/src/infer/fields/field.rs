@@ -113,6 +113,8 @@ pub enum Use {
     RequiredInChanges,
     /// It is about the object itself, and not about something that the object refers to.
     OwnFact,
+    /// It is a data source's key or name, of which users give one.
+    Finds,
     /// It is what an ephemeral resource issues.
     Credential,
 }

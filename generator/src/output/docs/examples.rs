@@ -36,7 +36,7 @@ pub fn all(spec: &Spec) -> Result<Texts> {
         }));
     }
     blocks.extend(spec.data_sources.iter().map(|s| {
-        let members = examples.of_call(&s.name, &s.attributes, &[], s.read.as_ref());
+        let members = examples.of_call(&s.name, &s.attributes, &s.rules(), s.read.as_ref());
         (Kind::DataSource, "data", &s.name, members)
     }));
     blocks.extend(spec.ephemeral_resources.iter().map(|e| {

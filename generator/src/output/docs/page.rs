@@ -116,6 +116,7 @@ pub fn all(spec: &Spec) -> impl Iterator<Item = Page> {
     let sources = spec.data_sources.iter().map(|s| Page {
         category: s.category.clone(),
         deprecated: s.deprecated,
+        rules: s.rules(),
         ..page(
             spec,
             Kind::DataSource,

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use crate::base::names::{self, Taken};
-use crate::base::problem::Result;
+use crate::base::problem::{Problem, Result};
 use crate::output::docs;
 use crate::spec::{self, Spec};
 
@@ -36,10 +36,13 @@ pub enum Owner {
     Both,
 }
 
-/// Where the hooks of a resource or data source are in the crate.
-pub fn hook_file(name: &str, is_data_source: bool) -> String {
-    let folder = if is_data_source { "data_sources/" } else { "" };
-    format!("src/hooks/{folder}{}.rs", names::rust_module(name))
+/// Where the hooks of a resource or the like are in the crate.
+pub fn hook_file(section: &str, name: &str) -> String {
+    let module = names::rust_module(name);
+    match section {
+        "resources" => format!("src/hooks/{module}.rs"),
+        _ => format!("src/hooks/{section}/{module}.rs"),
+    }
 }
 
 /// `kept` has the examples and pages that the user has taken over.
@@ -71,35 +74,35 @@ pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
         ));
     }
 
-    let resources = (spec.resources.iter()).map(|r| ("resources", &r.name, r.hooks, &r.attributes));
-    let sources =
-        (spec.data_sources.iter()).map(|s| ("data_sources", &s.name, s.hooks, &s.attributes));
-    let mut hooked = BTreeMap::<_, Vec<_>>::from([
-        (
-            "resources",
-            Vec::from_iter(provider.hooks.then(|| "provider".to_owned())),
-        ),
-        ("data_sources", Vec::new()),
-    ]);
-    for (section, name, hooks, attributes) in resources.chain(sources) {
-        let module = names::rust_module(name);
-        if hooks {
-            generated.push((
-                format!("src/generated/{section}/{module}/view.rs"),
-                views::view(spec, name, attributes)?,
-            ));
-            let model = Taken::default().claim_rust_type(name);
-            let prefix = if section == "resources" { "" } else { "data." };
-            let facts = json!({ "subject": format!("{prefix}{name}"), "type_name": format!("{}_{name}", provider.name), "section": section, "module": module, "model": model });
-
-            created.push((
-                hook_file(name, section == "data_sources"),
-                templates::render("hooks.rs", &facts)?,
-            ));
-            hooked.entry(section).or_default().push(module);
+    let mut modules = Vec::from_iter(provider.hooks.then(|| "provider".to_owned()));
+    let mut folders = BTreeMap::<_, Vec<_>>::new();
+    for own in spec.hookables().filter(|own| own.has_hooks) {
+        let (section, name, module) = (own.section, own.name, names::rust_module(own.name));
+        generated.push((
+            format!("src/generated/{section}/{module}/view.rs"),
+            views::view(spec, name, own.attributes)?,
+        ));
+        let model = Taken::default().claim_rust_type(name);
+        let facts = json!({ "subject": own.key(), "type_name": format!("{}_{name}", provider.name), "section": section, "module": module, "model": model });
+        created.push((
+            hook_file(section, name),
+            templates::render("hooks.rs", &facts)?,
+        ));
+        match section {
+            "resources" => modules.push(module),
+            _ => folders.entry(section).or_default().push(module),
         }
     }
-    let listed = json!({ "banner": rust::BANNER, "modules": hooked["resources"], "data_sources": hooked["data_sources"] });
+    if let Some(name) = modules
+        .iter()
+        .find(|name| folders.contains_key(name.as_str()))
+    {
+        let fault = "would be both the hooks of a resource and a folder of hooks";
+        let remedy = format!("give the resource `{name}` another name");
+        return Err(Problem::new(format!("src/hooks/{name}"), fault, remedy).into());
+    }
+    let listed =
+        json!({ "banner": rust::BANNER, "modules": modules, "folders": Vec::from_iter(folders) });
     generated.push((
         "src/hooks/mod.rs".into(),
         templates::render("hooks_mod.rs", &listed)?,

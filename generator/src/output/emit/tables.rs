@@ -18,12 +18,8 @@ type Text = Result<String, Problem>;
 /// By path inside the crate.
 pub fn files(spec: &Spec) -> Result<Vec<(String, String)>, Problem> {
     let tables = Tables::of(spec);
-    let resources = spec.resources.iter().filter(|own| own.hooks);
-    let sources = spec.data_sources.iter().filter(|own| own.hooks);
-    let hooked: Vec<_> = resources
-        .map(|own| ("resources", &*own.name))
-        .chain(sources.map(|own| ("data_sources", &*own.name)))
-        .collect();
+    let hooked = spec.hookables().filter(|own| own.has_hooks);
+    let hooked: Vec<_> = hooked.map(|own| (own.section, own.name)).collect();
     let root = provider(&tables, spec.provider.hooks, &hooked)?;
     let mut files = vec![("src/generated/mod.rs".to_owned(), root)];
     if !tables.shapes.is_empty() {
@@ -56,6 +52,7 @@ fn provider(tables: &Tables, has_hooks: bool, hooked: &[(&str, &str)]) -> Text {
         own.map(|(_, name)| ident(&rust_module(name))).collect()
     };
     let (resources, sources) = (hooked_in("resources"), hooked_in("data_sources"));
+    let (leases, actions) = (hooked_in("ephemeral_resources"), hooked_in("actions"));
     let own_hooks = when(
         has_hooks,
         || quote!(.with_hooks(crate::hooks::provider::hooks())),
@@ -65,15 +62,11 @@ fn provider(tables: &Tables, has_hooks: bool, hooked: &[(&str, &str)]) -> Text {
         .chunk_by(|a, b| a.section == b.section)
         .map(|things| {
             let section = things[0].section;
-            // Hooks reach their views through these.
-            let visibility = when(matches!(section, "resources" | "data_sources"), || {
-                quote!(pub)
-            });
             let (section, modules) = (
                 ident(section),
                 things.iter().map(|thing| ident(&rust_module(&thing.name))),
             );
-            quote!(#visibility mod #section { #(pub mod #modules;)* })
+            quote!(pub mod #section { #(pub mod #modules;)* })
         });
     let imports = quote!(
         use tfsmith_runtime::rest::RestProvider;
@@ -89,6 +82,8 @@ fn provider(tables: &Tables, has_hooks: bool, hooked: &[(&str, &str)]) -> Text {
                     #own_hooks
                     #(.with_resource_hooks(&resources::#resources::TABLE, crate::hooks::#resources::hooks()))*
                     #(.with_data_source_hooks(&data_sources::#sources::TABLE, crate::hooks::data_sources::#sources::hooks()))*
+                    #(.with_ephemeral_hooks(&ephemeral_resources::#leases::TABLE, crate::hooks::ephemeral_resources::#leases::hooks()))*
+                    #(.with_action_hooks(&actions::#actions::TABLE, crate::hooks::actions::#actions::hooks()))*
             }
         },
         quote!(static PROVIDER: ProviderTable = #table;),

@@ -40,6 +40,8 @@ impl Fact for spec::Operation {
             not_found_has,
             always_listed,
             paging,
+            job,
+            starts_no_job,
             security,
         } = self;
         let mut operation = make!(Operation::new(method, path));
@@ -60,6 +62,7 @@ impl Fact for spec::Operation {
         set!(operation.withheld(withheld));
         set!(operation.response_envelope(response_envelope));
         set!(operation.returns_only(returns_only.as_ref()));
+        call!(operation.starts_no_job() if *starts_no_job);
         call!(operation.returns_other() if *returns_other);
         set!(operation.accept(accept.as_ref()));
         set!(operation.answers(answers.as_ref()));
@@ -67,6 +70,7 @@ impl Fact for spec::Operation {
         set!(operation.not_found_has(not_found_has));
         call!(operation.always_listed() if *always_listed);
         set!(operation.list(paging.as_ref()));
+        set!(operation.job(job.as_ref().map(|job| job.made().reference())));
         set!(operation.security(security.as_ref()));
         operation
     }

@@ -32,6 +32,8 @@ pub fn resource(resource: &spec::Resource, fields: &mut Fields) -> Made<Resource
         list,
         extras,
         creation,
+        unique_by,
+        key_follows,
         update_style,
         gone,
         job,
@@ -58,6 +60,8 @@ pub fn resource(resource: &spec::Resource, fields: &mut Fields) -> Made<Resource
         list: list.as_ref().map(|list| make!(Some(listing(list, fields)))),
         extras,
         creation,
+        unique_by,
+        key_follows,
         update_style,
         gone,
         job,
@@ -76,13 +80,16 @@ pub fn data_source(source: &spec::DataSource, fields: &mut Fields) -> Made<DataS
         deprecated,
         hooks: _,
         read,
+        lookup,
     } = source;
     table!(DataSourceTable {
         name,
         description,
         deprecated,
         fields: fields.top(attributes),
+        rules: &source.rules(),
         read: optional("read", read),
+        lookup,
     })
 }
 
@@ -94,6 +101,7 @@ pub fn ephemeral(lease: &spec::Ephemeral, fields: &mut Fields) -> Made<Ephemeral
         description,
         category: _,
         deprecated,
+        hooks: _,
         rules,
         renew,
         close,
@@ -122,8 +130,10 @@ pub fn action(action: &spec::Action, fields: &mut Fields) -> Made<ActionTable> {
         description,
         category: _,
         deprecated,
+        hooks: _,
         rules,
         job,
+        secrets,
     } = action;
     table!(ActionTable {
         name,
@@ -133,6 +143,7 @@ pub fn action(action: &spec::Action, fields: &mut Fields) -> Made<ActionTable> {
         rules,
         invoke: named("invoke", invoke),
         job,
+        secrets,
     })
 }
 
@@ -212,6 +223,7 @@ impl Fact for spec::Gone {
             Self::Status(code) => make!(Gone::Status(code)),
             Self::Empty => make!(Gone::Empty),
             Self::Field { at, is } => make!(Gone::Field(at, is)),
+            Self::Set(at) => make!(Gone::Set(at)),
             Self::Message(text) => make!(Gone::Message(text)),
         }
     }
@@ -240,7 +252,38 @@ impl Fact for spec::Status {
     type Value = Status;
 
     fn made(&self) -> Made<Status> {
-        let Self { at, done, failed } = self;
-        make!(Status { at, done, failed })
+        let Self {
+            at,
+            done,
+            failed,
+            pending,
+        } = self;
+        make!(Status {
+            at,
+            done,
+            failed,
+            pending
+        })
+    }
+}
+
+impl Fact for spec::Lookup {
+    type Value = Lookup;
+
+    fn made(&self) -> Made<Lookup> {
+        let Self {
+            list,
+            by,
+            key,
+            shown_as,
+            gone,
+        } = self;
+        make!(Lookup {
+            list: named("list", list),
+            by,
+            key,
+            shown_as,
+            gone
+        })
     }
 }

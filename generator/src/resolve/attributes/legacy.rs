@@ -5,13 +5,14 @@ use crate::infer::body::{Body, Envelope};
 use crate::infer::family::Op;
 use crate::openapi::normalise::Api;
 use crate::resolve::resolver::decision::Origin;
-use crate::spec::Names;
+use crate::spec::{Gone, Names};
 
 /// What a resource hands on to its data sources and its list.
 #[derive(Clone, Default)]
 pub struct Legacy {
     pub attributes: Vec<Bequest>,
     pub envelope: Option<Wrapping>,
+    pub gone: Vec<Gone>,
 }
 
 /// One fact about one attribute.

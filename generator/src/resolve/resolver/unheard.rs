@@ -38,6 +38,7 @@ fn why(key: &str) -> &'static str {
         "response_envelope" | "search" | "gone" | "wait" | "wait_until_gone" => {
             "it is about the read, and there is none"
         }
+        "list" | "find_by" => "nothing here is looked for by its name",
         "paging" => "nothing here reads a list",
         "job" => "there is no write to start one",
         "forces_replacement" | "stable" | "in_update" | "returned" | "unordered" | "keyed_by"

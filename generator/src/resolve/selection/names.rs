@@ -122,7 +122,7 @@ fn mention(inputs: &Inputs, name: &str) -> Option<Vec<String>> {
     let is_hooked = config
         .hooks
         .iter()
-        .any(|own| own.trim_start_matches("data.") == name);
+        .any(|own| own.rsplit('.').next() == Some(name));
     let filters = [("include", &config.include), ("exclude", &config.exclude)];
     let mut filters = filters.into_iter();
     let filter = filters.find(|(_, own)| own.names.iter().any(|pattern| matches(pattern, name)));

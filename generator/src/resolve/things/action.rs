@@ -3,6 +3,7 @@
 use super::call::{self, Parts};
 use super::jobs;
 use crate::facts::config::ActionConfig;
+use crate::infer::answers;
 use crate::infer::fields::field::Field;
 use crate::infer::jobs::job;
 use crate::infer::views::Views;
@@ -48,14 +49,11 @@ pub fn make<'d>(
         ..Owner::of(Kind::Action)
     };
     let outcome = walk::resolve(resolver, &owner, &mut parts.object);
-    let is_object = Views::default()
-        .written(&inputs.inference, invoke)
-        .is_some();
-    let job = jobs::decide(
-        &stated,
-        |config| &config.job,
-        job(&inputs.inference, invoke, is_object),
-    );
+    let started = job(&inputs.inference, invoke, &Views::default());
+    let job = jobs::decide(&stated, |config| &config.job, &[invoke], started);
+    let secrets = stated
+        .about("secrets", |config| config.secrets.clone())
+        .or(answers::secrets(&inputs.inference, resolver.name, invoke));
     let description = stated.only("description", |config| &config.description);
     stated.refuse_unheard();
     Ok(Action {
@@ -66,7 +64,9 @@ pub fn make<'d>(
         category: inputs.api.category([invoke]),
         deprecated: call.is_retired || invoke.deprecated,
         rules: outcome.rules,
+        hooks: false,
         job,
+        secrets: secrets.map(|own| own.value).unwrap_or_default(),
     })
 }
 

@@ -6,9 +6,10 @@ use crate::infer::family::Family;
 use crate::infer::fields::field::Field;
 use crate::infer::jobs::job;
 use crate::infer::views::Views;
+use crate::infer::{absence, statuses};
 use crate::openapi::normalise::summary;
-use crate::resolve::resolver::inputs::Fault;
-use crate::resolve::resolver::paths::{dotted, locate};
+use crate::resolve::resolver::inputs::{Fault, NONE};
+use crate::resolve::resolver::paths::{dotted, locate, spelled};
 use crate::resolve::resolver::stated::Stated;
 use crate::spec::{Gone, Names, Resource, Validator, plain_text};
 
@@ -19,11 +20,25 @@ pub fn decide<'d>(
     views: &Views<'d>,
 ) -> Resource {
     let inference = &stated.resolver.inputs.inference;
-    let started = family
-        .operations()
-        .find_map(|write| job(inference, write, views.written(inference, write).is_some()));
-    let wait = stated.about("wait", |config| config.wait.as_ref());
-    let wait = wait.check(|status| jobs::check_status(status)).or(None);
+    let writes = Vec::from_iter(
+        [family.create, family.update, family.delete]
+            .into_iter()
+            .flatten(),
+    );
+    let started = writes.iter().find_map(|write| job(inference, write, views));
+    let wait = stated
+        .about("wait", |config| config.wait.clone())
+        .check(|status| match status.at == NONE {
+            true => Ok(()),
+            false => jobs::check_status(status),
+        })
+        .or(statuses::wait(inference, family, views).map(|own| own.map(jobs::status_as_config)));
+    let lingers = stated
+        .about("wait_until_gone", |config| config.wait_until_gone)
+        .or(statuses::lingers(inference, family, views));
+    let signs = stated
+        .about("gone", |config| config.gone.clone())
+        .or(absence::gone(inference, family, views).map(|own| own.map(gone_as_config)));
     let description = stated.only("description", |config| &config.description);
     let api = inference.api;
     let operations: Vec<_> = family.operations().collect();
@@ -36,10 +51,10 @@ pub fn decide<'d>(
         description: summary(description.as_deref().unwrap_or(documented)),
         category: api.category(family.operations()),
         creation: family.creation,
-        gone: gone(stated.only("gone", |config| &config.gone)),
-        job: jobs::decide(stated, |config| &config.job, started),
-        wait: wait.map(|own| jobs::status(own.value)),
-        wait_until_gone: stated.only("wait_until_gone", |config| &config.wait_until_gone),
+        gone: signs.map(|own| gone(own.value)).unwrap_or_default(),
+        job: jobs::decide(stated, |config| &config.job, &writes, started),
+        wait: (wait.filter(|own| own.value.at != NONE)).map(|own| jobs::status(&own.value)),
+        wait_until_gone: lingers.is_some_and(|own| own.value),
         lock: stated.only("lock", |config| &config.lock),
         version: stated
             .only("version", |config| &config.version)
@@ -58,8 +73,21 @@ fn gone(config: GoneConfig) -> Vec<Gone> {
     statuses
         .chain(config.empty.then_some(Gone::Empty))
         .chain(fields)
+        .chain(config.when_set.iter().map(|path| Gone::Set(dotted(path))))
         .chain(config.message.clone().map(Gone::Message))
         .collect()
+}
+
+fn gone_as_config(sign: Gone) -> GoneConfig {
+    let mut config = GoneConfig::default();
+    match sign {
+        Gone::Status(status) => config.statuses.push(status),
+        Gone::Empty => config.empty = true,
+        Gone::Field { at, is } => config.fields = [(spelled(&at), is.into())].into(),
+        Gone::Set(at) => config.when_set.push(spelled(&at)),
+        Gone::Message(text) => config.message = Some(text),
+    }
+    config
 }
 
 /// The configured rules about groups of top-level fields, in inferred names.

@@ -1,6 +1,8 @@
 //! One data source: its parameters as arguments, and its response as outputs.
 
+use super::by_name::Single;
 use super::filters::{self, Reading};
+use super::inheritance::inherited;
 use super::requests::Binding;
 use super::{bodies, paging};
 use crate::facts::config::DataSourceConfig;
@@ -9,15 +11,14 @@ use crate::infer::envelopes;
 use crate::infer::family::Op;
 use crate::infer::objects::{self, Shape};
 use crate::openapi::normalise::summary;
-use crate::resolve::attributes::legacy::{Legacy, Wrapping};
+use crate::resolve::attributes::legacy::Legacy;
 use crate::resolve::attributes::owner::{Kind, Owner};
 use crate::resolve::attributes::walk;
-use crate::resolve::resolver::decision::{Decided, Origin, Section};
-use crate::resolve::resolver::inputs::Inputs;
+use crate::resolve::resolver::decision::Section;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::paths::spelled;
 use crate::resolve::resolver::published::Thing;
-use crate::resolve::resolver::stated::{INHERITED_SHAPE, Layer, Stated, Voice};
+use crate::resolve::resolver::stated::{Layer, Stated, Voice};
 use crate::resolve::selection::lookups::ChosenLookup;
 use crate::resolve::selection::roles;
 use crate::spec::{DataSource, Spec};
@@ -66,6 +67,13 @@ pub fn make<'d>(
     };
     let mut binding = Binding::new(&stated, |config| [&config.query, &config.headers]);
     filters::bind(&stated, &reading, &mut binding, &mut object.fields);
+    let single = Single {
+        stated: &stated,
+        read,
+        binding: &binding,
+        legacy,
+    };
+    let search = whole.is_none().then(|| single.decide(&mut object.fields));
 
     let published = name.kept(inputs, Section::DataSources);
     let owner = Owner {
@@ -85,6 +93,7 @@ pub fn make<'d>(
     call.response_envelope = body.way();
     call.returns_only = whole.and_then(|name| outcome.name(&name));
     call.paging = paging;
+    let by_name = (search.flatten()).and_then(|own| own.finish(&stated, &outcome, legacy));
     let description = stated.only("description", |config| &config.description);
     stated.refuse_unheard();
     DataSource {
@@ -94,6 +103,7 @@ pub fn make<'d>(
         category: resolver.inputs.api.category([read]),
         deprecated: read.deprecated,
         read: Some(call),
+        lookup: by_name,
         ..DataSource::default()
     }
 }
@@ -118,39 +128,4 @@ fn payload<'d>(
         config.response_envelope.clone()
     });
     bodies::unwrap(api, question.implied(inherited), whole, proposal).value
-}
-
-/// The payload under the envelope that is stated for its resource, or else for every response.
-pub fn inherited<'d>(
-    inputs: &Inputs<'d>,
-    read: Op<'d>,
-    proposed: &Body<'d>,
-    legacy: Option<&Legacy>,
-) -> Option<Decided<Body<'d>>> {
-    let own = legacy.and_then(|legacy| legacy.envelope.clone());
-    let wrapping = own
-        .filter(|_| inputs.inference.allows(&INHERITED_SHAPE))
-        .or_else(|| {
-            let path = inputs
-                .config
-                .defaults
-                .resources
-                .response_envelope
-                .as_ref()?;
-            let steps = ["defaults", "resources", "response_envelope"]
-                .map(str::to_owned)
-                .to_vec();
-            inputs.heard.borrow_mut().insert(steps.clone());
-            Some(Wrapping {
-                envelope: bodies::envelope(path),
-                origin: Origin::Configured(steps),
-                read: None,
-                is_undocumented: true,
-            })
-        })?;
-    Some(Decided {
-        value: wrapping.payload(inputs.api, read, proposed)?,
-        origin: wrapping.origin,
-        overrides: true,
-    })
 }

@@ -123,6 +123,7 @@ pub fn make<'d>(
     let description = stated.only("description", |config| &config.description);
     stated.refuse_unheard();
     Ok(Ephemeral {
+        hooks: false,
         name: resolver.name.to_owned(),
         open: parts.main_call(resolver, &outcome),
         description: summary(description.as_deref().unwrap_or(open.about())),

@@ -3,15 +3,19 @@
 use serde_json::Value as Json;
 
 use crate::facts::config::{JobConfig, StatusConfig};
+use crate::infer::family::Op;
+use crate::infer::jobs::{can_poll, job};
 use crate::infer::rule::Proposal;
-use crate::resolve::resolver::inputs::{Fault, NONE};
+use crate::infer::views::Views;
+use crate::resolve::resolver::inputs::{Fault, Inputs, NONE};
 use crate::resolve::resolver::paths::{dotted, spelled};
 use crate::resolve::resolver::stated::Stated;
-use crate::spec::{Job, Status, plain_text};
+use crate::spec::{Job, Operation, Resource, Status, plain_text};
 
 pub fn decide<C>(
     stated: &Stated<C>,
     pick: fn(&C) -> &Option<JobConfig>,
+    writes: &[Op],
     proposal: Option<Proposal<Job>>,
 ) -> Option<Job> {
     let inputs = stated.resolver.inputs;
@@ -19,9 +23,9 @@ pub fn decide<C>(
         inputs.check_operation(&config.read)?;
         let read = inputs.operation(&config.read);
         Fault::unless(
-            read.is_none_or(|read| read.route.parameter_count() == 1),
+            read.is_none_or(|read| writes.iter().any(|write| can_poll(write, read))),
             format!(
-                "`{}` must have exactly one parameter in its path, for the job's id",
+                "the path of `{}` must end in a parameter for the job's id, and may have no other that the write lacks",
                 config.read
             ),
             "name the GET that reads one job",
@@ -41,6 +45,28 @@ pub fn decide<C>(
         always: config.always.unwrap_or(true),
         status: config.status.as_ref().map(status),
     })
+}
+
+/// Gives a job of its own to each write that names it otherwise than the resource's first does,
+/// and marks those that name none.
+pub fn add_own<'d>(inputs: &Inputs<'d>, views: &Views<'d>, resource: &mut Resource) {
+    let proposed = |write: &Operation| {
+        let write = inputs.operation(&write.to_string())?;
+        Some(job(&inputs.inference, write, views)?.value)
+    };
+    let main = [&resource.create, &resource.update, &resource.delete];
+    // A line that says otherwise speaks for every write.
+    let common = main.into_iter().flatten().find_map(proposed);
+    if common != resource.job {
+        return;
+    }
+    for write in resource.operations_mut() {
+        let own = proposed(write);
+        // Its `id` is the object's, then, and must not be taken for a job's.
+        let is_described = write.method != "GET" && write.answers.is_some();
+        write.starts_no_job = is_described && own.is_none() && common.is_some();
+        write.job = own.filter(|own| Some(own) != common.as_ref());
+    }
 }
 
 fn as_config(job: Job) -> JobConfig {
@@ -64,11 +90,10 @@ pub fn check_status(config: &StatusConfig) -> Result<(), Fault> {
         "list the statuses that mean success under `done`",
     )?;
     Fault::unless(
-        config
-            .done
-            .iter()
-            .all(|value| !config.failed.contains(value)),
-        "a status is under both `done` and `failed`",
+        (config.done.iter()).all(|value| !config.failed.contains(value))
+            && (config.pending.iter())
+                .all(|value| !config.done.contains(value) && !config.failed.contains(value)),
+        "a status is under more than one of `done`, `failed` and `pending`",
         "keep it under one of them",
     )
 }
@@ -79,14 +104,16 @@ pub fn status(config: &StatusConfig) -> Status {
         at: dotted(&config.at),
         done: texts(&config.done),
         failed: texts(&config.failed),
+        pending: texts(&config.pending),
     }
 }
 
-fn status_as_config(status: Status) -> StatusConfig {
+pub fn status_as_config(status: Status) -> StatusConfig {
     let values = |texts: Vec<String>| texts.into_iter().map(Json::from).collect();
     StatusConfig {
         at: spelled(&status.at),
         done: values(status.done),
         failed: values(status.failed),
+        pending: values(status.pending),
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::filters::{self, Reading};
 use super::requests::Binding;
-use super::{data_source, paging};
+use super::{inheritance, paging};
 use crate::facts::config::ResourceConfig;
 use crate::infer::body::Body;
 use crate::infer::family::{Family, Op};
@@ -76,7 +76,7 @@ impl<'d> Listed<'_, 'd> {
     fn by(&self, inputs: &Inputs<'d>, read: Op<'d>, paging: Paging) -> Option<List> {
         let proposed = envelopes::list(&inputs.inference, read).map(|own| own.value);
         let unlisted = || Body::response(inputs.api, read).unwrap_or_default();
-        let inherited = data_source::inherited(
+        let inherited = inheritance::inherited(
             inputs,
             read,
             &proposed.clone().unwrap_or_else(unlisted),

@@ -3,7 +3,7 @@
 use super::bodies::{self, Answer, Bodies};
 use super::doubts::Review;
 use super::requests::{Binding, set_body};
-use super::{behaviour, binding, extras, list, paging, updates};
+use super::{behaviour, binding, extras, jobs, labels, list, paging, updates};
 use crate::infer::body::Body;
 use crate::infer::envelopes;
 use crate::infer::family::{Family, Op};
@@ -137,7 +137,8 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     };
     review.raise_doubts();
     let legacy = Legacy {
-        attributes: outcome.bequests,
+        attributes: std::mem::take(&mut outcome.bequests),
+        gone: resource.gone.clone(),
         envelope: wrapping,
     };
     resource.list = list::decide(
@@ -151,6 +152,15 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
             paging,
         },
     );
+    let parts = labels::Parts {
+        family: &family,
+        fields: &object.fields,
+        key: &binding.key,
+        outcome: &outcome,
+        is_answered: bodies.created.object.is_some(),
+    };
+    labels::decide(&stated, &parts, &mut resource);
+    jobs::add_own(inputs, &bodies.views, &mut resource);
     stated.refuse_unheard();
     Ok(Made { resource, legacy })
 }

@@ -5,6 +5,7 @@
 //! specification, and `sample`; only commands use it.
 
 mod check;
+mod delays;
 mod form;
 mod http;
 mod objects;

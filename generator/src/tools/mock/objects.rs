@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use serde_json::{Value as Json, json};
 
+use super::delays::{self, Jobs};
 use super::http::Reply;
 use super::routes::Call;
 use super::view::{self, at, put};
 use super::{Refusal, patch};
 use crate::infer::fields::validators;
-use crate::openapi::normalise::{Api, Method};
+use crate::openapi::normalise::Api;
 use crate::output::sample::{Links, Wanted, scalar};
 use crate::spec::{
     Creation, Encoding, Gone, Names, Operation, Place, Resource, Source, Spec, Type, plain_text,
@@ -35,6 +36,7 @@ pub struct Store<'d> {
     pub(super) objects: HashMap<&'d str, Vec<Json>>,
     last_id: u64,
     last_key: Json,
+    jobs: Jobs,
 }
 
 impl<'d> Store<'d> {
@@ -71,6 +73,7 @@ impl<'d> Store<'d> {
             objects: HashMap::new(),
             last_id: 0,
             last_key: Json::Null,
+            jobs: Jobs::default(),
         }
     }
 
@@ -91,8 +94,11 @@ impl<'d> Store<'d> {
             body: made_up.unwrap_or_default(),
             location: None,
         };
+        delays::calm(&mut reply.body);
         let Some(&(resource, operation, role)) = self.roles.get(&call.operation.to_string()) else {
-            self.finish_job(call, &mut reply.body);
+            if let Some(report) = self.jobs.report(self.spec, call, &self.last_key) {
+                reply.body = report;
+            }
             return Ok(reply);
         };
         if matches!(role, Role::Create | Role::List) {
@@ -145,8 +151,12 @@ impl<'d> Store<'d> {
             && role != Role::Delete
             && (call.operation.response.is_some() || role != Role::Update)
         {
-            reply.body = Json::Null;
+            let documented = reply.body.take();
             put(&mut reply.body, &operation.response_envelope, shown);
+            let job = operation.job.as_ref().or(resource.job.as_ref());
+            if let Some(job) = job.filter(|_| role != Role::Read) {
+                delays::name_job(job, &documented, &mut reply.body);
+            }
         } else if reply.body.get("id").is_some() && role == Role::Create && resource.job.is_none() {
             reply.body["id"] = self.last_key.clone();
         }
@@ -185,9 +195,9 @@ impl<'d> Store<'d> {
         if operation.paging.is_some() {
             return Ok(Some(
                 objects
-                    .iter()
-                    .filter(|object| fits(object))
-                    .cloned()
+                    .iter_mut()
+                    .filter(|object| fits(object) && !delays::is_going(object))
+                    .map(delays::look)
                     .collect(),
             ));
         }
@@ -214,6 +224,13 @@ impl<'d> Store<'d> {
         };
         let held = &mut objects[index];
         match role {
+            Role::Create => delays::start(resource, held),
+            Role::Update | Role::Amend => delays::require_ready(resource, held)?,
+            _ => {}
+        }
+        match role {
+            Role::Delete if delays::linger(resource, held) => return Ok(Some(held.clone())),
+            Role::Read if delays::is_going(held) => return Ok(Some(objects.remove(index))),
             Role::Delete => return Ok(Some(objects.remove(index))),
             Role::Read | Role::List => {}
             _ if operation.encoding == Some(Encoding::JsonPatch) => {
@@ -228,7 +245,10 @@ impl<'d> Store<'d> {
             .iter()
             .filter(|(path, _)| at(&sent, path).is_null())
             .for_each(|(path, value)| put(held, path, value.clone()));
-        Ok(Some(held.clone()))
+        Ok(Some(match role {
+            Role::Read => delays::look(held),
+            _ => held.clone(),
+        }))
     }
 
     /// What a body says, as properties of the object.
@@ -296,13 +316,7 @@ impl<'d> Store<'d> {
 
     fn shown(&self, resource: &Resource, held: &Json, is_new: bool) -> Json {
         let mut shown = view::object(self.spec, &resource.attributes, held, is_new);
-        if let Some((wait, done)) = resource
-            .wait
-            .as_ref()
-            .and_then(|wait| Some((wait, wait.done.first()?)))
-        {
-            put(&mut shown, &wait.at, json!(done));
-        }
+        delays::show_phase(resource, held, &mut shown);
         shown
     }
 
@@ -378,25 +392,5 @@ impl<'d> Store<'d> {
                 p.place == Place::Path && p.source == Source::Attribute(resource.key.clone())
             })
         })
-    }
-
-    /// Every job is done by the time that it is asked about.
-    fn finish_job(&self, call: &Call, body: &mut Json) {
-        let jobs = self
-            .spec
-            .resources
-            .iter()
-            .map(|resource| &resource.job)
-            .chain(self.spec.actions.iter().map(|action| &action.job));
-        let Some(job) = jobs
-            .flatten()
-            .find(|job| job.path == call.operation.path && call.operation.method == Method::Get)
-        else {
-            return;
-        };
-        *body = json!({ "status": "succeeded", "resource_id": self.last_key });
-        job.status
-            .iter()
-            .for_each(|status| put(body, &status.at, json!(status.done.first())));
     }
 }

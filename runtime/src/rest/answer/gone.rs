@@ -5,6 +5,7 @@ use serde_json::Value as Json;
 use super::detour;
 use super::signs::Body;
 use crate::provider::Error;
+use crate::rest::reconcile::parse_time;
 use crate::rest::table::{Gone, Operation, ResourceTable};
 use crate::rest::{Response, wire};
 
@@ -21,11 +22,35 @@ pub fn says_gone(response: &Response, signs: &[Gone]) -> bool {
         Gone::Message(text) => {
             !response.is_success() && String::from_utf8_lossy(response.bytes()).contains(text)
         }
-        Gone::Field(names, text) => doubted_json(response)
-            .is_some_and(|body| wire::text(wire::at(&body, names)).as_deref() == Some(*text)),
+        Gone::Field(..) | Gone::Set(_) => doubted_json(response)
+            .is_some_and(|body| is_tombstone(&body, std::slice::from_ref(sign))),
         Gone::Empty => doubted_json(response).is_some_and(|body| is_hollow(&body)),
     };
     response.is_missing() || detour(response).is_none() && signs.iter().any(is_sign)
+}
+
+/// Whether an object that can still be read is marked as deleted.
+pub fn is_tombstone(object: &Json, signs: &[Gone]) -> bool {
+    signs.iter().any(|sign| match sign {
+        Gone::Field(names, text) => wire::text(wire::at(object, names)).as_deref() == Some(*text),
+        Gone::Set(names) => is_set(wire::at(object, names)),
+        _ => false,
+    })
+}
+
+/// Some languages write "never" as a zero, or as the first date that they know.
+fn is_set(mark: &Json) -> bool {
+    let text = wire::text(mark).unwrap_or_default();
+    match (parse_time(&text), text.parse::<f64>()) {
+        (Some(time), _) => (1971..9999).contains(&time.year()),
+        (None, Ok(number)) => number > 0.0,
+        _ => {
+            !matches!(&*text, "" | "false" | "null")
+                && !["000", "1970", "9999"]
+                    .iter()
+                    .any(|year| text.starts_with(year))
+        }
+    }
 }
 
 /// The body of a success that is in doubt. The reader of any other looks for these signs itself.

@@ -4,17 +4,17 @@
 //! carries the reason, and from then on is neither a success nor a sign that its object is gone.
 
 mod gone;
-mod signs;
+pub mod signs;
 #[cfg(test)]
 mod tests;
 
 use serde_json::Value as Json;
 
-pub use gone::{advice, matches_nothing, says_gone};
+pub use gone::{advice, is_tombstone, matches_nothing, says_gone};
 
 use super::call::content;
 use super::client::url;
-use super::jobs::{Progress, progress, reports_progress};
+use super::progress::{Progress, progress, reports_progress};
 use super::table::{Field, Kind, Media, Mode, Names, Operation, Status};
 use super::{Client, Request, Response, wire};
 use crate::provider::Result;

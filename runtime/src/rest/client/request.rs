@@ -330,5 +330,5 @@ impl Request {
     }
 }
 
-pub(super) const UNKNOWN_CREATE: &str = "The request may have taken effect, so it was not sent again. \
+pub(in crate::rest) const UNKNOWN_CREATE: &str = "The request may have taken effect, so it was not sent again. \
     Look for the object on the server: if it is there, import it before you apply again.";

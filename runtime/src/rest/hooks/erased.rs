@@ -39,6 +39,10 @@ pub trait Erased: Send + Sync {
     ) -> Result<Outcome<()>>;
     async fn delete(&self, client: Client<'_>, state: &Value) -> Result<Outcome<()>>;
     async fn import(&self, client: Client<'_>, id: &str) -> Result<Outcome<Value>>;
+    async fn open(&self, client: Client<'_>, config: &Value) -> Result<Outcome<Value>>;
+    async fn renew(&self, client: Client<'_>, opened: &Value) -> Result<Outcome<()>>;
+    async fn close(&self, client: Client<'_>, opened: &Value) -> Result<Outcome<()>>;
+    async fn invoke(&self, client: Client<'_>, config: &Value) -> Result<Outcome<()>>;
 }
 
 fn call<'a, M>(client: Client<'a>, stage: Stage, object: &Value) -> Call<'a, M> {
@@ -126,5 +130,23 @@ impl<H: Hooks> Erased for H {
         Ok(Hooks::import(self, &client, id)
             .await?
             .map(View::into_value))
+    }
+
+    async fn open(&self, client: Client<'_>, config: &Value) -> Result<Outcome<Value>> {
+        Ok(Hooks::open(self, &call(client, Stage::Open, config))
+            .await?
+            .map(View::into_value))
+    }
+
+    async fn renew(&self, client: Client<'_>, opened: &Value) -> Result<Outcome<()>> {
+        Hooks::renew(self, &call(client, Stage::Renew, opened)).await
+    }
+
+    async fn close(&self, client: Client<'_>, opened: &Value) -> Result<Outcome<()>> {
+        Hooks::close(self, &call(client, Stage::Close, opened)).await
+    }
+
+    async fn invoke(&self, client: Client<'_>, config: &Value) -> Result<Outcome<()>> {
+        Hooks::invoke(self, &call(client, Stage::Invoke, config)).await
     }
 }

@@ -42,9 +42,10 @@ pub trait ProviderHooks: Send + Sync + 'static {
     }
 }
 
-/// Hooks for one resource or data source. Every method has a default.
+/// Hooks for one resource, data source, ephemeral resource or action. Every method has a default.
 ///
-/// A data source runs `transforms`, `validate`, `before_request`, `after_response` and `read`.
+/// All four run `transforms`, `validate`, `before_request` and `after_response`. A data source also
+/// runs `read`; an ephemeral resource `open`, `renew` and `close`; and an action `invoke`.
 #[async_trait]
 pub trait Hooks: Send + Sync + 'static {
     /// The generated type that names the attributes.
@@ -132,6 +133,28 @@ pub trait Hooks: Send + Sync + 'static {
         Ok(Outcome::Generated)
     }
 
+    /// Opens an ephemeral resource in place of the generated request, and returns its values.
+    async fn open(&self, _call: &Call<'_, Self::Model>) -> Result<Outcome<View<Self::Model>>> {
+        Ok(Outcome::Generated)
+    }
+
+    /// Renews the opened value in `call.object` in place of the generated request. It runs when
+    /// half of the value's lifetime has passed.
+    async fn renew(&self, _call: &Call<'_, Self::Model>) -> Result<Outcome<()>> {
+        Ok(Outcome::Generated)
+    }
+
+    /// Gives up the opened value in `call.object`, in place of the generated request.
+    async fn close(&self, _call: &Call<'_, Self::Model>) -> Result<Outcome<()>> {
+        Ok(Outcome::Generated)
+    }
+
+    /// Carries out an action in place of the generated request. To prepare for that request
+    /// instead, do the work and return `Generated`.
+    async fn invoke(&self, _call: &Call<'_, Self::Model>) -> Result<Outcome<()>> {
+        Ok(Outcome::Generated)
+    }
+
     /// Finishes taking stored state from schema `version` to the next, after the changes that
     /// tfsmith derived. It runs once for each version passed, before anything else sees the state.
     /// An error stops the run and leaves the state file as it was.
@@ -164,7 +187,8 @@ pub struct Call<'a, M> {
     pub client: Client<'a>,
     /// What the request at hand does. A create or update also makes requests to read.
     pub stage: Stage,
-    /// The plan in a create or update, a data source's configuration, and otherwise the state.
+    /// The plan in a create or update, the opened value in a renewal or close, and otherwise the
+    /// state, or the configuration of what has none.
     pub object: View<M>,
 }
 
@@ -180,4 +204,12 @@ pub enum Stage {
     Update,
     /// It destroys it.
     Delete,
+    /// It opens an ephemeral resource.
+    Open,
+    /// It renews one.
+    Renew,
+    /// It closes one.
+    Close,
+    /// It carries out an action.
+    Invoke,
 }

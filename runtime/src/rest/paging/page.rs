@@ -31,6 +31,21 @@ const TOTALS: [&str; 8] = [
     "total_results",
     "totalResults",
 ];
+const PAGE_NUMBERS: [&str; 5] = [
+    "page",
+    "current_page",
+    "currentPage",
+    "page_number",
+    "pageNumber",
+];
+const PAGE_COUNTS: [&str; 6] = [
+    "total_pages",
+    "totalPages",
+    "page_count",
+    "pageCount",
+    "last_page",
+    "num_pages",
+];
 /// In a list that has no pages, these may as well be a sum of money.
 const VAGUE_TOTALS: [&str; 2] = ["total", "count"];
 
@@ -121,6 +136,15 @@ impl<'a> Page<'a> {
             .into_iter()
             .find_map(|name| self.response.header(name));
         in_body.as_deref().or(in_header)?.trim().parse().ok()
+    }
+
+    /// Which page this says that it is.
+    pub fn number(&self) -> Option<usize> {
+        wire::text(self.fact(&PAGE_NUMBERS)?)?.parse().ok()
+    }
+
+    pub fn page_count(&self) -> Option<usize> {
+        wire::text(self.fact(&PAGE_COUNTS)?)?.parse().ok()
     }
 
     pub fn has_more(&self) -> Option<bool> {

@@ -1,7 +1,7 @@
 //! One pass over a list's pages. A short page does not prove the end; an empty or repeated one does.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use serde_json::Value as Json;
 
@@ -10,6 +10,7 @@ use super::{Lister, Listing, PAGING_REMEDY, Rows};
 use crate::provider::{Error, Result};
 use crate::rest::client::LARGEST_RESPONSE;
 use crate::rest::hooks::Stage;
+use crate::rest::reconcile::parse_time;
 use crate::rest::table::{Operation, Paging};
 use crate::rest::{Request, Response, answer, wire};
 use crate::value::Value;
@@ -36,6 +37,11 @@ pub struct Walk<'a> {
     pages: usize,
     idle_pages: usize,
     first_page: Vec<u64>,
+    /// The number that the latest page gave itself.
+    number: Option<usize>,
+    /// A hash of the steady text of each row of the latest page.
+    labels: Vec<u64>,
+    fresh_pages: usize,
     /// What the first page and the latest said the list's length was.
     totals: [Option<usize>; 2],
     /// The server names its next pages, so a page that names none is the last.
@@ -65,6 +71,9 @@ impl<'a> Walk<'a> {
             pages: 0,
             idle_pages: 0,
             first_page: Vec::new(),
+            number: None,
+            labels: Vec::new(),
+            fresh_pages: 0,
             totals: [None; 2],
             is_linked: false,
             is_positional: false,
@@ -138,8 +147,12 @@ impl<'a> Walk<'a> {
         }
         self.is_blank |= page.is_blank && self.pages == 0;
         self.lacks_list |= !page.has_list;
-        let (is_fresh, is_first_again) = self.add_rows(page)?;
+        let (is_fresh, is_first_again) = match self.is_disguised_repeat(page)? {
+            true => (false, false),
+            false => self.add_rows(page)?,
+        };
         self.pages += 1;
+        self.fresh_pages += usize::from(is_fresh);
         self.idle_pages = if is_fresh { 0 } else { self.idle_pages + 1 };
         if self.pages > MOST_PAGES || self.idle_pages > MOST_IDLE_PAGES {
             return Err(too_long(self.lister.operation));
@@ -149,6 +162,7 @@ impl<'a> Walk<'a> {
         let may_repeat = self.pages == 2 && matches!(self.paging, Paging::Page { .. });
         let is_repeat = !is_fresh && !page.rows.is_empty();
         let next = match self.next(response, page)? {
+            Some(_) if self.is_guessing() && self.is_counted_out(page) => None,
             Some(_) if is_repeat && self.is_guessing() && !may_repeat => None,
             next => next.filter(|request| self.asked.insert(request.url())),
         };
@@ -165,9 +179,43 @@ impl<'a> Walk<'a> {
         Ok(next)
     }
 
+    /// Whether the counts of pages and of rows both say that this page is the last.
+    fn is_counted_out(&self, page: &Page) -> bool {
+        page.page_count() == Some(self.fresh_pages) && page.total(true) == Some(self.rows.count)
+    }
+
+    /// Whether a page is the one before over again, although its rows have no ids and some of their
+    /// values, such as counters and times, have moved.
+    fn is_disguised_repeat(&mut self, page: &Page) -> Result<bool> {
+        if !self.is_guessing() {
+            return Ok(false);
+        }
+        let mut labels = Vec::new();
+        for row in &page.rows {
+            let row = page.row(row)?;
+            let values = row.as_object().into_iter().flat_map(|all| all.values());
+            let texts = values.filter_map(Json::as_str);
+            let steady: Vec<_> = texts.filter(|text| parse_time(text).is_none()).collect();
+            labels.push(hash((steady, wire::text(&row["id"]))));
+        }
+        let earlier_number = std::mem::replace(&mut self.number, page.number());
+        let earlier_labels = std::mem::replace(&mut self.labels, labels);
+        if self.labels.is_empty() || self.labels != earlier_labels {
+            return Ok(false);
+        }
+        if let Some((earlier, now)) = earlier_number.zip(self.number) {
+            return Ok(earlier == now);
+        }
+        let are_distinct = self.labels.len() > 1
+            && HashSet::<&u64>::from_iter(&self.labels).len() == self.labels.len();
+        Ok(match page.total(true) {
+            Some(total) => self.served >= total || are_distinct && self.pages == 1,
+            None => are_distinct,
+        })
+    }
+
     /// Says whether the page had a new row, and whether it was the first page over again.
     fn add_rows(&mut self, page: &Page) -> Result<(bool, bool)> {
-        let hash = |text: &str| BuildHasherDefault::<DefaultHasher>::default().hash_one(text);
         let mut marks = Vec::with_capacity(page.rows.len());
         for row in &page.rows {
             let id = wire::text(&page.row(row)?["id"]);
@@ -244,6 +292,10 @@ impl<'a> Walk<'a> {
         });
         self.first.follow(response, link)
     }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 pub fn too_long(operation: &Operation) -> Error {

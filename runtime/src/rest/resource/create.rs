@@ -1,12 +1,14 @@
 //! Creating an object. From the moment that it has a key it is in state, whatever fails next.
 
 use super::Engine;
+use super::namesakes::Namesakes;
 use super::read::Found;
 use super::update::Sent;
-use crate::provider::{Error, Result};
+use crate::provider::{Diagnostic, Error, Result};
 use crate::rest::call::{content, missing_operation};
-use crate::rest::client::url;
+use crate::rest::client::{UNKNOWN_CREATE, url};
 use crate::rest::hooks::{Outcome, Stage};
+use crate::rest::jobs::Started;
 use crate::rest::reconcile::{self, Memory, Sending, Write};
 use crate::rest::table::{Creation, Operation};
 use crate::rest::{Response, wire};
@@ -105,41 +107,95 @@ impl Engine<'_> {
         });
         let mut request = self.caller.request(operation, write.planned, &body, None)?;
         request.creates = true;
-        let response = self
-            .caller
-            .exchange(Stage::Create, write.planned, request.clone())
-            .await?
-            .or_error()?;
-        let Some(poll) = self.jobs().request(&request, &response)? else {
-            let written = self.written(operation, &response);
-            let location = response
-                .header("location")
-                .or(response.header("content-location"));
-            let mut keys = vec![
-                location.and_then(|link| self.key_in_url(link)),
-                self.key_in(&written),
-            ];
-            if keys.iter().all(Option::is_none) && self.key_in(write.planned).is_none() {
-                keys = vec![self.key_beside(operation, &response)];
-            }
-            return Ok(Sent {
-                written,
-                keys,
-                busy: response.status() == 202,
-            });
+        let earlier = self.earlier_namesakes(operation, write.planned).await;
+        let answered = (self.caller).exchange(Stage::Create, write.planned, request.clone());
+        let response = match answered.await.and_then(Response::or_error) {
+            Ok(response) => response,
+            Err(error) => return self.recover(error, write.planned, earlier.as_ref()).await,
         };
+        let started = self.jobs().started(&request, &response)?;
+        let mut sent = match &started {
+            Some(started) if started.is_the_answer => Sent::default(),
+            _ => self.created(operation, &response, write.planned),
+        };
+        if let Some(started) = started {
+            sent = self
+                .await_creation(write, &started, &response, sent)
+                .await?;
+        }
+        if sent.keys.iter().all(Option::is_none) && self.key_in(write.planned).is_none() {
+            sent.keys = vec![self.newcomer(write.planned, earlier.as_ref()).await];
+        }
+        Ok(sent)
+    }
 
-        let early = self.key_from_job(&response);
+    /// What a create's answer says of the object.
+    fn created(&self, operation: &Operation, response: &Response, planned: &Value) -> Sent {
+        let written = self.written(operation, response);
+        let location = response
+            .header("location")
+            .or(response.header("content-location"));
+        let mut keys = vec![
+            location.and_then(|link| self.key_in_url(link)),
+            self.key_in(&written),
+        ];
+        if keys.iter().all(Option::is_none) && self.key_in(planned).is_none() {
+            keys = vec![self.key_beside(operation, response)];
+        }
+        Sent {
+            written,
+            keys,
+            busy: response.status() == 202,
+        }
+    }
+
+    /// Looks for the object of a create that may have taken effect, although it ended in `error`.
+    async fn recover(
+        &self,
+        mut error: Error,
+        planned: &Value,
+        earlier: Option<&Namesakes>,
+    ) -> Result<Sent> {
+        let is_taken = earlier.is_some_and(|keys| !keys.is_empty());
+        if is_taken || !error.detail.contains(UNKNOWN_CREATE) {
+            return Err(error);
+        }
+        let Some(key) = self.newcomer(planned, earlier).await else {
+            return Err(error);
+        };
+        error.detail = error.detail.replace(UNKNOWN_CREATE, "");
+        self.context.warn(
+            Diagnostic::new(format!("The new {} was found by its name", self.table.name))
+                .detail(error.to_string().trim_end())
+                .detail("No object had that name before the request, and one has it now. A value that the API shows only in its answer to a create is lost; if you need one, apply with `-replace`."),
+        );
+        Ok(Sent {
+            keys: vec![Some(key)],
+            ..Sent::default()
+        })
+    }
+
+    /// Waits for a create's jobs. `sent` is what its answer held besides them.
+    async fn await_creation(
+        &mut self,
+        write: Write<'_>,
+        started: &Started,
+        response: &Response,
+        sent: Sent,
+    ) -> Result<Sent> {
+        let beside = sent.keys.iter().flatten().next().cloned();
+        let early = beside.clone().or_else(|| self.key_from_job(response));
         let known = early.clone().or_else(|| self.key_in(write.planned));
-        self.private.job = (known.is_none() && !self.table.key.is_empty()).then(|| poll.url());
+        self.private.job =
+            (known.is_none() && !self.table.key.is_empty()).then(|| started.first.url());
         self.checkpoint(
             Write {
-                written: &self.addressed(&NULL, known.as_deref()),
+                written: &self.addressed(&sent.written, known.as_deref()),
                 ..write
             },
             known.clone(),
         );
-        let outcome = self.jobs().poll(&poll, Some(&response)).await?;
+        let outcome = self.jobs().finish(started, response).await?;
         let key = outcome
             .as_ref()
             .ok()
@@ -151,8 +207,11 @@ impl Engine<'_> {
         outcome?;
         self.private.job = None;
         Ok(Sent {
-            written: Value::Null,
-            keys: vec![key.or(early)],
+            written: sent.written,
+            keys: match beside {
+                Some(_) => sent.keys,
+                None => vec![key.or(early)],
+            },
             busy: false,
         })
     }
@@ -225,5 +284,6 @@ impl Engine<'_> {
             "No `{}` is in the response's body or Location header, so Terraform cannot manage the object. Find it on the server and import it, after removing from state whatever stands in its place.",
             self.table.key.join(".")
         ))
+        .detail("If its list shows a name that tells it from the others, the provider's author can say so with `unique_by` in tfsmith.yaml.")
     }
 }

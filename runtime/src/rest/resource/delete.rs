@@ -2,10 +2,11 @@
 
 use super::Engine;
 use crate::provider::{Diagnostic, Result};
-use crate::rest::Response;
+use crate::rest::call::content;
 use crate::rest::client::retry::backoff;
 use crate::rest::hooks::{Outcome, Stage};
 use crate::rest::table::{Creation, Operation, Source};
+use crate::rest::{Response, progress};
 use crate::value::Value;
 
 /// Reads that a delete with an unclear answer gets, since a read may lag: about five seconds' worth.
@@ -35,16 +36,8 @@ impl Engine<'_> {
             }
             Outcome::Generated => self.send_delete(&address).await?,
         };
-        let mut tries = 0;
-        while (busy || self.table.wait_until_gone) && self.fetch(&address).await?.is_some() {
-            tries += 1;
-            self.caller
-                .client
-                .pause(
-                    backoff(tries),
-                    &format!("the {} to be deleted", self.table.name),
-                )
-                .await?;
+        if busy || self.table.wait_until_gone {
+            self.await_absence(&address).await?;
         }
         Ok(())
     }
@@ -97,7 +90,9 @@ impl Engine<'_> {
             if self.is_gone(&response)? {
                 return Ok(false);
             }
-            let busy = self.await_write(&request, &response).await?;
+            let is_going =
+                (response.json()).is_ok_and(|body| progress::is_going(content(operation, &body)));
+            let busy = self.await_write(&request, &response).await? || is_going;
             let expected = self.caller.expected(Stage::Delete, operation);
             if !busy && !is_dotted && !self.table.wait_until_gone && !expected.confirms(&response) {
                 self.require_gone(address, &response).await?;

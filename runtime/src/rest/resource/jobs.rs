@@ -5,7 +5,8 @@ use serde_json::Value as Json;
 use super::Engine;
 use crate::provider::Result;
 use crate::rest::client::url;
-use crate::rest::jobs::{Jobs, job_body};
+use crate::rest::jobs::Jobs;
+use crate::rest::progress::job_body;
 use crate::rest::table::{Operation, Place, Source};
 use crate::rest::{Request, Response, wire};
 use crate::value::Value;
@@ -22,8 +23,8 @@ impl Engine<'_> {
 
     /// Waits for the job of an update or delete. Says whether the server may still be busy.
     pub async fn await_write(&self, request: &Request, response: &Response) -> Result<bool> {
-        match self.jobs().request(request, response)? {
-            Some(poll) => Ok(!self.jobs().poll(&poll, Some(response)).await??.is_success()),
+        match self.jobs().started(request, response)? {
+            Some(jobs) => Ok(!self.jobs().finish(&jobs, response).await??.is_success()),
             None => Ok(response.status() == 202),
         }
     }
@@ -50,7 +51,14 @@ impl Engine<'_> {
             let (name, key) = (self.table.name, self.table.key.last()?);
             let squash = |text: &str| text.replace(['_', '-'], "").to_lowercase();
             let holders = [
-                name, "resource", "target", "result", "response", "entity", "object",
+                name,
+                "resource",
+                "target",
+                "result",
+                "response",
+                "entity",
+                "object",
+                "reference",
             ]
             .map(squash);
             let mut properties = [&body, job_body(&body)]
@@ -102,7 +110,9 @@ impl Engine<'_> {
             job,
             format!("Polling the job that creates the {}", self.table.name),
         );
-        let outcome = self.jobs().poll(&poll, None).await.map_err(|error| {
+        let own = self.table.create.and_then(|create| create.job);
+        let status = (own.or(self.table.job.as_ref())).and_then(|job| job.status.as_ref());
+        let outcome = self.jobs().poll(&poll, status, None).await.map_err(|error| {
             error.detail("The object may exist, so it stays in state. If the job made nothing, remove the resource from state.")
         })?;
         let Ok(response) = outcome else {

@@ -1,11 +1,11 @@
 //! The key that addresses an object, where state or a URL cannot hold it as it is.
 
 use super::Engine;
-use crate::provider::{Error, Plan, Result};
-use crate::rest::attributes::parse_at;
+use crate::provider::{Diagnostic, Error, Plan, Result};
+use crate::rest::attributes::{field_at, parse_at};
 use crate::rest::client::url;
-use crate::rest::reconcile::nfc;
-use crate::rest::table::{Operation, Place, ResourceTable, Source};
+use crate::rest::reconcile::{Write, nfc};
+use crate::rest::table::{Mode, Operation, Place, ResourceTable, Source};
 use crate::value::Value;
 
 impl Engine<'_> {
@@ -44,6 +44,56 @@ impl Engine<'_> {
             && self.key_in(address).is_some_and(|key| url::is_dots(&key))
     }
 
+    /// The keys that the object may have after a call that changed some attributes, likeliest
+    /// first. A new one is saved with `state` at once, so that no failure loses the object.
+    pub async fn keys_after_update(
+        &mut self,
+        write: Write<'_>,
+        is_changed: &(dyn Fn(&str) -> bool + Sync),
+        old: Option<String>,
+        state: &Value,
+    ) -> Vec<Option<String>> {
+        if state.is_null() {
+            return vec![old];
+        }
+        let answered = self.key_in(write.written);
+        let is_renamed = self.table.key.first().is_some_and(|name| is_changed(name));
+        let renamed = (self.key_in(write.planned))
+            .filter(|key| is_renamed && Some(key) != self.key_in(write.prior).as_ref());
+        let mut keys = if renamed.is_some() {
+            // The server may respell the new key, or pass it over.
+            vec![answered, renamed]
+        } else if self.table.key_follows.iter().any(|name| is_changed(name)) {
+            match answered {
+                Some(key) => vec![Some(key)],
+                None => vec![self.key_by_name(write.planned).await],
+            }
+        } else {
+            // Only if the old key finds nothing is another in the answer taken for this object's.
+            vec![old.clone(), answered]
+        };
+        keys.retain(Option::is_some);
+        if !keys.contains(&old) {
+            keys.push(old.clone());
+        }
+        keys.dedup();
+        if keys[0] != old {
+            self.private.key.clone_from(&keys[0]);
+            self.context.save(self.finish(state.clone()));
+        }
+        keys
+    }
+
+    /// Warns of a key that changed although the plan said that it would not.
+    pub fn note_new_key(&self, planned: &Value, old: Option<&str>, new: Option<&str>) {
+        if new != old && self.key_in(planned).as_deref() == old.map(nfc).as_deref() {
+            let (name, key) = (self.table.name, self.table.key.join("."));
+            self.context.warn(Diagnostic::new(format!("The update changed the {name}'s `{key}`")).detail(format!(
+                "State has the new one after the next refresh. To have plans foresee this, the provider's author can list what it is made from, with `key_follows` under `resources.{name}` in tfsmith.yaml."
+            )));
+        }
+    }
+
     pub fn unaddressable(&self, address: &Value) -> Error {
         let key = self.key_in(address).unwrap_or_default();
         Error::new(format!("The {} {key:?} cannot be addressed", self.table.name)).detail(
@@ -60,6 +110,15 @@ fn has_key_segment(table: &ResourceTable, operation: &Operation) -> bool {
             && parameter.source == Source::Attribute(table.key)
             && operation.path.split('/').any(|segment| segment == slot)
     })
+}
+
+/// Leaves the key unknown in a plan that changes what it is made from.
+pub fn plan_change(table: &ResourceTable, plan: &mut Plan) {
+    let is_computed = field_at(table.fields, table.key).is_some_and(|f| f.mode == Mode::Computed);
+    let is_changed = |name: &&str| plan.planned.get(name) != plan.prior.get(name);
+    if is_computed && !plan.prior.is_null() && table.key_follows.iter().any(is_changed) {
+        plan.planned.set_at(table.key, Value::Unknown);
+    }
 }
 
 /// Refuses to give an object a key under which it might never be found again.

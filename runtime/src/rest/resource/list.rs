@@ -8,7 +8,7 @@ use crate::rest::attributes::{self, Unset, field_at, parse_at};
 use crate::rest::call::Caller;
 use crate::rest::paging::{Lister, Listing};
 use crate::rest::table::{List, Paging};
-use crate::rest::wire;
+use crate::rest::{answer, wire};
 use crate::schema::Schema;
 use crate::value::Value;
 
@@ -56,7 +56,8 @@ impl ListResource for RestList {
         };
         let Listing { rows, first, .. } = lister.all(results.room()).await?;
         let response = first.or_error()?;
-        for item in rows.iter().take(results.room()) {
+        let is_live = |row: &_| !answer::is_tombstone(row, self.resource.table.gone);
+        for item in rows.iter().filter(is_live).take(results.room()) {
             let item = &item;
             let mut engine = fresh_engine()?;
             let (listed, fields) = (engine.listed(read, &response, item)?, engine.table.fields);

@@ -6,11 +6,13 @@ mod import;
 mod jobs;
 mod key;
 mod list;
+mod namesakes;
 mod private;
 mod read;
 mod search;
 mod update;
 mod upgrade;
+mod wait;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -59,6 +61,8 @@ struct Engine<'a> {
     may_be_respelled: bool,
     /// The read is of a name that should be free, which some APIs refuse as a bad request.
     expects_nothing: bool,
+    /// The status of failure that the object had before this update.
+    old_failure: Option<String>,
 }
 
 impl RestResource {
@@ -113,6 +117,7 @@ impl RestResource {
             private: Private::load(context, self.table)?,
             may_be_respelled: false,
             expects_nothing: false,
+            old_failure: None,
         })
     }
 
@@ -244,6 +249,7 @@ impl Resource for RestResource {
                 .for_each(|notice| context.warn(notice));
             plan.replace = found.forced;
         }
+        key::plan_change(self.table, plan);
         self.hooks.plan(context, plan)?;
         key::check_planned(self.table, plan)
     }

@@ -1,23 +1,15 @@
 //! Finding an object on the server, and refreshing state from it.
 
-use std::time::Duration;
-
 use serde_json::Value as Json;
-use tokio::time::Instant;
 
 use super::Engine;
-use crate::provider::{Error, Result};
+use crate::provider::Result;
 use crate::rest::call::{content, missing_operation};
-use crate::rest::client::retry::backoff;
 use crate::rest::hooks::{Outcome, Stage};
-use crate::rest::jobs::{Progress, progress};
 use crate::rest::reconcile;
 use crate::rest::table::{Gone, Mode, Operation};
 use crate::rest::{Response, answer, wire};
 use crate::value::Value;
-
-/// How long a written object may take to become readable, when the server has not said it is busy.
-const APPEARANCE: Duration = Duration::from_secs(60);
 
 /// An object as the server shows it.
 #[derive(Default)]
@@ -75,8 +67,7 @@ impl Engine<'_> {
         let Some(mut found) = self.fetch_by(operation, address).await? else {
             return Ok(None);
         };
-        let is_marked_gone = |gone: &Gone| matches!(gone, Gone::Field(names, text) if wire::text(wire::at(&found.json, names)).as_deref() == Some(text));
-        if self.table.gone.iter().any(is_marked_gone) {
+        if answer::is_tombstone(&found.json, self.table.gone) {
             return Ok(None);
         }
         for extra in self.table.extras {
@@ -130,19 +121,16 @@ impl Engine<'_> {
                 }));
             }
             let body = response.json()?;
-            if answer::matches_nothing(operation, &response, &body) {
+            let json = content(operation, &body);
+            let is_empty = wire::is_blank(json)
+                && answer::detour(&response).is_none()
+                && (self.table.gone.iter()).any(|gone| matches!(gone, Gone::Empty));
+            // A server that fails may answer with nothing too, so it is asked twice.
+            if is_empty || answer::matches_nothing(operation, &response, &body) {
                 if std::mem::replace(&mut was_empty, true) {
                     return Ok(None);
                 }
                 continue;
-            }
-            let json = content(operation, &body);
-            let is_empty = |gone: &Gone| matches!(gone, Gone::Empty);
-            if wire::is_blank(json)
-                && answer::detour(&response).is_none()
-                && self.table.gone.iter().any(is_empty)
-            {
-                return Ok(None);
             }
             let object = self.caller.attributes(operation, &response, json);
             let object = object.map_err(|error| match wire::is_blank(json) {
@@ -177,58 +165,5 @@ impl Engine<'_> {
                 None => Ok(false),
             },
         }
-    }
-
-    /// Reads an object after a write, under the first of `keys` that finds it, until it is there
-    /// and ready. `busy` says that the server accepted the write without finishing it.
-    pub async fn await_object(
-        &mut self,
-        object: &Value,
-        keys: &[Option<String>],
-        busy: bool,
-    ) -> Result<(Found, Option<String>)> {
-        self.may_be_respelled = true;
-        let started = Instant::now();
-        for tries in 1.. {
-            let mut seen = None;
-            for key in keys {
-                if let Some(found) = self.fetch(&self.addressed(object, key.as_deref())).await? {
-                    seen = Some((found, key.clone()));
-                    break;
-                }
-            }
-            let awaited = match seen {
-                Some((found, key)) => {
-                    let watched = busy || self.table.wait.is_some();
-                    match progress(&found.json, self.table.wait.as_ref()).filter(|_| watched) {
-                        Some(Progress::Running) => "to be ready",
-                        Some(Progress::Failed(status)) => {
-                            return Err(Error::new(format!(
-                                "The {} has the status {status:?}",
-                                self.table.name
-                            )));
-                        }
-                        _ if self.table.read.is_some_and(|read| read.paging.is_some()) => {
-                            let key = self.key_in(&found.object).or(key);
-                            return Ok((found, key));
-                        }
-                        _ => return Ok((found, key)),
-                    }
-                }
-                None if !busy && started.elapsed() > APPEARANCE => break,
-                None => "to become readable",
-            };
-            self.caller
-                .client
-                .pause(
-                    backoff(tries),
-                    &format!("the {} {awaited}", self.table.name),
-                )
-                .await?;
-        }
-        Err(Error::new(format!("The {} was written but cannot be read", self.table.name)).detail(format!(
-            "For a minute the API said that it does not exist. `{}` may not be the attribute that its URL needs; the provider's author can choose another with `key` in tfsmith.yaml.",
-            self.table.key.join(".")
-        )))
     }
 }

@@ -65,7 +65,8 @@ impl Engine<'_> {
         }
         let wanted = self.key_in(address).unwrap_or_default();
         let (mut alike, mut likenesses) = (None, 0);
-        for json in listing.rows.iter() {
+        let is_live = |row: &Json| !answer::is_tombstone(row, self.table.gone);
+        for json in listing.rows.iter().filter(is_live) {
             let object = self.listed(operation, response, &json)?;
             let key = self.key_in(&object).ok_or_else(|| {
                 response.unexpected(&format!(

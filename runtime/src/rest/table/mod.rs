@@ -110,6 +110,10 @@ pub struct ResourceTable {
     pub list: Option<List>,
     pub extras: &'static [Extra],
     pub creation: Creation,
+    /// The attributes by which `list` finds a new object whose key was not learnt.
+    pub unique_by: Names,
+    /// The server makes the key from these attributes, so it changes with them.
+    pub key_follows: Names,
     pub update_style: UpdateStyle,
     pub gone: &'static [Gone],
     pub job: Option<Job>,
@@ -139,6 +143,8 @@ impl ResourceTable {
         list: None,
         extras: &[],
         creation: Creation::New,
+        unique_by: &[],
+        key_follows: &[],
         update_style: UpdateStyle::Full,
         gone: &[],
         job: None,
@@ -194,6 +200,8 @@ pub enum Gone {
     Empty,
     /// The object has this text at this place.
     Field(Names, &'static str),
+    /// The object has a time, or `true`, at this place.
+    Set(Names),
     /// An error whose body contains this text.
     Message(&'static str),
 }
@@ -201,7 +209,7 @@ pub enum Gone {
 /// A job to poll that a write names in its body.
 #[derive(Debug)]
 pub struct Job {
-    /// A path with one parameter, for the job's id.
+    /// A path whose last parameter takes the job's id. Any others are the write's own.
     pub path: &'static str,
     pub id: Names,
     /// Whether any success names a job, and not only a 202.
@@ -215,6 +223,8 @@ pub struct Status {
     pub at: Names,
     pub done: Names,
     pub failed: Names,
+    /// If there are any, every other value ends the wait.
+    pub pending: Names,
 }
 
 #[derive(Debug)]
@@ -223,7 +233,23 @@ pub struct DataSourceTable {
     pub description: &'static str,
     pub deprecated: bool,
     pub fields: &'static [Field],
+    pub rules: &'static [Validator],
     pub read: Option<Operation>,
+    pub lookup: Option<Lookup>,
+}
+
+/// How a data source finds its object by name, if it is not given the key.
+#[derive(Debug)]
+pub struct Lookup {
+    pub list: Operation,
+    /// The attribute that is searched for.
+    pub by: &'static str,
+    /// The attribute that `read` needs.
+    pub key: &'static str,
+    /// The attribute of a row that holds that value.
+    pub shown_as: &'static str,
+    /// What marks a row as deleted.
+    pub gone: &'static [Gone],
 }
 
 impl DataSourceTable {
@@ -232,7 +258,9 @@ impl DataSourceTable {
         description: "",
         deprecated: false,
         fields: &[],
+        rules: &[],
         read: None,
+        lookup: None,
     };
 }
 
@@ -276,6 +304,8 @@ pub struct ActionTable {
     pub rules: &'static [Validator],
     pub invoke: Operation,
     pub job: Option<Job>,
+    /// The properties of its answer that are not shown.
+    pub secrets: Names,
 }
 
 impl ActionTable {
@@ -287,5 +317,6 @@ impl ActionTable {
         rules: &[],
         invoke: Operation::new("", ""),
         job: None,
+        secrets: &[],
     };
 }

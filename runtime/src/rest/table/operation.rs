@@ -1,4 +1,4 @@
-use super::{Names, Security, Undeclared};
+use super::{Job, Names, Security, Undeclared};
 
 /// One call to the API.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +28,8 @@ pub struct Operation {
     pub not_found_has: Names,
     pub always_listed: bool,
     pub paging: Option<Paging>,
+    pub job: Option<&'static Job>,
+    pub starts_no_job: bool,
     pub security: Option<Security>,
 }
 
@@ -86,6 +88,8 @@ impl Operation {
             not_found_has: &[],
             always_listed: false,
             paging: None,
+            job: None,
+            starts_no_job: false,
             security: None,
         }
     }
@@ -132,6 +136,10 @@ impl Operation {
         always_listed() => always_listed = true;
         /// The response is a list. As a resource's read, it is searched for the key.
         list(how: Paging) => paging = Some(how);
+        /// Its job is named otherwise than those of the resource's other writes.
+        job(own: &'static Job) => job = Some(own);
+        /// Its answer names no job, although those of the resource's other writes do.
+        starts_no_job() => starts_no_job = true;
         security(alternatives: Security) => security = Some(alternatives);
     }
 }

@@ -38,6 +38,7 @@ impl Engine<'_> {
         let removals = removals::find(self.table, config, prior, &self.private.memory);
         let (old_key, memory) = (self.key(prior), removals.released(&self.private.memory));
         let before = self.current(prior, old_key.as_deref()).await?;
+        self.note_old_failure(&before);
         let write = Write {
             config,
             planned,
@@ -61,14 +62,15 @@ impl Engine<'_> {
                 (self.send_updates(write, &before, old_key.as_deref(), &is_changed)).await?
             }
         };
-        let mut sent = sent.unwrap_or_else(|| Sent {
-            keys: match self.table.key.first().is_some_and(|name| is_changed(name)) {
-                true => self.keys_after_rename(write, &NULL, old_key, prior),
-                false => vec![old_key],
+        let mut sent = match sent {
+            Some(sent) => sent,
+            None => Sent {
+                keys: (self.keys_after_update(write, &is_changed, old_key.clone(), prior)).await,
+                ..Sent::default()
             },
-            ..Sent::default()
-        });
-        let (mut found, key) = self.await_object(planned, &sent.keys, sent.busy).await?;
+        };
+        let (mut found, key) = self.await_update(write, &before, &sent).await?;
+        self.note_new_key(planned, old_key.as_deref(), key.as_deref());
         sent.keys = vec![key.clone()];
         if is_generated
             && !sent.busy

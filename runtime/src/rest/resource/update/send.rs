@@ -100,8 +100,8 @@ impl Engine<'_> {
             if let Some(warning) = refused.warning(operation) {
                 self.context.warn(warning);
             }
-            let is_job = self.jobs().request(&request, &response)?.is_some();
-            let written = if is_job {
+            let started = self.jobs().started(&request, &response)?;
+            let written = if started.is_some_and(|job| job.is_the_answer) {
                 Value::Null
             } else {
                 self.written(operation, &response)

@@ -48,39 +48,18 @@ impl Engine<'_> {
             }
             let address = self.addressed(write.planned, key.as_deref());
             let mut sent = self.send(call, write, before, &address).await?;
-            let has_key = (self.table.key.first()).is_some_and(|name| call.changed.contains(name));
-            sent.keys = match has_key {
-                true => self.keys_after_rename(write, &sent.written, key.clone(), &state),
-                false => vec![key.clone()],
+            let answered = Write {
+                written: &sent.written,
+                ..write
             };
+            let is_changed = |name: &str| call.changed.contains(&name);
+            sent.keys = (self.keys_after_update(answered, &is_changed, key.clone(), &state)).await;
             if call.is_main {
                 written = sent.written.clone();
             }
             (last, is_awaited) = (Some((call, sent)), false);
         }
         Ok(last.map(|(_, sent)| Sent { written, ..sent }))
-    }
-
-    /// After a rename the object is under its new key, unless the server passed that over. The
-    /// likeliest key is saved with `state` at once, so that no failure loses the object.
-    pub(super) fn keys_after_rename(
-        &mut self,
-        write: Write,
-        written: &Value,
-        old: Option<String>,
-        state: &Value,
-    ) -> Vec<Option<String>> {
-        let planned = self.key_in(write.planned);
-        if state.is_null() || planned.is_none() || planned == self.key_in(write.prior) {
-            return vec![old];
-        }
-        let mut keys = vec![self.key_in(written).or(planned.clone()), planned, old];
-        keys.dedup();
-        if keys.len() > 1 {
-            self.private.key.clone_from(&keys[0]);
-            self.context.save(self.finish(state.clone()));
-        }
-        keys
     }
 
     /// Reads until the object is ready and shows what `call` changed, as the next call must not

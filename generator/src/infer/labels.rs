@@ -1,0 +1,119 @@
+//! What an object's name does besides naming it: it may find the object, or make its key.
+
+use super::body::Body;
+use super::envelopes;
+use super::family::Op;
+use super::fields::field::Field;
+use super::rule::{Inference, Proposal, Rule, rule};
+use super::vocabulary::{CHANGING, LABEL, NEGATION, OWN_NAME, UNIQUE};
+use crate::base::words::Words;
+use crate::spec::Type;
+
+/// A resource whose key the server chooses.
+pub struct Labelled<'a, 'd> {
+    pub create: Op<'d>,
+    /// The create's response is documented to hold the object.
+    pub is_answered: bool,
+    pub key: &'a Field<'d>,
+    /// The top-level fields that a create sends and the list shows.
+    pub listed: Vec<&'a Field<'d>>,
+    /// Those that an update sends.
+    pub changeable: Vec<&'a Field<'d>>,
+}
+
+type Names = fn(&Labelled) -> Option<Vec<String>>;
+
+const UNIQUE_BY: &[Rule<Names>] = &[
+    rule!(said_to_be_unique, "its description says that it is unique"),
+    rule!(
+        conflict_on_create,
+        "the create may answer 409, which is taken to be for a name in use"
+    ),
+    rule!(
+        create_without_key,
+        "the create gives no key, so nothing else could find the new object"
+    ),
+];
+
+const KEY_FOLLOWS: &[Rule<Names>] = &[rule!(
+    said_to_change,
+    "the key's description says that it changes with this"
+)];
+
+type Lists = for<'d> fn(&Inference<'d>, Op<'d>) -> Option<Op<'d>>;
+
+const LOOKUP: &[Rule<Lists>] = &[rule!(
+    list_with_names,
+    "the items of its collection have a name"
+)];
+
+pub fn unique_by(inference: &Inference, labelled: &Labelled) -> Option<Proposal<Vec<String>>> {
+    inference.first(UNIQUE_BY, |rule| rule(labelled))
+}
+
+pub fn key_follows(inference: &Inference, labelled: &Labelled) -> Option<Proposal<Vec<String>>> {
+    inference.first(KEY_FOLLOWS, |rule| rule(labelled))
+}
+
+/// The list in which to look for the object of `read`, by its name.
+pub fn lookup<'d>(inference: &Inference<'d>, read: Op<'d>) -> Option<Proposal<Op<'d>>> {
+    inference.first(LOOKUP, |rule| rule(inference, read))
+}
+
+/// Whether a sentence of `description` has one of `words` and what else it `needs`, and no "not".
+fn says(description: &str, words: &Words, needs: impl Fn(&str) -> bool) -> bool {
+    let mut sentences = description.split(['.', ';']);
+    sentences.any(|own| words.occurs_in(own) && needs(own) && !NEGATION.occurs_in(own))
+}
+
+impl Labelled<'_, '_> {
+    fn label(&self, words: &Words, fits: impl Fn(&Field) -> bool) -> Option<Vec<String>> {
+        let texts = self
+            .listed
+            .iter()
+            .filter(|field| field.r#type == Type::String && fits(field));
+        let named = |word| texts.clone().find(|field| field.word == word);
+        Some(vec![words.iter().find_map(named)?.name.clone()])
+    }
+}
+
+/// "Unique among printers."
+fn said_to_be_unique(labelled: &Labelled) -> Option<Vec<String>> {
+    labelled.label(&LABEL, |field| says(field.description, &UNIQUE, |_| true))
+}
+
+/// `POST /pets` with a `name`, and a 409.
+fn conflict_on_create(labelled: &Labelled) -> Option<Vec<String>> {
+    labelled.label(&OWN_NAME, |_| labelled.create.answers("409"))
+}
+
+/// `POST /pets` with a `name`, a 204 and no `Location`.
+fn create_without_key(labelled: &Labelled) -> Option<Vec<String>> {
+    let headers = &labelled.create.response_headers;
+    let is_keyless = !labelled.is_answered && !headers.iter().any(|name| name.contains("location"));
+    labelled.label(&LABEL, |_| is_keyless)
+}
+
+/// "Made from the name, and changes with it." That it is made from the name is not enough.
+fn said_to_change(labelled: &Labelled) -> Option<Vec<String>> {
+    let is_mentioned = |field: &&&Field| {
+        let word = LABEL.iter().find(|word| *word == field.word);
+        word.is_some_and(|word| {
+            let mentions = |sentence: &str| sentence.to_lowercase().contains(word);
+            says(labelled.key.description, &CHANGING, mentions)
+        })
+    };
+    let sources = labelled.changeable.iter().filter(is_mentioned);
+    Some(sources.map(|field| field.name.clone()).collect::<Vec<_>>()).filter(|all| !all.is_empty())
+}
+
+/// `GET /pets`, above `GET /pets/{id}`.
+fn list_with_names<'d>(inference: &Inference<'d>, read: Op<'d>) -> Option<Op<'d>> {
+    read.route.own_parameter()?;
+    let list = inference.api.get_at(&read.route.parent_key())?;
+    let item: Body = envelopes::list(inference, list)?
+        .value
+        .element(inference.api)?;
+    let names = item.names(inference.api);
+    names.iter().any(|name| OWN_NAME.is(name)).then_some(list)
+}

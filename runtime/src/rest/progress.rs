@@ -1,0 +1,181 @@
+//! What a job or an object says of how far it has got.
+
+use serde_json::Value as Json;
+
+use super::answer::signs;
+use super::table::{Names, Status};
+use super::wire;
+
+const STATUS_NAMES: [&str; 5] = [
+    "status",
+    "state",
+    "phase",
+    "provisioningState",
+    "provisioning_state",
+];
+const DONE: [&str; 14] = [
+    "succeeded",
+    "success",
+    "successful",
+    "completed",
+    "complete",
+    "done",
+    "finished",
+    "ok",
+    "ready",
+    "active",
+    "available",
+    "created",
+    "updated",
+    "deleted",
+];
+const FAILED: [&str; 9] = [
+    "failed",
+    "failure",
+    "error",
+    "errored",
+    "canceled",
+    "cancelled",
+    "aborted",
+    "rejected",
+    "timedout",
+];
+/// For an object rather than a job, any status but these is an end: "running" is what it is for.
+const UNDER_WAY: [&str; 12] = [
+    "pending",
+    "queued",
+    "accepted",
+    "new",
+    "creating",
+    "provisioning",
+    "updating",
+    "starting",
+    "initializing",
+    "inprogress",
+    "processing",
+    "building",
+];
+
+pub const HOLDERS: [&str; 4] = ["job", "task", "operation", "action"];
+const GOING: [&str; 4] = ["deleting", "destroying", "terminating", "deprovisioning"];
+const MEASURES: [&str; 3] = ["progress", "percent_complete", "percentComplete"];
+const REASONS: [&str; 6] = [
+    "status_message",
+    "statusMessage",
+    "status_reason",
+    "statusReason",
+    "failure_reason",
+    "failureReason",
+];
+
+pub enum Progress {
+    Running,
+    Done,
+    Failed(String),
+    /// A status that says none of these.
+    Other,
+}
+
+/// What a job or an object says about itself, if anything.
+pub fn progress(json: &Json, declared: Option<&Status>) -> Option<Progress> {
+    if let Some(declared) = declared {
+        return Some(declared_progress(json, declared));
+    }
+    let has_error = has_error(json);
+    match json["done"].as_bool() {
+        Some(false) => return Some(Progress::Running),
+        Some(true) if has_error => return Some(Progress::Failed("error".into())),
+        Some(true) => return Some(Progress::Done),
+        None => {}
+    }
+    let status = STATUS_NAMES.iter().find_map(|name| json[name].as_str())?;
+    let word: String = status
+        .chars()
+        .filter(char::is_ascii_alphabetic)
+        .collect::<String>()
+        .to_lowercase();
+    Some(match &*word {
+        word if FAILED.contains(&word) || DONE.contains(&word) && has_error => {
+            Progress::Failed(status.to_owned())
+        }
+        word if DONE.contains(&word) => Progress::Done,
+        word if UNDER_WAY.contains(&word) => Progress::Running,
+        _ => Progress::Other,
+    })
+}
+
+fn declared_progress(json: &Json, declared: &Status) -> Progress {
+    let status = wire::text(wire::at(json, declared.at)).unwrap_or_default();
+    let is_in = |values: Names| values.iter().any(|v| v.eq_ignore_ascii_case(&status));
+    if is_in(declared.done) {
+        Progress::Done
+    } else if is_in(declared.failed) {
+        Progress::Failed(status)
+    } else if declared.pending.is_empty() || is_in(declared.pending) {
+        Progress::Running
+    } else {
+        Progress::Other
+    }
+}
+
+/// Some jobs are "done" however they end, and give the error beside that.
+pub fn has_error(job: &Json) -> bool {
+    signs::reports_failure(&serde_json::json!({ "error": job["error"] }))
+}
+
+/// The object that holds the status.
+pub fn holder<'a>(json: &'a Json, declared: Option<&Status>) -> &'a Json {
+    match declared.and_then(|status| status.at.split_last()) {
+        Some((_, way)) => wire::at(json, way),
+        None => json,
+    }
+}
+
+/// The status and any measure of progress, for the log.
+pub fn summary(json: &Json, declared: Option<&Status>) -> String {
+    let holder = holder(json, declared);
+    let status = match declared {
+        Some(status) => wire::text(wire::at(json, status.at)),
+        None => STATUS_NAMES.iter().find_map(|name| wire::text(&json[name])),
+    };
+    let measure = MEASURES.iter().find_map(|name| wire::text(&holder[name]));
+    let facts: Vec<_> = status.into_iter().chain(measure).collect();
+    facts.join(", ")
+}
+
+/// Why an object says that it failed.
+pub fn reason(json: &Json, declared: Option<&Status>) -> Option<String> {
+    let holder = holder(json, declared);
+    let own = REASONS.iter().find_map(|name| holder[name].as_str());
+    let sentence = own.or_else(|| signs::sentence(holder))?;
+    Some(sentence.to_owned()).filter(|sentence| !sentence.is_empty())
+}
+
+/// Whether an object's status says that its deletion is under way.
+pub fn is_going(json: &Json) -> bool {
+    let mut statuses = STATUS_NAMES.iter().filter_map(|name| json[name].as_str());
+    statuses.any(|status| GOING.iter().any(|word| status.eq_ignore_ascii_case(word)))
+}
+
+/// A job's properties, which may be in an envelope of their own.
+pub fn job_body(body: &Json) -> &Json {
+    let own = progress(body, None).map(|_| body);
+    let inner = HOLDERS.iter().chain(&["data"]).map(|name| &body[name]);
+    own.or_else(|| {
+        inner
+            .into_iter()
+            .find(|inner| progress(inner, None).is_some())
+    })
+    .unwrap_or(body)
+}
+
+/// Whether a body is a job's report. Any server may answer with a bare status of "error".
+pub fn reports_progress(body: &Json) -> bool {
+    let job = job_body(body);
+    match progress(job, None) {
+        Some(Progress::Failed(status)) => {
+            !status.eq_ignore_ascii_case("error") || job["done"] == true || !job["id"].is_null()
+        }
+        other => other.is_some(),
+    }
+}

@@ -1,0 +1,187 @@
+//! Reading an object after a write, until the server has caught up with it.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::Engine;
+use super::read::Found;
+use super::update::Sent;
+use crate::provider::{Diagnostic, Error, Result};
+use crate::rest::progress::{self, Progress, progress};
+use crate::rest::reconcile::Write;
+use crate::rest::waiting::Waiting;
+use crate::value::Value;
+
+/// How long a written object may take to become readable, when the server has not said it is busy.
+const APPEARANCE: Duration = Duration::from_secs(60);
+/// How long reads may go on showing the old object, after an update that answered with the new.
+const PROVEN_LAG: Duration = Duration::from_secs(30);
+/// The same after an update that showed nothing, and so may simply have been ignored.
+const POSSIBLE_LAG: Duration = Duration::from_secs(6);
+
+impl<'a> Engine<'a> {
+    fn waiting(&self, aim: &str) -> Waiting<'a> {
+        Waiting::new(self.caller.client, format!("the {} {aim}", self.table.name))
+    }
+
+    /// Reads an object after a write, under the first of `keys` that finds it, until it is there
+    /// and ready. `busy` says that the server accepted the write without finishing it.
+    pub async fn await_object(
+        &mut self,
+        object: &Value,
+        keys: &[Option<String>],
+        busy: bool,
+    ) -> Result<(Found, Option<String>)> {
+        self.may_be_respelled = true;
+        let (mut started, status) = (Instant::now(), self.table.wait.as_ref());
+        let (mut appearing, mut settling) = (
+            self.waiting("to become readable"),
+            self.waiting("to be ready"),
+        );
+        loop {
+            let Some((found, key)) = self.fetch_under(object, keys).await? else {
+                match (settling.tries > 0, started.elapsed() > APPEARANCE) {
+                    (true, true) => return Err(self.vanished()),
+                    (false, true) if !busy => return Err(self.unreadable()),
+                    _ => appearing.pause("").await?,
+                }
+                continue;
+            };
+            match progress(&found.json, status).filter(|_| busy || status.is_some()) {
+                Some(Progress::Running) => {
+                    self.old_failure = None;
+                    let state = progress::summary(&found.json, status);
+                    settling.pause(&state).await?;
+                    started = Instant::now();
+                }
+                Some(Progress::Failed(word)) if self.old_failure.as_ref() != Some(&word) => {
+                    return Err(self.failed(&found, &word));
+                }
+                _ => return Ok((found, key)),
+            }
+        }
+    }
+
+    /// The object under the first of `keys` that finds it, and the key to use from now on.
+    async fn fetch_under(
+        &self,
+        object: &Value,
+        keys: &[Option<String>],
+    ) -> Result<Option<(Found, Option<String>)>> {
+        let is_searched = self.table.read.is_some_and(|read| read.paging.is_some());
+        for key in keys {
+            if let Some(found) = self.fetch(&self.addressed(object, key.as_deref())).await? {
+                let listed = self.key_in(&found.object).filter(|_| is_searched);
+                return Ok(Some((found, listed.or(key.clone()))));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A failure that is older than an update is not the update's.
+    pub fn note_old_failure(&mut self, before: &Found) {
+        self.old_failure = match progress(&before.json, self.table.wait.as_ref()) {
+            Some(Progress::Failed(word)) => Some(word),
+            _ => None,
+        };
+    }
+
+    /// As `await_object` after an update, which reads may take a while to show.
+    pub async fn await_update(
+        &mut self,
+        write: Write<'_>,
+        before: &Found,
+        sent: &Sent,
+    ) -> Result<(Found, Option<String>)> {
+        let is_changed = |name: &&str| {
+            let [planned, prior] = [write.planned, write.prior].map(|value| value.get(name));
+            planned != prior && !planned.is_unknown() && planned != before.object.get(name)
+        };
+        let readable = self.table.fields.iter().filter(|field| !field.unread);
+        let changed: Vec<_> = readable
+            .map(|field| field.name)
+            .filter(is_changed)
+            .collect();
+        let is_old = |object: &Value, name: &str| object.get(name) == before.object.get(name);
+        let (shown, unshown): (Vec<&str>, _) = changed
+            .iter()
+            .partition(|name| !sent.written.get(name).is_null() && !is_old(&sent.written, name));
+        // A secret is the same mask, or absent, before and after.
+        let is_telling = |name: &&str| {
+            !self.shape().child(name).sensitive && before.object.get(name) == write.prior.get(name)
+        };
+        let may_lag = sent.written.is_null() && unshown.iter().any(is_telling);
+        let (started, mut waiting) = (Instant::now(), self.waiting("to show the update"));
+        loop {
+            let (found, key) = self
+                .await_object(write.planned, &sent.keys, sent.busy)
+                .await?;
+            let patience = if shown.is_empty() {
+                (may_lag && found.object == before.object).then_some(POSSIBLE_LAG)
+            } else {
+                (shown.iter().all(|name| is_old(&found.object, name))).then_some(PROVEN_LAG)
+            };
+            let is_lagging = patience.is_some_and(|patience| started.elapsed() < patience);
+            if !is_lagging || waiting.pause("").await.is_err() {
+                if let Some(Progress::Failed(word)) =
+                    progress(&found.json, self.table.wait.as_ref())
+                    && self.table.wait.is_some()
+                {
+                    self.context.warn(Diagnostic::new(format!(
+                        "The {} has the status {word:?}, as it had before the update",
+                        self.table.name
+                    )));
+                }
+                return Ok((found, key));
+            }
+        }
+    }
+
+    /// Reads a deleted object until it is gone.
+    pub async fn await_absence(&self, address: &Value) -> Result<()> {
+        let (name, status) = (self.table.name, self.table.wait.as_ref());
+        let (mut waiting, mut was_sound) = (self.waiting("to be deleted"), false);
+        while let Some(found) = self.fetch(address).await? {
+            match progress(&found.json, status).filter(|_| status.is_some()) {
+                // An object that had failed may say so until it goes.
+                Some(Progress::Failed(word))
+                    if was_sound || word.to_lowercase().contains("delet") =>
+                {
+                    return Err(self.failed(&found, &word));
+                }
+                Some(Progress::Failed(_)) => {}
+                _ => was_sound = true,
+            }
+            let state = progress::summary(&found.json, status);
+            waiting.pause(&state).await.map_err(|error| {
+                error.detail(format!(
+                    "If the API keeps deleted objects readable, the provider's author can say how they look with `gone` under `resources.{name}` in tfsmith.yaml."
+                ))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn failed(&self, found: &Found, status: &str) -> Error {
+        let error = Error::new(format!("The {} has the status {status:?}", self.table.name));
+        match progress::reason(&found.json, self.table.wait.as_ref()) {
+            Some(reason) => error.detail(reason),
+            None => error,
+        }
+    }
+
+    fn vanished(&self) -> Error {
+        Error::new(format!(
+            "The {} disappeared before it was ready",
+            self.table.name
+        ))
+    }
+
+    fn unreadable(&self) -> Error {
+        Error::new(format!("The {} was written but cannot be read", self.table.name)).detail(format!(
+            "For a minute the API said that it does not exist. `{}` may not be the attribute that its URL needs; the provider's author can choose another with `key` in tfsmith.yaml.",
+            self.table.key.join(".")
+        ))
+    }
+}
