@@ -4,12 +4,15 @@ use tfsmith_runtime::rest::RestProvider;
 use tfsmith_runtime::rest::table::*;
 
 pub mod resources {
+    pub mod cluster;
     pub mod form;
     pub mod gadget;
     pub mod merge;
+    pub mod monitor;
     pub mod note;
     pub mod pass;
     pub mod preferences;
+    pub mod volume;
     pub mod widget;
 }
 
@@ -17,23 +20,29 @@ pub mod data_sources {
     pub mod by_cursor;
     pub mod by_offset;
     pub mod by_page;
+    pub mod cluster;
+    pub mod clusters;
     pub mod form;
     pub mod gadget;
     pub mod guarded;
     pub mod merge;
     pub mod merges;
+    pub mod monitor;
     pub mod note;
     pub mod open;
     pub mod passes;
     pub mod preferences;
+    pub mod task;
+    pub mod volume;
     pub mod widget;
 }
 
-mod ephemeral_resources {
+pub mod ephemeral_resources {
     pub mod lease;
 }
 
-mod actions {
+pub mod actions {
+    pub mod volume_scrub;
     pub mod widget_reboot;
 }
 
@@ -43,6 +52,14 @@ pub fn provider() -> RestProvider {
     RestProvider::new(&PROVIDER, env!("CARGO_PKG_VERSION"))
         .with_hooks(crate::hooks::provider::hooks())
         .with_resource_hooks(&resources::gadget::TABLE, crate::hooks::gadget::hooks())
+        .with_ephemeral_hooks(
+            &ephemeral_resources::lease::TABLE,
+            crate::hooks::ephemeral_resources::lease::hooks(),
+        )
+        .with_action_hooks(
+            &actions::widget_reboot::TABLE,
+            crate::hooks::actions::widget_reboot::hooks(),
+        )
 }
 
 static PROVIDER: ProviderTable = ProviderTable {
@@ -98,31 +115,39 @@ static PROVIDER: ProviderTable = ProviderTable {
     ],
     security: &[&["bearer"], &["machine"]],
     resources: &[
+        &resources::cluster::TABLE,
         &resources::form::TABLE,
         &resources::gadget::TABLE,
         &resources::merge::TABLE,
+        &resources::monitor::TABLE,
         &resources::note::TABLE,
         &resources::pass::TABLE,
         &resources::preferences::TABLE,
+        &resources::volume::TABLE,
         &resources::widget::TABLE,
     ],
     data_sources: &[
         &data_sources::by_cursor::TABLE,
         &data_sources::by_offset::TABLE,
         &data_sources::by_page::TABLE,
+        &data_sources::cluster::TABLE,
+        &data_sources::clusters::TABLE,
         &data_sources::form::TABLE,
         &data_sources::gadget::TABLE,
         &data_sources::guarded::TABLE,
         &data_sources::merge::TABLE,
         &data_sources::merges::TABLE,
+        &data_sources::monitor::TABLE,
         &data_sources::note::TABLE,
         &data_sources::open::TABLE,
         &data_sources::passes::TABLE,
         &data_sources::preferences::TABLE,
+        &data_sources::task::TABLE,
+        &data_sources::volume::TABLE,
         &data_sources::widget::TABLE,
     ],
     ephemeral_resources: &[&ephemeral_resources::lease::TABLE],
-    actions: &[&actions::widget_reboot::TABLE],
+    actions: &[&actions::volume_scrub::TABLE, &actions::widget_reboot::TABLE],
     removed: &[],
 };
 

@@ -4,3 +4,11 @@
 pub mod provider;
 
 pub mod gadget;
+
+pub mod actions {
+    pub mod widget_reboot;
+}
+
+pub mod ephemeral_resources {
+    pub mod lease;
+}

@@ -1,5 +1,5 @@
 action "lab_widget_reboot" "example" {
   config {
-    widget_id = "example"
+    widget_id = lab_widget.example.id
   }
 }

@@ -1,3 +1,3 @@
 data "lab_form" "example" {
-  id = "example"
+  id = lab_form.example.id
 }

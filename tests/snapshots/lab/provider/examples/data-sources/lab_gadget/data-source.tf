@@ -1,3 +1,3 @@
 data "lab_gadget" "example" {
-  id = "example"
+  id = lab_gadget.example.id
 }

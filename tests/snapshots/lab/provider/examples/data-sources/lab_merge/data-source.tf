@@ -1,3 +1,3 @@
 data "lab_merge" "example" {
-  id = "example"
+  name = "example_merge"
 }

@@ -1,6 +1,6 @@
 data "lab_note" "example" {
-  shelf    = "example"
+  shelf    = lab_note.example.shelf
   region   = "example"
   x_tenant = "example"
-  name     = "example_note"
+  name     = lab_note.example.name
 }

@@ -1,3 +1,3 @@
 data "lab_widget" "example" {
-  id = "example"
+  id = lab_widget.example.id
 }

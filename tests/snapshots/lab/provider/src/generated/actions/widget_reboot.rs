@@ -2,6 +2,8 @@
 
 use tfsmith_runtime::rest::table::*;
 
+pub mod view;
+
 pub static TABLE: ActionTable = ActionTable {
     name: "widget_reboot",
     fields: FIELDS,

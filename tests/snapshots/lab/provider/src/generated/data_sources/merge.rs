@@ -5,7 +5,15 @@ use tfsmith_runtime::rest::table::*;
 pub static TABLE: DataSourceTable = DataSourceTable {
     name: "merge",
     fields: FIELDS,
+    rules: &[Validator::ExactlyOneOf(&["id", "name"])],
     read: Some(READ),
+    lookup: Some(Lookup {
+        list: LIST,
+        by: "name",
+        key: "id",
+        shown_as: "id",
+        gone: &[],
+    }),
     ..DataSourceTable::DEFAULT
 };
 
@@ -13,9 +21,13 @@ const READ: Operation = Operation::new("GET", "/merges/{id}")
     .parameters(&[Parameter::path("id", &["id"])])
     .answers(Media::Json);
 
+const LIST: Operation = Operation::new("GET", "/merges")
+    .answers(Media::Json)
+    .list(Paging::Page { parameter: "page" });
+
 const FIELDS: &[Field] = &[
-    Field::required("id", Kind::String).parameter(),
-    Field::computed("name", Kind::String),
+    Field::optional("id", Kind::String).parameter(),
+    Field::optional("name", Kind::String),
     Field::computed("note", Kind::String),
     Field::computed("labels", Kind::Map(&Kind::String)),
 ];

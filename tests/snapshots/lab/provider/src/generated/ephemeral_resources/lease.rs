@@ -2,6 +2,8 @@
 
 use tfsmith_runtime::rest::table::*;
 
+pub mod view;
+
 pub static TABLE: EphemeralTable = EphemeralTable {
     name: "lease",
     fields: FIELDS,

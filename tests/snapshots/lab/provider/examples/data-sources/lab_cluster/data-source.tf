@@ -1,0 +1,3 @@
+data "lab_cluster" "example" {
+  name = "example_cluster"
+}

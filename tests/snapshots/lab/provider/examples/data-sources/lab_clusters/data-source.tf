@@ -1,0 +1,2 @@
+data "lab_clusters" "example" {
+}

@@ -1,0 +1,3 @@
+data "lab_monitor" "example" {
+  id = lab_monitor.example.id
+}

@@ -1,0 +1,3 @@
+data "lab_task" "example" {
+  id = "example"
+}

@@ -1,0 +1,3 @@
+data "lab_volume" "example" {
+  id = lab_volume.example.id
+}

@@ -1,0 +1,3 @@
+list "lab_cluster" "example" {
+  provider = lab
+}

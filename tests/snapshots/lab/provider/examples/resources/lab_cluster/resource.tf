@@ -1,0 +1,3 @@
+resource "lab_cluster" "example" {
+  name = "example_cluster"
+}

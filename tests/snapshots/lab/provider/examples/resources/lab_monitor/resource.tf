@@ -1,0 +1,3 @@
+resource "lab_monitor" "example" {
+  name = "example_monitor"
+}

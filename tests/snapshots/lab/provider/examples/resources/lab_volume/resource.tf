@@ -1,0 +1,3 @@
+resource "lab_volume" "example" {
+  name = "example_volume"
+}
