@@ -20,6 +20,9 @@ const PLAIN: [&str; 9] = [
 /// Whose id it is, these do not say, but it is not for an example to choose.
 const LOGINS: [&str; 2] = ["username", "login"];
 
+/// What an argument may call a user.
+const PEOPLE: [&str; 5] = ["owner", "author", "assignee", "creator", "manager"];
+
 /// An attribute of another resource's example.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
@@ -128,7 +131,9 @@ impl<'a> Links<'a> {
         let other = &self.spec.resources[resource];
         let same = [ending.to_owned(), name.clone()].map(|name| vec![name]);
         let key = Some(other.key.clone()).filter(|_| is_id || ending.is_empty());
-        let attribute = same.into_iter().chain(key).find(|names| {
+        // A number can only be an id, even where URLs take a name.
+        let id = Some(vec![IDS[0].to_owned()]).filter(|_| is_id || ending.is_empty());
+        let attribute = same.into_iter().chain(key).chain(id).find(|names| {
             let theirs = self.spec.attribute_at(&other.attributes, names);
             theirs.is_some_and(|theirs| fits(other, names, theirs, argument))
         })?;
@@ -155,6 +160,11 @@ impl<'a> Links<'a> {
             .map(|(_, index)| index)
             .or(qualified.and_then(|name| self.by_name.get(name).copied()))
             .or(self.by_name.get(noun).copied())
+            .or(self
+                .by_name
+                .get("user")
+                .copied()
+                .filter(|_| PEOPLE.contains(&noun)))
     }
 }
 

@@ -20,6 +20,11 @@ use crate::spec::{self, Spec};
 use code::{Fact, Made, slice};
 use fields::Fields;
 
+/// The runtime's form of an equivalence.
+pub fn equivalence(way: spec::Equivalence) -> Equivalence {
+    way.made().value
+}
+
 pub struct Tables {
     /// The engine's tables last as long as the process, so these are never freed.
     pub provider: &'static ProviderTable,

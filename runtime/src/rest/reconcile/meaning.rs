@@ -255,6 +255,13 @@ fn canonical(shape: Shape, value: &Value, sort: Digest) -> String {
     }
 }
 
+impl Equivalence {
+    /// Whether two texts mean the same by this rule.
+    pub fn holds(self, a: &str, b: &str) -> bool {
+        equivalent(self, a).is_some_and(|own| Some(own) == equivalent(self, b))
+    }
+}
+
 fn equivalent(rule: Equivalence, text: &str) -> Option<String> {
     Some(match rule {
         Equivalence::Case => nfc(text).to_lowercase(),
