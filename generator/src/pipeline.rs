@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use crate::base::names;
 use crate::base::problem::{Problem, Problems, Result};
 use crate::facts::config::{Config, ConfigFile, Filter};
-use crate::facts::observed::Observed;
+use crate::facts::observed;
 use crate::facts::{hashicorp, samples};
 use crate::history::place::{self, Place};
 use crate::history::{self, Lock};
@@ -44,6 +44,9 @@ pub struct Input {
     /// Keep every decision, with its origin.
     #[arg(skip)]
     pub is_explaining: bool,
+    /// Take no notice of tfsmith.observed.yaml.
+    #[arg(skip)]
+    pub is_unobserved: bool,
 }
 
 pub struct Build {
@@ -156,10 +159,14 @@ impl Input {
                 )
                 .into());
             }
+            let seen = match file.folder().filter(|_| !self.is_unobserved) {
+                Some(folder) => observed::File::read(&folder)?,
+                None => observed::File::default(),
+            };
             let facts = Facts {
                 file,
                 lock: &lock,
-                observed: &Observed::default(),
+                observed: &seen.observed(),
                 adopted: self.adopted.as_deref(),
             };
             let spec;
@@ -205,6 +212,7 @@ impl Input {
             })
             .chain(referred.map(PathBuf::from))
             .chain(config.spec.iter().map(|spec| folder.join(spec)))
+            .chain(file.folder().map(|own| own.join(observed::FILE_NAME)))
             .chain(self.config.clone())
             .collect();
         Ok(Build {

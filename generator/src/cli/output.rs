@@ -10,10 +10,11 @@ use crate::output::write;
 use crate::tools::release::lock_file;
 
 /// A file of one of these names would be read as that, whether or not it exists yet.
-const NAMES: [&str; 7] = [
+const NAMES: [&str; 8] = [
     config::FILE_NAME,
     config::SCHEMA_FILE_NAME,
     history::FILE_NAME,
+    crate::facts::observed::FILE_NAME,
     write::LEDGER,
     lock_file::FILE_NAME,
     "Cargo.toml",

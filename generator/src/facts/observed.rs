@@ -1,30 +1,158 @@
-//! Facts that were seen on the live API.
+//! `tfsmith.observed.yaml`: facts that `probe` saw on the live API, each with its evidence.
 
 use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
 
-use super::config::ResourceConfig;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
 
+use super::config::{ResourceConfig, deserialize};
+use crate::base::names;
+use crate::base::problem::{Problem, Problems, Result};
+use crate::openapi::load::{Location, Text};
+
+pub const FORMAT_VERSION: u32 = 1;
+pub const FILE_NAME: &str = "tfsmith.observed.yaml";
+
+const HEADING: &str = "# What `tfsmith probe` saw on the live API. Commit this file; to overrule a fact, use tfsmith.yaml.\n";
+const RESTORE: &str = "restore it from version control, or delete it and run `tfsmith probe`";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Fact {
+    /// The value, as `tfsmith.yaml` would have it.
+    pub is: Json,
+    /// The evidence, in a few words.
+    pub seen: String,
+}
+
+/// One resource's facts, by their keys in `tfsmith.yaml`. An attribute's is `attributes.PATH.KEY`.
+pub type Facts = BTreeMap<String, Fact>;
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct File {
+    version: u32,
+    /// By the resource's read, as `METHOD /path`.
+    pub resources: BTreeMap<String, Facts>,
+}
+
+/// The file's facts, in the form that the resolver weighs.
 #[derive(Clone, Debug, Default)]
 pub struct Observed {
-    /// By the resource's read, as `METHOD /path`.
     pub resources: BTreeMap<String, Observation>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Observation {
-    /// In the keys of `tfsmith.yaml`.
     pub facts: ResourceConfig,
-    /// What showed each fact, by its key, which for an attribute is `attributes.PATH.KEY`.
-    pub evidence: BTreeMap<String, String>,
+    /// By attribute, in snake_case, and key.
+    evidence: BTreeMap<(Vec<String>, String), String>,
+}
+
+impl Default for File {
+    fn default() -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            resources: BTreeMap::new(),
+        }
+    }
+}
+
+impl File {
+    /// The file in `folder`, or an empty one.
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(FILE_NAME);
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        let restore = |problem: Problem| Problem {
+            remedy: RESTORE.into(),
+            ..problem
+        };
+        let text = Text::read(&Location::File(path))?;
+        let tree = text.parse(&mut Vec::new()).map_err(restore)?;
+        if let Some(version) = tree["version"]
+            .as_u64()
+            .filter(|own| *own != u64::from(FORMAT_VERSION))
+        {
+            let message =
+                format!("has format version {version}, and this tfsmith reads {FORMAT_VERSION}");
+            return Err(Problem::new(text.place(&["version"]), message, "upgrade tfsmith").into());
+        }
+        let file: Self = deserialize(&text, &tree).map_err(|problems| Problems {
+            all: problems.all.into_iter().map(restore).collect(),
+            ..problems
+        })?;
+        for (read, facts) in &file.resources {
+            for (key, fact) in facts {
+                Observation::of(&Facts::from([(key.clone(), fact.clone())])).map_err(|error| {
+                    let place = text.place(&["resources", read, key]);
+                    Problem::new(place, format!("`{key}` is no fact: {error}"), RESTORE)
+                })?;
+            }
+        }
+        Ok(file)
+    }
+
+    pub fn observed(&self) -> Observed {
+        let each = |(read, facts): (&String, _)| Some((read.clone(), Observation::of(facts).ok()?));
+        Observed {
+            resources: self.resources.iter().filter_map(each).collect(),
+        }
+    }
+
+    /// One line for each fact, so that a diff shows what changed.
+    pub fn to_text(&self) -> String {
+        let mut text = format!("{HEADING}version: {}\nresources:", self.version);
+        text += if self.resources.is_empty() {
+            " {}\n"
+        } else {
+            "\n"
+        };
+        for (read, facts) in &self.resources {
+            _ = writeln!(text, "  {}:", json!(read));
+            for (key, Fact { is, seen }) in facts {
+                _ = writeln!(
+                    text,
+                    "    {}: {{ is: {is}, seen: {} }}",
+                    json!(key),
+                    json!(seen)
+                );
+            }
+        }
+        text
+    }
 }
 
 impl Observation {
+    pub fn of(facts: &Facts) -> serde_json::Result<Self> {
+        let (mut section, mut evidence) = (json!({}), BTreeMap::new());
+        for (key, fact) in facts {
+            let of_attribute = key
+                .strip_prefix("attributes.")
+                .and_then(|rest| rest.rsplit_once('.'));
+            let (path, key) = of_attribute.unwrap_or(("", key));
+            match of_attribute {
+                Some(_) if section["attributes"].is_object() || section["attributes"].is_null() => {
+                    section["attributes"][path][key] = fact.is.clone();
+                }
+                _ => section[key] = fact.is.clone(),
+            }
+            let steps = path.split_terminator('.').map(names::attribute).collect();
+            evidence.insert((steps, key.to_owned()), fact.seen.clone());
+        }
+        Ok(Self {
+            facts: serde_json::from_value(section)?,
+            evidence,
+        })
+    }
+
     /// `attribute` is empty for a fact about the resource itself.
-    pub fn evidence(&self, attribute: &str, key: &str) -> String {
-        let found = match attribute {
-            "" => self.evidence.get(key),
-            _ => self.evidence.get(&format!("attributes.{attribute}.{key}")),
-        };
+    pub fn evidence(&self, attribute: &[String], key: &str) -> String {
+        let found = self.evidence.get(&(attribute.to_vec(), key.to_owned()));
         found
             .cloned()
             .unwrap_or("it follows from another observation".into())

@@ -73,6 +73,42 @@ pub fn resolve<'d>(
     (spec, findings)
 }
 
+/// The provider and its resources alone, or the one whose read is `only`, with no rule held back.
+/// The probe tries facts out on this.
+pub fn resources<'d>(
+    api: &'d Api<'d>,
+    facts: Facts<'d>,
+    name: &str,
+    only: Option<&str>,
+) -> (Spec, Vec<Doubt>) {
+    let inputs = Inputs::new(api, facts, false);
+    let (mut left_out, mut spec, mut doubts) = (LeftOut::default(), Spec::default(), Vec::new());
+    let operations = filter::operations(&inputs, &mut left_out);
+    for chosen in resources::choose(&inputs, &operations, &mut left_out).chosen {
+        let is_asked = only.is_none_or(|read| chosen.family.read == inputs.operation(read));
+        let listing = (&chosen.name, chosen.sources.config.is_some());
+        if is_asked
+            && filter::keeps(
+                &inputs,
+                listing,
+                chosen.family.operations().collect(),
+                &mut left_out,
+            )
+        {
+            let resolver = Resolver::new(&inputs, Section::Resources, &chosen.name.text);
+            spec.resources
+                .extend(resource::make(&resolver, &chosen).map(|made| made.resource));
+            doubts.extend(resolver.notes.into_inner().doubts);
+        }
+    }
+    block::make(
+        &Resolver::new(&inputs, Section::Provider, ""),
+        name,
+        &mut spec,
+    );
+    (spec, doubts)
+}
+
 struct Run<'a, 'd> {
     inputs: &'a Inputs<'d>,
     left_out: LeftOut<'d>,

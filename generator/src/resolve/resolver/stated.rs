@@ -6,7 +6,6 @@ use serde_json::Value as Json;
 use super::decision::{Decided, Decision, Origin};
 use super::inputs::Fault;
 use super::notes::Resolver;
-use super::paths::spelled;
 use super::unheard;
 use crate::facts::observed::Observation;
 use crate::infer::fields::field::Field;
@@ -178,7 +177,7 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
                 Origin::Configured([&steps[..], &key_steps(key)].concat())
             }
             Voice::Inherited(origin) => origin.clone(),
-            Voice::Observed(seen) => Origin::Observed(seen.evidence(&spelled(&self.path()), key)),
+            Voice::Observed(seen) => Origin::Observed(seen.evidence(&self.path(), key)),
         }
     }
 

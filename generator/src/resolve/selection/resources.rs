@@ -93,7 +93,7 @@ pub fn choose<'d>(
     let has_past = inputs.facts.lock.version > 0 || !inputs.config.resources.is_empty();
     let former = (has_past && !met.is_empty()).then(|| discover(Hold::Everything).0.found);
     keep_published(inputs, &mut all, former.as_deref().unwrap_or_default());
-    add_observed(inputs, &mut all);
+    add_observed(inputs, operations, &mut all);
     add_configured(inputs, &mut all, former.as_deref().unwrap_or_default());
     let mut chosen = named(inputs, &all);
     chosen.sort_by(|a, b| a.name.text.cmp(&b.name.text));
@@ -130,12 +130,25 @@ fn keep_published<'d>(inputs: &Inputs<'d>, all: &mut Vec<Sources<'d>>, former: &
     }
 }
 
-fn add_observed<'d>(inputs: &Inputs<'d>, all: &mut Vec<Sources<'d>>) {
+fn add_observed<'d>(inputs: &Inputs<'d>, operations: &[Op<'d>], all: &mut Vec<Sources<'d>>) {
     for (read, seen) in &inputs.facts.observed.resources {
         let read = inputs.operation(read);
         if let Some(sources) = all.iter_mut().find(|own| own.has(Role::Read, read)) {
             sources.observation = Some(seen);
+            continue;
         }
+        // The probe has made a resource of what inference passed over.
+        let create = seen
+            .facts
+            .create
+            .as_ref()
+            .and_then(|text| inputs.operation(text));
+        let is_chosen =
+            |(_, read): &(Op<'d>, Op<'d>)| seen.facts.read.is_some() && operations.contains(read);
+        all.extend(create.zip(read).filter(is_chosen).map(|given| Sources {
+            observation: Some(seen),
+            ..of_found(completed(inputs, Some(given)))
+        }));
     }
 }
 
