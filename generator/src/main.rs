@@ -27,6 +27,8 @@ enum Command {
     Init(Init),
     /// Show what was inferred and why, and what was left out
     Explain(Explain),
+    /// Learn from the live API what its document gets wrong
+    Probe(Probe),
     /// Create a file of hooks and wire it in
     Hook(Hook),
     /// Tell how two versions differ for the provider's users
@@ -60,6 +62,7 @@ fn main() -> ExitCode {
         Command::Spec(command) => command.run(),
         Command::Init(command) => command.run(),
         Command::Explain(command) => command.run(),
+        Command::Probe(command) => command.run(),
         Command::Hook(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::New(command) => command.run(),

@@ -13,6 +13,7 @@ mod mock;
 mod new;
 mod output;
 mod package;
+mod probe;
 mod spec;
 mod summary;
 mod test;
@@ -31,6 +32,7 @@ pub use lock::Lock;
 pub use mock::Mock;
 pub use new::New;
 pub use package::Package;
+pub use probe::Probe;
 pub use spec::Spec;
 pub use test::Test;
 

@@ -1,9 +1,10 @@
-//! What is done with a provider once it is generated: serving it, mocking its API, testing it and
+//! What is done with a provider once it is generated: serving it, probing or mocking its API, testing it and
 //! releasing it. It may use every module but `cli`.
 
 pub(crate) mod acceptance;
 pub(crate) mod mock;
 pub(crate) mod origin;
 pub(crate) mod pages;
+pub(crate) mod probe;
 pub(crate) mod release;
 pub mod serve;

@@ -1,0 +1,188 @@
+//! Removes the probe's objects, and learns how a missing one reads.
+
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use super::comparing::is_blank;
+use super::journal::Entry;
+use super::lab::Lab;
+use super::making::Specimen;
+use super::subject::{Step, Subject, at};
+use super::tap::Exchange;
+use super::values::has_marker;
+use super::words::{DELETED, STATUS};
+use super::{refusal, shape};
+use crate::spec::plain_text;
+
+/// How often, and how far apart, a deleted object that still reads is looked for.
+const LOOKS: usize = 10;
+const PAUSE: Duration = Duration::from_millis(500);
+
+/// Learns from a failed read of an object that cannot exist. False if that teaches nothing.
+pub fn learn_absence(subject: &mut Subject, step: &Step) -> bool {
+    let read = step.last_of(subject.resource().read.as_ref()).cloned();
+    let sign = read
+        .as_ref()
+        .and_then(|read| sign_of_absence(subject, read));
+    let Some(sign) = sign.filter(|_| !subject.facts.contains_key("gone")) else {
+        return false;
+    };
+    subject.learn("gone", sign, "an object that does not exist reads so");
+    true
+}
+
+/// The `gone` line for this answer. An error's status alone would take any other error for a deletion.
+fn sign_of_absence(subject: &Subject, read: &Exchange) -> Option<Json> {
+    let call = subject
+        .resource()
+        .read
+        .as_ref()
+        .filter(|own| own.paging.is_none())?;
+    let envelope = &call.response_envelope;
+    match read.status? {
+        ..300 => is_blank(at(&read.answer, envelope)).then(|| json!({ "empty": true })),
+        401 | 403 | 405 | 429 => None,
+        _ => Some(json!({ "message": refusal::phrase(&read.answer)? })),
+    }
+}
+
+/// Deletes an object, and learns what the engine must know to see that it is gone.
+pub fn delete(subject: &mut Subject, specimen: &Specimen) -> Result<(), String> {
+    let before = shape::object(subject, &specimen.sight).clone();
+    let step = subject.delete(&specimen.sight.object);
+    if !step
+        .last_of(subject.resource().delete.as_ref())
+        .is_some_and(Exchange::is_success)
+    {
+        return Err(step.error.unwrap_or("it has no delete".into()));
+    }
+    for look in 0..LOOKS {
+        let sight = subject.look(&specimen.id);
+        let is_gone = sight.error.is_none() && sight.state.is_null();
+        let sign = sight
+            .exchange
+            .as_ref()
+            .filter(|_| !is_gone)
+            .and_then(|read| {
+                sign_of_absence(subject, read)
+                    .or_else(|| tombstone(&before, shape::object(subject, &sight)))
+            });
+        if let Some(sign) = &sign {
+            subject.learn("gone", sign, "a deleted object reads so");
+        }
+        if is_gone || sign.is_some() {
+            if look > 0 {
+                subject.learn(
+                    "wait_until_gone",
+                    true,
+                    "a deleted object can be read for a while",
+                );
+            }
+            subject.reload()?;
+            return subject.lab.journal.borrow_mut().remove(specimen.entry);
+        }
+        if let Some(error) = sight.error {
+            return Err(error);
+        }
+        std::thread::sleep(PAUSE);
+    }
+    // The server has taken the delete, so sending it again on the next run would not help.
+    subject.lab.journal.borrow_mut().remove(specimen.entry)?;
+    Err("the server accepted its delete, and still shows it".into())
+}
+
+/// The property by which a deleted object says so.
+fn tombstone(before: &Json, after: &Json) -> Option<Json> {
+    let mut changed = after
+        .as_object()?
+        .iter()
+        .filter(|(name, value)| before[*name] != **value);
+    changed.find_map(|(name, value)| match value {
+        Json::Bool(true) if DELETED.occurs_in(name) => Some(json!({ "fields": { name: true } })),
+        Json::String(text) if STATUS.ends(name) && DELETED.is(text) => {
+            Some(json!({ "fields": { name: text } }))
+        }
+        _ => None,
+    })
+}
+
+/// The import id of a journal's object whose create may have been cut short; None if there is none.
+pub fn find(subject: &Subject, entry: &Entry) -> Result<Option<String>, String> {
+    let place = Json::from(entry.place.clone());
+    // An id is ours only if it has the marker, or is inside something of ours that has.
+    if let Some(id) = subject.id_of(&place).filter(|id| {
+        id.to_lowercase().contains(&subject.lab.marker) || has_marker(&place, &entry.marker)
+    }) {
+        let sight = subject.look(&id);
+        return sight
+            .error
+            .map_or(Ok((!sight.state.is_null()).then_some(id)), Err);
+    }
+    let items = subject
+        .list(&entry.place)
+        .map_err(|error| format!("its create got no answer, and {error}"))?;
+    let Some(item) = items.iter().find(|item| has_marker(item, &entry.marker)) else {
+        return Ok(None);
+    };
+    let (mut values, key) = (place, plain_text(at(item, &subject.key_place())));
+    *subject
+        .resource()
+        .key
+        .iter()
+        .fold(&mut values, |json, name| &mut json[name]) = key.into();
+    // The key may be a wrong guess, under which another object answers.
+    let id = subject.id_of(&values).filter(|id| {
+        subject
+            .look(id)
+            .exchange
+            .is_some_and(|own| has_marker(&own.answer, &entry.marker))
+    });
+    id.map(Some)
+        .ok_or("its list shows it, and its key does not read it".into())
+}
+
+/// Removes all that the journal lists, children first, and returns what it could not remove.
+pub fn clean_up(lab: &Lab) -> Vec<String> {
+    lab.tap.state().is_cleaning = true;
+    let mut left = Vec::new();
+    let entries = lab.journal.borrow().entries();
+    for (number, entry) in entries {
+        let done = remove(lab, &entry).and_then(|()| lab.journal.borrow_mut().remove(number));
+        if let Err(reason) = done {
+            let name = entry.id.unwrap_or(format!("named like `{}`", entry.marker));
+            left.push(format!("{} {name}: {reason}", entry.resource));
+        }
+    }
+    lab.tap.state().is_cleaning = false;
+    left
+}
+
+fn remove(lab: &Lab, entry: &Entry) -> Result<(), String> {
+    let subject = Subject::open(lab, &entry.read, entry.facts.clone())?;
+    let id = match &entry.id {
+        Some(id) => id.clone(),
+        None => match find(&subject, entry)? {
+            Some(id) => id,
+            None => return Ok(()),
+        },
+    };
+    let sight = subject.look(&id);
+    let shown = sight.exchange.as_ref().filter(|own| own.is_success());
+    // Servers give an id out again once its object is gone.
+    let is_another =
+        entry.shows_marker && shown.is_some_and(|own| !has_marker(&own.answer, &entry.marker));
+    let object = match (&sight.error, shown) {
+        (None, _) if sight.state.is_null() => return Ok(()),
+        _ if is_another => return Ok(()),
+        (None, _) => sight.object,
+        (Some(_), Some(_)) => subject.address(&id).object,
+        (Some(error), None) => return Err(error.clone()),
+    };
+    let step = match &entry.restore {
+        Some(arguments) => subject.update(&object, arguments, None),
+        None if subject.resource().delete.is_none() => return Err("it has no delete".into()),
+        None => subject.delete(&object),
+    };
+    step.error.map_or(Ok(()), Err)
+}

@@ -1,0 +1,119 @@
+//! The objects that the probe has made and not yet removed. It is written before each create, so
+//! that the next run can finish cleaning up after one that was killed.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+
+use crate::base::problem::{Problem, Result};
+use crate::facts::observed::Facts;
+
+pub const FILE_NAME: &str = ".tfsmith.probe.json";
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Entry {
+    /// The resource's name and read, and the facts under which its objects can be found.
+    pub resource: String,
+    pub read: String,
+    pub facts: Facts,
+    /// The text that its names have.
+    pub marker: String,
+    /// The arguments that say where it is.
+    pub place: Map<String, Json>,
+    /// Its import id, once it is known to be the probe's own.
+    pub id: Option<String>,
+    /// Its read shows the marker, so an object that does not is another.
+    pub shows_marker: bool,
+    /// For a singleton, the arguments that put it back as it was.
+    pub restore: Option<Map<String, Json>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Journal {
+    version: u32,
+    endpoint: String,
+    /// Oldest first, so parents come before their children. A removed object leaves a gap.
+    entries: Vec<Option<Entry>>,
+    #[serde(skip)]
+    path: PathBuf,
+}
+
+impl Journal {
+    pub fn open(folder: &Path, endpoint: &str) -> Result<Self> {
+        let path = folder.join(FILE_NAME);
+        if !path.exists() {
+            return Ok(Self {
+                version: FORMAT_VERSION,
+                endpoint: endpoint.to_owned(),
+                entries: Vec::new(),
+                path,
+            });
+        }
+        let by_hand = "remove the objects that it lists yourself, and then delete it";
+        let bytes = std::fs::read(&path).map_err(|error| Problem::io(&path, "be read", &error))?;
+        let journal: Self = serde_json::from_slice(&bytes).map_err(|error| {
+            Problem::new(path.display(), format!("is damaged: {error}"), by_hand)
+        })?;
+        if journal.version != FORMAT_VERSION {
+            return Err(
+                Problem::new(path.display(), "is from a later tfsmith", "upgrade tfsmith").into(),
+            );
+        }
+        // The same id at another endpoint would be somebody else's object.
+        if journal.endpoint != endpoint {
+            let message = format!(
+                "lists objects that an earlier probe left at {}",
+                journal.endpoint
+            );
+            let remedy = format!("run `tfsmith probe` with that endpoint; or {by_hand}");
+            return Err(Problem::new(path.display(), message, remedy).into());
+        }
+        Ok(Self { path, ..journal })
+    }
+
+    /// With their numbers, newest first.
+    pub fn entries(&self) -> Vec<(usize, Entry)> {
+        let numbered = self.entries.iter().cloned().enumerate().rev();
+        numbered
+            .filter_map(|(number, entry)| Some((number, entry?)))
+            .collect()
+    }
+
+    pub fn add(&mut self, entry: Entry) -> Result<usize, String> {
+        self.entries.push(Some(entry));
+        self.save().map(|()| self.entries.len() - 1)
+    }
+
+    pub fn change(&mut self, number: usize, change: impl FnOnce(&mut Entry)) -> Result<(), String> {
+        if let Some(entry) = &mut self.entries[number] {
+            change(entry);
+        }
+        self.save()
+    }
+
+    pub fn remove(&mut self, number: usize) -> Result<(), String> {
+        self.entries[number] = None;
+        self.save()
+    }
+
+    /// The file is replaced whole, and only its owner can read it: a singleton's values are in it.
+    fn save(&self) -> Result<(), String> {
+        let write = || {
+            if self.entries.iter().all(Option::is_none) {
+                return match self.path.exists() {
+                    true => std::fs::remove_file(&self.path),
+                    false => Ok(()),
+                };
+            }
+            let folder = std::path::absolute(&self.path)?.with_file_name("");
+            let file = tempfile::NamedTempFile::new_in(folder)?;
+            serde_json::to_writer_pretty(&file, self)?;
+            file.persist(&self.path)
+                .map(drop)
+                .map_err(|failure| failure.error)
+        };
+        write().map_err(|error| format!("{} cannot be written: {error}", self.path.display()))
+    }
+}
