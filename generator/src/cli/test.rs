@@ -96,7 +96,7 @@ impl Test {
         }
 
         let leftovers = acceptance::run(spec, &cli, &mut cases);
-        print(&printable(&acceptance::table(spec, &cases)))?;
+        print(&printable(&acceptance::table(&cases, self.live)))?;
         if let Some(path) = &self.junit {
             write::file(path, &acceptance::junit(spec, &cases))?;
         }

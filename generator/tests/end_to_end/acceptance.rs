@@ -31,7 +31,7 @@ fn it_passes_on_hashicups_and_fails_on_a_provider_that_is_broken() {
             "tfsmith test --no-gen",
             true,
         ),
-        &["hashicups_order ok ok ok ok ok"],
+        &["hashicups_order ok ok ok ok ok ok ok"],
     );
     let script = format!(
         "printf 'name: broken\\nspec: {root}/examples/hashicups/openapi.json\\nruntime: {{ path: {root}/runtime }}\\nhooks: [order]' > tfsmith.yaml
@@ -102,23 +102,15 @@ fn live_asks_first_and_cleans_up_after_ctrl_c() {
 }
 
 #[test]
-fn live_suggests_overrides_and_names_what_it_could_not_remove() {
+fn live_points_to_the_probe_and_names_what_it_could_not_remove() {
     let (mock, temporary) = (Mock::start(), tempfile::tempdir().unwrap());
-    mock.script(|request, store| {
-        match request.line.split('/').take(2).collect::<String>().as_str() {
+    mock.script(
+        |request, _| match request.line.split('/').take(2).collect::<String>().as_str() {
             "PUT widgets" => Some(Reply::new(204, "")),
             "DELETE merges" => Some(Reply::new(403, "not yours")),
-            "GET merges" => {
-                store
-                    .objects
-                    .values_mut()
-                    .filter(|object| object["note"].is_string())
-                    .for_each(|object| object["name"] = json!(null));
-                None
-            }
             _ => None,
-        }
-    });
+        },
+    );
     let text = failure(
         live(&mock, temporary.path(), "widget merge --yes")
             .output()
@@ -127,10 +119,25 @@ fn live_suggests_overrides_and_names_what_it_could_not_remove() {
     assert_says(
         &text,
         &[
-            "name: { forces_replacement: true }",
-            "name: { readable: false }",
+            "`tfsmith probe` learns how",
             "not yours",
             "could not be removed: lab_merge.example",
+        ],
+    );
+}
+
+#[test]
+fn a_provider_that_is_blind_to_drift_fails() {
+    let (folder, root) = (tempfile::tempdir().unwrap(), xtask::root().display());
+    let script = format!(
+        "printf 'name: blind\\nspec: {root}/examples/hashicups/openapi.json\\nresources: {{ order: {{ attributes: {{ items: {{ readable: false }} }} }} }}' > tfsmith.yaml
+        tfsmith gen; tfsmith test"
+    );
+    assert_says(
+        &shell(folder.path(), &script, false),
+        &[
+            "blind_order ok ok ok ok FAILED - -",
+            "does not show in the plan",
         ],
     );
 }

@@ -155,7 +155,7 @@ impl<'a> Gathering<'_, 'a> {
             links: Vec::new(),
             update: ours.update.iter().map(assignment).collect(),
             verdict,
-            findings: Vec::new(),
+            cannot_drift: true,
         };
         // An edited example may have a placeholder where ours has a reference.
         if !case.stands_alone() && self.referred_to(&case.example).is_empty() {

@@ -5,7 +5,6 @@
 
 mod cases;
 mod cli;
-mod findings;
 mod report;
 mod steps;
 
@@ -14,7 +13,7 @@ pub use cli::Cli;
 pub use report::{junit, table};
 pub use steps::run;
 
-use crate::spec::Resource;
+use crate::spec::{Creation, Resource};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {
@@ -22,7 +21,11 @@ pub enum Step {
     Plan,
     Update,
     Import,
+    /// A change made outside Terraform shows in the plan.
+    Drift,
     Destroy,
+    /// So does a deletion.
+    Vanish,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,7 +48,8 @@ pub struct Case<'a> {
     links: Vec<(String, String)>,
     update: Vec<(String, String)>,
     pub verdict: Verdict,
-    findings: Vec<findings::Finding>,
+    /// No change outside Terraform could be made that a read should show.
+    cannot_drift: bool,
 }
 
 impl Case<'_> {
@@ -66,6 +70,10 @@ impl Case<'_> {
                         .any(|operation| diagnostic.summary.starts_with(&format!("{operation} ")))
             }
         }
+    }
+
+    fn can_vanish(&self) -> bool {
+        self.resource.delete.is_some() && self.resource.creation != Creation::Adopt
     }
 
     fn fail(&mut self, step: Step, cause: impl ToString) {

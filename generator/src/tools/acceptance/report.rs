@@ -1,30 +1,40 @@
 //! The results, for people and for CI.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::{Case, Step, Verdict};
 use crate::spec::Spec;
 
-const STEPS: [Step; 5] = [
+const STEPS: [Step; 7] = [
     Step::Create,
     Step::Plan,
     Step::Update,
     Step::Import,
+    Step::Drift,
     Step::Destroy,
+    Step::Vanish,
 ];
 
 fn name(step: Step) -> String {
-    format!("{step:?}").to_lowercase()
+    match step {
+        Step::Create => "create",
+        Step::Plan => "plan",
+        Step::Update => "update",
+        Step::Import => "import",
+        Step::Drift => "drift",
+        Step::Destroy => "destroy",
+        Step::Vanish => "vanish",
+    }
+    .into()
 }
 
-pub fn table(spec: &Spec, cases: &[Case]) -> String {
+pub fn table(cases: &[Case], is_live: bool) -> String {
     let width = cases
         .iter()
         .map(|case| case.type_name.len())
         .max()
         .unwrap_or(0);
-    let row = |first: &str, cells: [String; 5]| {
+    let row = |first: &str, cells: [String; 7]| {
         format!(
             "{first:width$}  {}",
             cells.map(|cell| format!("{cell:8}")).concat()
@@ -40,6 +50,8 @@ pub fn table(spec: &Spec, cases: &[Case]) -> String {
             Verdict::Failed(at, _) if at < step => "-",
             Verdict::Skipped(_) | Verdict::Open => "-",
             _ if step == Step::Update && case.update.is_empty() => "n/a",
+            _ if step == Step::Drift && case.cannot_drift => "n/a",
+            _ if step == Step::Vanish && !case.can_vanish() => "n/a",
             _ => "ok",
         };
         rows += &row(&case.type_name, STEPS.map(|step| cell(step).to_owned()));
@@ -69,45 +81,14 @@ pub fn table(spec: &Spec, cases: &[Case]) -> String {
         count(|verdict| *verdict == Verdict::Passed),
         count(|verdict| matches!(verdict, Verdict::Failed(..))),
     );
+    let advice = match is_live && failed > 0 {
+        true => "\nWhere the API departs from its document, `tfsmith probe` learns how.\n",
+        false => "",
+    };
     format!(
-        "{details}{}\n{rows}\n{passed} passed, {failed} failed, {} not run.\n",
-        suggestions(spec, cases),
+        "{details}{advice}\n{rows}\n{passed} passed, {failed} failed, {} not run.\n",
         cases.len() - passed - failed
     )
-}
-
-fn suggestions(spec: &Spec, cases: &[Case]) -> String {
-    let mut text = String::new();
-    for case in cases.iter().filter(|case| !case.findings.is_empty()) {
-        _ = writeln!(text, "  {}:\n    attributes:", case.resource.name);
-        let mut lines = BTreeMap::new();
-        for finding in &case.findings {
-            // Configuration goes by the API's names, which no rename changes.
-            let steps = spec.attributes_along(&case.resource.attributes, &finding.path);
-            let path = steps.map(|a| {
-                Some(a.wire_name())
-                    .filter(|wire| wire.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
-                    .unwrap_or(&a.name)
-            });
-            lines
-                .entry(path.collect::<Vec<_>>().join("."))
-                .or_insert(finding);
-        }
-        lines.into_iter().for_each(|(path, finding)| {
-            _ = writeln!(
-                text,
-                "      {path}: {{ {} }}  # {}",
-                finding.setting, finding.reason
-            )
-        });
-    }
-    if text.is_empty() {
-        text
-    } else {
-        format!(
-            "\nThe API departs from its document. To record that, add to tfsmith.yaml:\n\nresources:\n{text}"
-        )
-    }
 }
 
 pub fn junit(spec: &Spec, cases: &[Case]) -> String {

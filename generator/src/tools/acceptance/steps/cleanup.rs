@@ -4,7 +4,6 @@ use super::{Batch, INTERRUPTED, STATE, import_id};
 use crate::base::problem::Problem;
 use crate::base::words::count;
 use crate::output::write;
-use crate::spec::Creation;
 use crate::tools::acceptance::{Step, Verdict};
 use serde_json::Value as Json;
 use std::fs;
@@ -45,7 +44,10 @@ impl Batch<'_, '_> {
                     .find(|diagnostic| diagnostic.is_error && case.is_subject_of(diagnostic));
                 case.fail(
                     Step::Destroy,
-                    own.map_or("It still exists.", |diagnostic| &diagnostic.text),
+                    own.map_or(
+                        "It still exists, or the provider cannot tell that it is gone.",
+                        |diagnostic| &diagnostic.text,
+                    ),
                 );
             } else if !was_interrupted {
                 case.verdict = Verdict::Passed;
@@ -71,12 +73,18 @@ impl Batch<'_, '_> {
     }
 
     /// The objects in state that the server still shows, though it was asked to delete them.
-    fn survivors(&self) -> Vec<(String, Json)> {
-        let has_failed = self
-            .cli
-            .run(&self.folder, &["plan", "-refresh-only", "-out=plan"])
-            .iter()
-            .any(|diagnostic| diagnostic.is_error);
+    fn survivors(&mut self) -> Vec<(String, Json)> {
+        let refresh = ["plan", "-refresh-only", "-out=plan"];
+        let diagnostics = self.cli.run(&self.folder, &refresh);
+        // To this state the deletion was made outside Terraform, so a read must take it calmly.
+        let errors = || diagnostics.iter().filter(|diagnostic| diagnostic.is_error);
+        for index in self.open() {
+            let case = &mut self.cases[index];
+            if let Some(error) = errors().find(|own| case.can_vanish() && case.is_subject_of(own)) {
+                case.fail(Step::Vanish, &error.text);
+            }
+        }
+        let has_failed = errors().next().is_some();
         let plan = self.cli.show(&self.folder, "plan");
         let shown: Vec<_> = plan["prior_state"]["values"]["root_module"]["resources"]
             .as_array()
@@ -85,11 +93,8 @@ impl Batch<'_, '_> {
             .map(|own| &own["address"])
             .collect();
         let is_deletable = |address: &String| {
-            self.cases.iter().any(|case| {
-                case.address() == *address
-                    && case.resource.delete.is_some()
-                    && case.resource.creation != Creation::Adopt
-            })
+            let mut cases = self.cases.iter();
+            cases.any(|case| case.address() == *address && case.can_vanish())
         };
         self.objects()
             .into_iter()

@@ -1,6 +1,7 @@
-//! Create, plan, update, import and destroy.
+//! Create, plan, update and import, and the order of all steps.
 
 mod cleanup;
+mod drift;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use serde_json::Value as Json;
 
 use super::cases::batches;
 use super::cli::{Cli, Diagnostic};
-use super::{Case, Step, Verdict, findings};
+use super::{Case, Step, Verdict};
 use crate::base::problem::{Problem, Problems, Result};
 use crate::base::words::count;
 use crate::output::sample::hcl;
@@ -142,8 +143,6 @@ impl Batch<'_, '_> {
                 .filter(|diagnostic| case.is_subject_of(diagnostic))
                 .collect::<Vec<_>>()
             {
-                case.findings
-                    .extend(findings::from_warning(step, diagnostic));
                 diagnostic
                     .is_error
                     .then(|| case.fail(step, &diagnostic.text));
@@ -253,7 +252,7 @@ impl Batch<'_, '_> {
         {
             self.cases[index].fail(
                 step,
-                format!("The next plan is not empty: {}", findings::summary(&change)),
+                format!("The next plan is not empty: {}", summary(&change)),
             );
         }
         Ok(())
@@ -278,7 +277,8 @@ impl Batch<'_, '_> {
         })?;
         let updated = self.open();
         self.expect_no_changes(Step::Update)?;
-        self.import(&valid, &updated)
+        self.import(&valid, &updated)?;
+        self.drift(&valid)
     }
 
     fn import(&mut self, valid: &[usize], updated: &[usize]) -> Result<()> {
@@ -323,13 +323,6 @@ impl Batch<'_, '_> {
         }
         for (index, change) in self.changes(Step::Import, &importer)? {
             let case = &mut self.cases[index];
-            case.findings.extend(findings::from_import(
-                self.spec,
-                &case.resource.attributes,
-                &[],
-                &change["before"],
-                &change["after"],
-            ));
             if change["actions"]
                 .as_array()
                 .is_some_and(|actions| actions.len() > 1)
@@ -370,6 +363,20 @@ impl Batch<'_, '_> {
                 )
             })
             .collect()
+    }
+}
+
+/// The attributes that a planned change would alter. Their values are left out, as they may be secret.
+fn summary(change: &Json) -> String {
+    let after = change["after"].as_object().into_iter().flatten();
+    let changed: Vec<_> = after
+        .filter(|(name, value)| change["before"][*name] != **value)
+        .map(|(name, _)| format!("`{name}`"))
+        .collect();
+    if change["before"].is_null() {
+        "it would be created again.".into()
+    } else {
+        format!("it would change {}.", changed.join(", "))
     }
 }
 
