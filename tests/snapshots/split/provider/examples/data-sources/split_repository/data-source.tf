@@ -1,3 +1,3 @@
 data "split_repository" "example" {
-  name = "example_repository"
+  name = split_repository.example.slug
 }

@@ -20,9 +20,9 @@ const FIELDS: &[Field] = &[
     Field::required("name", Kind::String).parameter(),
     Field::computed("kind", Kind::String),
     Field::computed("size", Kind::String),
-    Field::computed("admin", Kind::Bool),
+    Field::computed("admin", Kind::Bool).read_as(&["permissions", "admin"]),
     Field::computed("debug", Kind::Bool),
-    Field::computed("url", Kind::String),
+    Field::computed("url", Kind::String).sensitive(),
     Field::computed("path", Kind::String),
     Field::computed("rules", Kind::List(&Kind::Object(RULES))),
 ];

@@ -63,6 +63,7 @@ pub static TABLE: ResourceTable = ResourceTable {
         at: &["state"],
         done: &["ready"],
         failed: &["broken"],
+        pending: &[],
     }),
     wait_until_gone: true,
     lock: Some("repos"),
