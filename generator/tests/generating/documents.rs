@@ -229,3 +229,18 @@ fn properties_beside_typed_additional_ones_keep_both() {
         );
     }
 }
+
+#[test]
+fn a_media_type_may_be_a_reference() {
+    let project = Project::pets("");
+    let plain = project.json("spec");
+    let media = "{ schema: { $ref: '#/components/schemas/Pet' } }";
+    project.replace(
+        "openapi.yaml",
+        media,
+        "{ $ref: '#/components/mediaTypes/example' }",
+    );
+    let shared = format!("components:\n  mediaTypes:\n    example: {media}");
+    project.replace("openapi.yaml", "components:", &shared);
+    assert_eq!(project.json("spec"), plain);
+}

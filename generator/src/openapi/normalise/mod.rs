@@ -10,6 +10,7 @@ mod operation;
 mod promises;
 mod route;
 mod schema;
+mod shared_media;
 mod summary;
 mod swagger;
 mod tags;
@@ -29,7 +30,6 @@ pub use operation::{Content, Operation, Parameter};
 pub use route::{Route, Segment};
 pub use schema::{Form, Handle, Object, Properties, Schema, Variant};
 pub use summary::summary;
-pub use swagger::upgrade;
 
 use crate::base::problem::Problem;
 use crate::openapi::load::{self, Document, Text};
@@ -44,6 +44,12 @@ pub struct Api<'d> {
     reading: RefCell<Vec<Vec<usize>>>,
     warnings: RefCell<Vec<(&'d Json, String, String)>>,
     warned: RefCell<HashSet<usize>>,
+}
+
+/// Brings what other versions write otherwise into the shape of OpenAPI 3.0.
+pub fn upgrade(tree: &mut Json) {
+    swagger::upgrade(tree);
+    shared_media::inline(tree);
 }
 
 /// Refuses what is not an OpenAPI document, saying what it seems to be instead.
