@@ -10,6 +10,7 @@ mod authentication;
 mod by_hand;
 mod distribution;
 mod documentation;
+mod documents;
 #[cfg(unix)]
 mod endurance;
 mod failures;

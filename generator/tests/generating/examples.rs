@@ -124,6 +124,9 @@ fn a_sample_takes_the_place_of_what_would_be_made_up() {
             "user_id = pets_user.example.id",
         ],
     );
+    let before = project.ok("spec");
+    project.write("tfsmith.yaml", project.ok("explain --as-config"));
+    assert_eq!(project.ok("spec"), before);
 }
 
 #[test]
