@@ -359,7 +359,7 @@ fn document_keys(config: &Config) -> Vec<&'static str> {
     let changes_provider = provider.endpoint.is_some()
         || provider.security.is_some()
         || !provider.settings.is_empty()
-        || !provider.defaults.is_empty();
+        || provider.defaults.is_some();
     let keys = [
         ("overlays", !overlays.is_empty()),
         ("allow_remote_refs", *allow_remote_refs),

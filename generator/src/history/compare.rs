@@ -373,7 +373,7 @@ impl Walk<'_> {
                 format!("is renamed `{}`", new.name),
             );
         }
-        let (before, after) = (old.r#type.in_terraform(), new.r#type.in_terraform());
+        let (before, after) = (old.described_type(), new.described_type());
         if before != after {
             self.note(
                 path,

@@ -277,12 +277,14 @@ fn outline(attributes: &[Attribute]) -> Vec<Attribute> {
     let kept = |flag: &Flag| {
         matches!(
             flag,
-            Flag::ForcesReplacement | Flag::Sensitive | Flag::Deprecated
+            Flag::ForcesReplacement | Flag::Sensitive | Flag::Deprecated | Flag::TakesText
         )
     };
     let outlined = attributes.iter().map(|attribute| Attribute {
         flags: attribute.flags.iter().copied().filter(kept).collect(),
         wire: attribute.wire.clone(),
+        within: attribute.within.clone(),
+        links_to: attribute.links_to.clone(),
         tag: attribute.tag.clone(),
         server_default: attribute.server_default.clone(),
         validators: match attribute.mode {

@@ -2,6 +2,7 @@
 
 mod compare;
 pub mod hook;
+mod lifting;
 mod lock;
 mod pairing;
 pub mod place;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::compare::DEEPEST;
 use super::lock::Lock;
-use super::{pairing, removed};
+use super::{lifting, pairing, removed};
 use crate::spec::{Attribute, Change, Names, Spec, Type, Upgrade};
 
 /// Gives each resource its earlier names and upgrades, and a new version if its state changes.
@@ -38,16 +38,17 @@ pub fn carry_over(old: &Lock, spec: &mut Spec) {
         resource.moved_from.sort();
         resource.moved_from.dedup();
 
+        let (changes, held) = lifting::derive(old, &before.attributes, &after.attributes);
         let mut step = Step {
             old,
             new: &new,
-            changes: Vec::new(),
+            changes,
             differs: before.identity != after.identity,
         };
         let identities = pairing::identities(before, after);
-        step.object(&[], &before.attributes, &after.attributes, &identities);
+        step.object(&[], &held, &after.attributes, &identities);
         // Without a value for it, the object could not even be read.
-        let added = pairing::attributes(&before.attributes, &after.attributes, &identities)
+        let added = pairing::attributes(&held, &after.attributes, &identities)
             .into_iter()
             .filter(|(old, _)| old.is_none());
         let added: Vec<_> = added.filter_map(|(_, new)| Some(&new?.name)).collect();
@@ -132,6 +133,7 @@ impl Step<'_> {
             _ if old.in_terraform() == new.in_terraform() => {}
             // An object's attributes are named otherwise than its JSON's properties.
             (_, Json) if is_scalar(old.innermost()) => self.changes.push(Change::ToJson(path)),
+            (Json, String) => self.changes.push(Change::FromJson(path)),
             (_, String) if is_scalar(old) => self.changes.push(Change::ToText(path)),
             (_, List(element) | Set(element)) if *old != Json => {
                 self.changes.push(Change::Wrap(path.clone()));

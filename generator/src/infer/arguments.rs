@@ -1,7 +1,7 @@
 //! Makes the fields that fill parameters.
 
 use super::attributes::case::Case;
-use super::attributes::{mode, reading, writing};
+use super::attributes::{mode, presence, reading, writing};
 use super::fields::build;
 use super::fields::field::{self, Field, FromParameter, Kind, Use};
 use super::fields::sides::Sides;
@@ -78,6 +78,10 @@ pub fn add<'d>(
             index
         }
     };
+    if parameter.place == Place::Path {
+        let schema = inference.api.schema(&parameter.schema);
+        fields[index].fallback = presence::parameter_fallback(inference, &schema);
+    }
     let uses = &mut fields[index].uses;
     uses.extend(argument.is_required.then_some(Use::FillsRequired));
     uses.extend(argument.addresses.then_some(Use::Addresses));

@@ -22,6 +22,15 @@ pub const BARE_KEY: Words = Words(&["id", "uuid", "pk", "sid", "name", "key", "s
 pub const REFERENCE: Words = Words(&[
     "id", "uuid", "value", "key", "slug", "name", "login", "username", "code",
 ]);
+/// The boolean in an object that stands for a switch.
+pub const SWITCHED_ON: Words = Words(&[
+    "enabled",
+    "enable",
+    "is_enabled",
+    "isEnabled",
+    "active",
+    "on",
+]);
 /// What stands for a parent in a URL, if its id does not.
 pub const PARENT_NAME: Words = Words(&["slug", "username", "login", "name", "key"]);
 /// Ordinary words that only look like an id run together with its noun, as `userid` is.

@@ -16,6 +16,14 @@ record! {
         wire: Option<String>,
         /// Where responses hold it, if not under the same name.
         read_as: Names,
+        /// The objects that a request holds it in.
+        within: Names,
+        /// It is the id, or the ids, in a JSON:API relationship to objects of this type.
+        links_to: Option<String>,
+        /// Where the create's whole response holds it, outside the object.
+        issued_at: Names,
+        /// The text that stands in for it where the configuration is silent.
+        fallback: Option<String>,
         /// Responses give a whole object, and this property of it is the value.
         reference: Option<String>,
         /// What tells this variant from the others.
@@ -106,6 +114,10 @@ pub enum Flag {
     AlwaysSent,
     /// Not even an update of the whole object holds it while it is unchanged.
     SentIfChanged,
+    /// Only a configured value is sent, and never the server's own.
+    SentIfSet,
+    /// A string of JSON in which text that is not JSON stands for itself.
+    TakesText,
     /// Reads are not documented to return it.
     Unread,
     Nullable,
@@ -207,6 +219,15 @@ impl Attribute {
 
     pub fn wire_name(&self) -> &str {
         self.wire.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Its type as users of the provider know it, with what a string of JSON may also be.
+    pub fn described_type(&self) -> String {
+        let described = self.r#type.in_terraform();
+        match self.has(Flag::TakesText) {
+            true => described.replace("JSON string", "text or JSON string"),
+            false => described,
+        }
     }
 
     pub fn twin_names(&self) -> [String; 2] {

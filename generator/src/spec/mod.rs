@@ -18,7 +18,7 @@ pub use attribute::{Attribute, Equivalence, Flag, Mode, Tag, Type, Undeclared, V
 pub use call::{Action, Ephemeral, List};
 pub use check::{load, read};
 pub use operation::{Constant, Encoding, Media, Move, Operation, Paging, Parameter, Place, Source};
-pub use upgrade::{Change, Removed, Upgrade};
+pub use upgrade::{Change, Lifted, Removed, Upgrade};
 pub use workflows::{Workflow, Workflows};
 
 pub const FORMAT_VERSION: u32 = 1;

@@ -13,6 +13,17 @@ record! {
     }
 }
 
+record! {
+    /// A value that comes out of a top-level object, unless it is null.
+    Lifted {
+        from: Names,
+        to: String,
+        ; optional
+        /// JSON text to set in its place.
+        value: Option<String>,
+    }
+}
+
 /// In these paths, `*` stands for each element of a list or map.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -24,6 +35,10 @@ pub enum Change {
     ToText(Names),
     /// A value becomes a string of JSON.
     ToJson(Names),
+    /// A string of JSON that held a number or a string becomes that text.
+    FromJson(Names),
+    /// Top-level objects give way to what was in them.
+    Lift(Vec<Lifted>),
     /// A value becomes a list of one.
     Wrap(Names),
     /// A list of one becomes its element.

@@ -26,6 +26,7 @@ mod postgres;
 mod protocol;
 mod released;
 mod requests;
+mod schemas;
 mod secrets;
 mod served;
 mod tutorial;

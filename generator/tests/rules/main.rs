@@ -15,6 +15,8 @@ mod paging;
 mod parameters;
 mod provider;
 mod published;
+mod schemas;
+mod secrets;
 mod support;
 mod types;
 mod waits;

@@ -55,6 +55,7 @@ pub fn attribute(field: &Field, unset: Unset) -> Attribute {
     attribute.forces_replacement = field.forces_replacement;
     attribute.deprecation = field.deprecated.then_some(DEPRECATED.into());
     attribute.validators = implied_rule(field.kind)
+        .filter(|_| !field.takes_text)
         .into_iter()
         .chain(field.validators.iter().copied())
         .collect();
@@ -106,4 +107,9 @@ pub fn field_at(fields: &'static [Field], names: &[&str]) -> Option<&'static Fie
 /// Text from a URL or an import id as a value of the attribute that `names` lead to.
 pub fn parse_at(fields: &'static [Field], names: &[&str], text: &str) -> Option<Value> {
     super::wire::scalar(field_at(fields, names)?.kind, &text.into())
+}
+
+/// What stands in for an argument when nothing sets it.
+pub fn fallback(field: &Field) -> Option<Value> {
+    super::wire::scalar(field.kind, &field.fallback?.into())
 }

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use serde_json::Value as Json;
 
 use super::answer::{Expected, Purpose};
-use super::attributes::field_at;
+use super::attributes::{fallback, field_at};
 use super::hooks::{Erased, Stage};
 use super::reconcile::{self, Memory, Sending, Shape, Write};
 use super::table::{Body, Field, Mode, Names, Operation, Place, Source};
@@ -111,7 +111,9 @@ impl Caller<'_> {
         {
             request = request.repeatable();
         }
-        Ok(match operation.body {
+        let only = operation.sends_only.map(|name| self.shape().child(name));
+        let is_absent = content.is_null() && only.is_some_and(|own| own.field.sent_if_set);
+        Ok(match operation.body.filter(|_| !is_absent) {
             Some(encoding) => request.with_body(
                 operation.steps_as.map_or(encoding, Body::Json),
                 layout::body(operation, content, held),
@@ -164,9 +166,14 @@ impl Caller<'_> {
         let setting = field_at(self.fields, names)
             .and_then(|field| field.setting)
             .filter(|_| value.is_null());
+        let value = setting.map_or(value, |role| self.client.api.settings.get(role));
+        let fallback = field_at(self.fields, names).and_then(fallback);
         wire::encode(
             shape,
-            setting.map_or(value, |role| self.client.api.settings.get(role)),
+            fallback
+                .as_ref()
+                .filter(|_| value.is_null())
+                .unwrap_or(value),
         )
     }
 

@@ -10,6 +10,7 @@ mod ephemeral;
 mod hooks;
 mod jobs;
 mod layout;
+mod lifted;
 mod lookup;
 mod paging;
 mod progress;

@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use super::lifted;
 use super::reconcile::{Shape, nfc, undeclared};
 use super::table::{Field, Kind, Mode};
 use crate::provider::secrets;
@@ -22,6 +23,9 @@ pub struct Misfit {
 pub fn decode(shape: Shape, json: &Json, misfits: &mut Vec<Misfit>) -> Value {
     let value = match (shape.kind, json) {
         (_, Json::Null) => Some(Value::Null),
+        (Kind::Json, Json::String(text)) if shape.field.takes_text && literal(text) == *json => {
+            Some(text.as_str().into())
+        }
         (Kind::Json | Kind::Any, _) => Some(sorted(json.clone()).to_string().into()),
         (Kind::Object(_), Json::Object(_)) => Some(object(shape, json, misfits)),
         (Kind::Map(_), Json::Object(entries)) => {
@@ -200,7 +204,7 @@ pub fn encode(shape: Shape, value: &Value) -> Json {
                         properties.extend(further.into_iter().filter(|(name, _)| is_further(name)));
                     }
                 } else if !child.field.variant {
-                    properties.insert(child.field.wire.to_owned(), encode(child, value));
+                    lifted::place(&mut properties, child.field, encode(child, value));
                 } else if let Json::Object(inner) = encode(child, value) {
                     properties.extend(inner);
                     properties.extend(

@@ -120,7 +120,7 @@ section! {
         /// The security schemes to use, by name, in place of all the document's.
         security: Option<IndexMap<String, SchemeConfig>>,
         /// Parameters that become provider settings, so that resources may leave them out.
-        defaults: Vec<String>,
+        defaults: Option<Vec<String>>,
     }
 }
 

@@ -41,6 +41,12 @@ section! {
         create_response_envelope: Option<String>,
         /// The same for the update's response.
         update_response_envelope: Option<String>,
+        /// The variants of a body that is a union lie side by side.
+        flatten: Option<bool>,
+        /// JSON:API's attributes and relationships lie at the top.
+        json_api: Option<bool>,
+        /// An argument holds, as JSON, the body that the document does not describe.
+        json_body: Option<bool>,
         creation: Option<Creation>,
         update_style: Option<UpdateStyle>,
         update_encoding: Option<Encoding>,
@@ -85,6 +91,10 @@ section! {
         headers: IndexMap<String, Json>,
         /// Where the response holds the object or list, as names joined by dots; "" for nowhere deeper.
         response_envelope: Option<String>,
+        /// The variants of a body that is a union lie side by side.
+        flatten: Option<bool>,
+        /// JSON:API's attributes and relationships lie at the top.
+        json_api: Option<bool>,
         paging: Option<PagingConfig>,
         /// By path, as inferred names joined by dots.
         attributes: IndexMap<String, AttributeConfig>,
@@ -122,6 +132,14 @@ section! {
         in_update: Option<bool>,
         /// Every update sends it, changed or not.
         always_send: Option<bool>,
+        /// Only a configured value is sent, and never the server's own.
+        send_if_set: Option<bool>,
+        /// In a string of JSON, text that is not JSON stands for itself.
+        takes_text: Option<bool>,
+        /// What the provider uses where the configuration is silent; "" for nothing.
+        fallback: Option<String>,
+        /// Where the create's whole response holds it, outside the object, as names joined by dots.
+        issued_at: Option<String>,
         /// Null may be sent to clear it.
         nullable: Option<bool>,
         /// The empty text may be sent to clear it, whatever its type.

@@ -3,7 +3,9 @@
 pub mod case;
 pub mod mode;
 pub mod naming;
+pub mod presence;
 pub mod reading;
 pub mod replacement;
 pub mod secrets;
+pub mod text;
 pub mod writing;

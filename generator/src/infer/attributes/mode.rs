@@ -7,6 +7,7 @@ use crate::spec::Mode;
 
 const MODE: &[Rule<fn(&Field) -> Option<Mode>>] = &[
     rule!(key_or_name, "either the key or the name finds the object"),
+    rule!(has_fallback, "the provider has a value to use in its place"),
     rule!(fills_required_parameter, "a parameter needs it"),
     rule!(
         key_quoted_in_update,
@@ -18,6 +19,7 @@ const MODE: &[Rule<fn(&Field) -> Option<Mode>>] = &[
         carried_by_extra_call,
         "it has a call of its own, so only the create can require it"
     ),
+    rule!(possible_body, "the operation may take no body at all"),
     rule!(whole_body, "it is the whole body"),
     rule!(
         already_has_a_value,
@@ -51,6 +53,16 @@ pub fn needs_value(field: &Field) -> bool {
 /// `id` and `name` in the data source of `GET /pets/{id}`, where there is a list of pets.
 fn key_or_name(field: &Field) -> Option<Mode> {
     field.has(Use::Finds).then_some(Mode::Optional)
+}
+
+/// `{mount}` in `/{mount}/roles`, with `default: main`.
+fn has_fallback(field: &Field) -> Option<Mode> {
+    field.fallback.as_ref().map(|_| Mode::Optional)
+}
+
+/// `POST /pets`, for which the document gives no body.
+fn possible_body(field: &Field) -> Option<Mode> {
+    field.has(Use::MayBeAbsent).then_some(Mode::Optional)
 }
 
 /// `{team}` in `/teams/{team}/members`.

@@ -46,6 +46,7 @@ fn agree(field: &Field, level: &Sides) -> bool {
         (_, Form::Any | Form::Mixed(_))
         | (Form::Object(_) | Form::Map(_), Form::Object(_) | Form::Map(_))
         | (Form::Array(_), Form::Array(_)) => true,
+        (Form::Mixed(_), _) => read.is_scalar(),
         _ if !lead.is_scalar() => false,
         _ if field.reference.is_some() => true,
         _ => read.is_scalar() && (*field.r#type.innermost() == Type::String || !is_choice_of_words),

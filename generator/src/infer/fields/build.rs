@@ -297,6 +297,10 @@ impl<'d> Walk<'_, 'd> {
         }
         field.sides = sides;
         examples::take_own(self.inference.api, &mut field);
+        field.format = field
+            .format
+            .take()
+            .or(types::implied_format(self.inference.api, &field));
         field
     }
 
@@ -307,6 +311,7 @@ impl<'d> Walk<'_, 'd> {
         };
         let limit = self.budget(sides).limit;
         let value = Value {
+            api: self.inference.api,
             sides,
             lead,
             collections: field.elements.len(),
@@ -477,7 +482,7 @@ fn is_same_kind(a: &Schema, b: &Schema) -> bool {
 
 /// Makes names unique. Who keeps a name does not depend on the document's order: an input before
 /// an output, then the property that is spelled that way already.
-fn settle_names(fields: &mut [Field]) {
+pub(super) fn settle_names(fields: &mut [Field]) {
     let mut seen = HashSet::with_capacity(fields.len());
     if fields.iter().all(|field| seen.insert(&field.name)) {
         return;

@@ -31,6 +31,16 @@ pub struct Field<'d> {
     pub read_as: Option<Proposal<Names>>,
     /// Responses give a whole object, and this property of it is the value.
     pub reference: Option<Proposal<&'static str>>,
+    /// The objects that it was lifted out of.
+    pub within: Names,
+    /// It is the id or ids in a relationship, to objects of this type if that is known.
+    pub links_to: Option<String>,
+    /// Where the create's whole response holds it, outside the object.
+    pub issued_at: Option<Proposal<Names>>,
+    /// The one value that the provider supplies for it.
+    pub constant: Option<Proposal<Json>>,
+    /// The text that stands in for it where the configuration is silent.
+    pub fallback: Option<Proposal<String>>,
     pub validators: Vec<Validator>,
     pub description: &'d str,
     /// As JSON text.
@@ -115,6 +125,10 @@ pub enum Use {
     OwnFact,
     /// It is a data source's key or name, of which users give one.
     Finds,
+    /// Some variants of a flattened union require it, and the others do not take it.
+    Selects,
+    /// It is a body that the operation may well not take at all.
+    MayBeAbsent,
     /// It is what an ephemeral resource issues.
     Credential,
 }

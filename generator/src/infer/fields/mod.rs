@@ -3,6 +3,8 @@
 pub mod build;
 pub mod examples;
 pub mod field;
+pub mod flatten;
+pub mod json_api;
 pub mod sides;
 mod spelling;
 pub mod types;

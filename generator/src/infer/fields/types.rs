@@ -1,13 +1,15 @@
 //! The type of a value.
 
+use super::field::Field;
 use super::sides::Sides;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
-use crate::infer::vocabulary::REFERENCE;
+use crate::infer::vocabulary::{REFERENCE, SWITCHED_ON};
 use crate::openapi::normalise::{Api, Form, Schema};
 use crate::spec::Type;
 
 /// A value, and where it lies in its resource.
 pub struct Value<'a, 'd> {
+    pub api: &'a Api<'d>,
     pub sides: &'a Sides<'d>,
     pub lead: &'a Schema<'d>,
     /// How many lists and maps of one attribute are around it.
@@ -30,6 +32,10 @@ pub enum Outline {
 
 const TYPE: &[Rule<fn(&Value) -> Option<Outline>>] = &[
     rule!(free_form, "its schema does not say what it holds"),
+    rule!(
+        reshaping number_or_text,
+        "it is a number or a string, as a decimal is"
+    ),
     rule!(several_types, "it may be of several types"),
     rule!(contains_itself, "its schema contains itself"),
     rule!(
@@ -47,6 +53,10 @@ const TYPE: &[Rule<fn(&Value) -> Option<Outline>>] = &[
 type Refers = for<'d> fn(&Api<'d>, &Sides<'d>) -> Option<&'static str>;
 
 const REFERS: &[Rule<Refers>] = &[
+    rule!(
+        switch_read_as_object,
+        "it is written as a boolean, and read as an object that holds it"
+    ),
     rule!(
         key_of_object_read,
         "it is written as a key, and read as the object that has that key"
@@ -69,6 +79,58 @@ pub fn reference<'d>(
 /// `{}`, or `{type: object}` with no properties.
 fn free_form(value: &Value) -> Option<Outline> {
     matches!(value.lead.form, Form::Any).then_some(Outline::Json)
+}
+
+/// `anyOf: [{type: number}, {type: string}]`; but not an integer or a string, as a port may be.
+fn number_or_text(value: &Value) -> Option<Outline> {
+    is_decimal(value.api, value.lead).then_some(Outline::Scalar(Type::String))
+}
+
+pub fn is_decimal<'d>(api: &Api<'d>, schema: &Schema<'d>) -> bool {
+    let kinds = kinds(api, schema, 0);
+    let is_numeric = |kind: &&str| ["number", "integer", "string"].contains(kind);
+    kinds.contains(&"number") && kinds.contains(&"string") && kinds.iter().all(is_numeric)
+}
+
+pub fn allows_text<'d>(api: &Api<'d>, schema: &Schema<'d>) -> bool {
+    let kinds = kinds(api, schema, 0);
+    kinds.contains(&"string") || kinds.contains(&WORD)
+}
+
+/// Stands for a string that could not be a number.
+const WORD: &str = "word";
+
+/// The types that a mixed union allows, by their names in a schema.
+fn kinds<'d>(api: &Api<'d>, schema: &Schema<'d>, depth: usize) -> Vec<&'d str> {
+    let Form::Mixed(members) = &schema.form else {
+        return Vec::new();
+    };
+    let listed = schema.node.and_then(|node| node["type"].as_array());
+    let listed = listed
+        .into_iter()
+        .flatten()
+        .filter_map(|name| name.as_str());
+    let mut all: Vec<_> = listed.filter(|name| *name != "null").collect();
+    for member in members.iter().map(|handle| api.schema(handle)) {
+        let is_free = member.choices.is_empty()
+            && member.format.as_deref().is_none_or(|own| own == "decimal");
+        match member.form {
+            Form::String if is_free => all.push("string"),
+            Form::String => all.push(WORD),
+            Form::Number => all.push("number"),
+            Form::Integer => all.push("integer"),
+            Form::Mixed(_) if depth < 4 => all.extend(kinds(api, &member, depth + 1)),
+            _ => all.push("other"),
+        }
+    }
+    all
+}
+
+/// The format of a string whose schema has none, since that is not a string's.
+pub fn implied_format<'d>(api: &Api<'d>, field: &Field<'d>) -> Option<String> {
+    let request = field.levels().last()?.request()?;
+    (*field.r#type.innermost() == Type::String && is_decimal(api, request))
+        .then(|| "decimal".into())
 }
 
 /// `oneOf: [{type: string}, {type: array}]`.
@@ -113,6 +175,19 @@ fn declared_type(value: &Value) -> Option<Outline> {
         Form::Number => Outline::Scalar(Type::Number),
         _ if has_format("date-time") => Outline::Scalar(Type::DateTime),
         _ => Outline::Scalar(Type::String),
+    })
+}
+
+/// `locked: true` in the request, and `locked: {enabled: true, url}` in the response.
+fn switch_read_as_object<'d>(api: &Api<'d>, sides: &Sides<'d>) -> Option<&'static str> {
+    let is_boolean = |schema: &Schema| matches!(schema.form, Form::Boolean);
+    let read = sides
+        .response()
+        .filter(|_| sides.lead().is_some_and(|own| is_boolean(own)))?;
+    let properties = api.all_properties(read);
+    SWITCHED_ON.iter().find(|name| {
+        let property = properties.get(name);
+        property.is_some_and(|handle| is_boolean(&api.schema(handle)))
     })
 }
 

@@ -241,12 +241,10 @@ fn members<'a>(
         shown.extend(shape.filter(|_| !is_repeat));
         Member {
             name: attribute.name.clone(),
-            r#type: attribute.r#type.in_terraform(),
+            r#type: attribute.described_type(),
             mode: attribute.mode,
             flags: attribute.flags.iter().copied().collect(),
-            default: attribute.server_default.clone().filter(|text| {
-                attribute.mode == Mode::Optional && !["\"\"", "{}"].contains(&&**text)
-            }),
+            default: default_of(attribute),
             description: attribute.description.clone(),
             rules: attribute.validators.clone(),
             members: if is_repeat {
@@ -258,4 +256,10 @@ fn members<'a>(
         }
     };
     attributes.iter().map(member).collect()
+}
+
+fn default_of(attribute: &Attribute) -> Option<String> {
+    let own = attribute.fallback.as_ref().map(|text| format!("{text:?}"));
+    let default = own.or(attribute.server_default.clone());
+    default.filter(|text| attribute.mode == Mode::Optional && !["\"\"", "{}"].contains(&&**text))
 }

@@ -93,6 +93,10 @@ impl<'a> Fields<'a> {
             flags,
             wire,
             read_as,
+            within,
+            links_to,
+            issued_at,
+            fallback,
             reference,
             tag,
             server_default,
@@ -117,6 +121,10 @@ impl<'a> Fields<'a> {
             set!(field.wire(wire.as_ref()));
         }
         set!(field.read_as(read_as));
+        set!(field.within(within));
+        set!(field.links_to(links_to.as_ref().filter(|own| !own.is_empty())));
+        set!(field.issued_at(issued_at));
+        set!(field.fallback(fallback.as_ref()));
         set!(field.reference(reference.as_ref()));
         if let Some(spec::Tag { property, value }) = tag {
             call!(field.tagged(property, value));
@@ -184,6 +192,8 @@ fn flagged(mut field: Made<Field>, flag: Flag, attribute: &Attribute) -> Made<Fi
         Flag::NotInUpdate => call!(field.not_in_update() if !in_no_body),
         Flag::AlwaysSent => call!(field.always_sent()),
         Flag::SentIfChanged => call!(field.sent_if_changed()),
+        Flag::SentIfSet => call!(field.sent_if_set()),
+        Flag::TakesText => call!(field.takes_text()),
         Flag::Unread => call!(field.unread()),
         Flag::Nullable => call!(field.nullable()),
         Flag::Emptiable => call!(field.emptiable()),

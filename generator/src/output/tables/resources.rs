@@ -186,12 +186,23 @@ impl Fact for spec::Upgrade {
     }
 }
 
+impl Fact for spec::Lifted {
+    type Value = Lifted;
+
+    fn made(&self) -> Made<Lifted> {
+        let Self { from, to, value } = self;
+        make!(Lifted { from, to, value })
+    }
+}
+
 fn change(change: &spec::Change) -> Option<Made<Change>> {
     Some(match change {
         spec::Change::Remove(path) => make!(Change::Remove(path)),
         spec::Change::Rename(path, names) => make!(Change::Rename(path, names)),
         spec::Change::ToText(path) => make!(Change::ToText(path)),
         spec::Change::ToJson(path) => make!(Change::ToJson(path)),
+        spec::Change::FromJson(path) => make!(Change::FromJson(path)),
+        spec::Change::Lift(moves) => make!(Change::Lift(moves)),
         spec::Change::Wrap(path) => make!(Change::Wrap(path)),
         spec::Change::Unwrap(path) => make!(Change::Unwrap(path)),
         spec::Change::Hook(_) => return None,

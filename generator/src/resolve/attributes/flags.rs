@@ -1,9 +1,9 @@
 //! The yes-or-no facts about an attribute: for each, its key, its rules and its flag.
 
 use super::owner::Kind;
-use crate::facts::config::AttributeConfig as Config;
+use crate::facts::config::{AttributeConfig as Config, TypeName};
 use crate::infer::attributes::case::{Case, Table};
-use crate::infer::attributes::{reading, replacement, secrets, writing};
+use crate::infer::attributes::{presence, reading, replacement, secrets, text, writing};
 use crate::infer::fields::field::Use;
 use crate::resolve::resolver::decision::Decided;
 use crate::resolve::resolver::inputs::Fault;
@@ -79,6 +79,25 @@ const FACTS: &[Fact] = &[
         rules: writing::ALWAYS_SEND,
         flag: (Flag::AlwaysSent, true),
         scope: Scope::Sent,
+    },
+    Fact {
+        key: "send_if_set",
+        stated: |config, _| config.send_if_set,
+        rules: presence::SEND_IF_SET,
+        flag: (Flag::SentIfSet, true),
+        scope: Scope::Managed,
+    },
+    Fact {
+        key: "takes_text",
+        // A stated type is the whole truth about it.
+        stated: |config, case| {
+            let is_retyped = config.r#type.is_some_and(|own| own != TypeName::Json)
+                && case.field.r#type == Type::Json;
+            config.takes_text.or(is_retyped.then_some(false))
+        },
+        rules: text::TAKES_TEXT,
+        flag: (Flag::TakesText, true),
+        scope: Scope::All,
     },
     Fact {
         key: "nullable",
@@ -183,6 +202,11 @@ fn check(
         (Flag::Unordered, true) => Fault::unless(
             matches!(attribute.r#type, Type::List(_) | Type::Set(_) | Type::Json),
             "`unordered` applies only to lists",
+            "`tfsmith explain NAME` shows each attribute's type",
+        ),
+        (Flag::TakesText, true) => Fault::unless(
+            *attribute.r#type.innermost() == Type::Json,
+            "`takes_text` applies only to strings of JSON",
             "`tfsmith explain NAME` shows each attribute's type",
         ),
         (Flag::ForcesReplacement, false) => Fault::unless(

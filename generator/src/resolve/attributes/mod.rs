@@ -5,6 +5,7 @@ pub mod legacy;
 mod naming;
 pub mod outcome;
 pub mod owner;
+mod places;
 mod statements;
 pub mod twins;
 mod types;

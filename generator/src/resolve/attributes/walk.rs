@@ -5,12 +5,13 @@ use super::naming::{self, Sibling};
 use super::outcome::{Fate, Outcome};
 use super::owner::Owner;
 use super::statements::Statements;
-use super::{flags, types};
+use super::{flags, places, types};
 use crate::facts::config::AttributeConfig;
 use crate::infer::attributes::case::Case;
-use crate::infer::attributes::{mode, writing};
+use crate::infer::attributes::{mode, text, writing};
 use crate::infer::fields::build::Object;
 use crate::infer::fields::field::{self, Field, Use};
+use crate::infer::fields::json_api;
 use crate::openapi::normalise::summary;
 use crate::resolve::resolver::decision::Decided;
 use crate::resolve::resolver::inputs::Fault;
@@ -101,7 +102,7 @@ impl<'d> Walk<'_, 'd> {
         path: &[&str],
         field: &Field<'d>,
     ) -> bool {
-        if stated.layers.is_empty() {
+        if stated.layers.is_empty() && field.constant.is_none() {
             return false;
         }
         let (names, is_hashicorp) = (owned(path), self.resolver.inputs.is_hashicorp());
@@ -118,7 +119,7 @@ impl<'d> Walk<'_, 'd> {
                     "set it in a `before_request` hook",
                 )
             });
-        if let Some(constant) = constant.or(None) {
+        if let Some(constant) = constant.or(field.constant.clone()) {
             self.send_constant([around, vec![field]].concat(), constant.value.to_string());
             self.outcome
                 .fates
@@ -193,6 +194,7 @@ impl<'d> Walk<'_, 'd> {
             self.outcome.fates.insert(stated.path(), fate);
             attribute.name = name.value;
         }
+        let fallback = places::fallback(stated, field, kind);
         let proposed = mode::propose(inference, field);
         let case = Case {
             inference,
@@ -202,9 +204,11 @@ impl<'d> Walk<'_, 'd> {
         };
         let question = stated.about("mode", |config| config.mode);
         let mode = question
-            .implied(imposed.cloned())
+            .implied(imposed.cloned().or(places::mode(&fallback, field)))
             .or_absent(proposed, Mode::Optional);
         attribute.mode = mode.value;
+        let fallback = fallback.filter(|own| mode.value == Mode::Optional && !own.value.is_empty());
+        attribute.fallback = fallback.map(|own| own.value);
         attribute.set(Flag::Variant, field.is_variant());
         attribute.set(Flag::Parameter, field.has(Use::Addresses));
         attribute.tag = field.tag().cloned();
@@ -291,6 +295,12 @@ impl<'d> Walk<'_, 'd> {
                 .unwrap_or_default(),
             None => Vec::from_iter(sent_as.as_ref().map(|_| field.wire.clone())),
         };
+        if !field.within.is_empty() {
+            attribute.read_as = json_api::way_in_response(field, &attribute.read_as);
+            attribute.within.clone_from(&field.within);
+            attribute.links_to.clone_from(&field.links_to);
+        }
+        attribute.issued_at = places::issued_at(stated, field, self.owner.kind);
         let wire = sent_as.as_ref().unwrap_or(&field.wire);
         attribute.wire = (*wire != attribute.name && !field.is_variant()).then(|| wire.clone());
 
@@ -347,7 +357,10 @@ impl<'d> Walk<'_, 'd> {
                         "`tfsmith explain NAME` shows each attribute's type",
                     )
                 });
-            attribute.equivalence = equivalence.or(None).map(|own| own.value);
+            let held = text::equivalence(&self.resolver.inputs.inference, field);
+            attribute.equivalence = equivalence
+                .or(held.filter(|_| is_text))
+                .map(|own| own.value);
         }
     }
 

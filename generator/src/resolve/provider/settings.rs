@@ -9,6 +9,8 @@ use crate::base::problem::suggest;
 use crate::facts::config::{AttributeConfig, ProviderConfig, SettingConfig};
 use crate::infer::fields::build;
 use crate::infer::fields::sides::Sides;
+use crate::infer::rule::Proposal;
+use crate::infer::scope;
 use crate::infer::vocabulary::is_secret;
 use crate::openapi::load;
 use crate::openapi::normalise::{Handle, summary};
@@ -18,7 +20,7 @@ use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::stated::Stated;
 use crate::spec::settings::{DESCRIPTIONS, setting, standard};
-use crate::spec::{Flag, Mode, Provider, Setting, Spec};
+use crate::spec::{Attribute, Flag, Mode, Provider, Setting, Spec};
 
 pub(super) fn decide(
     stated: &Stated<ProviderConfig>,
@@ -27,9 +29,12 @@ pub(super) fn decide(
 ) -> Vec<Setting> {
     let resolver = stated.resolver;
     let mut settings = standard(provider);
-    for (index, name) in stated
-        .only("defaults", |config| &config.defaults)
+    let shared = shared_parameters(resolver, &settings, spec);
+    let defaults = stated.about("defaults", |config| config.defaults.clone());
+    for (index, name) in defaults
+        .or(shared)
         .iter()
+        .flat_map(|own| &own.value)
         .enumerate()
     {
         match stand_in(name, spec) {
@@ -62,13 +67,34 @@ pub(super) fn decide(
     settings
 }
 
+/// The parameters of every path for which a setting could stand in.
+fn shared_parameters(
+    resolver: &Resolver,
+    settings: &[Setting],
+    spec: &mut Spec,
+) -> Option<Proposal<Vec<String>>> {
+    let inputs = resolver.inputs;
+    let mut shared = scope::settings(&inputs.inference).filter(|_| !inputs.is_hashicorp())?;
+    shared.value.retain(|name| {
+        let mut attributes = spec.attribute_lists().flat_map(|(_, all)| all);
+        attributes.any(|own| own.name == *name && can_stand_in(own))
+            && settings.iter().all(|own| own.attribute.name != *name)
+            && !inputs.config.provider.settings.contains_key(name)
+    });
+    (!shared.value.is_empty()).then_some(shared)
+}
+
+fn can_stand_in(attribute: &Attribute) -> bool {
+    let is_needed = attribute.mode == Mode::Required || attribute.fallback.is_some();
+    attribute.has(Flag::Parameter) && is_needed
+}
+
 /// Makes the parameters of this name optional, and gives the setting that stands in for them.
 fn stand_in(name: &str, spec: &mut Spec) -> Result<Setting, Fault> {
     let attributes = spec
         .attribute_lists()
         .flat_map(|(_, attributes)| attributes);
-    let parameters =
-        attributes.filter(|own| own.has(Flag::Parameter) && own.mode == Mode::Required);
+    let parameters = attributes.filter(|own| can_stand_in(own));
     let (named, others): (Vec<_>, Vec<_>) = parameters.partition(|own| own.name == name);
     if named.is_empty() {
         let otherwise = "name a parent's parameter as its attribute is named";

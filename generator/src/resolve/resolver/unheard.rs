@@ -39,6 +39,10 @@ fn why(key: &str) -> &'static str {
             "it is about the read, and there is none"
         }
         "list" | "find_by" => "nothing here is looked for by its name",
+        "flatten" => "its body is not a union",
+        "json_api" => "its object has no `attributes` or `relationships` to lift",
+        "json_body" => "there is no create, or the document describes its body",
+        "issued_at" => "it is about a resource's top-level attributes",
         "paging" => "nothing here reads a list",
         "job" => "there is no write to start one",
         "forces_replacement" | "stable" | "in_update" | "returned" | "unordered" | "keyed_by"

@@ -4,7 +4,7 @@ use super::by_name::Single;
 use super::filters::{self, Reading};
 use super::inheritance::inherited;
 use super::requests::Binding;
-use super::{bodies, paging};
+use super::{bodies, paging, shaping};
 use crate::facts::config::DataSourceConfig;
 use crate::infer::body::Body;
 use crate::infer::envelopes;
@@ -57,6 +57,7 @@ pub fn make<'d>(
     let body = payload(&stated, read, legacy);
     let Shape { mut object, whole } =
         objects::of_data_source(&inputs.inference, resolver.name, &body);
+    shaping::of_data_source(&stated, &mut object, whole.as_deref());
     let paging = body
         .is_array()
         .then(|| paging::decide(&stated, |config| &config.paging, read));

@@ -19,4 +19,5 @@ mod list;
 mod paging;
 mod requests;
 pub mod resource;
+mod shaping;
 mod updates;

@@ -3,7 +3,7 @@
 use super::bodies::{self, Answer, Bodies};
 use super::doubts::Review;
 use super::requests::{Binding, set_body};
-use super::{behaviour, binding, extras, jobs, labels, list, paging, updates};
+use super::{behaviour, binding, extras, jobs, labels, list, paging, shaping, updates};
 use crate::infer::body::Body;
 use crate::infer::envelopes;
 use crate::infer::family::{Family, Op};
@@ -50,7 +50,9 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     };
     let Shape { mut object, whole } =
         objects::of_resource(inference, resolver.name, &family, sides);
+    shaping::of_resource(&stated, &family, &bodies, &mut object);
     let fields = &mut object.fields;
+    let json_body = shaping::json_body(&stated, &family, fields);
     let extras = extras::decide(&stated, wrapping.as_ref(), fields);
     let binding = binding::bind(&stated, &family, extras::operations(&extras), fields)?;
     objects::mark_own_facts(fields);
@@ -121,6 +123,9 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     if let Some((updating, call)) = updating.zip(resource.update.as_mut()) {
         updating.apply(call, sides.update);
         resource.update_style = updating.style;
+    }
+    if let Some(body) = json_body {
+        body.apply(&outcome, &mut resource);
     }
     resource.attributes = std::mem::take(&mut outcome.attributes);
     resource.rules = std::mem::take(&mut outcome.rules);

@@ -8,6 +8,7 @@ mod check;
 mod delays;
 mod form;
 mod http;
+mod json_api;
 mod objects;
 mod parents;
 mod patch;

@@ -8,7 +8,7 @@ use super::delays::{self, Jobs};
 use super::http::Reply;
 use super::routes::Call;
 use super::view::{self, at, put};
-use super::{Refusal, patch};
+use super::{Refusal, json_api, patch};
 use crate::infer::fields::validators;
 use crate::openapi::normalise::Api;
 use crate::output::sample::{Links, Wanted, scalar};
@@ -160,6 +160,9 @@ impl<'d> Store<'d> {
         } else if reply.body.get("id").is_some() && role == Role::Create && resource.job.is_none() {
             reply.body["id"] = self.last_key.clone();
         }
+        if role == Role::Create {
+            view::issue(self.spec, &resource.attributes, &mut reply.body);
+        }
     }
 
     /// The object that was acted on, or a list's objects. None if there is no such object.
@@ -264,7 +267,7 @@ impl<'d> Store<'d> {
             &only,
             at(body, &operation.request_envelope).clone(),
         );
-        sent
+        json_api::flat(resource, sent)
     }
 
     /// A new object, with a value for all that identifies it.
@@ -317,6 +320,7 @@ impl<'d> Store<'d> {
     fn shown(&self, resource: &Resource, held: &Json, is_new: bool) -> Json {
         let mut shown = view::object(self.spec, &resource.attributes, held, is_new);
         delays::show_phase(resource, held, &mut shown);
+        json_api::add_types(resource, &mut shown);
         shown
     }
 

@@ -19,7 +19,8 @@ pub fn object(spec: &Spec, attributes: &[Attribute], held: &Json, is_new: bool) 
             && !a.has(Flag::WriteOnly)
             && !a.has(Flag::Local)
     }) {
-        if attribute.has(Flag::Unread) && !(is_new && attribute.mode == Mode::Computed) {
+        let is_shown_once = attribute.mode == Mode::Computed && attribute.issued_at.is_empty();
+        if attribute.has(Flag::Unread) && !(is_new && is_shown_once) {
             continue;
         }
         if attribute.has(Flag::Rest) {
@@ -39,6 +40,7 @@ pub fn object(spec: &Spec, attributes: &[Attribute], held: &Json, is_new: bool) 
         {
             Some(value) => within(spec, attribute, &attribute.r#type, value),
             None if attribute.mode == Mode::Computed => output(attribute),
+            None if attribute.has(Flag::SentIfSet) => continue,
             // What every update has to send, the server must have.
             None if attribute.has(Flag::AlwaysSent) && !attribute.has(Flag::Nullable) => {
                 within(spec, attribute, &attribute.r#type, &input(spec, attribute))
@@ -83,6 +85,22 @@ pub fn object(spec: &Spec, attributes: &[Attribute], held: &Json, is_new: bool) 
             .for_each(|tag| shown[&tag.property] = tag.value.parse().unwrap_or_default());
     }
     shown
+}
+
+/// Adds to a create's whole response what it alone shows, beside the object.
+pub fn issue(spec: &Spec, attributes: &[Attribute], body: &mut Json) {
+    for attribute in attributes.iter().filter(|a| !a.issued_at.is_empty()) {
+        let value = match attribute.r#type.is_object() {
+            true => object(
+                spec,
+                spec.attributes_of(&attribute.r#type),
+                &Json::Null,
+                true,
+            ),
+            false => output(attribute),
+        };
+        put(body, &attribute.issued_at, value);
+    }
 }
 
 fn within(spec: &Spec, attribute: &Attribute, of: &Type, held: &Json) -> Json {

@@ -34,6 +34,7 @@ pub fn clearing(field: Shape, prior: &Value, memory: &Memory, how: Sending) -> C
             }
             _ => Clearing::Impossible,
         },
+        _ if field.field.sent_if_set && how != Sending::Merge => Clearing::LeaveOut,
         // Null is surer than leaving it out, where null is allowed.
         None if field.field.nullable => Clearing::Send(Value::Null),
         _ if how == Sending::Replace && may_be_left_out => Clearing::LeaveOut,

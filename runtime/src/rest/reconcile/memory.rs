@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::meaning::ABSENT;
 use super::removal::name;
-use crate::rest::table::Change;
+use crate::rest::table::{Change, Lifted};
 use crate::value::{Step, Value};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -179,6 +179,7 @@ impl Memory {
                         .into_iter()
                         .for_each(|(new, child)| self.set_child(new, child));
                 }
+                Change::Lift(moves) => self.lift(moves),
                 Change::Remove(_) => *self = Self::default(),
                 Change::Wrap(_) => {
                     *self = Self {
@@ -189,7 +190,7 @@ impl Memory {
                 }
                 Change::Unwrap(_) => *self = self.element(0).clone(),
                 // An echo's digest is of a value of the old type.
-                Change::ToText(_) | Change::ToJson(_) => {
+                Change::ToText(_) | Change::ToJson(_) | Change::FromJson(_) => {
                     self.echo = self.echo.filter(|echo| *echo == ABSENT)
                 }
             };
@@ -203,6 +204,30 @@ impl Memory {
             .chain(self.elements.iter_mut().filter(|_| *name == "*"))
             .for_each(|part| part.migrate(change, rest));
         self.children.retain(|_, child| *child != NOTHING);
+    }
+
+    fn lift(&mut self, moves: &[Lifted]) {
+        let before = self.clone();
+        let is_holder = |name: &str| moves.iter().any(|own| own.from.first() == Some(&name));
+        self.children.retain(|name, _| !is_holder(name));
+        for Lifted { from, to, value } in moves {
+            let way = from.iter().take_while(|name| **name != "*");
+            let found = way.fold(&before, |memory, name| memory.child(name));
+            // Digests are of the values that were there, which a tag or a list of ids is not.
+            let moved = match value.is_some() || from.contains(&"*") {
+                true => Self {
+                    unordered: found.unordered,
+                    ..if found.is_configured() {
+                        &WHOLE
+                    } else {
+                        &NOTHING
+                    }
+                    .clone()
+                },
+                false => found.clone(),
+            };
+            self.set_child(to, moved);
+        }
     }
 
     /// The stored form, described in `docs/formats.md`.

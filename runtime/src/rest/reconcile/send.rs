@@ -171,7 +171,7 @@ fn cleared(field: Shape, write: Write, how: Sending) -> Option<Value> {
 /// The server's own value, if the write needs it or could lose it.
 fn preserved(field: Shape, write: Write, how: Sending) -> Option<Value> {
     let is_needed = field.field.always_sent;
-    if !is_needed && (!how.may_lose() || field.is_computed()) {
+    if field.field.sent_if_set || !is_needed && (!how.may_lose() || field.is_computed()) {
         return None;
     }
     let is_hidden = write.before.is_null() || is_mask(guarded(field, write.memory), write.before);
@@ -193,7 +193,8 @@ fn preserved(field: Shape, write: Write, how: Sending) -> Option<Value> {
 }
 
 fn needed_null(field: Shape) -> Option<Value> {
-    (field.field.always_sent && field.field.nullable).then_some(Value::Null)
+    (field.field.always_sent && field.field.nullable && !field.field.sent_if_set)
+        .then_some(Value::Null)
 }
 
 fn is_sent(field: Shape, how: Sending) -> bool {

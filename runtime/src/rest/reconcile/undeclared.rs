@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json};
 use super::mask::{is_mask_text, names_secret};
 use super::shape::Shape;
 use crate::rest::table::{Field, Kind, Names, Undeclared};
-use crate::rest::wire;
+use crate::rest::{lifted, wire};
 use crate::value::Value;
 
 pub const UNDECLARED: &str = "";
@@ -74,9 +74,12 @@ pub fn attach(
                 .map(|name| squashed(name)),
         );
     }
+    let left_behind = lifted::left_behind(shape.kind.fields(), json);
     let kept: Map<_, _> = properties
         .iter()
-        .filter(|(name, _)| !declared.contains(&squashed(name)) && !refused.contains(*name))
+        .filter(|(name, _)| !declared.contains(&squashed(name)))
+        .chain(&left_behind)
+        .filter(|(name, _)| !refused.contains(*name))
         .filter(|(name, value)| limits.iter().all(|limits| limits.allow(name, value)))
         .filter_map(|(name, value)| {
             let is_secret = shape.sensitive || names_secret(name);

@@ -11,7 +11,7 @@ use crate::rest::hooks::{Outcome, Stage};
 use crate::rest::jobs::Started;
 use crate::rest::reconcile::{self, Memory, Sending, Write};
 use crate::rest::table::{Creation, Operation};
-use crate::rest::{Response, wire};
+use crate::rest::{Response, lifted, wire};
 use crate::value::{NULL, Value};
 
 impl Engine<'_> {
@@ -226,10 +226,16 @@ impl Engine<'_> {
 
     /// The object in a write's response. The write is done, so a bad body is no reason to stop.
     pub fn written(&self, operation: &Operation, response: &Response) -> Value {
-        let Some(body) = response.json().ok().filter(|_| operation.returns_object) else {
+        let Ok(body) = response.json() else {
             return Value::Null;
         };
-        let content = content(operation, &body);
+        let object = operation
+            .returns_object
+            .then(|| content(operation, &body).clone());
+        let content = &lifted::with_issued(self.table.fields, object.unwrap_or_default(), &body);
+        if content.is_null() {
+            return Value::Null;
+        }
         self.caller
             .attributes(operation, response, content)
             .unwrap_or_else(|_| wire::decode(self.shape(), content, &mut Vec::new()))

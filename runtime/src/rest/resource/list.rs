@@ -75,7 +75,8 @@ impl ListResource for RestList {
                 };
                 let given = argument
                     .and_then(|name| config.get(name).to_text())
-                    .or_else(|| setting()?.to_text());
+                    .or_else(|| setting()?.to_text())
+                    .or_else(|| Some(field_at(arguments, &[argument?])?.fallback?.to_owned()));
                 let shown = || {
                     listed
                         .at(names)

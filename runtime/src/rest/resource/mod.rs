@@ -131,10 +131,20 @@ impl RestResource {
         take_timeouts(&mut config);
         reconcile::default_versions(Shape::root(self.table.fields), &mut config);
         for field in self.table.fields {
-            let Some(role) = field.setting.filter(|_| config.get(field.name).is_null()) else {
+            if !config.get(field.name).is_null() {
+                continue;
+            }
+            let fallback = attributes::fallback(field);
+            let Some(role) = field.setting else {
+                fallback
+                    .into_iter()
+                    .for_each(|own| config.set(field.name, own));
                 continue;
             };
             let value = match self.api.get() {
+                Ok(api) if fallback.is_some() && api.settings.text(role).is_none() => {
+                    fallback.into()
+                }
                 Ok(api) => {
                     let text = api.settings.text(role).ok_or_else(|| {
                         api.settings

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use crate::provider::{Error, Result};
 use crate::rest::hooks::Erased;
-use crate::rest::table::{Change, ResourceTable};
+use crate::rest::table::{Change, Lifted, ResourceTable};
 use crate::rest::wire;
 
 /// The changes from one version to the next.
@@ -62,6 +62,14 @@ fn apply(change: Change, path: &[&str], value: &mut Json) -> Result<()> {
         ([], Change::ToJson(_), value) => {
             *value = crate::rest::wire::sorted(value.take()).to_string().into()
         }
+        ([], Change::FromJson(_), value) => {
+            let held = value.as_str().map(wire::literal);
+            if let Some(text @ Json::String(_)) = held {
+                *value = text;
+            }
+        }
+        ([], Change::Lift(moves), Json::Object(state)) => lift(moves, state),
+        ([], Change::Lift(_), _) => {}
         ([], Change::Wrap(_), value) => *value = Json::Array(vec![value.take()]),
         ([], Change::Unwrap(path), Json::Array(items)) if items.len() > 1 => {
             return Err(Error::new(format!("`{}` now holds one value, and the state has {}", path.join("."), items.len()))
@@ -70,4 +78,28 @@ fn apply(change: Change, path: &[&str], value: &mut Json) -> Result<()> {
         ([], Change::Unwrap(_), value) => *value = value[0].clone(),
     }
     Ok(())
+}
+
+fn lift(moves: &[Lifted], state: &mut serde_json::Map<String, Json>) {
+    let holders = moves.iter().filter_map(|lifted| lifted.from.first());
+    let holders: Json = holders
+        .filter_map(|name| state.remove_entry(*name))
+        .collect();
+    for Lifted { from, to, value } in moves {
+        let found = gather(&holders, from);
+        if !found.is_null() {
+            state.insert((*to).to_owned(), value.map_or(found, wire::literal));
+        }
+    }
+}
+
+/// What `path` leads to, with a list for each `*` in it.
+fn gather(value: &Json, path: &[&str]) -> Json {
+    match (path, value) {
+        ([], _) => value.clone(),
+        (["*", rest @ ..], Json::Array(items)) => {
+            items.iter().map(|item| gather(item, rest)).collect()
+        }
+        ([name, rest @ ..], _) => gather(&value[*name], rest),
+    }
 }

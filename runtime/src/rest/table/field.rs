@@ -10,6 +10,10 @@ pub struct Field {
     pub validators: &'static [Validator],
     pub wire: &'static str,
     pub read_as: Names,
+    pub within: Names,
+    pub links_to: Option<&'static str>,
+    pub issued_at: Names,
+    pub fallback: Option<&'static str>,
     pub reference: Option<&'static str>,
     pub default: Option<&'static str>,
     pub setting: Option<&'static str>,
@@ -27,6 +31,8 @@ pub struct Field {
     pub in_update: bool,
     pub always_sent: bool,
     pub sent_if_changed: bool,
+    pub sent_if_set: bool,
+    pub takes_text: bool,
     pub parameter: bool,
     pub unread: bool,
     pub nullable: bool,
@@ -123,6 +129,10 @@ impl Field {
             validators: &[],
             wire: name,
             read_as: &[],
+            within: &[],
+            links_to: None,
+            issued_at: &[],
+            fallback: None,
             reference: None,
             default: None,
             setting: None,
@@ -140,6 +150,8 @@ impl Field {
             in_update: true,
             always_sent: false,
             sent_if_changed: false,
+            sent_if_set: false,
+            takes_text: false,
             parameter: false,
             unread: false,
             nullable: false,
@@ -163,6 +175,18 @@ impl Field {
         wire(name: &'static str) => wire = name;
         /// Where responses hold it, if not under the same name.
         read_as(names: Names) => read_as = names;
+        /// The objects that a request holds it in.
+        within(names: Names) => within = names;
+        /// It is the id, or the ids, in a JSON:API relationship to objects of this type.
+        links_to(target: &'static str) => links_to = Some(target);
+        /// Where the create's whole response holds it, outside the object.
+        issued_at(names: Names) => issued_at = names;
+        /// The text that stands in when the configuration and the provider's settings are silent.
+        fallback(text: &'static str) => fallback = Some(text);
+        /// Only a configured value is sent, and never the server's own.
+        sent_if_set() => sent_if_set = true;
+        /// In its string of JSON, text that is not JSON stands for itself.
+        takes_text() => takes_text = true;
         /// Responses give a whole object, and this property of it is the value.
         reference(property: &'static str) => reference = Some(property);
         /// The JSON that the server is documented to use when given none.

@@ -23,7 +23,7 @@ mod upgrade;
 pub use field::{Equivalence, Field, Kind, Mode, Undeclared};
 pub use operation::{Body, Media, Operation, Paging, Parameter, Place, Source};
 
-pub use upgrade::{Change, Upgrade};
+pub use upgrade::{Change, Lifted, Upgrade};
 
 pub use crate::schema::Validator;
 

@@ -17,10 +17,23 @@ pub enum Change {
     ToText(Names),
     /// A value becomes a string of JSON.
     ToJson(Names),
+    /// A string of JSON that held a number or a string becomes that text.
+    FromJson(Names),
+    /// Top-level objects give way to what was in them, all at once, since names may be reused.
+    Lift(&'static [Lifted]),
     /// A value becomes a list of one.
     Wrap(Names),
     /// A list of one becomes its element.
     Unwrap(Names),
+}
+
+/// A value that comes out of a top-level object, unless it is null.
+#[derive(Clone, Copy, Debug)]
+pub struct Lifted {
+    pub from: Names,
+    pub to: &'static str,
+    /// JSON to set in its place.
+    pub value: Option<&'static str>,
 }
 
 impl Change {
@@ -30,8 +43,10 @@ impl Change {
             | Self::Rename(path, _)
             | Self::ToText(path)
             | Self::ToJson(path)
+            | Self::FromJson(path)
             | Self::Wrap(path)
             | Self::Unwrap(path) => path,
+            Self::Lift(_) => &[],
         }
     }
 }

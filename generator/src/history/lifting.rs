@@ -1,0 +1,154 @@
+//! Attributes that leave an object for the top: a variant's, or those of JSON:API.
+
+use super::lock::Lock;
+use crate::spec::{Attribute, Change, Lifted, Mode, Type};
+
+/// The changes that bring such attributes to the top, and the attributes that state then has.
+pub fn derive(lock: &Lock, old: &[Attribute], new: &[Attribute]) -> (Vec<Change>, Vec<Attribute>) {
+    let mut lifting = Lifting {
+        lock,
+        variants: flattened(lock, old, new),
+        old,
+        new,
+        moves: Vec::new(),
+        lifted: Vec::new(),
+    };
+    let mut kept = Vec::new();
+    for attribute in old {
+        if !lifting.empties(attribute) {
+            kept.push(attribute.clone());
+        }
+    }
+    if lifting.moves.is_empty() {
+        return (Vec::new(), old.to_vec());
+    }
+    // A name that a lifted attribute takes is the same attribute only if it has the same place.
+    let mut changes = Vec::new();
+    kept.retain(|own| {
+        if lifting.lifted.iter().all(|other| other.name != own.name) {
+            return true;
+        }
+        let is_same = |other: &Attribute| other.name == own.name && other.within.is_empty();
+        if !new.iter().any(is_same) {
+            changes.push(Change::Remove(vec![own.name.clone()]));
+        }
+        false
+    });
+    changes.push(Change::Lift(lifting.moves));
+    kept.append(&mut lifting.lifted);
+    (changes, kept)
+}
+
+/// The variants of a union that is no more. A lock does not mark those without a tag, so they are
+/// known as several objects that are gone, and whose attributes are at the top instead.
+fn flattened<'a>(lock: &Lock, old: &'a [Attribute], new: &[Attribute]) -> Vec<&'a String> {
+    let at_top = |sought: &Attribute| new.iter().find(|own| own.wire_name() == sought.wire_name());
+    let is_dissolved = |holder: &&Attribute| {
+        let children = lock.attributes_of(&holder.r#type);
+        // A variant may be named after the very property that now takes its name.
+        let is_own_child = children.iter().any(|own| own.name == holder.name);
+        let remains = !is_own_child && at_top(holder).is_some_and(|own| own.r#type.is_object());
+        let has_moved = |own: &&Attribute| at_top(own).is_some() && !was_at_top(old, own);
+        let moved = children.iter().filter(has_moved).count();
+        holder.r#type.is_object() && !remains && 2 * moved >= children.len()
+    };
+    let found: Vec<_> = old.iter().filter(is_dissolved).collect();
+    // Variants that are all named after their one property are still there if nothing has changed.
+    let is_unchanged =
+        |holder: &&Attribute| at_top(holder).is_some_and(|own| own.r#type == holder.r#type);
+    let has_variants = new.iter().any(|own| own.tag.is_some()) || found.iter().any(is_unchanged);
+    match found.len() > 1 && !has_variants {
+        true => found.into_iter().map(|own| &own.name).collect(),
+        false => Vec::new(),
+    }
+}
+
+/// Whether state has a value of its own for this, which a namesake from inside must not replace.
+fn was_at_top(old: &[Attribute], sought: &Attribute) -> bool {
+    let mut plain = old.iter().filter(|own| !own.r#type.is_object());
+    plain.any(|own| own.wire_name() == sought.wire_name())
+}
+
+struct Lifting<'a> {
+    lock: &'a Lock,
+    old: &'a [Attribute],
+    new: &'a [Attribute],
+    variants: Vec<&'a String>,
+    moves: Vec<Lifted>,
+    /// As they were inside, under the names that they now have.
+    lifted: Vec<Attribute>,
+}
+
+impl Lifting<'_> {
+    /// Lifts what this attribute holds, if the new schema has that at the top.
+    fn empties(&mut self, holder: &Attribute) -> bool {
+        let new = self.new;
+        let place = [holder.wire_name().to_owned()];
+        let is_lifted = holder.within.is_empty() && new.iter().any(|own| own.within == place);
+        let is_flattened = self.variants.contains(&&holder.name);
+        if !holder.r#type.is_object() || !is_lifted && !is_flattened {
+            return false;
+        }
+        let count = self.moves.len();
+        for child in self.lock.attributes_of(&holder.r#type) {
+            let namesakes = new
+                .iter()
+                .filter(|own| own.wire_name() == child.wire_name());
+            let fits = |own: &&Attribute| {
+                own.within == place || own.within.is_empty() && !was_at_top(self.old, own)
+            };
+            if let Some(target) = namesakes.filter(fits).max_by_key(|own| own.within.len()) {
+                self.lift(holder, child, target);
+            }
+        }
+        if let Some(tag) = &holder.tag
+            && let Some(target) = new.iter().find(|own| own.wire_name() == tag.property)
+        {
+            self.moves.push(Lifted {
+                from: vec![holder.name.clone()],
+                to: target.name.clone(),
+                value: Some(tag.value.clone()),
+            });
+            self.arrive(target, target.r#type.clone());
+        }
+        self.moves.len() > count
+    }
+
+    fn lift(&mut self, holder: &Attribute, child: &Attribute, target: &Attribute) {
+        let mut from = vec![holder.name.clone(), child.name.clone()];
+        let mut of = child.r#type.clone();
+        if target.links_to.is_some() {
+            let inside = |of: &Type, wire: &str| {
+                let mut all = self.lock.attributes_of(of).iter();
+                all.find(|own| own.wire_name() == wire).cloned()
+            };
+            let data = inside(&of, "data");
+            let id = data.as_ref().and_then(|data| inside(&data.r#type, "id"));
+            if let Some((data, id)) = data.zip(id) {
+                let is_many = data.r#type.element().is_some();
+                from.push(data.name);
+                from.extend(is_many.then(|| "*".to_owned()));
+                from.push(id.name);
+                of = match is_many {
+                    true => Type::List(id.r#type.into()),
+                    false => id.r#type,
+                };
+            }
+        }
+        self.moves.push(Lifted {
+            from,
+            to: target.name.clone(),
+            value: None,
+        });
+        self.arrive(target, of);
+    }
+
+    fn arrive(&mut self, target: &Attribute, of: Type) {
+        if self.lifted.iter().all(|own| own.name != target.name) {
+            self.lifted.push(Attribute {
+                wire: target.wire.clone(),
+                ..Attribute::new(&target.name, of, Mode::Optional)
+            });
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! What is sent for an attribute that the configuration leaves out.
+
+use super::case::{Case, Table};
+use super::mode::needs_value;
+use crate::infer::fields::field::{Field, Kind, Use};
+use crate::infer::rule::{Inference, Proposal, Rule, rule};
+use crate::openapi::normalise::Schema;
+use crate::spec::{Type, plain_text};
+
+pub const SEND_IF_SET: Table = &[
+    rule!(
+        selects_variant,
+        "it belongs to some of the body's variants only"
+    ),
+    rule!(body_if_given, "it is a body that may not be needed"),
+];
+
+const OF_PARAMETER: &[Rule<fn(&Schema) -> Option<String>>] =
+    &[rule!(default_in_path, keyword "default", "its parameter has this default")];
+
+const OF_PROPERTY: &[Rule<fn(&Field) -> Option<String>>] =
+    &[rule!(only_value, keyword "enum", "it is required, and can have no other value")];
+
+/// What stands in for a parameter in a path, which cannot be left out.
+pub fn parameter_fallback(inference: &Inference, schema: &Schema) -> Option<Proposal<String>> {
+    inference.first(OF_PARAMETER, |rule| rule(schema))
+}
+
+/// What stands in for a resource's top-level property.
+pub fn property_fallback(inference: &Inference, field: &Field) -> Option<Proposal<String>> {
+    inference.first(OF_PROPERTY, |rule| rule(field))
+}
+
+/// `tag`, in `oneOf: [{name, tag}, {name, target_ids}]`.
+fn selects_variant(case: &Case) -> Option<bool> {
+    case.field.has(Use::Selects).then_some(true)
+}
+
+/// `body`, for a `POST /pets` that the document gives none.
+fn body_if_given(case: &Case) -> Option<bool> {
+    case.field.has(Use::MayBeAbsent).then_some(true)
+}
+
+/// `{mount}` in `/{mount}/roles`, with `default: main`.
+fn default_in_path(schema: &Schema) -> Option<String> {
+    let text = plain_text(schema.default.filter(|_| schema.is_scalar())?);
+    (!text.is_empty()).then_some(text)
+}
+
+/// `type: {enum: [team]}`, with `required: [type]`.
+fn only_value(field: &Field) -> Option<String> {
+    let is_text = field.r#type == Type::String && matches!(field.kind, Kind::Property(_));
+    let is_open = is_text && needs_value(field) && !field.has(Use::Exists);
+    match &field.request().filter(|_| is_open)?.choices[..] {
+        [only] => Some(plain_text(only)),
+        _ => None,
+    }
+}

@@ -1,0 +1,80 @@
+//! What a string stands for, where the API's type is not simply text.
+
+use super::case::{Case, Table};
+use crate::infer::fields::field::Field;
+use crate::infer::fields::types::{allows_text, is_decimal};
+use crate::infer::rule::{Inference, Proposal, Rule, rule};
+use crate::openapi::normalise::{Api, Form, Schema};
+use crate::spec::{Equivalence, Type};
+
+pub const TAKES_TEXT: Table = &[
+    rule!(reshaping text_or_other, "it may be a string, among other things"),
+    rule!(reshaping any_value, "it may be any value, and so a string"),
+];
+
+type Likens = for<'d> fn(&Api<'d>, &Field<'d>) -> Option<Equivalence>;
+
+const HOLDS: &[Rule<Likens>] = &[
+    rule!(json_in_a_string, keyword "format", "the string holds JSON"),
+    rule!(decimal_either_way, "it is a number or that number's text"),
+];
+
+/// The equivalence that follows from what a string holds.
+pub fn equivalence<'d>(
+    inference: &Inference<'d>,
+    field: &Field<'d>,
+) -> Option<Proposal<Equivalence>> {
+    let is_text = *field.r#type.innermost() == Type::String;
+    is_text.then(|| inference.first(HOLDS, |rule| rule(inference.api, field)))?
+}
+
+/// The schema of the value, or of the elements of a collection.
+fn innermost<'a, 'd>(field: &'a Field<'d>) -> Option<&'a Schema<'d>> {
+    field.levels().last()?.lead().map(|own| &**own)
+}
+
+/// `oneOf: [{type: string}, {type: array}]`.
+fn text_or_other(case: &Case) -> Option<bool> {
+    let is_json = *case.field.r#type.innermost() == Type::Json;
+    (is_json && allows_text(case.inference.api, innermost(case.field)?)).then_some(true)
+}
+
+/// `value: {}` in a request; but not `{type: object}`.
+fn any_value(Case { field, .. }: &Case) -> Option<bool> {
+    let schema = innermost(field)?;
+    let keys = schema.node?.as_object();
+    let narrows = [
+        "type",
+        "$ref",
+        "allOf",
+        "oneOf",
+        "anyOf",
+        "properties",
+        "additionalProperties",
+    ];
+    let is_open = keys.is_none_or(|keys| narrows.iter().all(|key| !keys.contains_key(*key)));
+    let is_any = matches!(schema.form, Form::Any) && schema.fault.is_none() && is_open;
+    (is_any && field.is_input() && *field.r#type.innermost() == Type::Json).then_some(true)
+}
+
+/// `{type: string, format: json}`, or `contentMediaType: application/json`.
+fn json_in_a_string<'d>(_: &Api<'d>, field: &Field<'d>) -> Option<Equivalence> {
+    let says_json = |schema: &Schema| {
+        let node = schema
+            .node
+            .filter(|own| own.get("contentEncoding").is_none());
+        let media = node.and_then(|own| own["contentMediaType"].as_str());
+        let format = schema.format.as_deref().unwrap_or_default();
+        matches!(format, "json" | "json-string" | "json_string")
+            || media.is_some_and(|own| own.ends_with("json"))
+    };
+    let mut schemas = field.levels().last()?.schemas();
+    schemas
+        .any(|own| says_json(own))
+        .then_some(Equivalence::Json)
+}
+
+/// `anyOf: [{type: number}, {type: string}]`.
+fn decimal_either_way<'d>(api: &Api<'d>, field: &Field<'d>) -> Option<Equivalence> {
+    is_decimal(api, innermost(field)?).then_some(Equivalence::Decimal)
+}

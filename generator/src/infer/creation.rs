@@ -1,0 +1,143 @@
+//! What a create takes or gives besides the object.
+
+use std::rc::Rc;
+
+use super::attributes::case::Case;
+use super::attributes::secrets::SENSITIVE;
+use super::body::Body;
+use super::family::{Family, Op};
+use super::fields::build;
+use super::fields::field::{self, Field, Kind, Presence, Use};
+use super::fields::sides::{BySide, Sides};
+use super::rule::{Inference, Proposal, Rule, rule};
+use super::vocabulary::ASIDE;
+use crate::openapi::normalise::Method;
+use crate::spec::{Encoding, Place};
+
+const JSON_BODY: &[Rule<fn(&Family) -> bool>] = &[
+    rule!(
+        body_left_out,
+        "the document gives the create no body, and nothing else sets anything"
+    ),
+    rule!(
+        reshaping body_without_schema,
+        "the create takes JSON, and the document does not say what"
+    ),
+];
+
+type Issues = for<'d> fn(&Inference<'d>, &Field<'d>) -> bool;
+
+const ISSUED: &[Rule<Issues>] = &[rule!(
+    secret_beside_object,
+    "the create's response shows this secret beside the object"
+)];
+
+/// Whether the document leaves out what this operation takes, or says that it takes nothing.
+pub fn is_undescribed(write: Op) -> bool {
+    write.request.as_ref().is_none_or(|content| {
+        content.encoding == Some(Encoding::Json) && content.schema.node().is_none()
+    })
+}
+
+pub fn json_body(inference: &Inference, family: &Family) -> Option<Proposal<bool>> {
+    inference.first(JSON_BODY, |rule| rule(family).then_some(true))
+}
+
+/// `POST /pets` with no `requestBody`, no query and no update that has one.
+fn body_left_out(family: &Family) -> bool {
+    family.create.is_some_and(|create| {
+        create.request.is_none()
+            && create.method == Method::Post
+            && create.route.own_parameter().is_none()
+            && family.item().is_some_and(|item| item.path != create.path)
+            && create
+                .parameters
+                .iter()
+                .all(|own| own.place != Place::Query)
+            && family.update.is_none_or(is_undescribed)
+    })
+}
+
+/// `requestBody: {content: {application/json: {}}}`.
+fn body_without_schema(family: &Family) -> bool {
+    let create = family.create.filter(|own| own.request.is_some());
+    create.is_some_and(is_undescribed) && family.update.is_none_or(is_undescribed)
+}
+
+/// Adds the argument that is the whole of such a body, and returns its name.
+pub fn add_json_body<'d>(
+    inference: &Inference<'d>,
+    fields: &mut Vec<Field<'d>>,
+    create: Op<'d>,
+    has_update: bool,
+) -> String {
+    let is_taken = fields.iter().any(|own| own.name == "body");
+    let name = field::free_name(fields, if is_taken { "request_body" } else { "body" });
+    let sides = Sides {
+        create: Some(Rc::default()),
+        update: has_update.then(Rc::default),
+        ..Sides::default()
+    };
+    fields.push(Field {
+        kind: Kind::Body { has_update },
+        description: "The request's body, which the API's description leaves out.",
+        uses: Vec::from_iter(create.request.is_none().then_some(Use::MayBeAbsent)),
+        ..build::of_value(inference, &name, &sides)
+    });
+    name
+}
+
+/// Adds the secrets in a create's response that lie outside `envelope`, the way to its object.
+pub fn add_issued<'d>(
+    inference: &Inference<'d>,
+    fields: &mut Vec<Field<'d>>,
+    response: &Body<'d>,
+    object: Option<&Body<'d>>,
+) {
+    let api = inference.api;
+    let envelope = object.map_or(&[][..], |own| &own.envelope);
+    // A response that is not the object is all outside it.
+    let depths = 0..object.map_or(1, |_| envelope.len());
+    for around in depths.filter_map(|depth| response.at(api, &envelope[..depth])) {
+        for (wire, part) in around.children(api) {
+            if envelope.starts_with(&part.envelope) || ASIDE.is(wire) {
+                continue;
+            }
+            let mut issued = output_of_create(inference, wire, &part);
+            let found = inference.first(ISSUED, |rule| rule(inference, &issued).then_some(()));
+            let Some(way) = found.map(|ground| ground.with(part.way())) else {
+                continue;
+            };
+            match fields.iter_mut().find(|own| own.name == issued.name) {
+                Some(own) if own.is_input() || own.r#type != issued.r#type => {}
+                Some(own) => own.issued_at = Some(way),
+                None => {
+                    issued.issued_at = Some(way);
+                    fields.push(issued);
+                }
+            }
+        }
+    }
+}
+
+fn output_of_create<'d>(inference: &Inference<'d>, wire: &str, part: &Body<'d>) -> Field<'d> {
+    let sides = Sides {
+        written: Some(part.schema.clone()),
+        ..Sides::default()
+    };
+    let presence = Presence {
+        around: BySide::from_fn(|side| side.is_response()),
+        is_at_top: true,
+        ..Presence::default()
+    };
+    Field {
+        kind: Kind::Property(presence),
+        ..build::of_value(inference, wire, &sides)
+    }
+}
+
+/// `{token: {id, name}, plain_token}`, or `{user: {...}, credentials: {key_id, secret}}`.
+fn secret_beside_object<'d>(inference: &Inference<'d>, field: &Field<'d>) -> bool {
+    let mut candidates = [field].into_iter().chain(&field.children);
+    candidates.any(|own| Case::new(inference, own).affirms(SENSITIVE))
+}

@@ -1,0 +1,64 @@
+//! Where a top-level attribute gets a value, besides the configuration and its object.
+
+use super::owner::Kind;
+use crate::facts::config::AttributeConfig;
+use crate::infer::attributes::mode::needs_value;
+use crate::infer::fields::field::{self, Field, Use};
+use crate::resolve::resolver::decision::Decided;
+use crate::resolve::resolver::inputs::Fault;
+use crate::resolve::resolver::paths::{dotted, spelled};
+use crate::resolve::resolver::stated::Stated;
+use crate::spec::{Mode, Names, Type};
+
+fn is_at_top(stated: &Stated<AttributeConfig>) -> bool {
+    stated.attribute.is_some_and(|(path, _)| path.len() == 1)
+}
+
+/// What stands in for it where the configuration is silent. The empty text is nothing.
+pub fn fallback(
+    stated: &Stated<AttributeConfig>,
+    field: &Field,
+    kind: Kind,
+) -> Option<Decided<String>> {
+    let is_parameter = matches!(field.kind, field::Kind::Parameter(_));
+    let check = |text: &String| {
+        let fits = match field.r#type {
+            Type::String | Type::DateTime => true,
+            Type::Bool => text.parse::<bool>().is_ok(),
+            Type::Integer => text.parse::<i64>().is_ok(),
+            Type::Number | Type::Float32 | Type::Float64 => text.parse::<f64>().is_ok(),
+            _ => false,
+        };
+        let is_open = field.is_input() && (kind.is_resource() || is_parameter);
+        Fault::unless(
+            text.is_empty() || fits && is_open && is_at_top(stated),
+            "a `fallback` is a plain value of its attribute's type, for a parameter or for a resource's top-level argument",
+            "remove this line, or state the server's own default as `server_default`",
+        )
+    };
+    let question = stated.about("fallback", |config| config.fallback.clone());
+    question.check(check).or(field.fallback.clone())
+}
+
+/// The mode that follows from a fallback that is stated, or stated away.
+pub fn mode(fallback: &Option<Decided<String>>, field: &Field) -> Option<Decided<Mode>> {
+    let is_needed = field.has(Use::FillsRequired) || needs_value(field);
+    let stated = fallback.clone().filter(|own| own.overrides && is_needed)?;
+    Some(stated.map(|text| match text.is_empty() {
+        true => Mode::Required,
+        false => Mode::Optional,
+    }))
+}
+
+/// Where the create's whole response holds it.
+pub fn issued_at(stated: &Stated<AttributeConfig>, field: &Field, kind: Kind) -> Names {
+    if !kind.is_resource() || !is_at_top(stated) {
+        return Names::new();
+    }
+    let proposal = field.issued_at.as_ref();
+    let question = stated.about("issued_at", |config| config.issued_at.clone());
+    match question.or(proposal.map(|own| own.with(spelled(&own.value)))) {
+        Some(way) if way.overrides => dotted(&way.value),
+        _ => proposal.map(|own| own.value.clone()).unwrap_or_default(),
+    }
+}

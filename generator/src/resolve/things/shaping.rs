@@ -1,0 +1,162 @@
+//! Where a thing's attributes are laid out otherwise than its bodies.
+
+use super::bodies::Bodies;
+use crate::facts::config::{DataSourceConfig, ResourceConfig};
+use crate::infer::attributes::presence;
+use crate::infer::body::Body;
+use crate::infer::creation;
+use crate::infer::family::Family;
+use crate::infer::fields::build::Object;
+use crate::infer::fields::field::Field;
+use crate::infer::fields::{flatten, json_api};
+use crate::resolve::attributes::outcome::Outcome;
+use crate::resolve::resolver::decision::{Doubt, Risk};
+use crate::resolve::resolver::inputs::Fault;
+use crate::resolve::resolver::stated::Stated;
+use crate::spec::{Encoding, Resource};
+
+pub fn of_resource<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    family: &Family<'d>,
+    bodies: &Bodies<'d>,
+    object: &mut Object<'d>,
+) {
+    flatten(stated, |config| config.flatten, object);
+    // A JSON Patch sets whole top-level properties, and would drop the attributes that it lacks.
+    let update = family.update.and_then(|own| own.request.as_ref());
+    if update.is_none_or(|own| own.encoding != Some(Encoding::JsonPatch)) {
+        lift(stated, |config| config.json_api, &mut object.fields);
+    }
+    let inputs = stated.resolver.inputs;
+    // HashiCorp's configuration asks for their attributes, and no others.
+    if inputs.is_hashicorp() {
+        return;
+    }
+    for field in &mut object.fields {
+        field.fallback = presence::property_fallback(&inputs.inference, field);
+    }
+    let response = family
+        .create
+        .and_then(|own| Body::response(inputs.api, own));
+    if let Some(response) = response {
+        let shown = bodies.created.object.as_ref();
+        creation::add_issued(&inputs.inference, &mut object.fields, &response, shown);
+    }
+}
+
+/// `whole` names the field that holds a list's items, which are shaped in its place.
+pub fn of_data_source<'d>(
+    stated: &Stated<'_, 'd, DataSourceConfig>,
+    object: &mut Object<'d>,
+    whole: Option<&str>,
+) {
+    let fields = match object
+        .fields
+        .iter()
+        .position(|own| Some(&*own.name) == whole)
+    {
+        Some(index) => &mut object.fields[index].children,
+        None => &mut object.fields,
+    };
+    let mut shown = Object {
+        fields: std::mem::take(fields),
+        rules: Vec::new(),
+    };
+    flatten(stated, |config| config.flatten, &mut shown);
+    lift(stated, |config| config.json_api, &mut shown.fields);
+    *fields = shown.fields;
+}
+
+fn flatten<'d, C>(
+    stated: &Stated<'_, 'd, C>,
+    pick: fn(&C) -> Option<bool>,
+    object: &mut Object<'d>,
+) {
+    if !object.fields.iter().any(Field::is_variant) {
+        return;
+    }
+    let inputs = stated.resolver.inputs;
+    let flat = flatten::flattened(&inputs.inference, &object.fields);
+    let is_open = flat.is_ok() && !inputs.is_hashicorp();
+    let proposal = is_open.then(|| flatten::propose(&inputs.inference, &object.fields));
+    let decided = stated
+        .about("flatten", pick)
+        .check(|is_wanted| match &flat {
+            Err(reason) if *is_wanted => Err(Fault::new(
+                format!("the variants cannot be flattened: {reason}"),
+                "remove this line, or make the variants agree in an overlay",
+            )),
+            _ => Ok(()),
+        })
+        .or_absent(proposal.flatten(), false);
+    if let (true, Ok(flat)) = (decided.value, flat) {
+        *object = flat;
+    }
+}
+
+fn lift<'d, C>(
+    stated: &Stated<'_, 'd, C>,
+    pick: fn(&C) -> Option<bool>,
+    fields: &mut Vec<Field<'d>>,
+) {
+    if !json_api::can_lift(fields) {
+        return;
+    }
+    let inputs = stated.resolver.inputs;
+    let proposal = (!inputs.is_hashicorp()).then(|| json_api::propose(&inputs.inference, fields));
+    let question = stated.about("json_api", pick);
+    if question.or_absent(proposal.flatten(), false).value {
+        json_api::lift(&stated.resolver.inputs.inference, fields);
+    }
+}
+
+/// The argument that stands for a body which the document does not describe.
+pub struct JsonBody {
+    field: String,
+    is_in_update: bool,
+}
+
+pub fn json_body<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    family: &Family<'d>,
+    fields: &mut Vec<Field<'d>>,
+) -> Option<JsonBody> {
+    let create = family.create.filter(|own| creation::is_undescribed(own))?;
+    let resolver = stated.resolver;
+    let inference = &resolver.inputs.inference;
+    let proposal = creation::json_body(inference, family);
+    let question = stated.about("json_body", |config| config.json_body);
+    let decided = question.or(proposal.filter(|_| !resolver.inputs.is_hashicorp()));
+    let decided = decided.filter(|own| own.value)?;
+    let is_in_update = family.update.is_some_and(creation::is_undescribed);
+    let field = creation::add_json_body(inference, fields, create, is_in_update);
+    if !decided.origin.is_fact() {
+        resolver.notes.borrow_mut().doubts.push(Doubt {
+            resource: resolver.name.to_owned(),
+            attribute: Some(field.clone()),
+            kind: Risk::UnseenDrift,
+            doubt: format!(
+                "the document does not say what {create} takes, so `{field}` is sent as it is and never compared"
+            ),
+            remedy: "describe the body in an overlay, or state `json_body: true` or `json_body: false`".into(),
+        });
+    }
+    Some(JsonBody {
+        field,
+        is_in_update,
+    })
+}
+
+impl JsonBody {
+    /// Has the writes send it, unless it is ignored.
+    pub fn apply(&self, outcome: &Outcome, resource: &mut Resource) {
+        let Some(attribute) = outcome.name(&self.field) else {
+            return;
+        };
+        let update = resource.update.as_mut().filter(|_| self.is_in_update);
+        for write in resource.create.iter_mut().chain(update) {
+            write.encoding.get_or_insert(Encoding::Json);
+            write.sends_only = Some(attribute.clone());
+        }
+    }
+}
