@@ -65,7 +65,7 @@ fn published_shapes_stay_until_adopted_and_then_plan_no_change(cli: Cli) {
     fs::create_dir(&project).unwrap();
     let recorded = xtask::root().join("tests/released/0.1.0-shapes");
     let summary = shell(&project, &format!("cp {recorded:?}/* .; tfsmith gen"), true);
-    assert_says(&summary, &["--adopt", "article", "job", "outlet", "route"]);
+    assert_says(&summary, &["--adopt [NAME]...`: article, job, outlet"]);
     run.module.set("PRESS_ENDPOINT", &mock.url);
     run.serve(&project.join("out"));
     run.write(AS_PUBLISHED).settle();

@@ -176,7 +176,7 @@ fn in_every_path() {
     let [pets, toys] = ["pets", "toys"].map(|own| under("/shops/{shop}", own));
     let lines = format!("{pets}\n{toys}; GET /shops -> [Thing]");
     Rule("in_every_path")
-        .check(&lines, "provider.defaults: [shop]")
+        .check(&lines, r#"provider.defaults: ["shop"]"#)
         .near_miss("GET /towns -> [Thing]");
     let spec = Project::new(&pets).spec();
     assert_eq!(
@@ -219,4 +219,13 @@ fn body_if_given() {
     Rule("body_if_given")
         .check(BODILESS, "body.send_if_set: true")
         .near_miss("POST /pets any -> 201 Pet");
+}
+
+#[test]
+fn properties_by_reference() {
+    let lines = "pets; raw: {x-shared: {age: {type: integer}}}
+        New = {$: {type: object, properties: {$ref: '#/x-shared'}}}";
+    Rule("properties_by_reference")
+        .check(lines, "resources.pet.attributes.age.type: integer")
+        .near_miss("New = {$ref: string, age: int}");
 }

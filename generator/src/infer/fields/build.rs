@@ -7,7 +7,7 @@ use super::field::{Field, Kind, Presence, free_name};
 use super::sides::{BySide, Side, Sides};
 use super::spelling::{self, Sent};
 use super::types::{self, Outline, Value};
-use super::{examples, unions, validators};
+use super::{examples, properties, unions, validators};
 use crate::base::names::{self, Taken, squash};
 use crate::base::words::is_same_name;
 use crate::infer::rule::{Dialect, Inference, Proposal};
@@ -136,13 +136,13 @@ impl<'d> Walk<'_, 'd> {
     }
 
     fn object(&mut self, owner: &str, sides: &Sides<'d>, scope: &Scope) -> Object<'d> {
-        let api = self.inference.api;
+        let inference = self.inference;
         let lead = sides.lead().and_then(|lead| lead.object());
         let variants = lead.map_or(&[][..], |object| &object.variants);
         let is_root = self.depth == 0 && !scope.is_variant;
-        let mut skipped = unions::left_to_variants(api, sides, variants, is_root);
+        let mut skipped = unions::left_to_variants(inference, sides, variants, is_root);
         skipped.extend(scope.elsewhere.iter().cloned());
-        let properties = sides.map(|side| side.as_ref().map(|own| api.all_properties(own)));
+        let properties = sides.map(|side| side.as_ref().map(|own| properties::of(inference, own)));
         let mut pairing = Pairing {
             owner,
             sides,
@@ -247,6 +247,9 @@ impl<'d> Walk<'_, 'd> {
         sides.lead()?;
 
         let mut field = self.field(wire, pairing.owner, Kind::Property(presence), sides);
+        let object = pairing.sides[first].as_ref();
+        let referred = object.and_then(|own| properties::ground(self.inference, own, wire));
+        field.typed_by = referred.or(field.typed_by);
         let shown = [Side::Read, Side::Written]
             .into_iter()
             .find(|side| spellings[*side].is_some());

@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use super::properties;
 use super::sides::{Side, Sides};
 use crate::base::names::squash;
+use crate::infer::rule::Inference;
 use crate::openapi::normalise::{Api, Schema, Variant};
 
 /// The squashed names of the properties that tell the variants apart.
@@ -17,11 +19,12 @@ pub fn tag_names<'a>(variants: &'a [Variant]) -> impl Iterator<Item = String> + 
 /// The squashed names of the properties that belong inside variants. At the root, outputs that
 /// every variant has stay outside, since the key is likely to be one of them.
 pub fn left_to_variants<'d>(
-    api: &Api<'d>,
+    inference: &Inference<'d>,
     sides: &Sides<'d>,
     variants: &[Variant<'d>],
     is_root: bool,
 ) -> HashSet<String> {
+    let api = inference.api;
     let mut names: HashSet<_> = tag_names(variants).collect();
     for side in Side::ALL.into_iter().filter(|_| !variants.is_empty()) {
         let Some(object) = sides[side].as_ref().and_then(|schema| schema.object()) else {
@@ -30,7 +33,7 @@ pub fn left_to_variants<'d>(
         let members: Vec<_> = object
             .variants
             .iter()
-            .map(|variant| api.all_properties(&api.schema(&variant.schema)))
+            .map(|variant| properties::of(inference, &api.schema(&variant.schema)))
             .collect();
         for (name, handle) in members.iter().flat_map(|member| member.iter()) {
             let is_output = side.is_response() || api.schema(handle).read_only || *name == "id";

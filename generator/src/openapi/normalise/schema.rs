@@ -25,6 +25,10 @@ impl<'d> Handle<'d> {
         Self(vec![node])
     }
 
+    pub fn nodes(&self) -> impl Iterator<Item = &'d Json> {
+        self.0.iter().copied()
+    }
+
     pub fn node(&self) -> Option<&'d Json> {
         self.0.first().copied()
     }
