@@ -241,14 +241,18 @@ impl<'a, 'd> Subject<'a, 'd> {
         let parents = list.carries.iter().filter_map(|(argument, path)| {
             Some((argument.clone(), place.get(path.first()?)?.clone()))
         });
-        self.lab.tap.state().allowed = Allowed::Reads;
         let report = self.session.read_data_source(ITEMS, &parents.collect());
-        self.lab.tap.state().exchanges.clear();
-        let found = Json::from(&report.into_result().map_err(|error| error.to_string())?);
-        let items = found[ITEMS].as_array().into_iter().flatten();
-        Ok(items
-            .filter_map(|item| serde_json::from_str(item.as_str()?).ok())
-            .collect())
+        let pages = std::mem::take(&mut self.lab.tap.state().exchanges);
+        let mut items = Vec::new();
+        for page in pages.iter().filter(|own| own.is_success()) {
+            // The envelope may be what the document gets wrong.
+            let shown = at(&page.answer, &list.read.response_envelope).as_array();
+            items.extend(shown.or_else(|| longest_array(&page.answer)).into_iter().flatten().cloned());
+        }
+        match report.errors.first() {
+            Some(error) if items.is_empty() => Err(error.to_string()),
+            _ => Ok(items),
+        }
     }
 
     /// The import id of an object with these values, by attribute name.
@@ -298,7 +302,13 @@ pub fn at<'a>(json: &'a Json, way: &[String]) -> &'a Json {
     })
 }
 
-/// A data source that gives a resource's list as it comes, whatever the document says of its items.
+fn longest_array(answer: &Json) -> Option<&Vec<Json>> {
+    let inner = answer.as_object().into_iter().flatten();
+    let arrays = inner.filter_map(|(_, value)| longest_array(value));
+    answer.as_array().or_else(|| arrays.max_by_key(|items| items.len()))
+}
+
+/// A data source that goes through every page of a resource's list, whatever its items are.
 fn lister(resource: &Resource) -> Option<DataSource> {
     let list = resource.list.as_ref()?;
     let items = Attribute::new(ITEMS, Type::List(Type::Json.into()), Mode::Computed);
