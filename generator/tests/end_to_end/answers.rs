@@ -214,3 +214,29 @@ fn sigterm_to_the_process_group_orphans_no_create() {
     running.wait().unwrap();
     assert_eq!(run.attributes("lab_widget.w")["id"], "1");
 }
+
+#[test]
+fn a_post_on_an_items_own_path_does_not_overwrite() {
+    let document = "openapi: 3.0.3
+info: { title: Safe, version: '1' }
+x-role: &role { content: { application/json: { schema: { properties: { note: { type: string } } } } } }
+paths:
+  /roles/{name}:
+    post: { summary: Create a role, requestBody: *role, responses: { 204: {} } }
+    get: { responses: { 200: *role } }
+    delete: {}
+";
+    let (mut run, mock) = (
+        Run::served(xtask::tools::TERRAFORM, "safe", document, ""),
+        Mock::start(),
+    );
+    run.module.set("SAFE_ENDPOINT", &mock.url);
+    let theirs = json!({ "note": "theirs" });
+    mock.state()
+        .store
+        .objects
+        .insert("/roles/a".into(), theirs.clone());
+    run.write(r#"resource "safe_role" "r" {; name = "a"; note = "mine"; }"#)
+        .apply_fails(&["already exists", "import it with the id \"a\""]);
+    assert_eq!(mock.object("/roles/a"), theirs);
+}

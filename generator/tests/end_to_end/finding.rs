@@ -93,7 +93,7 @@ fn an_id_that_follows_the_name_is_unknown_only_in_a_rename() {
     let plan = run
         .write(&monitor(r#"name = "a"; note = "n""#))
         .run("plan", 0);
-    assert!(!plan.contains("known after apply"), "{plan}");
+    assert_says(&plan, &[r#"id = "1" "#]);
     move_on_update(&mock, "monitors");
     run.write(&monitor(r#"name = "b""#)).apply();
     assert_eq!(run.attributes("lab_monitor.m")["id"], "2");
