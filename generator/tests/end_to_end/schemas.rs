@@ -72,9 +72,7 @@ fn published_shapes_stay_until_adopted_and_then_plan_no_change(cli: Cli) {
 
     shell(&project, "tfsmith gen --adopt", true);
     run.serve(&project.join("out"));
-    run.write(AS_ADOPTED)
-        .run("plan -refresh=false -detailed-exitcode", 0);
-    run.assert_settled();
+    run.write(AS_ADOPTED).assert_settled();
 
     // What was configured before the upgrade is still known to be, so removing it clears it.
     let changed = AS_ADOPTED

@@ -1,5 +1,6 @@
 //! The yes-or-no facts about an attribute: for each, its key, its rules and its flag.
 
+use super::hidden;
 use super::owner::Kind;
 use crate::facts::config::{AttributeConfig as Config, TypeName};
 use crate::infer::attributes::case::{Case, Table};
@@ -177,10 +178,16 @@ pub fn decide(
         if !applies {
             continue;
         }
+        let proposal = case.propose(fact.rules);
+        let stays_hidden = fact.flag.0 == Flag::Sensitive
+            && kind.is_resource()
+            && proposal.is_some_and(|own| !own.value)
+            && hidden::was_hidden(stated.resolver, case.field);
         let decided = stated
             .about(fact.key, |config| (fact.stated)(config, case))
             .check(|answer| check((fact.flag.0, *answer), case, kind, attribute))
-            .or(case.propose(fact.rules));
+            .published(stays_hidden.then_some(true))
+            .or(proposal);
         if decided.as_ref().is_some_and(|own| own.value == fact.flag.1) {
             attribute.flags.insert(fact.flag.0);
         }

@@ -1,6 +1,7 @@
 //! Makes attributes of fields, deciding each fact about each of them once.
 
 mod flags;
+mod hidden;
 pub mod legacy;
 mod naming;
 pub mod outcome;

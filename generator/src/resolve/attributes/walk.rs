@@ -431,7 +431,7 @@ impl<'d> Walk<'_, 'd> {
         attribute: &Attribute,
     ) {
         // What the read does not return may be anything where another response has its name.
-        let is_shown = secret.origin.is_fact() || !attribute.has(Flag::Unread);
+        let is_shown = secret.origin.is_fact() || secret.value && !attribute.has(Flag::Unread);
         if !self.owner.kind.is_resource() || !is_shown {
             return;
         }
