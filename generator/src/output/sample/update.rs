@@ -18,10 +18,9 @@ const PROSE: [&str; 9] = [
     "summary",
 ];
 
-const FIXED: [Flag; 7] = [
+const FIXED: [Flag; 6] = [
     Flag::ForcesReplacement,
     Flag::Parameter,
-    Flag::NotInUpdate,
     Flag::WriteOnly,
     Flag::Local,
     Flag::Stable,
@@ -91,7 +90,10 @@ fn is_changeable(resource: &Resource, attribute: &Attribute) -> bool {
         _ => false,
     });
     let mut identity = resource.import_id.iter();
+    let mut extras = resource.extras.iter().filter(|own| own.write.is_some());
     attribute.mode != Mode::Computed
+        && (!attribute.has(Flag::NotInUpdate)
+            || extras.any(|extra| extra.attributes.contains(&attribute.name)))
         && !FIXED.iter().any(|flag| attribute.has(*flag))
         && (!is_ruled || attribute.has(Flag::HasTwins))
         && !identity.any(|names| names.first() == Some(&attribute.name))

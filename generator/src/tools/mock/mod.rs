@@ -4,6 +4,7 @@
 //! that a provider which departs from it is refused. It may use every stage up to the
 //! specification, and `sample`; only commands use it.
 
+mod amending;
 mod check;
 mod delays;
 mod form;

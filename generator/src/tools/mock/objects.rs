@@ -8,7 +8,7 @@ use super::delays::{self, Jobs};
 use super::http::Reply;
 use super::routes::Call;
 use super::view::{self, at, put};
-use super::{Refusal, json_api, patch};
+use super::{Refusal, amending, json_api, patch};
 use crate::infer::fields::validators;
 use crate::openapi::normalise::Api;
 use crate::output::sample::{Links, Wanted, scalar};
@@ -31,7 +31,7 @@ pub struct Store<'d> {
     api: &'d Api<'d>,
     pub(super) spec: &'d Spec,
     pub(super) links: Links<'d>,
-    roles: HashMap<String, (&'d Resource, &'d Operation, Role)>,
+    roles: HashMap<String, Vec<(&'d Resource, &'d Operation, Role)>>,
     /// By resource, each in the terms of requests, with its parameters among its properties.
     pub(super) objects: HashMap<&'d str, Vec<Json>>,
     last_id: u64,
@@ -41,7 +41,7 @@ pub struct Store<'d> {
 
 impl<'d> Store<'d> {
     pub fn new(api: &'d Api<'d>, spec: &'d Spec) -> Self {
-        let mut roles = HashMap::new();
+        let mut roles = HashMap::<_, Vec<_>>::new();
         for resource in &spec.resources {
             let own = [
                 (&resource.create, Role::Create),
@@ -62,7 +62,8 @@ impl<'d> Store<'d> {
             {
                 roles
                     .entry(operation.to_string())
-                    .or_insert((resource, operation, role));
+                    .or_default()
+                    .push((resource, operation, role));
             }
         }
         Self {
@@ -95,7 +96,7 @@ impl<'d> Store<'d> {
             location: None,
         };
         delays::calm(&mut reply.body);
-        let Some(&(resource, operation, role)) = self.roles.get(&call.operation.to_string()) else {
+        let Some((resource, operation, role)) = self.role(call, &body) else {
             if let Some(report) = self.jobs.report(self.spec, call, &self.last_key) {
                 reply.body = report;
             }
@@ -129,6 +130,21 @@ impl<'d> Store<'d> {
             Some(held) => self.show(&held, (resource, operation, role), call, &mut reply),
         }
         Ok(reply)
+    }
+
+    /// An extra call may be one of several kinds of action, and may be another resource's own call.
+    fn role(&self, call: &Call, body: &Json) -> Option<(&'d Resource, &'d Operation, Role)> {
+        let all = self.roles.get(&call.operation.to_string())?.iter().copied();
+        let meant = all.filter(|(_, operation, role)| {
+            *role != Role::Amend || amending::is_meant(operation, body)
+        });
+        meant.min_by_key(|(resource, operation, _)| {
+            let calls = resource
+                .extras
+                .iter()
+                .flat_map(|extra| [&extra.write, &extra.read]);
+            calls.flatten().any(|own| std::ptr::eq(own, *operation))
+        })
     }
 
     /// Puts the object that was acted on in the reply, if the operation answers with it.
@@ -237,7 +253,8 @@ impl<'d> Store<'d> {
             Role::Delete => return Ok(Some(objects.remove(index))),
             Role::Read | Role::List => {}
             _ if operation.encoding == Some(Encoding::JsonPatch) => {
-                patch::steps(held, &self.shown(resource, held, false), &sent)?;
+                let steps = amending::steps(operation, &body);
+                patch::steps(held, &self.shown(resource, held, false), &steps)?;
             }
             _ if operation.method == "PUT" && role != Role::Amend => {
                 patch::replace(held, &sent, &identity, resource);
@@ -267,7 +284,7 @@ impl<'d> Store<'d> {
             &only,
             at(body, &operation.request_envelope).clone(),
         );
-        json_api::flat(resource, sent)
+        amending::as_created(self.spec, resource, operation, json_api::flat(resource, sent))
     }
 
     /// A new object, with a value for all that identifies it.

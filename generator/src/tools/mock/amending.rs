@@ -1,0 +1,92 @@
+//! Bodies that hold an object's properties elsewhere than its create does, or not at all.
+
+use serde_json::{Value as Json, json};
+
+use super::view::{at, put};
+use crate::spec::{Attribute, Move, Operation, Resource, Spec};
+
+/// Whether a body is of the kind of action that `operation` stands for.
+pub fn is_meant(operation: &Operation, body: &Json) -> bool {
+    let body = at(body, &operation.request_envelope);
+    let mut constants = operation.constants.iter();
+    // Each kind of action may be a property of the body, which holds its arguments.
+    let mut kinds = operation
+        .moves
+        .iter()
+        .filter(|own| own.to.len() > 1)
+        .peekable();
+    constants.all(|own| own.value.parse().ok().as_ref() == Some(at(body, &own.at)))
+        && (kinds.peek().is_none() || kinds.any(|own| !body[&own.to[0]].is_null()))
+}
+
+/// `sent`, as the create's body would say the same.
+pub fn as_created(spec: &Spec, resource: &Resource, operation: &Operation, mut sent: Json) -> Json {
+    let body = sent.clone();
+    for Move { to, .. } in &operation.moves {
+        if let Some((name, properties)) = to.first().zip(sent.as_object_mut()) {
+            properties.shift_remove(name);
+        }
+    }
+    for Move { from, to } in &operation.moves {
+        let mut attributes = resource.attributes.iter();
+        let Some(attribute) =
+            attributes.find(|own| from.first().is_some_and(|name| name == own.wire_name()))
+        else {
+            continue;
+        };
+        match (at(&body, to), &from[1..]) {
+            (Json::Null, _) => {}
+            (Json::Object(_), []) if to.is_empty() && attribute.r#type.is_object() => {
+                put(&mut sent, from, gathered(spec, attribute, &body));
+            }
+            (Json::Array(ids), [key]) => {
+                put(
+                    &mut sent,
+                    &from[..1],
+                    ids.iter().map(|id| json!({ key: id })).collect(),
+                );
+            }
+            (value, _) => put(&mut sent, from, value.clone()),
+        }
+    }
+    let is_own = |write: &Operation| std::ptr::eq(write, operation);
+    let mut extras = resource.extras.iter();
+    let Some(extra) = extras.find(|extra| extra.write.as_ref().is_some_and(is_own)) else {
+        return sent;
+    };
+    // An extra call changes only what it carries, whatever else it is sent.
+    let carried = resource
+        .attributes
+        .iter()
+        .filter(|own| extra.attributes.contains(&own.name));
+    let values = carried.filter_map(|attribute| {
+        let value = match &operation.sets {
+            Some(json) => json.parse().ok()?,
+            None => sent.get(attribute.wire_name())?.clone(),
+        };
+        Some((attribute.wire_name(), value))
+    });
+    values.collect()
+}
+
+/// The properties of an object that lie directly in `body`.
+fn gathered(spec: &Spec, object: &Attribute, body: &Json) -> Json {
+    let names = spec
+        .attributes_of(&object.r#type)
+        .iter()
+        .map(Attribute::wire_name);
+    names
+        .filter_map(|name| Some((name, body.get(name)?.clone())))
+        .collect()
+}
+
+/// The steps of a JSON Patch, with each `op` as the standard spells it.
+pub fn steps(operation: &Operation, body: &Json) -> Json {
+    let mut steps = at(body, &operation.steps_at).clone();
+    for step in steps.as_array_mut().into_iter().flatten() {
+        if let Some(Json::String(op)) = step.get_mut("op") {
+            op.make_ascii_lowercase();
+        }
+    }
+    steps
+}
