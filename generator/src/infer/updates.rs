@@ -2,8 +2,9 @@
 
 use super::body::Body;
 use super::family::Op;
+use super::patches::{self, Steps};
 use super::rule::{Inference, Proposal, Rule, rule};
-use crate::openapi::normalise::Method;
+use crate::openapi::normalise::{Api, Method};
 use crate::spec::{Encoding, UpdateStyle};
 
 pub struct Update<'a, 'd> {
@@ -14,8 +15,15 @@ pub struct Update<'a, 'd> {
     pub has_mask: bool,
 }
 
-const ENCODING: &[Rule<fn(Op) -> Option<Encoding>>] =
-    &[rule!(media_type, keyword "content", "the request's media type says so")];
+type Encodes = for<'d> fn(&Api<'d>, Op<'d>) -> Option<Encoding>;
+
+const ENCODING: &[Rule<Encodes>] = &[
+    rule!(reshaping steps_in_plain_json, "its body is a list of `op`, `path` and `value`"),
+    rule!(media_type, keyword "content", "the request's media type says so"),
+];
+
+const STEPS: &[Rule<for<'d> fn(&Api<'d>, Op<'d>) -> Option<Steps>>] =
+    &[rule!(described_steps, keyword "items", "the request's schema describes the steps")];
 
 const STYLE: &[Rule<fn(&Update) -> Option<UpdateStyle>>] = &[
     rule!(lists_its_changes, "it takes a list of changes"),
@@ -27,16 +35,39 @@ const STYLE: &[Rule<fn(&Update) -> Option<UpdateStyle>>] = &[
     rule!(merges, "it is taken to leave alone what it is not sent"),
 ];
 
-pub fn encoding(inference: &Inference, update: Op) -> Option<Proposal<Encoding>> {
-    inference.first(ENCODING, |rule| rule(update))
+pub fn encoding<'d>(inference: &Inference<'d>, update: Op<'d>) -> Option<Proposal<Encoding>> {
+    inference.first(ENCODING, |rule| rule(inference.api, update))
+}
+
+pub fn is_json_patch<'d>(inference: &Inference<'d>, update: Op<'d>) -> bool {
+    encoding(inference, update).is_some_and(|own| own.value == Encoding::JsonPatch)
+}
+
+/// What the document says of an update that is a JSON Patch.
+pub fn steps<'d>(inference: &Inference<'d>, update: Op<'d>) -> Option<Proposal<Steps>> {
+    inference.first(STEPS, |rule| rule(inference.api, update))
 }
 
 pub fn style(inference: &Inference, update: &Update) -> Option<Proposal<UpdateStyle>> {
     inference.first(STYLE, |rule| rule(update))
 }
 
+/// `[{op, path, value}]` or `{patch: [...], comment}`, under another media type than its own.
+fn steps_in_plain_json<'d>(api: &Api<'d>, update: Op<'d>) -> Option<Encoding> {
+    let is_json = matches!(
+        media_type(api, update)?,
+        Encoding::Json | Encoding::MergePatch
+    );
+    (is_json && patches::steps(api, update).is_some()).then_some(Encoding::JsonPatch)
+}
+
+/// `op: {enum: [replace]}`, and the way to the array.
+fn described_steps<'d>(api: &Api<'d>, update: Op<'d>) -> Option<Steps> {
+    patches::steps(api, update)
+}
+
 /// `application/merge-patch+json`, a form, and so on.
-fn media_type(update: Op) -> Option<Encoding> {
+fn media_type(_: &Api, update: Op) -> Option<Encoding> {
     update.request.as_ref()?.encoding
 }
 

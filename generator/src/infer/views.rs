@@ -6,9 +6,9 @@ use super::body::Body;
 use super::envelopes::{self, unwrapped_by_name, unwrapped_to_match};
 use super::family::Op;
 use super::rule::{Inference, Proposal, Rule, rule};
+use super::updates::is_json_patch;
 use super::work::is_job;
 use crate::openapi::normalise::{Api, Form, Method};
-use crate::spec::Encoding;
 
 /// The object in each body, once its envelope is decided.
 #[derive(Default)]
@@ -77,7 +77,7 @@ const UNSHOWN: &[Rule<Lacks>] = &[rule!(
     "the read has no schema, so it is taken to return what was sent"
 )];
 
-type Patches = for<'d> fn(Op<'d>, &Body<'d>) -> bool;
+type Patches = for<'d> fn(&Inference<'d>, Op<'d>, &Body<'d>) -> bool;
 
 const PATCH: &[Rule<Patches>] = &[rule!(
     patch_without_properties,
@@ -130,7 +130,7 @@ pub fn patched<'d>(
     others: [&Option<Body<'d>>; 2],
 ) -> Option<Proposal<Body<'d>>> {
     let body = Body::request(inference.api, update)?;
-    let found = inference.first(PATCH, |rule| rule(update, &body).then_some(()))?;
+    let found = inference.first(PATCH, |rule| rule(inference, update, &body).then_some(()))?;
     let typed = others.into_iter().flatten().find(|other| other.is_object());
     Some(found.with(Body {
         schema: typed.unwrap_or(&body).schema.clone(),
@@ -257,8 +257,11 @@ fn read_without_schema<'d>(read: Op<'d>, shown: &Body<'d>) -> bool {
 }
 
 /// JSON Patch, or a PATCH whose body is any object.
-fn patch_without_properties<'d>(update: Op<'d>, body: &Body<'d>) -> bool {
-    let encoding = update.request.as_ref().and_then(|own| own.encoding);
-    encoding == Some(Encoding::JsonPatch)
+fn patch_without_properties<'d>(
+    inference: &Inference<'d>,
+    update: Op<'d>,
+    body: &Body<'d>,
+) -> bool {
+    is_json_patch(inference, update)
         || update.method == Method::Patch && matches!(body.schema.form, Form::Any | Form::Map(_))
 }

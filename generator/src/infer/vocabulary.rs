@@ -624,6 +624,186 @@ pub const IDENTIFIER: Words = Words(&["identifier"]);
 /// A job that is never an object for people to manage.
 pub const MERE_WORK: Words = Words(&["action", "operation"]);
 
+// Changing a field in place
+
+/// Segments of a path that only say that an action follows.
+pub const ACTION_PATH: Words = Words(&["action", "actions", "lifecycle", "commands"]);
+/// The property that says which action is meant.
+pub const ACTION_KIND: Words = Words(&[
+    "type",
+    "action",
+    "action_type",
+    "operation",
+    "command",
+    "kind",
+]);
+/// What holds an action's arguments.
+pub const ARGUMENTS: Words = Words(&["params", "arguments", "args", "data", "attributes"]);
+pub const ALTERS: Words = Words(&[
+    "change",
+    "set",
+    "update",
+    "modify",
+    "edit",
+    "configure",
+    "reconfigure",
+    "retype",
+]);
+pub const RENAMES: Words = Words(&["rename"]);
+pub const RESIZES: Words = Words(&["resize", "rescale", "scale", "extend", "expand", "grow"]);
+pub const UPGRADES: Words = Words(&["upgrade"]);
+pub const MOVES: Words = Words(&["migrate", "move", "relocate"]);
+pub const ASSIGNS: Words = Words(&["assign", "reassign"]);
+pub const UNASSIGNS: Words = Words(&["unassign"]);
+/// A call that adds to a value, and does not set it.
+pub const ADDS_OR_REMOVES: Words = Words(&["add", "append", "remove", "delete", "create", "bulk"]);
+/// Besides [`WIPES`], what discards something or only pretends.
+pub const NO_MERE_CHANGE: Words = Words(&[
+    "recreate",
+    "reprovision",
+    "revert",
+    "rollback",
+    "wipe",
+    "erase",
+    "purge",
+    "regenerate",
+    "rotate",
+    "import",
+    "preview",
+    "validate",
+    "check",
+    "test",
+    "estimate",
+    "simulate",
+]);
+/// The name of an object's settings, or of the path that takes them.
+pub const SETTINGS: Words = Words(&["config", "configuration", "setting", "option", "tune"]);
+/// What comes before a field's name to say that this is its next value.
+pub const NEW: Words = Words(&["new", "target", "desired"]);
+/// What people call an object by.
+pub const CALLED_BY: Words = Words(&["name", "label", "title", "slug", "hostname"]);
+/// Where an object is.
+pub const LOCATION: Words = Words(&[
+    "region",
+    "zone",
+    "location",
+    "datacenter",
+    "project",
+    "organization",
+    "account",
+    "namespace",
+    "tenant",
+    "folder",
+    "parent",
+]);
+pub const SIZE: Words = Words(&["size", "capacity", "count", "replica", "flavor", "plan"]);
+pub const VERSION_OR_TIER: Words = Words(&["version", "plan", "tier", "level"]);
+/// The end of an extension that lists a property's values.
+pub const CHOICES: Words = Words(&["enum", "values"]);
+pub const IS: Words = Words(&["is", "has"]);
+pub const STATE: Words = Words(&["status", "state"]);
+
+/// Two opposite verbs, and what an object is after each.
+pub struct Switch {
+    pub on: Words,
+    pub off: Words,
+    pub is_on: Words,
+    pub is_off: Words,
+}
+
+type Terms = &'static [&'static str];
+
+const fn switch(on: Terms, off: Terms, is_on: Terms, is_off: Terms) -> Switch {
+    Switch {
+        on: Words(on),
+        off: Words(off),
+        is_on: Words(is_on),
+        is_off: Words(is_off),
+    }
+}
+
+const WORKING: Terms = &["enabled", "active", "activated"];
+const IDLE: Terms = &["disabled", "inactive", "deactivated"];
+
+pub const SWITCHES: &[Switch] = &[
+    switch(&["enable"], &["disable"], WORKING, IDLE),
+    switch(&["activate"], &["deactivate"], WORKING, IDLE),
+    switch(&["pause"], &["unpause", "resume"], &["paused"], WORKING),
+    switch(
+        &["suspend"],
+        &["unsuspend", "resume"],
+        &["suspended"],
+        WORKING,
+    ),
+    switch(&["lock"], &["unlock"], &["locked"], &["unlocked"]),
+    switch(&["block"], &["unblock"], &["blocked"], &["unblocked"]),
+    switch(&["archive"], &["unarchive"], &["archived"], &["unarchived"]),
+    switch(
+        &["publish"],
+        &["unpublish"],
+        &["published"],
+        &["unpublished"],
+    ),
+    switch(
+        &["protect"],
+        &["unprotect"],
+        &["protected"],
+        &["unprotected"],
+    ),
+    switch(&["mute"], &["unmute"], &["muted"], &["unmuted"]),
+    switch(&["pin"], &["unpin"], &["pinned"], &["unpinned"]),
+    switch(&["start"], &["stop"], &["started", "running"], &[]),
+    switch(&["add"], &["remove"], &["enabled"], &["disabled"]),
+];
+
+// Values with several spellings
+
+pub const DURATION_FORMAT: Words = Words(&["duration", "time_span", "time_delta", "interval"]);
+pub const DECIMAL_FORMAT: Words = Words(&[
+    "decimal",
+    "big_decimal",
+    "decimal128",
+    "money",
+    "number",
+    "double",
+    "float",
+]);
+pub const DURATION: Words = Words(&[
+    "duration", "ttl", "timeout", "interval", "period", "delay", "lifetime", "lifespan",
+]);
+pub const MONEY: Words = Words(&["amount", "price", "cost", "fee"]);
+pub const UNIT: Words = Words(&[
+    "s", "sec", "secs", "seconds", "ms", "millis", "minutes", "hours", "days", "bytes", "mb", "gb",
+]);
+pub const NO_ORDER: Words = Words(&[
+    "no_particular_order",
+    "no_specific_order",
+    "in_any_order",
+    "unordered",
+    "order_does_not_matter",
+    "order_is_not_significant",
+    "order_is_not_important",
+    "order_is_not_guaranteed",
+    "order_is_not_preserved",
+]);
+/// What a sentence says that names a deprecated property's successor.
+pub const SUCCEEDS: Words = Words(&[
+    "use",
+    "instead",
+    "replaced",
+    "replaces",
+    "superseded",
+    "supersedes",
+    "renamed",
+    "former",
+    "formerly",
+    "alias",
+    "favor",
+    "favour",
+    "same_as",
+    "prefer",
+]);
+
 // Parameters
 
 /// What shapes a response or a call, and is no property of the object.

@@ -160,6 +160,8 @@ pub enum Undeclared {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Equivalence {
+    /// None: they must be the same text.
+    Exact,
     /// They differ in case.
     Case,
     /// They differ in surrounding space or in line endings.

@@ -4,6 +4,7 @@
 mod attributes;
 mod bodies;
 mod calls;
+mod changes;
 mod coverage;
 mod doubts;
 mod facts;

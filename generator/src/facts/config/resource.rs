@@ -52,6 +52,10 @@ section! {
         update_encoding: Option<Encoding>,
         /// The query parameter that lists the properties in an update.
         update_mask: Option<String>,
+        /// Where the update's body holds attributes, if not under their own names.
+        update_places: IndexMap<String, String>,
+        /// How an update that is a JSON Patch departs from the standard.
+        patch: Option<PatchConfig>,
         /// Calls of their own for some attributes.
         extra_calls: Vec<ExtraConfig>,
         /// How a deleted object reads, besides 404 and 410.
@@ -115,6 +119,10 @@ section! {
         stable: Option<bool>,
         /// The order of the list's elements means nothing.
         unordered: Option<bool>,
+        /// The server may permute the list, although a new order is still sent.
+        unique: Option<bool>,
+        /// The attribute beside it that holds the same value; "" for none.
+        mirrors: Option<String>,
         /// The attributes that identify an element of the list. Implies `unordered`.
         keyed_by: Vec<String>,
         equivalence: Option<Equivalence>,
@@ -140,6 +148,8 @@ section! {
         fallback: Option<String>,
         /// Where the create's whole response holds it, outside the object, as names joined by dots.
         issued_at: Option<String>,
+        /// An update sends it only when it changes.
+        send_if_changed: Option<bool>,
         /// Null may be sent to clear it.
         nullable: Option<bool>,
         /// The empty text may be sent to clear it, whatever its type.
@@ -165,6 +175,29 @@ section! {
         read: Option<String>,
         /// The one attribute that these calls carry, if their body names it otherwise or is a bare value.
         attribute: Option<String>,
+        /// The resource's attributes that the write changes, each with its place in the body.
+        carries: IndexMap<String, String>,
+        /// The attributes that its body needs besides, each with its place.
+        sends: IndexMap<String, String>,
+        /// Fixed values in its body, by place.
+        constants: IndexMap<String, Json>,
+        /// The value that the write gives its one attribute, without being sent it.
+        sets: Option<Json>,
+        /// The write clears its one attribute.
+        unsets: bool,
+        /// The write leaves alone what it is not sent.
+        partial: bool,
+        /// Where the read's response holds the one attribute that is carried.
+        read_at: Option<String>,
+    }
+}
+
+section! {
+    PatchConfig {
+        /// Where the body holds the array of steps, as names joined by dots.
+        at: Option<String>,
+        /// The values of `op` that the API takes, if not all.
+        ops: Vec<String>,
     }
 }
 

@@ -1,6 +1,7 @@
 //! What follows for an attribute from the evidence in its field. Each fact has one table of rules.
 
 pub mod case;
+pub mod meaning;
 pub mod mode;
 pub mod naming;
 pub mod presence;

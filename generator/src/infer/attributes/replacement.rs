@@ -8,6 +8,7 @@ use crate::infer::vocabulary::ends_in_id;
 use crate::spec::Mode;
 
 pub const FORCES_REPLACEMENT: Table = &[
+    rule!(key_is_renamed, "it is the key, and a call takes a new one"),
     rule!(
         addresses_the_object,
         "another value would mean another object"
@@ -15,6 +16,12 @@ pub const FORCES_REPLACEMENT: Table = &[
     rule!(key_is_not_renamed, "it is the key, which no update renames"),
     rule!(only_in_create, "the create takes it, and no update does"),
 ];
+
+/// The `name` in `/labels/{name}`, where the update takes `new_name`.
+fn key_is_renamed(Case { field, .. }: &Case) -> Option<bool> {
+    let is_renamed = field.is_key() && field.has(Use::Placed) && !field.has(Use::FindsObject);
+    is_renamed.then_some(false)
+}
 
 /// A parent's parameter, or a key by which the update's body finds the object.
 fn addresses_the_object(Case { field, mode, .. }: &Case) -> Option<bool> {

@@ -30,6 +30,11 @@ pub const ALWAYS_SEND: Table = &[
     ),
 ];
 
+pub const SEND_IF_CHANGED: Table = &[rule!(
+    takes_new_value,
+    "the update has a place only for a new value"
+)];
+
 pub const NULLABLE: Table = &[rule!(takes_null, keyword "nullable", "it may be null")];
 
 pub const EMPTIABLE: Table =
@@ -92,6 +97,7 @@ fn absent_from_update(Case { field, .. }: &Case) -> Option<bool> {
     let is_absent = match &field.kind {
         _ if field.has(Use::FindsObject) => false,
         _ if field.carried().is_some() => field.is_input(),
+        _ if field.has(Use::Placed) => false,
         Kind::Parameter(parameter) => !parameter.is_sent_in_update,
         Kind::DeleteArgument => true,
         _ => is_only_in_create(field),
@@ -125,6 +131,11 @@ fn required_by_write(case: &Case) -> Option<bool> {
 /// `resourceVersion`, described as "Read-only." and yet in the update's body.
 fn revision_to_quote(Case { field, .. }: &Case) -> Option<bool> {
     (field.presence()?.is_quoted_in_update && REVISION.ends(&field.word)).then_some(true)
+}
+
+/// `new_name`, which may not be the name that the object has.
+fn takes_new_value(Case { field, .. }: &Case) -> Option<bool> {
+    field.has(Use::NewValue).then_some(true)
 }
 
 /// `nullable: true`, or `type: [string, "null"]`.

@@ -109,6 +109,10 @@ pub enum Use {
     SharedSchema,
     /// A call of its own writes or reads it.
     Carried(Carried),
+    /// A body is stated to change it, at some place of its own.
+    Placed,
+    /// That place is for a value that differs from the present one.
+    NewValue,
     /// It fills a parameter that may not be left out.
     FillsRequired,
     /// It fills a parameter that says which object is meant.

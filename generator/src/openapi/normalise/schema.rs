@@ -55,6 +55,7 @@ pub struct Schema<'d> {
     /// The one `type` that it allows those properties.
     pub others: Option<&'d str>,
     pub read_only: bool,
+    pub unique_items: bool,
     pub write_only: bool,
     pub deprecated: bool,
     pub choices: Vec<Json>,
@@ -313,6 +314,7 @@ impl<'d> Api<'d> {
         }
         schema.closed |= part.get("propertyNames").is_some();
         schema.read_only |= is_set(&part["readOnly"]);
+        schema.unique_items |= is_set(&part["uniqueItems"]);
         schema.write_only |= is_set(&part["writeOnly"]);
         // Swagger 2.0 has no keyword for this, so its documents say it in words.
         let says_deprecated = |line: &str| {

@@ -4,7 +4,7 @@ use super::hidden;
 use super::owner::Kind;
 use crate::facts::config::{AttributeConfig as Config, TypeName};
 use crate::infer::attributes::case::{Case, Table};
-use crate::infer::attributes::{presence, reading, replacement, secrets, text, writing};
+use crate::infer::attributes::{meaning, presence, reading, replacement, secrets, text, writing};
 use crate::infer::fields::field::Use;
 use crate::resolve::resolver::decision::Decided;
 use crate::resolve::resolver::inputs::Fault;
@@ -154,8 +154,22 @@ const FACTS: &[Fact] = &[
     Fact {
         key: "unordered",
         stated: |config, _| config.unordered,
-        rules: &[],
+        rules: meaning::UNORDERED,
         flag: (Flag::Unordered, true),
+        scope: Scope::Managed,
+    },
+    Fact {
+        key: "unique",
+        stated: |config, _| config.unique,
+        rules: meaning::UNIQUE,
+        flag: (Flag::Unique, true),
+        scope: Scope::Managed,
+    },
+    Fact {
+        key: "send_if_changed",
+        stated: |config, _| config.send_if_changed,
+        rules: writing::SEND_IF_CHANGED,
+        flag: (Flag::SentIfChanged, true),
         scope: Scope::Managed,
     },
 ];
@@ -206,6 +220,11 @@ fn check(
     attribute: &Attribute,
 ) -> Result<(), Fault> {
     match answer {
+        (Flag::Unique, true) => Fault::unless(
+            matches!(attribute.r#type, Type::List(_)),
+            "`unique` applies only to lists",
+            "`tfsmith explain NAME` shows each attribute's type",
+        ),
         (Flag::Unordered, true) => Fault::unless(
             matches!(attribute.r#type, Type::List(_) | Type::Set(_) | Type::Json),
             "`unordered` applies only to lists",

@@ -8,7 +8,7 @@ use super::statements::Statements;
 use super::{flags, places, types};
 use crate::facts::config::AttributeConfig;
 use crate::infer::attributes::case::Case;
-use crate::infer::attributes::{mode, text, writing};
+use crate::infer::attributes::{meaning, mode, text, writing};
 use crate::infer::fields::build::Object;
 use crate::infer::fields::field::{self, Field, Use};
 use crate::infer::fields::json_api;
@@ -93,7 +93,13 @@ impl<'d> Walk<'_, 'd> {
         };
         let names = naming::decide(&kept, reserved);
         let each = |(sibling, name): (&Sibling<'_, 'd>, _)| self.attribute(sibling, name, imposed);
-        (kept.iter().zip(names).map(each).collect(), withheld)
+        let mut attributes: Vec<_> = kept.iter().zip(names).map(each).collect();
+        // Only now is it known what each field is called.
+        for attribute in &mut attributes {
+            let mirror = attribute.mirrors.take();
+            attribute.mirrors = mirror.and_then(|name| self.outcome.name_in(&owned(parent), &name));
+        }
+        (attributes, withheld)
     }
 
     fn leaves_out(
@@ -357,11 +363,33 @@ impl<'d> Walk<'_, 'd> {
                         "`tfsmith explain NAME` shows each attribute's type",
                     )
                 });
-            let held = text::equivalence(&self.resolver.inputs.inference, field);
-            attribute.equivalence = equivalence
-                .or(held.filter(|_| is_text))
-                .map(|own| own.value);
+            let inference = &self.resolver.inputs.inference;
+            let proposal = text::equivalence(inference, field)
+                .or_else(|| meaning::equivalence(inference, field));
+            let equivalence = equivalence.or(proposal.filter(|_| is_text));
+            attribute.equivalence = equivalence.map(|own| own.value);
+            attribute.mirrors = self.decide_mirror(sibling);
         }
+    }
+
+    /// The inferred name of the field beside it that holds the same value.
+    fn decide_mirror(&self, Sibling { field, stated, .. }: &Sibling<'_, 'd>) -> Option<String> {
+        let path = stated.attribute.map_or(&[][..], |(path, _)| path);
+        let parent = field::at(self.root, &owned(&path[..path.len().saturating_sub(1)]));
+        let siblings = parent.map_or(self.root, |own| &own.children);
+        let find = |name: &String| locate(siblings, std::slice::from_ref(name));
+        let question = stated.about("mirrors", |config| config.mirrors.clone());
+        let question = question.check(|name| match find(name) {
+            Err(remedy) if !name.is_empty() => Err(Fault::new(
+                format!("there is no attribute `{name}` beside it"),
+                remedy,
+            )),
+            _ => Ok(()),
+        });
+        let case = Case::new(&self.resolver.inputs.inference, field);
+        find(&question.or(meaning::mirrors(&case, siblings))?.value)
+            .ok()?
+            .pop()
     }
 
     fn decide_children(

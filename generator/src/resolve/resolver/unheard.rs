@@ -28,9 +28,11 @@ pub fn faults(inputs: &Inputs, steps: &[String], says: &impl Serialize) -> Vec<(
 fn why(key: &str) -> &'static str {
     match key {
         "creation" | "create_response_envelope" => "it is about the create, and there is none",
-        "update_style" | "update_encoding" | "update_mask" | "update_response_envelope" => {
-            "it is about the update, and there is none, or it has no body"
-        }
+        "update_style"
+        | "update_encoding"
+        | "update_mask"
+        | "update_response_envelope"
+        | "update_places" => "it is about the update, and there is none, or it has no body",
         "update_request_envelope" => {
             "there is no update whose body holds the object, apart from the create"
         }
@@ -43,10 +45,13 @@ fn why(key: &str) -> &'static str {
         "json_api" => "its object has no `attributes` or `relationships` to lift",
         "json_body" => "there is no create, or the document describes its body",
         "issued_at" => "it is about a resource's top-level attributes",
+        "patch" => "the update is no JSON Patch",
         "paging" => "nothing here reads a list",
         "job" => "there is no write to start one",
         "forces_replacement" | "stable" | "in_update" | "returned" | "unordered" | "keyed_by"
-        | "equivalence" => "it is about plans and updates, which only a resource's attributes have",
+        | "equivalence" | "unique" | "mirrors" | "send_if_changed" => {
+            "it is about plans and updates, which only a resource's attributes have"
+        }
         "in_create" | "always_send" | "nullable" | "emptiable" | "null_removes_keys"
         | "request_name" | "server_default" | "validate" => {
             "it is about what is sent, and no body here holds this attribute"

@@ -1,20 +1,30 @@
 //! A resource's calls beyond the usual four, each for some of its attributes.
 
 use super::binding::Labelled;
+use super::carrying::{self, Carrying};
+use super::placing;
 use super::requests::{Binding, set_body};
 use crate::base::words::is_same_name;
 use crate::facts::config::{ExtraConfig, ResourceConfig};
 use crate::infer::body::Body;
-use crate::infer::family::Op;
+use crate::infer::family::{Family, Op};
 use crate::infer::fields::field::Field;
-use crate::infer::{envelopes, objects};
+use crate::infer::{changes, envelopes, objects};
 use crate::resolve::attributes::legacy::Wrapping;
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::resolver::inputs::{Fault, Inputs};
+use crate::resolve::resolver::notes::Resolver;
+use crate::resolve::resolver::paths::{dotted, locate};
 use crate::resolve::resolver::stated::Stated;
-use crate::spec::{Extra, Names};
+use crate::spec::{Extra, Mode, Names};
 
-pub struct ExtraCall<'d> {
+pub enum ExtraCall<'d> {
+    Described(Described<'d>),
+    Carrying(Box<Carrying<'d>>),
+}
+
+/// Calls whose own bodies describe their attributes.
+pub struct Described<'d> {
     write: Option<(Op<'d>, Option<Body<'d>>)>,
     read: Option<(Op<'d>, Option<Body<'d>>)>,
     /// The names of the fields that it carries.
@@ -26,53 +36,115 @@ pub struct ExtraCall<'d> {
 /// Decides the calls, and adds the fields that they carry.
 pub fn decide<'d>(
     stated: &Stated<'_, 'd, ResourceConfig>,
+    family: &Family<'d>,
     wrapping: Option<&Wrapping>,
     fields: &mut Vec<Field<'d>>,
 ) -> Vec<ExtraCall<'d>> {
-    let resolver = stated.resolver;
-    let inputs = resolver.inputs;
-    let check = |configs: &&Vec<ExtraConfig>| {
-        let texts = configs
-            .iter()
-            .flat_map(|own| own.write.iter().chain(&own.read));
-        texts
-            .into_iter()
-            .try_for_each(|text| inputs.check_operation(text))
-    };
-    let configs = stated
-        .about("extra_calls", |config| {
-            Some(&config.extra_calls).filter(|all| !all.is_empty())
+    let inputs = stated.resolver.inputs;
+    let check = |configs: &Vec<ExtraConfig>| {
+        configs.iter().try_for_each(|own| {
+            let mut texts = own.write.iter().chain(&own.read);
+            texts.try_for_each(|text| inputs.check_operation(text))?;
+            carrying::check(own)
         })
-        .check(check)
-        .or(None);
+    };
+    let question = || {
+        stated.about("extra_calls", |config| {
+            Some(config.extra_calls.clone()).filter(|all| !all.is_empty())
+        })
+    };
+    let configured = question().check(check).or(None);
     let mut calls = Vec::new();
-    for (index, config) in configs.iter().flat_map(|own| own.value).enumerate() {
-        let mut call = with_bodies(inputs, config, wrapping);
-        let schemas =
-            [&call.write, &call.read].map(|own| Some(own.as_ref()?.1.as_ref()?.schema.clone()));
-        let bare = config.attribute.as_deref();
-        let carried = objects::of_extra_call(&inputs.inference, resolver.name, bare, schemas);
-        if carried.is_empty() {
-            let remedy = "give `write` or `read`, and `attribute` if the body is a bare value";
-            let fault = Fault::new("these calls have no properties", remedy);
-            resolver.reject(&["extra_calls", &index.to_string(), "write"], fault);
-        }
-        for field in carried {
-            let name = field.name.clone();
-            if objects::carry(&inputs.inference, fields, field, call.read.is_some()) {
-                call.fields.push(name);
+    for (index, config) in configured.iter().flat_map(|own| &own.value).enumerate() {
+        match make(stated.resolver, config, wrapping, fields) {
+            Ok(call) => calls.push(call),
+            Err(fault) => {
+                (stated.resolver).reject(&["extra_calls", &index.to_string(), "write"], fault)
             }
         }
-        calls.push(call);
+    }
+    if inputs.is_hashicorp() {
+        return calls;
+    }
+
+    let settled = settled(stated, &calls, fields);
+    let found = changes::propose(&inputs.inference, family, fields, settled);
+    let found: Vec<_> = (found.iter())
+        .map(|own| own.with(carrying::stated(&own.value)))
+        .collect();
+    for proposal in &found {
+        calls.extend(make(stated.resolver, &proposal.value, wrapping, fields).ok());
+    }
+    if let Some(first) = found.first().filter(|_| configured.is_none()) {
+        let all = found.iter().map(|own| own.value.clone());
+        question().or(Some(first.with(all.collect())));
+    }
+    // One line holds all the calls, and each has a rule of its own.
+    for call in &found {
+        for name in placing::field_names(&placing::read(&call.value.carries)) {
+            stated.remark(&format!("call_for_{name}"), call.with(&call.value.write));
+        }
     }
     calls
+}
+
+/// The fields of which it is stated how they change.
+fn settled(stated: &Stated<ResourceConfig>, calls: &[ExtraCall], fields: &[Field]) -> Names {
+    let carried = calls.iter().flat_map(|call| match call {
+        ExtraCall::Described(call) => call.fields.clone(),
+        ExtraCall::Carrying(call) => placing::field_names(&call.carries),
+    });
+    let attributes = stated
+        .layers
+        .iter()
+        .flat_map(|layer| &layer.says.attributes);
+    let decided = attributes.filter(|(_, says)| {
+        says.forces_replacement.is_some()
+            || says.in_update == Some(true)
+            || says.mode == Some(Mode::Computed)
+    });
+    let decided = decided.filter_map(|(path, _)| match &locate(fields, &dotted(path)).ok()?[..] {
+        [name] => Some(name.clone()),
+        _ => None,
+    });
+    carried.chain(decided).collect()
+}
+
+fn make<'d>(
+    resolver: &Resolver<'_, 'd>,
+    config: &ExtraConfig,
+    wrapping: Option<&Wrapping>,
+    fields: &mut Vec<Field<'d>>,
+) -> Result<ExtraCall<'d>, Fault> {
+    let inputs = resolver.inputs;
+    let mut call = with_bodies(inputs, config, wrapping);
+    if let Some((write, _)) = call.write.as_ref().filter(|_| !config.carries.is_empty()) {
+        let call = carrying::apply(inputs, write, config, fields)?;
+        return Ok(ExtraCall::Carrying(call.into()));
+    }
+    let schemas =
+        [&call.write, &call.read].map(|own| Some(own.as_ref()?.1.as_ref()?.schema.clone()));
+    let bare = config.attribute.as_deref();
+    let carried = objects::of_extra_call(&inputs.inference, resolver.name, bare, schemas);
+    Fault::unless(
+        !carried.is_empty(),
+        "these calls have no properties",
+        "give `write` or `read`, and `attribute` if the body is a bare value",
+    )?;
+    for field in carried {
+        let name = field.name.clone();
+        if objects::carry(&inputs.inference, fields, field, call.read.is_some()) {
+            call.fields.push(name);
+        }
+    }
+    Ok(ExtraCall::Described(call))
 }
 
 fn with_bodies<'d>(
     inputs: &Inputs<'d>,
     config: &ExtraConfig,
     wrapping: Option<&Wrapping>,
-) -> ExtraCall<'d> {
+) -> Described<'d> {
     let api = inputs.api;
     // With one attribute named, a body of one property is only an envelope around it.
     let narrow = |body: Body<'d>| {
@@ -89,7 +161,7 @@ fn with_bodies<'d>(
         Some(inherited.unwrap_or(proposed))
     };
     let [write, read] = [&config.write, &config.read].map(|text| inputs.operation(text.as_ref()?));
-    ExtraCall {
+    Described {
         write: write.map(|write| (write, Body::request(api, write).map(narrow))),
         read: read.map(|read| (read, shown(read).map(narrow))),
         fields: Vec::new(),
@@ -99,14 +171,29 @@ fn with_bodies<'d>(
 
 pub fn operations<'d>(calls: &[ExtraCall<'d>]) -> Vec<Labelled<'d>> {
     let each = |(index, call): (usize, &ExtraCall<'d>)| {
-        let roles = [("write", &call.write), ("read", &call.read)];
-        roles.map(|(role, own)| Some((format!("extra_calls.{index}.{role}"), own.as_ref()?.0)))
+        let [write, read] = match call {
+            ExtraCall::Described(call) => {
+                [&call.write, &call.read].map(|own| Some(own.as_ref()?.0))
+            }
+            ExtraCall::Carrying(call) => [Some(call.write), call.read],
+        };
+        let roles = [("write", write), ("read", read)];
+        roles.map(|(role, own)| Some((format!("extra_calls.{index}.{role}"), own?)))
     };
     calls.iter().enumerate().flat_map(each).flatten().collect()
 }
 
 impl<'d> ExtraCall<'d> {
-    pub fn finish(&self, binding: &Binding<'d>, outcome: &Outcome) -> Extra {
+    pub fn finish(&self, binding: &Binding<'d>, outcome: &Outcome) -> Option<Extra> {
+        match self {
+            Self::Described(call) => Some(call.finish(binding, outcome)),
+            Self::Carrying(call) => call.finish(binding, outcome),
+        }
+    }
+}
+
+impl<'d> Described<'d> {
+    fn finish(&self, binding: &Binding<'d>, outcome: &Outcome) -> Extra {
         let attributes = outcome.names(&self.fields);
         let only = attributes.first().filter(|_| self.is_bare).cloned();
         let write = self.write.as_ref().map(|(operation, body)| {

@@ -53,7 +53,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     shaping::of_resource(&stated, &family, &bodies, &mut object);
     let fields = &mut object.fields;
     let json_body = shaping::json_body(&stated, &family, fields);
-    let extras = extras::decide(&stated, wrapping.as_ref(), fields);
+    let extras = extras::decide(&stated, &family, wrapping.as_ref(), fields);
     let binding = binding::bind(&stated, &family, extras::operations(&extras), fields)?;
     objects::mark_own_facts(fields);
     let deletion = family.delete.and_then(|delete| Body::request(api, delete));
@@ -116,12 +116,12 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         delete: family.delete.map(|delete| calls.delete(delete, deletion)),
         extras: extras
             .iter()
-            .map(|extra| extra.finish(&binding, &outcome))
+            .filter_map(|extra| extra.finish(&binding, &outcome))
             .collect(),
         ..behaviour::decide(&stated, &family, &bodies.views)
     };
     if let Some((updating, call)) = updating.zip(resource.update.as_mut()) {
-        updating.apply(call, sides.update);
+        updating.apply(call, sides.update, &outcome);
         resource.update_style = updating.style;
     }
     if let Some(body) = json_body {

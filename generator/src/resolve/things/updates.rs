@@ -1,12 +1,16 @@
 //! How a resource's update is encoded, and what it sends.
 
+use super::placing::{self, Places};
 use super::requests::Binding;
-use crate::facts::config::ResourceConfig;
+use crate::facts::config::{PatchConfig, ResourceConfig};
 use crate::infer::attributes::{mode, writing};
 use crate::infer::body::Body;
+use crate::infer::changes::{Placed, update};
 use crate::infer::family::Op;
 use crate::infer::fields::field::{self, Field, Use};
 use crate::infer::updates::{self, Update};
+use crate::resolve::attributes::outcome::Outcome;
+use crate::resolve::resolver::paths::{dotted, spelled};
 use crate::resolve::resolver::stated::Stated;
 use crate::spec::{self, Encoding, Mode, Place, Source, UpdateStyle};
 
@@ -15,6 +19,10 @@ pub struct Updating {
     encoding: Option<Encoding>,
     /// The query parameter that lists the changes, if one is stated.
     mask: Option<String>,
+    patch: PatchConfig,
+    /// The media type of a JSON Patch that does not go under its own.
+    patch_media: Option<String>,
+    places: Vec<Placed>,
 }
 
 /// Also marks the fields that every update must hold.
@@ -22,7 +30,7 @@ pub fn decide<'d>(
     stated: &Stated<'_, 'd, ResourceConfig>,
     (operation, body): (Op<'d>, Option<&Body<'d>>),
     binding: &Binding<'d>,
-    fields: &mut [Field<'d>],
+    fields: &mut Vec<Field<'d>>,
 ) -> Updating {
     let inference = &stated.resolver.inputs.inference;
     // An update on the collection's path finds its object by the key in its body.
@@ -44,26 +52,147 @@ pub fn decide<'d>(
     let style = stated.about("update_style", |config| config.update_style);
     let style = style.or(updates::style(inference, &update));
     let style = style.map(|own| own.value).unwrap_or_default();
+    let is_patch = encoding == Some(Encoding::JsonPatch);
+    let patch = is_patch.then(|| decide_patch(stated, operation, fields));
+    let places = decide_places(stated, body, fields);
     // A required property is in every update, and with this style nothing else puts it there.
-    if style == UpdateStyle::Changed && encoding != Some(Encoding::JsonPatch) {
+    if style == UpdateStyle::Changed && !is_patch {
         for field in fields {
-            let is_required =
-                body.is_some_and(|body| body.required().any(|own| *own == field.wire));
+            let placed = places.iter().find(|own| own.field[0] == field.name);
+            let wire = placed.and_then(|own| own.at.first()).unwrap_or(&field.wire);
+            let is_required = body.is_some_and(|body| body.required().any(|own| own == wire));
             if is_required && mode::of(inference, field) != Mode::Computed {
                 field.uses.push(Use::RequiredInChanges);
             }
         }
     }
+    let is_by_shape = is_patch && updates::steps(inference, operation).is_some();
+    let content = (operation.request.as_ref())
+        .filter(|own| is_by_shape && own.encoding != encoding && !own.media.contains('*'));
     Updating {
         style,
         encoding,
         mask,
+        patch: patch.unwrap_or_default(),
+        patch_media: content.map(|own| own.media.to_owned()),
+        places,
     }
 }
 
+/// Also takes from the update the fields that no step can reach.
+fn decide_patch<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    operation: Op<'d>,
+    fields: &mut [Field<'d>],
+) -> PatchConfig {
+    let steps = updates::steps(&stated.resolver.inputs.inference, operation);
+    let is_out_of_reach = |field: &&mut Field| {
+        let is_listed = steps
+            .as_ref()
+            .is_none_or(|own| own.value.reach(&field.wire));
+        !is_listed
+            && field.sides.create.is_some()
+            && field.presence().is_some()
+            && field.carried().is_none()
+    };
+    for field in fields.iter_mut().filter(is_out_of_reach) {
+        field.sides.update = None;
+    }
+    let proposal = steps.map(|steps| {
+        steps.map(|own| PatchConfig {
+            at: (!own.at.is_empty()).then(|| spelled(&own.at)),
+            ops: own.ops,
+        })
+    });
+    let question = stated.about("patch", |config| config.patch.clone());
+    let decided = question.or(proposal.filter(|own| own.value != PatchConfig::default()));
+    decided.map(|own| own.value).unwrap_or_default()
+}
+
+/// Also tells the fields that they are in the update.
+fn decide_places<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    body: Option<&Body<'d>>,
+    fields: &mut Vec<Field<'d>>,
+) -> Vec<Placed> {
+    let inputs = stated.resolver.inputs;
+    let Some(body) = body.filter(|body| body.is_object() && !inputs.is_hashicorp()) else {
+        return Vec::new();
+    };
+    let found = update::places(&inputs.inference, body, fields);
+    let all = placing::written(found.iter().map(|own| &own.value));
+    let check = |places: &Places| {
+        let all = placing::read(places);
+        all.iter()
+            .try_for_each(|own| placing::find(fields, own).map(drop))
+    };
+    let decided = stated
+        .about("update_places", |config| {
+            Some(config.update_places.clone()).filter(|all| !all.is_empty())
+        })
+        .check(check)
+        .or(found.first().map(|own| own.with(all)));
+    let mut places = placing::read(&decided.map(|own| own.value).unwrap_or_default());
+    let is_in_the_way = |field: &Field| {
+        places.iter().any(|own| own.at.first() == Some(&field.wire))
+            && places
+                .iter()
+                .all(|own| placing::find(std::slice::from_ref(field), own).is_err())
+    };
+    fields.retain(|field| {
+        let found = is_in_the_way(field).then(|| update::superseded(&inputs.inference, field));
+        found
+            .flatten()
+            .map(|own| stated.remark("left_out", own))
+            .is_none()
+    });
+    // An attribute of the place's own name is sent there, unless the placed one has changed.
+    let shared: Vec<_> = (fields.iter().filter(|field| is_in_the_way(field)))
+        .map(|field| field.wire.clone())
+        .collect();
+    for placed in &mut places {
+        let Ok(index) = placing::find(fields, placed) else {
+            continue;
+        };
+        let field = &mut fields[index];
+        placed.field[0].clone_from(&field.name);
+        if !field.is_input() {
+            continue;
+        }
+        let schema = placing::schema_at(inputs.api, Some(body), &placed.at);
+        placing::offer(
+            inputs.api,
+            field,
+            schema.filter(|_| placed.field.len() == 1),
+        );
+        field.uses.push(Use::Placed);
+        let is_required = body.required().any(|own| placed.at.first() == Some(own));
+        let is_shared = placed.at.first().is_some_and(|name| shared.contains(name));
+        if is_shared || update::is_for_new_value(&placed.at) && !is_required {
+            field.uses.push(Use::NewValue);
+        }
+    }
+    places
+}
+
 impl Updating {
-    pub fn apply(&self, call: &mut spec::Operation, body: Option<&Body>) {
+    pub fn apply(&self, call: &mut spec::Operation, body: Option<&Body>, outcome: &Outcome) {
         call.encoding = self.encoding;
+        if self.encoding == Some(Encoding::JsonPatch) {
+            call.media.clone_from(&self.patch_media);
+            call.steps_at = dotted(self.patch.at.as_deref().unwrap_or_default());
+            call.step_ops.clone_from(&self.patch.ops);
+        }
+        call.moves = placing::moves(&self.places, outcome);
+        // No update holds an output unless it is told to.
+        let placed = outcome.names(&placing::field_names(&self.places));
+        let outputs = outcome
+            .attributes
+            .iter()
+            .filter(|own| own.mode == Mode::Computed);
+        call.sends = (outputs.map(|own| own.name.clone()))
+            .filter(|name| placed.contains(name))
+            .collect();
         call.undeclared = body.and_then(|body| writing::undeclared(&body.schema));
         if let Some(name) = &self.mask {
             call.parameters.retain(|parameter| parameter.name != *name);

@@ -264,6 +264,7 @@ impl Equivalence {
 
 fn equivalent(rule: Equivalence, text: &str) -> Option<String> {
     Some(match rule {
+        Equivalence::Exact => return None,
         Equivalence::Case => nfc(text).to_lowercase(),
         Equivalence::Space => nfc(text.trim()).replace("\r\n", "\n"),
         Equivalence::Spelling => loosely(text),

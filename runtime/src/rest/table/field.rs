@@ -89,6 +89,8 @@ pub enum Undeclared {
 /// A further way in which two strings mean the same.
 #[derive(Clone, Copy, Debug)]
 pub enum Equivalence {
+    /// None: they must be the same text.
+    Exact,
     /// They differ in case.
     Case,
     /// They differ in surrounding space or in line endings.

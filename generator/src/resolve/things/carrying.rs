@@ -1,0 +1,233 @@
+//! Extra calls for attributes that the resource's own bodies describe.
+
+use super::placing::{self, Places};
+use super::requests::{Binding, set_body};
+use crate::facts::config::ExtraConfig;
+use crate::infer::attributes::case::Case;
+use crate::infer::attributes::{reading, writing};
+use crate::infer::body::Body;
+use crate::infer::changes::{Change, Placed};
+use crate::infer::family::Op;
+use crate::infer::fields::build;
+use crate::infer::fields::field::{Carried, Field, Use};
+use crate::infer::fields::sides::Sides;
+use crate::resolve::attributes::outcome::Outcome;
+use crate::resolve::resolver::inputs::{Fault, Inputs};
+use crate::resolve::resolver::paths::{dotted, spelled};
+use crate::spec::{Constant, Extra, Mode, Type, Validator};
+
+pub struct Carrying<'d> {
+    pub write: Op<'d>,
+    pub read: Option<Op<'d>>,
+    body: Option<Body<'d>>,
+    pub carries: Vec<Placed>,
+    sends: Vec<Placed>,
+    /// The body is the value of the one field.
+    is_bare: bool,
+    config: ExtraConfig,
+}
+
+/// A proposal, as `tfsmith.yaml` would state it.
+pub fn stated(change: &Change) -> ExtraConfig {
+    let constants = change.constants.iter();
+    ExtraConfig {
+        write: Some(change.write.to_string()),
+        read: change.read.as_ref().map(|(read, _)| read.to_string()),
+        read_at: change.read.as_ref().map(|(_, at)| spelled(at)),
+        attribute: None,
+        carries: placing::written(&change.carries),
+        sends: placing::written(&change.sends),
+        constants: constants
+            .map(|(at, value)| (spelled(at), value.clone()))
+            .collect(),
+        sets: change.sets.clone().filter(|value| !value.is_null()),
+        unsets: change.sets.as_ref().is_some_and(|value| value.is_null()),
+        partial: change.partial && change.sets.is_none(),
+    }
+}
+
+/// Refuses keys that contradict each other, or would have no effect.
+pub fn check(config: &ExtraConfig) -> Result<(), Fault> {
+    let is_switch = config.sets.is_some() || config.unsets;
+    if config.carries.is_empty() {
+        let is_plain = config.sends.is_empty() && config.constants.is_empty();
+        return Fault::unless(
+            is_plain && !is_switch && !config.partial && config.read_at.is_none(),
+            "`sends`, `constants`, `sets`, `unsets`, `partial` and `read_at` go with `carries`",
+            "list the call's attributes under `carries`",
+        );
+    }
+    Fault::unless(
+        config.write.is_some() && config.attribute.is_none(),
+        "`carries` needs a `write`, and takes the place of `attribute`",
+        "give `write`, and remove `attribute`",
+    )?;
+    Fault::unless(
+        config.carries.len() == 1 || !is_switch && config.read.is_none(),
+        "`sets`, `unsets` and `read` are about one attribute",
+        "give each attribute a call of its own",
+    )?;
+    Fault::unless(
+        !(config.sets.is_some() && config.unsets)
+            && (config.read.is_some() || config.read_at.is_none()),
+        "`sets` excludes `unsets`, and `read_at` needs a `read`",
+        "remove the key that does not apply",
+    )
+}
+
+/// Tells the fields of their call, and adds those that only the call needs.
+pub fn apply<'d>(
+    inputs: &Inputs<'d>,
+    write: Op<'d>,
+    config: &ExtraConfig,
+    fields: &mut Vec<Field<'d>>,
+) -> Result<Carrying<'d>, Fault> {
+    let mut call = Carrying {
+        write,
+        read: config.read.as_ref().and_then(|text| inputs.operation(text)),
+        body: Body::request(inputs.api, write),
+        carries: Vec::new(),
+        sends: Vec::new(),
+        is_bare: false,
+        config: config.clone(),
+    };
+    let is_sent = !call.is_switch() || !config.sends.is_empty() || !config.constants.is_empty();
+    Fault::unless(
+        call.body.is_some() || !is_sent,
+        format!("{write} has no body to hold these values"),
+        "give it one in an overlay, or use `sets`",
+    )?;
+    for mut placed in placing::read(&config.carries) {
+        let index = placing::find(fields, &placed)?;
+        call.carry(inputs, &mut fields[index], &placed)?;
+        placed.field[0].clone_from(&fields[index].name);
+        call.carries.push(placed);
+    }
+    call.sends = call.companions(inputs, &config.sends, fields)?;
+    Ok(call)
+}
+
+impl<'d> Carrying<'d> {
+    fn is_switch(&self) -> bool {
+        self.config.sets.is_some() || self.config.unsets
+    }
+
+    fn carry(
+        &mut self,
+        inputs: &Inputs<'d>,
+        field: &mut Field<'d>,
+        placed: &Placed,
+    ) -> Result<(), Fault> {
+        let is_whole = placed.field.len() == 1 && !self.is_switch();
+        if is_whole && placed.at.is_empty() && !field.r#type.is_object() {
+            self.is_bare = true;
+            Fault::unless(
+                self.config.carries.len() + self.config.sends.len() + self.config.constants.len()
+                    == 1,
+                format!(
+                    "`{}` is the whole body, which leaves no room for more",
+                    field.name
+                ),
+                "give it a place in the body",
+            )?;
+        }
+        // The update may have a switch too. It goes on being sent the switch's position.
+        if self.is_switch() && field.sides.update.is_some() && field.carried().is_none() {
+            return Ok(());
+        }
+        let case = Case::new(&inputs.inference, field);
+        let is_in_create = case.mode != Mode::Computed && !case.denies(writing::IN_CREATE);
+        let carried = Carried {
+            is_in_create,
+            is_required_in_create: is_in_create && case.mode == Mode::Required,
+            is_read: self.read.is_some() || !case.denies(reading::RETURNED),
+        };
+        if let (false, Type::String, Some(serde_json::Value::String(value))) =
+            (is_in_create, &field.r#type, &self.config.sets)
+        {
+            allow(field, value);
+        }
+        if field.carried().is_none() {
+            field.uses.extend([Use::Carried(carried), Use::Placed]);
+            let schema = placing::schema_at(inputs.api, self.body.as_ref(), &placed.at);
+            placing::offer(inputs.api, field, schema.filter(|_| is_whole));
+        }
+        Ok(())
+    }
+
+    fn companions(
+        &self,
+        inputs: &Inputs<'d>,
+        sends: &Places,
+        fields: &mut Vec<Field<'d>>,
+    ) -> Result<Vec<Placed>, Fault> {
+        let mut all = placing::read(sends);
+        for placed in &mut all {
+            let schema = placing::schema_at(inputs.api, self.body.as_ref(), &placed.at);
+            let index = match (placing::find(fields, placed), schema, &placed.field[..]) {
+                (Ok(index), ..) => index,
+                (Err(_), Some(schema), [name]) => {
+                    let mut argument =
+                        build::of_value(&inputs.inference, name, &Sides::of_request(schema));
+                    argument.uses.push(Use::Carried(Carried {
+                        is_in_create: false,
+                        is_required_in_create: false,
+                        is_read: false,
+                    }));
+                    fields.push(argument);
+                    fields.len() - 1
+                }
+                (Err(fault), ..) => return Err(fault),
+            };
+            placed.field[0].clone_from(&fields[index].name);
+        }
+        Ok(all)
+    }
+
+    /// `None` if nothing that it carries is left as an attribute.
+    pub fn finish(&self, binding: &Binding<'d>, outcome: &Outcome) -> Option<Extra> {
+        let attributes = outcome.names(&placing::field_names(&self.carries));
+        let first = attributes.first()?.clone();
+        let mut write = binding.call(self.write, outcome);
+        if let Some(body) = &self.body {
+            set_body(&mut write, self.write, body, outcome);
+        }
+        let carried = self
+            .carries
+            .iter()
+            .filter(|_| !self.is_bare && !self.is_switch());
+        let placed: Vec<_> = carried.chain(&self.sends).cloned().collect();
+        let constant = |(at, value): (&String, &serde_json::Value)| Constant {
+            at: dotted(at),
+            value: value.to_string(),
+        };
+        let value = self.config.sets.clone().unwrap_or_default();
+        write.moves = placing::moves(&placed, outcome);
+        write.sends = outcome.names(&placing::field_names(&self.sends));
+        write.sends_only = self.is_bare.then(|| first.clone());
+        write.constants = self.config.constants.iter().map(constant).collect();
+        write.sets = self.is_switch().then(|| value.to_string());
+        (write.partial, write.returns_other) = (self.config.partial, true);
+        let read = self.read.map(|operation| {
+            let mut read = binding.call(operation, outcome);
+            read.response_envelope = dotted(self.config.read_at.as_deref().unwrap_or_default());
+            read.returns_only = Some(first);
+            read
+        });
+        Some(Extra {
+            attributes,
+            write: Some(write),
+            read,
+        })
+    }
+}
+
+/// Makes `value` one of those that a status may be set to. Its others only the server can give it.
+fn allow(field: &mut Field, value: &str) {
+    if field.carried().is_none() {
+        field.validators = vec![Validator::OneOf(Vec::new())];
+    }
+    if let [Validator::OneOf(choices)] = &mut field.validators[..] {
+        choices.push(value.to_owned());
+    }
+}

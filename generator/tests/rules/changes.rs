@@ -1,0 +1,232 @@
+//! Changing a field in place, and the spellings of its value.
+
+use serde_json::json;
+
+use crate::support::{Project, Rule, named};
+
+/// Whether a change to this attribute of a pet replaces it.
+#[track_caller]
+fn replaces(lines: &str, attribute: &str) -> bool {
+    let spec = Project::new(&format!("pets; {lines}")).spec();
+    let attributes = &named(&spec["resources"], "pet")["attributes"];
+    let flags = &named(attributes, attribute)["flags"];
+    flags.to_string().contains("forces_replacement")
+}
+
+#[test]
+fn a_field_has_a_call_of_its_own() {
+    Rule("own_endpoint")
+        .check(
+            "pets; New = {name!: string, tags: [string]}; PUT /pets/{id}/tags {names: [string]}",
+            "pet.call_for_tags: PUT /pets/{id}/tags",
+        )
+        .near_miss("-PUT /pets/{id}/tags; POST /pets/{id}/tags {names: [string]}");
+    Rule("changing_verb")
+        .check(
+            "pets; New = {name!: string, cage_size: int}; POST /pets/{id}/resize-cage {size!: int}",
+            "pet.call_for_cage_size: POST /pets/{id}/resize-cage",
+        )
+        .near_miss("POST /pets/{id}/resize-cage {size!: int, reason!: string}")
+        .near_miss("POST /pets/{id}/resize-cage {size!: int} # Rebuild the cage");
+    Rule("pair_of_verbs")
+        .check(
+            "pets; New = {name!: string, walks: bool}; POST /pets/{id}/walks/enable; POST /pets/{id}/walks/disable",
+            "pet.call_for_walks: POST /pets/{id}/walks/disable",
+        )
+        .near_miss("-POST /pets/{id}/walks/disable");
+}
+
+#[test]
+fn other_forms_of_those_calls_are_found() {
+    for (lines, attribute) in [
+        (
+            "Rules = [{port: int}]; New = {rules: Rules}; PUT /pets/{id}/firewall {rules: Rules}",
+            "rules",
+        ),
+        (
+            "New = {config: {ttl: int}}; POST /pets/{id}/tune {ttl: int}",
+            "config",
+        ),
+        (
+            "New = {size: int}; POST /pets/{id}/action {resize: {size: int}}",
+            "size",
+        ),
+        (
+            "New = {size: int}; POST /pets/{id}/actions {type!: string enum=resize|wash, size: int}",
+            "size",
+        ),
+        (
+            "New = {pet_type: string}; POST /pets/{id}/actions/change_type {type!: string, keep!: bool}",
+            "pet_type",
+        ),
+        (
+            "New = {plan_id: string}; POST /pets/{id}/upgrade {plan: {id: string}}",
+            "plan_id",
+        ),
+        (
+            "New = {locked: bool}; PUT /pets/{id}/lock; DELETE /pets/{id}/lock",
+            "locked",
+        ),
+        (
+            "New = {status: string enum=ACTIVE|INACTIVE}; POST /pets/{id}/lifecycle/activate; POST /pets/{id}/lifecycle/deactivate",
+            "status",
+        ),
+    ] {
+        assert!(!replaces(lines, attribute), "{lines}");
+    }
+}
+
+#[test]
+fn a_call_that_only_takes_a_field_does_not_change_it() {
+    for (lines, attribute) in [
+        (
+            "New = {size: int, region: string}; POST /pets/{id}/resize {size: int, region: string}",
+            "region",
+        ),
+        (
+            "New = {image: string}; POST /pets/{id}/actions {type!: string enum=rebuild|restore, image: string}",
+            "image",
+        ),
+        (
+            "New = {event: string}; POST /pets/{id}/events {event: string}",
+            "event",
+        ),
+        (
+            "New = {size: int}; POST /pets/{id}/snapshots {size: int}",
+            "size",
+        ),
+        (
+            "New = {size: string}; POST /pets/{id}/resize {size: int}",
+            "size",
+        ),
+        (
+            "New = {start: bool}; POST /pets/{id}/start; POST /pets/{id}/stop",
+            "start",
+        ),
+        (
+            "New = {size: int}; POST /pets/{id}/resize {size: int}; config: {resources: {pet: {attributes: {size: {forces_replacement: true}}}}}",
+            "size",
+        ),
+    ] {
+        assert!(replaces(lines, attribute), "{lines}");
+    }
+}
+
+#[test]
+fn a_call_can_be_described() {
+    let lines = |call: &str| {
+        format!(
+            "pets; New = {{size: int}}; POST /pets/{{id}}/feed {{food: {{grams: int}}, now: bool}}
+             config: {{resources: {{pet: {{extra_calls: [{{write: 'POST /pets/{{id}}/feed', {call}}}]}}}}}}"
+        )
+    };
+    let spec = Project::new(&lines("carries: {size: food.grams}, sends: {now: now}")).spec();
+    let write = &named(&spec["resources"], "pet")["extras"][0]["write"];
+    assert_eq!(
+        write["moves"],
+        json!([{ "from": ["size"], "to": ["food", "grams"] }])
+    );
+    assert_eq!(write["sends"], json!(["now"]));
+    for (call, reason) in [
+        ("carries: {sise: grams}", "no attribute `sise`"),
+        ("sets: true", "go with `carries`"),
+    ] {
+        let (is_done, text) = Project::new(&lines(call)).try_run("spec");
+        assert!(!is_done && text.contains(reason), "{text}");
+    }
+}
+
+#[test]
+fn the_update_takes_a_field_in_another_place() {
+    let renamed = "Tag = {name!: string}; POST /tags Tag -> 201 Tag; GET /tags/{name} -> Tag
+        PATCH /tags/{name} {new_name: string}; DELETE /tags/{name}";
+    let unrelated = "PATCH /tags/{name} {new_colour: string}";
+    Rule("new_name")
+        .check(renamed, r#"tag.update_places: {"name":"new_name"}"#)
+        .near_miss(unrelated);
+    Rule("key_is_renamed")
+        .check(renamed, "name.forces_replacement: false")
+        .near_miss(unrelated);
+    Rule("takes_new_value")
+        .check(renamed, "name.send_if_changed: true")
+        .near_miss("PATCH /tags/{name} {new_name!: string}");
+    Rule("only_carries_another")
+        .check(renamed, "tag.left_out: new_name")
+        .near_miss("GET /tags/{name} -> {name: string, new_name: string}");
+    Rule("inside_wrapper")
+        .check(
+            "pets; New = {name: string, age: int}; Change = {wanted: New, ticket!: string}",
+            r#"pet.update_places: {"name":"wanted.name","age":"wanted.age"}"#,
+        )
+        .near_miss("Change = {wanted: {name: string}, ticket!: string}");
+    Rule("id_for_object")
+        .check(
+            "pets; New = {name: string, owner: {id: string}}; Change = {owner_id: string}",
+            r#"pet.update_places: {"owner.id":"owner_id"}"#,
+        )
+        .near_miss("New = {name: string, owner: {email: string}}");
+}
+
+#[test]
+fn a_json_patch_is_told_by_its_shape() {
+    let patch = "pets; Step = {op: string enum=replace, path: string, value: any}; Change = {patch: [Step], comment: string}";
+    Rule("steps_in_plain_json")
+        .check(patch, "pet.update_encoding: json_patch")
+        .near_miss("Change = {patch: [Step], ticket!: string}")
+        .near_miss("Step = {op: string enum=equals|contains, path: string, value: any}");
+    Rule("described_steps")
+        .check(patch, r#"pet.patch: {"at":"patch","ops":["replace"]}"#)
+        .near_miss("Step = {op: string, path: string, value: any}; Change = [Step]");
+    let listed = "New = {name: string, kind: string}; Change = [{op: string, path: string enum=/name, value: any}]";
+    assert!(replaces(listed, "kind") && !replaces(listed, "name"));
+}
+
+#[test]
+fn a_value_has_several_spellings() {
+    Rule("stated_format")
+        .check(
+            "pets; New = {nap: string format=duration}",
+            "nap.equivalence: duration",
+        )
+        .near_miss("New = {nap: string format=date}");
+    Rule("pattern_of_decimal")
+        .check(
+            r"pets; New = {mass: {$: {type: string, pattern: '^-?\d+\.\d+$'}}}",
+            "mass.equivalence: decimal",
+        )
+        .near_miss(r"New = {mass: {$: {type: string, pattern: '^\d+\.\d+$'}}}");
+    Rule("named_as_amount")
+        .check(
+            "pets; New = {max_ttl: string}",
+            "max_ttl.equivalence: duration",
+        )
+        .near_miss("New = {max_ttl: string enum=short|long}");
+    Rule("unique_items")
+        .check(
+            "pets; New = {toys: {$: {type: array, uniqueItems: true, items: {type: string}}}}",
+            "toys.unique: true",
+        )
+        .near_miss("New = {toys: [string]}");
+    Rule("said_to_have_no_order")
+        .check(
+            "pets; New = {toys: {$: {type: array, description: In no particular order., items: {type: string}}}}",
+            "toys.unordered: true",
+        )
+        .near_miss("New = {toys: {$: {type: array, description: In order., items: {type: string}}}}");
+}
+
+#[test]
+fn a_deprecated_field_mirrors_its_successor() {
+    Rule("described_as_successor")
+        .check(
+            "pets; New = {mass: int, weight: int deprecated description=Use~mass~instead}",
+            "weight.mirrors: mass",
+        )
+        .near_miss("New = {mass: int, weight: int deprecated description=Unlike~mass}");
+    Rule("named_alike")
+        .check(
+            "pets; New = {nap_seconds: int, nap: int deprecated}",
+            "nap.mirrors: nap_seconds",
+        )
+        .near_miss("New = {nap_count: int, nap: int deprecated}");
+}
