@@ -18,6 +18,7 @@ mod finding;
 mod gitea;
 mod hashicups;
 mod hooks;
+mod keeping;
 mod kubernetes;
 mod own_tests;
 #[cfg(unix)]
@@ -30,6 +31,7 @@ mod schemas;
 mod secrets;
 mod served;
 mod tutorial;
+mod updating;
 mod upgrades;
 mod values;
 mod waits;
