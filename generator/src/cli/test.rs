@@ -167,10 +167,17 @@ fn mock_settings(spec: &Spec, endpoint: &str) -> Vec<(String, String)> {
         .filter(|setting| setting.attribute.r#type == Type::String);
     let values = settings.map(|setting| {
         let value = match &*setting.role {
-            "endpoint" => endpoint,
-            "ca_certificate" | "client_certificate" | "client_key" | "client_id" | "token_url" => {
-                ""
+            // No request may leave for the document's own hosts.
+            "endpoint" | "token_url" => endpoint,
+            role if spec
+                .provider
+                .other_servers
+                .values()
+                .any(|other| other == role) =>
+            {
+                endpoint
             }
+            "ca_certificate" | "client_certificate" | "client_key" | "client_id" => "",
             _ => "918273645",
         };
         (

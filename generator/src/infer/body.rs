@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::family::Op;
 use crate::base::names::squash;
 use crate::openapi::normalise::{Api, Content, Form, Schema};
+use crate::spec::Encoding;
 
 /// One step into a body.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,7 +67,11 @@ impl<'d> Body<'d> {
     /// A body that may be an object or something else is taken as the object.
     fn whole(api: &Api<'d>, content: &Content<'d>) -> Option<Self> {
         content.encoding?;
-        let mut schema = api.schema(&content.schema);
+        let is_multipart = content.encoding == Some(Encoding::Multipart);
+        let upload = is_multipart.then(|| api.with_files(content, &api.files(content)));
+        let mut schema = upload
+            .flatten()
+            .unwrap_or_else(|| api.schema(&content.schema));
         if let Form::Mixed(alternatives) = &schema.form {
             let mut members = alternatives.iter().map(|handle| api.schema(handle));
             let object = members.find(|member| member.object().is_some());

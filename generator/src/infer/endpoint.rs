@@ -1,17 +1,13 @@
 //! Where the API is, unless users say otherwise.
 
 use super::rule::{Inference, Proposal, Rule, rule};
-use crate::openapi::normalise::Api;
+use crate::openapi::normalise::{Api, is_whole};
 
 const ENDPOINT: &[Rule<fn(&Api) -> Option<String>>] =
     &[rule!(first_server, keyword "servers", "it is the first server")];
 
 pub fn propose(inference: &Inference) -> Option<Proposal<String>> {
     inference.first(ENDPOINT, |rule| rule(inference.api))
-}
-
-pub fn is_whole(url: &str) -> bool {
-    url.starts_with("https://") || url.starts_with("http://")
 }
 
 /// `servers: [{url: "https://api.example.com/v1"}]`, but not a relative URL.

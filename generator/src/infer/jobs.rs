@@ -195,6 +195,7 @@ impl<'d> Started<'_, 'd> {
             id: [holder.way(), vec![id.to_owned()]].concat(),
             always: !self.write.answers("202"),
             status: shown(read).and_then(|job| statuses::of_job(api, &job)),
+            ..Job::default()
         })
     }
 }

@@ -26,6 +26,7 @@ pub mod operations;
 pub mod paging;
 pub mod parameters;
 pub mod patches;
+pub mod requests;
 pub mod rule;
 pub mod scope;
 pub mod secrecy;

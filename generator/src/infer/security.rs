@@ -3,12 +3,15 @@
 use openapiv3::{APIKeyLocation, SecurityScheme};
 use serde_json::Value as Json;
 
+use super::family::Op;
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::vocabulary::{BEARER, KEY_PREFIX};
-use crate::spec::{Place, Scheme};
+use crate::openapi::normalise::{Api, offered_scopes};
+use crate::spec::{Names, Place, Scheme};
 
 /// One entry of `securitySchemes`.
 pub struct Declared<'a, 'd> {
+    pub api: &'a Api<'d>,
     pub name: &'d str,
     pub scheme: &'a SecurityScheme,
     pub node: &'d Json,
@@ -27,6 +30,16 @@ const SCHEME: &[Rule<fn(&Declared) -> Option<Scheme>>] = &[
     rule!(oauth2, keyword "flows", "it is OAuth2"),
 ];
 
+type Scopes = for<'d> fn(&Declared<'_, 'd>, &[Op<'d>]) -> Names;
+
+const SCOPES: &[Rule<Scopes>] = &[
+    rule!(scopes_required, keyword "security", "the provider's operations require them"),
+    rule!(
+        scopes_offered,
+        "the flow offers them, and no operation names any"
+    ),
+];
+
 const UNDECLARED: &[Rule<fn() -> Scheme>] = &[rule!(
     assumed_bearer,
     "the document declares no scheme, and most APIs take a bearer token"
@@ -35,6 +48,17 @@ const UNDECLARED: &[Rule<fn() -> Scheme>] = &[rule!(
 /// None for a scheme that is not built in. An API key's setting is `api_key`, however many there are.
 pub fn scheme(inference: &Inference, declared: &Declared) -> Option<Proposal<Scheme>> {
     inference.first(SCHEME, |rule| rule(declared))
+}
+
+/// What to ask for in a token for the operations that are `called`.
+pub fn scopes<'d>(
+    inference: &Inference<'d>,
+    declared: &Declared<'_, 'd>,
+    called: &[Op<'d>],
+) -> Option<Proposal<Names>> {
+    inference.first(SCOPES, |rule| {
+        Some(rule(declared, called)).filter(|all| !all.is_empty())
+    })
 }
 
 pub fn undeclared(inference: &Inference) -> Option<Proposal<Scheme>> {
@@ -116,10 +140,17 @@ fn oauth2(declared: &Declared) -> Option<Scheme> {
         declared.scheme,
         SecurityScheme::OAuth2 { .. } | SecurityScheme::OpenIDConnect { .. }
     );
-    let token_url = declared.node["flows"]["clientCredentials"]["tokenUrl"].as_str();
-    is_oauth.then(|| Scheme::Oauth2 {
-        token_url: token_url.map(str::to_owned),
-    })
+    is_oauth.then(|| Scheme::Oauth2(declared.api.token_endpoints(declared.node)))
+}
+
+/// `security: [{oauth: [pets.write]}]`.
+fn scopes_required<'d>(declared: &Declared<'_, 'd>, called: &[Op<'d>]) -> Names {
+    declared.api.required_scopes(declared.name, called)
+}
+
+/// `flows: {password: {scopes: {pets: ...}}}`, of which no operation names any.
+fn scopes_offered<'d>(declared: &Declared<'_, 'd>, _: &[Op<'d>]) -> Names {
+    offered_scopes(declared.node)
 }
 
 /// A document with no `securitySchemes`.

@@ -17,7 +17,10 @@ use serde::{Deserialize, Serialize};
 pub use attribute::{Attribute, Equivalence, Flag, Mode, Tag, Type, Undeclared, Validator};
 pub use call::{Action, Ephemeral, List};
 pub use check::{load, read};
-pub use operation::{Constant, Encoding, Media, Move, Operation, Paging, Parameter, Place, Source};
+pub use operation::{
+    Constant, Encoding, Media, Move, Operation, Paging, Parameter, Part, PartKind, Place, Source,
+    Style,
+};
 pub use upgrade::{Change, Lifted, Removed, Upgrade};
 pub use workflows::{Workflow, Workflows};
 
@@ -81,6 +84,10 @@ record! {
         ; optional
         description: String,
         default_endpoint: Option<String>,
+        /// The document's servers, if they are not just the default endpoint. They may be relative.
+        servers: Names,
+        /// Operations' own servers on other origins, each with the role of the setting that replaces it.
+        other_servers: BTreeMap<String, String>,
         schemes: BTreeMap<String, Scheme>,
         /// Alternatives, each a list of schemes that must all be satisfied.
         security: Vec<Names>,
@@ -127,9 +134,24 @@ pub enum Scheme {
         prefix: String,
     },
     Basic,
+    Oauth2(Oauth2),
+}
+
+record! {
+    /// Where tokens are issued, and what to ask for. A URL may be relative to the endpoint.
     Oauth2 {
+        /// For a client's own credentials.
         token_url: Option<String>,
-    },
+        ; optional
+        password_url: Option<String>,
+        refresh_url: Option<String>,
+        /// Metadata that names the token endpoint for any grant.
+        discovery_url: Option<String>,
+        /// What is asked for unless the user says otherwise.
+        scopes: Names,
+        /// Further fields of every token request.
+        parameters: BTreeMap<String, String>,
+    }
 }
 
 record! {
@@ -274,6 +296,8 @@ record! {
         /// Where the write's response holds that id. `0` is every element of a list.
         id: Names,
         ; optional
+        /// What the path is added to, if not the endpoint.
+        server: Option<String>,
         /// Any success names a job, and not only a 202.
         always: bool,
         status: Option<Status>,

@@ -11,11 +11,16 @@ record! {
         method: String,
         path: String,
         ; optional
+        /// What the path is added to, in place of the endpoint. It may be relative.
+        server: Option<String>,
         parameters: Vec<Parameter>,
         /// How the body is sent, if there is one.
         encoding: Option<Encoding>,
         /// The media type of a JSON body, if it is not the usual one of its encoding.
         media: Option<String>,
+        /// The properties that are not plain parts of a multipart body. With another encoding,
+        /// a body that has a file is sent as multipart.
+        parts: Vec<Part>,
         /// What the body is wrapped in. `0` is an array of one.
         request_envelope: Names,
         /// The attributes that its body needs, changed or not.
@@ -97,7 +102,53 @@ record! {
         ; optional
         /// What joins the elements of a list. Without one, a query repeats the name.
         separator: Option<String>,
+        /// Without one, it is `deep_object` in a query and `plain` elsewhere.
+        style: Option<Style>,
+        /// Each element or property stands by itself, with a name of its own.
+        explode: bool,
+        /// Reserved characters are sent as they are, except those that would end the value.
+        allow_reserved: bool,
     }
+}
+
+/// How a parameter's value is spelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Style {
+    /// OpenAPI's `simple` in a path or header, and its `form` in a query or cookie.
+    Plain,
+    Label,
+    Matrix,
+    /// `name[key]` for an object's properties, and the name again for each element of a list.
+    DeepObject,
+    Json,
+}
+
+record! {
+    /// How one property of a multipart body is sent.
+    Part {
+        name: String,
+        kind: PartKind,
+        ; optional
+        /// The media types that the document allows, joined by commas.
+        media: Option<String>,
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum PartKind {
+    /// Text for a scalar and JSON for an object, in a part for each element of a list.
+    #[default]
+    Plain,
+    /// The same for an object with a file's name and content.
+    File,
+    /// JSON in one part, whatever the value.
+    Json,
+    /// A list in one part, with this between its elements.
+    Joined(String),
+    /// A part for each scalar inside, named as `name[key]`.
+    DeepObject,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -134,6 +185,8 @@ pub enum Encoding {
     Form,
     /// A form in which a list is numbered: `tags[0]`.
     IndexedForm,
+    /// `multipart/form-data`.
+    Multipart,
 }
 
 /// What a response's body is.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Attribute, Flag, Mode, Provider, Scheme, Setting, Type};
 use crate::base::names;
 
-pub const DESCRIPTIONS: [(&str, &str); 13] = [
+pub const DESCRIPTIONS: [(&str, &str); 17] = [
     ("endpoint", "The API's URL, base path included."),
     ("headers", "Headers to send with every request."),
     ("token", "A bearer token."),
@@ -16,9 +16,19 @@ pub const DESCRIPTIONS: [(&str, &str); 13] = [
     ("client_secret", "The OAuth2 client's secret."),
     ("token_url", "Where OAuth2 tokens are issued."),
     ("scopes", "The OAuth2 scopes to ask for."),
+    ("refresh_token", "An OAuth2 refresh token to sign in with."),
+    ("audience", "The API that OAuth2 tokens are asked for."),
+    (
+        "token_parameters",
+        "Further fields of each OAuth2 token request.",
+    ),
+    (
+        "insecure",
+        "Do not check servers' certificates. Prefer `ca_certificate`.",
+    ),
     (
         "ca_certificate",
-        "A private CA to trust, as PEM text or a file's path.",
+        "A private CA or a self-signed certificate to trust, as PEM text or a file's path.",
     ),
     (
         "client_certificate",
@@ -30,40 +40,74 @@ pub const DESCRIPTIONS: [(&str, &str); 13] = [
     ),
 ];
 
-const SECRETS: [&str; 6] = [
+const SECRETS: [&str; 8] = [
     "headers",
     "token",
     "api_key",
     "password",
     "client_secret",
+    "refresh_token",
+    "token_parameters",
     "client_key",
 ];
 
 /// The settings of every provider, and those that its schemes need.
 pub fn standard(provider: &Provider) -> Vec<Setting> {
-    let mut roles = vec!["endpoint", "headers"];
+    let mut roles = vec!["endpoint"];
+    roles.extend(provider.other_servers.values().map(String::as_str));
+    roles.push("headers");
     for scheme in provider.schemes.values() {
         match scheme {
             Scheme::Key { setting, .. } => roles.push(setting),
             Scheme::Basic => roles.extend(["username", "password"]),
-            Scheme::Oauth2 { .. } => {
-                roles.extend(["token", "client_id", "client_secret", "token_url", "scopes"])
+            Scheme::Oauth2(flows) => {
+                roles.push("token");
+                if flows.password_url.is_some() || flows.discovery_url.is_some() {
+                    roles.extend(["username", "password"]);
+                }
+                roles.extend(["client_id", "client_secret", "refresh_token", "token_url"]);
+                roles.extend(["scopes", "audience", "token_parameters"]);
             }
         }
     }
-    roles.extend(["ca_certificate", "client_certificate", "client_key"]);
+    roles.extend([
+        "ca_certificate",
+        "client_certificate",
+        "client_key",
+        "insecure",
+    ]);
     let mut seen = BTreeSet::new();
     roles
         .into_iter()
         .filter(|role| seen.insert(*role))
-        .map(setting)
+        .map(|role| located(provider, setting(role)))
         .collect()
+}
+
+/// Adds what the document says of where the API is.
+fn located(provider: &Provider, mut setting: Setting) -> Setting {
+    let Setting { role, attribute } = &mut setting;
+    let base = provider
+        .servers
+        .first()
+        .filter(|base| base.starts_with('/') && base.len() > 1 && !base.starts_with("//"));
+    if let Some(base) = base.filter(|_| role == "endpoint") {
+        attribute.description = format!("The API's URL, which ends in the base path `{base}`.");
+    }
+    if let Some((server, _)) = provider.other_servers.iter().find(|(_, own)| *own == role) {
+        attribute.description = format!(
+            "Replaces `{server}`, where a part of the API is. It is needed if the endpoint is changed."
+        );
+        attribute.flags.clear();
+    }
+    setting
 }
 
 /// A role that the runtime does not know is taken for an API key.
 pub fn setting(role: &str) -> Setting {
     let of = match role {
-        "headers" => Type::Map(Type::String.into()),
+        "insecure" => Type::Bool,
+        "headers" | "token_parameters" => Type::Map(Type::String.into()),
         "scopes" => Type::List(Type::String.into()),
         _ => Type::String,
     };

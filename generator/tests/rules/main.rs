@@ -16,6 +16,7 @@ mod paging;
 mod parameters;
 mod provider;
 mod published;
+mod requests;
 mod schemas;
 mod secrets;
 mod support;

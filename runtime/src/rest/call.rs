@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 
 use super::answer::{Expected, Purpose};
 use super::attributes::{fallback, field_at};
+use super::client::{multipart, style};
 use super::hooks::{Erased, Stage};
 use super::reconcile::{self, Memory, Sending, Shape, Write};
 use super::table::{Body, Field, Mode, Names, Operation, Place, Source};
@@ -66,42 +67,21 @@ impl Caller<'_> {
             (parameter, value)
         });
         let values: Vec<_> = values.filter(|(_, value)| !value.is_null()).collect();
-        let joined = |value: &Json, separator: &str| match value {
-            Json::Array(items) => items
-                .iter()
-                .filter_map(wire::text)
-                .collect::<Vec<_>>()
-                .join(separator),
-            _ => wire::text(value).unwrap_or_else(|| value.to_string()),
-        };
-
         let in_path = values
             .iter()
             .filter(|(parameter, _)| parameter.place == Place::Path);
         let in_path: Vec<_> = in_path
-            .map(|(parameter, value)| (parameter.name, joined(value, ",")))
-            .collect();
-        let in_path: Vec<_> = in_path
-            .iter()
-            .map(|(name, text)| (*name, text.as_str()))
+            .map(|(parameter, value)| (parameter.name, style::text(parameter, value)))
             .collect();
         let mut parameters = operation.parameters.iter();
         let key = parameters.find(|parameter| parameter.source == Source::Attribute(self.key));
         let dotted = key.map(|parameter| parameter.name);
         let mut request = Request::filled(operation.method, operation.path, &in_path, dotted)?;
         (request.security, request.operation) = (operation.security, Some(*operation));
+        request.server = operation.server;
         request.set_header("accept", operation.accept);
         for (parameter, value) in &values {
-            match (parameter.place, parameter.separator) {
-                (Place::Path, _) => {}
-                (Place::Query, _) if value.as_array().is_some_and(Vec::is_empty) => {}
-                (Place::Query, None) => request.add_query(parameter.name, value),
-                (Place::Query, Some(separator)) => {
-                    request.set_query(parameter.name, &joined(value, separator))
-                }
-                (Place::Header, _) => request.set_header(parameter.name, &joined(value, ",")),
-                (Place::Cookie, _) => request.add_cookie(parameter.name, &joined(value, ",")),
-            }
+            request.add_parameter(parameter, value);
         }
         if operation.body == Some(Body::MergePatch)
             || operation
@@ -113,12 +93,13 @@ impl Caller<'_> {
         }
         let only = operation.sends_only.map(|name| self.shape().child(name));
         let is_absent = content.is_null() && only.is_some_and(|own| own.field.sent_if_set);
-        Ok(match operation.body.filter(|_| !is_absent) {
-            Some(encoding) => request.with_body(
-                operation.steps_as.map_or(encoding, Body::Json),
-                layout::body(operation, content, held),
-            ),
-            None => request,
+        let Some(encoding) = operation.body.filter(|_| !is_absent) else {
+            return Ok(request);
+        };
+        let body = layout::body(operation, content, held);
+        Ok(match multipart::has_file(operation.uploads, &body) {
+            true => request.with_body(Body::Multipart(operation.uploads), body),
+            false => request.with_body(operation.steps_as.map_or(encoding, Body::Json), body),
         })
     }
 
@@ -182,8 +163,9 @@ impl Caller<'_> {
         &self,
         stage: Stage,
         object: &Value,
-        request: Request,
+        mut request: Request,
     ) -> Result<Response> {
+        request.withhold_weak_tag();
         let response = self
             .hooks
             .exchange(self.client, stage, object, request.clone())

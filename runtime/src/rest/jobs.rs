@@ -190,6 +190,7 @@ fn by_id(job: &Job, id: &str, write: &Request) -> Result<Request> {
         .collect();
     let values: Vec<_> = values.iter().map(|(name, text)| (*name, &**text)).collect();
     let mut poll = Request::with_parameters("GET", job.path, &values)?;
+    poll.server = job.server;
     poll.security = write.security;
     if let Some(accept) = write.header("accept") {
         poll.set_header("accept", accept);

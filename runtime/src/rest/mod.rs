@@ -33,7 +33,7 @@ use async_trait::async_trait;
 pub use client::{Api, Client, Credential, Request, Response};
 pub use hooks::{Call, Hooks, Outcome, ProviderHooks, Stage, Transforms};
 
-use crate::provider::{Configured, Context, Provider, Registry, Result};
+use crate::provider::{Configured, Context, Diagnostic, Provider, Registry, Result};
 use crate::schema::Schema;
 use crate::value::Value;
 use attributes::Unset;
@@ -179,8 +179,14 @@ impl Provider for RestProvider {
         self.hooks.register(registry, &self.api);
     }
 
-    async fn configure(&self, _: &Context, config: &Value) -> Result<()> {
+    async fn configure(&self, context: &Context, config: &Value) -> Result<()> {
         let settings = settings::Settings::new(self.table, &self.schema(), config)?;
+        if settings.is_insecure() {
+            let [insecure, ca] = ["insecure", "ca_certificate"].map(|role| settings.name(role));
+            context.warn(Diagnostic::new(format!("`{insecure}` is set, so servers' certificates are not checked")).detail(format!(
+                "Anyone on the way can read and change requests, credentials included. To trust a private or self-signed certificate, give it as `{ca}` instead."
+            )));
+        }
         self.api.set(Api::new(
             self.table,
             self.version,

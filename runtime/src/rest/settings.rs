@@ -1,7 +1,8 @@
 //! The provider block, with the environment's values where it is silent.
 
 use super::client::url;
-use super::table::ProviderTable;
+use super::table::{Kind, ProviderTable};
+use super::wire;
 use crate::provider::{Error, Result, secrets};
 use crate::schema::{Content, Schema};
 use crate::value::{Type, Value};
@@ -35,21 +36,66 @@ impl Settings {
             values,
             endpoint: None,
         };
-        if let Some(endpoint) = settings.text("endpoint").or(table.default_endpoint) {
-            let endpoint = url::tidy(endpoint.trim().trim_end_matches('/'));
-            let has_user = endpoint
-                .split('/')
-                .nth(2)
-                .is_some_and(|host| host.contains('@'));
-            if url::origin(&endpoint).is_none() || endpoint.contains(['?', '#']) || has_user {
-                let name = settings.name("endpoint");
-                return Err(Error::new(format!("`{name}` is not the URL of an API"))
-                    .detail("It needs `https://` or `http://`, a host and any base path, and takes no credentials or query: `https://api.example.com/v1`.")
-                    .at(name));
-            }
-            settings.endpoint = Some(endpoint);
-        }
+        settings.endpoint = match (settings.url("endpoint")?, table.default_endpoint) {
+            (None, Some(default)) => Some(settings.checked_url("endpoint", default)?),
+            (configured, _) => configured,
+        };
+        settings.read_switch("insecure")?;
         Ok(settings)
+    }
+
+    /// Gives a boolean setting the environment's value, if the block is silent.
+    fn read_switch(&mut self, role: &'static str) -> Result<()> {
+        let name = self.name(role);
+        let variable = variable(self.table, name);
+        let text = std::env::var(&variable).unwrap_or_default();
+        if self.has(role) && self.get(role).is_null() && !text.is_empty() {
+            let value = wire::scalar(Kind::Bool, &text.into())
+                .ok_or_else(|| Error::new(format!("{variable} must be `true` or `false`")))?;
+            self.values.set(name, value);
+        }
+        Ok(())
+    }
+
+    fn has(&self, role: &str) -> bool {
+        self.table
+            .settings
+            .iter()
+            .any(|setting| setting.role == role)
+    }
+
+    /// Whether servers' certificates go unchecked.
+    pub fn is_insecure(&self) -> bool {
+        self.has("insecure") && self.get("insecure").as_bool() == Some(true)
+    }
+
+    /// A setting that paths are added to.
+    pub fn url(&self, role: &str) -> Result<Option<String>> {
+        let text = self.text(role);
+        text.map(|text| self.checked_url(role, text)).transpose()
+    }
+
+    fn checked_url(&self, role: &str, text: &str) -> Result<String> {
+        let base = url::tidy(text.trim().trim_end_matches('/'));
+        let has_user = base
+            .split('/')
+            .nth(2)
+            .is_some_and(|host| host.contains('@'));
+        if url::origin(&base).is_none() || base.contains(['?', '#']) || has_user {
+            let (name, path) = (self.name(role), self.base_path().unwrap_or("/v1"));
+            return Err(Error::new(format!("`{name}` is not the URL of an API"))
+                .detail(format!("It needs `https://` or `http://`, a host and any base path, and takes no credentials or query: `https://api.example.com{path}`."))
+                .at(name));
+        }
+        Ok(base)
+    }
+
+    /// What the endpoint must end in, where the document gives that and no host.
+    pub fn base_path(&self) -> Option<&'static str> {
+        let first = self.table.servers.first().copied();
+        first.filter(|server| {
+            server.len() > 1 && server.starts_with('/') && !server.starts_with("//")
+        })
     }
 
     pub fn all(&self) -> &Value {
@@ -76,7 +122,12 @@ impl Settings {
     pub fn endpoint(&self) -> Result<&str> {
         self.endpoint
             .as_deref()
-            .ok_or_else(|| self.missing("endpoint"))
+            .ok_or_else(|| match self.base_path() {
+                Some(path) => self.missing("endpoint").detail(format!(
+                    "It includes the API's base path: `https://api.example.com{path}`."
+                )),
+                None => self.missing("endpoint"),
+            })
     }
 
     pub fn missing(&self, role: &str) -> Error {

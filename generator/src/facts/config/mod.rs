@@ -119,6 +119,13 @@ section! {
         settings: IndexMap<String, SettingConfig>,
         /// The security schemes to use, by name, in place of all the document's.
         security: Option<IndexMap<String, SchemeConfig>>,
+        /// The server of each operation: a URL, a base path, or `none` for the endpoint. In
+        /// `METHOD /path`, `*` stands for any text, and the first entry that fits is taken.
+        servers: IndexMap<String, String>,
+        /// The `Accept` header of each operation, named in the same way.
+        accept: IndexMap<String, String>,
+        /// How the parameters of each operation are spelled, in place of what the document says.
+        styles: IndexMap<String, IndexMap<String, StyleConfig>>,
         /// Parameters that become provider settings, so that resources may leave them out.
         defaults: Option<Vec<String>>,
     }
@@ -142,6 +149,37 @@ section! {
         setting: Option<String>,
         /// The header that carries the key. With this, the document need not declare the scheme.
         header: Option<String>,
+        /// With this, the document need not declare the scheme.
+        r#type: Option<SchemeType>,
+        /// Where OAuth2 tokens are issued, for every grant. It may be relative to the endpoint.
+        token_url: Option<String>,
+        /// The OpenID Connect or OAuth2 metadata that names that place.
+        discovery_url: Option<String>,
+        /// What is asked for unless users say otherwise.
+        scopes: Option<Vec<String>>,
+        /// Further fields of every token request, such as `audience`.
+        parameters: IndexMap<String, String>,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SchemeType {
+    Basic,
+    Bearer,
+    Oauth2,
+}
+
+section! {
+    StyleConfig {
+        /// By default `plain`.
+        style: Option<spec::Style>,
+        /// Each element or property stands by itself, with a name of its own.
+        explode: bool,
+        /// What joins the elements of a list, if not a comma.
+        separator: Option<String>,
+        /// Reserved characters are sent as they are, except those that would end the value.
+        allow_reserved: bool,
     }
 }
 

@@ -48,6 +48,11 @@ section! {
         /// An argument holds, as JSON, the body that the document does not describe.
         json_body: Option<bool>,
         creation: Option<Creation>,
+        create_encoding: Option<Encoding>,
+        /// The properties of the create's body that are files. A body that has one is sent as multipart.
+        files: Option<Vec<String>>,
+        /// The same for the update's body.
+        update_files: Option<Vec<String>>,
         update_style: Option<UpdateStyle>,
         update_encoding: Option<Encoding>,
         /// The query parameter that lists the properties in an update.

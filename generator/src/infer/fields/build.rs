@@ -177,6 +177,10 @@ impl<'d> Walk<'_, 'd> {
             .filter(|field| field.is_variant() && field.is_input())
             .map(|field| field.name.clone())
             .collect();
+        let choices = match sides.lead().and_then(|lead| lead.file_contents()) {
+            Some(contents) => contents.map(String::from).into(),
+            None => choices,
+        };
         let rule = (!choices.is_empty()).then_some(Validator::ExactlyOneOf(choices));
         Object {
             fields,

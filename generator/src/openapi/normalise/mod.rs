@@ -6,11 +6,15 @@
 mod keywords;
 mod loose;
 mod method;
+mod multipart;
+mod oauth;
 mod operation;
 mod promises;
 mod route;
 mod schema;
+mod servers;
 mod shared_media;
+mod style;
 mod summary;
 mod swagger;
 mod tags;
@@ -21,14 +25,16 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use openapiv3::{SecurityScheme, Server};
+use openapiv3::SecurityScheme;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
 pub use method::Method;
+pub use oauth::offered_scopes;
 pub use operation::{Content, Operation, Parameter};
 pub use route::{Route, Segment};
 pub use schema::{Form, Handle, Object, Properties, Schema, Variant};
+pub use servers::is_whole;
 pub use summary::summary;
 
 use crate::base::problem::Problem;
@@ -125,27 +131,6 @@ impl<'d> Api<'d> {
 
     pub fn title(&self) -> &str {
         self.text(&self.document.tree["info"]["title"])
-    }
-
-    /// The first server's URL, if each of its variables has a default that is no placeholder.
-    pub fn server(&self) -> Option<String> {
-        let json = &self.document.tree["servers"][0];
-        let mut url = Server::deserialize(serde_json::json!({ "url": json["url"] }))
-            .ok()?
-            .url;
-        for (name, variable) in json["variables"].as_object().into_iter().flatten() {
-            let placeholder = format!("{{{name}}}");
-            let before = url.split(&placeholder).next().unwrap_or_default();
-            let is_in_host = before.split('/').count() == 3 && before.contains("//");
-            let is_usable = |default: &&str| {
-                !default.contains(['<', '>', ' ', '[', '$']) && !(is_in_host && default.is_empty())
-            };
-            if let Some(default) = loose::text(&variable["default"]).filter(is_usable) {
-                url = url.replace(&placeholder, default);
-            }
-        }
-        Some(url.trim_end_matches('/').to_owned())
-            .filter(|url| !url.is_empty() && !url.contains('{'))
     }
 
     pub fn security_schemes(&self) -> IndexMap<&'d str, (SecurityScheme, &'d Json)> {

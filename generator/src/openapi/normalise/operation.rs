@@ -3,13 +3,12 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use openapiv3::QueryStyle;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::loose::{self, is_set};
 use super::promises::Promises;
-use super::{Api, Handle, Method, Route, route};
+use super::{Api, Handle, Method, Route, multipart, route};
 use crate::spec::{Encoding, Place};
 
 pub const METHODS: [&str; 9] = [
@@ -20,6 +19,8 @@ pub struct Operation<'d> {
     pub method: Method,
     pub path: &'d str,
     pub route: Route,
+    /// What its path is added to, if not the document's server.
+    pub server: Option<String>,
     pub id: &'d str,
     pub summary: &'d str,
     pub description: &'d str,
@@ -33,6 +34,7 @@ pub struct Operation<'d> {
     /// Those of its successes, in lower case.
     pub response_headers: Vec<String>,
     pub security: Option<Vec<Vec<String>>>,
+    pub node: &'d Json,
 }
 
 pub struct Parameter<'d> {
@@ -40,7 +42,8 @@ pub struct Parameter<'d> {
     pub place: Place,
     pub required: bool,
     pub description: &'d str,
-    pub separator: Option<&'static str>,
+    /// Null for one that only the path names.
+    pub(super) node: &'d Json,
     pub example: Option<&'d Json>,
     pub schema: Handle<'d>,
 }
@@ -49,6 +52,8 @@ pub struct Content<'d> {
     pub media: &'d str,
     /// `None` for a media type that providers cannot speak.
     pub encoding: Option<Encoding>,
+    /// The media type object for multipart, if a request offers that, as this or besides.
+    pub multipart: Option<&'d Json>,
     pub example: Option<&'d Json>,
     pub schema: Handle<'d>,
 }
@@ -155,6 +160,7 @@ impl<'d> Api<'d> {
             method: Method::new(method),
             path,
             route: Route::new(path),
+            server: self.own_server(item, node),
             id: self.text(&node["operationId"]),
             summary: self.text(&node["summary"]),
             description: self.text(&node["description"]),
@@ -166,7 +172,7 @@ impl<'d> Api<'d> {
                 .collect(),
             deprecated: is_set(&node["deprecated"]),
             parameters: self.parameters(path, item, node),
-            request: body.and_then(|body| content(body, method == "patch")),
+            request: body.and_then(|body| request(body, method == "patch")),
             response: successes
                 .iter()
                 .find_map(|response| content(response, false)),
@@ -174,6 +180,7 @@ impl<'d> Api<'d> {
             statuses: responses.map(|(status, _)| &**status).collect(),
             response_headers: headers.map(|(name, _)| name.to_lowercase()).collect(),
             security: security(node),
+            node,
         }
     }
 
@@ -203,7 +210,7 @@ impl<'d> Api<'d> {
                     place: Place::Path,
                     required: true,
                     description: "",
-                    separator: None,
+                    node: &Json::Null,
                     example: None,
                     schema: Handle::default(),
                 },
@@ -220,12 +227,6 @@ impl<'d> Api<'d> {
             self.warn(node, "this parameter is left out: it needs a `name`, and `in` as path, query, header or cookie", "correct it, in an overlay if the document is not yours");
             return None;
         };
-        let separator = match QueryStyle::deserialize(&node["style"]).unwrap_or_default() {
-            QueryStyle::SpaceDelimited if !is_set(&node["explode"]) => Some(" "),
-            QueryStyle::PipeDelimited if !is_set(&node["explode"]) => Some("|"),
-            QueryStyle::Form if loose::flag(&node["explode"]) == Some(false) => Some(","),
-            _ => None,
-        };
         let schema = node
             .get("schema")
             .map(Handle::of)
@@ -236,7 +237,7 @@ impl<'d> Api<'d> {
             place,
             required: is_set(&node["required"]),
             description: self.text(&node["description"]),
-            separator,
+            node,
             example: example(node),
             schema,
         })
@@ -251,6 +252,30 @@ fn example(node: &Json) -> Option<&Json> {
             .find_map(|example| example.get("value"))
     };
     node.get("example").or_else(named).or(node.get("x-example"))
+}
+
+/// Multipart is taken only where nothing else is offered that providers can speak.
+fn request(body: &Json, patching: bool) -> Option<Content<'_>> {
+    let best = content(body, patching)?;
+    let mut offers = body["content"].as_object()?.iter();
+    let Some((media, node)) = offers.find(|(media, node)| {
+        media.to_lowercase().starts_with(multipart::MEDIA) && node["schema"].is_object()
+    }) else {
+        return Some(best);
+    };
+    Some(match best.encoding {
+        Some(_) => Content {
+            multipart: Some(node),
+            ..best
+        },
+        None => Content {
+            media,
+            encoding: Some(Encoding::Multipart),
+            multipart: Some(node),
+            example: example(node),
+            schema: Handle::of(&node["schema"]),
+        },
+    })
 }
 
 /// The best of a body's media types.
@@ -293,6 +318,7 @@ fn content(body: &Json, patching: bool) -> Option<Content<'_>> {
             Content {
                 media,
                 encoding,
+                multipart: None,
                 example: example(node),
                 schema: schema.map(Handle::of).unwrap_or_default(),
             },

@@ -45,6 +45,8 @@ pub struct Schema<'d> {
     pub fault: Option<String>,
     pub description: &'d str,
     pub format: Option<String>,
+    /// It stands for bytes.
+    pub is_binary: bool,
     pub default: Option<&'d Json>,
     pub example: Option<&'d Json>,
     pub nullable: bool,
@@ -332,6 +334,7 @@ impl<'d> Api<'d> {
             .or(part.get("example"))
             .or(part["examples"].get(0));
         schema.format = schema.format.take().or(plain.format);
+        schema.is_binary |= super::multipart::says_binary(part);
         schema.pattern = schema.pattern.take().or(plain.pattern);
         schema.minimum = tighter(schema.minimum.take(), minimum, Ordering::Greater);
         schema.maximum = tighter(schema.maximum.take(), maximum, Ordering::Less);

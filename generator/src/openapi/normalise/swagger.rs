@@ -125,10 +125,17 @@ fn operation(item: &Written, old: &Written) -> Option<Json> {
         }
     }
     if !fields.is_empty() {
-        let multipart = consumes.contains(&MULTIPART) && !consumes.contains(&FORM);
+        let is_file = |field: &Json| field["type"] == "file" || field["items"]["type"] == "file";
+        let multipart = fields.values().any(is_file)
+            || consumes.contains(&MULTIPART) && !consumes.contains(&FORM);
         let media = if multipart { MULTIPART } else { FORM };
+        let styles: Json = (fields.iter())
+            .filter(|(_, field)| multipart && field["type"] == "array" && !is_file(field))
+            .map(|(name, field)| (name, plain_parameter(field)))
+            .collect();
         let form = json!({ "type": "object", "properties": fields, "required": required });
-        new["requestBody"] = json!({ "content": { media: { "schema": form } } });
+        new["requestBody"] =
+            json!({ "content": { media: { "schema": form, "encoding": styles } } });
     }
     // What has the wrong type stays, to be warned of.
     if !parameters.is_empty() || old.node["parameters"].is_array() {
@@ -154,6 +161,7 @@ fn plain_parameter(old: &Json) -> Json {
     let (style, explode) = match old["collectionFormat"].as_str() {
         Some("multi") => ("form", true),
         Some("ssv") => ("spaceDelimited", false),
+        Some("tsv") => ("tabDelimited", false),
         Some("pipes") => ("pipeDelimited", false),
         _ => ("form", false),
     };
@@ -166,10 +174,16 @@ fn plain_parameter(old: &Json) -> Json {
 fn security_scheme(old: &Json) -> Json {
     match old["type"].as_str() {
         Some("basic") => json!({ "type": "http", "scheme": "basic" }),
-        Some("oauth2") if old["flow"] == "application" => {
-            json!({ "type": "oauth2", "flows": { "clientCredentials": { "tokenUrl": old["tokenUrl"] } } })
+        Some("oauth2") => {
+            let flow = match old["flow"].as_str() {
+                Some("application") => "clientCredentials",
+                Some("accessCode") => "authorizationCode",
+                Some("password") => "password",
+                _ => "implicit",
+            };
+            let urls = json!({ "tokenUrl": old["tokenUrl"], "scopes": old["scopes"] });
+            json!({ "type": "oauth2", "flows": { flow: urls } })
         }
-        Some("oauth2") => json!({ "type": "oauth2", "flows": {} }),
         _ => old.clone(),
     }
 }

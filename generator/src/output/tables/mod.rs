@@ -62,6 +62,8 @@ impl Tables {
             settings,
             description,
             default_endpoint,
+            servers,
+            other_servers,
             schemes,
             security,
             hooks: _,
@@ -104,6 +106,8 @@ impl Tables {
             address,
             description,
             default_endpoint,
+            servers,
+            other_servers,
             settings,
             schemes,
             security,
@@ -156,7 +160,30 @@ impl Fact for spec::Scheme {
                 prefix
             }),
             Self::Basic => make!(Scheme::Basic),
-            Self::Oauth2 { token_url } => make!(Scheme::OAuth2 { token_url }),
+            Self::Oauth2(flows) => make!(Scheme::OAuth2(flows)),
         }
+    }
+}
+
+impl Fact for spec::Oauth2 {
+    type Value = OAuth2;
+
+    fn made(&self) -> Made<OAuth2> {
+        let Self {
+            token_url,
+            password_url,
+            refresh_url,
+            discovery_url,
+            scopes,
+            parameters,
+        } = self;
+        table!(OAuth2 {
+            token_url,
+            password_url,
+            refresh_url,
+            discovery_url,
+            scopes,
+            parameters
+        })
     }
 }

@@ -2,12 +2,13 @@
 
 use tfsmith_runtime::rest::table::*;
 
-use super::code::{Fact, Made, pair};
+use super::code::{Fact, Made, pair, slice};
 use crate::spec::{self, Encoding};
 
 same_variants! {
     Media { Json, Markup, Text }
     Place { Path, Query, Header, Cookie }
+    Style { Plain, Label, Matrix, DeepObject, Json }
 }
 
 impl Fact for spec::Operation {
@@ -17,9 +18,11 @@ impl Fact for spec::Operation {
         let Self {
             method,
             path,
+            server,
             parameters,
             encoding,
             media,
+            parts,
             request_envelope,
             sends,
             sends_only,
@@ -45,8 +48,10 @@ impl Fact for spec::Operation {
             security,
         } = self;
         let mut operation = make!(Operation::new(method, path));
+        set!(operation.server(server.as_ref()));
         set!(operation.parameters(parameters));
-        set!(operation.body(encoding.map(|encoding| body(encoding, media.as_deref()))));
+        set!(operation.body(encoding.map(|encoding| body(encoding, media.as_deref(), parts))));
+        call!(operation.uploads(parts) if !parts.is_empty() && *encoding != Some(Encoding::Multipart));
         set!(operation.request_envelope(request_envelope));
         set!(operation.sends(sends));
         set!(operation.sends_only(sends_only.as_ref()));
@@ -76,7 +81,7 @@ impl Fact for spec::Operation {
     }
 }
 
-fn body(encoding: Encoding, media: Option<&str>) -> Made<Body> {
+fn body(encoding: Encoding, media: Option<&str>, parts: &[spec::Part]) -> Made<Body> {
     match (encoding, media) {
         (Encoding::Json, Some(media)) => make!(Body::Json(media)),
         (Encoding::Json, None) => make!(Body::JSON),
@@ -84,6 +89,25 @@ fn body(encoding: Encoding, media: Option<&str>) -> Made<Body> {
         (Encoding::JsonPatch, _) => make!(Body::JsonPatch),
         (Encoding::Form, _) => make!(Body::Form),
         (Encoding::IndexedForm, _) => make!(Body::IndexedForm),
+        (Encoding::Multipart, _) => make!(Body::Multipart(slice(parts.iter().map(Fact::made)))),
+    }
+}
+
+impl Fact for spec::Part {
+    type Value = Part;
+
+    fn made(&self) -> Made<Part> {
+        let Self { name, kind, media } = self;
+        let kind = match kind {
+            spec::PartKind::Plain => make!(PartKind::Plain),
+            spec::PartKind::File => make!(PartKind::File),
+            spec::PartKind::Json => make!(PartKind::Json),
+            spec::PartKind::Joined(separator) => make!(PartKind::Joined(separator)),
+            spec::PartKind::DeepObject => make!(PartKind::DeepObject),
+        };
+        let mut part = make!(Part::new(name, kind));
+        set!(part.media(media.as_ref()));
+        part
     }
 }
 
@@ -114,6 +138,9 @@ impl Fact for spec::Parameter {
             place,
             source,
             separator,
+            style,
+            explode,
+            allow_reserved,
         } = self;
         let mut parameter = match (place, source) {
             (spec::Place::Path, spec::Source::Attribute(at)) => make!(Parameter::path(name, at)),
@@ -121,6 +148,9 @@ impl Fact for spec::Parameter {
             _ => make!(Parameter::new(place, name, source)),
         };
         set!(parameter.separator(separator.as_ref()));
+        set!(parameter.style(style.as_ref()));
+        call!(parameter.explode() if *explode);
+        call!(parameter.allow_reserved() if *allow_reserved);
         parameter
     }
 }

@@ -246,12 +246,14 @@ impl Fact for spec::Job {
     fn made(&self) -> Made<Job> {
         let Self {
             path,
+            server,
             id,
             always,
             status,
         } = self;
         make!(Job {
             path,
+            server,
             id,
             always,
             status

@@ -1,10 +1,10 @@
 //! The provider as a whole.
 
-use super::{security, settings};
+use super::{requests, security, settings};
 use crate::base::names;
 use crate::facts::config::ProviderConfig;
 use crate::infer::endpoint;
-use crate::openapi::normalise::summary;
+use crate::openapi::normalise::{is_whole, summary};
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::stated::{Layer, Stated, Voice};
@@ -20,11 +20,7 @@ pub fn make(resolver: &Resolver, name: &str, spec: &mut Spec) {
     let stated = Stated::<ProviderConfig>::new(resolver, vec![own]);
     let check = |url: &String| {
         let remedy = "write the whole URL, starting with https:// or http://";
-        Fault::unless(
-            endpoint::is_whole(url),
-            format!("`{url}` is no endpoint"),
-            remedy,
-        )
+        Fault::unless(is_whole(url), format!("`{url}` is no endpoint"), remedy)
     };
     let default_endpoint = stated
         .about("endpoint", |config| config.endpoint.clone())
@@ -38,11 +34,13 @@ pub fn make(resolver: &Resolver, name: &str, spec: &mut Spec) {
         default_endpoint: default_endpoint.map(|own| own.value),
         ..Provider::default()
     };
+    let called = requests::apply(&stated, &mut provider, spec);
+    security::apply_scopes(&stated, &mut provider, &called);
     security::apply_requirements(inputs, &mut provider, spec);
     provider.settings = settings::decide(&stated, &provider, spec);
     for setting in &mut provider.settings {
         let attribute = &mut setting.attribute;
-        if attribute.r#type == Type::String {
+        if attribute.r#type == Type::String || setting.role == "insecure" {
             let variable = names::variable(name, &attribute.name);
             let text = format!(
                 "{} Falls back to `{variable}` in the environment.",

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use crate::base::names::{self, Taken};
 use crate::base::problem::suggest;
-use crate::facts::config::{ProviderConfig, SchemeConfig};
+use crate::facts::config::{ProviderConfig, SchemeConfig, SchemeType};
+use crate::infer::family::Op;
 use crate::infer::security::{self, Declared, in_header};
 use crate::resolve::resolver::inputs::{Fault, Inputs};
 use crate::resolve::resolver::stated::Stated;
 use crate::spec::settings::DESCRIPTIONS;
-use crate::spec::{Names, Provider, Scheme, Spec};
+use crate::spec::{Names, Oauth2, Operation, Provider, Scheme, Spec};
 
 pub fn schemes(stated: &Stated<ProviderConfig>) -> BTreeMap<String, Scheme> {
     let inputs = stated.resolver.inputs;
@@ -22,7 +23,12 @@ pub fn schemes(stated: &Stated<ProviderConfig>) -> BTreeMap<String, Scheme> {
                 .as_ref()
                 .is_none_or(|chosen| chosen.contains_key(**name))
         })
-        .map(|(name, (scheme, node))| Declared { name, scheme, node })
+        .map(|(name, (scheme, node))| Declared {
+            api: inputs.api,
+            name,
+            scheme,
+            node,
+        })
         .collect();
     // The first key is called `api_key`, so it should be the one that most users want.
     wanted.sort_by_key(|Declared { node, .. }| {
@@ -33,12 +39,12 @@ pub fn schemes(stated: &Stated<ProviderConfig>) -> BTreeMap<String, Scheme> {
         )
     });
     let roles = DESCRIPTIONS.iter().map(|(role, _)| *role);
-    let mut taken: Taken = roles.filter(|role| *role != "api_key").collect();
+    // A key that has the name of one of the last two is that very thing.
+    let is_open = |role: &&str| ["api_key", "audience", "refresh_token"].contains(role);
+    let mut taken: Taken = roles.filter(|role| !is_open(role)).collect();
     let mut schemes = BTreeMap::new();
-    for Declared { name, scheme, node } in wanted {
-        let Some(mut proposal) =
-            security::scheme(&inputs.inference, &Declared { name, scheme, node })
-        else {
+    for own @ Declared { name, node, .. } in &wanted {
+        let Some(mut proposal) = security::scheme(&inputs.inference, own) else {
             let kind = node["scheme"].as_str().unwrap_or_default();
             let message = format!(
                 "the security scheme `{name}` is left out: {kind} authentication is not built in"
@@ -57,17 +63,31 @@ pub fn schemes(stated: &Stated<ProviderConfig>) -> BTreeMap<String, Scheme> {
             *setting = taken.claim(free.unwrap_or(&own));
         }
         stated.remark(&format!("scheme.{name}"), proposal.clone());
-        schemes.insert(name.to_owned(), proposal.value);
+        schemes.insert((*name).to_owned(), proposal.value);
     }
     for (name, config) in chosen.iter().flatten() {
-        if let Some(carrier) = &config.header {
-            schemes.insert(name.clone(), in_header("api_key", carrier, ""));
-        }
+        let is_oauth2 = matches!(schemes.get(name), Some(Scheme::Oauth2(_)));
+        let new = match (&config.header, config.r#type) {
+            (Some(carrier), None) => Some(in_header("api_key", carrier, "")),
+            (carrier, Some(SchemeType::Bearer)) => Some(in_header(
+                "token",
+                carrier.as_deref().unwrap_or("Authorization"),
+                "Bearer ",
+            )),
+            (_, Some(SchemeType::Basic)) => Some(Scheme::Basic),
+            (_, Some(SchemeType::Oauth2)) if !is_oauth2 => Some(Scheme::Oauth2(Oauth2::default())),
+            _ => None,
+        };
+        schemes.extend(new.map(|scheme| (name.clone(), scheme)));
         let outcome = match schemes.get_mut(name) {
             Some(scheme) => configure(scheme, config),
             None => Err(Fault::new(
                 format!("the document has no security scheme `{name}`"),
-                suggest(name, declared.keys(), "give its `header` to add one"),
+                suggest(
+                    name,
+                    declared.keys(),
+                    "give its `header` or `type` to add one",
+                ),
             )),
         };
         if let Err(fault) = outcome {
@@ -83,13 +103,14 @@ pub fn schemes(stated: &Stated<ProviderConfig>) -> BTreeMap<String, Scheme> {
 }
 
 fn configure(scheme: &mut Scheme, config: &SchemeConfig) -> Result<(), Fault> {
+    configure_flows(scheme, config)?;
     let Scheme::Key {
         setting, prefix, ..
     } = scheme
     else {
         return Fault::unless(
-            config.prefix.is_none() && config.setting.is_none(),
-            "`prefix` and `setting` would have no effect, since this scheme has no single key",
+            config.prefix.is_none() && config.setting.is_none() && config.header.is_none(),
+            "`header`, `prefix` and `setting` would have no effect, since this scheme has no single key",
             "to rename one of its settings, use `provider.settings`",
         );
     };
@@ -102,12 +123,78 @@ fn configure(scheme: &mut Scheme, config: &SchemeConfig) -> Result<(), Fault> {
     Ok(())
 }
 
+fn configure_flows(scheme: &mut Scheme, config: &SchemeConfig) -> Result<(), Fault> {
+    let Scheme::Oauth2(flows) = scheme else {
+        let has_url = config.token_url.is_some() || config.discovery_url.is_some();
+        return Fault::unless(
+            !has_url && config.scopes.is_none() && config.parameters.is_empty(),
+            "`token_url`, `discovery_url`, `scopes` and `parameters` are for OAuth2",
+            "remove them, or add `type: oauth2`",
+        );
+    };
+    Fault::unless(
+        config.token_url.is_none() || config.discovery_url.is_none(),
+        "`discovery_url` would have no effect, since `token_url` names the token endpoint",
+        "keep one of them",
+    )?;
+    if config.token_url.is_some() || config.discovery_url.is_some() {
+        *flows = Oauth2 {
+            token_url: config.token_url.clone(),
+            password_url: config.token_url.clone(),
+            discovery_url: config.discovery_url.clone(),
+            ..Oauth2::default()
+        };
+    }
+    flows.parameters = config.parameters.clone().into_iter().collect();
+    Ok(())
+}
+
+/// Gives each OAuth2 scheme the scopes for the operations that are `called`.
+pub fn apply_scopes<'d>(
+    stated: &Stated<'_, 'd, ProviderConfig>,
+    provider: &mut Provider,
+    called: &[Op<'d>],
+) {
+    let inputs = stated.resolver.inputs;
+    let (api, declared) = (inputs.api, inputs.api.security_schemes());
+    for (name, scheme) in &mut provider.schemes {
+        let Scheme::Oauth2(flows) = scheme else {
+            continue;
+        };
+        let config = inputs.config.provider.security.as_ref();
+        if let Some(configured) = config.and_then(|all| all.get(name)?.scopes.clone()) {
+            flows.scopes = configured;
+        } else if let Some((name, (scheme, node))) = declared.get_key_value(name.as_str())
+            && let Some(proposal) = security::scopes(
+                &inputs.inference,
+                &Declared {
+                    api,
+                    name,
+                    scheme,
+                    node,
+                },
+                called,
+            )
+        {
+            stated.remark(&format!("scopes.{name}"), proposal.clone());
+            flows.scopes = proposal.value;
+        }
+    }
+}
+
 /// Keeps the requirements that the provider can meet, and states the commonest one only once.
 pub fn apply_requirements(inputs: &Inputs, provider: &mut Provider, spec: &mut Spec) {
     let schemes = &provider.schemes;
     let everything: Vec<Names> = schemes.keys().map(|name| vec![name.clone()]).collect();
     let can_be_met =
         |all: &Names| !all.is_empty() && all.iter().all(|name| schemes.contains_key(name));
+    // The document cannot name a scheme that only the configuration declares.
+    let (chosen, declared) = (
+        &inputs.config.provider.security,
+        inputs.api.security_schemes(),
+    );
+    let mut added = everything.clone();
+    added.retain(|own| chosen.is_some() && !declared.contains_key(&*own[0]));
     // An operation that names only schemes we lack still needs credentials of some kind.
     let usable = |required: Vec<Names>| {
         let met: Vec<_> = required
@@ -115,9 +202,14 @@ pub fn apply_requirements(inputs: &Inputs, provider: &mut Provider, spec: &mut S
             .filter(|own| can_be_met(own))
             .cloned()
             .collect();
-        match met.is_empty() && !required.is_empty() {
-            true => everything.clone(),
-            false => met,
+        match (required.is_empty(), met.is_empty()) {
+            (true, _) => met,
+            (false, true) => everything.clone(),
+            (false, false) => {
+                let mut more = added.clone();
+                more.retain(|own| !met.contains(own));
+                [met, more].concat()
+            }
         }
     };
     let stated = inputs
@@ -125,8 +217,15 @@ pub fn apply_requirements(inputs: &Inputs, provider: &mut Provider, spec: &mut S
         .security()
         .filter(|required| !required.is_empty());
     let default = stated.map_or(everything.clone(), usable);
+    // Some frameworks write `security: []` wherever they see no scheme, as behind a gateway.
+    let is_open = |call: &mut Operation| call.security.as_ref().is_some_and(Vec::is_empty);
+    let is_overruled = chosen.is_some() && spec.operations_mut().all(is_open);
     for operation in spec.operations_mut() {
-        let own = operation.security.take().map(usable);
+        let own = operation
+            .security
+            .take()
+            .filter(|_| !is_overruled)
+            .map(usable);
         operation.security = own.filter(|own| *own != default);
     }
     provider.security = default;

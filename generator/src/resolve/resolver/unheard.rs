@@ -46,6 +46,9 @@ fn why(key: &str) -> &'static str {
         "json_body" => "there is no create, or the document describes its body",
         "issued_at" => "it is about a resource's top-level attributes",
         "patch" => "the update is no JSON Patch",
+        "create_encoding" | "files" | "update_files" => {
+            "that request has no body, or one that is not the object itself"
+        }
         "paging" => "nothing here reads a list",
         "job" => "there is no write to start one",
         "forces_replacement" | "stable" | "in_update" | "returned" | "unordered" | "keyed_by"

@@ -1,5 +1,6 @@
 //! Where each of a resource's bodies holds its object.
 
+use super::files;
 use crate::facts::config::ResourceConfig;
 use crate::infer::body::{Body, Envelope, Step};
 use crate::infer::envelopes;
@@ -176,7 +177,8 @@ fn request_bodies<'d>(
         let whole = Body::request(api, write)?;
         let proposal = views::request(inference, write, read.as_ref(), family.noun());
         let question = stated.about(key, |config| pick(config).cloned());
-        Some(unwrap(api, question, whole, proposal).value)
+        let body = unwrap(api, question, whole, proposal).value;
+        Some(files::mark(stated, family, write, body))
     };
     let patch = |create: &Option<Body<'d>>| {
         let patch = views::patched(inference, family.update?, [create, read])?;

@@ -44,6 +44,7 @@ pub fn decide<C>(
         id: dotted(config.id.as_deref().unwrap_or("id")),
         always: config.always.unwrap_or(true),
         status: config.status.as_ref().map(status),
+        ..Job::default()
     })
 }
 

@@ -11,6 +11,7 @@ pub mod data_source;
 mod doubts;
 pub mod ephemeral;
 mod extras;
+mod files;
 mod filters;
 mod inheritance;
 mod jobs;

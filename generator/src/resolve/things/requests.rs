@@ -7,10 +7,11 @@ use serde_json::Value as Json;
 
 use crate::infer::body::Body;
 use crate::infer::family::Op;
+use crate::infer::requests::{JSON, as_sent};
 use crate::openapi::normalise::Parameter;
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::resolver::stated::Stated;
-use crate::spec::{self, Encoding, Names, Place, Source, plain_text};
+use crate::spec::{self, Encoding, Names, PartKind, Place, Source, plain_text};
 
 /// Where each parameter gets its value. Paths are in inferred names.
 #[derive(Default)]
@@ -103,26 +104,20 @@ impl<'d> Binding<'d> {
             .collect()
     }
 
-    /// The call, with no body.
+    /// The call, with no body. How it travels is decided for the whole provider.
     pub fn call(&self, operation: Op<'d>, outcome: &Outcome) -> spec::Operation {
         let bound = operation.parameters.iter().filter_map(|parameter| {
-            let separator = parameter
-                .separator
-                .filter(|_| parameter.place == Place::Query);
             Some(spec::Parameter {
                 name: parameter.name.to_owned(),
                 place: parameter.place,
                 source: outcome.source(self.get(operation, parameter)?)?,
-                separator: separator.map(str::to_owned),
+                ..spec::Parameter::default()
             })
         });
-        let response = operation.response.as_ref();
-        let json = response.filter(|content| content.encoding == Some(Encoding::Json));
         spec::Operation {
             method: operation.method.to_string(),
             path: operation.path.to_owned(),
             parameters: bound.chain(self.constants.iter().cloned()).collect(),
-            accept: json.and_then(|content| special_media(content.media)),
             answers: operation.promises.success,
             not_found: operation.promises.not_found,
             not_found_has: operation.promises.not_found_has.clone(),
@@ -137,14 +132,14 @@ pub fn set_body(call: &mut spec::Operation, operation: Op, body: &Body, outcome:
         return;
     };
     call.encoding = content.encoding;
-    call.media = special_media(content.media).filter(|_| content.encoding == Some(Encoding::Json));
+    call.media = Some(as_sent(content.media).to_owned())
+        .filter(|media| media != JSON && content.encoding == Some(Encoding::Json));
+    let files = body.schema.files().map(|name| spec::Part {
+        name: name.to_owned(),
+        kind: PartKind::File,
+        media: None,
+    });
+    call.parts = files.collect();
     call.request_envelope = body.way();
     call.withheld.clone_from(&outcome.withheld);
-}
-
-fn special_media(media: &str) -> Option<String> {
-    let is_json = media.starts_with("application/json");
-    let is_plain =
-        media.contains('*') || is_json && !media.contains("version") && !media.contains('+');
-    (!is_plain).then(|| media.to_owned())
 }

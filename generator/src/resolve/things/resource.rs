@@ -3,7 +3,7 @@
 use super::bodies::{self, Answer, Bodies};
 use super::doubts::Review;
 use super::requests::{Binding, set_body};
-use super::{behaviour, binding, extras, jobs, labels, list, paging, shaping, updates};
+use super::{behaviour, binding, extras, files, jobs, labels, list, paging, shaping, updates};
 use crate::infer::body::Body;
 use crate::infer::envelopes;
 use crate::infer::family::{Family, Op};
@@ -120,6 +120,13 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
             .collect(),
         ..behaviour::decide(&stated, &family, &bodies.views)
     };
+    if let Some(create) = resource
+        .create
+        .as_mut()
+        .filter(|own| own.encoding.is_some())
+    {
+        files::encode_create(&stated, create);
+    }
     if let Some((updating, call)) = updating.zip(resource.update.as_mut()) {
         updating.apply(call, sides.update, &outcome);
         resource.update_style = updating.style;

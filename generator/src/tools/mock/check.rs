@@ -51,10 +51,16 @@ pub fn request<'d>(
             Some(Encoding::Form | Encoding::IndexedForm)
         );
         let media = request.header("content-type").unwrap_or_default();
-        if !body.is_null() && !media.contains(if is_form { "form" } else { "json" }) {
+        let is_offered = match request.parts {
+            Some(_) => content.multipart.is_some(),
+            None if content.encoding == Some(Encoding::Multipart) => false,
+            None => media.contains(if is_form { "form" } else { "json" }),
+        };
+        if !body.is_null() && !is_offered {
             return Err((415, format!("the document asks for {}", content.media)));
         }
-        check.is_partial = content.encoding == Some(Encoding::MergePatch) || is_form;
+        check.is_partial =
+            content.encoding == Some(Encoding::MergePatch) || is_form || request.parts.is_some();
         let schema = api.schema(&content.schema);
         let nothing = serde_json::json!({});
         if !body.is_null() || schema.object().is_some() && call.operation.method != Method::Delete {

@@ -9,14 +9,19 @@ const DEEPEST: usize = 32;
 pub fn parse<'d>(api: &Api<'d>, schema: &Schema<'d>, body: &[u8]) -> Json {
     let mut tree = Json::Null;
     for (name, text) in url::form_urlencoded::parse(body) {
-        let steps: Vec<_> = name
-            .split('[')
-            .map(|step| step.trim_end_matches(']'))
-            .take(DEEPEST)
-            .collect();
-        put(api, schema, &mut tree, &steps, &text);
+        add(api, schema, &mut tree, &name, &text);
     }
     tree
+}
+
+/// Adds one field, whose name may lead inside an object: `name[key]`.
+pub fn add<'d>(api: &Api<'d>, schema: &Schema<'d>, tree: &mut Json, name: &str, text: &str) {
+    let steps: Vec<_> = name
+        .split('[')
+        .map(|step| step.trim_end_matches(']'))
+        .take(DEEPEST)
+        .collect();
+    put(api, schema, tree, &steps, text);
 }
 
 /// An empty value is null, which is how a form clears one.

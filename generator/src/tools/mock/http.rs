@@ -14,6 +14,8 @@ use serde_json::Value as Json;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
+use super::multipart;
+
 const LARGEST_BODY: usize = 64 << 20;
 
 pub struct Request {
@@ -22,6 +24,8 @@ pub struct Request {
     pub query: Vec<(String, String)>,
     headers: HeaderMap,
     pub body: Bytes,
+    /// Those of a multipart body.
+    pub parts: Option<multer::Result<Vec<multipart::Part>>>,
 }
 
 impl Request {
@@ -63,6 +67,7 @@ async fn exchange(State(requests): State<Sender<Exchange>>, head: Parts, body: B
         query: url::form_urlencoded::parse(query.as_bytes())
             .into_owned()
             .collect(),
+        parts: multipart::read(&head.headers, body.clone()).await,
         headers: head.headers,
         body,
     };

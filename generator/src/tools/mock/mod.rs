@@ -10,6 +10,7 @@ mod delays;
 mod form;
 mod http;
 mod json_api;
+mod multipart;
 mod objects;
 mod parents;
 mod patch;
@@ -87,17 +88,19 @@ fn handle<'d>(
 ) -> Result<Reply, Refusal> {
     let call = routes::find(api, request)?;
     check::accept(api, &call, request)?;
-    let body = match &call.operation.request {
+    let body = match (&call.operation.request, &request.parts) {
         _ if request.body.is_empty() => Json::Null,
-        None => return Err((400, "the document gives this operation no body".into())),
-        Some(content)
+        (None, _) => return Err((400, "the document gives this operation no body".into())),
+        (_, Some(Err(error))) => return Err((400, format!("the body is not multipart: {error}"))),
+        (Some(content), Some(Ok(parts))) => multipart::parse(api, content, parts)?,
+        (Some(content), None)
             if request
                 .header("content-type")
                 .is_some_and(|media| media.contains("form")) =>
         {
             form::parse(api, &api.schema(&content.schema), &request.body)
         }
-        Some(_) => serde_json::from_slice(&request.body)
+        _ => serde_json::from_slice(&request.body)
             .map_err(|error| (400, format!("the body is not JSON: {error}")))?,
     };
     check::request(api, &call, request, &body)?;

@@ -284,7 +284,12 @@ impl<'d> Store<'d> {
             &only,
             at(body, &operation.request_envelope).clone(),
         );
-        amending::as_created(self.spec, resource, operation, json_api::flat(resource, sent))
+        amending::as_created(
+            self.spec,
+            resource,
+            operation,
+            json_api::flat(resource, sent),
+        )
     }
 
     /// A new object, with a value for all that identifies it.

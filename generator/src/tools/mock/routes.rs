@@ -19,21 +19,17 @@ impl Call<'_> {
     }
 }
 
-/// The API is served at the root, and below its document's base path too.
+/// An operation is served at the root, and below its server's base path too.
 pub fn find<'d>(api: &'d Api<'d>, request: &Request) -> Result<Call<'d>, Refusal> {
     let server = api.server().unwrap_or_default();
-    let after_scheme = server.split_once("//").map_or(&*server, |(_, rest)| rest);
-    let base = after_scheme
-        .find('/')
-        .map_or("", |start| &after_scheme[start..]);
-    let paths = [Some(&*request.path), request.path.strip_prefix(base)];
-    let mut fitting: Vec<_> = paths
-        .into_iter()
-        .flatten()
-        .flat_map(|path| {
-            api.operations
-                .iter()
-                .filter_map(move |operation| Some((operation, fit(operation.path, path)?)))
+    let mut fitting: Vec<_> = (api.operations.iter())
+        .flat_map(|operation| {
+            let base = base_path(operation.server.as_deref().unwrap_or(&server));
+            // One with a server of its own may be below the document's, which is at the root too.
+            let within = base.strip_prefix(base_path(&server));
+            let paths = ["", base].into_iter().chain(within);
+            let path = paths.filter_map(|base| request.path.strip_prefix(base));
+            path.filter_map(move |path| Some((operation, fit(operation.path, path)?)))
         })
         .collect();
     if fitting.is_empty() {
@@ -74,6 +70,13 @@ pub fn find<'d>(api: &'d Api<'d>, request: &Request) -> Result<Call<'d>, Refusal
         ))
     }));
     Ok(Call { operation, values })
+}
+
+fn base_path(server: &str) -> &str {
+    let after_scheme = server.split_once("//").map_or(server, |(_, rest)| rest);
+    after_scheme
+        .find('/')
+        .map_or("", |start| &after_scheme[start..])
 }
 
 fn fit<'d>(template: &'d str, mut path: &str) -> Option<Vec<(&'d str, String)>> {

@@ -178,7 +178,14 @@ fn remove(lab: &Lab, entry: &Entry) -> Result<(), String> {
         (None, _) => sight.object,
         (Some(_), Some(_)) => subject.address(&id).object,
         // How a missing object reads may not have been learnt yet. A refusal of this one id is that.
-        (Some(_), None) if sight.exchange.as_ref().is_some_and(|own| own.status == Some(400)) => return Ok(()),
+        (Some(_), None)
+            if sight
+                .exchange
+                .as_ref()
+                .is_some_and(|own| own.status == Some(400)) =>
+        {
+            return Ok(());
+        }
         (Some(error), None) => return Err(error.clone()),
     };
     let step = match &entry.restore {
@@ -187,6 +194,8 @@ fn remove(lab: &Lab, entry: &Entry) -> Result<(), String> {
         None => subject.delete(&object),
     };
     // The facts in the journal may be too few for the engine to see that its delete worked.
-    let is_deleted = step.last_of(subject.resource().delete.as_ref()).is_some_and(Exchange::is_success);
+    let is_deleted = step
+        .last_of(subject.resource().delete.as_ref())
+        .is_some_and(Exchange::is_success);
     step.error.filter(|_| !is_deleted).map_or(Ok(()), Err)
 }

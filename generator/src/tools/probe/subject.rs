@@ -247,7 +247,13 @@ impl<'a, 'd> Subject<'a, 'd> {
         for page in pages.iter().filter(|own| own.is_success()) {
             // The envelope may be what the document gets wrong.
             let shown = at(&page.answer, &list.read.response_envelope).as_array();
-            items.extend(shown.or_else(|| longest_array(&page.answer)).into_iter().flatten().cloned());
+            items.extend(
+                shown
+                    .or_else(|| longest_array(&page.answer))
+                    .into_iter()
+                    .flatten()
+                    .cloned(),
+            );
         }
         match report.errors.first() {
             Some(error) if items.is_empty() => Err(error.to_string()),
@@ -305,7 +311,9 @@ pub fn at<'a>(json: &'a Json, way: &[String]) -> &'a Json {
 fn longest_array(answer: &Json) -> Option<&Vec<Json>> {
     let inner = answer.as_object().into_iter().flatten();
     let arrays = inner.filter_map(|(_, value)| longest_array(value));
-    answer.as_array().or_else(|| arrays.max_by_key(|items| items.len()))
+    answer
+        .as_array()
+        .or_else(|| arrays.max_by_key(|items| items.len()))
 }
 
 /// A data source that goes through every page of a resource's list, whatever its items are.

@@ -19,9 +19,7 @@ pub fn says_gone(response: &Response, signs: &[Gone]) -> bool {
                 && response.doubt.is_none()
                 && !matches!(Body::of(response), Body::Markup(_))
         }
-        Gone::Message(text) => {
-            !response.is_success() && String::from_utf8_lossy(response.bytes()).contains(text)
-        }
+        Gone::Message(text) => !response.is_success() && response.text().contains(text),
         Gone::Field(..) | Gone::Set(_) => doubted_json(response)
             .is_some_and(|body| is_tombstone(&body, std::slice::from_ref(sign))),
         Gone::Empty => doubted_json(response).is_some_and(|body| is_hollow(&body)),

@@ -1,11 +1,17 @@
 //! HTTP for the engine and for hooks: authentication, retries, redirects and limits.
 
 mod auth;
+mod body;
+mod coding;
 mod connect;
 mod form;
+pub(super) mod multipart;
+mod precondition;
 mod request;
 mod response;
 pub(super) mod retry;
+mod servers;
+pub(super) mod style;
 pub(super) mod url;
 
 use std::sync::Arc;
@@ -27,8 +33,6 @@ use retry::{Failure, Retries};
 
 pub(super) const LARGEST_RESPONSE: usize = 64 << 20;
 const MOST_REDIRECTS: usize = 10;
-/// After this long, a read is given up and sent again.
-const STALLED: Duration = Duration::from_secs(60);
 /// How long after Ctrl-C the answer to a create is still awaited, so that its id is not lost.
 const LAST_ANSWER: Duration = Duration::from_secs(8);
 pub(super) const WRITE_TIMEOUT: Duration = Duration::from_secs(20 * 60);
@@ -115,16 +119,16 @@ impl<'a> Client<'a> {
 
     /// Sends a request and returns the answer, whatever its status.
     ///
-    /// It retries where that is safe and follows redirects. Credentials go only to the endpoint's
-    /// own origin.
+    /// It retries where that is safe and follows redirects. Credentials go only to the API's own
+    /// origin.
     pub async fn exchange(&self, mut request: Request) -> Result<Response> {
-        let endpoint = self.api.settings.endpoint()?;
-        request.resolve(endpoint);
+        request.resolve(&self.api.base(&request)?);
         let mut first_url = None;
         for _ in 0..MOST_REDIRECTS {
-            let mut response = self.with_retries(&request).await?;
+            let mut response = self.with_preconditions(&mut request).await?;
             let Some(next) = request.redirected(&response)? else {
-                response.is_elsewhere = url::origin(&response.url) != url::origin(endpoint);
+                response.is_elsewhere = !self.api.is_own(&request, &response.url)?;
+                response.advice = self.api.base_path_advice(&request);
                 response.redirected_from = first_url;
                 return Ok(response);
             };
@@ -160,14 +164,14 @@ impl<'a> Client<'a> {
         let mut renewed = false;
         loop {
             let mut attempt = request.clone();
-            let used = self.authenticate(&mut attempt).await?;
+            let presented = self.authenticate(&mut attempt).await?;
             let outcome = self.attempt(&attempt).await?.map(|mut response| {
                 response.url = request.url();
                 response
             });
             if outcome.as_ref().is_ok_and(|r| r.status == 401)
                 && !renewed
-                && self.api.session.forget(used).await
+                && self.renew(presented).await
             {
                 renewed = true;
                 continue;
@@ -204,7 +208,6 @@ impl<'a> Client<'a> {
         let started = Instant::now();
         let outcome = tokio::select! {
             outcome = self.transfer(request, sent) => outcome,
-            () = tokio::time::sleep(STALLED), if request.is_read() => Err(Failure::Broken("no answer for a minute".into())),
             () = tokio::time::sleep_until(self.deadline) => return Err(request.note_unknown_outcome(self.timed_out(&awaited))),
             () = stopped => return Err(request.note_unknown_outcome(interrupted(&awaited))),
         };
@@ -231,7 +234,8 @@ impl<'a> Client<'a> {
                 true => Failure::TooLarge,
                 false => Failure::Broken(retry::causes(&*error)),
             })?;
-        Ok(Response::new(request, head, body.to_bytes().into()))
+        let body = coding::decompress(&head.headers, body.to_bytes().into())?;
+        Ok(Response::new(request, head, body))
     }
 }
 

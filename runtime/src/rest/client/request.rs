@@ -3,9 +3,10 @@ use http_body_util::Full;
 use hyper::body::Bytes;
 use serde_json::Value as Json;
 
-use super::{Response, form, url};
+use super::body::Payload;
+use super::{Response, style, url};
 use crate::provider::{Error, Result};
-use crate::rest::table::{Body, Operation, Security};
+use crate::rest::table::{Body, Operation, Parameter, Place, Security};
 
 /// A request to the API. Its methods take plain text and do all the encoding.
 #[derive(Clone)]
@@ -15,9 +16,14 @@ pub struct Request {
     method: String,
     /// A path below the endpoint until the request is sent, or a whole URL.
     target: String,
+    /// What that path is added to, if not the endpoint.
+    pub(in crate::rest) server: Option<&'static str>,
+    /// Encoded.
     query: Vec<(String, String)>,
     headers: Vec<(String, String)>,
-    body: Option<(Body, Json)>,
+    body: Option<Payload>,
+    /// A weak ETag that was kept out of `If-Match`.
+    pub(super) weak_tag: Option<String>,
     pub(in crate::rest) security: Option<Security>,
     /// A token to present in place of the provider's own credentials.
     pub(in crate::rest) token: Option<String>,
@@ -42,15 +48,20 @@ impl Request {
         template: &'static str,
         values: &[(&str, &str)],
     ) -> Result<Self> {
-        Self::filled(method, template, values, None)
+        let encoded = values
+            .iter()
+            .map(|(name, value)| (*name, url::encode(value)));
+        Self::filled(method, template, &encoded.collect::<Vec<_>>(), None)
     }
 
+    /// The same for values that are encoded.
+    ///
     /// The parameter `dotted` may be `.` or `..`, which is then sent encoded. Some servers decode
     /// that before they resolve it, so the caller must make sure of where it leads.
     pub(in crate::rest) fn filled(
         method: &str,
         template: &'static str,
-        values: &[(&str, &str)],
+        values: &[(&str, String)],
         dotted: Option<&str>,
     ) -> Result<Self> {
         let mut request = Self::new(method, template);
@@ -62,7 +73,7 @@ impl Request {
                 if segment.contains(&slot) && value.is_empty() {
                     return Err(request.unaddressable(pattern, "is empty"));
                 }
-                segment = segment.replace(&slot, &url::encode(value));
+                segment = segment.replace(&slot, value);
             }
             if url::is_dots(&segment) && dotted.is_some_and(|name| pattern == format!("{{{name}}}"))
             {
@@ -97,9 +108,11 @@ impl Request {
             label,
             method: method.to_ascii_uppercase(),
             target,
+            server: None,
             query: Vec::new(),
             headers: Vec::new(),
             body: None,
+            weak_tag: None,
             security: None,
             token: None,
             creates: false,
@@ -134,9 +147,20 @@ impl Request {
         self.with_body(Body::Form, fields)
     }
 
+    /// The same request with exactly these bytes as its body.
+    pub fn with_bytes(mut self, content_type: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        self.set_bytes(content_type, bytes);
+        self
+    }
+
+    /// Replaces the body, whatever it was, by exactly these bytes.
+    pub fn set_bytes(&mut self, content_type: &str, bytes: impl Into<Vec<u8>>) {
+        self.body = Some(Payload::Raw(content_type.to_owned(), bytes.into().into()));
+    }
+
     pub(in crate::rest) fn with_body(self, encoding: Body, json: Json) -> Self {
         Self {
-            body: Some((encoding, json)),
+            body: Some(Payload::Tree(encoding, json)),
             ..self
         }
     }
@@ -151,14 +175,14 @@ impl Request {
         let mut url = self.target.clone();
         for (name, value) in &self.query {
             url.push(if url.contains('?') { '&' } else { '?' });
-            url.push_str(&format!("{}={}", url::encode(name), url::encode(value)));
+            url.push_str(&format!("{name}={value}"));
         }
         url
     }
 
     /// Sets a query parameter, in place of any with that name.
     pub fn set_query(&mut self, name: &str, value: &str) {
-        self.query.retain(|(other, _)| other != name);
+        self.query.retain(|(other, _)| url::decode(other) != name);
         // A link from the server brings its own query.
         if let Some((page, query)) = self.target.split_once('?') {
             let other = |pair: &&str| url::decode(pair.split('=').next().unwrap_or(pair)) != name;
@@ -169,11 +193,21 @@ impl Request {
                 format!("{page}?{kept}")
             };
         }
-        self.query.push((name.to_owned(), value.to_owned()));
+        self.query.push((url::encode(name), url::encode(value)));
     }
 
-    pub(in crate::rest) fn add_query(&mut self, name: &str, json: &Json) {
-        form::flatten(name, json, false, &mut self.query);
+    /// One of the path is left alone, as the path is filled in first.
+    pub(in crate::rest) fn add_parameter(&mut self, parameter: &Parameter, value: &Json) {
+        match parameter.place {
+            Place::Path => {}
+            Place::Query => self.query.extend(style::pairs(parameter, value)),
+            Place::Header => self.set_header(parameter.name, &style::text(parameter, value)),
+            Place::Cookie => {
+                for (name, text) in style::pairs(parameter, value) {
+                    self.add_cookie(&name, &text);
+                }
+            }
+        }
     }
 
     /// A header's value.
@@ -186,14 +220,21 @@ impl Request {
 
     /// Sets a header, in place of any with that name.
     pub fn set_header(&mut self, name: &str, value: &str) {
+        self.remove_header(name);
+        self.headers.push((name.to_owned(), value.to_owned()));
+    }
+
+    pub(super) fn remove_header(&mut self, name: &str) {
         self.headers
             .retain(|(other, _)| !other.eq_ignore_ascii_case(name));
-        self.headers.push((name.to_owned(), value.to_owned()));
     }
 
     pub(in crate::rest) fn add_cookie(&mut self, name: &str, value: &str) {
         use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
         const UNSAFE: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b',').add(b';').add(b'\\');
+        // An exploded map's keys are the user's text too.
+        const UNSAFE_IN_NAME: &AsciiSet = &UNSAFE.add(b'=');
+        let name = utf8_percent_encode(name, UNSAFE_IN_NAME);
         let others = self
             .header("cookie")
             .map(|others| format!("{others}; "))
@@ -204,19 +245,19 @@ impl Request {
         );
     }
 
-    /// The body as JSON, whatever encoding it will be sent in.
+    /// The body as JSON, whatever encoding it will be sent in. Raw bytes have none.
     pub fn body_mut(&mut self) -> Option<&mut Json> {
-        self.body.as_mut().map(|(_, json)| json)
+        match self.body.as_mut()? {
+            Payload::Tree(_, json) => Some(json),
+            Payload::Raw(..) => None,
+        }
     }
 
     /// The body as it will be sent, for signing.
     pub fn body_bytes(&self) -> Vec<u8> {
-        match &self.body {
-            None => Vec::new(),
-            Some((Body::Form, json)) => form::encode(json, false).into(),
-            Some((Body::IndexedForm, json)) => form::encode(json, true).into(),
-            Some((_, json)) => json.to_string().into(),
-        }
+        // A body that cannot be encoded fails the request when it is sent.
+        let encoded = self.body.as_ref().and_then(|body| body.encode().ok());
+        encoded.map(|(_, bytes)| bytes.into()).unwrap_or_default()
     }
 
     pub(super) fn resolve(&mut self, endpoint: &str) {
@@ -254,6 +295,7 @@ impl Request {
         let target = url::resolve(&from.url, link);
         let mut next = Self::to("GET", target, self.label.clone());
         (next.security, next.operation) = (self.security, self.operation);
+        next.server = self.server;
         if url::origin(&next.target) == url::origin(&from.url) {
             let for_this_write = |name: &str| {
                 ["if-match", "idempotency"]
@@ -296,22 +338,24 @@ impl Request {
     pub(super) fn to_http(&self, user_agent: &str) -> Result<http::Request<Full<Bytes>>> {
         let unsendable =
             |detail: String| Error::new(format!("{} cannot be sent", self.label)).detail(detail);
+        let body = self.body.as_ref().map(Payload::encode);
+        let (media, bytes) = body.transpose().map_err(unsendable)?.unzip();
         let mut sent = http::Request::builder()
             .method(self.method())
             .uri(self.url())
-            .body(Full::new(self.body_bytes().into()))
+            .body(Full::new(bytes.unwrap_or_default()))
             .map_err(|error| unsendable(error.to_string()))?;
-        let content = match self.body {
-            Some((Body::Json(media), _)) => Some(("content-type", media)),
-            Some((Body::MergePatch, _)) => Some(("content-type", "application/merge-patch+json")),
-            Some((Body::JsonPatch, _)) => Some(("content-type", "application/json-patch+json")),
-            Some(_) => Some(("content-type", "application/x-www-form-urlencoded")),
+        // Only lists are large enough to gain, and a server that compresses weakens its ETags.
+        let is_list = self.operation.is_some_and(|call| call.paging.is_some());
+        let content = match &media {
+            Some(media) => Some(("content-type", media.as_str())),
             None => {
                 matches!(self.method(), "POST" | "PUT" | "PATCH").then_some(("content-length", "0"))
             }
         };
         let defaults = [("user-agent", user_agent), ("accept", "application/json")]
             .into_iter()
+            .chain(is_list.then_some(("accept-encoding", "gzip")))
             .chain(content);
         for (name, value) in
             defaults.chain(self.headers.iter().map(|(name, value)| (&**name, &**value)))

@@ -1,10 +1,11 @@
+use std::borrow::Cow;
 use std::time::{Duration, SystemTime};
 
 use http::{HeaderMap, StatusCode};
 use serde_json::Value as Json;
 
-use super::Request;
 use super::request::UNKNOWN_CREATE;
+use super::{Request, coding};
 use crate::provider::{Error, Result, secrets};
 use crate::rest::{answer, wire};
 
@@ -28,6 +29,10 @@ pub struct Response {
     pub(in crate::rest) status_is_set: bool,
     headers: HeaderMap,
     body: Vec<u8>,
+    /// The body in UTF-8, if it came in another charset.
+    transcoded: Option<String>,
+    /// What may explain it if it is not the API's, or finds nothing.
+    pub(super) advice: Option<String>,
     to_create: bool,
 }
 
@@ -45,6 +50,8 @@ impl Response {
             doubt: None,
             status_is_set: false,
             status: head.status.as_u16(),
+            transcoded: coding::transcode(&head.headers, &body),
+            advice: None,
             headers: head.headers,
             body,
             to_create: request.creates,
@@ -75,9 +82,20 @@ impl Response {
             .filter_map(|value| str::from_utf8(value.as_bytes()).ok())
     }
 
-    /// The body as it came.
+    /// The body as it came, but decompressed.
     pub fn bytes(&self) -> &[u8] {
         &self.body
+    }
+
+    /// The body as text, read in the charset that its content type declares, or else as UTF-8.
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.in_utf8())
+    }
+
+    fn in_utf8(&self) -> &[u8] {
+        self.transcoded
+            .as_ref()
+            .map_or(&self.body, String::as_bytes)
     }
 
     /// The body as JSON, whatever its content type says. An empty body is null.
@@ -90,8 +108,8 @@ impl Response {
 
     /// The body without a byte order mark or surrounding space.
     pub(in crate::rest) fn trimmed(&self) -> &[u8] {
-        let unmarked = self.body.strip_prefix(b"\xef\xbb\xbf");
-        unmarked.unwrap_or(&self.body).trim_ascii()
+        let unmarked = self.in_utf8().strip_prefix(b"\xef\xbb\xbf");
+        unmarked.unwrap_or(self.in_utf8()).trim_ascii()
     }
 
     pub(in crate::rest) fn not_json(&self, error: &serde_json::Error) -> Error {
@@ -101,12 +119,17 @@ impl Response {
 
     /// Frees the body, once all that is wanted has been taken from it.
     pub(in crate::rest) fn forget_body(&mut self) {
-        self.body = Vec::new();
+        self.set_bytes(Vec::new());
     }
 
     /// Replaces the body.
     pub fn set_json(&mut self, json: &Json) {
-        self.body = json.to_string().into();
+        self.set_bytes(json.to_string());
+    }
+
+    /// Replaces the body by these bytes. Text must be in UTF-8.
+    pub fn set_bytes(&mut self, bytes: impl Into<Vec<u8>>) {
+        (self.body, self.transcoded) = (bytes.into(), None);
     }
 
     /// This response if it is a success; otherwise an error with the operation, the status and the
@@ -133,6 +156,7 @@ impl Response {
         );
         let error = Error::new(summary.trim_end()).detail(self.message());
         Some(match self.status {
+            404 | 405 => self.advice.iter().fold(error, Error::detail),
             401 => error.detail(
                 "Check the credentials in the provider block or its environment variables.",
             ),
@@ -151,7 +175,7 @@ impl Response {
     }
 
     fn doubted(&self, doubt: &str) -> Error {
-        let mut error = self.unexpected(doubt);
+        let mut error = (self.advice.iter()).fold(self.unexpected(doubt), Error::detail);
         if let Some(words) = answer::quotation(self) {
             error = error.detail(format!("It says: {}", shown(&words)));
         }
@@ -194,7 +218,7 @@ impl Response {
         let text = match self.json() {
             Ok(Json::Null) => "The server gave no message.".to_owned(),
             Ok(json) => describe(&json),
-            Err(_) => String::from_utf8_lossy(&self.body).into_owned(),
+            Err(_) => self.text().into_owned(),
         };
         shown(&text)
     }

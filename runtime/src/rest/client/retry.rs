@@ -1,10 +1,12 @@
 //! Whether and when a failed request is sent again.
 
 use std::hash::{BuildHasher, RandomState};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
-use super::{LARGEST_RESPONSE, Request, Response};
+use super::{LARGEST_RESPONSE, READ_TIMEOUT, Request, Response};
 use crate::provider::Error;
+
+const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// A try that gave no response.
 #[derive(Debug)]
@@ -16,6 +18,8 @@ pub enum Failure {
     /// The connection broke, perhaps after the server had acted.
     Broken(String),
     TooLarge,
+    /// The body could not be decompressed.
+    Unreadable(String),
 }
 
 impl Failure {
@@ -27,8 +31,9 @@ impl Failure {
                 .detail("Check the provider's endpoint, and HTTPS_PROXY and NO_PROXY if you use a proxy."),
             Self::Untrusted(cause) => error("could not set up TLS")
                 .detail(cause)
-                .detail("For a private CA set `ca_certificate`; if the server wants a client certificate, set `client_certificate` and `client_key`."),
+                .detail("To trust a private CA or a self-signed certificate, give it as `ca_certificate`; if the server wants a client certificate, set `client_certificate` and `client_key`."),
             Self::Broken(cause) => request.note_unknown_outcome(error("got no complete answer").detail(cause)),
+            Self::Unreadable(cause) => request.note_unknown_outcome(error("got an answer that cannot be read").detail(cause)),
             Self::TooLarge => request.note_unknown_outcome(
                 error("got too large an answer").detail(format!("The limit is {} MiB.", LARGEST_RESPONSE >> 20)),
             ),
@@ -61,9 +66,12 @@ impl Retries {
 
     /// How long to wait before another try; `None` if there is to be none.
     pub fn next_wait(&mut self, outcome: &Result<Response, Failure>) -> Option<Duration> {
+        let asked = outcome.as_ref().ok().and_then(asked_wait);
         let (count, most) = match outcome.as_ref().map(Response::status) {
-            // In these two cases the server did nothing, so any request can be repeated.
+            // In these three cases the server did nothing, so any request can be repeated.
             Ok(429) => (&mut self.throttled, 30),
+            // A refusal that names a time is for now only: a rate limit, or a parent that is busy.
+            Ok(403 | 409 | 413 | 423) if asked.is_some() => (&mut self.throttled, 60),
             Err(Failure::Unreachable(_)) => (&mut self.tries, 5),
             Ok(408 | 502..=504) | Err(Failure::Broken(_)) if self.repeatable => {
                 (&mut self.tries, 8)
@@ -73,7 +81,6 @@ impl Retries {
             _ => return None,
         };
         *count += 1;
-        let asked = outcome.as_ref().ok().and_then(Response::retry_after);
         // The jitter spreads out parallel requests that were all told the same time.
         (*count < most).then(|| {
             asked.map_or_else(
@@ -82,6 +89,27 @@ impl Retries {
             )
         })
     }
+}
+
+/// `Retry-After`, or the time until a rate limit that is used up starts anew.
+fn asked_wait(response: &Response) -> Option<Duration> {
+    let number = |name: &str| {
+        let names = [format!("x-ratelimit-{name}"), format!("ratelimit-{name}")];
+        let text = names.iter().find_map(|name| response.header(name))?;
+        text.trim().parse::<u64>().ok()
+    };
+    let until_reset = || {
+        let is_used_up = matches!(response.status(), 403 | 429) && number("remaining") == Some(0);
+        let reset = Duration::from_secs(number("reset").filter(|_| is_used_up)?);
+        // It is a time for some APIs, and a length for others.
+        let wait = match reset > A_YEAR {
+            true => reset.checked_sub(UNIX_EPOCH.elapsed().ok()?)?,
+            false => reset,
+        };
+        // A 429 with no time that can be awaited is still tried again.
+        (wait < READ_TIMEOUT).then_some(wait)
+    };
+    response.retry_after().or_else(until_reset)
 }
 
 /// The pause after `tries` tries: from a fifth of a second up to ten, less up to half at random.

@@ -28,8 +28,9 @@ pub trait ProviderHooks: Send + Sync + 'static {
     fn register(&self, _registry: &mut Registry, _api: &Configured<Api>) {}
 
     /// Exchanges settings for a credential. Runs before the first request that needs one, and
-    /// again when that expires or is refused with 401. `client` sends no credentials here. An error
-    /// fails the request that was waiting.
+    /// again when that expires or is refused with 401. With a configured token, it runs only once
+    /// that is refused. `client` sends no credentials here. An error fails the request that was
+    /// waiting.
     async fn sign_in(&self, _client: &Client<'_>) -> Result<Option<Credential>> {
         Ok(None)
     }

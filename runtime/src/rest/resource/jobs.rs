@@ -105,13 +105,18 @@ impl Engine<'_> {
         let Some(job) = self.private.job.take() else {
             return Ok(true);
         };
-        let poll = Request::to(
+        let mut poll = Request::to(
             "GET",
             job,
             format!("Polling the job that creates the {}", self.table.name),
         );
         let own = self.table.create.and_then(|create| create.job);
         let status = (own.or(self.table.job.as_ref())).and_then(|job| job.status.as_ref());
+        if let Some(create) = &self.table.create {
+            let declared = own.or(self.table.job.as_ref()).and_then(|job| job.server);
+            poll.server = declared.or(create.server);
+            poll.set_header("accept", create.accept);
+        }
         let outcome = self.jobs().poll(&poll, status, None).await.map_err(|error| {
             error.detail("The object may exist, so it stays in state. If the job made nothing, remove the resource from state.")
         })?;

@@ -21,7 +21,9 @@ mod operation;
 mod upgrade;
 
 pub use field::{Equivalence, Field, Kind, Mode, Undeclared};
-pub use operation::{Body, Media, Operation, Paging, Parameter, Place, Source};
+pub use operation::{
+    Body, Media, Operation, Paging, Parameter, Part, PartKind, Place, Source, Style,
+};
 
 pub use upgrade::{Change, Lifted, Upgrade};
 
@@ -39,6 +41,10 @@ pub struct ProviderTable {
     pub address: &'static str,
     pub description: &'static str,
     pub default_endpoint: Option<&'static str>,
+    /// The document's servers, if they are not just the default endpoint. They may be relative.
+    pub servers: Names,
+    /// Operations' own servers on other origins, each with the role of the setting that replaces it.
+    pub other_servers: &'static [(&'static str, &'static str)],
     pub settings: &'static [Setting],
     pub schemes: &'static [(&'static str, Scheme)],
     pub security: Security,
@@ -82,10 +88,33 @@ pub enum Scheme {
         prefix: &'static str,
     },
     Basic,
-    /// A `token` that the user supplies, or else the client credentials flow.
-    OAuth2 {
-        token_url: Option<&'static str>,
-    },
+    /// A `token` that the user supplies, or else one that is fetched.
+    OAuth2(OAuth2),
+}
+
+/// Where tokens are issued, and what to ask for.
+#[derive(Debug)]
+pub struct OAuth2 {
+    /// For a client's own credentials.
+    pub token_url: Option<&'static str>,
+    pub password_url: Option<&'static str>,
+    pub refresh_url: Option<&'static str>,
+    /// Metadata that names the token endpoint for any grant.
+    pub discovery_url: Option<&'static str>,
+    pub scopes: Names,
+    /// Further fields of every token request.
+    pub parameters: &'static [(&'static str, &'static str)],
+}
+
+impl OAuth2 {
+    pub const DEFAULT: Self = Self {
+        token_url: None,
+        password_url: None,
+        refresh_url: None,
+        discovery_url: None,
+        scopes: &[],
+        parameters: &[],
+    };
 }
 
 #[derive(Debug)]
@@ -211,6 +240,8 @@ pub enum Gone {
 pub struct Job {
     /// A path whose last parameter takes the job's id. Any others are the write's own.
     pub path: &'static str,
+    /// What the path is added to, if not the endpoint.
+    pub server: Option<&'static str>,
     pub id: Names,
     /// Whether any success names a job, and not only a 202.
     pub always: bool,

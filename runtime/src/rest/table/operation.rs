@@ -5,8 +5,10 @@ use super::{Job, Names, Security, Undeclared};
 pub struct Operation {
     pub method: &'static str,
     pub path: &'static str,
+    pub server: Option<&'static str>,
     pub parameters: &'static [Parameter],
     pub body: Option<Body>,
+    pub uploads: &'static [Part],
     pub request_envelope: Names,
     pub sends: Names,
     pub sends_only: Option<&'static str>,
@@ -43,6 +45,45 @@ pub enum Body {
     Form,
     /// A form in which a list is numbered: `tags[0]`.
     IndexedForm,
+    /// `multipart/form-data`, with the parts that are not plain.
+    Multipart(&'static [Part]),
+}
+
+/// How one property of a multipart body is sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub name: &'static str,
+    pub kind: PartKind,
+    /// The media types that the document allows, joined by commas.
+    pub media: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PartKind {
+    /// Text for a scalar and JSON for an object, in a part for each element of a list.
+    Plain,
+    /// The same for an object with a file's name and content.
+    File,
+    /// JSON in one part, whatever the value.
+    Json,
+    /// A list in one part, with this between its elements.
+    Joined(&'static str),
+    /// A part for each scalar inside, named as `name[key]`.
+    DeepObject,
+}
+
+impl Part {
+    pub const fn new(name: &'static str, kind: PartKind) -> Self {
+        Self {
+            name,
+            kind,
+            media: "",
+        }
+    }
+
+    setters! {
+        media(allowed: &'static str) => media = allowed;
+    }
 }
 
 impl Body {
@@ -65,8 +106,10 @@ impl Operation {
         Self {
             method,
             path,
+            server: None,
             parameters: &[],
             body: None,
+            uploads: &[],
             request_envelope: &[],
             sends: &[],
             sends_only: None,
@@ -95,8 +138,12 @@ impl Operation {
     }
 
     setters! {
+        /// What its path is added to, in place of the endpoint.
+        server(url: &'static str) => server = Some(url);
         parameters(all: &'static [Parameter]) => parameters = all;
         body(encoding: Body) => body = Some(encoding);
+        /// A body that has one of these files is sent as multipart instead.
+        uploads(parts: &'static [Part]) => uploads = parts;
         request_envelope(names: Names) => request_envelope = names;
         /// The attributes that its body needs, changed or not.
         sends(attributes: Names) => sends = attributes;
@@ -155,8 +202,23 @@ pub struct Parameter {
     pub place: Place,
     pub name: &'static str,
     pub source: Source,
-    /// What joins the elements of a list. Without one, a query repeats the name.
+    pub style: Style,
+    pub explode: bool,
+    /// What joins the elements of a list, if not a comma.
     pub separator: Option<&'static str>,
+    pub allows_reserved: bool,
+}
+
+/// How a parameter's value is spelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// OpenAPI's `simple` in a path or header, and its `form` in a query or cookie.
+    Plain,
+    Label,
+    Matrix,
+    /// `name[key]` for an object's properties, and the name again for each element of a list.
+    DeepObject,
+    Json,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -185,7 +247,13 @@ impl Parameter {
             place,
             name,
             source,
+            style: match place {
+                Place::Query => Style::DeepObject,
+                _ => Style::Plain,
+            },
+            explode: false,
             separator: None,
+            allows_reserved: false,
         }
     }
 
@@ -198,7 +266,11 @@ impl Parameter {
     }
 
     setters! {
-        separator(text: &'static str) => separator = Some(text);
+        style(how: Style) => style = how;
+        /// Each element or property stands by itself, with a name of its own.
+        explode() => explode = true;
+        separator(text: &'static str) => separator = Some(text), style = Style::Plain;
+        allow_reserved() => allows_reserved = true;
     }
 }
 

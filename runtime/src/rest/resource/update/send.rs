@@ -30,7 +30,7 @@ struct Refused {
 
 impl Refused {
     fn learn(&mut self, sent: BTreeSet<String>, refusal: &Response) {
-        let text = String::from_utf8_lossy(refusal.bytes());
+        let text = refusal.text();
         let is_part_of_a_name = |c: char| c.is_alphanumeric() || c == '_';
         let is_named = |name: &&String| {
             text.match_indices(*name).any(|(start, _)| {

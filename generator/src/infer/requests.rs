@@ -1,0 +1,134 @@
+//! How a request travels: its server, what it accepts, and the files in its body.
+
+use std::collections::BTreeMap;
+
+use super::family::Op;
+use super::rule::{Inference, Proposal, Rule, rule};
+use crate::openapi::normalise::{Api, Content, Operation};
+use crate::spec::{Encoding, Names};
+
+pub const JSON: &str = "application/json";
+
+const SERVER: &[Rule<fn(Op, Option<&str>) -> Option<String>>] =
+    &[rule!(own_server, keyword "servers", "it has a server of its own")];
+
+/// An operation, and the commonest media type among the API's answers.
+pub struct Asking<'a, 'd> {
+    pub api: &'a Api<'d>,
+    pub operation: Op<'d>,
+    pub usual: &'a str,
+}
+
+const ACCEPT: &[Rule<fn(&Asking) -> Option<String>>] = &[
+    rule!(own_json, keyword "content", "it answers in this media type"),
+    rule!(
+        other_than_json,
+        "it answers in something else, and its errors may be JSON"
+    ),
+    rule!(
+        json_of_its_path,
+        "it has no body, and its path is read in this media type"
+    ),
+    rule!(
+        usual_json,
+        "it has no body, and most of the API answers in this media type"
+    ),
+];
+
+type Files = for<'d> fn(&Api<'d>, &Content<'d>) -> Option<Names>;
+
+const FILES: &[Rule<Files>] = &[
+    rule!(bytes_in_multipart, keyword "format", "they are bytes in a multipart body"),
+    rule!(
+        reshaping bytes_beside_json,
+        "they are bytes, and the body is offered as multipart too"
+    ),
+];
+
+/// `default` is the document's server.
+pub fn server(
+    inference: &Inference,
+    operation: Op,
+    default: Option<&str>,
+) -> Option<Proposal<String>> {
+    inference.first(SERVER, |rule| rule(operation, default))
+}
+
+/// Nothing, for plain JSON.
+pub fn accept(inference: &Inference, asking: &Asking) -> Option<Proposal<String>> {
+    let proposal = inference.first(ACCEPT, |rule| rule(asking));
+    proposal.filter(|own| own.value != JSON)
+}
+
+/// The properties of a request that are files.
+pub fn files<'d>(inference: &Inference<'d>, content: &Content<'d>) -> Option<Proposal<Names>> {
+    inference.first(FILES, |rule| {
+        rule(inference.api, content).filter(|names| !names.is_empty())
+    })
+}
+
+/// The commonest media type among the JSON answers.
+pub fn usual_media<'d>(api: &Api<'d>) -> &'d str {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for media in api.operations.iter().filter_map(json_media) {
+        *counts.entry(media).or_default() += 1;
+    }
+    let commonest = counts
+        .into_iter()
+        .max_by_key(|(media, count)| (*count, *media == JSON));
+    commonest.map_or(JSON, |(media, _)| media)
+}
+
+/// A media type of JSON as it is sent. A range or a charset says no more than plain JSON does.
+pub fn as_sent(media: &str) -> &str {
+    let is_plain = media.starts_with(JSON) && !media.contains("version") && !media.contains('+');
+    if is_plain || media.contains('*') {
+        JSON
+    } else {
+        media
+    }
+}
+
+fn json_media<'d>(operation: &Operation<'d>) -> Option<&'d str> {
+    let response = operation.response.as_ref()?;
+    (response.encoding == Some(Encoding::Json)).then(|| as_sent(response.media))
+}
+
+/// `servers: [{url: /media/v2}]` on a path or an operation.
+fn own_server(operation: Op, default: Option<&str>) -> Option<String> {
+    operation
+        .server
+        .clone()
+        .filter(|own| Some(&**own) != default)
+}
+
+/// A success in `application/vnd.api+json`.
+fn own_json(asking: &Asking) -> Option<String> {
+    json_media(asking.operation).map(str::to_owned)
+}
+
+/// A success in `text/plain`. JSON comes first, since many such servers send that if they may.
+fn other_than_json(asking: &Asking) -> Option<String> {
+    let response = asking.operation.response.as_ref()?;
+    Some(format!("{}, {}", asking.usual, response.media))
+}
+
+/// A DELETE that answers 204, beside a GET.
+fn json_of_its_path(asking: &Asking) -> Option<String> {
+    json_media(asking.api.get_at(&asking.operation.route.key())?).map(str::to_owned)
+}
+
+/// A POST that answers 204, on a path with no GET.
+fn usual_json(asking: &Asking) -> Option<String> {
+    Some(asking.usual.to_owned())
+}
+
+/// `logo: {type: string, format: binary}` in a body that is only `multipart/form-data`.
+fn bytes_in_multipart<'d>(api: &Api<'d>, content: &Content<'d>) -> Option<Names> {
+    (content.encoding == Some(Encoding::Multipart)).then(|| api.files(content))
+}
+
+/// The same in a body that may also be JSON, which cannot carry it.
+fn bytes_beside_json<'d>(api: &Api<'d>, content: &Content<'d>) -> Option<Names> {
+    (content.encoding != Some(Encoding::Multipart)).then(|| api.files(content))
+}

@@ -1,0 +1,65 @@
+//! The files in a resource's create and update, and how its create is encoded.
+
+use crate::base::problem::suggest;
+use crate::facts::config::ResourceConfig;
+use crate::infer::body::Body;
+use crate::infer::family::{Family, Op};
+use crate::infer::requests;
+use crate::resolve::resolver::inputs::Fault;
+use crate::resolve::resolver::stated::Stated;
+use crate::spec::{Encoding, Names, Operation};
+
+/// `body` with an object for each of its files.
+pub fn mark<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    family: &Family<'d>,
+    write: Op<'d>,
+    body: Body<'d>,
+) -> Body<'d> {
+    let inference = &stated.resolver.inputs.inference;
+    let api = inference.api;
+    // A part has no place inside an envelope.
+    let Some(content) =
+        (write.request.as_ref()).filter(|_| body.envelope.is_empty() && body.is_object())
+    else {
+        return body;
+    };
+    let properties = api.all_properties(&body.schema);
+    let check = |names: &Names| match names
+        .iter()
+        .find(|name| !properties.contains_key(name.as_str()))
+    {
+        Some(name) => Err(Fault::new(
+            format!("the body of {write} has no property `{name}`"),
+            suggest(name, properties.keys(), "name it as the document does"),
+        )),
+        None => Ok(()),
+    };
+    let question = match family.create == Some(write) {
+        true => stated.about("files", |config| config.files.clone()),
+        false => stated.about("update_files", |config| config.update_files.clone()),
+    };
+    let question = question.check(check).citing(body.schema.node);
+    let Some(names) = question.or(requests::files(inference, content)) else {
+        return body;
+    };
+    let schema = api.with_files(content, &names.value);
+    Body {
+        schema: schema.unwrap_or_else(|| api.schema(&content.schema)),
+        ..body
+    }
+}
+
+pub fn encode_create(stated: &Stated<ResourceConfig>, create: &mut Operation) {
+    let check = |encoding: &Encoding| {
+        Fault::unless(
+            !matches!(encoding, Encoding::MergePatch | Encoding::JsonPatch),
+            "a create has nothing to patch",
+            "choose `json`, `form`, `indexed_form` or `multipart`",
+        )
+    };
+    let question = stated.about("create_encoding", |config| config.create_encoding);
+    if let Some(decided) = question.check(check).or(None) {
+        create.encoding = Some(decided.value);
+    }
+}

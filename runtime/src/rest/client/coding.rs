@@ -1,0 +1,54 @@
+//! Undoes what a response's headers say was done to its body.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use flate2::read::{MultiGzDecoder, ZlibDecoder};
+use http::HeaderMap;
+use http::header::{CONTENT_ENCODING, CONTENT_TYPE};
+
+use super::LARGEST_RESPONSE;
+use super::retry::Failure;
+
+/// The body without its `Content-Encoding`. The limit on its size holds for the result too.
+pub fn decompress(headers: &HeaderMap, mut body: Vec<u8>) -> Result<Vec<u8>, Failure> {
+    let lines = headers.get_all(CONTENT_ENCODING).iter();
+    let codings: Vec<_> = lines
+        .flat_map(|line| line.to_str().unwrap_or_default().split(','))
+        .map(|coding| coding.trim().to_ascii_lowercase())
+        .collect();
+    for coding in codings.iter().rev() {
+        let decoder: Box<dyn Read> = match coding.as_str() {
+            _ if body.is_empty() => break,
+            "gzip" | "x-gzip" => Box::new(MultiGzDecoder::new(&body[..])),
+            "deflate" => Box::new(ZlibDecoder::new(&body[..])),
+            "br" | "zstd" | "compress" => {
+                let cause = format!("It is compressed with {coding}, which was not asked for.");
+                return Err(Failure::Unreadable(cause));
+            }
+            _ => continue,
+        };
+        let mut plain = Vec::new();
+        decoder
+            .take(LARGEST_RESPONSE as u64 + 1)
+            .read_to_end(&mut plain)
+            .map_err(|error| Failure::Unreadable(format!("Its {coding} is damaged: {error}.")))?;
+        if plain.len() > LARGEST_RESPONSE {
+            return Err(Failure::TooLarge);
+        }
+        body = plain;
+    }
+    Ok(body)
+}
+
+/// The body in UTF-8, if it is declared to be in another charset and so differs.
+pub fn transcode(headers: &HeaderMap, body: &[u8]) -> Option<String> {
+    let media: mime::Mime = headers.get(CONTENT_TYPE)?.to_str().ok()?.parse().ok()?;
+    let label = media.get_param(mime::CHARSET)?;
+    let charset = encoding_rs::Encoding::for_label_no_replacement(label.as_str().as_bytes())
+        .filter(|charset| *charset != encoding_rs::UTF_8)?;
+    match charset.decode(body).0 {
+        Cow::Owned(text) => Some(text),
+        Cow::Borrowed(_) => None,
+    }
+}

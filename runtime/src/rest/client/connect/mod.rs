@@ -1,0 +1,106 @@
+//! Connections to the API, pooled, over TLS and through proxies.
+
+mod certificate;
+mod proxy;
+mod tls;
+mod verify;
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use http_body_util::Full;
+use hyper::body::{Bytes, Incoming};
+use hyper_rustls::HttpsConnector;
+use hyper_util::client::legacy::Client;
+use hyper_util::client::legacy::connect::HttpConnector;
+use hyper_util::rt::{TokioExecutor, TokioTimer};
+use rustls::ClientConfig;
+
+use super::retry::{Failure, causes};
+use crate::provider::Result;
+use crate::rest::settings::Settings;
+use proxy::{Proxied, Proxies};
+use tls::Tls;
+
+type Pool = Client<HttpsConnector<Proxied>, Full<Bytes>>;
+
+pub struct Http {
+    tls: Tls,
+    proxies: Arc<Proxies>,
+    /// Apart, so that an API on plain HTTP never waits for the system's roots to load.
+    plain: OnceLock<Pool>,
+    secure: OnceLock<Pool>,
+}
+
+impl Http {
+    pub fn new(settings: &Settings) -> Result<Self> {
+        Ok(Self {
+            tls: Tls::new(settings)?,
+            proxies: Proxies::from_environment().into(),
+            plain: OnceLock::new(),
+            secure: OnceLock::new(),
+        })
+    }
+
+    pub async fn send(
+        &self,
+        mut request: http::Request<Full<Bytes>>,
+    ) -> Result<http::Response<Incoming>, Failure> {
+        let secure = request.uri().scheme_str() == Some("https");
+        let proxy = self.proxies.choose(request.uri());
+        if let Some(credentials) = proxy
+            .as_ref()
+            .and_then(|proxy| proxy.basic_auth())
+            .filter(|_| !secure)
+        {
+            request
+                .headers_mut()
+                .insert("proxy-authorization", credentials.clone());
+        }
+        let pool = match secure || proxy.is_some() {
+            true => self.secure.get_or_init(|| self.pool(self.tls.trusting())),
+            false => self.plain.get_or_init(|| self.pool(self.tls.base.clone())),
+        };
+        pool.request(request).await.map_err(|error| {
+            let text = causes(&error);
+            match error.is_connect() {
+                _ if is_tls_error(&error) => Failure::Untrusted(text),
+                true => Failure::Unreachable(text),
+                false => Failure::Broken(text),
+            }
+        })
+    }
+
+    fn pool(&self, tls: ClientConfig) -> Pool {
+        let tls = Arc::new(tls);
+        let mut tcp = HttpConnector::new();
+        tcp.enforce_http(false);
+        tcp.set_nodelay(true);
+        tcp.set_connect_timeout(Some(Duration::from_secs(20)));
+        // A slow answer may take the whole timeout, so this is what tells it from a dead peer.
+        tcp.set_keepalive(Some(Duration::from_secs(30)));
+        tcp.set_keepalive_interval(Some(Duration::from_secs(10)));
+        tcp.set_keepalive_retries(Some(3));
+        let proxied = Proxied {
+            proxies: self.proxies.clone(),
+            to_proxy: (tcp.clone(), tls.clone()).into(),
+            direct: tcp,
+        };
+        // Many servers close an idle connection after five seconds. A POST that met that could not
+        // be repeated, so connections are dropped sooner.
+        Client::builder(TokioExecutor::new())
+            .pool_timer(TokioTimer::new())
+            .pool_idle_timeout(Duration::from_secs(4))
+            .build((proxied, tls).into())
+    }
+}
+
+/// `io::Error` hides what it wraps from `source`, and rustls's error can be two of them deep.
+fn is_tls_error(error: &(dyn std::error::Error + 'static)) -> bool {
+    let wrapped = error
+        .downcast_ref::<std::io::Error>()
+        .and_then(std::io::Error::get_ref);
+    error.is::<rustls::Error>()
+        || wrapped.is_some_and(|inner| is_tls_error(inner))
+        || error.source().is_some_and(is_tls_error)
+}
