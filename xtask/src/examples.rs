@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use crate::servers::{self, Server};
 use crate::{provider_cargo, root, run};
 
-pub const COMMITTED: [&str; 3] = ["hashicups", "postgres", "custom-s3"];
+pub const COMMITTED: [&str; 4] = ["hashicups", "postgres", "filebox", "custom-s3"];
 /// Those whose document, and so whose crate, is the server's and is not committed.
 pub const FETCHED: [&str; 2] = ["gitea", "kubernetes"];
 
@@ -18,6 +18,7 @@ pub fn start(name: &str, tfsmith: &Path) -> Result<Server> {
         "gitea" => servers::gitea()?,
         "kubernetes" => servers::kubernetes()?,
         "custom-s3" => servers::seaweedfs()?,
+        "filebox" => servers::filebox()?,
         "postgres" => servers::postgres()?,
         _ => bail!("there is no example `{name}` with a server"),
     };

@@ -100,6 +100,7 @@ pub fn seed_lock() -> Result<()> {
         "tests/snapshots",
         "examples/hashicups/provider",
         "examples/postgres/provider",
+        "examples/filebox/provider",
     ] {
         fs::copy(
             root().join("Cargo.lock"),

@@ -23,4 +23,5 @@ mod released;
 mod renames;
 mod snapshots;
 mod support;
+mod transport;
 mod workflows;

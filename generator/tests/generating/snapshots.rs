@@ -71,7 +71,7 @@ fn snapshots_are_current() {
 
 #[test]
 fn the_examples_are_current() {
-    for name in ["hashicups", "postgres"] {
+    for name in ["hashicups", "postgres", "filebox"] {
         assert_current(regenerated(
             &xtask::root().join("examples").join(name),
             &["gen"],

@@ -38,9 +38,18 @@ impl Project {
 
     fn spawn(&self, line: &str, endpoint: &str) -> Child {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tfsmith"));
-        command.args(line.split(' ')).current_dir(self.folder.path());
-        command.env("DEPOT_ENDPOINT", endpoint).env("DEPOT_TOKEN", "a-secret-token");
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        command
+            .args(line.split(' '))
+            .current_dir(self.folder.path());
+        command
+            .env("DEPOT_ENDPOINT", endpoint)
+            .env("DEPOT_TOKEN", "a-secret-token");
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     }
 
     #[track_caller]
@@ -58,7 +67,10 @@ impl Project {
         self.server.depot().stall = Some(request);
         let mut probe = self.spawn("probe --yes --rate 1000", &self.server.url);
         while self.server.depot().stall.is_some() {
-            assert!(probe.try_wait().unwrap().is_none(), "{request} was never sent");
+            assert!(
+                probe.try_wait().unwrap().is_none(),
+                "{request} was never sent"
+            );
             std::thread::sleep(Duration::from_millis(10));
         }
         probe
@@ -67,7 +79,9 @@ impl Project {
     fn facts(&self, read: &str) -> Json {
         let file: Json = serde_yaml::from_str(&self.read(OBSERVED).unwrap()).unwrap();
         let facts = file["resources"][read].as_object().into_iter().flatten();
-        facts.map(|(key, fact)| (key.clone(), fact["is"].clone())).collect()
+        facts
+            .map(|(key, fact)| (key.clone(), fact["is"].clone()))
+            .collect()
     }
 
     #[track_caller]
@@ -109,12 +123,25 @@ fn it_learns_where_the_document_is_wrong_and_leaves_nothing() {
         assert_eq!(facts[key], value, "{key} in {facts}\n{said}");
     }
     let label = project.facts("GET /boxes/{box_id}/labels/{id}");
-    assert_eq!([&label["update_style"], &label["attributes.created_by.type"]], ["full", "string"], "{said}");
+    assert_eq!(
+        [&label["update_style"], &label["attributes.created_by.type"]],
+        ["full", "string"],
+        "{said}"
+    );
     assert_eq!(project.facts("GET /crates/{crate}")["key"], "number");
-    assert_says(&project.run("explain box", 0), &["# observed: two creates without it gave this"]);
+    assert_says(
+        &project.run("explain box", 0),
+        &["# observed: two creates without it gave this"],
+    );
 
     let file = project.read(OBSERVED).unwrap();
-    for data in ["tfsmithprobe", "a-secret-token", "someone@", "their", "Change-me"] {
+    for data in [
+        "tfsmithprobe",
+        "a-secret-token",
+        "someone@",
+        "their",
+        "Change-me",
+    ] {
         assert!(!file.contains(data), "{data}");
     }
     project.probe("", 0);
@@ -125,18 +152,37 @@ fn it_learns_where_the_document_is_wrong_and_leaves_nothing() {
 fn it_guesses_no_id_and_writes_only_to_its_own_objects() {
     let project = Project::new();
     let said = project.probe("", 0);
-    assert_says(&said, &["never guesses an id", r#"samples: { "GET /routes/{id}": [{ carrier_id: VALUE }] }"#, "settings: it exists already"]);
+    assert_says(
+        &said,
+        &[
+            "never guesses an id",
+            r#"samples: { "GET /routes/{id}": [{ carrier_id: VALUE }] }"#,
+            "settings: it exists already",
+        ],
+    );
     let theirs = Server::start().depot().objects.clone();
-    for request in project.server.depot().requests.iter().filter(|own| !own.starts_with("GET")) {
+    for request in project
+        .server
+        .depot()
+        .requests
+        .iter()
+        .filter(|own| !own.starts_with("GET"))
+    {
         let path = request.split(' ').nth(1).unwrap();
-        assert!(!theirs.contains_key(path) && !path.starts_with("/boxes/1/") && path != "/routes", "{request}");
+        assert!(
+            !theirs.contains_key(path) && !path.starts_with("/boxes/1/") && path != "/routes",
+            "{request}"
+        );
     }
 }
 
 #[test]
 fn it_asks_first() {
     let project = Project::new();
-    assert_says(&project.run("probe", 1), &[&project.server.url, "POST /boxes", "was not confirmed"]);
+    assert_says(
+        &project.run("probe", 1),
+        &[&project.server.url, "POST /boxes", "was not confirmed"],
+    );
     assert!(project.server.depot().requests.is_empty());
 }
 
@@ -145,7 +191,13 @@ fn a_named_singleton_is_put_back_and_other_facts_stay() {
     let project = Project::new();
     project.probe("crate", 0);
     project.probe("settings", 0);
-    assert!(project.server.depot().requests.contains(&"PUT /settings".to_owned()));
+    assert!(
+        project
+            .server
+            .depot()
+            .requests
+            .contains(&"PUT /settings".to_owned())
+    );
     project.assert_untouched();
     assert_eq!(project.facts("GET /crates/{crate}")["key"], "number");
 }
@@ -154,8 +206,18 @@ fn a_named_singleton_is_put_back_and_other_facts_stay() {
 fn read_only_only_reads() {
     let project = Project::new();
     project.run("probe --read-only", 0);
-    assert!(project.server.depot().requests.iter().all(|own| own.starts_with("GET")));
-    assert_eq!(project.facts("GET /boxes/{id}")["response_envelope"], "data");
+    assert!(
+        project
+            .server
+            .depot()
+            .requests
+            .iter()
+            .all(|own| own.starts_with("GET"))
+    );
+    assert_eq!(
+        project.facts("GET /boxes/{id}")["response_envelope"],
+        "data"
+    );
 }
 
 #[test]
@@ -165,7 +227,10 @@ fn check_fails_once_the_api_has_changed() {
     let file = project.read(OBSERVED);
     project.probe("box --check", 0);
     project.server.depot().default_size = 4;
-    assert_says(&project.probe("box --check", 1), &["`attributes.size.server_default` was 3, and now is 4"]);
+    assert_says(
+        &project.probe("box --check", 1),
+        &["`attributes.size.server_default` was 3, and now is 4"],
+    );
     assert_eq!(project.read(OBSERVED), file);
 }
 
@@ -173,14 +238,26 @@ fn check_fails_once_the_api_has_changed() {
 fn a_configured_line_that_contradicts_it_wins_with_a_warning() {
     let project = Project::new();
     project.probe("box", 0);
-    project.write("tfsmith.yaml", "spec: openapi.yaml\nresources: { box: { attributes: { size: { server_default: 5 } } } }\n");
-    assert_says(&project.run("spec", 0), &[r#""server_default": "5""#, "this overrides `server_default: 3`"]);
+    project.write(
+        "tfsmith.yaml",
+        "spec: openapi.yaml\nresources: { box: { attributes: { size: { server_default: 5 } } } }\n",
+    );
+    assert_says(
+        &project.run("spec", 0),
+        &[
+            r#""server_default": "5""#,
+            "this overrides `server_default: 3`",
+        ],
+    );
 }
 
 #[test]
 fn it_stops_at_the_cap_and_cleans_up() {
     let project = Project::new();
-    assert_says(&project.probe("--max-requests 8", 0), &["reached --max-requests"]);
+    assert_says(
+        &project.probe("--max-requests 8", 0),
+        &["reached --max-requests"],
+    );
     project.assert_untouched();
 }
 
@@ -189,10 +266,22 @@ fn it_stops_at_the_cap_and_cleans_up() {
 fn it_cleans_up_after_ctrl_c() {
     let project = Project::new();
     let probe = project.spawn("probe --yes --rate 20", &project.server.url);
-    while !project.server.depot().requests.iter().any(|own| own.starts_with("PATCH")) {
+    while !project
+        .server
+        .depot()
+        .requests
+        .iter()
+        .any(|own| own.starts_with("PATCH"))
+    {
         std::thread::sleep(Duration::from_millis(10));
     }
-    assert!(Command::new("kill").args(["-INT", &probe.id().to_string()]).status().unwrap().success());
+    assert!(
+        Command::new("kill")
+            .args(["-INT", &probe.id().to_string()])
+            .status()
+            .unwrap()
+            .success()
+    );
     assert_says(&finish(probe, Some(1)), &["was interrupted"]);
     project.assert_untouched();
     assert_eq!(project.read(OBSERVED), None);
@@ -211,8 +300,15 @@ fn the_next_run_cleans_up_after_a_kill_but_only_at_the_same_endpoint() {
         let said = project.probe("crate", 0);
         // A label has no list, so one whose create was never answered can only be named.
         if request == "POST /boxes/" {
-            assert_says(&said, &["Could not be removed", "label named like `tfsmithprobe"]);
-            project.server.depot().objects.retain(|path, _| !path.contains("labels"));
+            assert_says(
+                &said,
+                &["Could not be removed", "label named like `tfsmithprobe"],
+            );
+            project
+                .server
+                .depot()
+                .objects
+                .retain(|path, _| !path.contains("labels"));
             fs::remove_file(project.folder.path().join(JOURNAL)).unwrap();
         }
         project.assert_untouched();
@@ -223,7 +319,10 @@ fn the_next_run_cleans_up_after_a_kill_but_only_at_the_same_endpoint() {
 #[test]
 fn an_object_whose_create_was_never_answered_is_found_in_its_list() {
     let project = Project::new();
-    project.write("tfsmith.yaml", "spec: openapi.yaml\nsamples: { 'GET /boxes/{id}': [{ password: sample }] }\n");
+    project.write(
+        "tfsmith.yaml",
+        "spec: openapi.yaml\nsamples: { 'GET /boxes/{id}': [{ password: sample }] }\n",
+    );
     let mut probe = project.stalled_at("POST /boxes");
     probe.kill().unwrap();
     finish(probe, None);
@@ -238,8 +337,14 @@ fn a_damaged_or_later_file_is_refused() {
         ("version: 2\nresources: {}", "has format version 2"),
         ("version: 1\nresources: [", "restore it"),
         ("", "restore it"),
-        ("version: 1\nresources: { GET /x: { key: id } }", "restore it"),
-        ("version: 1\nresources: { GET /x: { kye: { is: id, seen: so } } }", "`kye` is no fact"),
+        (
+            "version: 1\nresources: { GET /x: { key: id } }",
+            "restore it",
+        ),
+        (
+            "version: 1\nresources: { GET /x: { kye: { is: id, seen: so } } }",
+            "`kye` is no fact",
+        ),
     ] {
         project.write(OBSERVED, text);
         for line in ["gen", "probe --yes"] {

@@ -31,15 +31,26 @@ impl Server {
             serial: 30,
             ..Depot::default()
         };
-        depot.objects.insert("/settings".into(), json!({"motto": "Mind the gap"}));
+        depot
+            .objects
+            .insert("/settings".into(), json!({"motto": "Mind the gap"}));
         for id in 1..=99 {
-            depot.objects.insert(format!("/crates/{id}"), json!({"id": 0, "number": id, "name": "theirs"}));
+            depot.objects.insert(
+                format!("/crates/{id}"),
+                json!({"id": 0, "number": id, "name": "theirs"}),
+            );
         }
-        depot.objects.insert("/boxes/1".into(), json!({"id": 1, "name": "their-box", "size": 9}));
+        depot.objects.insert(
+            "/boxes/1".into(),
+            json!({"id": 1, "name": "their-box", "size": 9}),
+        );
         let depot = Arc::new(Mutex::new(depot));
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
-        let (url, shared) = (format!("http://{}", listener.local_addr().unwrap()), depot.clone());
+        let (url, shared) = (
+            format!("http://{}", listener.local_addr().unwrap()),
+            depot.clone(),
+        );
         let handle = async move |method: Method, uri: Uri, body: Bytes| {
             let line = format!("{method} {}", uri.path());
             let ((status, answer), is_stalled) = {
@@ -47,18 +58,33 @@ impl Server {
                 depot.requests.push(line.clone());
                 let body = serde_json::from_slice(&body).unwrap_or_default();
                 let reply = depot.answer(method.as_str(), uri.path(), body);
-                (reply, depot.stall.take_if(|start| line.starts_with(*start)).is_some())
+                (
+                    reply,
+                    depot
+                        .stall
+                        .take_if(|start| line.starts_with(*start))
+                        .is_some(),
+                )
             };
             if is_stalled {
                 std::future::pending::<()>().await;
             }
-            (StatusCode::from_u16(status).unwrap(), [("content-type", "application/json")], answer.to_string())
+            (
+                StatusCode::from_u16(status).unwrap(),
+                [("content-type", "application/json")],
+                answer.to_string(),
+            )
         };
         std::thread::spawn(move || {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+            let runtime = tokio::runtime::Builder::new_current_thread()
+                .enable_all()
+                .build()
+                .unwrap();
             runtime.block_on(async {
                 let listener = tokio::net::TcpListener::from_std(listener).unwrap();
-                axum::serve(listener, axum::Router::new().fallback(handle)).await.unwrap();
+                axum::serve(listener, axum::Router::new().fallback(handle))
+                    .await
+                    .unwrap();
             });
         });
         Self { url, depot }
@@ -74,12 +100,18 @@ impl Depot {
         let is_box = path.starts_with("/boxes") && !path.contains("labels");
         let (status, answer) = match (method, self.objects.get_mut(path)) {
             ("GET", _) if path == "/boxes" => {
-                let boxes = self.objects.iter().filter(|(path, _)| path.starts_with("/boxes") && !path.contains("labels"));
+                let boxes = self
+                    .objects
+                    .iter()
+                    .filter(|(path, _)| path.starts_with("/boxes") && !path.contains("labels"));
                 (200, boxes.map(|(_, own)| own.clone()).collect())
             }
             ("POST", _) => self.create(path, body),
             // A missing box is no 404.
-            (_, None) if is_box => (400, json!({"errors": [format!("No such box in this depot: {path}")]})),
+            (_, None) if is_box => (
+                400,
+                json!({"errors": [format!("No such box in this depot: {path}")]}),
+            ),
             (_, None) => (404, json!({"message": "Not found"})),
             ("GET", Some(object)) => (200, object.clone()),
             ("DELETE", _) => (200, self.objects.remove(path).unwrap()),
@@ -93,15 +125,28 @@ impl Depot {
             }
         };
         // Boxes come in an envelope.
-        (status, if is_box && status == 200 { json!({"data": answer, "warnings": []}) } else { answer })
+        (
+            status,
+            if is_box && status == 200 {
+                json!({"data": answer, "warnings": []})
+            } else {
+                answer
+            },
+        )
     }
 
     fn create(&mut self, path: &str, body: Json) -> (u16, Json) {
         self.serial += 1;
         let (mut object, mut key) = (json!({"id": self.serial}), self.serial);
         match path {
-            "/boxes" if body["password"].is_null() => return (422, json!({"errors": ["password is missing"]})),
-            "/boxes" => store(&mut object, &json!({"size": self.default_size, "wood": "oak", "ttl": "1h"}), ""),
+            "/boxes" if body["password"].is_null() => {
+                return (422, json!({"errors": ["password is missing"]}));
+            }
+            "/boxes" => store(
+                &mut object,
+                &json!({"size": self.default_size, "wood": "oak", "ttl": "1h"}),
+                "",
+            ),
             // A crate's URL takes its number, and its id is some other crate's number.
             "/crates" => {
                 key += 1_000;
@@ -117,8 +162,15 @@ impl Depot {
 
 /// Lists are sorted, hours become seconds, and a password is kept out of sight.
 fn store(object: &mut Json, body: &Json, ignored: &str) {
-    for (name, value) in body.as_object().unwrap().iter().filter(|(name, _)| ![ignored, "password"].contains(&name.as_str())) {
-        let hours = value.as_str().and_then(|text| text.strip_suffix('h')?.parse::<u64>().ok());
+    for (name, value) in body
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|(name, _)| ![ignored, "password"].contains(&name.as_str()))
+    {
+        let hours = value
+            .as_str()
+            .and_then(|text| text.strip_suffix('h')?.parse::<u64>().ok());
         object[name] = hours.map_or(value.clone(), |hours| (hours * 3600).into());
         if let Some(items) = object[name].as_array_mut() {
             items.sort_by_key(Json::to_string);

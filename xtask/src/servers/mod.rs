@@ -1,5 +1,6 @@
 //! The real servers that the examples are tested against, on loopback.
 
+mod filebox;
 mod gitea;
 mod kubernetes;
 mod postgres;
@@ -14,6 +15,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value as Json;
 
+pub use filebox::filebox;
 pub use gitea::gitea;
 pub use kubernetes::kubernetes;
 pub use postgres::postgres;

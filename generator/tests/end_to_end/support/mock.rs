@@ -17,6 +17,7 @@ pub struct Request {
     pub line: String,
     headers: BTreeMap<String, String>,
     pub body: String,
+    pub bytes: Vec<u8>,
     /// How many requests before it had the same line.
     pub repeat: usize,
 }
@@ -256,14 +257,14 @@ impl Mock {
         let headers: BTreeMap<_, _> = headers
             .map(|(name, value)| (name.to_lowercase(), value.to_owned()))
             .collect();
-        let mut body = String::new();
+        let mut bytes = Vec::new();
         reader
             .take(
                 headers
                     .get("content-length")
                     .map_or(0, |length| length.parse().unwrap()),
             )
-            .read_to_string(&mut body)
+            .read_to_end(&mut bytes)
             .ok()?;
         let reply = {
             let State {
@@ -278,7 +279,8 @@ impl Mock {
             let request = Request {
                 line,
                 headers,
-                body,
+                body: String::from_utf8_lossy(&bytes).into_owned(),
+                bytes,
                 repeat,
             };
             requests.push(request.clone());

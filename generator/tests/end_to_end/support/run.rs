@@ -97,6 +97,19 @@ impl Run {
         (Self::lab_in(TERRAFORM, &mock), mock)
     }
 
+    /// With the document of one of the snapshots, and without its hooks and configuration.
+    pub fn served_snapshot(name: &str) -> Self {
+        let document = xtask::root().join(format!("tests/snapshots/{name}/openapi.yaml"));
+        Self::served(TERRAFORM, name, &fs::read_to_string(document).unwrap(), "")
+    }
+
+    /// With the `transport` provider, whose document's `/v1` is the root of the mock.
+    pub fn transport() -> (Self, Mock) {
+        let (mut run, mock) = (Self::served_snapshot("transport"), Mock::start());
+        run.module.set("TRANSPORT_ENDPOINT", &mock.url);
+        (run, mock)
+    }
+
     pub fn file(&self, name: &str, text: &str) {
         fs::write(self.module.folder.join(name), text).unwrap();
     }

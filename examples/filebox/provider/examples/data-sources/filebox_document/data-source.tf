@@ -1,0 +1,3 @@
+data "filebox_document" "example" {
+  id = filebox_document.example.id
+}

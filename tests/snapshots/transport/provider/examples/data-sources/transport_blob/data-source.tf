@@ -1,0 +1,3 @@
+data "transport_blob" "example" {
+  id = transport_blob.example.id
+}

@@ -1,0 +1,3 @@
+data "transport_clip" "example" {
+  id = transport_clip.example.id
+}

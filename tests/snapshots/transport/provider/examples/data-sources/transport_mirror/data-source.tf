@@ -1,0 +1,3 @@
+data "transport_mirror" "example" {
+  id = "example"
+}

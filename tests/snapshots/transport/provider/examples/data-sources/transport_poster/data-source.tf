@@ -1,0 +1,3 @@
+data "transport_poster" "example" {
+  id = transport_poster.example.id
+}

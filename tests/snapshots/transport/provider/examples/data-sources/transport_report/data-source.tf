@@ -1,0 +1,3 @@
+data "transport_report" "example" {
+  id = "example"
+}

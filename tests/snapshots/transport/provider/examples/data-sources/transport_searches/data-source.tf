@@ -1,0 +1,13 @@
+data "transport_searches" "example" {
+  area = "example"
+  facets = {
+    key1 = "example"
+  }
+  where = {
+    key1 = "example"
+  }
+  filter = {
+    key1 = "example"
+  }
+  x_zones = ["example"]
+}

@@ -1,0 +1,3 @@
+data "transport_upload" "example" {
+  id = transport_upload.example.id
+}

@@ -1,0 +1,3 @@
+resource "transport_blob" "example" {
+  name = "example_blob"
+}

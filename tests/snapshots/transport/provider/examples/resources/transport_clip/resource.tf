@@ -1,0 +1,3 @@
+resource "transport_clip" "example" {
+  name = "example_clip"
+}

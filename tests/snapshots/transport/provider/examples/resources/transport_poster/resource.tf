@@ -1,0 +1,3 @@
+resource "transport_poster" "example" {
+  name = "example_poster"
+}
