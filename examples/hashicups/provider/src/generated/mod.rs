@@ -26,8 +26,10 @@ pub fn provider() -> RestProvider {
 static PROVIDER: ProviderTable = ProviderTable {
     name: "hashicups",
     address: "example.com/edu/hashicups",
-    description: "HashiCups",
+    description: "A coffee shop.",
     default_endpoint: Some("http://localhost:19090"),
+    servers: &[],
+    other_servers: &[],
     settings: SETTINGS,
     schemes: &[
         (
@@ -85,7 +87,7 @@ const SETTINGS: &[Setting] = &[
         "ca_certificate",
         Field::optional("ca_certificate", Kind::String)
             .describe(
-                "A private CA to trust, as PEM text or a file's path. Falls back to `HASHICUPS_CA_CERTIFICATE` in the environment.",
+                "A private CA or a self-signed certificate to trust, as PEM text or a file's path. Falls back to `HASHICUPS_CA_CERTIFICATE` in the environment.",
             ),
     ),
     Setting::new(
@@ -101,6 +103,13 @@ const SETTINGS: &[Setting] = &[
             .sensitive()
             .describe(
                 "The key of that certificate, as PEM text or a file's path. Falls back to `HASHICUPS_CLIENT_KEY` in the environment.",
+            ),
+    ),
+    Setting::new(
+        "insecure",
+        Field::optional("insecure", Kind::Bool)
+            .describe(
+                "Do not check servers' certificates. Prefer `ca_certificate`. Falls back to `HASHICUPS_INSECURE` in the environment.",
             ),
     ),
 ];

@@ -19,8 +19,10 @@ pub fn provider() -> RestProvider {
 static PROVIDER: ProviderTable = ProviderTable {
     name: "postgres",
     address: "terraform.local/local/postgres",
-    description: "Postgres",
+    description: "The rows of one table.",
     default_endpoint: None,
+    servers: &[],
+    other_servers: &[],
     settings: SETTINGS,
     schemes: &[
         (
@@ -67,7 +69,7 @@ const SETTINGS: &[Setting] = &[
         "ca_certificate",
         Field::optional("ca_certificate", Kind::String)
             .describe(
-                "A private CA to trust, as PEM text or a file's path. Falls back to `POSTGRES_CA_CERTIFICATE` in the environment.",
+                "A private CA or a self-signed certificate to trust, as PEM text or a file's path. Falls back to `POSTGRES_CA_CERTIFICATE` in the environment.",
             ),
     ),
     Setting::new(
@@ -83,6 +85,13 @@ const SETTINGS: &[Setting] = &[
             .sensitive()
             .describe(
                 "The key of that certificate, as PEM text or a file's path. Falls back to `POSTGRES_CLIENT_KEY` in the environment.",
+            ),
+    ),
+    Setting::new(
+        "insecure",
+        Field::optional("insecure", Kind::Bool)
+            .describe(
+                "Do not check servers' certificates. Prefer `ca_certificate`. Falls back to `POSTGRES_INSECURE` in the environment.",
             ),
     ),
 ];

@@ -1,3 +1,3 @@
 data "hashicups_order" "example" {
-  id = 1
+  id = hashicups_order.example.id
 }

@@ -17,7 +17,9 @@ const OPEN: Operation = Operation::new("POST", "/signin")
     .answers(Media::Json)
     .security(&[]);
 
-const CLOSE: Operation = Operation::new("POST", "/signout").answers(Media::Text);
+const CLOSE: Operation = Operation::new("POST", "/signout")
+    .accept("application/json, text/plain")
+    .answers(Media::Text);
 
 const FIELDS: &[Field] = &[
     Field::required("username", Kind::String).read_as(&["Username"]),

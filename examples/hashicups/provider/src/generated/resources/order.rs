@@ -36,6 +36,7 @@ const UPDATE: Operation = Operation::new("PUT", "/orders/{id}")
 
 const DELETE: Operation = Operation::new("DELETE", "/orders/{id}")
     .parameters(&[Parameter::path("id", &["id"])])
+    .accept("application/json, text/plain")
     .answers(Media::Text);
 
 const LIST: List = List {

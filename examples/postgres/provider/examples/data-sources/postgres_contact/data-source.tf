@@ -1,3 +1,3 @@
 data "postgres_contact" "example" {
-  id = 1
+  id = postgres_contact.example.id
 }

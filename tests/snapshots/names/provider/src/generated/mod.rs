@@ -37,6 +37,8 @@ static PROVIDER: ProviderTable = ProviderTable {
     address: "terraform.local/local/names",
     description: "Names \"); panic!(\" */ {{ 7 * 7 }}",
     default_endpoint: None,
+    servers: &[],
+    other_servers: &[],
     settings: SETTINGS,
     schemes: &[
         (
@@ -90,7 +92,7 @@ const SETTINGS: &[Setting] = &[
         "ca_certificate",
         Field::optional("ca_certificate", Kind::String)
             .describe(
-                "A private CA to trust, as PEM text or a file's path. Falls back to `NAMES_CA_CERTIFICATE` in the environment.",
+                "A private CA or a self-signed certificate to trust, as PEM text or a file's path. Falls back to `NAMES_CA_CERTIFICATE` in the environment.",
             ),
     ),
     Setting::new(
@@ -106,6 +108,13 @@ const SETTINGS: &[Setting] = &[
             .sensitive()
             .describe(
                 "The key of that certificate, as PEM text or a file's path. Falls back to `NAMES_CLIENT_KEY` in the environment.",
+            ),
+    ),
+    Setting::new(
+        "insecure",
+        Field::optional("insecure", Kind::Bool)
+            .describe(
+                "Do not check servers' certificates. Prefer `ca_certificate`. Falls back to `NAMES_INSECURE` in the environment.",
             ),
     ),
 ];

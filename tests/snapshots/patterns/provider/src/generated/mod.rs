@@ -42,6 +42,8 @@ static PROVIDER: ProviderTable = ProviderTable {
     address: "terraform.local/local/patterns",
     description: "Patterns",
     default_endpoint: None,
+    servers: &[],
+    other_servers: &[],
     settings: SETTINGS,
     schemes: &[
         (
@@ -110,7 +112,7 @@ const SETTINGS: &[Setting] = &[
         "ca_certificate",
         Field::optional("ca_certificate", Kind::String)
             .describe(
-                "A private CA to trust, as PEM text or a file's path. Falls back to `PATTERNS_CA_CERTIFICATE` in the environment.",
+                "A private CA or a self-signed certificate to trust, as PEM text or a file's path. Falls back to `PATTERNS_CA_CERTIFICATE` in the environment.",
             ),
     ),
     Setting::new(
@@ -126,6 +128,13 @@ const SETTINGS: &[Setting] = &[
             .sensitive()
             .describe(
                 "The key of that certificate, as PEM text or a file's path. Falls back to `PATTERNS_CLIENT_KEY` in the environment.",
+            ),
+    ),
+    Setting::new(
+        "insecure",
+        Field::optional("insecure", Kind::Bool)
+            .describe(
+                "Do not check servers' certificates. Prefer `ca_certificate`. Falls back to `PATTERNS_INSECURE` in the environment.",
             ),
     ),
 ];

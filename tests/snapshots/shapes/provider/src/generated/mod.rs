@@ -28,6 +28,8 @@ static PROVIDER: ProviderTable = ProviderTable {
     address: "terraform.local/local/shapes",
     description: "Shapes",
     default_endpoint: None,
+    servers: &[],
+    other_servers: &[],
     settings: SETTINGS,
     schemes: &[
         (
@@ -82,7 +84,7 @@ const SETTINGS: &[Setting] = &[
         "ca_certificate",
         Field::optional("ca_certificate", Kind::String)
             .describe(
-                "A private CA to trust, as PEM text or a file's path. Falls back to `SHAPES_CA_CERTIFICATE` in the environment.",
+                "A private CA or a self-signed certificate to trust, as PEM text or a file's path. Falls back to `SHAPES_CA_CERTIFICATE` in the environment.",
             ),
     ),
     Setting::new(
@@ -98,6 +100,13 @@ const SETTINGS: &[Setting] = &[
             .sensitive()
             .describe(
                 "The key of that certificate, as PEM text or a file's path. Falls back to `SHAPES_CLIENT_KEY` in the environment.",
+            ),
+    ),
+    Setting::new(
+        "insecure",
+        Field::optional("insecure", Kind::Bool)
+            .describe(
+                "Do not check servers' certificates. Prefer `ca_certificate`. Falls back to `SHAPES_INSECURE` in the environment.",
             ),
     ),
 ];

@@ -20,6 +20,8 @@ static PROVIDER: ProviderTable = ProviderTable {
     address: "terraform.local/local/split",
     description: "Split",
     default_endpoint: Some("https://us.example.com"),
+    servers: &[],
+    other_servers: &[],
     settings: SETTINGS,
     schemes: &[
         (
@@ -64,7 +66,7 @@ const SETTINGS: &[Setting] = &[
         "ca_certificate",
         Field::optional("ca_certificate", Kind::String)
             .describe(
-                "A private CA to trust, as PEM text or a file's path. Falls back to `SPLIT_CA_CERTIFICATE` in the environment.",
+                "A private CA or a self-signed certificate to trust, as PEM text or a file's path. Falls back to `SPLIT_CA_CERTIFICATE` in the environment.",
             ),
     ),
     Setting::new(
@@ -80,6 +82,13 @@ const SETTINGS: &[Setting] = &[
             .sensitive()
             .describe(
                 "The key of that certificate, as PEM text or a file's path. Falls back to `SPLIT_CLIENT_KEY` in the environment.",
+            ),
+    ),
+    Setting::new(
+        "insecure",
+        Field::optional("insecure", Kind::Bool)
+            .describe(
+                "Do not check servers' certificates. Prefer `ca_certificate`. Falls back to `SPLIT_INSECURE` in the environment.",
             ),
     ),
     Setting::new(

@@ -23,6 +23,8 @@ static PROVIDER: ProviderTable = ProviderTable {
     address: "terraform.local/local/swagger",
     description: "Swagger",
     default_endpoint: Some("https://api.example.com/v1"),
+    servers: &[],
+    other_servers: &[],
     settings: SETTINGS,
     schemes: &[
         (
@@ -37,9 +39,10 @@ static PROVIDER: ProviderTable = ProviderTable {
         ("login", Scheme::Basic),
         (
             "machine",
-            Scheme::OAuth2 {
+            Scheme::OAuth2(OAuth2 {
                 token_url: Some("https://api.example.com/token"),
-            },
+                ..OAuth2::DEFAULT
+            }),
         ),
     ],
     security: &[&["key"], &["login"], &["machine"]],
@@ -113,6 +116,14 @@ const SETTINGS: &[Setting] = &[
             ),
     ),
     Setting::new(
+        "refresh_token",
+        Field::optional("refresh_token", Kind::String)
+            .sensitive()
+            .describe(
+                "An OAuth2 refresh token to sign in with. Falls back to `SWAGGER_REFRESH_TOKEN` in the environment.",
+            ),
+    ),
+    Setting::new(
         "token_url",
         Field::optional("token_url", Kind::String)
             .describe(
@@ -125,10 +136,23 @@ const SETTINGS: &[Setting] = &[
             .describe("The OAuth2 scopes to ask for."),
     ),
     Setting::new(
+        "audience",
+        Field::optional("audience", Kind::String)
+            .describe(
+                "The API that OAuth2 tokens are asked for. Falls back to `SWAGGER_AUDIENCE` in the environment.",
+            ),
+    ),
+    Setting::new(
+        "token_parameters",
+        Field::optional("token_parameters", Kind::Map(&Kind::String))
+            .sensitive()
+            .describe("Further fields of each OAuth2 token request."),
+    ),
+    Setting::new(
         "ca_certificate",
         Field::optional("ca_certificate", Kind::String)
             .describe(
-                "A private CA to trust, as PEM text or a file's path. Falls back to `SWAGGER_CA_CERTIFICATE` in the environment.",
+                "A private CA or a self-signed certificate to trust, as PEM text or a file's path. Falls back to `SWAGGER_CA_CERTIFICATE` in the environment.",
             ),
     ),
     Setting::new(
@@ -144,6 +168,13 @@ const SETTINGS: &[Setting] = &[
             .sensitive()
             .describe(
                 "The key of that certificate, as PEM text or a file's path. Falls back to `SWAGGER_CLIENT_KEY` in the environment.",
+            ),
+    ),
+    Setting::new(
+        "insecure",
+        Field::optional("insecure", Kind::Bool)
+            .describe(
+                "Do not check servers' certificates. Prefer `ca_certificate`. Falls back to `SWAGGER_INSECURE` in the environment.",
             ),
     ),
 ];

@@ -1,3 +1,3 @@
 data "names_type" "example" {
-  id = "example"
+  id = names_type.example.id
 }

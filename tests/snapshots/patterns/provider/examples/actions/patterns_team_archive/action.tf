@@ -1,5 +1,5 @@
 action "patterns_team_archive" "example" {
   config {
-    team_id = "example"
+    team_id = patterns_team.example.id
   }
 }

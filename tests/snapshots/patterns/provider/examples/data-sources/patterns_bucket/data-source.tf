@@ -1,3 +1,3 @@
 data "patterns_bucket" "example" {
-  name = "example_bucket"
+  name = patterns_bucket.example.name
 }

@@ -1,4 +1,4 @@
 data "patterns_disk" "example" {
-  id      = "example"
+  id      = patterns_disk.example.name
   project = "example"
 }

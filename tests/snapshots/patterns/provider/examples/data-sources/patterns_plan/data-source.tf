@@ -1,3 +1,3 @@
 data "patterns_plan" "example" {
-  id = "example"
+  id = patterns_plan.example.id
 }

@@ -1,5 +1,5 @@
 data "patterns_record" "example" {
-  project_id = "example"
-  zone_name  = "example_record"
-  name       = "example_record"
+  project_id = patterns_record.example.project_id
+  zone_name  = patterns_record.example.zone_name
+  name       = patterns_record.example.name
 }

@@ -1,3 +1,3 @@
 data "patterns_server" "example" {
-  name = "example_server"
+  name = patterns_server.example.metadata.name
 }

@@ -1,3 +1,3 @@
 data "patterns_team" "example" {
-  id = "example"
+  id = patterns_team.example.id
 }

@@ -1,3 +1,3 @@
 data "patterns_tenant" "example" {
-  id = "example"
+  id = patterns_tenant.example.id
 }

@@ -1,4 +1,4 @@
 resource "patterns_member" "example" {
-  team_id  = "example"
+  team_id  = patterns_team.example.id
   username = "example_member"
 }

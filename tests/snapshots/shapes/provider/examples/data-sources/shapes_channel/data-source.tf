@@ -1,3 +1,3 @@
 data "shapes_channel" "example" {
-  id = "example"
+  id = shapes_channel.example.id
 }

@@ -1,3 +1,3 @@
 data "shapes_composite" "example" {
-  id = "example"
+  id = shapes_composite.example.id
 }

@@ -1,3 +1,3 @@
 data "shapes_scalar" "example" {
-  id = "example"
+  id = shapes_scalar.example.id
 }

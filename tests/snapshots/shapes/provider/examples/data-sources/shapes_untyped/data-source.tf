@@ -1,3 +1,3 @@
 data "shapes_untyped" "example" {
-  id = "example"
+  id = shapes_untyped.example.id
 }

@@ -1,3 +1,3 @@
 data "split_repository" "example" {
-  name = split_repository.example.slug
+  slug = split_repository.example.slug
 }

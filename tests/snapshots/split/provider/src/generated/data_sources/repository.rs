@@ -11,20 +11,21 @@ pub static TABLE: DataSourceTable = DataSourceTable {
 
 const READ: Operation = Operation::new("GET", "/owners/{owner}/repos/{name}")
     .parameters(
-        &[Parameter::path("owner", &["owner"]), Parameter::path("name", &["name"])],
+        &[Parameter::path("owner", &["owner"]), Parameter::path("name", &["slug"])],
     )
     .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
     Field::optional("owner", Kind::String).parameter().default_from("owner"),
-    Field::required("name", Kind::String).parameter(),
+    Field::required("slug", Kind::String).wire("name").parameter(),
     Field::computed("kind", Kind::String),
     Field::computed("size", Kind::String),
     Field::computed("admin", Kind::Bool).read_as(&["permissions", "admin"]),
     Field::computed("debug", Kind::Bool),
-    Field::computed("url", Kind::String).sensitive(),
+    Field::computed("remote", Kind::String).wire("url").sensitive(),
     Field::computed("path", Kind::String),
     Field::computed("rules", Kind::List(&Kind::Object(RULES))),
+    Field::computed("state", Kind::String),
 ];
 
 const RULES: &[Field] = &[Field::computed("port", Kind::Integer)];

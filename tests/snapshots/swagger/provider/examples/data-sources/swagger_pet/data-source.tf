@@ -1,3 +1,3 @@
 data "swagger_pet" "example" {
-  id = "example"
+  id = swagger_pet.example.id
 }

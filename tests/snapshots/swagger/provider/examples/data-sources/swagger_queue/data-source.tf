@@ -1,3 +1,3 @@
 data "swagger_queue" "example" {
-  sid = "example"
+  sid = swagger_queue.example.sid
 }
