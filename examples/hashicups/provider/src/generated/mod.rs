@@ -13,7 +13,7 @@ pub mod data_sources {
     pub mod order;
 }
 
-mod ephemeral_resources {
+pub mod ephemeral_resources {
     pub mod token;
 }
 

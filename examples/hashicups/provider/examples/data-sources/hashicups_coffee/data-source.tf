@@ -1,3 +1,3 @@
 data "hashicups_coffee" "example" {
-  id = 1
+  name = "example_coffee"
 }

@@ -6,7 +6,15 @@ pub static TABLE: DataSourceTable = DataSourceTable {
     name: "coffee",
     description: "One coffee from the menu.",
     fields: FIELDS,
+    rules: &[Validator::ExactlyOneOf(&["id", "name"])],
     read: Some(READ),
+    lookup: Some(Lookup {
+        list: LIST,
+        by: "name",
+        key: "id",
+        shown_as: "id",
+        gone: &[],
+    }),
     ..DataSourceTable::DEFAULT
 };
 
@@ -16,11 +24,16 @@ const READ: Operation = Operation::new("GET", "/coffees/{id}")
     .answers(Media::Json)
     .security(&[]);
 
+const LIST: Operation = Operation::new("GET", "/coffees")
+    .answers(Media::Json)
+    .list(Paging::LinkHeader)
+    .security(&[]);
+
 const FIELDS: &[Field] = &[
-    Field::required("id", Kind::Integer)
+    Field::optional("id", Kind::Integer)
         .parameter()
         .describe("The coffee's number on the menu."),
-    Field::computed("name", Kind::String).describe("Its name."),
+    Field::optional("name", Kind::String).describe("Its name."),
     Field::computed("teaser", Kind::String).describe("A line to sell it."),
     Field::computed("description", Kind::String).describe("More about it."),
     Field::computed("price", Kind::Number).describe("The price of one cup, in cents."),

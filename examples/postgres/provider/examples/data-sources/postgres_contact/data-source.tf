@@ -1,3 +1,3 @@
 data "postgres_contact" "example" {
-  id = postgres_contact.example.id
+  name = "example_contact"
 }

@@ -6,7 +6,15 @@ pub static TABLE: DataSourceTable = DataSourceTable {
     name: "contact",
     description: "One contact.",
     fields: FIELDS,
+    rules: &[Validator::ExactlyOneOf(&["id", "name"])],
     read: Some(READ),
+    lookup: Some(Lookup {
+        list: LIST,
+        by: "name",
+        key: "id",
+        shown_as: "id",
+        gone: &[],
+    }),
     ..DataSourceTable::DEFAULT
 };
 
@@ -14,9 +22,13 @@ const READ: Operation = Operation::new("GET", "/contacts/{id}")
     .parameters(&[Parameter::path("id", &["id"])])
     .answers(Media::Json);
 
+const LIST: Operation = Operation::new("GET", "/contacts")
+    .answers(Media::Json)
+    .list(Paging::LinkHeader);
+
 const FIELDS: &[Field] = &[
-    Field::required("id", Kind::Integer).parameter(),
-    Field::computed("name", Kind::String),
+    Field::optional("id", Kind::Integer).parameter(),
+    Field::optional("name", Kind::String),
     Field::computed("email", Kind::String),
     Field::computed("note", Kind::String),
     Field::computed("balance", Kind::Number),

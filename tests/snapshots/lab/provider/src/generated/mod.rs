@@ -67,6 +67,8 @@ static PROVIDER: ProviderTable = ProviderTable {
     address: "terraform.local/local/lab",
     description: "Lab",
     default_endpoint: None,
+    servers: &[],
+    other_servers: &[],
     settings: SETTINGS,
     schemes: &[
         ("basic", Scheme::Basic),
@@ -99,9 +101,10 @@ static PROVIDER: ProviderTable = ProviderTable {
         ),
         (
             "machine",
-            Scheme::OAuth2 {
+            Scheme::OAuth2(OAuth2 {
                 token_url: Some("/token"),
-            },
+                ..OAuth2::DEFAULT
+            }),
         ),
         (
             "query",
@@ -214,6 +217,14 @@ const SETTINGS: &[Setting] = &[
             ),
     ),
     Setting::new(
+        "refresh_token",
+        Field::optional("refresh_token", Kind::String)
+            .sensitive()
+            .describe(
+                "An OAuth2 refresh token to sign in with. Falls back to `LAB_REFRESH_TOKEN` in the environment.",
+            ),
+    ),
+    Setting::new(
         "token_url",
         Field::optional("token_url", Kind::String)
             .describe(
@@ -226,6 +237,19 @@ const SETTINGS: &[Setting] = &[
             .describe("The OAuth2 scopes to ask for."),
     ),
     Setting::new(
+        "audience",
+        Field::optional("audience", Kind::String)
+            .describe(
+                "The API that OAuth2 tokens are asked for. Falls back to `LAB_AUDIENCE` in the environment.",
+            ),
+    ),
+    Setting::new(
+        "token_parameters",
+        Field::optional("token_parameters", Kind::Map(&Kind::String))
+            .sensitive()
+            .describe("Further fields of each OAuth2 token request."),
+    ),
+    Setting::new(
         "query",
         Field::optional("query", Kind::String)
             .sensitive()
@@ -235,7 +259,7 @@ const SETTINGS: &[Setting] = &[
         "ca_certificate",
         Field::optional("ca_certificate", Kind::String)
             .describe(
-                "A private CA to trust, as PEM text or a file's path. Falls back to `LAB_CA_CERTIFICATE` in the environment.",
+                "A private CA or a self-signed certificate to trust, as PEM text or a file's path. Falls back to `LAB_CA_CERTIFICATE` in the environment.",
             ),
     ),
     Setting::new(
@@ -251,6 +275,13 @@ const SETTINGS: &[Setting] = &[
             .sensitive()
             .describe(
                 "The key of that certificate, as PEM text or a file's path. Falls back to `LAB_CLIENT_KEY` in the environment.",
+            ),
+    ),
+    Setting::new(
+        "insecure",
+        Field::optional("insecure", Kind::Bool)
+            .describe(
+                "Do not check servers' certificates. Prefer `ca_certificate`. Falls back to `LAB_INSECURE` in the environment.",
             ),
     ),
 ];

@@ -29,7 +29,7 @@ pub mod data_sources {
     pub mod tokens;
 }
 
-mod actions {
+pub mod actions {
     pub mod team_archive;
 }
 

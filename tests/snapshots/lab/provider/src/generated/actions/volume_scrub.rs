@@ -8,6 +8,7 @@ pub static TABLE: ActionTable = ActionTable {
     invoke: INVOKE,
     job: Some(Job {
         path: "/tasks/{id}",
+        server: None,
         id: &["task", "id"],
         always: true,
         status: Some(Status {

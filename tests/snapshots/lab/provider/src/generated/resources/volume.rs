@@ -12,6 +12,7 @@ pub static TABLE: ResourceTable = ResourceTable {
     delete: Some(DELETE),
     job: Some(Job {
         path: "/tasks/{id}",
+        server: None,
         id: &["task", "id"],
         always: true,
         status: Some(Status {

@@ -16,13 +16,8 @@ const READ: Operation = Operation::new("GET", "/channels/{id}")
 const FIELDS: &[Field] = &[
     Field::required("id", Kind::String).parameter(),
     Field::computed("created_at", Kind::DateTime).wire("createdAt"),
-    Field::computed("email", Kind::Object(EMAIL)).tagged("type", "\"email\""),
-    Field::computed("webhook", Kind::Object(WEBHOOK)).tagged("type", "\"webhook\""),
-];
-
-const EMAIL: &[Field] = &[Field::computed("address", Kind::String)];
-
-const WEBHOOK: &[Field] = &[
+    Field::computed("type", Kind::String),
+    Field::computed("address", Kind::String),
     Field::computed("url", Kind::String),
     Field::computed("secret", Kind::String).sensitive(),
 ];

@@ -16,7 +16,7 @@ const READ: Operation = Operation::new("GET", "/untypeds/{id}")
 const FIELDS: &[Field] = &[
     Field::computed("anything", Kind::Json),
     Field::computed("free_form", Kind::Json).wire("freeForm"),
-    Field::computed("mixed", Kind::Json),
+    Field::computed("mixed", Kind::Json).takes_text(),
     Field::computed("tuple", Kind::List(&Kind::Json)),
     Field::computed("dangling", Kind::Json),
     Field::computed("misspelt", Kind::Json),

@@ -30,9 +30,9 @@ const DELETE: Operation = Operation::new("DELETE", "/untypeds/{id}")
     .parameters(&[Parameter::path("id", &["id"])]);
 
 const FIELDS: &[Field] = &[
-    Field::optional("anything", Kind::Json),
+    Field::optional("anything", Kind::Json).takes_text(),
     Field::optional("free_form", Kind::Json).wire("freeForm"),
-    Field::optional("mixed", Kind::Json),
+    Field::optional("mixed", Kind::Json).takes_text(),
     Field::optional("tuple", Kind::List(&Kind::Json)),
     Field::optional("dangling", Kind::Json),
     Field::optional("misspelt", Kind::Json),

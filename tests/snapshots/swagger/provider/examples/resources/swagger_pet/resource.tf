@@ -1,4 +1,4 @@
 resource "swagger_pet" "example" {
-  name = "example_pet"
-  cat  = {}
+  name    = "example_pet"
+  species = "Cat"
 }

@@ -16,10 +16,7 @@ const READ: Operation = Operation::new("GET", "/pets/{petId}")
 const FIELDS: &[Field] = &[
     Field::required("id", Kind::String).parameter(),
     Field::computed("name", Kind::String),
-    Field::computed("cat", Kind::Object(CAT)).tagged("species", "\"Cat\""),
-    Field::computed("dog", Kind::Object(DOG)).tagged("species", "\"Dog\""),
+    Field::computed("species", Kind::String),
+    Field::computed("lives", Kind::Integer),
+    Field::computed("breed", Kind::String),
 ];
-
-const CAT: &[Field] = &[Field::computed("lives", Kind::Integer)];
-
-const DOG: &[Field] = &[Field::computed("breed", Kind::String)];

@@ -5,7 +5,6 @@ use tfsmith_runtime::rest::table::*;
 pub static TABLE: ResourceTable = ResourceTable {
     name: "pet",
     fields: FIELDS,
-    rules: &[Validator::ExactlyOneOf(&["cat", "dog"])],
     key: &["id"],
     import_id: &[&["id"]],
     create: Some(CREATE),
@@ -26,16 +25,10 @@ const DELETE: Operation = Operation::new("DELETE", "/pets/{petId}")
 const FIELDS: &[Field] = &[
     Field::optional("id", Kind::Integer).not_in_update().forces_replacement().stable(),
     Field::required("name", Kind::String).not_in_update().forces_replacement(),
-    Field::optional("cat", Kind::Object(CAT))
-        .tagged("species", "\"Cat\"")
+    Field::required("species", Kind::String)
         .not_in_update()
-        .forces_replacement(),
-    Field::optional("dog", Kind::Object(DOG))
-        .tagged("species", "\"Dog\"")
-        .not_in_update()
-        .forces_replacement(),
+        .forces_replacement()
+        .validate(&[Validator::OneOf(&["Cat", "Dog"])]),
+    Field::optional("lives", Kind::Integer).not_in_update().forces_replacement(),
+    Field::optional("breed", Kind::String).not_in_update().forces_replacement(),
 ];
-
-const CAT: &[Field] = &[Field::optional("lives", Kind::Integer)];
-
-const DOG: &[Field] = &[Field::optional("breed", Kind::String)];
