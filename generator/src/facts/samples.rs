@@ -49,7 +49,7 @@ pub fn apply(file: &ConfigFile, spec: &mut Spec) {
 
 /// A resource that nothing reads goes by its create.
 pub fn key_of(resource: &Resource) -> Option<String> {
-    let operation = resource.read.as_ref().or(resource.create.as_ref())?;
+    let operation = resource.identity().or(resource.create.as_ref())?;
     Some(operation.to_string())
 }
 

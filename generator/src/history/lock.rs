@@ -112,7 +112,7 @@ impl Lock {
                 )
             };
         let resources = spec.resources.iter().map(|r| {
-            let (name, common) = entry(&r.name, r.read.as_ref(), r.deprecated, &r.attributes);
+            let (name, common) = entry(&r.name, r.identity(), r.deprecated, &r.attributes);
             (
                 name,
                 Published {

@@ -36,6 +36,10 @@ pub struct Family<'d> {
     /// The read is a list, to be searched.
     pub search: bool,
     pub creation: Creation,
+    /// The create attaches a member to a parent, and the delete detaches it.
+    pub is_attachment: bool,
+    /// The read is of another object, which holds the rows that are searched.
+    pub is_held: bool,
 }
 
 impl<'d> Family<'d> {
@@ -52,6 +56,11 @@ impl<'d> Family<'d> {
         [self.create, self.read, self.update, self.delete]
             .into_iter()
             .flatten()
+    }
+
+    /// The operation that it is known by: its read, unless that is another object's.
+    pub fn identity(&self) -> Option<Op<'d>> {
+        if self.is_held { self.create } else { self.read }
     }
 
     /// The operation whose path addresses one object.

@@ -6,6 +6,7 @@
 pub mod absence;
 pub mod answers;
 pub mod arguments;
+pub mod attachments;
 pub mod attributes;
 pub mod body;
 pub mod calls;

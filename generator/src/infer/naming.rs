@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::attachments::site::{self, Site};
 use super::envelopes;
 use super::family::Op;
 use super::operations::routes::noun;
@@ -30,12 +31,18 @@ pub enum Kind {
     List,
     Lease,
     Action,
+    /// One member of a parent. It is named by its attach.
+    Attachment,
 }
 
 type Names = for<'d> fn(&Inference<'d>, &Nameless<'_, 'd>) -> Option<Candidate>;
 
 const NAME: &[Rule<Names>] = &[
     rule!(named_for_verb, "what it acts on, and the verb in its path"),
+    rule!(
+        named_for_both_ends,
+        "its parent, and what is attached to that"
+    ),
     rule!(named_for_resource, "the name of its resource"),
     rule!(named_for_sign_in, "signing in gives a token"),
     rule!(
@@ -75,6 +82,34 @@ fn named_for_verb<'d>(_: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Can
     };
     let name = snake(&format!("{owner}_{verb}"));
     (!name.is_empty()).then(|| Candidate::settled(name, ""))
+}
+
+/// `POST /hosts/{id}/disks/attach` is `host_disk`, and `POST /disks/{id}/attach` is `disk_attachment`.
+fn named_for_both_ends<'d>(
+    inference: &Inference<'d>,
+    thing: &Nameless<'_, 'd>,
+) -> Option<Candidate> {
+    let site = Site::of(thing.at).filter(|_| thing.kind == Kind::Attachment)?;
+    let result = site::result(inference.api, thing.at, &site);
+    let name = match result.starts_with(&format!("{}_", site.owner)) {
+        true => result,
+        false => format!("{}_{result}", site.owner),
+    };
+    let words = thing.at.route.0.iter().rev().filter_map(Segment::literal);
+    let words = words.map(|word| singular(&snake(word)));
+    let is_new = |word: &String| {
+        !format!("_{name}_").contains(&format!("_{word}_"))
+            && !FILLER.is(word)
+            && site::opposites(word).is_none()
+    };
+    let (versions, qualifiers) = words
+        .filter(is_new)
+        .partition(|word| names::is_version(word));
+    Some(Candidate {
+        qualifiers,
+        versions,
+        ..Candidate::settled(snake(&name), "attachment")
+    })
 }
 
 /// The data sources of `pet` are `pet` and `pets`.

@@ -756,6 +756,41 @@ pub const SWITCHES: &[Switch] = &[
     switch(&["add"], &["remove"], &["enabled"], &["disabled"]),
 ];
 
+// Attachments
+
+/// A verb that puts one object in another's care, those that undo it, and what it results in.
+pub struct Joining {
+    pub verb: &'static str,
+    pub opposites: Terms,
+    pub result: &'static str,
+}
+
+const fn joining(verb: &'static str, opposites: Terms, result: &'static str) -> Joining {
+    Joining {
+        verb,
+        opposites,
+        result,
+    }
+}
+
+pub const JOINING: &[Joining] = &[
+    joining("attach", &["detach"], "attachment"),
+    joining("assign", &["unassign", "deassign"], "assignment"),
+    joining("associate", &["disassociate", "dissociate"], "association"),
+    joining("link", &["unlink"], "link"),
+    joining("bind", &["unbind"], "binding"),
+    joining("connect", &["disconnect"], "connection"),
+    joining("mount", &["unmount"], "mount"),
+    joining("grant", &["revoke"], "grant"),
+    joining("add", &["remove"], "member"),
+];
+/// What stands between such a verb and its object.
+pub const DIRECTION: Words = Words(&["to", "from"]);
+/// A row that is about someone's belonging to something.
+pub const MEMBERSHIP: Words = Words(&["member", "membership"]);
+/// What says which sort of object an id is of.
+pub const SORT_OF_OBJECT: Words = Words(&["type", "kind"]);
+
 // Values with several spellings
 
 pub const DURATION_FORMAT: Words = Words(&["duration", "time_span", "time_delta", "interval"]);

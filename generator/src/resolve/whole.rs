@@ -13,7 +13,7 @@ use super::resolver::published::{self, Name, Thing};
 use super::resolver::unheard;
 use super::selection::left_out::LeftOut;
 use super::selection::{calls, filter, lookups, resources};
-use super::things::{action, data_source, ephemeral, resource};
+use super::things::{action, attachment, data_source, ephemeral, resource};
 use crate::base::problem::Problem;
 use crate::infer::family::Op;
 use crate::openapi::load::address;
@@ -87,7 +87,9 @@ pub fn resources<'d>(
     for chosen in resources::choose(&inputs, &operations, &mut left_out).chosen {
         let is_asked = only.is_none_or(|read| chosen.family.read == inputs.operation(read));
         let listing = (&chosen.name, chosen.sources.config.is_some());
+        // An attachment joins objects that the probe may not have made.
         if is_asked
+            && !chosen.family.is_attachment
             && filter::keeps(
                 &inputs,
                 listing,
@@ -153,7 +155,7 @@ impl<'d> Run<'_, 'd> {
                 is_listed: chosen.sources.config.is_some(),
                 operations: chosen.family.operations().collect(),
             };
-            if let Some(made) = self.make(subject, |resolver| resource::make(resolver, chosen)) {
+            if let Some(made) = self.make(subject, |resolver| attachment::make(resolver, chosen)) {
                 legacies.insert(&chosen.name.text, made.legacy);
                 spec.resources.push(made.resource);
             }

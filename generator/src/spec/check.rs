@@ -97,6 +97,12 @@ impl Spec {
                 .flatten()
                 .for_each(|operation| checker.operation(&resource.attributes, operation));
             let named = resource.unique_by.iter().chain(&resource.key_follows);
+            let named = named.chain(
+                resource
+                    .attachment
+                    .iter()
+                    .filter_map(|own| own.shown.first()),
+            );
             checker.mentions(&resource.name, &resource.attributes, named);
         }
         for list in self

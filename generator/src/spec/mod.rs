@@ -172,6 +172,8 @@ record! {
         rules: Vec<Validator>,
         /// The attribute that tells an object from its siblings.
         key: Names,
+        /// It stands for one member of a parent, which is its key.
+        attachment: Option<Attachment>,
         /// The attributes of an import id, in order.
         import_id: Vec<Names>,
         create: Option<Operation>,
@@ -193,6 +195,21 @@ record! {
         lock: Option<String>,
         /// Arguments that the server accepts, for a create and then for an update, as JSON text.
         samples: Vec<String>,
+    }
+}
+
+record! {
+    /// How the read of an attachment shows it.
+    Attachment {
+        /// The attribute that rows name: the member, or the parent if the read is of the member.
+        shown: Names,
+        /// The ways in a row to what may name it. The empty way is the row itself.
+        at: Vec<Names>,
+        ; optional
+        /// The read is of an object that holds the rows, and not of a list.
+        is_held: bool,
+        /// There is room for one row, and so the detach need not say which it is about.
+        is_single: bool,
     }
 }
 
@@ -408,6 +425,14 @@ impl Spec {
 }
 
 impl Resource {
+    /// The operation that it is known by: its read, unless that is another object's.
+    pub fn identity(&self) -> Option<&Operation> {
+        match &self.attachment {
+            Some(attachment) if attachment.is_held => self.create.as_ref(),
+            _ => self.read.as_ref(),
+        }
+    }
+
     pub fn operations_mut(&mut self) -> impl Iterator<Item = &mut Operation> {
         let extras = self
             .extras

@@ -27,6 +27,8 @@ record! {
         sends: Names,
         /// The body is the value of this one attribute.
         sends_only: Option<String>,
+        /// Where the whole body holds an attachment's member. `0` is an array of one.
+        member_at: Names,
         /// Properties that this body holds elsewhere than the create's does.
         moves: Vec<Move>,
         /// The JSON value that an extra call gives its one attribute, without sending it.

@@ -96,7 +96,11 @@ impl Caller<'_> {
         let Some(encoding) = operation.body.filter(|_| !is_absent) else {
             return Ok(request);
         };
-        let body = layout::body(operation, content, held);
+        let mut body = layout::body(operation, content, held);
+        if !operation.member_at.is_empty() {
+            let member = self.parameter(self.key, object.at(self.key));
+            layout::put_member(&mut body, operation.member_at, member);
+        }
         Ok(match multipart::has_file(operation.uploads, &body) {
             true => request.with_body(Body::Multipart(operation.uploads), body),
             false => request.with_body(operation.steps_as.map_or(encoding, Body::Json), body),

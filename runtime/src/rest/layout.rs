@@ -69,6 +69,23 @@ fn put(mut place: &mut Json, names: &[&str], value: Json) {
     *place = value;
 }
 
+/// As `put`, where `0` leads into an array of one.
+pub fn put_member(mut place: &mut Json, names: &[&str], member: Json) {
+    for name in names {
+        match *name {
+            "0" if place.get(0).is_none() => *place = json!([null]),
+            "0" => {}
+            _ if !place.is_object() => *place = json!({}),
+            _ => {}
+        }
+        place = match *name {
+            "0" => &mut place[0],
+            name => &mut place[name],
+        };
+    }
+    *place = member;
+}
+
 /// The JSON Patch that gives each property its value, or removes it for a null.
 fn steps(operation: &Operation, content: &Json, held: &Json) -> Json {
     let properties = content.as_object().into_iter().flatten();

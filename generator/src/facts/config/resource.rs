@@ -16,6 +16,10 @@ section! {
         search: Option<bool>,
         update: Option<String>,
         delete: Option<String>,
+        /// It stands for one member of a parent: `create` attaches, and `delete` detaches.
+        attachment: Option<bool>,
+        /// Where an attachment's calls name its member. Implies `attachment`.
+        member: Option<MemberConfig>,
         /// The GET with which `terraform query` finds the objects.
         list: Option<String>,
         /// Earlier names that `moved` blocks may use, besides those that tfsmith.lock knows.
@@ -194,6 +198,26 @@ section! {
         partial: bool,
         /// Where the read's response holds the one attribute that is carried.
         read_at: Option<String>,
+    }
+}
+
+section! {
+    /// Places are names joined by dots, with `0` for an array of one.
+    MemberConfig {
+        /// The name of its argument.
+        name: String,
+        /// Where the attach's body holds it, unless it is the last parameter of the path.
+        attach_at: String,
+        /// Fixed properties of that body.
+        attach_with: IndexMap<String, Json>,
+        /// Where the detach's body holds it, if it does.
+        detach_at: String,
+        /// Fixed properties of that body.
+        detach_with: IndexMap<String, Json>,
+        /// Where a row of the read may name it. With none, the row itself does.
+        shown_at: Vec<String>,
+        /// The read is of the member, and its rows name parents.
+        shows_parent: bool,
     }
 }
 

@@ -10,6 +10,10 @@ use crate::spec::Creation;
 
 const CREATION: &[Rule<fn(&Family) -> Option<Creation>>] = &[
     rule!(
+        attached_already,
+        "someone else may have attached it, so it reads first"
+    ),
+    rule!(
         written_at_own_path,
         "the create would overwrite, so it reads first"
     ),
@@ -54,6 +58,11 @@ pub fn missing<'d>(
     // Above a path with no id lies another object, and not this one's collection.
     let is_own = found.value.route.key().starts_with(&at.route.key());
     (is_own || at.route.own_parameter().is_some()).then_some(found)
+}
+
+/// An attach, which many servers let pass for a member that is attached already.
+fn attached_already(family: &Family) -> Option<Creation> {
+    family.is_attachment.then_some(Creation::Upsert)
 }
 
 /// `PUT /pets/{name}`, or `POST /pets/{name}` where the item is read or deleted.

@@ -3,6 +3,7 @@
 use super::found::Found;
 use super::routes::Routes;
 use super::{item, keyless, unworkable};
+use crate::infer::attachments::pairs;
 use crate::infer::family::{Family, Op};
 use crate::infer::rule::{Ground, Inference};
 use crate::openapi::normalise::Method;
@@ -34,6 +35,7 @@ pub fn discover<'d>(inference: &Inference<'d>, operations: &[Op<'d>]) -> Discove
             None => keyless::family(&routes, at),
         };
         let Some(found) = found else { continue };
+        let found = pairs::in_place_of(&routes, &found).unwrap_or(found);
         let family = found.family();
         match unworkable::fault(inference, &family) {
             Some(ground) => discovery.unworkable.push((family, ground)),
@@ -41,6 +43,15 @@ pub fn discover<'d>(inference: &Inference<'d>, operations: &[Op<'d>]) -> Discove
                 routes.claim(family.operations());
                 discovery.found.push(found);
             }
+        }
+    }
+    for &attach in operations {
+        if let Some(found) = pairs::family(&routes, attach) {
+            // Several attachments may be read from one object.
+            let family = found.family();
+            let is_shared = |own: &Op<'d>| family.is_held && family.read == Some(*own);
+            routes.claim(family.operations().filter(|own| !is_shared(own)));
+            discovery.found.push(found);
         }
     }
     discovery

@@ -13,6 +13,9 @@ pub struct Found<'d> {
     pub search: bool,
     /// The object is there already, so its create only writes to it.
     pub exists: bool,
+    pub is_attachment: bool,
+    /// The read is of another object, which holds the rows that are searched.
+    pub is_held: bool,
 }
 
 impl<'d> Found<'d> {
@@ -34,6 +37,8 @@ impl<'d> Found<'d> {
             update,
             delete,
             search: self.search,
+            is_attachment: self.is_attachment,
+            is_held: self.is_held,
             ..Family::default()
         }
     }

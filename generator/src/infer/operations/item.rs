@@ -120,7 +120,7 @@ pub fn family<'d>(routes: &Routes<'_, 'd>, at: Op<'d>) -> Option<Found<'d>> {
         read: read.or_else(|| item.find(SEARCH)),
         update: item.find(UPDATE),
         delete,
-        exists: false,
+        ..Found::default()
     })
 }
 

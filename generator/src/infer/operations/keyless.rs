@@ -60,6 +60,7 @@ pub fn family<'d>(routes: &Routes<'_, 'd>, at: Op<'d>) -> Option<Found<'d>> {
         delete,
         search,
         creation,
+        ..
     } = found.value;
     let [create, read, update, delete] =
         [create, read, update, delete].map(|operation| Some(found.with(operation?)));
@@ -70,6 +71,7 @@ pub fn family<'d>(routes: &Routes<'_, 'd>, at: Op<'d>) -> Option<Found<'d>> {
         delete,
         search,
         exists: creation == Creation::Adopt,
+        ..Found::default()
     })
 }
 
@@ -94,6 +96,7 @@ fn post_get_and_delete<'d>(path: &Path<'_, 'd>) -> Option<Family<'d>> {
         delete: Some(delete),
         search: path.is_list && required_in_query(path.get) < required_in_query(delete),
         creation: Creation::New,
+        ..Family::default()
     })
 }
 
@@ -122,6 +125,7 @@ fn singleton<'d>(path: &Path<'_, 'd>) -> Option<Family<'d>> {
         delete: delete.filter(|_| maker.is_some()),
         search: false,
         creation: Creation::Adopt,
+        ..Family::default()
     })
 }
 

@@ -9,4 +9,4 @@ mod keyless;
 pub mod lookups;
 pub mod routes;
 mod unworkable;
-mod update;
+pub mod update;

@@ -152,7 +152,11 @@ impl<'a> Examples<'a> {
             return found;
         };
         let parents = self.links.parents(operation, call.own);
-        let own_key = call.own.map(|index| &self.spec.resources[index].key[..]);
+        let own = call.own.map(|index| &self.spec.resources[index]);
+        // A member is made by someone else, as a parent is.
+        let own_key = own
+            .filter(|own| own.attachment.is_none())
+            .map(|own| &own.key[..]);
         for path in links::bound(operation).into_iter().flatten() {
             let [name] = path else { continue };
             let is_made_up =

@@ -55,7 +55,9 @@ impl<'a> Links<'a> {
             by_noun: HashMap::new(),
         };
         let resources = spec.resources.iter().enumerate();
-        for (index, resource) in resources.filter(|(_, resource)| !resource.key.is_empty()) {
+        let is_object =
+            |resource: &Resource| !resource.key.is_empty() && resource.attachment.is_none();
+        for (index, resource) in resources.filter(|(_, resource)| is_object(resource)) {
             links.by_name.insert(&resource.name, index);
             for item in resource.read.iter().chain(&resource.delete) {
                 let key = Route::new(&item.path).key();
@@ -178,6 +180,9 @@ pub fn is_id(argument: &Attribute) -> bool {
 
 /// Whether an object's key is that of some other object, as a member's is a user's.
 pub fn is_borrowed_key(key: &Attribute, resource: &Resource) -> bool {
+    if resource.attachment.is_some() {
+        return true;
+    }
     let noun = resource.name.rsplit('_').next().unwrap_or_default();
     let is_own_name = match key.name.rsplit_once('_') {
         Some((start, _)) => start.ends_with(noun),

@@ -26,6 +26,7 @@ impl Fact for spec::Operation {
             request_envelope,
             sends,
             sends_only,
+            member_at,
             moves,
             sets,
             partial,
@@ -55,6 +56,7 @@ impl Fact for spec::Operation {
         set!(operation.request_envelope(request_envelope));
         set!(operation.sends(sends));
         set!(operation.sends_only(sends_only.as_ref()));
+        set!(operation.member_at(member_at));
         set!(operation.moves(moves));
         set!(operation.sets(sets.as_ref()));
         call!(operation.partial() if *partial);

@@ -24,6 +24,7 @@ pub fn resource(resource: &spec::Resource, fields: &mut Fields) -> Made<Resource
         hooks: _,
         rules,
         key,
+        attachment,
         import_id,
         create,
         read,
@@ -52,6 +53,7 @@ pub fn resource(resource: &spec::Resource, fields: &mut Fields) -> Made<Resource
         moved_from,
         rules,
         key,
+        attachment,
         import_id,
         create: optional("create", create),
         read: optional("read", read),
@@ -297,6 +299,25 @@ impl Fact for spec::Lookup {
             key,
             shown_as,
             gone
+        })
+    }
+}
+
+impl Fact for spec::Attachment {
+    type Value = Attachment;
+
+    fn made(&self) -> Made<Attachment> {
+        let Self {
+            shown,
+            at,
+            is_held,
+            is_single,
+        } = self;
+        make!(Attachment {
+            shown,
+            at,
+            is_held,
+            is_single
         })
     }
 }

@@ -141,7 +141,11 @@ fn propose<'d>(
         })
     });
     let leases: Vec<_> = leases.collect();
-    let mut used: HashSet<_> = families.iter().flat_map(Family::operations).collect();
+    // A call that both attaches and detaches takes other kinds of action too.
+    let whole = families
+        .iter()
+        .filter(|own| !own.is_attachment || own.create != own.delete);
+    let mut used: HashSet<_> = whole.flat_map(Family::operations).collect();
     used.extend(leases.iter().flat_map(Proposed::operations));
     let free = operations.iter().filter(|post| !used.contains(*post));
     let actions = free.filter_map(|post| {

@@ -7,6 +7,7 @@ use super::names::{self, Unnamed};
 use super::roles;
 use crate::facts::config::ResourceConfig;
 use crate::facts::observed::Observation;
+use crate::infer::envelopes;
 use crate::infer::family::{Family, Op, Role};
 use crate::infer::naming::{Kind, Nameless};
 use crate::infer::operations::found::Found;
@@ -73,7 +74,10 @@ impl<'d> Sources<'d> {
     }
 
     fn has(&self, role: Role, operation: Option<Op<'d>>) -> bool {
-        operation.is_some() && self.found.get(role).map(|own| own.value) == operation
+        let is_anothers = role == Role::Read && self.found.is_held;
+        operation.is_some()
+            && !is_anothers
+            && self.found.get(role).map(|own| own.value) == operation
     }
 }
 
@@ -166,11 +170,15 @@ fn add_configured<'d>(inputs: &Inputs<'d>, all: &mut Vec<Sources<'d>>, former: &
         }
         let [read, create] =
             [&config.read, &config.create].map(|text| inputs.operation(text.as_ref()?));
+        let is_guest = (config.member.is_some() || config.attachment == Some(true))
+            && read.is_some_and(|read| envelopes::list(&inputs.inference, read).is_none());
         let find = |all: &[Sources<'d>], names: &[Name]| {
             let free = |fits: &dyn Fn(&Sources<'d>) -> bool| {
                 all.iter().position(|own| own.config.is_none() && fits(own))
             };
-            free(&|own| own.has(Role::Read, read))
+            // The read of an attachment may be that of its parent too.
+            free(&|own| own.found.is_attachment && own.has(Role::Create, create))
+                .or_else(|| free(&|own| own.has(Role::Read, read) && !is_guest))
                 .or_else(|| free(&|own| own.has(Role::Create, create)))
                 .or_else(|| names::position(names, name).filter(|at| all[*at].config.is_none()))
         };
@@ -189,7 +197,18 @@ fn add_configured<'d>(inputs: &Inputs<'d>, all: &mut Vec<Sources<'d>>, former: &
             continue;
         };
         let seen = read.and_then(|read| inputs.facts.observed.resources.get(&read.to_string()));
-        all[index].observation = seen.or(all[index].observation);
+        let sources = &mut all[index];
+        sources.observation = seen
+            .filter(|_| !is_guest && !sources.found.is_held)
+            .or(sources.observation);
+        // The section may have been written for a release that knew no attachments.
+        if sources.found.is_attachment && config.member.is_none() && config.attachment.is_none() {
+            let same = former
+                .iter()
+                .find(|old| sources.has(Role::Read, old.family().read));
+            let given = || Some(completed(inputs, Some(create.zip(read)?)));
+            sources.former = sources.former.or(same.copied()).or_else(given);
+        }
         all[index].config = Some((name, config));
     }
 }
@@ -217,16 +236,21 @@ fn named<'d>(inputs: &Inputs<'d>, all: &[Sources<'d>]) -> Vec<ChosenResource<'d>
         .map(|own| own.family(&own.stated(&scratch)))
         .collect();
     let unnamed = all.iter().zip(&families).map(|(sources, family)| Unnamed {
-        operation: family.read,
-        nameless: family.item().map(|at| Nameless {
-            at,
-            read: family.read,
-            kind: match family.is_singleton() {
-                true => Kind::Singleton,
-                false => Kind::Item,
-            },
-            owner: None,
-        }),
+        operation: family.identity(),
+        nameless: family
+            .create
+            .filter(|_| family.is_attachment)
+            .or(family.item())
+            .map(|at| Nameless {
+                at,
+                read: family.read,
+                kind: match family.is_singleton() {
+                    _ if family.is_attachment => Kind::Attachment,
+                    true => Kind::Singleton,
+                    false => Kind::Item,
+                },
+                owner: None,
+            }),
         configured: sources.config.map(|(name, _)| name),
         is_adopted: false,
     });

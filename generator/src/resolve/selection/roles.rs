@@ -29,7 +29,12 @@ pub fn family<'d>(stated: &Stated<'_, 'd, ResourceConfig>, found: &Found<'d>) ->
         delete: delete.value,
         ..Family::default()
     };
-    if family.read.is_some() {
+    family.is_attachment = is_attachment(stated, found);
+    if family.is_attachment {
+        let is_paged = stated.layers.iter().any(|own| own.says.paging.is_some());
+        let is_list = |read| is_paged || envelopes::list(inference, read).is_some();
+        (family.search, family.is_held) = (true, !family.read.is_some_and(is_list));
+    } else if family.read.is_some() {
         family.search = search(stated, &family, found, &read);
     }
     if family.create.is_some() {
@@ -72,6 +77,17 @@ pub fn operation<'d, C>(
             NONE.into(),
         );
     decided.map(|text| inputs.operation(&text))
+}
+
+fn is_attachment<'d>(stated: &Stated<'_, 'd, ResourceConfig>, found: &Found<'d>) -> bool {
+    let proposal = found.create.filter(|_| found.is_attachment);
+    let question = stated.about("attachment", |config| {
+        config
+            .attachment
+            .or(config.member.is_some().then_some(true))
+    });
+    let decided = question.or(proposal.map(|own| own.with(true)));
+    decided.is_some_and(|own| own.value)
 }
 
 fn search<'d>(

@@ -27,6 +27,12 @@ pub fn decide<'d>(
     own: Option<&'d Parameter<'d>>,
 ) -> Result<Names, String> {
     let inference = &stated.resolver.inputs.inference;
+    if let Some(member) = fields
+        .iter()
+        .find(|field| family.is_attachment && field.is_key())
+    {
+        return Ok(vec![member.name.clone()]);
+    }
     let Some((item, own)) = family.item().zip(own) else {
         let question = stated.about("key", |config| config.key.clone());
         let key = question.check(|path| held(fields, path).map(drop)).or(None);

@@ -1,6 +1,7 @@
 //! Makes each resource, data source, ephemeral resource and action.
 
 pub mod action;
+pub mod attachment;
 mod behaviour;
 mod binding;
 mod bodies;
@@ -18,6 +19,7 @@ mod jobs;
 mod key;
 mod labels;
 mod list;
+mod member;
 mod paging;
 mod placing;
 mod requests;

@@ -10,6 +10,7 @@ mod delays;
 mod form;
 mod http;
 mod json_api;
+mod members;
 mod multipart;
 mod objects;
 mod parents;

@@ -8,7 +8,7 @@ use super::delays::{self, Jobs};
 use super::http::Reply;
 use super::routes::Call;
 use super::view::{self, at, put};
-use super::{Refusal, amending, json_api, patch};
+use super::{Refusal, amending, json_api, members, patch};
 use crate::infer::fields::validators;
 use crate::openapi::normalise::Api;
 use crate::output::sample::{Links, Wanted, scalar};
@@ -34,6 +34,8 @@ pub struct Store<'d> {
     roles: HashMap<String, Vec<(&'d Resource, &'d Operation, Role)>>,
     /// By resource, each in the terms of requests, with its parameters among its properties.
     pub(super) objects: HashMap<&'d str, Vec<Json>>,
+    /// The same for attachments that have been undone.
+    pub(super) detached: HashMap<&'d str, Vec<Json>>,
     last_id: u64,
     last_key: Json,
     jobs: Jobs,
@@ -55,6 +57,7 @@ impl<'d> Store<'d> {
                 .flat_map(|extra| [(&extra.write, Role::Amend), (&extra.read, Role::Read)]);
             let operations = own
                 .into_iter()
+                .filter(|(_, role)| *role != Role::Read || !members::is_guest(resource))
                 .chain(extras)
                 .filter_map(|(operation, role)| Some((operation.as_ref()?, role)));
             for (operation, role) in
@@ -72,6 +75,7 @@ impl<'d> Store<'d> {
             links: Links::new(spec),
             roles,
             objects: HashMap::new(),
+            detached: HashMap::new(),
             last_id: 0,
             last_key: Json::Null,
             jobs: Jobs::default(),
@@ -100,6 +104,7 @@ impl<'d> Store<'d> {
             if let Some(report) = self.jobs.report(self.spec, call, &self.last_key) {
                 reply.body = report;
             }
+            self.add_guests(call, &mut reply.body, true);
             return Ok(reply);
         };
         if matches!(role, Role::Create | Role::List) {
@@ -109,6 +114,12 @@ impl<'d> Store<'d> {
         let mut objects = self.objects.remove(&*resource.name).unwrap_or_default();
         let outcome = self.apply(resource, (operation, role), &mut objects, &address, body);
         self.objects.insert(&resource.name, objects);
+        if let (Ok(Some(held)), Role::Delete, Some(_)) = (&outcome, role, &resource.attachment) {
+            self.detached
+                .entry(&resource.name)
+                .or_default()
+                .push(held.clone());
+        }
         match outcome? {
             None if resource.gone.contains(&Gone::Empty) && role == Role::Read => {
                 reply.body = json!({})
@@ -127,7 +138,10 @@ impl<'d> Store<'d> {
                     items.collect(),
                 );
             }
-            Some(held) => self.show(&held, (resource, operation, role), call, &mut reply),
+            Some(held) => {
+                self.show(&held, (resource, operation, role), call, &mut reply);
+                self.add_guests(call, &mut reply.body, false);
+            }
         }
         Ok(reply)
     }
@@ -135,8 +149,9 @@ impl<'d> Store<'d> {
     /// An extra call may be one of several kinds of action, and may be another resource's own call.
     fn role(&self, call: &Call, body: &Json) -> Option<(&'d Resource, &'d Operation, Role)> {
         let all = self.roles.get(&call.operation.to_string())?.iter().copied();
-        let meant = all.filter(|(_, operation, role)| {
-            *role != Role::Amend || amending::is_meant(operation, body)
+        let meant = all.filter(|(resource, operation, role)| {
+            *role != Role::Amend && resource.attachment.is_none()
+                || amending::is_meant(operation, body)
         });
         meant.min_by_key(|(resource, operation, _)| {
             let calls = resource
@@ -273,6 +288,9 @@ impl<'d> Store<'d> {
 
     /// What a body says, as properties of the object.
     fn content(&self, resource: &Resource, operation: &Operation, body: &Json) -> Json {
+        if resource.attachment.is_some() {
+            return self.with_member(resource, operation, body);
+        }
         let mut sent = Json::Null;
         let only = operation
             .sends_only
@@ -340,7 +358,10 @@ impl<'d> Store<'d> {
     }
 
     fn shown(&self, resource: &Resource, held: &Json, is_new: bool) -> Json {
-        let mut shown = view::object(self.spec, &resource.attributes, held, is_new);
+        let mut shown = match &resource.attachment {
+            Some(attachment) => self.row(resource, attachment, held),
+            None => view::object(self.spec, &resource.attributes, held, is_new),
+        };
         delays::show_phase(resource, held, &mut shown);
         json_api::add_types(resource, &mut shown);
         shown

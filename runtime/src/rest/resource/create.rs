@@ -82,15 +82,23 @@ impl Engine<'_> {
             .ok_or_else(|| missing_operation(self.table.name, "create"))?;
         let existing = match self.table.creation {
             Creation::New => None,
-            Creation::Upsert if operation.method == "POST" => self.occupant(write.planned).await?,
+            Creation::Upsert if operation.method == "POST" && self.table.attachment.is_none() => {
+                self.occupant(write.planned).await?
+            }
             Creation::Upsert | Creation::Adopt => self.fetch(write.planned).await?,
         };
         if let Some(existing) = existing {
             if self.table.creation == Creation::Upsert {
-                return Err(Error::new(format!("This {} already exists", self.table.name)).detail(format!(
-                    "{operation} would overwrite it. To manage it as it is, import it with the id {:?}.",
-                    self.import_id(write.planned)
-                )));
+                let harm = match self.table.attachment {
+                    Some(_) => "Someone else may depend on it, and a destroy would undo it".into(),
+                    None => format!("{operation} would overwrite it"),
+                };
+                return Err(
+                    Error::new(format!("This {} already exists", self.table.name)).detail(format!(
+                        "{harm}. To manage it as it is, import it with the id {:?}.",
+                        self.import_id(write.planned)
+                    )),
+                );
             }
             if self.table.update.is_some() {
                 let root = self.shape();
@@ -134,7 +142,8 @@ impl Engine<'_> {
         let written = self.written(operation, response);
         let location = response
             .header("location")
-            .or(response.header("content-location"));
+            .or(response.header("content-location"))
+            .filter(|_| self.table.attachment.is_none());
         let mut keys = vec![
             location.and_then(|link| self.key_in_url(link)),
             self.key_in(&written),

@@ -63,6 +63,11 @@ impl Engine<'_> {
                 .ok_or_else(|| self.unaddressable(address))?;
             self.fetch(address).await?;
         }
+        // This detach takes out whichever member is there, and that may be a successor.
+        let is_single = (self.table.attachment.as_ref()).is_some_and(|own| own.is_single);
+        if is_single && self.fetch(address).await?.is_none() {
+            return Ok(false);
+        }
         let mut conditional = operation
             .parameters
             .iter()
@@ -87,7 +92,7 @@ impl Engine<'_> {
                 conditional = true;
                 continue;
             }
-            if self.is_gone(&response)? {
+            if self.is_detached(address, &response).await || self.is_gone(&response)? {
                 return Ok(false);
             }
             let is_going =
@@ -99,6 +104,13 @@ impl Engine<'_> {
             }
             return Ok(busy && !is_dotted);
         }
+    }
+
+    /// Whether a detach was refused only because the member is not attached.
+    async fn is_detached(&self, address: &Value, response: &Response) -> bool {
+        self.table.attachment.is_some()
+            && matches!(response.status(), 400 | 409 | 412 | 422)
+            && matches!(self.fetch(address).await, Ok(None))
     }
 
     /// Settles by reading an answer that says neither that the object was deleted nor that it was not.

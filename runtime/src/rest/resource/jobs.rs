@@ -42,6 +42,10 @@ impl Engine<'_> {
                 .chain(inner.flat_map(strings))
                 .collect()
         }
+        // An attach makes nothing, and its job names the parent as well as the member.
+        if self.table.attachment.is_some() {
+            return None;
+        }
         let body = response.json().unwrap_or_default();
         let mut links = [&*response.url]
             .into_iter()

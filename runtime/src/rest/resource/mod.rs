@@ -1,11 +1,13 @@
 //! A resource that runs from its table.
 
+mod attachment;
 mod create;
 mod delete;
 mod import;
 mod jobs;
 mod key;
 mod list;
+mod locks;
 mod namesakes;
 mod private;
 mod read;
@@ -14,8 +16,7 @@ mod update;
 mod upgrade;
 mod wait;
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde_json::Value as Json;
@@ -31,22 +32,17 @@ use crate::provider::{Configured, Context, Diagnostic, Plan, Resource, Result, u
 use crate::schema::{Attribute, Nesting, Schema, Validator, parse_duration};
 use crate::value::Value;
 pub use list::RestList;
+pub use locks::Locks;
 use private::Private;
 
 const TIMEOUTS: &str = "timeouts";
-
-type Lock = Arc<tokio::sync::Mutex<()>>;
-
-/// The locks that make some resources' writes take turns, by name.
-#[derive(Default)]
-pub struct Locks(Mutex<BTreeMap<&'static str, Lock>>);
 
 #[derive(Clone)]
 pub struct RestResource {
     table: &'static ResourceTable,
     hooks: Arc<dyn Erased>,
     api: Configured<Api>,
-    lock: Option<Lock>,
+    locks: Locks,
 }
 
 /// One call from Terraform for one object.
@@ -72,15 +68,11 @@ impl RestResource {
         api: Configured<Api>,
         locks: &Locks,
     ) -> Self {
-        let mut locks = locks.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let lock = table
-            .lock
-            .map(|name| locks.entry(name).or_default().clone());
         Self {
             table,
             hooks,
             api,
-            lock,
+            locks: locks.clone(),
         }
     }
 
@@ -119,10 +111,6 @@ impl RestResource {
             expects_nothing: false,
             old_failure: None,
         })
-    }
-
-    async fn turn(&self) -> Option<tokio::sync::MutexGuard<'_, ()>> {
-        Some(self.lock.as_ref()?.lock().await)
     }
 
     /// The configuration, with provider settings standing in for the arguments that take them.
@@ -265,7 +253,8 @@ impl Resource for RestResource {
     }
 
     async fn create(&self, context: &Context, mut planned: Value) -> Result<Value> {
-        let (api, _turn) = (self.api.get()?, self.turn().await);
+        let api = self.api.get()?;
+        let _turn = self.locks.take(self.table, &planned).await;
         context.set_private(Vec::new());
         let mut engine = self.engine(&api, context, &mut planned, "create")?;
         let state = engine
@@ -289,7 +278,8 @@ impl Resource for RestResource {
         mut prior: Value,
         mut planned: Value,
     ) -> Result<Value> {
-        let (api, _turn) = (self.api.get()?, self.turn().await);
+        let api = self.api.get()?;
+        let _turn = self.locks.take(self.table, &planned).await;
         let mut engine = self.engine(&api, context, &mut planned, "update")?;
         take_timeouts(&mut prior);
         if planned != prior {
@@ -301,7 +291,8 @@ impl Resource for RestResource {
     }
 
     async fn delete(&self, context: &Context, mut state: Value) -> Result<()> {
-        let (api, _turn) = (self.api.get()?, self.turn().await);
+        let api = self.api.get()?;
+        let _turn = self.locks.take(self.table, &state).await;
         self.engine(&api, context, &mut state, "delete")?
             .delete(state)
             .await

@@ -14,6 +14,9 @@ use crate::value::Value;
 impl Engine<'_> {
     /// One row proves that the object exists. That it does not takes two whole readings that agree.
     pub async fn search(&self, operation: &Operation, address: &Value) -> Result<Option<Found>> {
+        if let Some(attachment) = self.table.attachment.as_ref().filter(|own| own.is_held) {
+            return self.search_holder(attachment, operation, address).await;
+        }
         let lister = Lister {
             caller: self.caller,
             operation,
@@ -62,6 +65,9 @@ impl Engine<'_> {
         let response = &listing.first;
         if self.is_gone(response)? {
             return Ok(None);
+        }
+        if let Some(attachment) = &self.table.attachment {
+            return self.find_member(attachment, response, listing.rows.iter(), address);
         }
         let wanted = self.key_in(address).unwrap_or_default();
         let (mut alike, mut likenesses) = (None, 0);

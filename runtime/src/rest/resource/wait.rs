@@ -179,6 +179,9 @@ impl<'a> Engine<'a> {
     }
 
     fn unreadable(&self) -> Error {
+        if let Some(attachment) = &self.table.attachment {
+            return self.never_attached(attachment);
+        }
         Error::new(format!("The {} was written but cannot be read", self.table.name)).detail(format!(
             "For a minute the API said that it does not exist. `{}` may not be the attribute that its URL needs; the provider's author can choose another with `key` in tfsmith.yaml.",
             self.table.key.join(".")

@@ -132,6 +132,7 @@ pub struct ResourceTable {
     pub import_id: &'static [Names],
     /// The attribute that tells the object from its siblings. A singleton has none.
     pub key: Names,
+    pub attachment: Option<Attachment>,
     pub create: Option<Operation>,
     pub read: Option<Operation>,
     pub update: Option<Operation>,
@@ -165,6 +166,7 @@ impl ResourceTable {
         rules: &[],
         import_id: &[],
         key: &[],
+        attachment: None,
         create: None,
         read: None,
         update: None,
@@ -211,6 +213,19 @@ pub struct List {
     pub read: Operation,
     /// The arguments that every object has as an attribute, each with that attribute.
     pub carries: &'static [(&'static str, Names)],
+}
+
+/// How the read of an attachment shows it. The resource's key is the member.
+#[derive(Debug)]
+pub struct Attachment {
+    /// The attribute that rows name: the member, or the parent if the read is of the member.
+    pub shown: Names,
+    /// The ways in a row to what may name it. The empty way is the row itself.
+    pub at: &'static [Names],
+    /// The read is of an object that holds the rows, and not of a list.
+    pub is_held: bool,
+    /// There is room for one row, and so the detach need not say which it is about.
+    pub is_single: bool,
 }
 
 /// Calls of their own for some top-level attributes.

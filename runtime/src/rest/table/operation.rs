@@ -12,6 +12,7 @@ pub struct Operation {
     pub request_envelope: Names,
     pub sends: Names,
     pub sends_only: Option<&'static str>,
+    pub member_at: Names,
     pub moves: &'static [(Names, Names)],
     pub sets: Option<&'static str>,
     pub partial: bool,
@@ -113,6 +114,7 @@ impl Operation {
             request_envelope: &[],
             sends: &[],
             sends_only: None,
+            member_at: &[],
             moves: &[],
             sets: None,
             partial: false,
@@ -149,6 +151,8 @@ impl Operation {
         sends(attributes: Names) => sends = attributes;
         /// The body is the value of this one attribute.
         sends_only(attribute: &'static str) => sends_only = Some(attribute);
+        /// Where the whole body holds an attachment's member. `0` is an array of one.
+        member_at(names: Names) => member_at = names;
         /// Properties that this body holds elsewhere than the create's does: from where, to where.
         moves(all: &'static [(Names, Names)]) => moves = all;
         /// An extra call that gives its one attribute this JSON value, without sending it.

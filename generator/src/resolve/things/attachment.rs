@@ -1,0 +1,249 @@
+//! A resource for one member of a parent, whose create is the attach and whose delete the detach.
+
+use super::member::{self, Membership};
+use super::requests::{Binding, set_body};
+use super::resource::{self, Made};
+use super::{behaviour, binding, jobs, paging, updates};
+use crate::facts::config::ResourceConfig;
+use crate::infer::attachments::member::{Around, Sent};
+use crate::infer::body::Body;
+use crate::infer::envelopes;
+use crate::infer::family::{Family, Op};
+use crate::infer::fields::build::{self, Object};
+use crate::infer::fields::field::{Field, FromParameter, Kind, Use};
+use crate::infer::fields::sides::Sides;
+use crate::infer::objects;
+use crate::infer::parameters::fill::in_path;
+use crate::infer::rule::Inference;
+use crate::infer::views::Views;
+use crate::infer::vocabulary::REFERENCE;
+use crate::openapi::normalise::{Api, Method, summary};
+use crate::resolve::attributes::legacy::Legacy;
+use crate::resolve::attributes::outcome::Outcome;
+use crate::resolve::attributes::owner::{self, Owner};
+use crate::resolve::attributes::{twins, walk};
+use crate::resolve::resolver::decision::Section;
+use crate::resolve::resolver::notes::Resolver;
+use crate::resolve::resolver::stated::Stated;
+use crate::resolve::selection::resources::ChosenResource;
+use crate::spec::{Attachment, Constant, Names, Operation, Paging, Resource, Source};
+
+/// Makes a resource, be it an attachment or not.
+pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Result<Made, String> {
+    let (inputs, sources) = (resolver.inputs, &chosen.sources);
+    // A published resource may be held to the shape that it had before it was known for one.
+    let scratch = Resolver::new(inputs, Section::Resources, resolver.name);
+    if !chosen.family.is_attachment || !sources.family(&sources.stated(&scratch)).is_attachment {
+        return resource::make(resolver, chosen);
+    }
+    let (inference, api) = (&inputs.inference, inputs.api);
+    let stated = sources.stated(resolver);
+    let family = sources.family(&stated);
+    let (Some(attach), Some(read), Some(detach)) = (family.create, family.read, family.delete)
+    else {
+        return Err("an attachment needs a `create`, a `read` and a `delete`".into());
+    };
+    let membership = member::decide(&stated, [attach, read, detach])?;
+    let update = family.update.and_then(|own| Body::request(api, own));
+    let mut object = arguments(inference, resolver.name, &family, &membership);
+    let fields = &mut object.fields;
+    let binding = bind(&stated, &family, &membership, fields)?;
+    let undoing = membership.member.detach.around(api, detach);
+    let undoing = undoing.map(|around| detach_arguments(inference, fields, &around));
+    let updating = (family.update)
+        .map(|own| updates::decide(&stated, (own, update.as_ref()), &binding, fields));
+    (object.rules).extend(behaviour::rules(&stated, &object.fields));
+
+    let published = chosen.name.kept(inputs, Section::Resources);
+    let owner = Owner {
+        configured: sources.config.map(|(_, config)| &config.attributes),
+        observed: sources.observation,
+        addressing: binding.addressing(),
+        published: published.map_or(&[][..], |own| &own.attributes),
+        ..Owner::of(owner::Kind::Resource {
+            can_update: family.update.is_some(),
+        })
+    };
+    stated.about("attributes", |_| Some(()));
+    let outcome = walk::resolve(resolver, &owner, &mut object);
+
+    let calls = Calls {
+        api,
+        binding: &binding,
+        outcome: &outcome,
+    };
+    let paging = match family.is_held {
+        true => Paging::LinkHeader,
+        false => paging::decide(&stated, |config| &config.paging, read),
+    };
+    let import_id = binding.import_id.iter();
+    let import_id: Vec<_> = import_id.filter_map(|path| outcome.path(path)).collect();
+    let mut shown = import_id
+        .iter()
+        .rev()
+        .skip(usize::from(membership.shows_parent));
+    let mut resource = Resource {
+        deprecated: sources.is_retired || attach.deprecated,
+        key: outcome.path(&binding.key).unwrap_or_default(),
+        attachment: Some(Attachment {
+            shown: shown.next().cloned().unwrap_or_default(),
+            at: membership.shown_at.clone(),
+            is_held: family.is_held,
+            is_single: !membership.rows.is_array(),
+        }),
+        import_id,
+        create: Some(calls.write(attach, &membership.member.attach, &outcome.in_create)),
+        read: Some(calls.read(read, &membership.rows, paging)),
+        update: (family.update).map(|own| calls.write(own, &Sent::default(), &outcome.in_update)),
+        delete: Some(calls.detach(
+            detach,
+            &membership.member.detach,
+            &undoing.unwrap_or_default(),
+        )),
+        attributes: outcome.attributes.clone(),
+        rules: outcome.rules.clone(),
+        // What a row says of its status is about the member, and not about its being attached.
+        ..behaviour::decide(&stated, &family, &Views::default())
+    };
+    if let Some((updating, call)) = updating.zip(resource.update.as_mut()) {
+        updating.apply(call, update.as_ref(), &outcome);
+        resource.update_style = updating.style;
+    }
+    if resource.description.is_empty() {
+        resource.description = summary(attach.about());
+    }
+    twins::add(&mut resource);
+    jobs::add_own(inputs, &Views::default(), &mut resource);
+    stated.refuse_unheard();
+    let legacy = Legacy::default();
+    Ok(Made { resource, legacy })
+}
+
+/// A read of the member itself takes the member, and none of the parents.
+fn bind<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    family: &Family<'d>,
+    membership: &Membership<'d>,
+    fields: &mut Vec<Field<'d>>,
+) -> Result<Binding<'d>, String> {
+    let Some(read) = family.read.filter(|_| membership.shows_parent) else {
+        return binding::bind(stated, family, Vec::new(), fields);
+    };
+    let writes = Family {
+        read: None,
+        ..*family
+    };
+    let mut binding = binding::bind(stated, &writes, Vec::new(), fields)?;
+    let [parameter] = in_path(read).collect::<Vec<_>>()[..] else {
+        return Err(format!(
+            "`{read}` must have one parameter in its path, for the member"
+        ));
+    };
+    binding.set(read, parameter, Source::Attribute(binding.key.clone()));
+    Ok(binding)
+}
+
+/// The member, and whatever else the attach and the update take. The rest of a row is not its own.
+fn arguments<'d>(
+    inference: &Inference<'d>,
+    name: &str,
+    family: &Family<'d>,
+    membership: &Membership<'d>,
+) -> Object<'d> {
+    let (api, member) = (inference.api, &membership.member);
+    let around = family.create.and_then(|own| member.attach.around(api, own));
+    let update = family.update.and_then(|own| Body::request(api, own));
+    let row = membership.rows.element(api);
+    // A row that is the member itself has its own `name` and `tags`, and not the attachment's.
+    let is_about_link = |way: &Names| way.first().is_some_and(|own| !REFERENCE.is(own));
+    let row = row.filter(|_| membership.shown_at.iter().all(is_about_link));
+    let schema = |body: Option<Body<'d>>| body.filter(Body::is_object).map(|own| own.schema);
+    let sides = Sides {
+        create: Some(schema(around.as_ref().map(|own| own.object.clone())).unwrap_or_default()),
+        update: schema(update),
+        read: Some(schema(row).unwrap_or_default()),
+        written: None,
+    };
+    let mut object = build::of_object(inference, name, &sides);
+    let spoken_for = around.map(|own| own.spoken_for).unwrap_or_default();
+    (object.fields)
+        .retain(|own| own.is_input() && !spoken_for.contains(&own.wire) && own.name != member.name);
+    let sides = Sides::of_request(membership.schema.clone());
+    let field = Field {
+        kind: Kind::Parameter(FromParameter {
+            is_in_path: false,
+            is_shown: true,
+            is_sent_in_update: false,
+        }),
+        uses: vec![
+            Use::FillsRequired,
+            Use::Addresses,
+            Use::Key {
+                is_chosen: true,
+                is_nested: false,
+            },
+        ],
+        ..build::of_value(inference, &member.name, &sides)
+    };
+    object.fields.insert(0, field);
+    object
+}
+
+/// The fields that the detach takes: those that it requires, and those that the attach has too.
+fn detach_arguments<'d>(
+    inference: &Inference<'d>,
+    fields: &mut Vec<Field<'d>>,
+    around: &Around<'d>,
+) -> Names {
+    objects::add_delete_arguments(inference, fields, &around.object);
+    let is_spoken_for = |own: &Field| around.spoken_for.contains(&own.wire);
+    fields.retain(|own| !matches!(own.kind, Kind::DeleteArgument) || !is_spoken_for(own));
+    let taken = inference.api.all_properties(&around.object.schema);
+    let sent = fields.iter().filter(|own| {
+        taken.contains_key(&*own.wire) && !is_spoken_for(own) && !own.has(Use::Addresses)
+    });
+    sent.map(|own| own.name.clone()).collect()
+}
+
+struct Calls<'a, 'd> {
+    api: &'a Api<'d>,
+    binding: &'a Binding<'d>,
+    outcome: &'a Outcome,
+}
+
+impl<'d> Calls<'_, 'd> {
+    /// Whatever it answers is the parent, the member or a job, and not the attachment.
+    fn write(&self, write: Op<'d>, sent: &Sent, constants: &[Constant]) -> Operation {
+        let mut call = self.binding.call(write, self.outcome);
+        let around = sent.around(self.api, write).map(|own| own.object);
+        set_body(&mut call, write, &around.unwrap_or_default(), self.outcome);
+        let fixed = sent.fixed.iter().map(|(name, value)| Constant {
+            at: vec![name.clone()],
+            value: value.to_string(),
+        });
+        call.constants = fixed.chain(constants.iter().cloned()).collect();
+        call.member_at = sent.at.iter().cloned().map(String::from).collect();
+        call.returns_other = true;
+        call
+    }
+
+    /// A DELETE has a body only if there is something to say in it.
+    fn detach(&self, detach: Op<'d>, sent: &Sent, fields: &[String]) -> Operation {
+        let mut call = self.write(detach, sent, &[]);
+        call.sends = self.outcome.names(fields);
+        let is_idle = call.sends.is_empty() && sent.at.is_empty() && sent.fixed.is_empty();
+        if is_idle && detach.method == Method::Delete {
+            call.encoding = None;
+        }
+        call
+    }
+
+    fn read(&self, read: Op<'d>, rows: &Body<'d>, paging: Paging) -> Operation {
+        Operation {
+            response_envelope: rows.way(),
+            always_listed: envelopes::is_required(self.api, read, &rows.envelope),
+            paging: Some(paging),
+            ..self.binding.call(read, self.outcome)
+        }
+    }
+}

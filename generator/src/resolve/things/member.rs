@@ -1,0 +1,135 @@
+//! Decides where an attachment's calls name its member, and where its read shows it.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use serde_json::Value as Json;
+
+use super::bodies::{self, envelope};
+use crate::base::names::is_attribute_name;
+use crate::facts::config::{MemberConfig, ResourceConfig};
+use crate::infer::attachments::member::{Member, Sent};
+use crate::infer::attachments::pairs;
+use crate::infer::attachments::showing::Showing;
+use crate::infer::body::Body;
+use crate::infer::envelopes;
+use crate::infer::family::Op;
+use crate::openapi::normalise::{Api, Schema};
+use crate::resolve::resolver::decision::{Doubt, Risk};
+use crate::resolve::resolver::inputs::Fault;
+use crate::resolve::resolver::paths::{dotted, spelled};
+use crate::resolve::resolver::stated::Stated;
+use crate::spec::Names;
+
+pub struct Membership<'d> {
+    pub member: Member,
+    pub schema: Rc<Schema<'d>>,
+    /// An array of rows, or the one row for which there is room.
+    pub rows: Body<'d>,
+    pub shown_at: Vec<Names>,
+    pub shows_parent: bool,
+}
+
+/// Fails, with the reason, for an attachment that could not work.
+pub fn decide<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    [attach, read, detach]: [Op<'d>; 3],
+) -> Result<Membership<'d>, String> {
+    let inference = &stated.resolver.inputs.inference;
+    let api = inference.api;
+    let proposal = pairs::describe(inference, [attach, read, detach]);
+    let decided = stated
+        .about("member", |config| config.member.clone())
+        .check(|config| check(api, config, attach, detach))
+        .or(proposal.as_ref().map(|own| own.with(as_config(&own.value))))
+        .ok_or("nothing says where its calls name the member")?;
+    let is_guess = proposal.as_ref().is_some_and(|own| !own.value.1.is_sure);
+    if is_guess && !decided.origin.is_fact() {
+        doubt(stated, &decided.value, read);
+    }
+    let rows = proposal.map(|own| own.map(|(_, shown)| shown.rows));
+    let rows = bodies::unwrap(
+        api,
+        stated.about("response_envelope", |own| own.response_envelope.clone()),
+        Body::response(api, read).unwrap_or_default(),
+        rows.or_else(|| envelopes::list(inference, read)),
+    );
+    let (config, rows) = (decided.value, rows.value);
+    let member = of_config(&config);
+    if rows.is_array() && !member.is_named_in(attach, detach) {
+        return Err(format!(
+            "`{detach}` names no member, so it would remove others too"
+        ));
+    }
+    let mut shown_at: Vec<_> = config.shown_at.iter().map(|way| dotted(way)).collect();
+    shown_at.extend(shown_at.is_empty().then(Vec::new));
+    Ok(Membership {
+        schema: member.attach.schema(api, attach).unwrap_or_default(),
+        member,
+        rows,
+        shown_at,
+        shows_parent: config.shows_parent,
+    })
+}
+
+fn check<'d>(
+    api: &Api<'d>,
+    config: &MemberConfig,
+    attach: Op<'d>,
+    detach: Op<'d>,
+) -> Result<(), Fault> {
+    Fault::unless(
+        is_attribute_name(&config.name),
+        "the member needs a `name`, in snake_case",
+        "give that of its argument, such as `name: user_id`",
+    )?;
+    let member = of_config(config);
+    let is_there = |sent: &Sent, write| sent.schema(api, write).is_some_and(|own| own.is_scalar());
+    let is_in_path = member.attach.at.is_empty() && attach.route.own_parameter().is_some();
+    Fault::unless(
+        is_in_path || is_there(&member.attach, attach),
+        format!("`{attach}` has no text or number at `{}`", config.attach_at),
+        "give the way to the member as `attach_at`, with `0` for an array: `user_ids.0`",
+    )?;
+    Fault::unless(
+        member.detach.at.is_empty() || is_there(&member.detach, detach),
+        format!("`{detach}` has no text or number at `{}`", config.detach_at),
+        "correct `detach_at`, or leave it out if the member is in the path",
+    )
+}
+
+fn as_config((member, shown): &(Member, Showing)) -> MemberConfig {
+    MemberConfig {
+        name: member.name.clone(),
+        attach_at: spelled(&member.attach.at),
+        attach_with: member.attach.fixed.iter().cloned().collect(),
+        detach_at: spelled(&member.detach.at),
+        detach_with: member.detach.fixed.iter().cloned().collect(),
+        shown_at: shown.at.iter().map(|way| spelled(way)).collect(),
+        shows_parent: shown.shows_parent,
+    }
+}
+
+fn of_config(config: &MemberConfig) -> Member {
+    let sent = |at: &str, fixed: &IndexMap<String, Json>| Sent {
+        at: envelope(at),
+        fixed: fixed.clone().into_iter().collect(),
+    };
+    Member {
+        name: config.name.clone(),
+        attach: sent(&config.attach_at, &config.attach_with),
+        detach: sent(&config.detach_at, &config.detach_with),
+    }
+}
+
+fn doubt(stated: &Stated<ResourceConfig>, config: &MemberConfig, read: Op) {
+    let (resolver, name) = (stated.resolver, &config.name);
+    let shown = config.shown_at.join("` or `");
+    resolver.notes.borrow_mut().doubts.push(Doubt {
+        resource: resolver.name.to_owned(),
+        attribute: Some(name.clone()),
+        kind: Risk::GuessedKey,
+        doubt: format!("`{name}` is guessed to be the `{shown}` of a row of `{read}`"),
+        remedy: "state `member` as `tfsmith explain` prints it, with the right `shown_at`".into(),
+    });
+}
