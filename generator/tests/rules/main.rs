@@ -10,6 +10,7 @@ mod doubts;
 mod facts;
 mod imports;
 mod keys;
+mod names;
 mod notation;
 mod operations;
 mod paging;

@@ -1,4 +1,4 @@
-//! Which operations make a resource, and what it is called.
+//! Which operations make a resource.
 
 use crate::support::Rule;
 
@@ -256,41 +256,4 @@ fn get_on_collection() {
 #[test]
 fn get_beside_create() {
     Rule("get_beside_create").check("pets; -GET /pets; -POST /pets; POST /shops/{shop}/pets New -> 201 Pet; GET /shops/{shop}/pets -> [Pet]", "pet.list: GET /shops/{shop}/pets").near_miss("GET /shops/{shop}/pets -> {count: int}");
-}
-
-#[test]
-fn named_for_verb() {
-    Rule("named_for_verb")
-        .check("pets; POST /pets/{id}/actions/feed", "actions.pet_feed:")
-        .near_miss("-POST /pets/{id}/actions/feed; POST /pets/actions/feed");
-}
-
-#[test]
-fn named_for_resource() {
-    Rule("named_for_resource")
-        .check(
-            r#"pets; config: {resources: {animal: {read: "GET /pets/{id}"}}}"#,
-            "data_sources.animals:",
-        )
-        .near_miss("GET /pets -> {count: int}");
-}
-
-#[test]
-fn named_for_sign_in() {
-    Rule("named_for_sign_in")
-        .check(
-            "POST /login {password: string} -> {token: string}",
-            "ephemeral_resources.token:",
-        )
-        .near_miss("-POST /login; POST /tokens {password: string} -> {token: string}");
-}
-
-#[test]
-fn named_for_path() {
-    Rule("named_for_path")
-        .check(
-            "GET /v1/shops/{shop}/policies/{id} -> {id: string}",
-            "data_sources.policy:",
-        )
-        .near_miss("GET /v1/users/{user}/policies/{id} -> {id: string}");
 }

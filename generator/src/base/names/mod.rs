@@ -5,7 +5,7 @@ mod inflection;
 use std::collections::HashSet;
 
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
-pub use inflection::{plural, singular};
+pub use inflection::{former_singular, plural, singular};
 
 /// Terraform takes these for itself at the top of a block. `timeouts` is the runtime's.
 pub const RESERVED_IN_RESOURCE: [&str; 9] = [
@@ -330,6 +330,36 @@ mod tests {
             assert_eq!(attribute(wire), name);
             assert!(is_attribute_name(name));
         }
+    }
+
+    #[test]
+    fn only_a_plural_loses_its_s() {
+        for word in [
+            "sys",
+            "atlas",
+            "prometheus",
+            "nexus",
+            "dbaas",
+            "external_thanos",
+        ] {
+            assert_eq!(singular(word), word);
+        }
+        for one in [
+            "cpu",
+            "sku",
+            "submenu",
+            "warehouse",
+            "clause",
+            "db",
+            "api",
+            "schema",
+        ] {
+            assert_eq!(singular(&format!("{one}s")), one);
+        }
+        assert_eq!(
+            [singular("atlases"), singular("nexuses")],
+            ["atlas", "nexus"]
+        );
     }
 
     #[test]

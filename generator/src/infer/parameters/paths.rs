@@ -1,6 +1,6 @@
 //! The parameters in the paths of a resource's operations.
 
-use super::fill::{self, Fill, in_path, name_of};
+use super::fill::{self, Fill, argument_name, in_path, name_of};
 use crate::infer::arguments::Argument;
 use crate::infer::attributes::mode;
 use crate::infer::family::{Family, Op};
@@ -29,6 +29,7 @@ const PARENT: &[Rule<fn(&Parent) -> Option<Fill>>] = &[
 
 /// A parameter in another operation's path.
 pub struct Elsewhere<'a, 'd> {
+    pub inference: &'a Inference<'d>,
     pub operation: Op<'d>,
     pub parameter: &'d Parameter<'d>,
     /// What fills its counterpart in the item's path.
@@ -44,8 +45,8 @@ pub fn parent(parent: &Parent) -> Option<Proposal<Fill>> {
     parent.inference.first(PARENT, |rule| rule(parent))
 }
 
-pub fn elsewhere(inference: &Inference, elsewhere: &Elsewhere) -> Option<Proposal<Fill>> {
-    inference.first(ELSEWHERE, |rule| rule(elsewhere))
+pub fn elsewhere(elsewhere: &Elsewhere) -> Option<Proposal<Fill>> {
+    elsewhere.inference.first(ELSEWHERE, |rule| rule(elsewhere))
 }
 
 /// The parameter that tells the object from its siblings: the path's last, or one in the query.
@@ -113,7 +114,7 @@ fn parent_chosen_by_server(parent: &Parent) -> Option<Fill> {
 
 /// `{shop}` in `/shops/{shop}/pets/{id}`.
 fn parent_argument(parent: &Parent) -> Option<Fill> {
-    let name = name_of(parent.item, parent.parameter);
+    let name = argument_name(parent.inference, parent.item, parent.parameter);
     Some(Fill::Argument(Argument::addressing(name)))
 }
 
@@ -124,6 +125,10 @@ fn as_in_item_path(elsewhere: &Elsewhere) -> Option<Fill> {
 
 /// `{shop}` in `POST /shops/{shop}/pets`, beside `GET /pets/{id}`.
 fn other_parent(elsewhere: &Elsewhere) -> Option<Fill> {
-    let name = name_of(elsewhere.operation, elsewhere.parameter);
+    let name = argument_name(
+        elsewhere.inference,
+        elsewhere.operation,
+        elsewhere.parameter,
+    );
     Some(Fill::OtherParent(Argument::addressing(name)))
 }

@@ -254,6 +254,7 @@ impl<'d> Choice<'_, 'd> {
             operation: Some(call.main),
             nameless: Some(self.nameless(call.main)),
             configured: call.config.map(|(name, _)| name),
+            former_owner: (self.owner)(call.main).and_then(|owner| owner.former.as_deref()),
             is_adopted: (self.owner)(call.main).is_some_and(|owner| owner.is_adopted),
         });
         names::name_all(self.inputs, self.section, &unnamed.collect::<Vec<_>>())

@@ -151,6 +151,10 @@ fn name_all<'d>(inputs: &Inputs<'d>, all: &[Lookup<'d>]) -> Vec<Name> {
                 .map(|owner| &*owner.text),
         }),
         configured: lookup.config.map(|(name, _)| name),
+        former_owner: lookup
+            .owner
+            .as_ref()
+            .and_then(|owner| owner.former.as_deref()),
         is_adopted: lookup.owner.iter().any(|owner| owner.is_adopted),
     });
     names::name_all(inputs, Section::DataSources, &unnamed.collect::<Vec<_>>())

@@ -17,6 +17,8 @@ pub struct Unnamed<'a, 'd> {
     pub operation: Option<Op<'d>>,
     pub nameless: Option<Nameless<'a, 'd>>,
     pub configured: Option<&'a str>,
+    /// What earlier releases called the owner in `nameless`, if that differs.
+    pub former_owner: Option<&'a str>,
     /// Its resource is adopted.
     pub is_adopted: bool,
 }
@@ -27,16 +29,24 @@ pub fn name_all<'d>(
     things: &[Unnamed<'_, 'd>],
 ) -> Vec<Name> {
     let inference = &inputs.inference;
-    let propose = || {
-        let each = |thing: &Unnamed<'_, 'd>| naming::candidate(inference, thing.nameless.as_ref()?);
+    let propose = |is_former: bool| {
+        let each = |thing: &Unnamed<'_, 'd>| {
+            let mut nameless = thing.nameless?;
+            let former = thing.former_owner.filter(|_| is_former);
+            nameless.owner = nameless.owner.map(|owner| former.unwrap_or(owner));
+            naming::candidate(inference, &nameless)
+        };
         things.iter().map(each).collect::<Vec<_>>()
     };
-    let (candidates, met) = inference.holding(Hold::Nothing, propose);
+    let (candidates, met) = inference.holding(Hold::Nothing, || propose(false));
     let configured: Vec<_> = things.iter().map(|thing| thing.configured).collect();
     let fresh = complete(&candidates, &configured);
-    let former = match met.is_empty() {
+    let former = match met.is_empty() && things.iter().all(|own| own.former_owner.is_none()) {
         true => fresh.clone(),
-        false => complete(&inference.holding(Hold::Everything, propose).0, &configured),
+        false => complete(
+            &inference.holding(Hold::Everything, || propose(true)).0,
+            &configured,
+        ),
     };
     let published = published_names(inputs, section, things);
     let mut names: Vec<_> = (0..things.len())

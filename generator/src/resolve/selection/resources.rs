@@ -252,6 +252,7 @@ fn named<'d>(inputs: &Inputs<'d>, all: &[Sources<'d>]) -> Vec<ChosenResource<'d>
                 owner: None,
             }),
         configured: sources.config.map(|(name, _)| name),
+        former_owner: None,
         is_adopted: false,
     });
     let names = names::name_all(inputs, Section::Resources, &unnamed.collect::<Vec<_>>());

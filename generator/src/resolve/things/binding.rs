@@ -133,11 +133,12 @@ impl<'d> Binder<'_, 'd> {
                 continue;
             }
             let elsewhere = Elsewhere {
+                inference: &self.stated.resolver.inputs.inference,
                 operation,
                 parameter,
                 counterpart: counterpart.and_then(|other| self.binding.get(item, other)),
             };
-            let proposal = paths::elsewhere(&self.stated.resolver.inputs.inference, &elsewhere);
+            let proposal = paths::elsewhere(&elsewhere);
             self.decide(labelled, parameter, proposal);
         }
     }

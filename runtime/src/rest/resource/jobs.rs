@@ -56,6 +56,7 @@ impl Engine<'_> {
             let squash = |text: &str| text.replace(['_', '-'], "").to_lowercase();
             let holders = [
                 name,
+                name.rsplit('_').next().unwrap_or(name),
                 "resource",
                 "target",
                 "result",

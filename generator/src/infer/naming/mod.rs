@@ -1,0 +1,177 @@
+//! Names for resources and the rest: the shortest that say what they are.
+
+mod clashes;
+mod nameless;
+mod path;
+
+use clashes::LIST;
+pub use clashes::{Candidate, distinct};
+pub use nameless::{Kind, Nameless};
+use path::Path;
+
+use super::attachments::site::{self, Site};
+use super::envelopes;
+use super::operations::routes::noun;
+use super::rule::{Inference, Proposal, Rule, rule};
+use super::vocabulary::{ACTIONS, BELONGING, FILLER, PART, SCOPE, SIGN_IN, VAGUE_NOUN};
+use crate::base::names::{self, singular, snake};
+use crate::openapi::normalise::Segment;
+
+type Names = for<'d> fn(&Inference<'d>, &Nameless<'_, 'd>) -> Option<Candidate>;
+
+const NAME: &[Rule<Names>] = &[
+    rule!(named_for_verb, "what it acts on, and the verb in its path"),
+    rule!(
+        named_for_both_ends,
+        "its parent, and what is attached to that"
+    ),
+    rule!(named_for_resource, "the name of its resource"),
+    rule!(named_for_sign_in, "signing in gives a token"),
+    rule!(reshaping named_for_envelope, "its path's last word is vague, and its envelope says more"),
+    rule!(reshaping named_for_parent, "its path's last word needs its parent's to say what it is"),
+    rule!(reshaping named_for_group, "its path's last word needs the one before to say what it is"),
+    rule!(reshaping named_for_schema, "its schema has this name, all of which is in its path"),
+    rule!(reshaping named_for_whole_word, "a word of its path only looks like a plural or a prefix"),
+    rule!(
+        named_for_path,
+        "the last word of its path, and earlier ones as needed to be unique"
+    ),
+];
+
+pub fn candidate<'d>(
+    inference: &Inference<'d>,
+    thing: &Nameless<'_, 'd>,
+) -> Option<Proposal<Candidate>> {
+    inference.first(NAME, |rule| rule(inference, thing))
+}
+
+/// `POST /servers/{id}/actions/reboot` is `server_reboot`.
+fn named_for_verb<'d>(_: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Candidate> {
+    if thing.kind != Kind::Action {
+        return None;
+    }
+    let segments = &thing.at.route.0;
+    let item = segments.iter().rposition(|own| own.literal().is_none())?;
+    let words: Vec<_> = segments[item + 1..]
+        .iter()
+        .filter_map(|segment| Some(snake(segment.literal()?)))
+        .collect();
+    let verb = match &words[..] {
+        [verb] => singular(verb),
+        [group, verb] if ACTIONS.is(group) => verb.clone(),
+        [group, verb] => format!("{group}_{verb}"),
+        _ => return None,
+    };
+    let collection = segments[..item].iter().rev().find_map(Segment::literal);
+    let owner = match thing.owner {
+        Some(owner) => owner.to_owned(),
+        None => singular(&snake(collection?)),
+    };
+    let name = snake(&format!("{owner}_{verb}"));
+    (!name.is_empty()).then(|| Candidate::settled(name, ""))
+}
+
+/// `POST /hosts/{id}/disks/attach` is `host_disk`, and `POST /disks/{id}/attach` is `disk_attachment`.
+fn named_for_both_ends<'d>(
+    inference: &Inference<'d>,
+    thing: &Nameless<'_, 'd>,
+) -> Option<Candidate> {
+    let site = Site::of(thing.at).filter(|_| thing.kind == Kind::Attachment)?;
+    let result = site::result(inference.api, thing.at, &site);
+    let name = match result.starts_with(&format!("{}_", site.owner)) {
+        true => result,
+        false => format!("{}_{result}", site.owner),
+    };
+    let words = thing.at.route.0.iter().rev().filter_map(Segment::literal);
+    let words = words.map(|word| singular(&snake(word)));
+    let is_new = |word: &String| {
+        !format!("_{name}_").contains(&format!("_{word}_"))
+            && !FILLER.is(word)
+            && site::opposites(word).is_none()
+    };
+    let (versions, qualifiers) = words
+        .filter(is_new)
+        .partition(|word| names::is_version(word));
+    Some(Candidate {
+        qualifiers,
+        versions,
+        ..Candidate::settled(snake(&name), "attachment")
+    })
+}
+
+/// The data sources of `pet` are `pet` and `pets`.
+fn named_for_resource<'d>(_: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Candidate> {
+    match thing.kind {
+        Kind::Action => None,
+        Kind::List => Some(Candidate::settled(names::plural(thing.owner?), LIST)),
+        _ => Some(Candidate::settled(thing.owner?.to_owned(), "")),
+    }
+}
+
+/// `POST /login` is `token`.
+fn named_for_sign_in<'d>(_: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Candidate> {
+    let signs_in = thing.kind == Kind::Lease && SIGN_IN.is(thing.at.route.last_literal());
+    signs_in.then(|| Candidate::settled("token".into(), &noun(thing.at)))
+}
+
+/// `/account/keys/{id}` is `ssh_key` if its read gives `{ssh_key: {..}}`.
+fn named_for_envelope<'d>(
+    inference: &Inference<'d>,
+    thing: &Nameless<'_, 'd>,
+) -> Option<Candidate> {
+    let path = Path::new(inference, thing)?;
+    let body = match thing.kind {
+        Kind::List => envelopes::list(inference, thing.read?)?,
+        _ => envelopes::object(inference, thing.read?)?,
+    };
+    let envelope = snake(body.value.envelope.last()?.as_str());
+    let front = path.words_before_noun(&envelope)?;
+    let is_kind = !front.contains('_') && !FILLER.is(front) && !path.has_in_parent(front);
+    (path.is(&VAGUE_NOUN) && is_kind).then(|| path.qualified(front))
+}
+
+/// `/teams/{team}/members/{id}` is `team_member`, and `/branches/{branch}/protection` is
+/// `branch_protection`; but `/shops/{shop}/orders/{id}` is `order`.
+fn named_for_parent<'d>(inference: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Candidate> {
+    let path = Path::new(inference, thing)?;
+    let parent = path.parent()?;
+    let is_aspect = thing.kind == Kind::Singleton;
+    // Nearly everything is in a project, so that says nothing of a secret.
+    let is_needed = match SCOPE.is(parent) {
+        true => is_aspect && !path.noun().contains('_'),
+        false => is_aspect || path.is(&VAGUE_NOUN) || path.is(&PART),
+    };
+    (is_needed || path.is(&BELONGING)).then(|| path.qualified(parent))
+}
+
+/// `/uptime/checks/{id}` is `uptime_check`.
+fn named_for_group<'d>(inference: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Candidate> {
+    let path = Path::new(inference, thing)?;
+    let group = path.group(inference.api)?;
+    (path.is(&VAGUE_NOUN) || path.is(&BELONGING)).then(|| path.qualified(group))
+}
+
+/// `/clusters/{cluster}/nodepools/{id}` is `cluster_nodepool` if its schema is a `ClusterNodepool`.
+fn named_for_schema<'d>(inference: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Candidate> {
+    let path = Path::new(inference, thing)?;
+    let schema = path::schema_name(inference, thing.read?)?;
+    let front = path.words_before_noun(&schema)?;
+    let words: Vec<_> = front.split('_').map(singular).collect();
+    path.has_all(inference.api, front)
+        .then(|| path.qualified(&words.join("_")))
+}
+
+/// `/atlas/{id}` is `atlas`, and `/apis/{id}` is `api`.
+fn named_for_whole_word<'d>(
+    inference: &Inference<'d>,
+    thing: &Nameless<'_, 'd>,
+) -> Option<Candidate> {
+    let new = Path::new(inference, thing)?.candidate();
+    let old = named_for_path(inference, thing)?;
+    (new.name != old.name || new.qualifiers != old.qualifiers).then_some(new)
+}
+
+/// `/v1/shops/{shop}/orders/{id}` is `order`, or `shop_order`, or `shop_order_v1`.
+fn named_for_path<'d>(inference: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Candidate> {
+    Some(Path::as_first_read(inference, thing)?.candidate())
+}

@@ -1,0 +1,130 @@
+//! What things are called.
+
+use crate::support::{Project, Rule, named};
+
+const MEMBERS: &str = "Member = {id: string readOnly, role: string}
+    POST /teams/{team}/members Member -> 201 Member
+    GET /teams/{team}/members -> [Member]
+    GET /teams/{team}/members/{id} -> Member
+    DELETE /teams/{team}/members/{id}";
+
+#[test]
+fn named_for_verb() {
+    Rule("named_for_verb")
+        .check("pets; POST /pets/{id}/actions/feed", "actions.pet_feed:")
+        .near_miss("-POST /pets/{id}/actions/feed; POST /pets/actions/feed");
+}
+
+#[test]
+fn named_for_resource() {
+    Rule("named_for_resource")
+        .check(
+            r#"pets; config: {resources: {animal: {read: "GET /pets/{id}"}}}"#,
+            "data_sources.animals:",
+        )
+        .near_miss("GET /pets -> {count: int}");
+}
+
+#[test]
+fn named_for_sign_in() {
+    Rule("named_for_sign_in")
+        .check(
+            "POST /login {password: string} -> {token: string}",
+            "ephemeral_resources.token:",
+        )
+        .near_miss("-POST /login; POST /tokens {password: string} -> {token: string}");
+}
+
+#[test]
+fn named_for_path() {
+    Rule("named_for_path")
+        .check(
+            "GET /v1/shops/{shop}/orders/{id} -> {id: string}",
+            "data_sources.order:",
+        )
+        .near_miss("GET /v1/users/{user}/orders/{id} -> {id: string}");
+}
+
+#[test]
+fn named_for_envelope() {
+    Rule("named_for_envelope")
+        .check(
+            "GET /account/keys/{id} -> {ssh_key: {id: string}}",
+            "data_sources.ssh_key:",
+        )
+        .near_miss("GET /account/keys/{id} -> {key: {id: string}}");
+}
+
+#[test]
+fn named_for_parent() {
+    Rule("named_for_parent").check(MEMBERS, "resources.team_member:");
+    Rule("named_for_parent")
+        .check(
+            "GET /branches/{branch}/protection -> {on: bool}",
+            "data_sources.branch_protection:",
+        )
+        .near_miss("-GET /branches/{branch}/protection; GET /branch_protection -> {on: bool}");
+}
+
+#[test]
+fn named_for_group() {
+    Rule("named_for_group")
+        .check(
+            "pets; GET /uptime/checks/{id} -> {id: string}",
+            "data_sources.uptime_check:",
+        )
+        .near_miss("-GET /uptime/checks/{id}; GET /uptime/v1/checks/{id} -> {id: string}");
+}
+
+#[test]
+fn named_for_schema() {
+    Rule("named_for_schema")
+        .check(
+            "ShopTill = {id: string}; GET /shops/{shop}/tills/{id} -> ShopTill",
+            "data_sources.shop_till:",
+        )
+        .near_miss("FullTill = {id: string}; GET /shops/{shop}/tills/{id} -> FullTill");
+}
+
+#[test]
+fn named_for_whole_word() {
+    Rule("named_for_whole_word").check("GET /apis/{api_id} -> {id: string}", "data_sources.api:");
+    Rule("named_for_whole_word")
+        .check("GET /atlas/{id} -> {id: string}", "data_sources.atlas:")
+        .near_miss("-GET /atlas/{id}; GET /maps/{id} -> {id: string}");
+}
+
+#[test]
+fn a_word_that_says_nothing_is_not_put_in_front() {
+    for (path, name) in [
+        ("/namespaces/{namespace}/secrets/{id}", "secret"),
+        ("/projects/{project}/members/{id}", "project_member"),
+        ("/shop/policies/{id}", "policy"),
+        ("/posts/{post}/post_settings", "post_settings"),
+    ] {
+        let spec = Project::new(&format!("GET {path} -> {{id: string}}")).spec();
+        assert_eq!(spec["data_sources"][0]["name"], name);
+    }
+}
+
+#[test]
+fn a_configuration_may_use_the_names_of_the_first_release() {
+    let config = "config: {data_sources: {members: {attributes: {team: {name: squad}}}}}";
+    let spec = Project::new(&format!("{MEMBERS}; {config}")).spec();
+    named(
+        &named(&spec["data_sources"], "members")["attributes"],
+        "squad",
+    );
+}
+
+#[test]
+fn a_published_parent_keeps_its_clipped_name_until_it_is_adopted() {
+    let project = Project::new(
+        "Map = {id: string readOnly, scale: int}; POST /atlas/{id}/maps Map -> 201 Map
+         GET /atlas/{id}/maps/{map} -> Map; DELETE /atlas/{id}/maps/{map}
+         published: {resources: {map: {parameters: {id: atla_id}}}}",
+    );
+    named(&project.spec()["resources"][0]["attributes"], "atla_id");
+    project.run("gen --adopt");
+    named(&project.spec()["resources"][0]["attributes"], "atlas_id");
+}
