@@ -5,12 +5,12 @@ use super::family::Family;
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::views::Views;
 use super::vocabulary::{
-    ABANDONED, ACTIVE, BEING_CHANGED, BEING_DELETED, BEING_MADE, DELETED, FAILED, FINISHED, HOLDER,
-    NOT_YET, SERVING, STATUS,
+    ABANDONED, ACTIVE, BEING_CHANGED, BEING_DELETED, BEING_MADE, DELETED, FAILED, FINISHED, HALTED,
+    HOLDER, NOT_YET, SERVING, STATUS,
 };
-use crate::base::names::squash;
+use crate::base::names::{snake, squash};
 use crate::base::words::{Words, is_same_name};
-use crate::openapi::normalise::Api;
+use crate::openapi::normalise::{Api, Form};
 use crate::spec::{Names, Status};
 
 /// A status, and the values that the document lists for it.
@@ -79,6 +79,22 @@ pub fn of_server<'d>(api: &Api<'d>, views: &Views<'d>) -> Vec<States> {
     all
 }
 
+/// The name of a status that lists no values, and whose description or example tells of work.
+pub fn unlisted<'d>(api: &Api<'d>, views: &Views<'d>) -> Option<&'d str> {
+    let properties = api.all_properties(&views.read.as_ref()?.schema);
+    let found = properties.iter().find(|(name, handle)| {
+        let schema = api.schema(handle);
+        let example = schema.example.and_then(|own| own.as_str());
+        let mut texts = example.into_iter().chain([schema.description]);
+        STATUS.is(name)
+            && matches!(schema.form, Form::String)
+            && schema.choices.is_empty()
+            && !is_writable(api, views, &[(**name).to_owned()])
+            && texts.any(|text| BEING_MADE.occurs_in(text))
+    });
+    Some(found?.0)
+}
+
 pub fn is_writable<'d>(api: &Api<'d>, views: &Views<'d>, way: &[String]) -> bool {
     let mut requests = [&views.create, &views.update].into_iter().flatten();
     requests.any(|request| {
@@ -132,13 +148,22 @@ fn states<'d>(api: &Api<'d>, object: &Body<'d>) -> Vec<States> {
 
 impl States {
     pub fn has(&self, words: &Words) -> bool {
-        self.values.iter().any(|value| words.ends(value))
+        self.values.iter().any(|value| says(value, words))
     }
 
     fn those(&self, fits: impl Fn(&str) -> bool) -> Vec<String> {
         let values = self.values.iter();
         values.filter(|value| fits(value)).cloned().collect()
     }
+}
+
+/// Whether a status ends in one of these words, or is one with its object: `scaling-up`. Not one
+/// that says how that ended, as `provisioning_failed` and `scaling_done` do.
+fn says(value: &str, words: &Words) -> bool {
+    let name = snake(value);
+    let verb = name.split('_').next().filter(|own| own.ends_with("ing"));
+    let is_over = is_failure(value) || [&FINISHED, &HALTED].iter().any(|own| own.occurs_in(value));
+    words.ends(value) || verb.is_some_and(|verb| words.is(verb)) && !is_over
 }
 
 fn is_failure(value: &str) -> bool {
@@ -159,11 +184,11 @@ impl Phases<'_, '_> {
     /// The wait through every status that passes by itself. Any other status ends it.
     fn wait(&self) -> Option<Status> {
         let is_pending = |value: &str| {
-            BEING_MADE.ends(value)
-                || BEING_CHANGED.ends(value)
+            says(value, &BEING_MADE)
+                || says(value, &BEING_CHANGED)
                 || NOT_YET.is(value) && self.is_server_driven()
         };
-        let is_leaving = |value: &str| BEING_DELETED.ends(value) || DELETED.ends(value);
+        let is_leaving = |value: &str| says(value, &BEING_DELETED) || DELETED.ends(value);
         let states = &self.states;
         let mut done = states.those(|value| {
             !is_pending(value) && !is_failure(value) && !is_leaving(value) && !NOT_YET.is(value)

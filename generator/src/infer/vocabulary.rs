@@ -22,6 +22,10 @@ pub const BARE_KEY: Words = Words(&["id", "uuid", "pk", "sid", "name", "key", "s
 pub const REFERENCE: Words = Words(&[
     "id", "uuid", "value", "key", "slug", "name", "login", "username", "code",
 ]);
+/// The end of the name of a schema that only stands for another object.
+pub const REFERS: Words = Words(&["reference", "ref"]);
+/// The property that says what an object is.
+pub const KIND_OF_OBJECT: Words = Words(&["type", "kind"]);
 /// The boolean in an object that stands for a switch.
 pub const SWITCHED_ON: Words = Words(&[
     "enabled",
@@ -114,6 +118,8 @@ pub const PUBLIC_KIND_OF_TOKEN: Words =
 pub const CARRIER: Words = Words(&[
     "value", "data", "text", "string", "hash", "header", "pem", "json", "plain", "base64",
 ]);
+/// Before such a form, what says whether it is encrypted.
+pub const SEALING: Words = Words(&["encrypted", "sealed", "plaintext", "raw"]);
 /// A secret if only a create's response shows it.
 pub const SHOWN_ONCE: Words = Words(&["key", "value", "code", "plaintext"]);
 /// Further things that let their holder in.
@@ -123,6 +129,9 @@ pub const CREDENTIAL_NAME: Words = Words(&[
     "keytab",
     "pin",
     "pin_code",
+    "pass_code",
+    "presigned_url",
+    "pre_signed_url",
     "otp",
     "totp_seed",
     "otp_seed",
@@ -440,6 +449,8 @@ pub const NEXT_URL: Words = Words(&[
 ]);
 pub const NEXT: Words = Words(&["next"]);
 pub const LINK: Words = Words(&["link"]);
+/// Beside "link" in a description, what says that the server makes the cursor.
+pub const HANDED_OUT: Words = Words(&["header", "opaque"]);
 pub const HREF: Words = Words(&["href"]);
 
 // What an operation says that it does
@@ -689,6 +700,7 @@ pub const BEING_MADE: Words = Words(&[
     "launching",
     "booting",
     "starting",
+    "downloading",
     "being_created",
     "pending_create",
     "create_pending",
@@ -710,6 +722,13 @@ pub const BEING_CHANGED: Words = Words(&[
     "configuring",
     "attaching",
     "detaching",
+    "rebuilding",
+    "rebalancing",
+    "resuming",
+    "suspending",
+    "renewing",
+    "rotating",
+    "snapshotting",
     "pending_update",
     "update_in_progress",
 ]);
@@ -719,6 +738,7 @@ pub const BEING_DELETED: Words = Words(&[
     "terminating",
     "deprovisioning",
     "removing",
+    "expunging",
     "shutting_down",
     "being_deleted",
     "delete_in_progress",
@@ -746,6 +766,21 @@ pub const FINISHED: Words = Words(&[
     "complete",
     "done",
     "finished",
+]);
+/// After a verb in a status, what says that the server is not at work on it.
+pub const HALTED: Words = Words(&[
+    "paused",
+    "blocked",
+    "disabled",
+    "enabled",
+    "required",
+    "needed",
+    "scheduled",
+    "available",
+    "stopped",
+    "suspended",
+    "canceled",
+    "cancelled",
 ]);
 pub const DELETED: Words = Words(&["deleted", "destroyed", "purged"]);
 /// It means deleted only beside a status that means being deleted.
@@ -802,6 +837,7 @@ pub const ALTERS: Words = Words(&[
     "reconfigure",
     "retype",
 ]);
+pub const RENEWS_SECRET: Words = Words(&["reset", "rotate"]);
 pub const RENAMES: Words = Words(&["rename"]);
 pub const RESIZES: Words = Words(&["resize", "rescale", "scale", "extend", "expand", "grow"]);
 pub const UPGRADES: Words = Words(&["upgrade"]);
@@ -1015,6 +1051,17 @@ pub const PRESENTATION: Words = Words(&[
     "force",
     "verbose",
 ]);
+/// The end of a header that says who makes a call or why, or that tells it from other calls.
+pub const CALLER: Words = Words(&[
+    "from",
+    "actor",
+    "requested_by",
+    "requester",
+    "reason",
+    "request_id",
+    "correlation_id",
+    "trace_id",
+]);
 pub const VERSION: Words = Words(&["version", "api_version"]);
 pub const UPDATE_MASK: Words = Words(&["update_mask", "field_mask"]);
 pub const IDEMPOTENCY_KEY: Words = Words(&["idempotency_key", "x_idempotency_key"]);
@@ -1051,7 +1098,8 @@ pub fn is_secret(name: &str, owner: &str) -> bool {
     let is_form = |word: &String| CARRIER.is(word) || word.bytes().all(|c| c.is_ascii_digit());
     let mut words = name.rsplit('_').map(crate::base::names::singular);
     // A secret's own payload, as in `secret.value`.
-    if words.clone().all(|word| CARRIER.is(&word)) {
+    let is_payload = |word: String| CARRIER.is(&word) || SEALING.is(&word);
+    if words.clone().all(is_payload) {
         return !owner.is_empty() && is_secret(owner, "");
     }
     let Some(last) = words.find(|word| !is_form(word)) else {
@@ -1110,5 +1158,6 @@ mod tests {
             assert!(!is_secret(name, "server"), "{name}");
         }
         assert!(is_secret("value", "repo_secret"));
+        assert!(is_secret("sealed_value", "repo_secret") && !is_secret("raw_value", "metric"));
     }
 }

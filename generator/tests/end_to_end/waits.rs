@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use serde_json::{Value as Json, json};
+use xtask::tools::TERRAFORM;
 
 use crate::support::mock::{Mock, Reply};
 use crate::support::{Run, assert_says};
@@ -183,4 +184,81 @@ fn writes_under_one_lock_take_turns() {
     run.write(r#"resource "lab_cluster" "c" {; count = 2; name = count.index; }; resource "lab_monitor" "m" { name = "a" }"#)
         .apply();
     assert_eq!(mock.state().store.objects.len(), 3);
+}
+
+const ASYNCHRONOUS: &str = "
+openapi: 3.0.3
+info: {title: Depot, version: '1'}
+x-started: &started {'200': {description: Started, content: {application/json: {schema: {$ref: '#/components/schemas/operation'}}}}}
+x-id: &id [{name: id, in: path, required: true, schema: {type: string}}]
+paths:
+  /disks:
+    post:
+      requestBody: {content: {application/json: {schema: {properties: {size: {type: integer}}}}}}
+      responses: *started
+  /disks/{id}:
+    parameters: *id
+    get:
+      responses: {'200': {description: Done, content: {application/json: {schema: {properties: {id: {type: string}, size: {type: integer}}}}}}}
+    delete: {responses: *started}
+  /disks/{id}:resize:
+    parameters: *id
+    put:
+      requestBody: {content: {application/json: {schema: {properties: {size: {type: integer}}}}}}
+      responses: *started
+  /operations/{id}:
+    parameters: *id
+    get: {responses: *started}
+components:
+  schemas:
+    operation:
+      properties:
+        id: {type: string}
+        state: {type: string, enum: [pending, success, failure]}
+        message: {type: string}
+        reference: {properties: {id: {type: string}}}
+";
+
+#[test]
+fn every_write_answers_with_a_job_that_refers_to_the_object() {
+    let (mock, mut run) = (
+        Mock::start(),
+        Run::served(TERRAFORM, "depot", ASYNCHRONOUS, ""),
+    );
+    run.module.set("DEPOT_ENDPOINT", &mock.url);
+    let mut wanted = Json::Null;
+    mock.script(move |request, store| {
+        let state = match &*request.line {
+            "GET /operations/o1" if request.repeat % 2 == 0 => "pending",
+            "GET /operations/o1" if wanted["size"] == 99 => "failure",
+            "GET /operations/o1" => {
+                store.objects.clear();
+                if !wanted.is_null() {
+                    let disk = json!({ "id": "d1", "size": wanted["size"] });
+                    store.objects.insert("/disks/d1".into(), disk);
+                }
+                "success"
+            }
+            line if line.starts_with("GET") => return None,
+            _ => {
+                wanted = request.json();
+                "pending"
+            }
+        };
+        let mut job = json!({ "id": "o1", "state": state, "reference": { "id": "d1" } });
+        if state == "failure" {
+            job["message"] = "no room".into();
+        }
+        Some(Reply::new(200, job))
+    });
+    let disk = |size: u8| format!(r#"resource "depot_disk" "d" {{ size = {size} }}"#);
+    run.write(&disk(1)).settle();
+    assert_eq!(run.attributes("depot_disk.d")["id"], "d1");
+    run.write(&disk(2)).settle();
+    run.write(&disk(99))
+        .apply_fails(&["ended with the status \"failure\"", "no room"]);
+    assert_eq!(run.attributes("depot_disk.d")["size"], 2);
+    assert_eq!(mock.requests("POST").len(), 1);
+    run.destroy();
+    assert!(mock.object("/disks/d1").is_null());
 }

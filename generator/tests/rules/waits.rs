@@ -55,6 +55,12 @@ fn changed_in_steps() {
             r#"pet.wait: {"at":"status","done":["active"],"pending":["resizing"]}"#,
         )
         .near_miss(&pet_in("active|resized"));
+    Rule("changed_in_steps")
+        .check(
+            &pet_in("running|scaling-up|scaling-paused|rebuilding"),
+            r#"pet.wait: {"at":"status","done":["running","scaling-paused"],"pending":["scaling-up","rebuilding"]}"#,
+        )
+        .near_miss(&pet_in("running|scaling_complete"));
 }
 
 #[test]
