@@ -46,7 +46,9 @@ pub fn of_resource<'d>(
     objects.read = Some(read);
     let mut object = build::of_object(inference, name, &objects);
     let always_exists = family.creation == Creation::Adopt && family.delete.is_none();
+    let has_no_body = family.create.is_some_and(|own| own.request.is_none());
     for field in &mut object.fields {
+        field.uses.extend(has_no_body.then_some(Use::AfterCreate));
         field.uses.extend(always_exists.then_some(Use::Exists));
         field.uses.extend(is_shared.then_some(Use::SharedSchema));
     }

@@ -229,3 +229,44 @@ fn properties_by_reference() {
         .check(lines, "resources.pet.attributes.age.type: integer")
         .near_miss("New = {$ref: string, age: int}");
 }
+
+#[test]
+fn id_of_reference() {
+    let owned = |owner: &str| format!("pets; New = {{name: string, owner: {owner}}}");
+    Rule("id_of_reference")
+        .check(
+            &owned("{id!: string readOnly, url: string readOnly}"),
+            "owner.id.mode: required",
+        )
+        .near_miss(&owned("{id: string readOnly, url: string readOnly}"))
+        .near_miss(&owned("{id!: string readOnly, name: string}"));
+    Rule("id_of_reference")
+        .check(
+            &owned("{id: string readOnly, type: string}"),
+            "owner.id.mode: optional",
+        )
+        .near_miss("New = {id!: string readOnly, type: string}");
+}
+
+#[test]
+fn kind_restated() {
+    let restating = |name: &str| {
+        format!("New = {{allOf: [{{{name}: string readOnly}}, {{{name}!: string enum=cat|dog}}]}}")
+    };
+    Rule("kind_restated")
+        .check(
+            &format!("pets; {}", restating("type")),
+            "type.mode: required",
+        )
+        .near_miss("New = {type!: string readOnly enum=cat|dog}");
+    let spec = Project::new(&format!("pets; {}", restating("mood"))).spec();
+    let attributes = &named(&spec["resources"], "pet")["attributes"];
+    assert_eq!(named(attributes, "mood")["mode"], "computed");
+}
+
+#[test]
+fn after_a_create_with_no_body_an_update_sets_every_argument() {
+    Rule("absent_from_create")
+        .check("pets; POST /pets -> 201 Pet", "name.in_create: false")
+        .near_miss("POST /pets New -> 201 Pet");
+}

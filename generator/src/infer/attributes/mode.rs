@@ -37,7 +37,8 @@ const MODE: &[Rule<fn(&Field) -> Option<Mode>>] = &[
 ];
 
 pub fn propose(inference: &Inference, field: &Field) -> Option<Proposal<Mode>> {
-    inference.first(MODE, |rule| rule(field))
+    let mode = inference.first(MODE, |rule| rule(field))?;
+    Some(field.unmarked_by.map_or(mode, |own| own.with(mode.value)))
 }
 
 pub fn of(inference: &Inference, field: &Field) -> Mode {

@@ -86,6 +86,7 @@ fn absent_from_create(Case { field, .. }: &Case) -> Option<bool> {
     let is_absent = match (&field.kind, field.carried()) {
         _ if !field.is_input() => false,
         (_, Some(carried)) => !carried.is_in_create,
+        _ if field.has(Use::AfterCreate) => !field.has(Use::Addresses) && !field.is_key(),
         (Kind::Property(presence), _) => presence.around.create && field.sides.create.is_none(),
         (kind, _) => matches!(kind, Kind::Parameter(_) | Kind::DeleteArgument),
     };

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
 use super::field::{Field, Kind, Presence, free_name};
+use super::marks::{self, Marked};
 use super::sides::{BySide, Side, Sides};
 use super::spelling::{self, Sent};
 use super::types::{self, Outline, Value};
@@ -233,9 +234,16 @@ impl<'d> Walk<'_, 'd> {
             let name = exact.or(respelled[side].map(|other| other.value))?;
             (side >= first && !pairing.claimed.contains(&(side, name))).then_some(name)
         });
-        let found = Sides::from_fn(|side| {
+        let mut found = Sides::from_fn(|side| {
             Some(api.schema(pairing.properties[side].get(spellings[side]?)?))
         });
+        let marked = Marked {
+            api,
+            object: pairing.sides[first].as_ref()?,
+            wire,
+            is_nested: self.depth > 0,
+        };
+        let unmarked_by = marks::overrule(self.inference, &marked, &mut found);
         let is_stated_output =
             found.request().is_some_and(|own| says_output(own)) && !pairing.requires(first, wire);
         let is_required = |side| pairing.requires(side, wire) && found[side].is_some();
@@ -254,6 +262,7 @@ impl<'d> Walk<'_, 'd> {
         let object = pairing.sides[first].as_ref();
         let referred = object.and_then(|own| properties::ground(self.inference, own, wire));
         field.typed_by = referred.or(field.typed_by);
+        field.unmarked_by = unmarked_by;
         let shown = [Side::Read, Side::Written]
             .into_iter()
             .find(|side| spellings[*side].is_some());

@@ -26,6 +26,8 @@ pub struct Field<'d> {
     pub r#type: Type,
     /// The rule behind the type, unless no schema gave it.
     pub typed_by: Option<Proposal<()>>,
+    /// The rule by which requests carry it, although it is marked `readOnly`.
+    pub unmarked_by: Option<Proposal<()>>,
     pub children: Vec<Field<'d>>,
     /// Where responses hold it, if not under `wire`.
     pub read_as: Option<Proposal<Names>>,
@@ -105,6 +107,8 @@ pub struct FromParameter {
 pub enum Use {
     /// It belongs to an object that always exists.
     Exists,
+    /// The create has no body, so only an update can set it.
+    AfterCreate,
     /// One schema describes both the create's body and the read's.
     SharedSchema,
     /// A call of its own writes or reads it.

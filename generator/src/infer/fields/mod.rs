@@ -5,6 +5,7 @@ pub mod examples;
 pub mod field;
 pub mod flatten;
 pub mod json_api;
+mod marks;
 mod properties;
 pub mod sides;
 mod spelling;

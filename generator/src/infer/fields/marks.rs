@@ -1,0 +1,69 @@
+//! Properties that a request has to carry, although a shared schema marks them `readOnly`.
+
+use std::rc::Rc;
+
+use super::sides::Sides;
+use crate::base::words::is_same_name;
+use crate::infer::rule::{Inference, Proposal, Rule, rule};
+use crate::infer::vocabulary::{KIND_OF_OBJECT, REFERS};
+use crate::openapi::normalise::{Api, Schema};
+
+/// A property of a request that is marked `readOnly`.
+pub struct Marked<'a, 'd> {
+    pub api: &'a Api<'d>,
+    /// The object that has it.
+    pub object: &'a Schema<'d>,
+    pub wire: &'a str,
+    pub is_nested: bool,
+}
+
+const WRITABLE: &[Rule<fn(&Marked) -> bool>] = &[
+    rule!(
+        reshaping id_of_reference,
+        "its object only refers to another, and would be empty without it"
+    ),
+    rule!(
+        reshaping kind_restated,
+        "only a base schema marks it `readOnly`, and this one lists its values"
+    ),
+];
+
+/// Takes the mark off the property's schemas in requests, if a rule says that it does not hold.
+pub fn overrule<'d>(
+    inference: &Inference<'d>,
+    marked: &Marked<'_, 'd>,
+    sides: &mut Sides<'d>,
+) -> Option<Proposal<()>> {
+    sides.request().filter(|own| own.read_only)?;
+    let found = inference.first(WRITABLE, |rule| rule(marked).then_some(()))?;
+    for schema in [&mut sides.create, &mut sides.update].into_iter().flatten() {
+        Rc::make_mut(schema).read_only = false;
+    }
+    Some(found)
+}
+
+/// `owner: {id, type, url}` in a request, where all is `readOnly` and yet `id` is required, or
+/// `type` alone is not. Not `audit: {id, time}`, which is simply an output.
+fn id_of_reference(marked: &Marked) -> bool {
+    let Marked { api, object, .. } = marked;
+    if !is_same_name(marked.wire, "id") {
+        return false;
+    }
+    let properties = api.all_properties(object);
+    let writable = properties
+        .iter()
+        .filter(|(_, own)| !api.schema(own).read_only);
+    let (kinds, others): (Vec<_>, Vec<_>) = writable.partition(|(name, _)| KIND_OF_OBJECT.is(name));
+    let is_required = (object.object()).is_some_and(|own| own.required.contains(marked.wire));
+    let is_named = object.name.as_deref().is_some_and(|own| REFERS.ends(own));
+    others.is_empty() && (is_named || marked.is_nested && (is_required || !kinds.is_empty()))
+}
+
+/// `allOf: [{type: {readOnly: true}}, {type: {enum: [team]}}]`.
+fn kind_restated(marked: &Marked) -> bool {
+    let properties = marked.api.all_properties(marked.object);
+    let parts = properties.get(marked.wire).map(|own| own.nodes());
+    KIND_OF_OBJECT.is(marked.wire)
+        && (parts.into_iter().flatten())
+            .any(|part| part["enum"].is_array() && part.get("readOnly").is_none())
+}
