@@ -60,10 +60,16 @@ struct Reading<'a, 'd> {
     noun: &'a str,
 }
 
-const READ: &[Rule<Reads>] = &[rule!(
-    part_like_request,
-    "this part of the response has the request's properties"
-)];
+const READ: &[Rule<Reads>] = &[
+    rule!(
+        reshaping wrapped_as_request,
+        "the request has the object's properties under the same name"
+    ),
+    rule!(
+        part_like_request,
+        "this part of the response has the request's properties"
+    ),
+];
 
 const UNDOCUMENTED: &[Rule<fn(Op) -> bool>] = &[rule!(
     wrapped_like_read,
@@ -220,6 +226,14 @@ fn like_the_object<'d>(wrapped: &Wrapped<'_, 'd>) -> Option<Body<'d>> {
 fn just_an_id<'d>(wrapped: &Wrapped<'_, 'd>) -> Option<Body<'d>> {
     let inner = unwrapped_by_name(wrapped.api, wrapped.body.clone(), wrapped.noun);
     (inner.has_id(wrapped.api) && !is_job(wrapped.api, wrapped.operation, &inner)).then_some(inner)
+}
+
+/// `{option: {id, data}}`, where the request is `{option: {data}}`. That `data` is no envelope.
+fn wrapped_as_request<'d>(api: &Api<'d>, reading: &Reading<'_, 'd>) -> Option<Body<'d>> {
+    let by_name = reading.by_name;
+    let sent = reading.request.at(api, &by_name.envelope)?;
+    let is_alike = by_name.overlap(api, &sent.names(api)) > 0;
+    (is_alike && part_like_request(api, reading).is_some()).then(|| by_name.clone())
 }
 
 /// `{thing: {name}, stats: {...}}`, where the request is `{name}`.

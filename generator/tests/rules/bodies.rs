@@ -167,3 +167,13 @@ fn merges() {
         .check("pets", "pet.update_style: configured")
         .near_miss("-PATCH /pets/{id}; PUT /pets/{id} Change -> Pet");
 }
+
+#[test]
+fn wrapped_as_request() {
+    Rule("wrapped_as_request")
+        .check(
+            "pets; New = {pet: {data: {colour: string}}}; Pet = {pet: {id: string, data: {colour: string}}}",
+            "pet.response_envelope: pet",
+        )
+        .near_miss("New = {data: {colour: string}}");
+}
