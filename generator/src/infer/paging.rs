@@ -4,8 +4,8 @@ use super::body::Body;
 use super::family::Op;
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::vocabulary::{
-    AFTER, AFTER_ITEM, BEFORE_ITEM, CURSOR, END_OF_RANGE, HREF, LINK, MOMENT, NEXT, NEXT_CURSOR,
-    NEXT_URL, OFFSET, PAGE_NUMBER, PAGE_SIZE, START,
+    AFTER, AFTER_ITEM, BEFORE_ITEM, CURSOR, END_OF_RANGE, HANDED_OUT, HREF, LINK, MOMENT, NEXT,
+    NEXT_CURSOR, NEXT_URL, OFFSET, PAGE_NUMBER, PAGE_SIZE, START,
 };
 use crate::base::words::{Words, is_same_name};
 use crate::openapi::normalise::{Api, Form, Parameter};
@@ -100,7 +100,13 @@ fn any_start_as_offset(listing: &Listing) -> Option<Paging> {
 fn after_last_item(listing: &Listing) -> Option<Paging> {
     let headers = &listing.operation.response_headers;
     let parameter = listing.after()?;
-    (!headers.iter().any(|name| name == "link")).then(|| Paging::After {
+    let is_from_link = |own: &Parameter| {
+        let mut signs = [&LINK, &HANDED_OUT].into_iter();
+        own.name == parameter && signs.all(|words| words.occurs_in(own.description))
+    };
+    let has_link = headers.iter().any(|name| name == "link")
+        || listing.operation.parameters.iter().any(is_from_link);
+    (!has_link).then(|| Paging::After {
         parameter,
         property: "id".into(),
     })

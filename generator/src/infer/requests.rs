@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::family::Op;
 use super::rule::{Inference, Proposal, Rule, rule};
 use crate::openapi::normalise::{Api, Content, Operation};
-use crate::spec::{Encoding, Names};
+use crate::spec::{Encoding, Names, Place};
 
 pub const JSON: &str = "application/json";
 
@@ -20,6 +20,7 @@ pub struct Asking<'a, 'd> {
 }
 
 const ACCEPT: &[Rule<fn(&Asking) -> Option<String>>] = &[
+    rule!(asked_for, keyword "default", "its `Accept` parameter has this value"),
     rule!(own_json, keyword "content", "it answers in this media type"),
     rule!(
         other_than_json,
@@ -100,6 +101,18 @@ fn own_server(operation: Op, default: Option<&str>) -> Option<String> {
         .server
         .clone()
         .filter(|own| Some(&**own) != default)
+}
+
+/// A header parameter `Accept` with `default: application/vnd.shop+json;version=2`.
+fn asked_for(asking: &Asking) -> Option<String> {
+    let mut parameters = asking.operation.parameters.iter();
+    let header = parameters
+        .find(|own| own.place == Place::Header && own.name.eq_ignore_ascii_case("accept"))?;
+    let schema = asking.api.schema(&header.schema);
+    let only = schema.choices.first().filter(|_| schema.choices.len() == 1);
+    let media = schema.default.or(only)?.as_str()?;
+    let is_sendable = media.bytes().all(|byte| (b' '..=b'~').contains(&byte));
+    (media.contains("json") && is_sendable).then(|| media.to_owned())
 }
 
 /// A success in `application/vnd.api+json`.

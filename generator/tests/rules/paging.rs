@@ -75,3 +75,18 @@ fn link_header() {
         .check("GET /pets -> [string]", "pets.paging: {}")
         .near_miss("GET /pets?offset:int -> [string]");
 }
+
+#[test]
+fn a_cursor_that_the_link_header_gives_is_not_made_from_an_id() {
+    let described = |text: &str| {
+        format!(
+            "raw: {{paths: {{/pets: {{get: {{parameters: [{{name: after, in: query, description: {text}, schema: {{type: string}}}}]}}}}}}}}"
+        )
+    };
+    Rule("link_header")
+        .check(
+            &format!("pets; {}", described("As given in the Link header")),
+            "pets.paging: {}",
+        )
+        .near_miss(&described("Only links after this id"));
+}

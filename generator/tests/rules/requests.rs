@@ -83,3 +83,13 @@ fn scopes_offered() {
         .check(LOGIN, r#"scopes.main: ["read","admin"]"#)
         .near_miss("raw: {security: [{main: [read]}]}");
 }
+
+#[test]
+fn asked_for() {
+    Rule("asked_for")
+        .check(
+            "pets; GET /pets/{id}?^Accept!:string,default=application/vnd.shop.v2+json -> Pet",
+            r#"accept.GET /pets/{id}: "application/vnd.shop.v2+json""#,
+        )
+        .near_miss("GET /pets/{id}?^Accept!:string,default=text/csv -> Pet");
+}
