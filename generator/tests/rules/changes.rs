@@ -28,6 +28,12 @@ fn a_field_has_a_call_of_its_own() {
         )
         .near_miss("POST /pets/{id}/resize-cage {size!: int, reason!: string}")
         .near_miss("POST /pets/{id}/resize-cage {size!: int} # Rebuild the cage");
+    Rule("new_secret")
+        .check(
+            "pets; New = {name!: string, password: string}; PUT /pets/{id}/password/reset {password: string}",
+            "pet.call_for_password: PUT /pets/{id}/password/reset",
+        )
+        .near_miss("-PUT /pets/{id}/password/reset; PUT /pets/{id}/reset {password: string}");
     Rule("pair_of_verbs")
         .check(
             "pets; New = {name!: string, walks: bool}; POST /pets/{id}/walks/enable; POST /pets/{id}/walks/disable",
@@ -42,6 +48,10 @@ fn other_forms_of_those_calls_are_found() {
         (
             "Rules = [{port: int}]; New = {rules: Rules}; PUT /pets/{id}/firewall {rules: Rules}",
             "rules",
+        ),
+        (
+            "New = {toy_ids: [int]}; PUT /pets/{id}/belongings {toy_ids!: [int]}",
+            "toy_ids",
         ),
         (
             "New = {config: {ttl: int}}; POST /pets/{id}/tune {ttl: int}",
@@ -229,4 +239,17 @@ fn a_deprecated_field_mirrors_its_successor() {
             "nap.mirrors: nap_seconds",
         )
         .near_miss("New = {nap_count: int, nap: int deprecated}");
+}
+
+#[test]
+fn a_parameter_about_the_call_does_not_replace_the_object() {
+    let everywhere = |query: &str| {
+        format!(
+            "POST /pets?{query} New -> 201 Pet; GET /pets/{{id}}?{query} -> Pet; PATCH /pets/{{id}}?{query} Change -> Pet"
+        )
+    };
+    assert!(!replaces("POST /pets?^From! New -> 201 Pet", "from"));
+    assert!(replaces("POST /pets?^X-Tenant! New -> 201 Pet", "tenant"));
+    assert!(!replaces(&everywhere("rounded:bool"), "rounded"));
+    assert!(replaces(&everywhere("shelter"), "shelter"));
 }

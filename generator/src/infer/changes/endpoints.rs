@@ -13,8 +13,8 @@ use crate::infer::family::Op;
 use crate::infer::fields::field::Field;
 use crate::infer::paging::is_paging_parameter;
 use crate::infer::vocabulary::{
-    ADDS_OR_REMOVES, ALTERS, ASSIGNS, CALLED_BY, ID, LOCATION, MOVES, RENAMES, RESIZES, SETTINGS,
-    SIZE, UNASSIGNS, UPGRADES, VERSION_OR_TIER,
+    ADDS_OR_REMOVES, ALTERS, ASSIGNS, CALLED_BY, ID, LOCATION, MOVES, RENAMES, RENEWS_SECRET,
+    RESIZES, SETTINGS, SIZE, UNASSIGNS, UPGRADES, VERSION_OR_TIER, is_secret,
 };
 use crate::openapi::normalise::{Form, Method};
 use crate::spec::{Names, Type};
@@ -97,6 +97,23 @@ pub fn changing_verb<'d>(subject: &Subject<'_, 'd>, offer: &Offer<'d>) -> Option
     Some([change].into_iter().chain(undoing).collect())
 }
 
+/// `POST /users/{id}/password/reset` with `{password}`. It discards nothing but the old secret.
+pub fn new_secret<'d>(subject: &Subject<'_, 'd>, offer: &Offer<'d>) -> Option<Vec<Change<'d>>> {
+    let (verbs, objects): (Names, Names) =
+        (offer.words.iter().cloned()).partition(|word| RENEWS_SECRET.is(word));
+    if verbs.is_empty() || offer.operation.method == Method::Delete {
+        return None;
+    }
+    let is_carried = |field: &Field, _: &Slot| {
+        let is_named = !objects.is_empty() && words(&field.word).ends_with(&objects);
+        is_named && is_only_in_create(field) && is_secret(&field.word, "")
+    };
+    let mut change = offer.change();
+    let left = fill(subject, offer, &mut change, &is_carried);
+    let is_complete = left.iter().all(|slot| !slot.is_required);
+    (is_complete && !change.carries.is_empty()).then(|| vec![change])
+}
+
 /// The `unassign` beside an `assign`, which clears the field.
 fn undoing<'d>(
     subject: &Subject<'_, 'd>,
@@ -170,7 +187,7 @@ fn is_all_it_takes<'d>(subject: &Subject<'_, 'd>, offer: &Offer<'d>, field: &Fie
     let is_it = |slot| by_name(subject.inference.api, field, slot).is_some();
     offer.operation.method == Method::Put
         && is_only_in_create(field)
-        && !field.children.is_empty()
+        && (!field.children.is_empty() || field.r#type.element().is_some())
         && matches!(&offer.slots[..], [only] if is_it(only))
 }
 

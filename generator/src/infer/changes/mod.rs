@@ -59,6 +59,10 @@ const CHANGE: &[Rule<Changes>] = {
             changing_verb,
             "a call below the object's path takes it, and is named for a change"
         ),
+        rule!(
+            new_secret,
+            "a call is named for resetting it, and takes the new one"
+        ),
         rule!(pair_of_verbs, "one call turns it on, and another off"),
     ]
 };

@@ -8,8 +8,10 @@ use crate::infer::family::{Family, Op};
 use crate::infer::fields::field::Field;
 use crate::infer::paging::is_paging_parameter;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
-use crate::infer::vocabulary::{CONDITION, IDEMPOTENCY_KEY, IF_MATCH, PRESENTATION, UPDATE_MASK};
-use crate::openapi::normalise::{Method, Parameter};
+use crate::infer::vocabulary::{
+    CALLER, CONDITION, IDEMPOTENCY_KEY, IF_MATCH, PRESENTATION, UPDATE_MASK,
+};
+use crate::openapi::normalise::{Form, Method, Parameter};
 use crate::spec::{Mode, Place, Source};
 
 pub struct Other<'a, 'd> {
@@ -75,6 +77,14 @@ impl<'d> Other<'_, 'd> {
         self.is_also_in(create) && self.is_also_in(item) && create != item
     }
 
+    /// Who makes the call or why, or a switch for how it is answered. Neither picks an object.
+    fn is_about_the_call(&self) -> bool {
+        let schema = self.inference.api.schema(&self.parameter.schema);
+        let is_switch = matches!(schema.form, Form::Boolean) && !self.parameter.required;
+        self.parameter.place == Place::Header && CALLER.ends(self.parameter.name)
+            || is_switch && self.is_scope() && self.is_also_in(self.family.update)
+    }
+
     fn stands_for_body(&self) -> bool {
         let is_write = self.is(self.family.create) || self.is(self.family.update);
         is_write && self.operation.request.is_none()
@@ -86,6 +96,7 @@ impl<'d> Other<'_, 'd> {
             name: self.name(),
             is_required: is_required && (self.is(family.create) || !self.stands_for_body()),
             addresses: match self.is_also_in(family.item()) {
+                _ if self.is_about_the_call() => false,
                 true => self.is_scope() || is_required,
                 false => self.is(family.create) && !self.is_also_in(family.update),
             },
