@@ -3,8 +3,9 @@
 use super::body::Body;
 use super::family::{Family, Op};
 use super::operations::intent::says;
-use super::vocabulary::{CHANGES, CREATES, REPLACES, UPSERT, WIPES};
-use crate::base::words::is_same_name;
+use super::vocabulary::{CHANGES, CREATES, NO_MERE_CHANGE, REPLACES, UPSERT, WIPES};
+use crate::base::names::{singular, snake};
+use crate::base::words::{Words, is_same_name};
 use crate::openapi::normalise::{Api, Method};
 
 /// The operations on the item's path, and those on paths below it that name no other object.
@@ -23,7 +24,8 @@ pub fn around_item<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Vec<Op<'d>> {
 }
 
 /// A write among `others` that has this property, or `new_` and its name: `POST .../resize` for
-/// `size`. One that wipes the object, or adds to a collection below it, does not count.
+/// `size`. One that wipes the object, only pretends, or adds to a collection below it does not count.
+/// Nor does a property with one possible value, which only says what the call is.
 pub fn write_that_takes<'d>(api: &Api<'d>, others: &[Op<'d>], wire: &str) -> Option<Op<'d>> {
     let renamed = format!("new_{wire}");
     let takes = |write: &Op<'d>| {
@@ -31,23 +33,46 @@ pub fn write_that_takes<'d>(api: &Api<'d>, others: &[Op<'d>], wire: &str) -> Opt
             return false;
         };
         let properties = api.all_properties(&body.schema);
-        let mut names = properties.keys();
-        names.any(|name| is_same_name(name, wire) || is_same_name(name, &renamed))
+        properties.iter().any(|(name, own)| {
+            (is_same_name(name, wire) || is_same_name(name, &renamed))
+                && api.schema(own).choices.len() != 1
+        })
     };
     let changes = |write: &Op<'d>| match write.method {
+        _ if WIPES.occurs_in(write.route.last_literal()) => false,
+        _ if NO_MERE_CHANGE.occurs_in(write.route.last_literal()) => false,
         Method::Put | Method::Patch => true,
         Method::Post => {
             let is_collection = api.get_at(&format!("{}/{{}}", write.route.key())).is_some();
-            !is_collection && !says(write, &CREATES) && !WIPES.occurs_in(write.route.last_literal())
+            !is_collection && !says(write, &CREATES)
         }
         _ => false,
     };
     others.iter().copied().filter(changes).find(takes)
 }
 
-/// A PUT, or a POST that is described as "create or update".
+/// The call that takes one member out of a list: `DELETE /pets/{id}/toys/{toy}` for `toys` or `toy_ids`.
+pub fn removal_of_member<'d>(api: &'d Api<'d>, family: &Family<'d>, wire: &str) -> Option<Op<'d>> {
+    let item = family.item()?.route.key();
+    let name = snake(wire);
+    let noun = singular(name.strip_suffix("_ids").unwrap_or(&name));
+    api.operations.iter().find(|other| {
+        let route = &other.route;
+        other.method == Method::Delete
+            && route.own_parameter().is_some()
+            && route.key_of(route.0.len().saturating_sub(2)) == item
+            && singular(&snake(route.last_literal())) == noun
+    })
+}
+
+/// A PUT, or a POST that is described as "create or update". In "create a status update", the path
+/// shows that the word is a noun.
 pub fn may_overwrite(create: Op) -> bool {
-    let also_changes = says(create, &CHANGES) || says(create, &REPLACES);
+    let is_verb = |word: &'static &'static str| {
+        let word = Words(std::slice::from_ref(word));
+        says(create, &word) && !word.occurs_in(create.path)
+    };
+    let also_changes = CHANGES.0.iter().chain(REPLACES.0).any(is_verb);
     create.method == Method::Put || says(create, &UPSERT) || says(create, &CREATES) && also_changes
 }
 

@@ -46,6 +46,38 @@ fn a_field_that_another_write_takes() {
 }
 
 #[test]
+fn a_list_whose_members_can_be_removed() {
+    check(
+        "pets; New = {name: string, toy_ids: [int]}; DELETE /pets/{id}/toys/{toy}",
+        "replacement",
+        "{pet: {attributes: {toy_ids: {forces_replacement: true}}}}",
+    );
+}
+
+#[test]
+fn a_status_that_lists_no_values() {
+    check(
+        "pets; Pet = {id: string, name: string, state: string example=provisioning}",
+        "unawaited",
+        "{pet: {wait: {at: none}}}",
+    );
+}
+
+#[test]
+fn what_only_looks_like_a_sign_raises_none() {
+    for lines in [
+        "pets; New = {name: string, kind: string}; PUT /pets/{id}/reset {kind: string}",
+        "pets; New = {name: string, kind: string}; POST /pets/{id}/validate {kind: string}",
+        "pets; New = {name: string, kind: string}; PUT /pets/{id}/nap {kind: string enum=nap}",
+        "pets; Pet = {id: string, name: string, state: string example=Ohio}",
+        "Note = {id: string, text: string}; POST /updates Note -> 201 Note # Create an update
+         GET /updates/{id} -> Note; DELETE /updates/{id}",
+    ] {
+        assert_eq!(kinds(lines), [""; 0], "{lines}");
+    }
+}
+
+#[test]
 fn a_create_that_may_overwrite() {
     check(
         "pets; POST /pets New -> Pet # Create or update a pet",

@@ -146,6 +146,7 @@ pub enum Risk {
     Replacement,
     Overwrite,
     GuessedKey,
+    Unawaited,
     UnseenDrift,
     UnusedDelete,
     NoWayToClear,

@@ -2,8 +2,9 @@
 //!
 //! A configured or observed fact settles one.
 
-use crate::infer::doubts;
 use crate::infer::family::{Family, Op};
+use crate::infer::views::Views;
+use crate::infer::{doubts, statuses};
 use crate::openapi::normalise::Method;
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::resolver::decision::{Doubt, Risk};
@@ -15,6 +16,7 @@ use crate::spec::{
 pub struct Review<'a, 'd> {
     pub resolver: &'a Resolver<'a, 'd>,
     pub family: &'a Family<'d>,
+    pub views: &'a Views<'d>,
     pub resource: &'a Resource,
     pub outcome: &'a Outcome,
     /// The read's shape is borrowed from the request.
@@ -30,6 +32,7 @@ impl<'d> Review<'_, 'd> {
             self.replacement(attribute, &unused);
         }
         self.overwriting();
+        self.unawaited();
         self.unseen_drift();
         self.unused_delete(&around);
         self.clearing(&around);
@@ -73,8 +76,11 @@ impl<'d> Review<'_, 'd> {
         let name = &attribute.name;
         let is_switch = |own: &Attribute| own.r#type == Type::Bool && !own.has(Flag::Unread);
         let is_updated = |own: &Attribute| is_switch(own) && !own.has(Flag::NotInUpdate);
-        let write =
-            doubts::write_that_takes(self.resolver.inputs.api, unused, attribute.wire_name());
+        let (api, wire) = (self.resolver.inputs.api, attribute.wire_name());
+        let write = doubts::write_that_takes(api, unused, wire);
+        if write.is_none() && attribute.r#type.element().is_some() {
+            return self.members(attribute);
+        }
         let (sign, cure) = match write {
             Some(write) => (
                 format!("`{write}` takes it"),
@@ -94,6 +100,37 @@ impl<'d> Review<'_, 'd> {
             format!("changing `{name}` destroys the object and makes a new one, although {sign}"),
             format!("if that changes it in place, add {cure}; if not, {keep}"),
         );
+    }
+
+    /// A list that only the create takes whole, although its members come and go one by one.
+    fn members(&self, attribute: &Attribute) {
+        let (api, name) = (self.resolver.inputs.api, &attribute.name);
+        let Some(removal) = doubts::removal_of_member(api, self.family, attribute.wire_name())
+        else {
+            return;
+        };
+        let keep = self.line(attribute, "forces_replacement: true");
+        self.raise(
+            Risk::Replacement,
+            Some(attribute),
+            format!("changing `{name}` destroys the object and makes a new one, although `{removal}` removes one member"),
+            format!("write an `update` hook that adds and removes members; or add {keep}, and have users manage later members one by one"),
+        );
+    }
+
+    fn unawaited(&self) {
+        let is_awaited = self.resource.wait.is_some() || self.resource.job.is_some();
+        if is_awaited || self.family.creation == Creation::Adopt || self.is_settled(None, "wait") {
+            return;
+        }
+        if let Some(status) = statuses::unlisted(self.resolver.inputs.api, self.views) {
+            self.raise(
+                Risk::Unawaited,
+                None,
+                format!("`{status}` tells of work under way but lists no values, so a create may end before the object is ready"),
+                format!("add `wait: {{ at: {status}, done: [VALUE], failed: [VALUE] }}`, or else `wait: {{ at: none }}`"),
+            );
+        }
     }
 
     fn overwriting(&self) {

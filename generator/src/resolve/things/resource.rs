@@ -143,6 +143,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     let review = Review {
         resolver,
         family: &family,
+        views: &bodies.views,
         resource: &resource,
         outcome: &outcome,
         is_read_undocumented: bodies.is_read_undocumented,
