@@ -2,17 +2,17 @@
 
 use std::fmt::Write;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::count;
 use crate::base::problem::printable;
-use crate::history::Difference;
+use crate::history::{Difference, Kind};
 use crate::resolve::resolver::decision::{Doubt, Waiting};
 use crate::resolve::whole::Findings;
 use crate::spec::Spec;
 
 const MOST_NAMES: usize = 3;
-const MOST_GAINS: usize = 4;
+const MOST_GAINS: usize = 7;
 const MOST_DOUBTFUL: usize = 4;
 
 pub fn contents(spec: &Spec, findings: &Findings) -> String {
@@ -64,26 +64,71 @@ pub fn contents(spec: &Spec, findings: &Findings) -> String {
     text
 }
 
-/// The changes since the lock was written that break nothing, or that were adopted.
+/// The changes since the lock was written that break nothing, or that were adopted. A few are
+/// given in full, and many by kind.
 pub fn gains(differences: &[Difference]) -> String {
     if differences.is_empty() {
         return String::new();
     }
-    let mut text = format!(
-        "\n{} since the last run:\n",
-        count(differences.len(), "change")
-    );
-    for difference in differences.iter().take(MOST_GAINS) {
-        _ = writeln!(text, "  {difference}");
+    let mut sorted = Vec::from_iter(differences);
+    sorted.sort_by_key(|own| (Gain::of(own), own.section != "resource"));
+    let mut text = format!("\n{} since the last run:\n", count(sorted.len(), "change"));
+    if sorted.len() <= MOST_GAINS {
+        for difference in sorted {
+            _ = writeln!(text, "  {difference}");
+        }
+        return printable(&text);
     }
-    if differences.len() > MOST_GAINS {
-        let more = differences.len() - MOST_GAINS;
+    for group in sorted.chunk_by(|a, b| Gain::of(a) == Gain::of(b)) {
+        let names = group.iter().map(|own| match own.attribute.is_empty() {
+            true => own.name.clone(),
+            false => format!("{}.{}", own.name, own.attribute),
+        });
+        let names = Vec::from_iter(IndexSet::<_>::from_iter(names));
         _ = writeln!(
             text,
-            "  and {more} more; `tfsmith diff` of the old tfsmith.lock and the new lists them"
+            "  {}: {}",
+            Gain::of(group[0]).title(),
+            some_of(&names)
         );
     }
+    text += "  `tfsmith diff` of the old tfsmith.lock and the new lists them all\n";
     printable(&text)
+}
+
+/// What a change means to a provider's users, weightiest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Gain {
+    Breaking,
+    InPlace,
+    Awaited,
+    Hidden,
+    Added,
+    Other,
+}
+
+impl Gain {
+    fn of(difference: &Difference) -> Self {
+        match difference.kind {
+            Kind::MadeSensitive => Self::Hidden,
+            _ if difference.breaking => Self::Breaking,
+            Kind::UpdatedInPlace => Self::InPlace,
+            Kind::Awaited => Self::Awaited,
+            Kind::Added => Self::Added,
+            _ => Self::Other,
+        }
+    }
+
+    fn title(self) -> &'static str {
+        match self {
+            Self::Breaking => "breaking",
+            Self::InPlace => "now updated in place",
+            Self::Awaited => "now waited for",
+            Self::Hidden => "now sensitive",
+            Self::Added => "added",
+            Self::Other => "otherwise changed",
+        }
+    }
 }
 
 pub fn waiting(waiting: &[Waiting]) -> String {
@@ -136,6 +181,7 @@ pub fn doubts(doubts: &[Doubt]) -> String {
     if !others.is_empty() {
         _ = writeln!(text, "  Also {}", some_of(&others));
     }
+    text += "  These lines go under `resources.NAME` in tfsmith.yaml. `tfsmith explain` lists every doubt.\n";
     printable(&text)
 }
 

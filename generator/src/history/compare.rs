@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::lock::{Behaviour, Lock, Published};
+use super::lock::{AWAITED, Behaviour, Lock, Published};
 use super::renames::{self, Successor};
 use super::{pairing, rules};
 use crate::spec::{Attribute, Flag, Mode, Names, Type, Validator};
@@ -29,6 +29,7 @@ pub enum Kind {
     ImportId,
     NoLongerSensitive,
     UpdatedInPlace,
+    Awaited,
     Stricter,
     Looser,
     Default,
@@ -249,13 +250,20 @@ impl Walk<'_> {
     }
 
     fn behaviour(&mut self, old: &Behaviour, new: &Behaviour) {
-        if !self.old.knows_behaviour() || !self.new.knows_behaviour() {
-            return;
-        }
+        let is_known = self.old.knows_behaviour() && self.new.knows_behaviour();
         for subject in BTreeSet::from_iter(old.keys().chain(new.keys())) {
             let is_needed = ["create", "update", "delete", "close", "default endpoint"];
             let (before, after) = (old.get(subject), new.get(subject));
-            self.subject(subject, before, after, is_needed.contains(&&**subject));
+            match (before, after) {
+                (None, Some(awaited)) if AWAITED.contains(&&**subject) => {
+                    let text = format!("now waits for its {subject}, `{awaited}`");
+                    self.note(&[], Kind::Awaited, false, text);
+                }
+                _ if is_known => {
+                    self.subject(subject, before, after, is_needed.contains(&&**subject))
+                }
+                _ => {}
+            }
         }
     }
 

@@ -17,6 +17,9 @@ use crate::spec::{
 pub const FORMAT_VERSION: u32 = 2;
 pub const FILE_NAME: &str = "tfsmith.lock";
 
+/// The subjects of a resource's behaviour that say what its writes wait for.
+pub const AWAITED: [&str; 2] = ["job", "status"];
+
 pub type Section = BTreeMap<String, Published>;
 /// How the API is called, in words that a user can be shown, by subject.
 pub type Behaviour = BTreeMap<String, String>;
@@ -74,6 +77,15 @@ impl Lock {
     /// Version 1 has no validators, defaults or behaviour, which is not to say that there were none.
     pub fn knows_behaviour(&self) -> bool {
         self.version > 1
+    }
+
+    /// Takes from the crate what a lock of version 1 does not say, so that no old wait passes as new.
+    pub fn learn_waits(&mut self, generated: &Self) {
+        for (name, resource) in &mut self.resources {
+            let known = generated.resources.get(name).into_iter();
+            let waits = known.flat_map(|own| own.behaviour.clone());
+            (resource.behaviour).extend(waits.filter(|(subject, _)| AWAITED.contains(&&**subject)));
+        }
     }
 
     /// Whether both have a resource or data source with the same read.
@@ -204,6 +216,11 @@ fn resource_behaviour(resource: &Resource) -> Behaviour {
                 (&format!("read of {name}"), extra.read.as_ref()),
             ]));
         }
+    }
+    let job = resource.job.as_ref().map(|job| format!("GET {}", job.path));
+    let status = resource.wait.as_ref().map(|status| status.at.join("."));
+    for (subject, awaited) in AWAITED.into_iter().zip([job, status]) {
+        behaviour.extend(awaited.map(|text| (subject.to_owned(), text)));
     }
     let words = [
         ("creation", &resource.create, json!(resource.creation)),

@@ -54,10 +54,13 @@ pub fn find(beside: Option<&Path>, out: &Path, provider: &str) -> Result<(Lock, 
             ),
         )
     });
-    let published = [outer, locked, generated]
+    let mut published = [outer, locked, generated]
         .into_iter()
         .flatten()
         .find(is_own);
+    if let Some(lock) = published.as_mut().filter(|own| !own.knows_behaviour()) {
+        lock.learn_waits(&last_generated(out).filter(is_own).unwrap_or_default());
+    }
     Ok((published.unwrap_or_default(), place))
 }
 
