@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 use xtask::tools::{Cli, TERRAFORM};
 
-use crate::support::mock::{Mock, Reply};
+use crate::support::mock::{Mock, Reply, Request, Store};
 use crate::support::{Run, assert_says, shell};
 
 in_both!(published_shapes_stay_until_adopted_and_then_plan_no_change);
@@ -22,19 +22,49 @@ const AS_PUBLISHED: &str = r#"
         topics = { data = [{ type = "topics", id = "t1" }, { type = "topics", id = "t2" }] }
       }
     }
-    resource "press_job" "it" {; command = jsonencode("run.sh"); price = jsonencode("12.5"); rate = jsonencode(0.25); notify = true; }"#;
+    resource "press_job" "it" {; command = jsonencode("run.sh"); price = jsonencode("12.5"); rate = jsonencode(0.25); notify = true; }
+    resource "press_member" "it" {; team = "desk"; role = "editor"; }
+    resource "press_printer" "it" { size = 1 }"#;
 
 const AS_ADOPTED: &str = r#"
     resource "press_outlet" "web" {; kind = "web"; name = "news"; note = "daily"; site = "a"; password = "wren"; }
     resource "press_outlet" "print" {; kind = "print"; name = "times"; copies = 9; password_wo = "lark"; password_wo_version = 2; }
     resource "press_route" "it" {; name = "north"; port = 80; tag = "web"; }
     resource "press_article" "it" {; title = "Rain"; type = "report"; word_limit = 100; author_id = "ann"; topic_ids = ["t1", "t2"]; }
-    resource "press_job" "it" {; command = "run.sh"; price = 12.5; rate = 0.25; notify = true; }"#;
+    resource "press_job" "it" {; command = "run.sh"; price = 12.5; rate = 0.25; notify = true; }
+    resource "press_team_member" "it" {; team = "desk"; role = "editor"; }
+    moved {; from = press_member.it; to = press_team_member.it; }
+    resource "press_printer" "it" { size = 2 }"#;
+
+/// The calls that the store does not know. A printer is ready at its second read.
+fn members_and_printers(request: &Request, store: &mut Store) -> Option<Reply> {
+    match &*request.line {
+        "POST /teams/desk/members" => {
+            let member = json!({"id": "m1", "role": request.json()["role"]});
+            (store.objects).insert("/teams/desk/members/m1".into(), member.clone());
+            Some(Reply::new(201, member))
+        }
+        line if line.contains(" /printers/") => {
+            let (_, printer) =
+                (store.objects.iter_mut()).find(|(own, _)| own.starts_with("/printers"))?;
+            if line.ends_with("/resize") {
+                printer["size"] = request.json()["size"].clone();
+                return Some(Reply::new(204, ""));
+            }
+            printer["status"] = ["provisioning", "ready"][request.repeat.min(1)].into();
+            None
+        }
+        _ => None,
+    }
+}
 
 /// It shows no secret, pads a price, and keeps an article's id inside `data`.
 fn press() -> Mock {
     let mock = Mock::start();
     mock.script(|request, store| {
+        if let Some(reply) = members_and_printers(request, store) {
+            return Some(reply);
+        }
         let reply = store.serve(request);
         for object in store.objects.values_mut() {
             let properties = object.as_object_mut()?;
@@ -65,14 +95,26 @@ fn published_shapes_stay_until_adopted_and_then_plan_no_change(cli: Cli) {
     fs::create_dir(&project).unwrap();
     let recorded = xtask::root().join("tests/released/0.1.0-shapes");
     let summary = shell(&project, &format!("cp {recorded:?}/* .; tfsmith gen"), true);
-    assert_says(&summary, &["--adopt [NAME]...`: article, job, outlet"]);
+    assert_says(
+        &summary,
+        &[
+            "now updated in place: press_printer.size",
+            "now waited for: press_printer",
+            "--adopt [NAME]...`: article, job, member",
+        ],
+    );
     run.module.set("PRESS_ENDPOINT", &mock.url);
     run.serve(&project.join("out"));
     run.write(AS_PUBLISHED).settle();
+    assert_eq!(run.attributes("press_printer.it")["status"], "ready");
+    run.write(&AS_PUBLISHED.replace("size = 1", "size = 2"))
+        .settle();
+    assert_eq!(mock.last("POST /printers/").json(), json!({"size": 2}));
+    assert!(mock.requests("DELETE").is_empty());
 
     shell(&project, "tfsmith gen --adopt", true);
     run.serve(&project.join("out"));
-    run.write(AS_ADOPTED).assert_settled();
+    assert!(run.write(AS_ADOPTED).changes().is_empty());
 
     // What was configured before the upgrade is still known to be, so removing it clears it.
     let changed = AS_ADOPTED

@@ -54,6 +54,34 @@ paths:
       responses: {'200': {description: Done, content: {application/json: {schema: {$ref: '#/components/schemas/Job'}}}}}
     delete:
       responses: {'204': {description: Done}}
+  /teams/{team}/members:
+    parameters: [{name: team, in: path, required: true, schema: {type: string}}]
+    post:
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/TeamMember'}}}}
+      responses: {'201': {description: Done, content: {application/json: {schema: {$ref: '#/components/schemas/TeamMember'}}}}}
+  /teams/{team}/members/{id}:
+    parameters:
+      - {name: team, in: path, required: true, schema: {type: string}}
+      - {name: id, in: path, required: true, schema: {type: string}}
+    get:
+      responses: {'200': {description: Done, content: {application/json: {schema: {$ref: '#/components/schemas/TeamMember'}}}}}
+    delete:
+      responses: {'204': {description: Done}}
+  /printers:
+    post:
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Printer'}}}}
+      responses: {'201': {description: Done, content: {application/json: {schema: {$ref: '#/components/schemas/Printer'}}}}}
+  /printers/{id}:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    get:
+      responses: {'200': {description: Done, content: {application/json: {schema: {$ref: '#/components/schemas/Printer'}}}}}
+    delete:
+      responses: {'204': {description: Done}}
+  /printers/{id}/resize:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    post:
+      requestBody: {content: {application/json: {schema: {properties: {size: {type: integer}}}}}}
+      responses: {'204': {description: Done}}
 components:
   schemas:
     Outlet:
@@ -138,3 +166,12 @@ components:
         price: {anyOf: [{type: number}, {type: string}]}
         rate: {anyOf: [{type: number}, {type: string}]}
         notify: {type: boolean, writeOnly: true}
+    TeamMember:
+      properties:
+        id: {type: string, readOnly: true}
+        role: {type: string}
+    Printer:
+      properties:
+        id: {type: string, readOnly: true}
+        size: {type: integer}
+        status: {type: string, readOnly: true, enum: [provisioning, ready, failed]}
