@@ -9,6 +9,7 @@ pub mod arguments;
 pub mod attachments;
 pub mod attributes;
 pub mod body;
+pub mod bulk;
 pub mod calls;
 pub mod changes;
 pub mod creation;

@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 
 use super::body::Body;
+use super::bulk;
 use super::envelopes::{self, unwrapped_by_name, unwrapped_to_match};
 use super::family::Op;
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::updates::is_json_patch;
 use super::work::is_job;
+use crate::base::names::squash;
 use crate::openapi::normalise::{Api, Form, Method};
 
 /// The object in each body, once its envelope is decided.
@@ -31,6 +33,7 @@ struct Wrapped<'a, 'd> {
 type Unwraps = for<'d> fn(&Wrapped<'_, 'd>) -> Option<Body<'d>>;
 
 const REQUEST: &[Rule<Unwraps>] = &[
+    rule!(reshaping single_of_two, "the body makes one object or several, and one is enough"),
     rule!(
         sole_part_is_read,
         "the body's only part has the properties that the read returns"
@@ -39,10 +42,13 @@ const REQUEST: &[Rule<Unwraps>] = &[
         named_part_is_read,
         "a part that is named as an envelope has properties that the read returns"
     ),
+    rule!(reshaping one_of_many, "the create takes a list of objects, and is sent a list of one"),
     rule!(whole_request, "the body is the object itself"),
 ];
 
 const WRITTEN: &[Rule<Unwraps>] = &[
+    rule!(reshaping single_in_answer, "the response shows one object or several, and one was made"),
+    rule!(reshaping first_of_list, "the response is a list, of the one object that was made"),
     rule!(
         like_the_object,
         "this part of the response has the object's properties"
@@ -210,6 +216,38 @@ fn named_part_is_read<'d>(wrapped: &Wrapped<'_, 'd>) -> Option<Body<'d>> {
     }
     let inner = unwrapped_by_name(api, body.clone(), wrapped.noun);
     (inner.overlap(api, known) > 0).then_some(inner)
+}
+
+/// `oneOf: [{name, size}, {names: [..], size}]`.
+fn single_of_two<'d>(wrapped: &Wrapped<'_, 'd>) -> Option<Body<'d>> {
+    bulk::single_variant(wrapped.api, &wrapped.body)
+}
+
+/// `POST /pets` takes `{pets: [{name}]}`, where the read gives `{id, name}`.
+fn one_of_many<'d>(wrapped: &Wrapped<'_, 'd>) -> Option<Body<'d>> {
+    bulk::takes_many(wrapped.api, wrapped.operation).then(|| listed_object(wrapped))?
+}
+
+/// `oneOf: [{pet: {id}}, {pets: [{id}]}]`.
+fn single_in_answer<'d>(wrapped: &Wrapped<'_, 'd>) -> Option<Body<'d>> {
+    let single = bulk::single_variant(wrapped.api, &wrapped.body)?;
+    unwrapped_to_match(wrapped.api, &single, wrapped.known)
+}
+
+/// `{items: [{id, name}], total: 1}`.
+fn first_of_list<'d>(wrapped: &Wrapped<'_, 'd>) -> Option<Body<'d>> {
+    listed_object(wrapped).filter(|_| wrapped.body.is_object())
+}
+
+/// The element of a POST's one list, if that is like the object and the body around it is not.
+fn listed_object<'d>(wrapped: &Wrapped<'_, 'd>) -> Option<Body<'d>> {
+    let Wrapped {
+        api, body, known, ..
+    } = wrapped;
+    let one = bulk::sole_element(api, body)?;
+    let is_own_list = known.contains(&squash(one.envelope.first()?.as_str()));
+    let is_alike = 2 * one.overlap(api, known) > one.names(api).len();
+    (wrapped.operation.method == Method::Post && is_alike && !is_own_list).then_some(one)
 }
 
 /// Any other request.

@@ -18,6 +18,22 @@ pub const USER: Words = Words(&["user", "username"]);
 pub const NUMBER: Words = Words(&["number", "index", "num"]);
 /// A parameter's name that says nothing without its collection's.
 pub const BARE_KEY: Words = Words(&["id", "uuid", "pk", "sid", "name", "key", "slug", "number"]);
+/// Besides a name, a key that only a client could choose.
+pub const CHOSEN_KEY: Words = Words(&["path", "label", "alias"]);
+/// An address on a network; and the formats that say so.
+pub const IP_ADDRESS: Words = Words(&["ip", "ip_address", "address", "ipv4", "ipv6"]);
+/// The same, for mail.
+pub const EMAIL_ADDRESS: Words = Words(&["email", "email_address", "address", "mail"]);
+/// In a description, a parameter that takes either.
+pub const EITHER_KEY: Words = Words(&["name_or_id", "id_or_name"]);
+/// What may stand before the subject of a description, and says nothing.
+pub const ARTICLE: Words = Words(&["the", "a", "an", "s", "its", "unique", "full"]);
+/// What ends the subject of a description.
+pub const AFTER_SUBJECT: Words = Words(&[
+    "of", "for", "that", "which", "to", "in", "as", "used", "by", "assigned",
+]);
+/// The part that an object is known by.
+pub const MAIN: Words = Words(&["primary", "main"]);
 /// What stands for an object that another refers to.
 pub const REFERENCE: Words = Words(&[
     "id", "uuid", "value", "key", "slug", "name", "login", "username", "code",
@@ -239,6 +255,8 @@ pub const POINTER: Words = Words(&[
     "configuration",
 ]);
 pub const PUBLIC: Words = Words(&["public", "publishable"]);
+/// A `key` that is one of these is the public half.
+pub const PUBLIC_KIND_OF_KEY: Words = Words(&["public", "ssh", "gpg", "pgp", "deploy"]);
 pub const PUBLIC_KEY: Words = Words(&[
     "public_key",
     "public_keys",
@@ -475,6 +493,12 @@ pub const WIPES: Words = Words(&[
     "generate",
 ]);
 pub const SETS: Words = Words(&["set", "configure"]);
+/// What a write says that both makes an object and changes it.
+pub const WRITES: Words = Words(&["write", "save", "store", "put", "upsert"]);
+/// What can be done to an object only once.
+pub const STARTS: Words = Words(&[
+    "enable", "mount", "install", "import", "upload", "issue", "generate",
+]);
 pub const SEARCHES: Words = Words(&["search", "query", "retrieve", "lookup"]);
 pub const QUERY: Words = Words(&["query"]);
 
@@ -639,6 +663,19 @@ pub const AUDIENCE: Words = Words(&[
     "me",
     "management",
 ]);
+/// What passes a request on, or runs it.
+pub const REMOTE_CALL: Words = Words(&[
+    "rpc",
+    "proxy",
+    "exec",
+    "execute",
+    "invoke",
+    "forward",
+    "passthrough",
+    "relay",
+]);
+/// A part of a path below which each word is a function.
+pub const PROCEDURES: Words = Words(&["rpc"]);
 pub const ACTIONS: Words = Words(&["action", "actions"]);
 pub const SIGN_IN: Words = Words(&["sign_in", "log_in", "log_on", "authenticate"]);
 pub const SIGN_OUT: Words = Words(&["sign_out", "log_out", "log_off", "revoke"]);

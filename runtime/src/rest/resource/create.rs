@@ -148,7 +148,8 @@ impl Engine<'_> {
             location.and_then(|link| self.key_in_url(link)),
             self.key_in(&written),
         ];
-        if keys.iter().all(Option::is_none) && self.key_in(planned).is_none() {
+        let is_ambiguous = (response.json()).is_ok_and(|body| lists_several(operation, &body));
+        if keys.iter().all(Option::is_none) && self.key_in(planned).is_none() && !is_ambiguous {
             keys = vec![self.key_beside(operation, response)];
         }
         Sent {
@@ -238,8 +239,7 @@ impl Engine<'_> {
         let Ok(body) = response.json() else {
             return Value::Null;
         };
-        let object = operation
-            .returns_object
+        let object = (operation.returns_object && !lists_several(operation, &body))
             .then(|| content(operation, &body).clone());
         let content = &lifted::with_issued(self.table.fields, object.unwrap_or_default(), &body);
         if content.is_null() {
@@ -301,4 +301,13 @@ impl Engine<'_> {
         ))
         .detail("If its list shows a name that tells it from the others, the provider's author can say so with `unique_by` in tfsmith.yaml.")
     }
+}
+
+/// Whether an answer that should list the one object written lists others too. Its first may then
+/// be someone else's.
+fn lists_several(operation: &Operation, body: &serde_json::Value) -> bool {
+    let envelope = operation.response_envelope;
+    let list = envelope.iter().position(|step| *step == "0");
+    let list = list.and_then(|depth| wire::at(body, &envelope[..depth]).as_array());
+    list.is_some_and(|items| items.len() > 1)
 }
