@@ -1,6 +1,6 @@
 //! Which attribute is the key.
 
-use crate::support::Rule;
+use crate::support::{Project, Rule, named};
 
 #[test]
 fn same_name() {
@@ -55,4 +55,78 @@ fn key_from_answer() {
             "pet.key: id",
         )
         .near_miss("POST /pets {age: int} -> 201 {id: string}");
+}
+
+/// Objects of this shape in a collection, addressed by a parameter with this description.
+fn described(collection: &str, parameter: &str, description: &str, object: &str) -> String {
+    let item = format!("/{collection}/{{{parameter}}}");
+    format!(
+        "Thing = {object}; POST /{collection} {{name: string}} -> 201 Thing; GET {item} -> Thing; DELETE {item}
+         raw: {{paths: {{'{item}': {{get: {{parameters: [{{name: {parameter}, in: path, required: true, schema: {{type: string}}, description: \"{description}\"}}]}}}}}}}}"
+    )
+}
+
+#[test]
+fn name_or_id() {
+    let address = |description| {
+        let object = "{id: string, name: string, address: string}";
+        described("addresses", "address", description, object)
+    };
+    Rule("name_or_id")
+        .check(&address("Name or ID of the address"), "address.key: id")
+        .near_miss(&address("The address itself"));
+}
+
+#[test]
+fn subject_of_description() {
+    let voucher = |description| {
+        let object = "{id: string, name: string, code: string}";
+        described("vouchers", "reference", description, object)
+    };
+    Rule("subject_of_description")
+        .check(&voucher("The `code` of the voucher."), "voucher.key: code")
+        .near_miss(&voucher("The code of the shop."));
+}
+
+#[test]
+fn object_address() {
+    Rule("object_address")
+        .check(
+            "Host = {id: string, address: string}; POST /hosts {address!: string} -> 201 Host; GET /hosts/{ip} -> Host; DELETE /hosts/{ip}",
+            "host.key: address",
+        )
+        .near_miss("Host = {id: string, ip: string, address: string}");
+}
+
+#[test]
+fn named_as_noun() {
+    Rule("named_as_noun")
+        .check(
+            "Ticket = {ticket: string, seat: int}; POST /tickets {seat: int} -> 201 Ticket; GET /tickets/{id} -> Ticket; DELETE /tickets/{id}",
+            "ticket.key: ticket",
+        )
+        .near_miss("POST /tickets Ticket -> 201 Ticket");
+}
+
+#[test]
+fn name_of_part() {
+    Rule("name_of_part")
+        .check(
+            "Link = {primary: {name!: string}, other: {name!: string}}; POST /links Link -> 201 Link; GET /links/{link_name} -> Link; DELETE /links/{link_name}",
+            "link.key: primary.name",
+        )
+        .near_miss("Link = {left: {name!: string}, right: {name!: string}}");
+}
+
+#[test]
+fn a_name_that_no_answer_tells_is_required() {
+    let mode = |answer: &str| {
+        let spec = Project::new(&format!(
+            "Zone = {{name: string, size: int}}; POST /zones Zone -> {answer}; GET /zones/{{name}} -> Zone; DELETE /zones/{{name}}"
+        ))
+        .spec();
+        named(&spec["resources"][0]["attributes"], "name")["mode"].clone()
+    };
+    assert_eq!(mode("200"), "required");
+    assert_ne!(mode("200 Zone"), "required");
 }

@@ -73,7 +73,8 @@ fn key_of_lookup(asked: &Asked) -> Option<Fill> {
     let sought = Sought {
         parameter: parameter.name,
         noun: route.last_literal(),
-        form: &asked.inference.api.schema(&parameter.schema).form,
+        schema: &asked.inference.api.schema(&parameter.schema),
+        description: parameter.description,
         is_scoped: false,
         is_chosen: false,
     };

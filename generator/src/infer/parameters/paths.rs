@@ -1,11 +1,13 @@
 //! The parameters in the paths of a resource's operations.
 
 use super::fill::{self, Fill, argument_name, in_path, name_of};
+use crate::base::names::snake;
 use crate::infer::arguments::Argument;
 use crate::infer::attributes::mode;
 use crate::infer::family::{Family, Op};
 use crate::infer::fields::field::Field;
-use crate::infer::rule::{Inference, Proposal, Rule, rule};
+use crate::infer::rule::{Ground, Inference, Proposal, Rule, Standing, rule};
+use crate::infer::vocabulary::{NAME, ends_in_id};
 use crate::openapi::normalise::{Method, Parameter};
 use crate::spec::{Mode, Place, Source};
 
@@ -47,6 +49,29 @@ pub fn parent(parent: &Parent) -> Option<Proposal<Fill>> {
 
 pub fn elsewhere(elsewhere: &Elsewhere) -> Option<Proposal<Fill>> {
     elsewhere.inference.first(ELSEWHERE, |rule| rule(elsewhere))
+}
+
+const NAMED_THEN_ASSIGNED: Ground = Ground {
+    rule: "named_then_assigned",
+    says: "the create's path takes a name, where the item's takes an id",
+    keyword: None,
+    standing: Standing::Reshaping,
+};
+
+/// `POST /pets/{name}`, beside `GET /pets/{pet_id}`: the paths only look alike.
+pub fn is_named_then_assigned(inference: &Inference, family: &Family) -> bool {
+    let Some((create, item)) = family.create.zip(family.item()) else {
+        return false;
+    };
+    let is_id = |own: &str| ends_in_id(&snake(own)) && !NAME.occurs_in(own);
+    create.method == Method::Post
+        && create.route.key() == item.route.key()
+        && create
+            .route
+            .own_parameter()
+            .is_some_and(|own| NAME.ends(own))
+        && item.route.own_parameter().is_some_and(is_id)
+        && inference.allows(&NAMED_THEN_ASSIGNED)
 }
 
 /// The parameter that tells the object from its siblings: the path's last, or one in the query.

@@ -128,12 +128,17 @@ impl<'d> Binder<'_, 'd> {
 
     fn bind_path(&mut self, labelled: &Labelled<'d>, item: Op<'d>) {
         let operation = labelled.1;
+        let inference = &self.stated.resolver.inputs.inference;
+        let takes_name = Some(operation) == self.family.create
+            && paths::is_named_then_assigned(inference, self.family);
         for (parameter, counterpart) in paths::counterparts(operation, item) {
+            let is_name = takes_name && operation.route.own_parameter() == Some(parameter.name);
+            let counterpart = counterpart.filter(|_| !is_name);
             if self.binding.get(operation, parameter).is_some() {
                 continue;
             }
             let elsewhere = Elsewhere {
-                inference: &self.stated.resolver.inputs.inference,
+                inference,
                 operation,
                 parameter,
                 counterpart: counterpart.and_then(|other| self.binding.get(item, other)),

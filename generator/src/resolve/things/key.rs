@@ -5,12 +5,13 @@ use crate::facts::config::ResourceConfig;
 use crate::infer::arguments::{self, Argument};
 use crate::infer::attributes::case::Case;
 use crate::infer::attributes::reading;
-use crate::infer::envelopes;
 use crate::infer::family::{Family, Op};
 use crate::infer::fields::field::{self, Field, Kind, Use};
 use crate::infer::keys::{self, Found, Key, Missing, Sought};
 use crate::infer::parameters::fill::name_of;
+use crate::infer::parameters::paths::is_named_then_assigned;
 use crate::infer::rule::{Inference, Proposal};
+use crate::infer::{bulk, envelopes};
 use crate::openapi::normalise::Parameter;
 use crate::resolve::resolver::decision::{Doubt, Risk};
 use crate::resolve::resolver::inputs::Fault;
@@ -43,7 +44,9 @@ pub fn decide<'d>(
     let in_create = family
         .create
         .filter(|create| create.route.key() == item.route.key());
-    let is_chosen = in_create.is_some() && own.place == Place::Path;
+    let is_chosen = in_create.is_some()
+        && own.place == Place::Path
+        && !is_named_then_assigned(inference, family);
     let proposal = propose(inference, family, fields, (item, own), is_chosen);
     let named = proposal
         .as_ref()
@@ -96,6 +99,11 @@ pub fn decide<'d>(
             is_nested,
         },
     );
+    if let Some(key) = field::at(fields, &path).filter(|_| !is_nested)
+        && keys::must_be_given(inference, family, key)
+    {
+        field::mark(fields, &path, Use::FillsRequired);
+    }
     if let Some(field) = field::at(fields, &path).filter(|_| family.search) {
         check_search(&Case::new(inference, field), family, is_chosen)?;
     }
@@ -127,7 +135,8 @@ fn propose<'d>(
     let sought = Sought {
         parameter: own.name,
         noun: item.route.last_literal(),
-        form: &inference.api.schema(&own.schema).form,
+        schema: &inference.api.schema(&own.schema),
+        description: own.description,
         is_scoped: item.parameters.iter().any(is_scope),
         is_chosen: is_chosen && !family.search,
     };
@@ -209,6 +218,7 @@ fn check_search<'d>(
     }
     let is_told = family.create.is_none_or(|create| {
         create.response.is_some() && envelopes::list(key.inference, create).is_none()
+            || key.field.sides.written.is_some() && bulk::takes_many(key.inference.api, create)
             || !create.response_headers.is_empty()
     });
     match key.mode == Mode::Computed && !is_told {

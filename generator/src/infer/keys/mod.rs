@@ -1,27 +1,24 @@
 //! Which field holds the parameter that tells an object from its siblings.
 
+mod described;
+mod search;
+
+use described::{name_or_id, subject_of_description};
+use search::Search;
+pub use search::Sought;
+
 use super::attributes::case::Case;
 use super::attributes::{mode, reading, secrets, writing};
-use super::fields::field::{self, Field, Use};
-use super::objects::is_holder;
-use super::rule::{Inference, Proposal, Rule, rule};
-use super::vocabulary::{ID, LOGIN, NAME, NUMBER, USER, ends_in_id};
+use super::family::Family;
+use super::fields::field::{self, Field};
+use super::rule::{Ground, Inference, Proposal, Rule, Standing, rule};
+use super::vocabulary::{
+    EMAIL_ADDRESS, ID, IP_ADDRESS, LOGIN, MAIN, NAME, NUMBER, USER, ends_in_id,
+};
 use crate::base::names::{self, singular, snake};
-use crate::base::words::{endings, is_same_name, last_word};
+use crate::base::words::{endings, last_word};
 use crate::openapi::normalise::Form;
 use crate::spec::{Mode, Names, Type};
-
-pub struct Sought<'a> {
-    pub parameter: &'a str,
-    /// The last word of the collection's path.
-    pub noun: &'a str,
-    /// The parameter's own type.
-    pub form: &'a Form<'a>,
-    /// The read also takes a scope, within which names are unique.
-    pub is_scoped: bool,
-    /// The client chooses the key, so only a field that is plainly the same will do.
-    pub is_chosen: bool,
-}
 
 /// Where the key is.
 #[derive(Clone)]
@@ -46,15 +43,18 @@ pub struct Found {
 type Finds = fn(&Search, &str) -> Option<Names>;
 
 const BY_NAME: &[Rule<Finds>] = &[
+    rule!(reshaping name_or_id, "the parameter is described as a name or an id"),
     rule!(same_name, "the parameter has its name"),
     rule!(parameter_ends_in_it, "the parameter ends in its name"),
     rule!(
         it_ends_in_parameter,
         "its name ends as the parameter's does"
     ),
+    rule!(reshaping subject_of_description, "the parameter's description names it"),
 ];
 
 const BY_KIND: &[Rule<Finds>] = &[
+    rule!(reshaping object_address, "the parameter is an address, so it is taken to be the object's"),
     rule!(
         object_number,
         "the parameter is taken to be the object's number"
@@ -72,7 +72,16 @@ const BY_KIND: &[Rule<Finds>] = &[
         object_name,
         "the object has no id, so the parameter is taken to be its name"
     ),
+    rule!(reshaping named_as_noun, "the object has no id, and this output is named as the object is"),
+    rule!(reshaping name_of_part, "the object has no name, so the parameter is taken to be that of its first part"),
 ];
+
+const UNTOLD: Ground = Ground {
+    rule: "key_never_told",
+    says: "the create answers with nothing, so the key cannot be left to the server",
+    keyword: None,
+    standing: Standing::Reshaping,
+};
 
 /// A key that no field holds.
 pub struct Missing<'a, 'd> {
@@ -124,6 +133,7 @@ pub fn held<'d>(
     let found = by_name.or_else(|| find(BY_KIND, choices[0]))?;
     Some(found.map(|path| Found {
         is_sure: is_named
+            || USER.is(choices[0]) && NAME.is(choices[0]) && path.iter().all(|own| LOGIN.is(own))
             || ends_in_id(choices[0]) && search.id().is_some_and(|id| id.path == path),
         key: Key::Held(path),
     }))
@@ -149,6 +159,18 @@ pub fn in_variants<'d>(
 
 pub fn missing(inference: &Inference, missing: &Missing) -> Option<Proposal<Found>> {
     inference.first(MISSING, |rule| rule(missing))
+}
+
+/// Whether a name that the create may leave out would then never be learnt.
+pub fn must_be_given(inference: &Inference, family: &Family, key: &Field) -> bool {
+    let is_silent = family.create.is_some_and(|create| {
+        create.response.is_none() && create.response_headers.is_empty() && create.answers("200")
+    });
+    is_silent
+        && NAME.is(&key.name)
+        && key.sides.create.is_some()
+        && mode::of(inference, key) == Mode::Optional
+        && inference.allows(&UNTOLD)
 }
 
 /// `{slug}` and `slug`.
@@ -187,6 +209,21 @@ fn it_ends_in_parameter(search: &Search, parameter: &str) -> Option<Names> {
     }
 }
 
+/// `{ip}` and `address`; or a parameter with `format: email`, and `email`.
+fn object_address(search: &Search, parameter: &str) -> Option<Names> {
+    let format = search.sought.schema.format.as_deref();
+    // `{floating_ip}` names the thing, and may well be its id.
+    let by_name =
+        Some(last_word(parameter)).filter(|_| !search.is_noun(parameter) || search.id().is_none());
+    let kinds = [&IP_ADDRESS, &EMAIL_ADDRESS].into_iter();
+    let kinds = kinds.filter(|kind| format.or(by_name).is_some_and(|word| kind.is(word)));
+    let mut found = kinds
+        .flat_map(|kind| kind.iter())
+        .filter_map(|name| search.named(name));
+    let found = found.next().filter(|_| !search.sought.is_chosen)?;
+    (format.is_some() || !parameter.ends_with(&found.field.name)).then_some(found.path)
+}
+
 /// `{index}` and `number`.
 fn object_number(search: &Search, parameter: &str) -> Option<Names> {
     let is_count = NUMBER.is(last_word(parameter)) && !search.sought.is_chosen;
@@ -207,7 +244,7 @@ fn name_before_id(search: &Search, parameter: &str) -> Option<Names> {
         false => {
             NAME.is(last_word(parameter)) && !search.is_noun(parameter)
                 || sought.is_scoped
-                || matches!(sought.form, Form::String) && id_is_number()
+                || matches!(sought.schema.form, Form::String) && id_is_number()
         }
     };
     is_name.then(|| search.name(parameter))?
@@ -229,6 +266,37 @@ fn object_name(search: &Search, parameter: &str) -> Option<Names> {
     search.name(parameter).filter(|_| !search.sought.is_chosen)
 }
 
+/// `/api-keys/{id}`, whose objects have a `key` that every read shows, and no `id`.
+fn named_as_noun(search: &Search, _: &str) -> Option<Names> {
+    let found = search
+        .named(search.own_word())
+        .filter(|_| !search.sought.is_chosen)?;
+    let case = Case::new(search.inference, found.field);
+    let is_shown = !case.denies(reading::RETURNED) && !case.affirms(secrets::SENSITIVE);
+    (is_shown && case.mode == Mode::Computed).then_some(found.path)
+}
+
+/// `/links/{link_name}`, whose objects are `{primary: {name}, associated: {name}}`.
+fn name_of_part(search: &Search, parameter: &str) -> Option<Names> {
+    let word =
+        Some(last_word(parameter)).filter(|word| NAME.is(word) && !search.sought.is_chosen)?;
+    let parts = search
+        .fields
+        .iter()
+        .filter(|own| own.r#type.is_object() && own.is_input() && !own.is_variant());
+    let mut named = parts.filter_map(|part| {
+        let child = part
+            .children
+            .iter()
+            .find(|own| own.name == word && search.is_usable(own))?;
+        Some((part, child))
+    });
+    // The first part is the main one only if it says so, or if there is no other.
+    let (part, child) = named.next()?;
+    (named.next().is_none() || MAIN.is(&part.name))
+        .then(|| vec![part.name.clone(), child.name.clone()])
+}
+
 /// `PUT /pets/{name}`, whose body has no name.
 fn key_as_argument(missing: &Missing) -> Option<Found> {
     let can_be_found = !missing.is_searched || missing.fields.is_empty();
@@ -246,96 +314,4 @@ fn key_from_answer(missing: &Missing) -> Option<Found> {
         key: Key::Assigned(name),
         is_sure: false,
     })
-}
-
-struct Search<'a, 'd> {
-    inference: &'a Inference<'d>,
-    fields: &'a [Field<'d>],
-    sought: &'a Sought<'a>,
-    noun: String,
-}
-
-struct Candidate<'a, 'd> {
-    path: Names,
-    field: &'a Field<'d>,
-}
-
-impl<'a, 'd> Search<'a, 'd> {
-    fn mode(&self, field: &Field) -> Mode {
-        mode::of(self.inference, field)
-    }
-
-    fn own_word(&self) -> &str {
-        last_word(&self.noun)
-    }
-
-    /// Whether the parameter names the thing, as `{floating_ip}` does, and not a property of it.
-    fn is_noun(&self, parameter: &str) -> bool {
-        last_word(parameter) == self.own_word()
-    }
-
-    fn is_usable(&self, field: &Field<'d>) -> bool {
-        // An optional input that never comes back is about something else, whatever its name.
-        let case = Case::new(self.inference, field);
-        let is_lost =
-            case.denies(reading::RETURNED) && case.mode == Mode::Optional && !self.sought.is_chosen;
-        // A number is no UUID, if the object has a number to offer.
-        let is_numbered = |other: &Field| other.r#type == Type::Integer && ID.is(&other.name);
-        let is_misfit = matches!(self.sought.form, Form::Integer)
-            && field.r#type == Type::String
-            && self.fields.iter().any(is_numbered);
-        field.r#type.can_be_key() && !field.has(Use::Addresses) && !is_lost && !is_misfit
-    }
-
-    fn named(&self, name: &str) -> Option<Candidate<'a, 'd>> {
-        let among = |fields: &'a [Field<'d>]| {
-            let namesakes = fields.iter().filter(|field| {
-                (field.name == name || is_same_name(&field.wire, name)) && self.is_usable(field)
-            });
-            namesakes.min_by_key(|field| field.name != name)
-        };
-        if let Some(field) = among(self.fields) {
-            let path = vec![field.name.clone()];
-            return Some(Candidate { path, field });
-        }
-        let mut holders = self.fields.iter().filter(|field| is_holder(field));
-        holders.find_map(|holder| {
-            let field = among(&holder.children)?;
-            let path = vec![holder.name.clone(), field.name.clone()];
-            Some(Candidate { path, field })
-        })
-    }
-
-    /// The same, unless it refers to something else, as a `provider_id` that the user sets does in a
-    /// `provider` with an id of its own.
-    fn own(&self, name: &str) -> Option<Names> {
-        let Candidate { path, field } = self.named(name)?;
-        let has_own_id = || {
-            let id = self.named("id").filter(|_| !self.sought.is_chosen);
-            id.is_some_and(|id| self.mode(id.field) == Mode::Computed)
-        };
-        let stem = field.name.strip_suffix("_id");
-        let is_reference = stem.is_some_and(|stem| self.is_noun(stem))
-            && self.mode(field) != Mode::Computed
-            && has_own_id();
-        (!is_reference).then_some(path)
-    }
-
-    fn id(&self) -> Option<Candidate<'a, 'd>> {
-        let of_noun = [&self.noun, self.own_word()].map(|noun| format!("{noun}_id"));
-        let bare = ID.iter().find_map(|name| self.named(name));
-        bare.or_else(|| of_noun.iter().find_map(|name| self.named(name)))
-    }
-
-    /// The object's name, best one that users set; none for a parameter that is an id.
-    fn name(&self, parameter: &str) -> Option<Names> {
-        let synonyms = LOGIN.iter().filter(|_| USER.is(last_word(parameter)));
-        let found = synonyms
-            .chain(NAME.iter())
-            .filter(|_| !ends_in_id(parameter))
-            .filter_map(|name| self.named(name))
-            .filter(|found| !Case::new(self.inference, found.field).affirms(secrets::SENSITIVE))
-            .min_by_key(|found| self.mode(found.field) == Mode::Computed);
-        Some(found?.path)
-    }
 }
