@@ -1,16 +1,18 @@
 //! POSTs that manage no object: those that issue a credential, and those that act on an item.
 
+use super::body::Body;
 use super::envelopes;
 use super::family::{Family, Op};
 use super::fields::field::{self, Field};
 use super::operations::routes::{Routes, noun};
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::vocabulary::{
-    CREDENTIAL, KEY, LIFETIME, READ_VERB, REFRESH, RENEW, SIGN_IN, SIGN_OUT, is_credential,
+    CREDENTIAL, KEY, LIFETIME, PUBLIC, PUBLIC_KIND_OF_KEY, READ_VERB, REFRESH, RENEW, SIGN_IN,
+    SIGN_OUT, is_credential,
 };
 use crate::base::names;
 use crate::base::words::Words;
-use crate::openapi::normalise::Method;
+use crate::openapi::normalise::{Method, Schema};
 use crate::spec::{Names, Type};
 
 /// The operations of one ephemeral resource.
@@ -33,6 +35,7 @@ type Finds = for<'d> fn(&Post<'_, 'd>) -> Option<Op<'d>>;
 const OPEN: &[Rule<Finds>] = &[
     rule!(signs_in, "a POST that signs in and shows a credential"),
     rule!(issues_credential, "a POST that issues a credential"),
+    rule!(retired shows_any_key, "a POST that shows a key, even a public one"),
 ];
 
 const RENEWAL: &[Rule<Finds>] = &[rule!(
@@ -96,12 +99,26 @@ pub fn lifetime(inference: &Inference, fields: &[Field]) -> Option<Proposal<Name
 
 /// `POST /login`, which answers `{token}`.
 fn signs_in<'d>(post: &Post<'_, 'd>) -> Option<Op<'d>> {
-    (is_named(post.operation, &SIGN_IN) && shows_credential(post)).then_some(post.operation)
+    (is_named(post.operation, &SIGN_IN) && shows(post, |_, _| true)).then_some(post.operation)
 }
 
 /// `POST /tokens`, which answers `{token}`.
 fn issues_credential<'d>(post: &Post<'_, 'd>) -> Option<Op<'d>> {
-    (CREDENTIAL.ends(&noun(post.operation)) && shows_credential(post)).then_some(post.operation)
+    let api = post.routes.inference.api;
+    let noun = noun(post.operation);
+    let sent = Body::request(api, post.operation);
+    let sent = envelopes::unwrapped_by_name(api, sent.unwrap_or_default(), &noun);
+    let is_issued = |name: &str, schema: &Schema| {
+        let is_public = PUBLIC_KIND_OF_KEY.occurs_in(&noun) || PUBLIC.occurs_in(schema.description);
+        let is_given = sent.required().any(|own| own == name);
+        !is_given && !(KEY.is(name) && is_public)
+    };
+    (CREDENTIAL.ends(&noun) && shows(post, is_issued)).then_some(post.operation)
+}
+
+/// `POST /ssh_keys`, which takes `{key}` and answers with the same.
+fn shows_any_key<'d>(post: &Post<'_, 'd>) -> Option<Op<'d>> {
+    (CREDENTIAL.ends(&noun(post.operation)) && shows(post, |_, _| true)).then_some(post.operation)
 }
 
 /// `POST /tokens/{id}/renew`.
@@ -160,20 +177,24 @@ fn is_named(operation: Op, words: &Words) -> bool {
     operation.route.own_parameter().is_none() && words.is(operation.route.last_literal())
 }
 
-fn shows_credential(post: &Post) -> bool {
+/// Whether the answer has a credential that `counts`, at its top or one level down.
+fn shows(post: &Post, counts: impl Fn(&str, &Schema) -> bool) -> bool {
     let inference = post.routes.inference;
     let Some(body) = envelopes::object(inference, post.operation) else {
         return false;
     };
     let api = inference.api;
-    let is_secret = |name: &&str| is_credential(&names::attribute(name));
+    let is_secret = |name: &str, schema: &Schema| {
+        is_credential(&names::attribute(name)) && counts(name, schema)
+    };
     let properties = api.all_properties(&body.value.schema);
     properties.iter().any(|(name, handle)| {
-        is_secret(name)
-            || api
-                .all_properties(&api.schema(handle))
-                .keys()
-                .any(is_secret)
+        let schema = api.schema(handle);
+        let inner = api.all_properties(&schema);
+        is_secret(name, &schema)
+            || inner
+                .iter()
+                .any(|(name, own)| is_secret(name, &api.schema(own)))
     })
 }
 

@@ -19,7 +19,19 @@ fn issues_credential() {
             "POST /sessions {user: string} -> {token: string}",
             "session.open: POST /sessions",
         )
-        .near_miss("POST /sessions {user: string} -> {token_url: string}");
+        .near_miss("POST /sessions {user: string} -> {token_url: string}")
+        .near_miss("POST /sessions {token!: string} -> {token: string}");
+}
+
+#[test]
+fn shows_any_key() {
+    Rule("shows_any_key")
+        .check(
+            "POST /ssh_keys {api_key!: string} -> {id: string, api_key: string}; DELETE /ssh_keys/{id}
+             published: {ephemeral_resources: {ssh_key: {open: POST /ssh_keys}}}",
+            "ssh_key.open: POST /ssh_keys",
+        )
+        .near_miss("published: {}");
 }
 
 #[test]
