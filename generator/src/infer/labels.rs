@@ -110,7 +110,7 @@ fn said_to_change(labelled: &Labelled) -> Option<Vec<String>> {
 /// `GET /pets`, above `GET /pets/{id}`.
 fn list_with_names<'d>(inference: &Inference<'d>, read: Op<'d>) -> Option<Op<'d>> {
     read.route.own_parameter()?;
-    let list = inference.api.get_at(&read.route.parent_key())?;
+    let list = super::lists::above(inference.api, read)?;
     let item: Body = envelopes::list(inference, list)?
         .value
         .element(inference.api)?;

@@ -2,6 +2,7 @@
 
 use super::family::{Family, Op};
 use super::rule::{Inference, Proposal, Rule, rule};
+use crate::base::names::plural;
 use crate::openapi::normalise::Api;
 
 type Finds = for<'d> fn(&'d Api<'d>, &Family<'d>) -> Option<Op<'d>>;
@@ -10,6 +11,7 @@ const LIST: &[Rule<Finds>] = &[
     rule!(searched_list, "it is the list that the read searches"),
     rule!(get_on_collection, "GET on the item's collection"),
     rule!(get_beside_create, "GET on the create's path"),
+    rule!(get_on_plural, "GET on the plural of the item's path"),
 ];
 
 /// The first candidate that `serves`.
@@ -36,4 +38,24 @@ fn get_on_collection<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Option<Op<'d>
 /// `GET /shops/{shop}/pets`, where the items are at `/pets/{id}`.
 fn get_beside_create<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Option<Op<'d>> {
     api.get_at(&family.create?.route.key())
+}
+
+/// `GET /pets`, beside `/pet/{id}`.
+fn get_on_plural<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Option<Op<'d>> {
+    api.get_at(&plural_key(family.item()?)?)
+}
+
+/// The GET on an item's collection, or else on its plural.
+pub fn above<'d>(api: &'d Api<'d>, item: Op<'d>) -> Option<Op<'d>> {
+    let own = api.get_at(&item.route.parent_key());
+    own.or_else(|| api.get_at(&plural_key(item)?))
+}
+
+/// The key of `/pets`, for `/pet/{id}`.
+pub fn plural_key(item: Op) -> Option<String> {
+    item.route.own_parameter()?;
+    let collection = item.route.parent_key();
+    let word = item.route.0.iter().rev().nth(1)?.literal()?;
+    let many = format!("{}{}", collection.strip_suffix(word)?, plural(word));
+    (many != collection).then_some(many)
 }

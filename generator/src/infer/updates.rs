@@ -1,6 +1,7 @@
 //! How an update is encoded, and how much of the object it sends.
 
 use super::body::Body;
+use super::envelopes;
 use super::family::Op;
 use super::patches::{self, Steps};
 use super::rule::{Inference, Proposal, Rule, rule};
@@ -13,6 +14,8 @@ pub struct Update<'a, 'd> {
     pub encoding: Option<Encoding>,
     /// A parameter lists the properties that change.
     pub has_mask: bool,
+    /// It takes the very schema that the GET on its path gives.
+    pub resends_object: bool,
 }
 
 type Encodes = for<'d> fn(&Api<'d>, Op<'d>) -> Option<Encoding>;
@@ -32,6 +35,10 @@ const STYLE: &[Rule<fn(&Update) -> Option<UpdateStyle>>] = &[
         post_of_whole_object,
         "a POST of JSON with required properties is taken to replace the object"
     ),
+    rule!(
+        post_of_what_is_read,
+        "a POST that takes what the read gives is taken to replace the object"
+    ),
     rule!(merges, "it is taken to leave alone what it is not sent"),
 ];
 
@@ -41,6 +48,13 @@ pub fn encoding<'d>(inference: &Inference<'d>, update: Op<'d>) -> Option<Proposa
 
 pub fn is_json_patch<'d>(inference: &Inference<'d>, update: Op<'d>) -> bool {
     encoding(inference, update).is_some_and(|own| own.value == Encoding::JsonPatch)
+}
+
+pub fn resends_object<'d>(inference: &Inference<'d>, update: Op<'d>, body: &Body<'d>) -> bool {
+    let read = inference.api.get_at(&update.route.key());
+    let shown = read.and_then(|read| envelopes::object(inference, read));
+    let identity = body.schema.identity;
+    identity != 0 && shown.is_some_and(|shown| shown.value.schema.identity == identity)
 }
 
 /// What the document says of an update that is a JSON Patch.
@@ -87,6 +101,14 @@ fn post_of_whole_object(update: &Update) -> Option<UpdateStyle> {
     let is_json_post =
         update.operation.method == Method::Post && update.encoding == Some(Encoding::Json);
     (is_json_post && update.body?.required().next().is_some()).then_some(UpdateStyle::Full)
+}
+
+/// `POST /pets/{name}` takes a `Pet`, which `GET /pets/{name}` gives.
+fn post_of_what_is_read(update: &Update) -> Option<UpdateStyle> {
+    (update.operation.method == Method::Post
+        && update.operation.route.own_parameter().is_some()
+        && update.resends_object)
+        .then_some(UpdateStyle::Full)
 }
 
 /// `PATCH /pets/{id}`, or a form.

@@ -6,6 +6,7 @@ mod bodies;
 mod calls;
 mod changes;
 mod coverage;
+mod creates;
 mod doubts;
 mod facts;
 mod imports;

@@ -1,9 +1,11 @@
 //! What follows from a family's operations, whoever chose them.
 
-use super::item::{self, Item};
+use super::item;
+use super::place::Item;
 use super::routes::Routes;
 use crate::infer::envelopes;
 use crate::infer::family::{Family, Op, Role, required_count};
+use crate::infer::parameters::paths::is_named_then_assigned;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::openapi::normalise::Method;
 use crate::spec::Creation;
@@ -29,7 +31,11 @@ const SEARCH: &[Rule<Tests>] = &[rule!(
 )];
 
 pub fn creation(inference: &Inference, family: &Family) -> Option<Proposal<Creation>> {
-    inference.first(CREATION, |rule| rule(family))
+    // What is addressed by a new id overwrites nothing, though its create's path looks like its own.
+    let is_assigned = is_named_then_assigned(inference, family);
+    inference.first(CREATION, |rule| {
+        rule(family).filter(|found| !is_assigned || *found == Creation::New)
+    })
 }
 
 pub fn search<'d>(inference: &Inference<'d>, family: &Family<'d>) -> Option<Proposal<bool>> {

@@ -2,7 +2,7 @@
 
 use super::found::Found;
 use super::routes::Routes;
-use super::{item, keyless, unworkable};
+use super::{item, keyless, lookalikes, unworkable};
 use crate::infer::attachments::pairs;
 use crate::infer::family::{Family, Op};
 use crate::infer::rule::{Ground, Inference};
@@ -37,12 +37,14 @@ pub fn discover<'d>(inference: &Inference<'d>, operations: &[Op<'d>]) -> Discove
         let Some(found) = found else { continue };
         let found = pairs::in_place_of(&routes, &found).unwrap_or(found);
         let family = found.family();
-        match unworkable::fault(inference, &family) {
+        if let Some(ground) = unworkable::fault(inference, &family) {
+            discovery.unworkable.push((family, ground));
+            continue;
+        }
+        routes.claim(family.operations());
+        match lookalikes::fault(&routes, &family, &discovery.found) {
             Some(ground) => discovery.unworkable.push((family, ground)),
-            None => {
-                routes.claim(family.operations());
-                discovery.found.push(found);
-            }
+            None => discovery.found.push(found),
         }
     }
     for &attach in operations {

@@ -8,6 +8,7 @@ use crate::facts::config::DataSourceConfig;
 use crate::infer::body::Body;
 use crate::infer::family::Op;
 use crate::infer::fields::field::{self, Field, Kind, Use};
+use crate::infer::lists;
 use crate::infer::parameters::fill::{self, Fill};
 use crate::infer::parameters::lookups::{self, Asked};
 use crate::infer::vocabulary::{ID, IDENTIFIER, OWN_NAME};
@@ -70,8 +71,7 @@ impl<'d> Single<'_, 'd> {
             ),
             None => (
                 "find_by",
-                by.as_ref()
-                    .map(|_| inputs.api.get_at(&self.read.route.parent_key()))?,
+                by.as_ref().map(|_| lists::above(inputs.api, self.read))?,
             ),
         };
         let wanted = by.map(|by| by.value).or(name).unwrap_or("name".into());

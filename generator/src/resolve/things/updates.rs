@@ -47,6 +47,8 @@ pub fn decide<'d>(
         operation,
         body,
         encoding,
+        resends_object: body
+            .is_some_and(|body| updates::resends_object(inference, operation, body)),
         has_mask: mask.is_some() || binding.fills(operation, &Source::UpdateMask),
     };
     let style = stated.about("update_style", |config| config.update_style);

@@ -1,0 +1,177 @@
+//! Which operation creates the objects at an item's path.
+
+use super::intent::{Intent, intent, is_search};
+use super::place::{Finds, Item};
+use crate::base::names::{singular, snake, squash};
+use crate::infer::body::Body;
+use crate::infer::family::Op;
+use crate::infer::rule::{Proposal, Rule, rule};
+use crate::infer::vocabulary::{CHOSEN_KEY, CREATE_VERB, NAME};
+use crate::infer::{bulk, envelopes};
+use crate::openapi::normalise::{Form, Method, Segment};
+use crate::spec::Place;
+
+pub const CREATE: &[Rule<Finds>] = &[
+    rule!(reshaping single_beside_bulk, "it makes one object, where the collection's POST makes many"),
+    rule!(reshaping post_beside_empty_post, "a POST on the item's path, as the collection's takes and gives nothing"),
+    rule!(post_on_collection, "POST on the item's collection"),
+    rule!(
+        create_verb,
+        "a POST named for creating, beside the item's path"
+    ),
+    rule!(
+        post_said_to_create,
+        "a POST on the item's path that is described as creating it"
+    ),
+    rule!(
+        put_said_to_create,
+        "a PUT on the item's path that is described as creating it"
+    ),
+    rule!(
+        post_on_namesake,
+        "a POST on a collection of the same name, which returns the same schema"
+    ),
+    rule!(only_a_put, "a PUT on an item that nothing else creates"),
+    rule!(only_a_post, "a POST on an item that nothing else creates"),
+    rule!(reshaping post_above_two_keys, "a POST whose body has the parameters that the item's path ends in"),
+    rule!(reshaping post_on_own_path, "a POST on a path that also has GET and DELETE"),
+];
+
+/// `PUT /pets/{name}` or `POST /pet`, beside a `POST /pets` that takes a list.
+fn single_beside_bulk<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    let is_bulk = |write| bulk::takes_many(item.routes.inference.api, write);
+    post_on_collection(item).filter(|post| is_bulk(post))?;
+    let others: [Finds; 4] = [
+        create_verb,
+        post_said_to_create,
+        put_said_to_create,
+        post_on_namesake,
+    ];
+    let mut others = others.into_iter().filter_map(|rule| rule(item));
+    others.find(|other| other.request.is_some() && !is_bulk(other))
+}
+
+/// `POST /pets/{name}` with a body, beside a `POST /pets` that could not be told the name.
+fn post_beside_empty_post<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    let bare = post_on_collection(item)?;
+    let is_empty =
+        bare.request.is_none() && bare.response.is_none() && bare.response_headers.is_empty();
+    post_on_own_path(item).filter(|post| is_empty && post.request.is_some() && has_chosen_key(post))
+}
+
+/// `POST /pets`, unless it searches, or only changes what no GET shows.
+fn post_on_collection<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    let post = item.routes.on(&item.collection, Method::Post)?;
+    let may_create = item.own(Method::Get).is_some() || intent(post) != Intent::OnlyChanges;
+    (item.routes.is_free(post) && !is_search(post) && may_create).then_some(post)
+}
+
+/// `POST /pets/create`.
+fn create_verb<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    item.routes.verb(&item.collection, &CREATE_VERB)
+}
+
+/// `POST /pets/{name}`, "Create a pet".
+fn post_said_to_create<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    item.own(Method::Post)
+        .filter(|post| intent(post) == Intent::Creates && item.can_delete)
+}
+
+/// `PUT /pets/{name}`, "Create or replace a pet".
+fn put_said_to_create<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    item.own(Method::Put)
+        .filter(|put| intent(put) == Intent::Creates)
+}
+
+/// `POST /shops/{shop}/pets` for `GET /pets/{id}`.
+fn post_on_namesake<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    let (routes, inference) = (item.routes, item.routes.inference);
+    let api = inference.api;
+    let shown = envelopes::object(inference, item.own(Method::Get)?)?.value;
+    let names = shown.names(api);
+    let returns_it = |post: &Op<'d>| match envelopes::object(inference, post) {
+        Some(Proposal { value: made, .. }) => {
+            made.schema.identity == shown.schema.identity
+                || 10 * made.overlap(api, &names) > 8 * names.len()
+        }
+        None => {
+            post.answers("201")
+                && Body::request(api, post)
+                    .is_some_and(|sent| 2 * sent.overlap(api, &names) > sent.names(api).len())
+        }
+    };
+    let has_own_items = |post: &Op<'d>| {
+        let items = format!("{}/{{}}", post.route.key());
+        routes.on(&items, Method::Get).is_some() || routes.on(&items, Method::Delete).is_some()
+    };
+    let is_collection = |post: &Op<'d>| {
+        let word = snake(post.route.last_literal());
+        post.route.own_parameter().is_none()
+            && (singular(&word) != word || intent(post) == Intent::Creates)
+    };
+    // The best supplies the item's other parameters, by the shortest path.
+    let supplies =
+        |post: &Op<'d>| post.route.parameter_count() + 1 >= item.at.route.parameter_count();
+    routes
+        .namesakes(item.at, Method::Post)
+        .filter(|post| is_collection(post) && !has_own_items(post) && returns_it(post))
+        .min_by_key(|post| (!supplies(post), post.deprecated, post.route.0.len()))
+}
+
+/// `PUT /pets/{name}` beside a DELETE, or a bodiless PUT that links two things. A client does not
+/// choose a number, so `PUT /pets/{number}` only updates.
+fn only_a_put<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    let put = item.own(Method::Put).filter(|_| item.can_delete)?;
+    let is_link = put.request.is_none() && put.route.parameter_count() > 1;
+    (is_link || intent(put) == Intent::Unstated && !is_numbered(item, put)).then_some(put)
+}
+
+/// `POST /pets/{name}` beside a DELETE, where a PUT does the updating or there is nothing to send.
+fn only_a_post<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    item.own(Method::Post).filter(|post| {
+        intent(post) == Intent::Unstated
+            && item.can_delete
+            && (item.own(Method::Put).is_some() || post.request.is_none())
+    })
+}
+
+/// `POST /packages`, which takes `{owner, name}`, for `/packages/{owner}/{name}`.
+fn post_above_two_keys<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    let route = &item.at.route;
+    let length = route.0.iter().rposition(|own| own.literal().is_some())? + 1;
+    let post = item.routes.on(&route.key_of(length), Method::Post)?;
+    let sent = Body::request(item.routes.inference.api, post)?.names(item.routes.inference.api);
+    let [parents @ .., _] = &route.0[length..] else {
+        return None;
+    };
+    let is_sent =
+        |own: &Segment| matches!(own, Segment::Parameter(name) if sent.contains(&squash(name)));
+    let takes_them = !parents.is_empty() && parents.iter().all(is_sent);
+    let is_shown = item.own(Method::Get).is_some();
+    (takes_them && is_shown && item.routes.is_free(post) && !is_search(post)).then_some(post)
+}
+
+/// `POST /pets/{name}` beside GET and DELETE. One that is said only to update must take a key that
+/// a client could choose.
+fn post_on_own_path<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    let post = item.own(Method::Post).filter(|post| !is_search(post))?;
+    let may_create = match intent(post) {
+        Intent::OnlyChanges => has_chosen_key(post),
+        _ => !is_numbered(item, post),
+    };
+    (may_create && item.can_delete && item.own(Method::Get).is_some()).then_some(post)
+}
+
+fn has_chosen_key(write: Op) -> bool {
+    let own = write.route.own_parameter();
+    own.is_some_and(|own| NAME.ends(own) || CHOSEN_KEY.ends(own))
+}
+
+fn is_numbered<'d>(item: &Item<'_, 'd>, write: Op<'d>) -> bool {
+    let own = write
+        .parameters
+        .iter()
+        .rfind(|own| own.place == Place::Path);
+    let api = item.routes.inference.api;
+    own.is_some_and(|own| matches!(api.schema(&own.schema).form, Form::Integer))
+}

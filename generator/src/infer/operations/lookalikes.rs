@@ -1,0 +1,140 @@
+//! Families that could work as resources, and are something else.
+
+use std::collections::HashSet;
+
+use super::found::Found;
+use super::intent::{Intent, intent};
+use super::routes::Routes;
+use crate::base::names::{snake, squash};
+use crate::infer::body::Body;
+use crate::infer::creation::is_undescribed;
+use crate::infer::envelopes;
+use crate::infer::family::{Family, Op};
+use crate::infer::rule::{Ground, Rule, rule};
+use crate::infer::vocabulary::{PROCEDURES, REMOTE_CALL, ends_in_id};
+use crate::openapi::normalise::Method;
+use crate::spec::Place;
+
+struct Suspect<'a, 'd> {
+    routes: &'a Routes<'a, 'd>,
+    family: &'a Family<'d>,
+    create: Op<'d>,
+    read: Op<'d>,
+    /// The resources found so far, among them every item with a path above this one's.
+    others: &'a [Found<'d>],
+}
+
+const LOOKALIKE: &[Rule<fn(&Suspect) -> bool>] = &[
+    rule!(reshaping field_of_parent, "it is one field of the object above it, whose update sets that too"),
+    rule!(reshaping passed_on, "it passes a request on or runs it, so it is a remote call"),
+    rule!(reshaping call_without_object, "its POST makes nothing that its read shows, so it is a remote call"),
+    rule!(reshaping update_of_many, "it changes several objects that each have a path of their own"),
+    rule!(reshaping delete_of_one_among_many, "its DELETE takes an id that its GET does not, so no one object is there"),
+];
+
+/// Why a family is no resource.
+pub fn fault<'d>(
+    routes: &Routes<'_, 'd>,
+    family: &Family<'d>,
+    others: &[Found<'d>],
+) -> Option<&'static Ground> {
+    let suspect = Suspect {
+        routes,
+        family,
+        create: family.create.filter(|_| !family.is_attachment)?,
+        read: family.read?,
+        others,
+    };
+    let found = (routes.inference).first(LOOKALIKE, |rule| rule(&suspect).then_some(()));
+    Some(found?.ground)
+}
+
+impl<'d> Suspect<'_, 'd> {
+    /// The squashed names of what a write takes, inside any envelope.
+    fn taken(&self, write: Op<'d>) -> HashSet<String> {
+        let api = self.routes.inference.api;
+        let body = Body::request(api, write).unwrap_or_default();
+        envelopes::unwrapped_by_name(api, body, write.route.last_literal()).names(api)
+    }
+
+    /// The same for the object, or the list's element, in a response.
+    fn shown(&self, operation: Op<'d>) -> HashSet<String> {
+        let inference = self.routes.inference;
+        let row =
+            envelopes::list(inference, operation).and_then(|own| own.value.element(inference.api));
+        let body = row.or_else(|| Some(envelopes::object(inference, operation)?.value));
+        body.unwrap_or_default().names(inference.api)
+    }
+}
+
+/// `/roles/{name}/period`, which takes `{period}`, as `POST /roles/{name}` does.
+fn field_of_parent(suspect: &Suspect) -> bool {
+    let route = &suspect.read.route;
+    let own = suspect.taken(suspect.create);
+    if !suspect.family.is_singleton() || !own.contains(&squash(route.last_literal())) {
+        return false;
+    }
+    let above = route.parent_key();
+    let mut updates = (suspect.others.iter()).filter_map(|other| other.family().update);
+    updates.any(|update| update.route.key() == above && own.is_subset(&suspect.taken(update)))
+}
+
+/// `/rpc/set_quota`; or `/pods/{pod}/proxy/{path}`, which takes any body.
+fn passed_on(suspect: &Suspect) -> bool {
+    let route = &suspect.create.route;
+    let mut words = route.0.iter().rev().filter_map(|own| own.literal());
+    let is_last = words.next().is_some_and(|word| REMOTE_CALL.is(word));
+    let is_function = route.own_parameter().is_none()
+        && suspect.family.is_singleton()
+        && words.next().is_some_and(|word| PROCEDURES.is(word));
+    let is_in_place = route.key() == suspect.read.route.key();
+    is_function || is_last && is_in_place && is_undescribed(suspect.create)
+}
+
+/// `POST /requests`, "Review requests", which takes `{ids, action}` and answers with nothing.
+fn call_without_object(suspect: &Suspect) -> bool {
+    let Suspect { family, create, .. } = suspect;
+    let is_plain = create.method == Method::Post && create.route.own_parameter().is_none();
+    if !is_plain || family.delete.is_some() || family.is_singleton() {
+        return false;
+    }
+    let shown = suspect.shown(suspect.read);
+    let is_alike = |names: HashSet<String>| 2 * names.intersection(&shown).count() > names.len();
+    let says_nothing =
+        create.request.is_none() && create.response.is_none() && !create.answers("201");
+    let answer = suspect.shown(create);
+    let is_about_it = shown.is_empty()
+        || is_alike(suspect.taken(create))
+        || !answer.is_empty()
+        || !create.response_headers.is_empty();
+    says_nothing || !is_about_it && intent(create) != Intent::Creates
+}
+
+/// `PUT /pets`, beside `GET` and `PUT /pets/{id}`, where pets are neither made nor deleted.
+fn update_of_many(suspect: &Suspect) -> bool {
+    let items = format!("{}/{{}}", suspect.read.route.key());
+    let has = |method| suspect.routes.on(&items, method).is_some();
+    suspect.family.is_singleton()
+        && suspect.routes.is_list(suspect.read)
+        && has(Method::Get)
+        && (has(Method::Put) || has(Method::Patch))
+        && !has(Method::Delete)
+}
+
+/// `POST`, `GET` and `DELETE /snapshots?snapshot_id=`, where nothing says which one is read.
+fn delete_of_one_among_many(suspect: &Suspect) -> bool {
+    let is_taken = |name: &str| {
+        let mut parameters = suspect
+            .read
+            .parameters
+            .iter()
+            .chain(&suspect.create.parameters);
+        parameters.any(|own| own.name == name)
+            || suspect.shown(suspect.read).contains(&squash(name))
+    };
+    let mut parameters = suspect.family.delete.iter().flat_map(|own| &own.parameters);
+    suspect.family.is_singleton()
+        && parameters.any(|own| {
+            own.place == Place::Query && ends_in_id(&snake(own.name)) && !is_taken(own.name)
+        })
+}

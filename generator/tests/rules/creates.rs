@@ -1,0 +1,209 @@
+//! Which operation creates an object, where that is not a plain POST on its collection.
+
+use crate::support::{Project, Rule, named};
+
+const ROLES: &str = "
+    Role = {period: int, policies: [string]}
+    POST /roles/{name} Role
+    GET /roles/{name} -> {period: int, policies: [string], revision: int}
+    DELETE /roles/{name} -> 204";
+
+#[test]
+fn post_on_own_path() {
+    Rule("post_on_own_path")
+        .check(ROLES, "role.create: POST /roles/{name}")
+        .near_miss("-DELETE /roles/{name}")
+        .near_miss("POST /roles/{name:int} Role");
+    // A client chooses a name, and cannot choose an id.
+    Rule("post_on_own_path")
+        .check(
+            &format!("{ROLES}; POST /roles/{{name}} Role # Update a role"),
+            "role.create: POST /roles/{name}",
+        )
+        .near_miss("-POST /roles/{name}; POST /roles/{id} Role # Update a role");
+}
+
+#[test]
+fn post_again() {
+    Rule("post_again")
+        .check(ROLES, "role.update: POST /roles/{name}")
+        .near_miss("POST /roles/{name} Role # Create a role")
+        .near_miss("POST /roles/{name} Role # Enable a role");
+}
+
+#[test]
+fn post_of_what_is_read() {
+    Rule("post_of_what_is_read")
+        .check(
+            &format!("{ROLES}; GET /roles/{{name}} -> Role"),
+            "role.update_style: full",
+        )
+        .near_miss("GET /roles/{name} -> {period: int, revision: int}");
+}
+
+#[test]
+fn post_beside_empty_post() {
+    Rule("post_beside_empty_post")
+        .check(
+            &format!("{ROLES}; POST /roles"),
+            "role.create: POST /roles/{name}",
+        )
+        .near_miss("POST /roles {name: string}");
+}
+
+#[test]
+fn post_above_two_keys() {
+    Rule("post_above_two_keys")
+        .check(
+            "Package = {owner!: string, name!: string}
+             POST /packages Package -> 201 {receipt: string}
+             GET /packages/{owner}/{name} -> Package
+             DELETE /packages/{owner}/{name}",
+            "package.create: POST /packages",
+        )
+        .near_miss("POST /packages {name!: string} -> 201 {receipt: string}");
+}
+
+#[test]
+fn a_name_in_the_creates_path_is_not_the_id_in_the_items() {
+    let project = Project::new(
+        "Pet = {id: string readOnly, age: int}
+         POST /pets/{name} {age: int} -> 201 Pet
+         GET /pets/{pet_id} -> Pet
+         DELETE /pets/{pet_id}",
+    );
+    let spec = project.spec();
+    let attributes = &named(&spec["resources"], "pet")["attributes"];
+    assert_eq!(named(attributes, "id")["mode"], "computed");
+    assert_eq!(named(attributes, "name")["mode"], "required");
+}
+
+#[test]
+fn single_beside_bulk() {
+    Rule("single_beside_bulk")
+        .check(
+            "pets; POST /pets [New] -> 201 [Pet]; POST /pets/create New -> 201 Pet",
+            "pet.create: POST /pets/create",
+        )
+        .near_miss("POST /pets New -> 201 Pet");
+}
+
+#[test]
+fn single_of_two() {
+    Rule("single_of_two")
+        .check(
+            "pets; POST /pets {oneOf: [New, {names!: [string]}]} -> 201 Pet",
+            r#"pet.request_envelope: """#,
+        )
+        .near_miss("POST /pets {oneOf: [New, {breed!: string}]} -> 201 Pet");
+}
+
+#[test]
+fn single_in_answer() {
+    Rule("single_in_answer")
+        .check(
+            "pets; POST /pets New -> 201 {oneOf: [{pet: Pet}, {pets: [Pet]}]}",
+            "pet.create_response_envelope: pet",
+        )
+        .near_miss("POST /pets New -> 201 {pet: Pet}");
+}
+
+#[test]
+fn one_of_many() {
+    Rule("one_of_many")
+        .check(
+            "pets; POST /pets {pets: [New]} -> 201 {pets: [Pet]}",
+            "pet.request_envelope: pets.0",
+        )
+        .near_miss("POST /pets {owners: [New]} -> 201 Pet");
+}
+
+#[test]
+fn first_of_list() {
+    Rule("first_of_list")
+        .check(
+            "pets; POST /pets New -> 201 {items: [Pet], total: int}",
+            "pet.create_response_envelope: items.0",
+        )
+        .near_miss("POST /pets New -> 201 {items: [{warning: string}], total: int}");
+}
+
+#[test]
+fn list_at_plural() {
+    Rule("list_at_plural")
+        .check(
+            "Pet = {id: string, name: string}; POST /pet {name: string} -> 201 Pet; DELETE /pet/{id}; GET /pets -> [Pet]",
+            "pet.read: GET /pets",
+        )
+        .near_miss("GET /pets -> {count: int}");
+}
+
+#[test]
+fn get_on_plural() {
+    Rule("get_on_plural")
+        .check(
+            "Pet = {id: string, name: string}; POST /pet {name: string} -> 201 Pet; GET /pet/{id} -> Pet; DELETE /pet/{id}; GET /pets -> [Pet]",
+            "pet.list: GET /pets",
+        )
+        .near_miss("GET /pets -> {count: int}");
+}
+
+#[test]
+fn field_of_parent() {
+    Rule("field_of_parent")
+        .leaves_out(
+            &format!(
+                "{ROLES}
+                 POST /roles/{{name}}/period {{period: int}}
+                 GET /roles/{{name}}/period -> {{period: int}}
+                 DELETE /roles/{{name}}/period"
+            ),
+            "DELETE /roles/{name}/period",
+            "it is one field of the object above it",
+        )
+        .near_miss("POST /roles/{name}/period {period: int, starts: string}");
+}
+
+#[test]
+fn passed_on() {
+    Rule("passed_on")
+        .leaves_out(
+            "POST /pods/{pod}/proxy/{path}; GET /pods/{pod}/proxy/{path} -> {said: string}; DELETE /pods/{pod}/proxy/{path}",
+            "POST /pods/{pod}/proxy/{path}",
+            "it passes a request on or runs it",
+        )
+        .near_miss("POST /pods/{pod}/proxy/{path} {said: string}");
+}
+
+#[test]
+fn call_without_object() {
+    Rule("call_without_object")
+        .leaves_out(
+            "pets; -DELETE /pets/{id}; POST /pets {ids: [string], verdict: string} -> 202 # Review pets",
+            "POST /pets",
+            "its POST makes nothing that its read shows",
+        )
+        .near_miss("POST /pets New -> 202 # Review pets");
+}
+
+#[test]
+fn update_of_many() {
+    Rule("update_of_many")
+        .leaves_out(
+            "pets; -POST /pets; -DELETE /pets/{id}; PUT /pets [Pet] -> [Pet]",
+            "PUT /pets",
+            "it changes several objects",
+        )
+        .near_miss("-PATCH /pets/{id}");
+}
+
+#[test]
+fn delete_of_one_among_many() {
+    Rule("delete_of_one_among_many")
+        .leaves_out(
+            "POST /backup {disk: string}; GET /backup -> {disk: string}; DELETE /backup?copy_id",
+            "POST /backup",
+            "its DELETE takes an id that its GET does not",
+        )
+        .near_miss("DELETE /backup?force");
+}
