@@ -6,6 +6,7 @@ mod support;
 #[cfg(unix)]
 mod acceptance;
 mod answers;
+mod attachments;
 mod authentication;
 mod bodies;
 mod by_hand;

@@ -1,6 +1,7 @@
 //! An example and a near miss for every rule of `infer`; how `resolve` weighs them; and the shape of
 //! the generator's imports.
 
+mod attachments;
 mod attributes;
 mod bodies;
 mod calls;

@@ -10,7 +10,7 @@ use crate::base::words::last_word;
 use crate::infer::body::{Body, Envelope, Step};
 use crate::infer::family::{Op, required_count};
 use crate::infer::parameters::fill::{in_path, name_of};
-use crate::infer::vocabulary::{ID, NAME, SORT_OF_OBJECT};
+use crate::infer::vocabulary::{ARGUMENTS, ID, LOCATION, NAME, SORT_OF_OBJECT};
 use crate::openapi::normalise::{Api, Form, Method, Schema};
 
 /// A property, and the value that it has in every body of one kind.
@@ -94,8 +94,12 @@ impl Member {
 }
 
 fn choose(mut slots: Vec<Slot>, undone: &[Slot], detach: Op, noun: &str) -> Option<Slot> {
-    // `DELETE /teams/{id}/members/{user_id}` could as well delete what the POST has made.
+    // `DELETE /teams/{id}/members/{user_id}` could as well delete what the POST has made, and it
+    // surely does if that was given only a name.
     let parameter = detach.route.own_parameter().map(names::attribute);
+    if parameter.as_ref().is_some_and(|own| ID.ends(own)) {
+        slots.retain(|slot| !NAME.ends(&slot.name));
+    }
     let is_for_noun = |slot: &Slot| {
         let is_parameter = |own: &String| stem(own) == stem(&slot.name) && !NAME.is(own);
         is_named(&slot.name, noun) || parameter.as_ref().is_some_and(is_parameter)
@@ -105,10 +109,12 @@ fn choose(mut slots: Vec<Slot>, undone: &[Slot], detach: Op, noun: &str) -> Opti
         let mut fitting = (0..slots.len()).filter(|at| fits(&slots[*at]));
         fitting.next().filter(|_| fitting.next().is_none())
     };
+    // Beside anything else, a `region` only says where to look.
+    let may_be = |slot: &Slot| slots.len() == 1 || !LOCATION.is(&slot.name);
     let by_elimination = || {
-        only(&is_undone)
-            .or_else(|| only(&|slot| slot.is_required))
-            .or_else(|| only(&|_| true))
+        only(&|slot| may_be(slot) && is_undone(slot))
+            .or_else(|| only(&|slot| may_be(slot) && slot.is_required))
+            .or_else(|| only(&may_be))
     };
     let index = only(&is_for_noun).or_else(|| parameter.is_none().then(by_elimination)?)?;
     Some(slots.swap_remove(index))
@@ -123,7 +129,13 @@ fn slots<'d>(api: &Api<'d>, write: Op<'d>, fixed: &[Fixed], noun: &str) -> Vec<S
         false => body.children(api),
     };
     let is_alone = children.len() == 1;
-    let slot = |(wire, child): (&str, Body<'d>)| {
+    let slot = |(wire, child): (&'_ str, Body<'d>)| {
+        let is_required = body.required().any(|own| own == wire);
+        // `params: {disk_id}`.
+        let (wire, child) = match &child.children(api)[..] {
+            [(name, only)] if ARGUMENTS.is(wire) && !ID.is(name) => (*name, only.clone()),
+            _ => (wire, child),
+        };
         let (name, one) = match child.element(api) {
             Some(element) => (singular(&snake(wire)), element),
             None => (snake(wire), child),
@@ -134,16 +146,24 @@ fn slots<'d>(api: &Api<'d>, write: Op<'d>, fixed: &[Fixed], noun: &str) -> Vec<S
             _ if one.schema.read_only => return None,
             _ => (name, one),
         };
-        let is_key = matches!(key.schema.form, Form::String | Form::Integer)
-            && key.schema.choices.is_empty()
+        let is_key = as_key(api, &key.schema).is_some_and(|own| own.choices.is_empty())
             && !SORT_OF_OBJECT.is(last_word(&name));
-        (is_key && !wire.is_empty()).then(|| Slot {
+        (is_key && !wire.is_empty()).then_some(Slot {
             name,
             at: key.envelope,
-            is_required: body.required().any(|own| own == wire),
+            is_required,
         })
     };
     children.into_iter().filter_map(slot).collect()
+}
+
+/// Text or a whole number; or that alternative, where an object may be sent instead.
+fn as_key<'d>(api: &Api<'d>, schema: &Rc<Schema<'d>>) -> Option<Rc<Schema<'d>>> {
+    let is_key = |own: &Rc<Schema>| matches!(own.form, Form::String | Form::Integer);
+    match &schema.form {
+        Form::Mixed(alternatives) => alternatives.iter().map(|own| api.schema(own)).find(is_key),
+        _ => Some(schema.clone()).filter(is_key),
+    }
 }
 
 /// `{id}`; or `{id, type}`, if it is all that the body has, so that `type` can be an argument.
@@ -184,9 +204,11 @@ impl Sent {
         let inner = inner.filter(|own| own.is_object() && is_alone && !own.envelope.is_empty());
         let object = inner.or(Some(whole).filter(Body::is_object))?;
         let member = self.at.get(object.envelope.len()).map(Step::as_str);
-        // Of a reference, only what it requires says anything.
-        let is_idle =
-            |name: &&str| !object.envelope.is_empty() && object.required().all(|own| own != name);
+        // Of a reference, or of the member's whole schema, only what it requires says anything.
+        let is_member =
+            member.is_some_and(|own| ID.is(own)) && object.property(api, "name").is_some();
+        let is_reference = is_member || !object.envelope.is_empty();
+        let is_idle = |name: &&str| is_reference && object.required().all(|own| own != name);
         let idle = object.children(api).into_iter().map(|(name, _)| name);
         let fixed = self.fixed.iter().map(|(name, _)| name.as_str());
         let spoken_for = member.into_iter().chain(fixed).chain(idle.filter(is_idle));
@@ -202,6 +224,7 @@ impl Sent {
             write.route.own_parameter()?;
             return Some(api.schema(&in_path(write).next_back()?.schema));
         }
-        Some(body(api, write, &self.fixed)?.at(api, &self.at)?.schema)
+        let schema = body(api, write, &self.fixed)?.at(api, &self.at)?.schema;
+        as_key(api, &schema).or(Some(schema))
     }
 }

@@ -5,7 +5,7 @@ use super::showing::{self, Showing};
 use super::site::{self, Site};
 use crate::base::names::{plural, snake};
 use crate::infer::body::Step;
-use crate::infer::family::{Family, Op, required_count};
+use crate::infer::family::{Family, Op};
 use crate::infer::operations::found::Found;
 use crate::infer::operations::intent::{Intent, intent};
 use crate::infer::operations::routes::{Routes, noun};
@@ -13,6 +13,7 @@ use crate::infer::operations::update::widest;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::infer::vocabulary::{ID, MEMBERSHIP};
 use crate::openapi::normalise::{Api, Method};
+use crate::spec::Place;
 
 type Undoes = for<'d> fn(&Routes<'_, 'd>, Op<'d>) -> Option<Op<'d>>;
 
@@ -217,19 +218,21 @@ impl<'d> Pair<'_, 'd> {
 /// `GET /hosts/{id}/disks`.
 fn list_of_members<'d>(pair: &Pair<'_, 'd>) -> Option<Op<'d>> {
     let named = format!("{}/{}", pair.site.parent, plural(stem(&pair.member.name)));
-    (pair.list(&pair.site.collection)).or_else(|| pair.list(&named))
+    let by_name = || pair.list(&named).filter(|_| pair.site.part.is_none());
+    pair.list(&pair.site.collection).or_else(by_name)
 }
 
 /// `GET /hosts/{id}`, which gives `{disk_ids}`.
 fn parent_shows_members<'d>(pair: &Pair<'_, 'd>) -> Option<Op<'d>> {
     let get = pair.routes.on(&pair.site.parent, Method::Get)?;
-    (!pair.routes.is_list(get) && pair.shows(get)).then_some(get)
+    (pair.site.part.is_none() && !pair.routes.is_list(get) && pair.shows(get)).then_some(get)
 }
 
 /// `GET /teams/{id}/members`, which gives `[{user: {id}, role}]`.
 fn list_of_memberships<'d>(pair: &Pair<'_, 'd>) -> Option<Op<'d>> {
     let key = |noun| format!("{}/{}", pair.site.parent, plural(noun));
-    MEMBERSHIP.iter().find_map(|noun| pair.list(&key(noun)))
+    let mut nouns = MEMBERSHIP.iter().filter(|_| pair.site.part.is_none());
+    nouns.find_map(|noun| pair.list(&key(noun)))
 }
 
 /// `GET /disks/{id}`, which gives `{hosts: [{id}]}`.
@@ -237,7 +240,9 @@ fn member_shows_parents<'d>(pair: &Pair<'_, 'd>) -> Option<Op<'d>> {
     pair.routes.all().find(|get| {
         get.method == Method::Get
             && get.route.own_parameter().is_some()
-            && required_count(get) == 1
+            && pair.site.part.is_none()
+            && get.route.parameter_count() == 1
+            && (get.parameters.iter()).all(|own| !own.required || own.place != Place::Query)
             && noun(get) == stem(&pair.member.name)
             && get.route.key() != pair.site.parent
             && pair.shows(get)

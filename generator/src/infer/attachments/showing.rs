@@ -66,7 +66,13 @@ fn within<'d>(
     member: &str,
     noun: &str,
 ) -> Option<(Body<'d>, Vec<Names>)> {
-    let children = object.children(api);
+    let names = api.all_properties(&object.schema);
+    let children = names
+        .keys()
+        .filter_map(|name| Some((*name, object.property(api, name)?)));
+    let mut children: Vec<_> = children.collect();
+    // Beside `owners`, an `owner` is only the first of them.
+    children.sort_by_key(|(_, child)| !child.is_array());
     let row_of = |child: &Body<'d>| child.element(api).unwrap_or(child.clone());
     let is_exact = |name: &str| stem(&singular(&snake(name))) == stem(member);
     let by = |fits: &dyn Fn(&str, &Body) -> bool| {
@@ -122,6 +128,12 @@ fn own_keys<'d>(api: &Api<'d>, row: &Body<'d>, member: &str) -> Option<Vec<Names
     let keys = properties.iter().filter(|(name, handle)| {
         (ID.is(name) || !is_id && REFERENCE.is(name)) && api.schema(handle).is_scalar()
     });
-    let ways: Vec<_> = keys.map(|(name, _)| vec![(*name).to_owned()]).collect();
+    let mut keys: Vec<_> = keys.map(|(name, _)| *name).collect();
+    // A `team_slug` is no team's `name`.
+    let is_meant = |name: &&str| member.ends_with(&format!("_{}", snake(name)));
+    if keys.iter().any(is_meant) {
+        keys.retain(is_meant);
+    }
+    let ways: Vec<_> = keys.into_iter().map(|name| vec![name.to_owned()]).collect();
     Some(ways).filter(|ways| !ways.is_empty())
 }

@@ -17,6 +17,8 @@ pub struct Site {
     pub collection: String,
     /// What the path calls a member, in the singular.
     pub noun: Option<String>,
+    /// The word before that, if the members are not the parent's own: `limit` in `/limits/users`.
+    pub part: Option<String>,
 }
 
 impl Site {
@@ -34,6 +36,7 @@ impl Site {
             owner: singular(&snake(owner)),
             collection: route.key_of(last.map_or(start, |at| at + 1)),
             noun,
+            part: nouns.next_back().map(|(_, noun)| noun),
         })
     }
 }
@@ -99,5 +102,9 @@ pub fn kinds<'d>(api: &Api<'d>, write: Op<'d>) -> Option<Kinds> {
 pub fn result<'d>(api: &Api<'d>, attach: Op<'d>, site: &Site) -> String {
     let verb = kinds(api, attach).map_or(attach.route.last_literal().to_owned(), |own| own.attach);
     let usual = opposites(&verb).map_or(JOINING[0].result, |(joining, _)| joining.result);
-    site.noun.clone().unwrap_or(usual.to_owned())
+    let noun = site.noun.as_deref().unwrap_or(usual);
+    match site.part.as_ref().filter(|part| !noun.starts_with(*part)) {
+        Some(part) => format!("{part}_{noun}"),
+        None => noun.to_owned(),
+    }
 }

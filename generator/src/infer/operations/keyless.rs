@@ -152,7 +152,9 @@ fn changes_what_is_read<'d>(path: &Path<'_, 'd>, update: Op<'d>) -> bool {
     }
     if !sent.is_object() {
         let is_global_patch = update.method == Method::Patch && update.route.parameter_count() == 0;
-        return !read.is_object() || is_global_patch;
+        // `PUT [..]`, where the GET gives `{rules: [..]}`.
+        let is_wrapped = sent.is_array() && path.is_list;
+        return !read.is_object() || is_global_patch || is_wrapped;
     }
     let inner = unwrapped_by_name(api, sent.clone(), update.route.last_literal());
     [sent, inner]

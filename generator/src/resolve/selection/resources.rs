@@ -170,7 +170,8 @@ fn add_configured<'d>(inputs: &Inputs<'d>, all: &mut Vec<Sources<'d>>, former: &
         }
         let [read, create] =
             [&config.read, &config.create].map(|text| inputs.operation(text.as_ref()?));
-        let is_guest = (config.member.is_some() || config.attachment == Some(true))
+        let is_attachment = config.member.is_some() || config.attachment == Some(true);
+        let is_guest = is_attachment
             && read.is_some_and(|read| envelopes::list(&inputs.inference, read).is_none());
         let find = |all: &[Sources<'d>], names: &[Name]| {
             let free = |fits: &dyn Fn(&Sources<'d>) -> bool| {
@@ -185,6 +186,8 @@ fn add_configured<'d>(inputs: &Inputs<'d>, all: &mut Vec<Sources<'d>>, former: &
         let index = find(all, &inferred).or_else(|| {
             let old: Vec<_> = former.iter().copied().map(of_found).collect();
             let added = match config.create.is_some() && config.read.is_some() {
+                // What is beside the read of an attachment would update or delete its parent.
+                true if is_attachment => Sources::default(),
                 true => of_found(completed(inputs, create.zip(read))),
                 false => old[find(&old, &names_of(&old))?],
             };

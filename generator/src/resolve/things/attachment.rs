@@ -16,7 +16,7 @@ use crate::infer::objects;
 use crate::infer::parameters::fill::in_path;
 use crate::infer::rule::Inference;
 use crate::infer::views::Views;
-use crate::infer::vocabulary::REFERENCE;
+use crate::infer::vocabulary::{ID, REFERENCE};
 use crate::openapi::normalise::{Api, Method, summary};
 use crate::resolve::attributes::legacy::Legacy;
 use crate::resolve::attributes::outcome::Outcome;
@@ -26,7 +26,9 @@ use crate::resolve::resolver::decision::Section;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::stated::Stated;
 use crate::resolve::selection::resources::ChosenResource;
-use crate::spec::{Attachment, Constant, Names, Operation, Paging, Resource, Source};
+use crate::spec::{
+    Attachment, Attribute, Constant, Names, Operation, Paging, Resource, Source, Type,
+};
 
 /// Makes a resource, be it an attachment or not.
 pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Result<Made, String> {
@@ -36,6 +38,12 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     if !chosen.family.is_attachment || !sources.family(&sources.stated(&scratch)).is_attachment {
         return resource::make(resolver, chosen);
     }
+    // An attempt at that shape has heard keys which an attachment would ignore.
+    let section = resolver.steps(&[]);
+    inputs
+        .heard
+        .borrow_mut()
+        .retain(|steps| !steps.starts_with(&section));
     let (inference, api) = (&inputs.inference, inputs.api);
     let stated = sources.stated(resolver);
     let family = sources.family(&stated);
@@ -89,7 +97,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
             shown: shown.next().cloned().unwrap_or_default(),
             at: membership.shown_at.clone(),
             is_held: family.is_held,
-            is_single: !membership.rows.is_array(),
+            is_single: family.is_held && !membership.rows.is_array(),
         }),
         import_id,
         create: Some(calls.write(attach, &membership.member.attach, &outcome.in_create)),
@@ -112,11 +120,28 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     if resource.description.is_empty() {
         resource.description = summary(attach.about());
     }
+    add_advice(&mut resource, &membership);
     twins::add(&mut resource);
     jobs::add_own(inputs, &Views::default(), &mut resource);
     stated.refuse_unheard();
     let legacy = Legacy::default();
     Ok(Made { resource, legacy })
+}
+
+/// Tells users what the API's own words about the attach do not.
+fn add_advice(resource: &mut Resource, membership: &Membership) {
+    let ends_in_id = |way: &Names| way.last().is_some_and(|name| ID.ends(name));
+    let is_by_id = membership.shown_at.iter().all(|way| match way.is_empty() {
+        true => ends_in_id(&membership.rows.way()),
+        false => ends_in_id(way),
+    });
+    let mut attributes = resource.attributes.iter_mut();
+    let member = attributes.find(|own| resource.key.first() == Some(&own.name));
+    let may_be_name = |own: &&mut Attribute| own.r#type == Type::String && !ID.ends(&own.name);
+    if let Some(member) = member.filter(may_be_name).filter(|_| is_by_id) {
+        let advice = "Give its id: a name could not be found among those attached.";
+        member.description = format!("{} {advice}", member.description).trim().to_owned();
+    }
 }
 
 /// A read of the member itself takes the member, and none of the parents.

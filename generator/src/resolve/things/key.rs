@@ -32,6 +32,17 @@ pub fn decide<'d>(
         .iter()
         .find(|field| family.is_attachment && field.is_key())
     {
+        let mut named = stated
+            .layers
+            .iter()
+            .filter_map(|layer| layer.says.parameters.get(own?.name));
+        if let Some(own) = own.filter(|_| named.any(|name| *name != member.name)) {
+            let fault = Fault::new(
+                format!("`{}` takes the member of this attachment", own.name),
+                "name its argument with `member.name`",
+            );
+            stated.resolver.reject(&["parameters", own.name], fault);
+        }
         return Ok(vec![member.name.clone()]);
     }
     let Some((item, own)) = family.item().zip(own) else {

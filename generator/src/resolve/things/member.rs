@@ -42,7 +42,7 @@ pub fn decide<'d>(
         .about("member", |config| config.member.clone())
         .check(|config| check(api, config, attach, detach))
         .or(proposal.as_ref().map(|own| own.with(as_config(&own.value))))
-        .ok_or("nothing says where its calls name the member")?;
+        .ok_or("nothing says where its calls name the member, as `member` would")?;
     let is_guess = proposal.as_ref().is_some_and(|own| !own.value.1.is_sure);
     if is_guess && !decided.origin.is_fact() {
         doubt(stated, &decided.value, read);
@@ -56,6 +56,11 @@ pub fn decide<'d>(
     );
     let (config, rows) = (decided.value, rows.value);
     let member = of_config(&config);
+    if rows.envelope.is_empty() && !rows.is_array() {
+        return Err(format!(
+            "nothing says where `{read}` shows members, as `response_envelope` would"
+        ));
+    }
     if rows.is_array() && !member.is_named_in(attach, detach) {
         return Err(format!(
             "`{detach}` names no member, so it would remove others too"
