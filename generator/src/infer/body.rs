@@ -116,7 +116,13 @@ impl<'d> Body<'d> {
     fn inside(&self, api: &Api<'d>, step: &Step) -> Option<Self> {
         let schema = match (step, &self.schema.form) {
             (Step::Element, Form::Array(items)) => api.schema(items),
-            _ => api.schema(api.all_properties(&self.schema).get(step.as_str())?),
+            _ => {
+                let listed = api.all_properties(&self.schema);
+                match listed.get(step.as_str()) {
+                    Some(handle) => api.schema(handle),
+                    None => api.schema(api.referred_properties(&listed).get(step.as_str())?),
+                }
+            }
         };
         Some(Self {
             envelope: [&self.envelope[..], std::slice::from_ref(step)].concat(),
@@ -132,6 +138,15 @@ impl<'d> Body<'d> {
             .into_iter()
             .flat_map(|object| object.properties.keys())
             .filter_map(|name| Some((*name, self.property(api, name)?)))
+            .collect()
+    }
+
+    /// The properties that it refers to, and does not list.
+    pub fn referred_children(&self, api: &Api<'d>) -> Vec<(&'d str, Self)> {
+        let referred = api.referred_properties(&api.all_properties(&self.schema));
+        let names = referred.into_keys();
+        names
+            .filter_map(|name| Some((name, self.property(api, name)?)))
             .collect()
     }
 

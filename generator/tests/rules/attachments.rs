@@ -119,6 +119,36 @@ fn the_member_is_found_in_other_bodies() {
 }
 
 #[test]
+fn a_post_that_only_names_what_exists_makes_nothing() {
+    let lines = |post: &str| {
+        format!("{LINK}; -PUT /pets/{{id}}/toys/{{toy_id}}; POST /pets/{{id}}/toys {post}")
+    };
+    let elsewhere = "; GET /toys/{id} -> Toy";
+    let by_id = only(&lines("{id!: int} -> 201"));
+    assert_eq!(arguments(&by_id), ["toy_id", "pet_id"]);
+    let by_noun = only(&(lines("{toy!: string} -> 201") + elsewhere));
+    assert_eq!(arguments(&by_noun), ["toy", "pet_id"]);
+    for making in [
+        "{id!: int} -> 201 Toy",
+        "{id!: int, name: string} -> 201",
+        "{toy!: string} -> 201 Toy",
+    ] {
+        assert_eq!(attachments(&lines(making)), Vec::<Json>::new(), "{making}");
+    }
+}
+
+#[test]
+fn members_may_be_among_properties_that_are_only_referred_to() {
+    let body = "{$: {properties: {$ref: '#/x-ids'}}}";
+    let found = only(&format!(
+        "raw: {{x-ids: {{toy_ids: {{type: array, items: {{type: integer}}}}}}}}
+        GET /pets/{{id}} -> {body}; POST /pets/{{id}}/toys {body}; DELETE /pets/{{id}}/toys {body}"
+    ));
+    assert_eq!(arguments(&found), ["toy_id", "pet_id"]);
+    assert_eq!(found["read"]["response_envelope"], json!(["toy_ids"]));
+}
+
+#[test]
 fn its_arguments_are_both_ends_and_what_else_the_attach_takes() {
     let found = only(&format!(
         "{VERBS}; POST /pets/{{id}}/toys/attach {{toy_id!: string, shelf: int}} -> 204"

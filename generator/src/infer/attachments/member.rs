@@ -126,7 +126,7 @@ fn slots<'d>(api: &Api<'d>, write: Op<'d>, fixed: &[Fixed], noun: &str) -> Vec<S
     };
     let children = match body.is_array() {
         true => vec![(noun, body.clone())],
-        false => body.children(api),
+        false => [body.children(api), body.referred_children(api)].concat(),
     };
     let is_alone = children.len() == 1;
     let slot = |(wire, child): (&'_ str, Body<'d>)| {

@@ -4,7 +4,7 @@ use super::member::{self, Member, stem};
 use super::showing::{self, Showing};
 use super::site::{self, Site};
 use crate::base::names::{plural, snake};
-use crate::infer::body::Step;
+use crate::infer::body::{Body, Step};
 use crate::infer::family::{Family, Op};
 use crate::infer::operations::found::Found;
 use crate::infer::operations::intent::{Intent, intent};
@@ -96,7 +96,7 @@ pub fn in_place_of<'d>(routes: &Routes<'_, 'd>, found: &Found<'d>) -> Option<Fou
     let create = plain.create.filter(|_| plain.search)?;
     let is_link = match create.route.own_parameter() {
         Some(_) => create.request.is_none() || is_read_elsewhere(routes, create),
-        None => only_links(routes.inference, &plain).is_some(),
+        None => only_links(routes, &plain).is_some(),
     };
     let attachment = is_link.then(|| family(routes, create))??;
     let is_same = |own: &Found<'d>| {
@@ -118,22 +118,27 @@ fn is_read_elsewhere<'d>(routes: &Routes<'_, 'd>, link: Op<'d>) -> bool {
 }
 
 /// A POST that names something in words that the list does not repeat: `{pool}` or
-/// `{pool_ids: [..]}`, where rows have `pool_id`.
-fn only_links<'d>(inference: &Inference<'d>, family: &Family<'d>) -> Option<()> {
-    let (api, create) = (inference.api, family.create?);
+/// `{pool_ids: [..]}`, where rows have `pool_id`. Or one that takes only `{id}`, and gives nothing.
+fn only_links<'d>(routes: &Routes<'_, 'd>, family: &Family<'d>) -> Option<()> {
+    let inference = routes.inference;
+    let (api, create, delete) = (inference.api, family.create?, family.delete?);
     let site = Site::of(create)?;
-    let member = member::find(api, create, family.delete?, &site)?;
+    let member = member::find(api, create, delete, &site)?;
     let shown = showing::find(inference, family.read?, &site, &member.name)?;
     let way: Vec<_> = member.attach.at.iter().cloned().map(String::from).collect();
     let is_repeated = shown.at.contains(&way) || way.len() > 1 && !way.contains(&"0".into());
     let is_reference = member.attach.at.last() == Some(&Step::Element)
         || ID.ends(&member.name)
+        || member.name == noun(delete) && is_read_elsewhere(routes, delete)
         || shown
             .at
             .concat()
             .iter()
             .any(|name| stem(&snake(name)) == member.name);
-    (is_reference && !is_repeated).then_some(())
+    let is_bare_id = matches!(&way[..], [only] if ID.is(only))
+        && Body::request(api, create)?.names(api).len() == 1
+        && create.response.is_none();
+    (is_reference && !is_repeated || is_bare_id).then_some(())
 }
 
 /// The member of an attachment with these operations, and where its read shows it.

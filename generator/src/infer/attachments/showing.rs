@@ -70,7 +70,7 @@ fn within<'d>(
     let children = names
         .keys()
         .filter_map(|name| Some((*name, object.property(api, name)?)));
-    let mut children: Vec<_> = children.collect();
+    let mut children: Vec<_> = children.chain(object.referred_children(api)).collect();
     // Beside `owners`, an `owner` is only the first of them.
     children.sort_by_key(|(_, child)| !child.is_array());
     let row_of = |child: &Body<'d>| child.element(api).unwrap_or(child.clone());

@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
-use crate::openapi::load;
-use crate::openapi::normalise::{Api, Handle, Properties, Schema};
+use crate::openapi::normalise::{Api, Properties, Schema};
 
 const REFERENCE: &str = "$ref";
 
@@ -48,13 +47,5 @@ fn referred<'d>(
 
 /// `properties: {$ref: "#/shared/address"}`; but not a property that is named `$ref`.
 fn properties_by_reference<'d>(api: &Api<'d>, listed: &Properties<'d>) -> Option<Properties<'d>> {
-    let maps = listed
-        .get(REFERENCE)?
-        .nodes()
-        .filter_map(|node| load::target(&api.document.tree, node.as_str()?)?.as_object());
-    let found: Properties = maps
-        .flatten()
-        .map(|(name, node)| (name.as_str(), Handle::of(node)))
-        .collect();
-    (!found.is_empty()).then_some(found)
+    Some(api.referred_properties(listed)).filter(|found| !found.is_empty())
 }

@@ -165,6 +165,16 @@ impl<'d> Api<'d> {
         all
     }
 
+    /// Those that `properties: {$ref: "#/shared/address"}` stands for.
+    pub fn referred_properties(&self, listed: &Properties<'d>) -> Properties<'d> {
+        let references = listed.get("$ref").into_iter().flat_map(Handle::nodes);
+        references
+            .filter_map(|node| load::target(&self.document.tree, node.as_str()?)?.as_object())
+            .flatten()
+            .map(|(name, node)| (name.as_str(), Handle::of(node)))
+            .collect()
+    }
+
     /// All bare references to one definition share one reading of it. One step only, since the
     /// first reference gives the schema its name.
     fn skip_bare_references(&self, node: &'d Json) -> &'d Json {
