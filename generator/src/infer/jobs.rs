@@ -9,7 +9,7 @@ use super::views::Views;
 use super::vocabulary::{ID, JOB_ID, MERE_WORK, PROGRESS, WORK};
 use super::work::is_job;
 use crate::base::words::{Words, is_same_name};
-use crate::openapi::normalise::{Method, Route};
+use crate::openapi::normalise::{Api, Form, Method, Route, Schema};
 use crate::spec::{Job, Place};
 
 /// How far into a response a job is looked for: `links.actions[].id`.
@@ -183,6 +183,7 @@ impl<'d> Started<'_, 'd> {
                 && get.route.own_parameter().is_some()
                 && words.occurs_in(get.route.last_literal())
                 && can_poll(self.write, get)
+                && (holder.property(api, id)).is_none_or(|id| takes(api, get, &id.schema))
         });
         let shown = |get| Some(envelopes::object(inference, get)?.value);
         let read = gets.min_by_key(|get| {
@@ -198,6 +199,17 @@ impl<'d> Started<'_, 'd> {
             ..Job::default()
         })
     }
+}
+
+/// A GET that counts its jobs knows none by an id that is no number.
+fn takes<'d>(api: &Api<'d>, get: Op<'d>, id: &Schema<'d>) -> bool {
+    let mut parameters = get.parameters.iter();
+    let own = parameters.find(|own| Some(own.name) == get.route.own_parameter());
+    let is_counted = own.is_some_and(|own| matches!(api.schema(&own.schema).form, Form::Integer));
+    let example = id.example.and_then(|own| own.as_str());
+    let is_text = id.format.as_deref() == Some("uuid")
+        || example.is_some_and(|text| text.parse::<u64>().is_err());
+    !(is_counted && is_text)
 }
 
 /// Whether `write` has a value for each parameter in the path of `get`, but for the job's id.

@@ -76,7 +76,8 @@ fn job_beside_object() {
     let job = |id: &str| format!(r#"pet.job: {{"read":"GET /actions/{{id}}","id":"{id}",{ENDS}"#);
     Rule("job_beside_object")
         .check(&answering("{pet: Pet, action: Action}"), &job("action.id"))
-        .near_miss("Action = {id: int, status: string enum=open|done}");
+        .near_miss("Action = {id: int, status: string enum=open|done}")
+        .near_miss("-GET /actions/{id}; GET /actions/{id:int} -> Action; POST /pets New -> 201 {pet: Pet, action: {id: string format=uuid}}");
     Rule("job_beside_object")
         .check(
             &answering("{pet: Pet, links: {actions: [{id: int}]}}"),
