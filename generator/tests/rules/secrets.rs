@@ -143,3 +143,20 @@ fn secret_beside_object() {
         )
         .near_miss("POST /pets New -> 201 {pet: Pet, plain_token: int}");
 }
+
+#[test]
+fn a_plain_property_that_only_the_request_calls_write_only_is_read() {
+    let spec = Project::new(
+        "pets; New = {name!: string writeOnly, pin: string writeOnly, chip_id: string writeOnly}
+        Pet = {id: string readOnly, name: string, pin: string, chip_id: string writeOnly}",
+    )
+    .spec();
+    let is_unread = |name| {
+        let flags = &named(&spec["resources"][0]["attributes"], name)["flags"];
+        flags.to_string().contains("unread")
+    };
+    assert_eq!(
+        ["name", "pin", "chip_id"].map(is_unread),
+        [false, true, true]
+    );
+}

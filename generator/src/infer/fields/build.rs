@@ -12,7 +12,7 @@ use super::{examples, properties, unions, validators};
 use crate::base::names::{self, Taken, squash};
 use crate::base::words::is_same_name;
 use crate::infer::rule::{Dialect, Inference, Proposal};
-use crate::infer::vocabulary::OUTPUT_ONLY;
+use crate::infer::vocabulary::{NOT_SECRET, OUTPUT_ONLY, mentions_secret};
 use crate::openapi::normalise::{Form, Properties, Schema, Variant};
 use crate::spec::{Tag, Type, Validator};
 
@@ -255,7 +255,7 @@ impl<'d> Walk<'_, 'd> {
             is_required_in_update: is_required(Side::Update),
             is_quoted_in_update: is_stated_output && found.update.is_some(),
         };
-        let sides = usable_sides(&found, first, is_stated_output, around.read);
+        let sides = usable_sides(wire, &found, first, is_stated_output, around.read);
         sides.lead()?;
 
         let mut field = self.field(wire, pairing.owner, Kind::Property(presence), sides);
@@ -461,6 +461,7 @@ fn says_output(schema: &Schema) -> bool {
 
 /// A property's schemas without those of requests that cannot write it or responses that hide it.
 fn usable_sides<'d>(
+    wire: &str,
     found: &Sides<'d>,
     first: Side,
     is_stated_output: bool,
@@ -468,7 +469,12 @@ fn usable_sides<'d>(
 ) -> Sides<'d> {
     let is_read_only = is_stated_output || found.request().is_some_and(|own| own.read_only);
     let is_write_only = found.schemas().any(|schema| schema.write_only);
-    let shown = |side: Side| found[side].clone().filter(|_| !is_write_only);
+    // Some documents mark all of a request's properties so. Of a secret, a response shows only a mask.
+    let is_plain = NOT_SECRET.ends(wire) && !mentions_secret(wire);
+    let shown = |side: Side| {
+        let schema = found[side].clone();
+        schema.filter(|schema| !is_write_only || is_plain && !schema.write_only)
+    };
     let sent = |side: Side| {
         let schema = found[side].clone();
         schema.filter(|schema| !is_read_only && !schema.read_only)
