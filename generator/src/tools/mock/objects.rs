@@ -362,6 +362,7 @@ impl<'d> Store<'d> {
             Some(attachment) => self.row(resource, attachment, held),
             None => view::object(self.spec, &resource.attributes, held, is_new),
         };
+        view::add_delete_arguments(resource, &mut shown);
         delays::show_phase(resource, held, &mut shown);
         json_api::add_types(resource, &mut shown);
         shown

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::check::scalar_type;
 use crate::openapi::normalise::{Api, Form, Schema};
 use crate::output::sample::{Wanted, scalar};
-use crate::spec::{Attribute, Flag, Mode, Spec, Type};
+use crate::spec::{Attribute, Flag, Mode, Resource, Spec, Type};
 
 /// How deep made-up objects go.
 const DEEPEST: usize = 3;
@@ -85,6 +85,17 @@ pub fn object(spec: &Spec, attributes: &[Attribute], held: &Json, is_new: bool) 
             .for_each(|tag| shown[&tag.property] = tag.value.parse().unwrap_or_default());
     }
     shown
+}
+
+/// What a delete has to send back, such as a revision, the server must have.
+pub fn add_delete_arguments(resource: &Resource, shown: &mut Json) {
+    let sent = resource.delete.iter().flat_map(|delete| &delete.sends);
+    let attributes = sent.filter_map(|name| resource.attributes.iter().find(|a| a.name == *name));
+    for attribute in attributes.filter(|a| !a.has(Flag::Unread) && a.read_as.is_empty()) {
+        if let Some(properties) = shown.as_object_mut() {
+            (properties.entry(attribute.wire_name())).or_insert_with(|| output(attribute));
+        }
+    }
 }
 
 /// Adds to a create's whole response what it alone shows, beside the object.
