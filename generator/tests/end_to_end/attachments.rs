@@ -145,3 +145,22 @@ fn the_mock_takes_each_kind_of_attachment() {
     let said = shell(&run.module.folder.join("project"), "tfsmith test", true);
     assert_says(&said, &["4 passed"]);
 }
+
+#[test]
+fn a_parent_that_can_set_its_members_leaves_them_to_the_attachment() {
+    let settable = DOCUMENT.replace("readOnly: true, items", "example: [7], items");
+    for (required, is_set) in [("[name]", false), ("[name, disk_ids]", true)] {
+        let document = settable.replace("required: [name]", &format!("required: {required}"));
+        let run = Run::served(TERRAFORM, "yard", &document, "");
+        let said = shell(
+            &run.module.folder.join("project"),
+            "tfsmith test host_disk; cat */docs/resources/host_disk.md */examples/resources/yard_host/resource.tf",
+            true,
+        );
+        assert_says(
+            &said,
+            &["2 passed", "Leave `disk_ids` of `yard_host` unset"],
+        );
+        assert_eq!(said.contains("disk_ids = [7]"), is_set, "{said}");
+    }
+}

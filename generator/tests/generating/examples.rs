@@ -208,3 +208,24 @@ fn the_mock_wants_a_parent_and_the_media_type_of_the_document() {
     mock.kill().and_then(|()| mock.wait()).unwrap();
     assert_eq!(statuses, [404, 406, 200, 200, 406, 200]);
 }
+
+#[test]
+fn an_id_that_the_first_variant_of_a_flattened_union_requires_stays() {
+    let text = json!({ "type": "string" });
+    let variant = |id: &str| {
+        let peer = json!({ "required": [id], "properties": { id: text } });
+        json!({ "properties": { "name": text, "size": text, "peer": peer }, "required": ["peer"] })
+    };
+    let mut document: Json = document("application/json", &[("/links", json!({}))])
+        .parse()
+        .unwrap();
+    let body = json!({ "content": { "application/json": { "schema": { "oneOf": [variant("gateway_id"), variant("tenant_id")] } } } });
+    document["paths"]["/links"]["post"]["requestBody"] = body;
+    let project = Project::pets("");
+    project.write("openapi.yaml", document.to_string());
+    project.ok("gen");
+    assert_says(
+        &resource(&project, "link"),
+        &[r#"peer = { gateway_id = "example" }"#],
+    );
+}

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::output::sample::overlap;
 use crate::spec::{Attribute, Flag, Mode, Names, Resource, Spec, Type, Validator};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -160,6 +161,12 @@ fn page(spec: &Spec, kind: Kind, name: &str, description: &str, attributes: &[At
 fn resource_page(spec: &Spec, r: &Resource) -> Page {
     let mut page = page(spec, Kind::Resource, &r.name, &r.description, &r.attributes);
     page.members.push(timeouts());
+    if let Some(own) = overlap(spec, r) {
+        page.description += &format!(
+            "\n\nLeave `{}` of `{}_{}` unset, or list it in `ignore_changes`. Otherwise each undoes the other.",
+            own.argument.name, spec.provider.name, spec.resources[own.holder].name
+        );
+    }
     Page {
         category: r.category.clone(),
         deprecated: r.deprecated,

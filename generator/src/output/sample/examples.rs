@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::links::{self, Link, Links, User};
-use super::{Members, Sample, Sampler, update};
+use super::{Members, Sample, Sampler, overlap, update};
 use crate::openapi::normalise::Route;
 use crate::spec::{Attribute, Mode, Names, Operation, Resource, Spec, Validator};
 
@@ -18,6 +18,8 @@ pub struct Example<'a> {
     /// Arguments that name something which has to exist already, with the values made up for them.
     /// A real API would not know these, or would know them as somebody else's.
     pub guesses: Members,
+    /// The arguments that attachments manage too. `members` has those that it cannot do without.
+    pub attached: Vec<&'a str>,
 }
 
 /// The examples of a specification's resources, in its order. They never refer in a circle.
@@ -51,15 +53,25 @@ impl<'a> Examples<'a> {
             links: Links::new(spec),
             all: Vec::new(),
         };
+        let all = spec.resources.iter();
+        let overlaps: Vec<_> = all.map(|resource| overlap(spec, resource)).collect();
         let mut mentions = Vec::new();
         for (index, resource) in spec.resources.iter().enumerate() {
             let given = resource.samples.first().and_then(|text| text.parse().ok());
             let given = given.unwrap_or_default();
-            let members = Sampler::new(spec, &resource.name, 0).given(&given).object(
+            let mut members = Sampler::new(spec, &resource.name, 0).given(&given).object(
                 &resource.attributes,
                 &resource.rules,
                 &resource.import_id,
             );
+            let mut attached = Vec::new();
+            for own in overlaps.iter().flatten().filter(|own| own.holder == index) {
+                let name = &own.argument.name;
+                attached.push(name.as_str());
+                if !is_needed(own.argument, &resource.rules) && given[name].is_null() {
+                    members.retain(|(other, _)| other != name);
+                }
+            }
             let call = Call {
                 name: &resource.name,
                 operation: resource.create.as_ref().or(resource.read.as_ref()),
@@ -75,14 +87,25 @@ impl<'a> Examples<'a> {
                 update: Vec::new(),
                 needs: Vec::new(),
                 guesses: Vec::new(),
+                attached,
             });
         }
         mentions.sort_by_key(|(_, mention)| mention.need);
-        for (index, mention) in mentions {
+        for (index, mut mention) in mentions {
+            // A parent that is made with a member would have the other example attached already.
+            let is_taken = overlaps[index].as_ref().is_some_and(|own| {
+                let mut set = examples.all[own.holder].members.iter();
+                set.any(|(name, _)| *name == own.argument.name)
+            });
+            if is_taken && mention.path == spec.resources[index].key && mention.need != Need::Parent
+            {
+                mention.link = None;
+            }
             examples.settle(index, mention);
         }
         for example in &mut examples.all {
-            example.update = update::of(spec, example.resource, &example.members);
+            example.update =
+                update::of(spec, example.resource, &example.members, &example.attached);
         }
         examples
     }
@@ -233,11 +256,10 @@ impl Search<'_, '_> {
                 Some(own) if own.key == path => links::is_borrowed_key(attribute, own),
                 _ => links::is_id(attribute),
             };
-            let is_needed = attribute.mode == Mode::Required || is_ruled(rules, name);
             if link.is_some() || is_guess {
                 self.found.push(Mention {
                     path,
-                    need: if is_needed {
+                    need: if is_needed(attribute, rules) {
                         Need::Required
                     } else {
                         Need::Optional
@@ -248,6 +270,13 @@ impl Search<'_, '_> {
             }
         }
     }
+}
+
+/// A null example marks what the first variant of a flattened union requires.
+fn is_needed(attribute: &Attribute, rules: &[Validator]) -> bool {
+    attribute.mode == Mode::Required
+        || attribute.example.as_deref() == Some("null")
+        || is_ruled(rules, &attribute.name)
 }
 
 fn is_ruled(rules: &[Validator], name: &String) -> bool {

@@ -4,6 +4,7 @@
 mod examples;
 pub mod hcl;
 mod links;
+mod overlap;
 mod pattern;
 mod scalar;
 mod update;
@@ -12,6 +13,7 @@ use serde_json::Value as Json;
 
 pub use examples::{Example, Examples};
 pub use links::Links;
+pub use overlap::overlap;
 pub use scalar::{Wanted, scalar};
 
 use crate::spec::{Attribute, Flag, Mode, Names, Spec, Type, Validator};

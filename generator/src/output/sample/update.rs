@@ -27,14 +27,21 @@ const FIXED: [Flag; 6] = [
     Flag::Deprecated,
 ];
 
-/// The second sample's values, or else made-up ones. `created` is the example.
-pub fn of(spec: &Spec, resource: &Resource, created: &Members) -> Members {
+/// The second sample's values, or else made-up ones. `created` is the example, and `attached`
+/// are left to attachments.
+pub fn of(spec: &Spec, resource: &Resource, created: &Members, attached: &[&str]) -> Members {
     let given = |position: usize| {
         let text = resource.samples.get(position);
         text.and_then(|text| text.parse::<Json>().ok())
     };
     let Some(second) = given(1) else {
-        return made_up(spec, resource, created, &given(0).unwrap_or_default());
+        return made_up(
+            spec,
+            resource,
+            created,
+            attached,
+            &given(0).unwrap_or_default(),
+        );
     };
     let named = resource.attributes.iter().filter_map(|attribute| {
         let sampler = Sampler::new(spec, &resource.name, 0).given(&second);
@@ -48,7 +55,13 @@ pub fn of(spec: &Spec, resource: &Resource, created: &Members) -> Members {
 }
 
 /// All of its prose, or else the one argument that is likeliest to take another value.
-fn made_up(spec: &Spec, resource: &Resource, created: &Members, given: &Json) -> Members {
+fn made_up(
+    spec: &Spec,
+    resource: &Resource,
+    created: &Members,
+    attached: &[&str],
+    given: &Json,
+) -> Members {
     let sample = |attribute: &Attribute, edition| {
         Sampler::new(spec, &resource.name, edition).attribute(attribute, &[])
     };
@@ -63,7 +76,7 @@ fn made_up(spec: &Spec, resource: &Resource, created: &Members, given: &Json) ->
     let mut free: Vec<_> = resource
         .attributes
         .iter()
-        .filter(|a| is_changeable(resource, a) && !refers(a))
+        .filter(|a| is_changeable(resource, a) && !refers(a) && !attached.contains(&&*a.name))
         .filter(|a| given.get(&a.name).is_none() || is_prose(a))
         .filter(|a| !holds_id(spec, a, &sample(a, 1)) && sample(a, 0) != sample(a, 1))
         .collect();

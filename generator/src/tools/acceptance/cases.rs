@@ -146,7 +146,12 @@ impl<'a> Gathering<'_, 'a> {
         };
         let assignment =
             |(name, sample): &(String, Sample)| (name.clone(), hcl::expression(sample, 1));
+        let is_set = |name: &&str| {
+            let mut assignments = example.lines().filter_map(|line| line.split_once('='));
+            assignments.any(|(argument, _)| argument.trim() == *name)
+        };
         let mut case = Case {
+            attached: ours.attached.iter().copied().filter(is_set).collect(),
             resource: ours.resource,
             position,
             type_name,

@@ -47,6 +47,8 @@ pub struct Case<'a> {
     /// Arguments, as HCL, in place of the example's: references to parents, and then an update.
     links: Vec<(String, String)>,
     update: Vec<(String, String)>,
+    /// Arguments that the example sets, and that an attachment then changes.
+    attached: Vec<&'a str>,
     pub verdict: Verdict,
     /// No change outside Terraform could be made that a read should show.
     cannot_drift: bool,

@@ -110,8 +110,12 @@ impl Batch<'_, '_> {
                 .chain(case.update.iter().filter(|_| updated.contains(&index)))
                 .cloned()
                 .collect();
+            let lifecycle = match case.attached.join(", ") {
+                none if none.is_empty() => none,
+                names => format!("  lifecycle {{\n    ignore_changes = [{names}]\n  }}\n"),
+            };
             let block = format!(
-                "resource \"{}\" \"example\" {{\n{}}}\n",
+                "resource \"{}\" \"example\" {{\n{}{lifecycle}}}\n",
                 case.type_name,
                 hcl::assignments(changes, 1)
             );
