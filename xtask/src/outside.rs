@@ -1,44 +1,50 @@
 //! Runs the suites that are kept outside this repository, since their contents are not ours to commit.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 use xtask::tools::{Cli, OPENTOFU, TERRAFORM};
 
-const BOTH: &[Cli] = &[TERRAFORM, OPENTOFU];
+/// What a suite drives, and how it gets the provider that it generates.
+enum Run {
+    WithNoCli,
+    Compiled(Cli),
+    /// The tables and the engine are the same, so one compiled run of a suite is enough.
+    Served(Cli),
+}
 
-/// A script with its arguments, and the CLIs to run it with. In the line, `{dir}` stands for the
-/// suites' folder and `{cli}` for a CLI's path.
-const SUITES: &[(&str, &[Cli])] = &[
+const BOTH: &[Run] = &[Run::Compiled(TERRAFORM), Run::Served(OPENTOFU)];
+
+/// A script with its arguments, and its runs. In the line, `{dir}` stands for the suites' folder
+/// and `{cli}` for a CLI's path.
+const SUITES: &[(&str, &[Run])] = &[
     ("conformance/run.py --cli {cli}", BOTH),
     (
         "conformance/run.py --cli {cli} --cases {dir}/conformance/faults.py",
         BOTH,
     ),
     (
-        "conformance/run.py --cli {cli} --cases {dir}/conformance/shapes.py
-            OpenObject AsterisksKept RedirectedRead",
+        "conformance/run.py --cli {cli} --cases {dir}/conformance/shapes.py",
         BOTH,
     ),
     (
-        "corpus/commands.py
-            init_keeps_history other_provider_keeps_lock report_keeps_input
-            diff_sees_lost_delete diff_sees_smaller_enum diff_sees_lost_sensitivity
-            sensitive_reaches_data_sources query_keeps_spelling wait_needs_done
-            code_specification_heeds_resources code_specification_heeds_hooks
-            enum_keeps_spelling quoted_write_only property_named_mapping pattern_ends
-            placeholder_is_no_endpoint docs_keep_links
-            package_keeps_other_namespace package_refuses_text
-            lock_check_needs_a_mirror lock_keeps_symlink",
-        &[],
+        "conformance/run.py --cli {cli} --cases {dir}/conformance/reported.py",
+        BOTH,
     ),
-    ("corpus/check.py", &[]),
+    ("corpus/commands.py", &[Run::WithNoCli]),
+    ("corpus/check.py", &[Run::WithNoCli]),
     // One of Swagger 2.0, and one of OpenAPI 3.1 with many unions.
     (
         "corpus/check.py harbor kong --compile-for {cli}",
-        &[TERRAFORM],
+        &[Run::Compiled(TERRAFORM)],
+    ),
+    ("corpus/official.py", &[Run::WithNoCli]),
+    // It installs its servers with micromamba and pip, and starts and stops them.
+    (
+        "servers/live.py --cli {cli}",
+        &[Run::Served(TERRAFORM), Run::Served(OPENTOFU)],
     ),
 ];
 
@@ -48,16 +54,12 @@ pub fn check(folder: &Path) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let serving = path_that_serves(&tfsmith, scratch.path())?;
     let mut failures = Vec::new();
-    for (line, clis) in SUITES {
-        let mut runs = Vec::new();
-        for (index, cli) in clis.iter().enumerate() {
-            // The first CLI gets the compiled provider, and the second the served one.
-            runs.push((cli.get()?, index > 0));
-        }
-        if runs.is_empty() {
-            runs.push(Default::default());
-        }
-        for (cli, is_served) in runs {
+    for (line, runs) in SUITES {
+        for run in *runs {
+            let cli = match run {
+                Run::WithNoCli => PathBuf::new(),
+                Run::Compiled(cli) | Run::Served(cli) => cli.get()?,
+            };
             let mut words = line.split_whitespace().map(|word| {
                 word.replace("{dir}", &folder.to_string_lossy())
                     .replace("{cli}", &cli.to_string_lossy())
@@ -67,11 +69,12 @@ pub fn check(folder: &Path) -> Result<()> {
                 .arg("-B")
                 .args(words.next().map(|script| folder.join(script)));
             command.arg("--tfsmith").arg(&tfsmith).args(words);
-            if is_served {
-                command.env("PATH", &serving).env_remove("CARGO_TARGET_DIR");
-            } else {
-                command.env("CARGO_TARGET_DIR", xtask::providers_target());
-            }
+            // Where the scripts of the live suite install their servers.
+            command.env("TOOLS", xtask::root().join(".tools/outside"));
+            match run {
+                Run::Served(_) => command.env("PATH", &serving).env_remove("CARGO_TARGET_DIR"),
+                _ => command.env("CARGO_TARGET_DIR", xtask::providers_target()),
+            };
             xtask::forget_package(&mut command);
             failures.extend(
                 xtask::run(&mut command)
@@ -89,7 +92,10 @@ fn path_that_serves(tfsmith: &Path, folder: &Path) -> Result<OsString> {
     let script = format!(
         r#"#!/bin/sh
 set -e
-while [ "$1" != --target-dir ]; do shift; done
+while [ "$1" != --target-dir ]; do
+    if [ "$1" = --manifest-path ]; then cd "$(dirname "$2")"; fi
+    shift
+done
 CARGO=false {tfsmith:?} dev --crate . --no-gen > /dev/null
 mkdir -p "$2/debug"
 cp -P target/tfsmith/* "$2/debug"
