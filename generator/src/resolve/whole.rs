@@ -29,7 +29,7 @@ pub struct Findings {
     /// Worst first.
     pub doubts: Vec<Doubt>,
     pub waiting: Vec<Waiting>,
-    /// The properties that became strings of JSON.
+    /// The properties that became strings of JSON, although their schemas are sound.
     pub untyped: Vec<Problem>,
     pub warnings: Vec<Problem>,
 }
@@ -278,12 +278,14 @@ impl<'d> Run<'_, 'd> {
         let nodes = self.untyped.iter().map(|own| own.node);
         let nodes: Vec<_> = nodes.chain(self.cited.iter().flatten().copied()).collect();
         let mut places = api.document.places(&nodes).into_iter();
-        for (Untyped { wire, cause, .. }, place) in self.untyped.into_iter().zip(&mut places) {
+        for (own, place) in self.untyped.into_iter().zip(&mut places) {
             let remedy = "users write it with `jsonencode`; its `type` in tfsmith.yaml, or an overlay, can make it plainer";
-            let message = format!("`{wire}` is a string of JSON, as {cause}");
-            self.findings
-                .untyped
-                .push(Problem::new(place, message, remedy));
+            let message = format!("`{}` is a string of JSON, as {}", own.wire, own.cause);
+            let list = match own.is_fault {
+                true => &mut self.findings.warnings,
+                false => &mut self.findings.untyped,
+            };
+            list.push(Problem::new(place, message, remedy));
         }
         let decisions = self
             .findings

@@ -270,6 +270,7 @@ impl<'d> Walk<'_, 'd> {
                     node: lead.node?,
                     wire: field.wire.clone(),
                     cause: lead.fault.clone().unwrap_or(rule.ground.says.to_owned()),
+                    is_fault: lead.fault.is_some(),
                 })
             });
             self.resolver.notes.borrow_mut().untyped.extend(untyped);

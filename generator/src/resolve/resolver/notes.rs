@@ -29,6 +29,8 @@ pub struct Untyped<'d> {
     pub node: &'d Json,
     pub wire: String,
     pub cause: String,
+    /// The cause is a fault in its schema, which someone can mend.
+    pub is_fault: bool,
 }
 
 /// One attempt at one thing. An attempt that is given up leaves no trace.
