@@ -36,6 +36,25 @@ fn a_name_type_and_secret_hold_for_the_data_sources() {
 }
 
 #[test]
+fn repeating_that_an_unread_key_is_secret_changes_nothing() {
+    let api = "POST /pets {name: string} -> {access_key: string, name: string}
+         GET /pets/{access_key} -> {name: string}; DELETE /pets/{access_key}";
+    let guessed = spec(api);
+    let key = named(
+        &named(&guessed["resources"], "pet")["attributes"],
+        "access_key",
+    );
+    assert!(
+        key["flags"]
+            .as_array()
+            .unwrap()
+            .contains(&json!("sensitive"))
+    );
+    let config = "config: {resources: {pet: {attributes: {access_key: {sensitive: true}}}}}";
+    assert_eq!(spec(&format!("{api}\n{config}")), guessed);
+}
+
+#[test]
 fn a_data_source_may_say_otherwise() {
     let spec = spec(
         "pets; config: {resources: {pet: {attributes: {name: {name: title}}}}, data_sources: {pet: {attributes: {name: {name: label}}}}}",

@@ -222,7 +222,7 @@ impl<'d> Walk<'_, 'd> {
         self.decide_names_in_bodies(sibling, &mut attribute);
         let secret = flags::decide(stated, &case, kind, &mut attribute);
         if let Some(secret) = secret {
-            self.bequeath_secret(stated, &secret, &attribute);
+            self.bequeath_secret(sibling, &secret, &attribute);
         }
         self.decide_values(sibling, &mut attribute);
 
@@ -455,12 +455,14 @@ impl<'d> Walk<'_, 'd> {
     /// A secret is one wherever responses hold it, whoever found that out.
     fn bequeath_secret(
         &mut self,
-        stated: &Stated<AttributeConfig>,
+        Sibling { field, stated, .. }: &Sibling<'_, 'd>,
         secret: &Decided<bool>,
         attribute: &Attribute,
     ) {
+        // Data sources take the key as an argument, which a line that repeats a guess must not change.
+        let is_stated = secret.origin.is_fact() && (secret.overrides || !field.is_key());
         // What the read does not return may be anything where another response has its name.
-        let is_shown = secret.origin.is_fact() || secret.value && !attribute.has(Flag::Unread);
+        let is_shown = is_stated || secret.value && !attribute.has(Flag::Unread);
         if !self.owner.kind.is_resource() || !is_shown {
             return;
         }
