@@ -51,8 +51,9 @@ fn default_in_path(schema: &Schema) -> Option<String> {
 fn only_value(field: &Field) -> Option<String> {
     let is_text = field.r#type == Type::String && matches!(field.kind, Kind::Property(_));
     let is_open = is_text && needs_value(field) && !field.has(Use::Exists);
-    match &field.request().filter(|_| is_open)?.choices[..] {
-        [only] => Some(plain_text(only)),
+    let schema = field.request().filter(|_| is_open)?;
+    match &schema.choices[..] {
+        [only] if !schema.emptiable => Some(plain_text(only)),
         _ => None,
     }
 }
