@@ -65,20 +65,26 @@ fn made_up(
     let sample = |attribute: &Attribute, edition| {
         Sampler::new(spec, &resource.name, edition).attribute(attribute, &[])
     };
+    let first = |attribute: &Attribute| {
+        let own = created.iter().find(|(name, _)| *name == attribute.name);
+        own.map(|(_, sample)| sample)
+    };
+    let second = |attribute: &Attribute| {
+        let changed = with_ids_of(spec, attribute, first(attribute), sample(attribute, 1))?;
+        let is_new = changed != sample(attribute, 0) && Some(&changed) != first(attribute);
+        is_new.then_some(changed)
+    };
     let is_prose = |attribute: &Attribute| {
         PROSE.contains(&&*attribute.name) && attribute.r#type == Type::String
-    };
-    let refers = |attribute: &Attribute| {
-        let own = created.iter().find(|(name, _)| *name == attribute.name);
-        own.is_some_and(|(_, sample)| sample.refers())
     };
     // What the user had to give, nobody can make up another value for.
     let mut free: Vec<_> = resource
         .attributes
         .iter()
-        .filter(|a| is_changeable(resource, a) && !refers(a) && !attached.contains(&&*a.name))
+        .filter(|a| is_changeable(resource, a) && !attached.contains(&&*a.name))
+        .filter(|a| !first(a).is_some_and(Sample::refers))
         .filter(|a| given.get(&a.name).is_none() || is_prose(a))
-        .filter(|a| !holds_id(spec, a, &sample(a, 1)) && sample(a, 0) != sample(a, 1))
+        .filter(|a| second(a).is_some())
         .collect();
     free.sort_by_key(|a| {
         (
@@ -91,7 +97,7 @@ fn made_up(
     });
     free.truncate(free.iter().filter(|a| is_prose(a)).count().max(1));
     free.into_iter()
-        .map(|attribute| (attribute.name.clone(), sample(attribute, 1)))
+        .filter_map(|attribute| Some((attribute.name.clone(), second(attribute)?)))
         .collect()
 }
 
@@ -112,16 +118,41 @@ fn is_changeable(resource: &Resource, attribute: &Attribute) -> bool {
         && !identity.any(|names| names.first() == Some(&attribute.name))
 }
 
-/// Whether a made-up value has an id in it, at any depth.
-fn holds_id(spec: &Spec, attribute: &Attribute, sample: &Sample) -> bool {
+/// `new`, with the ids that `old` has in the same places, at any depth. None if it needs another id.
+fn with_ids_of(
+    spec: &Spec,
+    attribute: &Attribute,
+    old: Option<&Sample>,
+    new: Sample,
+) -> Option<Sample> {
     let inner = spec.attributes_of(&attribute.r#type);
-    match sample {
-        _ if links::is_id(attribute) => true,
-        Sample::List(items) => items.iter().any(|item| holds_id(spec, attribute, item)),
-        Sample::Object(members) => members.iter().any(|(name, sample)| {
-            let child = inner.iter().find(|child| child.name == *name);
-            holds_id(spec, child.unwrap_or(attribute), sample)
-        }),
-        _ => false,
+    match new {
+        _ if links::is_id(attribute) => old.cloned(),
+        Sample::List(items) => {
+            let items = items.into_iter().enumerate().map(|(index, item)| {
+                let old = match old {
+                    Some(Sample::List(all)) => all.get(index),
+                    _ => None,
+                };
+                with_ids_of(spec, attribute, old, item)
+            });
+            items.collect::<Option<_>>().map(Sample::List)
+        }
+        Sample::Object(members) => {
+            let members = members.into_iter().map(|(name, member)| {
+                let child = inner.iter().find(|child| child.name == name);
+                let old = match old {
+                    Some(Sample::Object(all)) => all.iter().find(|(own, _)| *own == name),
+                    _ => None,
+                };
+                let old = old.map(|(_, sample)| sample);
+                Some((
+                    name,
+                    with_ids_of(spec, child.unwrap_or(attribute), old, member)?,
+                ))
+            });
+            members.collect::<Option<_>>().map(Sample::Object)
+        }
+        plain => Some(plain),
     }
 }
