@@ -188,7 +188,7 @@ fn an_id_that_state_or_a_url_would_respell_still_finds_its_object() {
 fn dots_are_refused_as_a_name_before_anything_is_made() {
     let (run, mock) = Run::lab();
     run.write(
-        r#"resource "lab_note" "n" {; shelf = "s"; name = ".."; region = "r"; tenant = "t"; }"#,
+        r#"resource "lab_shelf_note" "n" {; shelf = "s"; name = ".."; region = "r"; tenant = "t"; }"#,
     )
     .apply_fails(&["`name` cannot be `.` or `..`"]);
     assert_eq!(mock.requests("").len(), 0);

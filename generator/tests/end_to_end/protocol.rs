@@ -130,10 +130,10 @@ fn an_object_is_imported_by_its_identity() {
         .objects
         .insert("/shelves/a%2Fb/notes/n".into(), json!({ "name": "n" }));
     let identity = r#"region = "r"; tenant = "t"; shelf = "a/b"; name = "n""#;
-    run.write(&format!(r#"import {{; to = lab_note.n; identity = {{; {identity}; }}; }}; resource "lab_note" "n" {{; {identity}; }}"#));
+    run.write(&format!(r#"import {{; to = lab_shelf_note.n; identity = {{; {identity}; }}; }}; resource "lab_shelf_note" "n" {{; {identity}; }}"#));
     assert_says(&run.settle(), &["1 imported, 0 added, 0 changed"]);
     assert_eq!(
-        run.instance("lab_note.n")["identity"],
+        run.instance("lab_shelf_note.n")["identity"],
         json!({ "region": "r", "tenant": "t", "shelf": "a/b", "name": "n" })
     );
 }

@@ -7,7 +7,7 @@ use crate::support::{Run, assert_says};
 
 fn note(shelf: &str, name: &str, region: &str, tenant: &str) -> String {
     format!(
-        r#"resource "lab_note" "n" {{; shelf = "{shelf}"; name = "{name}"; region = "{region}"; tenant = "{tenant}"; }}"#
+        r#"resource "lab_shelf_note" "n" {{; shelf = "{shelf}"; name = "{name}"; region = "{region}"; tenant = "{tenant}"; }}"#
     )
 }
 
@@ -40,7 +40,7 @@ fn create_by_put_does_not_overwrite() {
     run.write(&note("s", "a", "r", "t"))
         .apply_fails(&["already exists", "import it with the id \"r/t/s/a\""]);
     assert_eq!(mock.requests("PUT").len(), 0);
-    run.run("import lab_note.n r/t/s/a", 0);
+    run.run("import lab_shelf_note.n r/t/s/a", 0);
     run.assert_settled();
 }
 

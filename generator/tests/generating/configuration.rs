@@ -66,14 +66,17 @@ fn explain_gives_reasons_and_the_lines_that_change_them() {
             "create: POST /pets",
             "POST on the item's collection",
             "key: id",
-            "update: \"PUT /pets/{id}\"",
+            "update: none",
+            "to use it: resources: { NAME: { update: \"PUT /pets/{id}\" } }",
         ],
     );
     assert_says(
         &project.ok("explain pet"),
         &[
-            "name: required string",
-            "name: { forces_replacement: false }",
+            "mode: required",
+            "documented by `required` at openapi.yaml:20:9",
+            "forces_replacement: true",
+            "the create takes it, and no update does",
         ],
     );
     project.fails("explain pett", &["did you mean `pet`?"]);

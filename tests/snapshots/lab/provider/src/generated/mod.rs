@@ -9,9 +9,9 @@ pub mod resources {
     pub mod gadget;
     pub mod merge;
     pub mod monitor;
-    pub mod note;
     pub mod pass;
     pub mod preferences;
+    pub mod shelf_note;
     pub mod volume;
     pub mod widget;
 }
@@ -28,10 +28,10 @@ pub mod data_sources {
     pub mod merge;
     pub mod merges;
     pub mod monitor;
-    pub mod note;
     pub mod open;
     pub mod passes;
     pub mod preferences;
+    pub mod shelf_note;
     pub mod task;
     pub mod volume;
     pub mod widget;
@@ -123,9 +123,9 @@ static PROVIDER: ProviderTable = ProviderTable {
         &resources::gadget::TABLE,
         &resources::merge::TABLE,
         &resources::monitor::TABLE,
-        &resources::note::TABLE,
         &resources::pass::TABLE,
         &resources::preferences::TABLE,
+        &resources::shelf_note::TABLE,
         &resources::volume::TABLE,
         &resources::widget::TABLE,
     ],
@@ -141,10 +141,10 @@ static PROVIDER: ProviderTable = ProviderTable {
         &data_sources::merge::TABLE,
         &data_sources::merges::TABLE,
         &data_sources::monitor::TABLE,
-        &data_sources::note::TABLE,
         &data_sources::open::TABLE,
         &data_sources::passes::TABLE,
         &data_sources::preferences::TABLE,
+        &data_sources::shelf_note::TABLE,
         &data_sources::task::TABLE,
         &data_sources::volume::TABLE,
         &data_sources::widget::TABLE,

@@ -6,14 +6,14 @@ use tfsmith_runtime::rest::table::*;
 pub mod resources {
     pub mod bucket;
     pub mod disk;
-    pub mod member;
     pub mod plan;
-    pub mod record;
     pub mod server;
     pub mod settings;
     pub mod team;
+    pub mod team_member;
     pub mod tenant;
     pub mod token;
+    pub mod zone_record;
 }
 
 pub mod data_sources {
@@ -21,12 +21,12 @@ pub mod data_sources {
     pub mod disk;
     pub mod payment;
     pub mod plan;
-    pub mod record;
     pub mod server;
     pub mod settings;
     pub mod team;
     pub mod tenant;
     pub mod tokens;
+    pub mod zone_record;
 }
 
 pub mod actions {
@@ -60,26 +60,26 @@ static PROVIDER: ProviderTable = ProviderTable {
     resources: &[
         &resources::bucket::TABLE,
         &resources::disk::TABLE,
-        &resources::member::TABLE,
         &resources::plan::TABLE,
-        &resources::record::TABLE,
         &resources::server::TABLE,
         &resources::settings::TABLE,
         &resources::team::TABLE,
+        &resources::team_member::TABLE,
         &resources::tenant::TABLE,
         &resources::token::TABLE,
+        &resources::zone_record::TABLE,
     ],
     data_sources: &[
         &data_sources::bucket::TABLE,
         &data_sources::disk::TABLE,
         &data_sources::payment::TABLE,
         &data_sources::plan::TABLE,
-        &data_sources::record::TABLE,
         &data_sources::server::TABLE,
         &data_sources::settings::TABLE,
         &data_sources::team::TABLE,
         &data_sources::tenant::TABLE,
         &data_sources::tokens::TABLE,
+        &data_sources::zone_record::TABLE,
     ],
     ephemeral_resources: &[],
     actions: &[&actions::team_archive::TABLE],

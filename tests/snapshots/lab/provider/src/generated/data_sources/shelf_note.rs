@@ -3,7 +3,7 @@
 use tfsmith_runtime::rest::table::*;
 
 pub static TABLE: DataSourceTable = DataSourceTable {
-    name: "note",
+    name: "shelf_note",
     fields: FIELDS,
     read: Some(READ),
     ..DataSourceTable::DEFAULT

@@ -3,7 +3,7 @@
 use tfsmith_runtime::rest::table::*;
 
 pub static TABLE: ResourceTable = ResourceTable {
-    name: "member",
+    name: "team_member",
     fields: FIELDS,
     key: &["username"],
     import_id: &[&["team_id"], &["username"]],

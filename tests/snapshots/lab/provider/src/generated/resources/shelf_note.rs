@@ -3,7 +3,7 @@
 use tfsmith_runtime::rest::table::*;
 
 pub static TABLE: ResourceTable = ResourceTable {
-    name: "note",
+    name: "shelf_note",
     fields: FIELDS,
     key: &["name"],
     import_id: &[&["region"], &["tenant"], &["shelf"], &["name"]],

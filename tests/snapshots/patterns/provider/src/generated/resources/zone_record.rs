@@ -3,7 +3,7 @@
 use tfsmith_runtime::rest::table::*;
 
 pub static TABLE: ResourceTable = ResourceTable {
-    name: "record",
+    name: "zone_record",
     fields: FIELDS,
     key: &["name"],
     import_id: &[&["project_id"], &["zone_name"], &["name"]],

@@ -3,7 +3,7 @@
 use tfsmith_runtime::rest::table::*;
 
 pub static TABLE: DataSourceTable = DataSourceTable {
-    name: "record",
+    name: "zone_record",
     fields: FIELDS,
     read: Some(READ),
     ..DataSourceTable::DEFAULT
