@@ -11,7 +11,6 @@ pub static TABLE: ResourceTable = ResourceTable {
     read: Some(READ),
     update: Some(UPDATE),
     delete: Some(DELETE),
-    update_style: UpdateStyle::Configured,
     ..ResourceTable::DEFAULT
 };
 
