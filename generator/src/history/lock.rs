@@ -207,6 +207,7 @@ fn resource_behaviour(resource: &Resource) -> Behaviour {
         ("create", resource.create.as_ref()),
         ("update", resource.update.as_ref()),
         ("delete", resource.delete.as_ref()),
+        ("before_delete", resource.before_delete.as_ref()),
         ("list", resource.list.as_ref().map(|list| &list.read)),
     ]);
     for extra in &resource.extras {

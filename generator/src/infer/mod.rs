@@ -13,6 +13,7 @@ pub mod bulk;
 pub mod calls;
 pub mod changes;
 pub mod creation;
+pub mod deletion;
 pub mod doubts;
 pub mod endpoint;
 pub mod envelopes;

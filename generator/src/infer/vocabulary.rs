@@ -127,6 +127,8 @@ pub const SECRET_KIND_OF_KEY: Words = Words(&[
     "client",
     "account",
 ]);
+/// In a token, the half that gives access.
+pub const SECRET_ID: Words = Words(&["secret_id"]);
 pub const TOKEN: Words = Words(&["token"]);
 pub const PUBLIC_KIND_OF_TOKEN: Words =
     Words(&["page", "next", "continuation", "sync", "idempotency"]);
@@ -492,6 +494,8 @@ pub const WIPES: Words = Words(&[
     "duplicate",
     "generate",
 ]);
+/// What moves a property to a value that the call does not take.
+pub const SHIFTS: Words = Words(&["upgrade", "downgrade", "enable", "disable", "toggle"]);
 pub const SETS: Words = Words(&["set", "configure"]);
 /// What a write says that both makes an object and changes it.
 pub const WRITES: Words = Words(&["write", "save", "store", "put", "upsert"]);
@@ -950,6 +954,30 @@ const fn switch(on: Terms, off: Terms, is_on: Terms, is_off: Terms) -> Switch {
 
 const WORKING: Terms = &["enabled", "active", "activated"];
 const IDLE: Terms = &["disabled", "inactive", "deactivated"];
+
+/// A verb that puts an object out of use, and what the object is then.
+pub struct Shutdown {
+    pub verb: Words,
+    pub state: Words,
+}
+
+pub const SHUTDOWNS: &[Shutdown] = &[
+    Shutdown {
+        verb: Words(&["deactivate"]),
+        state: Words(&["inactive", "deactivated", "deprovisioned"]),
+    },
+    Shutdown {
+        verb: Words(&["disable"]),
+        state: Words(&["disabled"]),
+    },
+];
+/// What makes a sentence state a precondition.
+pub const PRECONDITION: Words = Words(&["only", "must", "before", "first", "unless"]);
+/// What stands between a subject and what is said of it.
+pub const AUXILIARY: Words = Words(&[
+    "is", "are", "be", "been", "has", "have", "must", "should", "needs", "to", "first",
+]);
+pub const PRONOUN: Words = Words(&["it", "they", "that", "which"]);
 
 pub const SWITCHES: &[Switch] = &[
     switch(&["enable"], &["disable"], WORKING, IDLE),

@@ -91,6 +91,7 @@ impl Spec {
                 &resource.read,
                 &resource.update,
                 &resource.delete,
+                &resource.before_delete,
             ];
             operations
                 .into_iter()

@@ -180,6 +180,8 @@ record! {
         read: Option<Operation>,
         update: Option<Operation>,
         delete: Option<Operation>,
+        /// What the delete needs first. It has no body.
+        before_delete: Option<Operation>,
         list: Option<List>,
         extras: Vec<Extra>,
         creation: Creation,
@@ -443,6 +445,7 @@ impl Resource {
             &mut self.read,
             &mut self.update,
             &mut self.delete,
+            &mut self.before_delete,
         ]
         .into_iter()
         .chain(extras)

@@ -11,6 +11,7 @@ mod authentication;
 mod bodies;
 mod by_hand;
 mod connections;
+mod deleting;
 mod distribution;
 mod documentation;
 mod documents;

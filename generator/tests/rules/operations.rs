@@ -257,3 +257,23 @@ fn get_on_collection() {
 fn get_beside_create() {
     Rule("get_beside_create").check("pets; -GET /pets; -POST /pets; POST /shops/{shop}/pets New -> 201 Pet; GET /shops/{shop}/pets -> [Pet]", "pet.list: GET /shops/{shop}/pets").near_miss("GET /shops/{shop}/pets -> {count: int}");
 }
+
+#[test]
+fn only_idle_is_deleted() {
+    for (says, verb) in [
+        ("Deletes an inactive pet", "deactivate"),
+        (
+            "Only pets with a status of INACTIVE can be deleted",
+            "deactivate",
+        ),
+        ("The pet must be disabled first", "disable"),
+    ] {
+        Rule("only_idle_is_deleted")
+            .check(
+                &format!("pets; POST /pets/{{id}}/{verb}; DELETE /pets/{{id}} # {says}"),
+                &format!("pet.before_delete: POST /pets/{{id}}/{verb}"),
+            )
+            .near_miss("DELETE /pets/{id} # Deletes a pet, be it active, inactive or disabled")
+            .near_miss("DELETE /pets/{id} # The protection of the cage must be disabled first");
+    }
+}

@@ -2,15 +2,16 @@
 
 use super::jobs;
 use crate::facts::config::{GoneConfig, ResourceConfig, RulesConfig};
-use crate::infer::family::Family;
+use crate::infer::family::{Family, Op};
 use crate::infer::fields::field::Field;
 use crate::infer::jobs::job;
 use crate::infer::views::Views;
-use crate::infer::{absence, statuses};
+use crate::infer::{absence, deletion, statuses};
 use crate::openapi::normalise::summary;
 use crate::resolve::resolver::inputs::{Fault, NONE};
 use crate::resolve::resolver::paths::{dotted, locate, spelled};
 use crate::resolve::resolver::stated::Stated;
+use crate::resolve::selection::roles;
 use crate::spec::{Gone, Names, Resource, Validator, plain_text};
 
 /// A resource with these facts, and no attributes or calls yet.
@@ -62,6 +63,21 @@ pub fn decide<'d>(
         moved_from: stated.only("moved_from", |config| &config.moved_from),
         ..Resource::default()
     }
+}
+
+/// The call that the delete needs first.
+pub fn before_delete<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    family: &Family<'d>,
+) -> Option<Op<'d>> {
+    family.delete?;
+    let proposal = deletion::before_delete(&stated.resolver.inputs.inference, family);
+    let pick = |config: &ResourceConfig| config.before_delete.clone();
+    // Few resources have one, so the others get no line that says `none`.
+    if proposal.is_none() && stated.layers.iter().all(|own| pick(own.says).is_none()) {
+        return None;
+    }
+    roles::operation(stated, "before_delete", pick, proposal).value
 }
 
 fn gone(config: GoneConfig) -> Vec<Gone> {

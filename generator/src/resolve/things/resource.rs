@@ -54,7 +54,10 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     let fields = &mut object.fields;
     let json_body = shaping::json_body(&stated, &family, fields);
     let extras = extras::decide(&stated, &family, wrapping.as_ref(), fields);
-    let binding = binding::bind(&stated, &family, extras::operations(&extras), fields)?;
+    let before_delete = behaviour::before_delete(&stated, &family);
+    let mut others = extras::operations(&extras);
+    others.extend(before_delete.map(|call| ("before_delete".to_owned(), call)));
+    let binding = binding::bind(&stated, &family, others, fields)?;
     objects::mark_own_facts(fields);
     let deletion = family.delete.and_then(|delete| Body::request(api, delete));
     let deletion = deletion.map(|body| {
@@ -114,6 +117,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
             .read
             .map(|read| calls.read(resolver, read, paging.clone())),
         delete: family.delete.map(|delete| calls.delete(delete, deletion)),
+        before_delete: before_delete.map(|call| binding.call(call, &outcome)),
         extras: extras
             .iter()
             .filter_map(|extra| extra.finish(&binding, &outcome))

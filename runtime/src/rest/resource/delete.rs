@@ -68,6 +68,7 @@ impl Engine<'_> {
         if is_single && self.fetch(address).await?.is_none() {
             return Ok(false);
         }
+        self.prepare_delete(address).await?;
         let mut conditional = operation
             .parameters
             .iter()
@@ -104,6 +105,22 @@ impl Engine<'_> {
             }
             return Ok(busy && !is_dotted);
         }
+    }
+
+    /// Makes the call that the delete needs first. If the object is gone, or is as the call would
+    /// leave it, many servers refuse; so a refusal is left for the delete to confirm.
+    async fn prepare_delete(&self, address: &Value) -> Result<()> {
+        let Some(operation) = &self.table.before_delete else {
+            return Ok(());
+        };
+        let request = self.caller.request_from(operation, address, &|_| false)?;
+        let response = (self.caller)
+            .exchange(Stage::Delete, address, request.clone())
+            .await?;
+        if !matches!(response.status(), 400 | 403..=405 | 409 | 410 | 412 | 422) {
+            self.await_write(&request, &response.or_error()?).await?;
+        }
+        Ok(())
     }
 
     /// Whether a detach was refused only because the member is not attached.

@@ -137,6 +137,8 @@ pub struct ResourceTable {
     pub read: Option<Operation>,
     pub update: Option<Operation>,
     pub delete: Option<Operation>,
+    /// What the delete needs first, such as a deactivation.
+    pub before_delete: Option<Operation>,
     pub list: Option<List>,
     pub extras: &'static [Extra],
     pub creation: Creation,
@@ -171,6 +173,7 @@ impl ResourceTable {
         read: None,
         update: None,
         delete: None,
+        before_delete: None,
         list: None,
         extras: &[],
         creation: Creation::New,
