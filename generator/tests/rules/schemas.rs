@@ -270,3 +270,25 @@ fn after_a_create_with_no_body_an_update_sets_every_argument() {
         .check("pets; POST /pets -> 201 Pet", "name.in_create: false")
         .near_miss("POST /pets New -> 201 Pet");
 }
+
+#[test]
+fn part_of_bare_reference() {
+    let lines = "pets; New = {name: string, team: {id: string readOnly, type: string readOnly}}";
+    for part in ["id", "type"] {
+        Rule("part_of_bare_reference")
+            .check(lines, &format!("team.{part}.mode: optional"))
+            .near_miss("New = {name: string, team: {id: string readOnly, type: string readOnly, url: string readOnly}}");
+    }
+}
+
+#[test]
+fn id_of_other_object() {
+    Rule("id_of_other_object")
+        .check(
+            "pets; New = {name: string, pool: Pool}; Pool = {id: string readOnly, size: int}
+             POST /pools {size!: int} -> 201 Pool; GET /pools/{id} -> Pool",
+            "pool.id.mode: optional",
+        )
+        .near_miss("-GET /pools/{id}")
+        .near_miss("Pool = {id: string readOnly, size!: int}");
+}

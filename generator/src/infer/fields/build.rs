@@ -240,6 +240,7 @@ impl<'d> Walk<'_, 'd> {
         let marked = Marked {
             api,
             object: pairing.sides[first].as_ref()?,
+            owner: pairing.owner,
             wire,
             is_nested: self.depth > 0,
         };

@@ -3,16 +3,20 @@
 use std::rc::Rc;
 
 use super::sides::Sides;
+use crate::base::names::{singular, snake};
 use crate::base::words::is_same_name;
+use crate::infer::body::Body;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::infer::vocabulary::{KIND_OF_OBJECT, REFERS};
-use crate::openapi::normalise::{Api, Schema};
+use crate::openapi::normalise::{Api, Method, Operation, Schema};
 
 /// A property of a request that is marked `readOnly`.
 pub struct Marked<'a, 'd> {
-    pub api: &'a Api<'d>,
+    pub api: &'d Api<'d>,
     /// The object that has it.
     pub object: &'a Schema<'d>,
+    /// The name of the property that holds that object.
+    pub owner: &'a str,
     pub wire: &'a str,
     pub is_nested: bool,
 }
@@ -21,6 +25,14 @@ const WRITABLE: &[Rule<fn(&Marked) -> bool>] = &[
     rule!(
         reshaping id_of_reference,
         "its object only refers to another, and would be empty without it"
+    ),
+    rule!(
+        reshaping part_of_bare_reference,
+        "its object has only an id and a type, so it refers to another"
+    ),
+    rule!(
+        reshaping id_of_other_object,
+        "its object is one that is made and read at a path of its own"
     ),
     rule!(
         reshaping kind_restated,
@@ -57,6 +69,38 @@ fn id_of_reference(marked: &Marked) -> bool {
     let is_required = (object.object()).is_some_and(|own| own.required.contains(marked.wire));
     let is_named = object.name.as_deref().is_some_and(|own| REFERS.ends(own));
     others.is_empty() && (is_named || marked.is_nested && (is_required || !kinds.is_empty()))
+}
+
+/// `team: {id, type}` in a request, where both are `readOnly` and `team` is not.
+fn part_of_bare_reference(marked: &Marked) -> bool {
+    let properties = marked.api.all_properties(marked.object);
+    marked.is_nested
+        && properties.len() == 2
+        && properties.keys().any(|name| is_same_name(name, "id"))
+        && properties.keys().any(|name| KIND_OF_OBJECT.is(name))
+}
+
+/// `pool: Pool` in a request, where `GET /pools/{id}` gives a `Pool` and `POST /pools` takes
+/// something else. A schema that requires anything would describe a new pool.
+fn id_of_other_object(marked: &Marked) -> bool {
+    let Marked { api, object, .. } = marked;
+    let requires_nothing = object.object().is_some_and(|own| own.required.is_empty());
+    if !is_same_name(marked.wire, "id") || !marked.is_nested || !requires_nothing {
+        return false;
+    }
+    let is_it = |body: Body| object.identity != 0 && body.schema.identity == object.identity;
+    let owner = snake(marked.owner);
+    let is_its_collection = |post: &&Operation| {
+        post.method == Method::Post
+            && format!("_{}", singular(&snake(post.route.last_literal())))
+                .ends_with(&format!("_{owner}"))
+    };
+    api.operations.iter().filter(is_its_collection).any(|post| {
+        let read = api.get_at(&format!("{}/{{}}", post.route.key()));
+        read.and_then(|read| Body::response(api, read))
+            .is_some_and(is_it)
+            && !Body::request(api, post).is_some_and(is_it)
+    })
 }
 
 /// `allOf: [{type: {readOnly: true}}, {type: {enum: [team]}}]`.
