@@ -106,13 +106,20 @@ fn named_as_noun() {
             "ticket.key: ticket",
         )
         .near_miss("POST /tickets Ticket -> 201 Ticket");
+    Rule("named_as_noun")
+        .check(
+            "POST /api-keys {name: string} -> 201 {name: string, key: string, secret: string}
+             GET /api-keys/{id} -> {name: string, key: string}; DELETE /api-keys/{id}",
+            "api_key.key: key",
+        )
+        .near_miss("POST /api-keys {name: string} -> 201 {name: string, key: string}");
 }
 
 #[test]
 fn name_of_part() {
     Rule("name_of_part")
         .check(
-            "Link = {primary: {name!: string}, other: {name!: string}}; POST /links Link -> 201 Link; GET /links/{link_name} -> Link; DELETE /links/{link_name}",
+            "Link = {other: {name!: string}, primary: {name!: string}}; POST /links Link -> 201 Link; GET /links/{link_name} -> Link; DELETE /links/{link_name}",
             "link.key: primary.name",
         )
         .near_miss("Link = {left: {name!: string}, right: {name!: string}}");
@@ -129,4 +136,15 @@ fn a_name_that_no_answer_tells_is_required() {
     };
     assert_eq!(mode("200"), "required");
     assert_ne!(mode("200 Zone"), "required");
+}
+
+#[test]
+fn argument_for_id() {
+    Rule("argument_for_id")
+        .check(
+            "POST /bindings {role: string, note: string} -> 201 {note: string}
+             GET /bindings/{role_id} -> {id: string, note: string}; DELETE /bindings/{role_id}",
+            "binding.key: role",
+        )
+        .near_miss("POST /bindings {role: string, note: string} -> 201 {id: string, note: string}");
 }

@@ -45,6 +45,7 @@ type Finds = fn(&Search, &str) -> Option<Names>;
 const BY_NAME: &[Rule<Finds>] = &[
     rule!(reshaping name_or_id, "the parameter is described as a name or an id"),
     rule!(same_name, "the parameter has its name"),
+    rule!(reshaping argument_for_id, "the parameter is the id of what this argument names, and the create tells no id"),
     rule!(parameter_ends_in_it, "the parameter ends in its name"),
     rule!(
         it_ends_in_parameter,
@@ -73,7 +74,7 @@ const BY_KIND: &[Rule<Finds>] = &[
         "the object has no id, so the parameter is taken to be its name"
     ),
     rule!(reshaping named_as_noun, "the object has no id, and this output is named as the object is"),
-    rule!(reshaping name_of_part, "the object has no name, so the parameter is taken to be that of its first part"),
+    rule!(reshaping name_of_part, "the object has no name, so the parameter is taken to be that of its main part"),
 ];
 
 const UNTOLD: Ground = Ground {
@@ -164,7 +165,7 @@ pub fn missing(inference: &Inference, missing: &Missing) -> Option<Proposal<Foun
 /// Whether a name that the create may leave out would then never be learnt.
 pub fn must_be_given(inference: &Inference, family: &Family, key: &Field) -> bool {
     let is_silent = family.create.is_some_and(|create| {
-        create.response.is_none() && create.response_headers.is_empty() && create.answers("200")
+        create.response.is_none() && !create.gives_location() && create.answers("200")
     });
     is_silent
         && NAME.is(&key.name)
@@ -176,6 +177,21 @@ pub fn must_be_given(inference: &Inference, family: &Family, key: &Field) -> boo
 /// `{slug}` and `slug`.
 fn same_name(search: &Search, parameter: &str) -> Option<Names> {
     search.own(parameter)
+}
+
+/// `/bindings/{role_id}`, where the create takes `role` and answers with neither that nor an `id`.
+fn argument_for_id(search: &Search, parameter: &str) -> Option<Names> {
+    let stem = parameter
+        .strip_suffix("_id")
+        .filter(|stem| !search.is_noun(stem))?;
+    let id = search.id().filter(|_| !search.sought.is_chosen)?.field;
+    let is_untold = id.presence()?.around.written && id.sides.written.is_none() && !id.is_input();
+    let mut arguments = search
+        .fields
+        .iter()
+        .filter(|own| own.sides.create.is_some());
+    let argument = arguments.find(|own| own.name == stem && own.r#type == id.r#type)?;
+    is_untold.then(|| vec![argument.name.clone()])
 }
 
 /// `{pet_id}` and `id`.
@@ -272,7 +288,11 @@ fn named_as_noun(search: &Search, _: &str) -> Option<Names> {
         .named(search.own_word())
         .filter(|_| !search.sought.is_chosen)?;
     let case = Case::new(search.inference, found.field);
-    let is_shown = !case.denies(reading::RETURNED) && !case.affirms(secrets::SENSITIVE);
+    let is_secret = |field| Case::new(search.inference, field).affirms(secrets::SENSITIVE);
+    // Beside a secret that is shown once, a key that every read shows is the public half.
+    let has_secret_half = (search.fields.iter())
+        .any(|other| !other.is_input() && other.sides.read.is_none() && is_secret(other));
+    let is_shown = !case.denies(reading::RETURNED) && (has_secret_half || !is_secret(found.field));
     (is_shown && case.mode == Mode::Computed).then_some(found.path)
 }
 
@@ -284,17 +304,19 @@ fn name_of_part(search: &Search, parameter: &str) -> Option<Names> {
         .fields
         .iter()
         .filter(|own| own.r#type.is_object() && own.is_input() && !own.is_variant());
-    let mut named = parts.filter_map(|part| {
+    let named = parts.filter_map(|part| {
         let child = part
             .children
             .iter()
             .find(|own| own.name == word && search.is_usable(own))?;
         Some((part, child))
     });
-    // The first part is the main one only if it says so, or if there is no other.
-    let (part, child) = named.next()?;
-    (named.next().is_none() || MAIN.is(&part.name))
-        .then(|| vec![part.name.clone(), child.name.clone()])
+    let mut named: Vec<_> = named.collect();
+    if named.len() > 1 {
+        named.retain(|(part, _)| MAIN.is(&part.name));
+    }
+    let (part, child) = named.first()?;
+    Some(vec![part.name.clone(), child.name.clone()])
 }
 
 /// `PUT /pets/{name}`, whose body has no name.

@@ -85,6 +85,13 @@ impl<'d> Operation<'d> {
     pub fn answers(&self, status: &str) -> bool {
         self.statuses.contains(&status)
     }
+
+    /// Whether a header of its response may say where a new object is.
+    pub fn gives_location(&self) -> bool {
+        self.response_headers
+            .iter()
+            .any(|name| name.ends_with("location"))
+    }
 }
 
 impl fmt::Display for Operation<'_> {
