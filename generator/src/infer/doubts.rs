@@ -3,9 +3,12 @@
 use super::body::Body;
 use super::family::{Family, Op};
 use super::operations::intent::says;
-use super::vocabulary::{CHANGES, CREATES, NO_MERE_CHANGE, REPLACES, UPSERT, WIPES};
+use super::vocabulary::{
+    CHANGES, CREATES, JOINING, NO_MERE_CHANGE, REPLACES, SHIFTS, SWITCHED_ON, UPSERT, WIPES,
+};
 use crate::base::names::{singular, snake};
 use crate::base::words::{Words, is_same_name};
+use crate::openapi::normalise::Segment::{Literal, Parameter};
 use crate::openapi::normalise::{Api, Method};
 
 /// The operations on the item's path, and those on paths below it that name no other object.
@@ -51,11 +54,29 @@ pub fn write_that_takes<'d>(api: &Api<'d>, others: &[Op<'d>], wire: &str) -> Opt
     others.iter().copied().filter(changes).find(takes)
 }
 
+/// A write with no body that is named for this property: `PUT .../upgrade-level` for `level`, or
+/// `POST .../enable-tpm` for `tpm_enabled`.
+pub fn write_named_for<'d>(others: &[Op<'d>], wire: &str) -> Option<Op<'d>> {
+    let name = snake(wire);
+    let subject: Vec<_> = name
+        .split('_')
+        .filter(|word| !SWITCHED_ON.is(word))
+        .collect();
+    others.iter().copied().find(|write| {
+        let call = snake(write.route.last_literal());
+        let words: Vec<_> = call.split('_').collect();
+        matches!(write.method, Method::Put | Method::Post)
+            && write.request.is_none()
+            && SHIFTS.is(words[0])
+            && !subject.is_empty()
+            && words[1..].ends_with(&subject)
+    })
+}
+
 /// The call that takes one member out of a list: `DELETE /pets/{id}/toys/{toy}` for `toys` or `toy_ids`.
 pub fn removal_of_member<'d>(api: &'d Api<'d>, family: &Family<'d>, wire: &str) -> Option<Op<'d>> {
     let item = family.item()?.route.key();
-    let name = snake(wire);
-    let noun = singular(name.strip_suffix("_ids").unwrap_or(&name));
+    let noun = member_noun(wire);
     api.operations.iter().find(|other| {
         let route = &other.route;
         other.method == Method::Delete
@@ -63,6 +84,43 @@ pub fn removal_of_member<'d>(api: &'d Api<'d>, family: &Family<'d>, wire: &str) 
             && route.key_of(route.0.len().saturating_sub(2)) == item
             && singular(&snake(route.last_literal())) == noun
     })
+}
+
+/// The same from the member's side: `DELETE /toys/{toy}/pets/{id}`, or a `PUT /toys/{toy}/detach`
+/// that takes a `pet`.
+pub fn removal_by_member<'d>(api: &'d Api<'d>, family: &Family<'d>, wire: &str) -> Option<Op<'d>> {
+    let (member, own) = (member_noun(wire), singular(&snake(family.noun())));
+    let is = |word: &str, noun: &str| singular(&snake(word)) == noun;
+    let takes_it = |call: Op<'d>| {
+        let names = Body::request(api, call).unwrap_or_default().children(api);
+        names
+            .iter()
+            .any(|(name, _)| member_noun(name).trim_end_matches("_id") == own)
+    };
+    api.operations
+        .iter()
+        .find(|other| match &other.route.0[..] {
+            [
+                ..,
+                Literal(first),
+                Parameter(_),
+                Literal(second),
+                Parameter(_),
+            ] => other.method == Method::Delete && is(first, &member) && is(second, &own),
+            [.., Literal(first), Parameter(_), Literal(verb)] => {
+                let mut pairs = JOINING.iter();
+                pairs.any(|pair| Words(pair.opposites).is(verb))
+                    && is(first, &member)
+                    && takes_it(other)
+            }
+            _ => false,
+        })
+}
+
+/// `toy`, for `toys` or `toy_ids`.
+fn member_noun(wire: &str) -> String {
+    let name = snake(wire);
+    singular(name.strip_suffix("_ids").unwrap_or(&name))
 }
 
 /// A PUT, or a POST that is described as "create or update". In "create a status update", the path

@@ -55,6 +55,29 @@ fn a_list_whose_members_can_be_removed() {
 }
 
 #[test]
+fn a_list_whose_members_can_leave() {
+    for removal in [
+        "DELETE /toys/{toy}/pets/{id}",
+        "PUT /toys/{toy}/detach {pet: {id: string}}",
+    ] {
+        check(
+            &format!("pets; New = {{name: string, toys: [int]}}; {removal}"),
+            "replacement",
+            "{pet: {attributes: {toys: {forces_replacement: true}}}}",
+        );
+    }
+}
+
+#[test]
+fn a_field_that_a_write_is_named_for() {
+    check(
+        "pets; New = {name: string, level: string}; PUT /pets/{id}/upgrade-service-level",
+        "replacement",
+        "{pet: {extra_calls: [{write: 'PUT /pets/{id}/upgrade-service-level', carries: {level: ''}, sets: pro}]}}",
+    );
+}
+
+#[test]
 fn a_status_that_lists_no_values() {
     check(
         "pets; Pet = {id: string, name: string, state: string example=provisioning}",
@@ -66,6 +89,8 @@ fn a_status_that_lists_no_values() {
 #[test]
 fn what_only_looks_like_a_sign_raises_none() {
     for lines in [
+        "pets; New = {name: string, level: string}; PUT /pets/{id}/check-level",
+        "pets; New = {name: string, toys: [int]}; PUT /toys/{toy}/detach {shelf: string}",
         "pets; New = {name: string, kind: string}; PUT /pets/{id}/reset {kind: string}",
         "pets; New = {name: string, kind: string}; POST /pets/{id}/validate {kind: string}",
         "pets; New = {name: string, kind: string}; PUT /pets/{id}/nap {kind: string enum=nap}",

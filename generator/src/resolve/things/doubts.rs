@@ -81,17 +81,23 @@ impl<'d> Review<'_, 'd> {
         if write.is_none() && attribute.r#type.element().is_some() {
             return self.members(attribute);
         }
-        let (sign, cure) = match write {
-            Some(write) => (
+        let (sign, cure) = match (write, doubts::write_named_for(unused, wire)) {
+            (Some(write), _) => (
                 format!("`{write}` takes it"),
                 format!("`extra_calls: [{{ write: \"{write}\", attribute: {name} }}]`"),
             ),
+            (None, Some(write)) => (
+                format!("`{write}` is named for it"),
+                format!(
+                    "`extra_calls: [{{ write: \"{write}\", carries: {{ {name}: \"\" }}, sets: VALUE }}]`"
+                ),
+            ),
             // Documents forget to add a new switch to the update.
-            None if is_switch(attribute) && self.arguments().any(is_updated) => (
+            _ if is_switch(attribute) && self.arguments().any(is_updated) => (
                 "the update changes switches like it".to_owned(),
                 self.line(attribute, "in_update: true"),
             ),
-            None => return,
+            _ => return,
         };
         let keep = self.line(attribute, "forces_replacement: true");
         self.raise(
@@ -105,7 +111,9 @@ impl<'d> Review<'_, 'd> {
     /// A list that only the create takes whole, although its members come and go one by one.
     fn members(&self, attribute: &Attribute) {
         let (api, name) = (self.resolver.inputs.api, &attribute.name);
-        let Some(removal) = doubts::removal_of_member(api, self.family, attribute.wire_name())
+        let wire = attribute.wire_name();
+        let removal = doubts::removal_of_member(api, self.family, wire);
+        let Some(removal) = removal.or_else(|| doubts::removal_by_member(api, self.family, wire))
         else {
             return;
         };
