@@ -7,7 +7,7 @@ use super::rule::Inference;
 use super::vocabulary::{
     ACCESS_KEY, ADDRESS, AMOUNT, CALLED_CONNECTION, CALLED_SECRET, CARRIER, CONNECTION,
     CONNECTION_ADDRESS, CREDENTIAL_NAME, KEPT_SECRET, KEY, NOT_SECRET, POINTER, PUBLIC, PUBLIC_KEY,
-    SECRET_MARK, TOKEN, VAGUE, is_secret,
+    SECRET_ID, SECRET_MARK, TOKEN, VAGUE, is_secret,
 };
 use crate::base::names;
 use crate::base::words::{Words, last_word};
@@ -59,6 +59,8 @@ pub fn is_credential(Named { name, owner, .. }: &Named) -> bool {
     gives_access(without_form)
         || KEY.is(name) && is_a_key(owner)
         || CARRIER.is(name) && gives_access(owner)
+        // Elsewhere it is the id of a stored secret.
+        || SECRET_ID.is(name) && TOKEN.ends(owner)
 }
 
 pub fn is_connection(named: &Named) -> bool {

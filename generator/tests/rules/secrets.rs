@@ -160,3 +160,11 @@ fn a_plain_property_that_only_the_request_calls_write_only_is_read() {
         [false, true, true]
     );
 }
+
+#[test]
+fn the_secret_id_of_a_token_is_its_secret() {
+    let holding = |name: &str| format!("pets; Pet = {{id: string, {name}: {{secret_id: string}}}}");
+    Rule("named_as_credential")
+        .check(&holding("acl_token"), "secret_id.sensitive: true")
+        .near_miss(&holding("mount"));
+}
