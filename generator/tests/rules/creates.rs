@@ -45,7 +45,8 @@ fn post_of_what_is_read() {
 fn post_beside_empty_post() {
     Rule("post_beside_empty_post")
         .check(
-            &format!("{ROLES}; POST /roles"),
+            &format!("{ROLES}; POST /roles
+                 raw: {{paths: {{/roles: {{post: {{responses: {{'200': {{headers: {{X-Index: {{}}}}}}}}}}}}}}}}"),
             "role.create: POST /roles/{name}",
         )
         .near_miss("POST /roles {name: string}");
@@ -206,4 +207,29 @@ fn delete_of_one_among_many() {
             "its DELETE takes an id that its GET does not",
         )
         .near_miss("DELETE /backup?force");
+}
+
+#[test]
+fn create_verb_of_source() {
+    Rule("create_verb_of_source")
+        .check(
+            "Photo = {id: string, title: string}; POST /pets/{id}/create-photo {title: string} -> 201 Photo
+             GET /pet-photos/{id} -> Photo; DELETE /pet-photos/{id}",
+            "pet_photo.create: POST /pets/{id}/create-photo",
+        )
+        .near_miss("-POST /pets/{id}/create-photo; POST /shops/{id}/create-photo {title: string} -> 201 Photo");
+}
+
+#[test]
+fn put_for_other_object() {
+    let lines = "pets; Diet = {meals: int, treats: bool}
+        GET /feeding/pets/{pet_id} -> Diet; PUT /feeding/pets/{pet_id} Diet -> Diet # Update a diet";
+    Rule("put_for_other_object")
+        .check(lines, "feeding_pet.create: PUT /feeding/pets/{pet_id}")
+        .near_miss("Diet = {id: string, name: string}");
+    let spec = Project::new(lines).spec();
+    assert_eq!(
+        named(&spec["resources"], "feeding_pet")["creation"],
+        "adopt"
+    );
 }

@@ -73,7 +73,9 @@ fn attached_already(family: &Family) -> Option<Creation> {
 
 /// `PUT /pets/{name}`, or `POST /pets/{name}` where the item is read or deleted.
 fn written_at_own_path(family: &Family) -> Option<Creation> {
-    let create = family.create?;
+    let create = family
+        .create
+        .filter(|_| family.creation != Creation::Adopt)?;
     create.route.own_parameter()?;
     let mut items = [family.read.filter(|_| !family.search), family.delete].into_iter();
     let is_own = items.any(|item| item.is_some_and(|item| item.route.key() == create.route.key()));
@@ -81,13 +83,15 @@ fn written_at_own_path(family: &Family) -> Option<Creation> {
         .then_some(Creation::Upsert)
 }
 
-/// A singleton, whose create is its update.
+/// A singleton, or another object's settings, whose create is its update.
 fn exists_already(family: &Family) -> Option<Creation> {
     let create = family.create?;
     let is_write =
         matches!(create.method, Method::Put | Method::Patch) || family.creation == Creation::Adopt;
     let is_keyless = |operation: Op| operation.route.own_parameter().is_none();
-    (is_write && is_keyless(create) && is_keyless(family.item()?)).then_some(Creation::Adopt)
+    let is_only_one =
+        family.creation == Creation::Adopt || is_keyless(create) && is_keyless(family.item()?);
+    (is_write && is_only_one).then_some(Creation::Adopt)
 }
 
 /// Any other create.

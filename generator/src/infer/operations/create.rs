@@ -2,6 +2,7 @@
 
 use super::intent::{Intent, intent, is_search};
 use super::place::{Finds, Item};
+use super::routes::noun;
 use crate::base::names::{singular, snake, squash};
 use crate::infer::body::Body;
 use crate::infer::family::Op;
@@ -35,6 +36,12 @@ pub const CREATE: &[Rule<Finds>] = &[
     rule!(only_a_post, "a POST on an item that nothing else creates"),
     rule!(reshaping post_above_two_keys, "a POST whose body has the parameters that the item's path ends in"),
     rule!(reshaping post_on_own_path, "a POST on a path that also has GET and DELETE"),
+    rule!(reshaping create_verb_of_source, "a POST below another item that is named for creating this"),
+];
+
+/// The write that stands for a create, where the object always exists.
+pub const TAKE_OVER: &[Rule<Finds>] = &[
+    rule!(reshaping put_for_other_object, "a PUT of settings that each object of another collection has"),
 ];
 
 /// `PUT /pets/{name}` or `POST /pet`, beside a `POST /pets` that takes a list.
@@ -54,8 +61,7 @@ fn single_beside_bulk<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
 /// `POST /pets/{name}` with a body, beside a `POST /pets` that could not be told the name.
 fn post_beside_empty_post<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
     let bare = post_on_collection(item)?;
-    let is_empty =
-        bare.request.is_none() && bare.response.is_none() && bare.response_headers.is_empty();
+    let is_empty = bare.request.is_none() && bare.response.is_none() && !bare.gives_location();
     post_on_own_path(item).filter(|post| is_empty && post.request.is_some() && has_chosen_key(post))
 }
 
@@ -160,6 +166,69 @@ fn post_on_own_path<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
         _ => !is_numbered(item, post),
     };
     (may_create && item.can_delete && item.own(Method::Get).is_some()).then_some(post)
+}
+
+/// `POST /disks/{id}/create-snapshot`, for `/disk-snapshots/{id}` or else `/snapshots/{id}`.
+fn create_verb_of_source<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    let routes = item.routes;
+    item.own(Method::Get).filter(|_| item.can_delete)?;
+    let own = noun(item.at);
+    let mut posts = routes
+        .all()
+        .filter(|post| post.method == Method::Post && routes.is_free(post));
+    posts.find(|post| {
+        let [
+            ..,
+            Segment::Literal(source),
+            Segment::Parameter(_),
+            Segment::Literal(call),
+        ] = &post.route.0[..]
+        else {
+            return false;
+        };
+        let call = snake(call);
+        let Some((_, made)) = call
+            .split_once('_')
+            .filter(|(verb, _)| CREATE_VERB.is(verb))
+        else {
+            return false;
+        };
+        let qualified = format!("{}_{made}", singular(&snake(source)));
+        own == qualified || own == made && routes.paths().all(|other| noun(other) != qualified)
+    })
+}
+
+/// `PUT /alerting/services/{service_id}`, whose GET gives something other than `/services/{id}` does.
+fn put_for_other_object<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    item.own(Method::Put)
+        .filter(|_| is_about_other_object(item))
+}
+
+/// Whether the path holds settings of an object that is made and deleted elsewhere.
+fn is_about_other_object(item: &Item) -> bool {
+    let (routes, api) = (item.routes, item.routes.inference.api);
+    let Some(get) = item.own(Method::Get).filter(|_| !item.can_delete) else {
+        return false;
+    };
+    let shown = |get| Some(envelopes::object(routes.inference, get)?.value.names(api));
+    let Some(own) = shown(get).filter(|names| !names.is_empty()) else {
+        return false;
+    };
+    let word = get.route.last_literal();
+    let is_named_for_it =
+        snake(get.route.own_parameter().unwrap_or_default()) == format!("{}_id", noun(get));
+    let others = routes.all().filter(|other| {
+        is_named_for_it
+            && other.method == Method::Get
+            && other.route.last_literal() == word
+            && other.route.own_parameter().is_some()
+            && other.route.0.len() < get.route.0.len()
+            && other.route.parameter_count() == get.route.parameter_count()
+            && routes.on(&other.route.parent_key(), Method::Post).is_some()
+    });
+    others
+        .filter_map(shown)
+        .any(|names| 2 * own.intersection(&names).count() < own.len())
 }
 
 fn has_chosen_key(write: Op) -> bool {

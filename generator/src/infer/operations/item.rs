@@ -1,6 +1,6 @@
 //! The family of a path that ends in a parameter.
 
-use super::create::CREATE;
+use super::create::{CREATE, TAKE_OVER};
 use super::found::Found;
 use super::intent::{Intent, intent, says};
 use super::place::{Finds, Item};
@@ -59,7 +59,9 @@ pub fn family<'d>(routes: &Routes<'_, 'd>, at: Op<'d>) -> Option<Found<'d>> {
     }
     let delete = item.find(DELETE);
     item.can_delete = delete.is_some();
-    let create = item.find(CREATE)?;
+    let made = item.find(CREATE);
+    let exists = made.is_none();
+    let create = made.or_else(|| item.find(TAKE_OVER))?;
     item.create = Some(create.value);
     let read = item.find(READ);
     Some(Found {
@@ -68,6 +70,7 @@ pub fn family<'d>(routes: &Routes<'_, 'd>, at: Op<'d>) -> Option<Found<'d>> {
         read: read.or_else(|| item.find(SEARCH)),
         update: item.find(UPDATE),
         delete,
+        exists,
         ..Found::default()
     })
 }
