@@ -18,6 +18,8 @@ pub const USER: Words = Words(&["user", "username"]);
 pub const NUMBER: Words = Words(&["number", "index", "num"]);
 /// A parameter's name that says nothing without its collection's.
 pub const BARE_KEY: Words = Words(&["id", "uuid", "pk", "sid", "name", "key", "slug", "number"]);
+/// In a path, what may say which key follows.
+pub const KIND_OF_KEY: Words = Words(&["id", "uuid", "name", "slug"]);
 /// Besides a name, a key that only a client could choose.
 pub const CHOSEN_KEY: Words = Words(&["path", "label", "alias"]);
 /// An address on a network; and the formats that say so.
@@ -480,6 +482,7 @@ pub const CREATES: Words = Words(&[
 ]);
 pub const CHANGES: Words = Words(&["update", "edit", "modify", "change", "rename"]);
 pub const REPLACES: Words = Words(&["replace", "overwrite"]);
+pub const EVERY: Words = Words(&["all", "every"]);
 pub const UPSERT: Words = Words(&["upsert"]);
 /// What gives an object new contents, or makes another from it.
 pub const WIPES: Words = Words(&[

@@ -128,3 +128,11 @@ fn a_published_parent_keeps_its_clipped_name_until_it_is_adopted() {
     project.run("gen --adopt");
     named(&project.spec()["resources"][0]["attributes"], "atlas_id");
 }
+
+#[test]
+fn a_word_that_says_which_key_follows_is_no_noun() {
+    let lines = "GET /group/id/{id} -> {id: string}; GET /group/name/{name} -> {id: string}";
+    for name in ["group", "group_by_name"] {
+        Rule("named_for_whole_word").check(lines, &format!("data_sources.{name}:"));
+    }
+}

@@ -31,7 +31,7 @@ const NAME: &[Rule<Names>] = &[
     rule!(reshaping named_for_parent, "its path's last word needs its parent's to say what it is"),
     rule!(reshaping named_for_group, "its path's last word needs the one before to say what it is"),
     rule!(reshaping named_for_schema, "its schema has this name, all of which is in its path"),
-    rule!(reshaping named_for_whole_word, "a word of its path only looks like a plural or a prefix"),
+    rule!(reshaping named_for_whole_word, "a word of its path only looks like a plural, a prefix or a noun"),
     rule!(
         named_for_path,
         "the last word of its path, and earlier ones as needed to be unique"

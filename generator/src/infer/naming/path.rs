@@ -6,6 +6,7 @@ use crate::base::names::{self, former_singular, singular, snake};
 use crate::base::words::{Words, endings, last_word};
 use crate::infer::envelopes;
 use crate::infer::family::Op;
+use crate::infer::operations::routes::is_key_word;
 use crate::infer::rule::Inference;
 use crate::infer::vocabulary::{AUDIENCE, FILLER, ends_in_id};
 use crate::openapi::normalise::{Api, Route, Segment};
@@ -30,7 +31,9 @@ impl<'d> Path<'d> {
             singular(word) != *word
                 && matches!(next, Some(Segment::Parameter(id)) if ends_in_id(&snake(id)))
         };
-        let counts = |word: &Placed| !FILLER.is(&word.1) || is_collection(word);
+        let counts = |word: &Placed| {
+            (!FILLER.is(&word.1) || is_collection(word)) && !is_key_word(&thing.at.route, word.0)
+        };
         Self::read(inference, thing, singular, counts)
     }
 

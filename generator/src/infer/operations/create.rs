@@ -1,13 +1,13 @@
 //! Which operation creates the objects at an item's path.
 
-use super::intent::{Intent, intent, is_search};
+use super::intent::{Intent, intent, is_search, says};
 use super::place::{Finds, Item};
-use super::routes::noun;
+use super::routes::{is_key_word, noun};
 use crate::base::names::{singular, snake, squash};
 use crate::infer::body::Body;
 use crate::infer::family::Op;
 use crate::infer::rule::{Proposal, Rule, rule};
-use crate::infer::vocabulary::{CHOSEN_KEY, CREATE_VERB, NAME};
+use crate::infer::vocabulary::{CHOSEN_KEY, CREATE_VERB, EVERY, NAME};
 use crate::infer::{bulk, envelopes};
 use crate::openapi::normalise::{Form, Method, Segment};
 use crate::spec::Place;
@@ -15,6 +15,7 @@ use crate::spec::Place;
 pub const CREATE: &[Rule<Finds>] = &[
     rule!(reshaping single_beside_bulk, "it makes one object, where the collection's POST makes many"),
     rule!(reshaping post_beside_empty_post, "a POST on the item's path, as the collection's takes and gives nothing"),
+    rule!(reshaping post_beside_post_for_others, "a POST on the item's path, as the one above is about other objects"),
     rule!(post_on_collection, "POST on the item's collection"),
     rule!(
         create_verb,
@@ -34,6 +35,7 @@ pub const CREATE: &[Rule<Finds>] = &[
     ),
     rule!(only_a_put, "a PUT on an item that nothing else creates"),
     rule!(only_a_post, "a POST on an item that nothing else creates"),
+    rule!(reshaping post_above_key_word, "a POST above the word that only says which key follows"),
     rule!(reshaping post_above_two_keys, "a POST whose body has the parameters that the item's path ends in"),
     rule!(reshaping post_on_own_path, "a POST on a path that also has GET and DELETE"),
     rule!(reshaping create_verb_of_source, "a POST below another item that is named for creating this"),
@@ -63,6 +65,24 @@ fn post_beside_empty_post<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
     let bare = post_on_collection(item)?;
     let is_empty = bare.request.is_none() && bare.response.is_none() && !bare.gives_location();
     post_on_own_path(item).filter(|post| is_empty && post.request.is_some() && has_chosen_key(post))
+}
+
+/// `POST /logs/{name}`, beside a `POST /logs` that updates them all; or `POST /plugins/{type}/{name}`,
+/// beside `POST /plugins/{name}`.
+fn post_beside_post_for_others<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    let above = item.routes.on(&item.collection, Method::Post)?;
+    let is_for_all = intent(above) == Intent::OnlyChanges && says(above, &EVERY);
+    post_on_own_path(item)
+        .filter(|post| has_chosen_key(post) && (is_for_all || has_chosen_key(above)))
+}
+
+/// `POST /groups`, for `/groups/id/{id}`.
+fn post_above_key_word<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    let route = &item.at.route;
+    let place = route.0.len().checked_sub(2)?;
+    let post = item.routes.on(&route.key_of(place), Method::Post)?;
+    let is_assigned = is_key_word(route, place) && !has_chosen_key(item.at);
+    (is_assigned && item.routes.is_free(post) && !is_search(post)).then_some(post)
 }
 
 /// `POST /pets`, unless it searches, or only changes what no GET shows.

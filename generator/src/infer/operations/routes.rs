@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use crate::base::names::{singular, snake};
-use crate::base::words::Words;
+use crate::base::words::{Words, last_word};
 use crate::infer::envelopes;
 use crate::infer::family::Op;
 use crate::infer::rule::Inference;
-use crate::openapi::normalise::Method;
+use crate::infer::vocabulary::KIND_OF_KEY;
+use crate::openapi::normalise::{Method, Route, Segment};
 
 pub struct Routes<'a, 'd> {
     pub inference: &'a Inference<'d>,
@@ -21,6 +22,23 @@ pub struct Routes<'a, 'd> {
 /// The singular of the last word in an operation's path.
 pub fn noun(operation: Op) -> String {
     singular(&snake(operation.route.last_literal()))
+}
+
+/// Whether the word at this place only says which key follows, as in `/groups/id/{id}` and
+/// `/groups/by-name/{group_name}`.
+pub fn is_key_word(route: &Route, place: usize) -> bool {
+    let [
+        Segment::Literal(_),
+        Segment::Literal(word),
+        Segment::Parameter(key),
+        ..,
+    ] = &route.0[place.saturating_sub(1)..]
+    else {
+        return false;
+    };
+    let word = snake(word);
+    let word = word.strip_prefix("by_").unwrap_or(&word);
+    place > 0 && KIND_OF_KEY.is(word) && last_word(&snake(key)) == word
 }
 
 impl<'a, 'd> Routes<'a, 'd> {
