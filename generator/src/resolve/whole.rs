@@ -88,7 +88,9 @@ pub fn resources<'d>(
         let is_asked = only.is_none_or(|read| chosen.family.read == inputs.operation(read));
         let listing = (&chosen.name, chosen.sources.config.is_some());
         // An attachment joins objects that the probe may not have made.
+        // Observations are filed by the read, and what is held has its parent's.
         if is_asked
+            && !chosen.family.is_held
             && !chosen.family.is_attachment
             && filter::keeps(
                 &inputs,

@@ -178,6 +178,8 @@ record! {
         import_id: Vec<Names>,
         create: Option<Operation>,
         read: Option<Operation>,
+        /// The read is its parent's, which lists it.
+        is_read_from_parent: bool,
         update: Option<Operation>,
         delete: Option<Operation>,
         /// What the delete needs first. It has no body.
@@ -429,10 +431,15 @@ impl Spec {
 impl Resource {
     /// The operation that it is known by: its read, unless that is another object's.
     pub fn identity(&self) -> Option<&Operation> {
-        match &self.attachment {
-            Some(attachment) if attachment.is_held => self.create.as_ref(),
-            _ => self.read.as_ref(),
+        match self.is_held() {
+            true => self.create.as_ref(),
+            false => self.read.as_ref(),
         }
+    }
+
+    /// Whether its read is of another object, which holds the rows that are searched.
+    pub fn is_held(&self) -> bool {
+        self.is_read_from_parent || self.attachment.as_ref().is_some_and(|own| own.is_held)
     }
 
     pub fn operations_mut(&mut self) -> impl Iterator<Item = &mut Operation> {

@@ -233,3 +233,54 @@ fn put_for_other_object() {
         "adopt"
     );
 }
+
+const USERS: &str = "
+    Db = {id: string readOnly, size: int, users: [{username: string, admin: bool}]}
+    POST /dbs {size: int} -> 201 Db; GET /dbs/{id} -> Db; DELETE /dbs/{id}
+    POST /dbs/{id}/users {username!: string, admin: bool}
+    DELETE /dbs/{id}/users/{username}";
+
+#[test]
+fn list_in_parent() {
+    Rule("list_in_parent")
+        .check(USERS, "db_user.read: GET /dbs/{id}")
+        .near_miss("Db = {id: string, owners: [{username: string}]}")
+        // The parent would undo each change.
+        .near_miss("POST /dbs Db -> 201 Db")
+        // Nothing would tell which row is the new one.
+        .near_miss("POST /dbs/{id}/users {admin: bool, note: string}");
+}
+
+#[test]
+fn a_child_that_shares_its_parents_read_keeps_its_own_name() {
+    let project = Project::new(&format!(
+        "{USERS}; published: {{}}; config: {{resources: {{db: {{read: 'GET /dbs/{{id}}', lock: dbs}}}}}}"
+    ));
+    let spec = project.spec();
+    assert_eq!(named(&spec["resources"], "db")["lock"], "dbs");
+    let user = named(&spec["resources"], "db_user");
+    assert_eq!(user["read"]["response_envelope"][0], "users");
+    assert!(user["lock"].is_null());
+    assert!(project.run("gen").find("--adopt").is_none());
+}
+
+#[test]
+fn post_above_key_word() {
+    Rule("post_above_key_word")
+        .check(
+            "Group = {id: string, name: string}; POST /group {name: string} -> Group
+             GET /group/id/{id} -> Group; DELETE /group/id/{id}",
+            "group.create: POST /group",
+        )
+        .near_miss("-GET /group/id/{id}; -DELETE /group/id/{id}; GET /group/alias/{id} -> Group; DELETE /group/alias/{id}");
+}
+
+#[test]
+fn post_beside_post_for_others() {
+    Rule("post_beside_post_for_others")
+        .check(
+            &format!("{ROLES}; POST /roles Role # Update all roles"),
+            "role.create: POST /roles/{name}",
+        )
+        .near_miss("POST /roles Role # Create or update a role");
+}

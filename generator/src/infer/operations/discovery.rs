@@ -2,7 +2,7 @@
 
 use super::found::Found;
 use super::routes::Routes;
-use super::{item, keyless, lookalikes, unworkable};
+use super::{held, item, keyless, lookalikes, unworkable};
 use crate::infer::attachments::pairs;
 use crate::infer::family::{Family, Op};
 use crate::infer::rule::{Ground, Inference};
@@ -29,6 +29,7 @@ pub fn discover<'d>(inference: &Inference<'d>, operations: &[Op<'d>]) -> Discove
         )
     });
     let mut discovery = Discovery::default();
+    let mut unread = Vec::new();
     for at in order {
         let found = match at.route.own_parameter() {
             Some(_) => item::family(&routes, at),
@@ -39,6 +40,7 @@ pub fn discover<'d>(inference: &Inference<'d>, operations: &[Op<'d>]) -> Discove
         let family = found.family();
         if let Some(ground) = unworkable::fault(inference, &family) {
             discovery.unworkable.push((family, ground));
+            unread.extend(family.read.is_none().then_some(found));
             continue;
         }
         routes.claim(family.operations());
@@ -54,6 +56,14 @@ pub fn discover<'d>(inference: &Inference<'d>, operations: &[Op<'d>]) -> Discove
             let is_shared = |own: &Op<'d>| family.is_held && family.read == Some(*own);
             routes.claim(family.operations().filter(|own| !is_shared(own)));
             discovery.found.push(found);
+        }
+    }
+    // These come last, since what only names a member is better as an attachment.
+    for found in unread {
+        let is_workable = |own: &Found<'d>| unworkable::fault(inference, &own.family()).is_none();
+        if let Some(with_read) = held::family(&routes, &found).filter(is_workable) {
+            routes.claim(found.family().operations());
+            discovery.found.push(with_read);
         }
     }
     discovery

@@ -4,6 +4,7 @@ pub mod completion;
 mod create;
 pub mod discovery;
 pub mod found;
+pub mod held;
 pub mod intent;
 mod item;
 mod keyless;

@@ -59,7 +59,8 @@ impl<'a> Links<'a> {
             |resource: &Resource| !resource.key.is_empty() && resource.attachment.is_none();
         for (index, resource) in resources.filter(|(_, resource)| is_object(resource)) {
             links.by_name.insert(&resource.name, index);
-            for item in resource.read.iter().chain(&resource.delete) {
+            let read = resource.read.iter().filter(|_| !resource.is_held());
+            for item in read.chain(&resource.delete) {
                 let key = Route::new(&item.path).key();
                 links.items.entry(key).or_insert((index, item));
             }

@@ -28,6 +28,7 @@ pub fn resource(resource: &spec::Resource, fields: &mut Fields) -> Made<Resource
         import_id,
         create,
         read,
+        is_read_from_parent: _,
         update,
         delete,
         before_delete,

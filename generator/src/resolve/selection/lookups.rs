@@ -47,7 +47,7 @@ pub fn choose<'d>(
             Some(
                 &resources
                     .iter()
-                    .find(|own| own.family.read == Some(read) && !own.family.is_attachment)?
+                    .find(|own| own.family.identity() == Some(read) && !own.family.is_attachment)?
                     .name,
             )
         };

@@ -177,11 +177,13 @@ fn add_configured<'d>(inputs: &Inputs<'d>, all: &mut Vec<Sources<'d>>, former: &
             let free = |fits: &dyn Fn(&Sources<'d>) -> bool| {
                 all.iter().position(|own| own.config.is_none() && fits(own))
             };
-            // The read of an attachment may be that of its parent too.
-            free(&|own| own.found.is_attachment && own.has(Role::Create, create))
-                .or_else(|| free(&|own| own.has(Role::Read, read) && !is_guest))
-                .or_else(|| free(&|own| own.has(Role::Create, create)))
-                .or_else(|| names::position(names, name).filter(|at| all[*at].config.is_none()))
+            // Its read may be that of its parent too.
+            free(&|own| {
+                (own.found.is_attachment || own.found.is_held) && own.has(Role::Create, create)
+            })
+            .or_else(|| free(&|own| own.has(Role::Read, read) && !is_guest))
+            .or_else(|| free(&|own| own.has(Role::Create, create)))
+            .or_else(|| names::position(names, name).filter(|at| all[*at].config.is_none()))
         };
         let index = find(all, &inferred).or_else(|| {
             let old: Vec<_> = former.iter().copied().map(of_found).collect();
@@ -246,7 +248,7 @@ fn named<'d>(inputs: &Inputs<'d>, all: &[Sources<'d>]) -> Vec<ChosenResource<'d>
             .or(family.item())
             .map(|at| Nameless {
                 at,
-                read: family.read,
+                read: family.read.filter(|_| !family.is_held),
                 kind: match family.is_singleton() {
                     _ if family.is_attachment => Kind::Attachment,
                     true => Kind::Singleton,

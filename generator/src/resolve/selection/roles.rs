@@ -36,6 +36,7 @@ pub fn family<'d>(stated: &Stated<'_, 'd, ResourceConfig>, found: &Found<'d>) ->
         (family.search, family.is_held) = (true, !family.read.is_some_and(is_list));
     } else if family.read.is_some() {
         family.search = search(stated, &family, found, &read);
+        family.is_held = family.search && found.is_held && !found.is_attachment && !read.overrides;
     }
     if family.create.is_some() {
         if found.exists && !create.overrides {

@@ -5,6 +5,7 @@ use crate::facts::config::ResourceConfig;
 use crate::infer::body::{Body, Envelope, Step};
 use crate::infer::envelopes;
 use crate::infer::family::{Family, Op};
+use crate::infer::operations::held;
 use crate::infer::rule::Proposal;
 use crate::infer::views::{self, Views};
 use crate::openapi::normalise::Api;
@@ -151,6 +152,7 @@ fn read_body<'d>(
         .into_iter()
         .find_map(|write| Body::request(api, write));
     let proposal = match family.search {
+        true if family.is_held && !family.is_attachment => held::rows(inference, family, read),
         true => envelopes::list(inference, read),
         false => views::read(inference, read, request.as_ref(), family.noun()),
     };

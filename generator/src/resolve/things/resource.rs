@@ -101,6 +101,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     let paging = searched.map(|read| paging::decide(&stated, |config| &config.paging, read));
     let mut resource = Resource {
         deprecated: sources.is_retired || family.create.is_some_and(|create| create.deprecated),
+        is_read_from_parent: family.is_held,
         key: outcome.path(&binding.key).unwrap_or_default(),
         import_id: binding
             .import_id

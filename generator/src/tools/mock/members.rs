@@ -7,11 +7,6 @@ use super::routes::Call;
 use super::view::{self, at, put};
 use crate::spec::{Attachment, Operation, Resource, Source, plain_text};
 
-/// Whether a resource is read by adding its rows to the answer about another object.
-pub fn is_guest(resource: &Resource) -> bool {
-    resource.attachment.as_ref().is_some_and(|own| own.is_held)
-}
-
 impl Store<'_> {
     /// What an attach or a detach says, with the member as one of the attachment's properties.
     pub(super) fn with_member(
@@ -29,16 +24,22 @@ impl Store<'_> {
         sent
     }
 
-    /// Adds the rows of each attachment that this call is the read of. With `is_made_up`, no object
+    /// Adds the rows of each attachment or child that this call is the read of. With `is_made_up`, no object
     /// stands behind the answer.
     pub(super) fn add_guests(&self, call: &Call, body: &mut Json, is_made_up: bool) {
         let called = call.operation.to_string();
-        for resource in self.spec.resources.iter().filter(|own| is_guest(own)) {
+        for resource in self.spec.resources.iter().filter(|own| own.is_held()) {
             let read = resource
                 .read
                 .as_ref()
                 .filter(|own| own.to_string() == called);
-            let Some((read, attachment)) = read.zip(resource.attachment.as_ref()) else {
+            let Some(read) = read else { continue };
+            let Some(attachment) = &resource.attachment else {
+                let all = self.objects.get(&*resource.name).into_iter().flatten();
+                let held = all.filter(|object| self.is_asked_for(resource, read, call, object));
+                let rows =
+                    held.map(|object| view::object(self.spec, &resource.attributes, object, false));
+                put(body, &read.response_envelope, rows.collect());
                 continue;
             };
             let [attached, detached] = [&self.objects, &self.detached].map(|all| {

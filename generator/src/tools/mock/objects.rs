@@ -8,7 +8,7 @@ use super::delays::{self, Jobs};
 use super::http::Reply;
 use super::routes::Call;
 use super::view::{self, at, put};
-use super::{Refusal, amending, json_api, members, patch};
+use super::{Refusal, amending, json_api, patch};
 use crate::infer::fields::validators;
 use crate::openapi::normalise::Api;
 use crate::output::sample::{Links, Wanted, scalar};
@@ -57,7 +57,7 @@ impl<'d> Store<'d> {
                 .flat_map(|extra| [(&extra.write, Role::Amend), (&extra.read, Role::Read)]);
             let operations = own
                 .into_iter()
-                .filter(|(_, role)| *role != Role::Read || !members::is_guest(resource))
+                .filter(|(_, role)| *role != Role::Read || !resource.is_held())
                 .chain(extras)
                 .filter_map(|(operation, role)| Some((operation.as_ref()?, role)));
             for (operation, role) in
