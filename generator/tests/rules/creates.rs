@@ -185,6 +185,11 @@ fn call_without_object() {
             "its POST makes nothing that its read shows",
         )
         .near_miss("POST /pets New -> 202 # Review pets");
+    let reviewed = "pets; -DELETE /pets/{id}; POST /pets {ids: [string]} -> 202 # Review pets
+        raw: {paths: {/pets: {post: {operationId: review-pet-grant}}}}";
+    Rule("call_without_object")
+        .leaves_out(reviewed, "POST /pets", "its POST makes nothing")
+        .near_miss("raw: {paths: {/pets: {post: {summary: Grant pets}}}}");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::infer::creation::is_undescribed;
 use crate::infer::envelopes;
 use crate::infer::family::{Family, Op};
 use crate::infer::rule::{Ground, Rule, rule};
-use crate::infer::vocabulary::{PROCEDURES, REMOTE_CALL, ends_in_id};
+use crate::infer::vocabulary::{CREATES, PROCEDURES, REMOTE_CALL, ends_in_id};
 use crate::openapi::normalise::Method;
 use crate::spec::Place;
 
@@ -107,7 +107,11 @@ fn call_without_object(suspect: &Suspect) -> bool {
         || is_alike(suspect.taken(create))
         || !answer.is_empty()
         || !create.response_headers.is_empty();
-    says_nothing || !is_about_it && intent(create) != Intent::Creates
+    // In an id such as `review-grant-requests`, a word for creating may be a noun.
+    let is_only_in_id = !create.summary.is_empty() && !CREATES.occurs_in(create.summary);
+    let is_said_to_create =
+        create.answers("201") || intent(create) == Intent::Creates && !is_only_in_id;
+    says_nothing || !is_about_it && !is_said_to_create
 }
 
 /// `PUT /pets`, beside `GET` and `PUT /pets/{id}`, where pets are neither made nor deleted.
