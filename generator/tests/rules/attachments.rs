@@ -149,6 +149,36 @@ fn members_may_be_among_properties_that_are_only_referred_to() {
 }
 
 #[test]
+fn rows_about_something_else_serve_only_if_the_member_does_not_show_its_parents() {
+    let lines = format!(
+        "{VERBS}; -GET /pets/{{id}}/toys
+        Pet = {{id: string readOnly, name!: string, loans: [{{toy_id: string}}]}}"
+    );
+    assert_eq!(only(&lines)["read"]["response_envelope"], json!(["loans"]));
+    let both = format!("{lines}; GET /toys/{{id}} -> {{id: string, pets: [{{id: string}}]}}");
+    assert_eq!(only(&both)["read"]["path"], "/toys/{id}");
+}
+
+#[test]
+fn a_person_is_not_known_by_a_display_name() {
+    let shown_at = |row: &str| {
+        let lines = format!(
+            "pets; GET /pets/{{id}}/walkers -> [{row}]
+            POST /pets/{{id}}/walkers {{walkers!: [string]}}; DELETE /pets/{{id}}/walkers {{walkers!: [string]}}"
+        );
+        only(&lines)["attachment"]["at"].clone()
+    };
+    assert_eq!(
+        shown_at("{name: string, login: string}"),
+        json!([["login"]])
+    );
+    assert_eq!(
+        shown_at("{name: string, slug: string}"),
+        json!([["name"], ["slug"]])
+    );
+}
+
+#[test]
 fn its_arguments_are_both_ends_and_what_else_the_attach_takes() {
     let found = only(&format!(
         "{VERBS}; POST /pets/{{id}}/toys/attach {{toy_id!: string, shelf: int}} -> 204"

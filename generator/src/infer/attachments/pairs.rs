@@ -230,7 +230,15 @@ fn list_of_members<'d>(pair: &Pair<'_, 'd>) -> Option<Op<'d>> {
 /// `GET /hosts/{id}`, which gives `{disk_ids}`.
 fn parent_shows_members<'d>(pair: &Pair<'_, 'd>) -> Option<Op<'d>> {
     let get = pair.routes.on(&pair.site.parent, Method::Get)?;
-    (pair.site.part.is_none() && !pair.routes.is_list(get) && pair.shows(get)).then_some(get)
+    if pair.site.part.is_some() || pair.routes.is_list(get) || !pair.shows(get) {
+        return None;
+    }
+    // `leases: [{disk_id}]` may leave some members out, where a disk's `hosts` would not.
+    let shown = showing::find(pair.routes.inference, get, pair.site, &pair.member.name)?;
+    let name = shown.rows.envelope.last()?.as_str();
+    let is_about_them = member::is_named(name, stem(&pair.member.name))
+        || MEMBERSHIP.iter().any(|noun| member::is_named(name, noun));
+    (is_about_them || member_shows_parents(pair).is_none()).then_some(get)
 }
 
 /// `GET /teams/{id}/members`, which gives `[{user: {id}, role}]`.

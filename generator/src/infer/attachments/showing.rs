@@ -7,7 +7,7 @@ use crate::infer::body::Body;
 use crate::infer::envelopes;
 use crate::infer::family::Op;
 use crate::infer::rule::Inference;
-use crate::infer::vocabulary::{ID, REFERENCE};
+use crate::infer::vocabulary::{ID, LOGIN, REFERENCE};
 use crate::openapi::normalise::{Api, Form};
 use crate::spec::Names;
 
@@ -133,6 +133,10 @@ fn own_keys<'d>(api: &Api<'d>, row: &Body<'d>, member: &str) -> Option<Vec<Names
     let is_meant = |name: &&str| member.ends_with(&format!("_{}", snake(name)));
     if keys.iter().any(is_meant) {
         keys.retain(is_meant);
+    }
+    // Beside a `login`, a `name` is only for display, and may be another person's login.
+    if keys.iter().any(|name| LOGIN.is(name)) {
+        keys.retain(|name| *name != "name");
     }
     let ways: Vec<_> = keys.into_iter().map(|name| vec![name.to_owned()]).collect();
     Some(ways).filter(|ways| !ways.is_empty())
