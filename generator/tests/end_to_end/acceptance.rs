@@ -141,3 +141,33 @@ fn a_provider_that_is_blind_to_drift_fails() {
         ],
     );
 }
+
+#[test]
+fn the_mock_keeps_jobs_apart_and_words_a_404_as_the_document_does() {
+    let collections = ["disks", "hosts", "racks"].map(|name| {
+        format!(
+            "
+  /{name}: {{ post: {{ requestBody: *thing, responses: {{ '200': *job }} }} }}
+  /{name}/{{id}}: {{ parameters: *id, get: {{ responses: {{ '200': *thing, '404': *fault }} }}, delete: {{}} }}"
+        )
+    });
+    let document = r##"
+openapi: 3.0.3
+components:
+  schemas:
+    Operation: { properties: { id: { type: string }, state: { type: string, enum: [pending, success, failure] } } }
+x-parts:
+  - &job { content: { application/json: { schema: { $ref: "#/components/schemas/Operation" } } } }
+  - &thing { content: { application/json: { schema: { properties: { id: { type: string, readOnly: true }, name: { type: string } } } } } }
+  - &fault { content: { application/json: { schema: { required: [title, detail] } } } }
+  - &id [{ name: id, in: path, required: true, schema: { type: string } }]
+paths:
+  /operations/{id}: { parameters: *id, get: { responses: { "200": *job } } }"##;
+    let folder = tempfile::tempdir().unwrap();
+    let document = document.to_owned() + &collections.concat();
+    std::fs::write(folder.path().join("openapi.yaml"), document).unwrap();
+    let script = "printf 'name: yard\\nspec: openapi.yaml' > tfsmith.yaml
+        tfsmith gen; tfsmith explain disk; tfsmith test";
+    let said = shell(folder.path(), script, true);
+    assert_says(&said, &["GET /operations/{id}", "3 passed"]);
+}

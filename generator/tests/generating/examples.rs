@@ -169,7 +169,11 @@ fn the_mock_wants_a_parent_and_the_media_type_of_the_document() {
     );
     let project = Project::pets("");
     let collections = [("/teams", name.clone()), ("/teams/{team}/members", name)];
-    project.write("openapi.yaml", document(media, &collections));
+    let mut document: Json = document(media, &collections).parse().unwrap();
+    let stated = "application/vnd.teams+json;version=2";
+    document["paths"]["/teams"]["parameters"] =
+        json!([{ "name": "Accept", "in": "header", "schema": { "default": stated } }]);
+    project.write("openapi.yaml", document.to_string());
     let mut command = project.command("mock");
     let mut mock = command
         .stdout(Stdio::piped())
@@ -203,10 +207,12 @@ fn the_mock_wants_a_parent_and_the_media_type_of_the_document() {
         ("POST", "/teams/1/members", media),
         ("DELETE", "/teams/1/members/2", "application/json"),
         ("DELETE", "/teams/1/members/2", media),
+        ("POST", "/teams", stated),
+        ("POST", "/teams/1/members", stated),
     ]
     .map(send);
     mock.kill().and_then(|()| mock.wait()).unwrap();
-    assert_eq!(statuses, [404, 406, 200, 200, 406, 200]);
+    assert_eq!(statuses, [404, 406, 200, 200, 406, 200, 200, 406]);
 }
 
 #[test]

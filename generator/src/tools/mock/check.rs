@@ -79,7 +79,7 @@ pub fn request<'d>(
 }
 
 /// An operation that answers with no body is held to the media type that all the others use.
-pub fn accept(api: &Api, call: &Call, request: &Request) -> Result<(), Refusal> {
+pub fn accept<'d>(api: &Api<'d>, call: &Call<'d>, request: &Request) -> Result<(), Refusal> {
     let mut offered: Vec<_> = call.operation.promises.json_media.iter().collect();
     if offered.is_empty() {
         let all = || api.operations.iter().flat_map(|o| &o.promises.json_media);
@@ -97,8 +97,10 @@ pub fn accept(api: &Api, call: &Call, request: &Request) -> Result<(), Refusal> 
             .trim()
             .to_lowercase()
     };
+    let stated = stated_accepts(api, call);
     let is_offered = |asked: String| {
         asked.ends_with('*')
+            || stated.iter().any(|own| essence(own) == asked)
             || offered
                 .iter()
                 .map(|own| essence(own))
@@ -112,6 +114,20 @@ pub fn accept(api: &Api, call: &Call, request: &Request) -> Result<(), Refusal> 
         )),
         _ => Ok(()),
     }
+}
+
+/// The default and the choices of a header parameter `Accept`, on any method of the call's path.
+fn stated_accepts<'d>(api: &Api<'d>, call: &Call<'d>) -> Vec<String> {
+    let here = (api.operations.iter()).filter(|other| other.path == call.operation.path);
+    let headers = here
+        .flat_map(|operation| &operation.parameters)
+        .filter(|own| own.place == Place::Header && own.name.eq_ignore_ascii_case("accept"));
+    let mut stated = Vec::new();
+    for schema in headers.map(|own| api.schema(&own.schema)) {
+        let values = schema.default.into_iter().chain(&schema.choices);
+        stated.extend(values.filter_map(Json::as_str).map(str::to_owned));
+    }
+    stated
 }
 
 struct Check<'a, 'd> {

@@ -1,13 +1,15 @@
 //! Work that the server finishes later. Each takes two looks, so that a client has to wait for it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value as Json, json};
 
 use super::Refusal;
 use super::routes::Call;
-use super::view::{at, put};
-use crate::spec::{Gone, Job, Resource, Spec};
+use super::view::{self, at, put};
+use crate::infer::parameters::fill::in_path;
+use crate::openapi::normalise::{Api, Route};
+use crate::spec::{Gone, Job, Place, Resource, Spec, plain_text};
 
 /// Where a held object keeps its phase. No attribute has this name, so it is never shown.
 const PHASE: &str = " phase";
@@ -55,7 +57,7 @@ pub fn show_phase(resource: &Resource, held: &Json, shown: &mut Json) {
     for sign in &resource.gone {
         match sign {
             Gone::Set(place) if !at(shown, place).is_null() => put(shown, place, Json::Null),
-            Gone::Field { at: place, is } if crate::spec::plain_text(at(shown, place)) == *is => {
+            Gone::Field { at: place, is } if plain_text(at(shown, place)) == *is => {
                 put(shown, place, Json::Null);
             }
             _ => {}
@@ -67,23 +69,45 @@ pub fn show_phase(resource: &Resource, held: &Json, shown: &mut Json) {
     }
 }
 
-/// The jobs that have been asked about once.
 #[derive(Default)]
-pub struct Jobs(HashSet<Vec<String>>);
+pub struct Jobs {
+    /// Those that have been asked about once.
+    asked: HashSet<Vec<String>>,
+    /// By the id of a create's job, the key of what it makes.
+    making: HashMap<String, Json>,
+}
 
 impl Jobs {
-    /// The report on a job, if that is what `call` asks for. `made` is the newest object's key.
-    pub fn report(&mut self, spec: &Spec, call: &Call, made: &Json) -> Option<Json> {
+    /// Gives the job in a create's answer an id of its own, as several may run at once.
+    pub fn start<'d>(&mut self, api: &'d Api<'d>, job: &Job, key: &Json, answer: &mut Json) {
+        let get = api.get_at(&Route::new(&job.path).key());
+        let Some(parameter) = get.and_then(|get| in_path(get).next_back()) else {
+            return;
+        };
+        let (schema, earlier) = (api.schema(&parameter.schema), self.making.len());
+        let id = match at(answer, &job.id) {
+            Json::Number(_) => json!(earlier + 1),
+            Json::String(_) => view::text_id(api, &schema, earlier as u64 + 1, earlier),
+            _ => return,
+        };
+        self.making.insert(plain_text(&id), key.clone());
+        put(answer, &job.id, id);
+    }
+
+    /// The report on a job, if that is what `call` asks for. `newest` is the newest object's key.
+    pub fn report(&mut self, spec: &Spec, call: &Call, newest: &Json) -> Option<Json> {
         let is_asked = |job: &&Job| call.operation.to_string() == format!("GET {}", job.path);
         let job = all_jobs(spec).find(is_asked)?;
+        let own = call.operation.route.own_parameter();
+        let made = own.and_then(|name| self.making.get(call.value(Place::Path, name)?));
         let mut id: Vec<_> = call.values.values().cloned().collect();
         id.sort();
-        let is_done = self.0.remove(&id);
+        let is_done = self.asked.remove(&id);
         if !is_done {
-            self.0.insert(id);
+            self.asked.insert(id);
         }
         let word = if is_done { "succeeded" } else { "running" };
-        let mut report = json!({ "status": word, "resource_id": made });
+        let mut report = json!({ "status": word, "resource_id": made.unwrap_or(newest) });
         if let Some(status) = &job.status {
             let values = if is_done {
                 &status.done

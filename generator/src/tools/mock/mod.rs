@@ -28,6 +28,7 @@ use crate::openapi::load::Document;
 use crate::openapi::normalise::Api;
 use crate::spec::Spec;
 use http::{Reply, Request};
+use routes::Call;
 
 /// Serves until the process ends. With `logs`, each request is printed.
 pub fn start(
@@ -105,5 +106,25 @@ fn handle<'d>(
             .map_err(|error| (400, format!("the body is not JSON: {error}")))?,
     };
     check::request(api, &call, request, &body)?;
-    store.serve(&call, body)
+    store.serve(&call, body).or_else(|refusal| match refusal {
+        (404, message) => Ok(not_found(api, &call, &message)),
+        other => Err(other),
+    })
+}
+
+/// Providers believe only a 404 that has what the document says, for any method of its path.
+fn not_found(api: &Api, call: &Call, message: &str) -> Reply {
+    let mut body = json!({ "message": message });
+    let here = (api.operations.iter()).filter(|other| other.path == call.operation.path);
+    for name in here.flat_map(|other| &other.promises.not_found_has) {
+        body[name] = match &**name {
+            "status" | "code" => json!(404),
+            _ => json!(message),
+        };
+    }
+    Reply {
+        status: 404,
+        body,
+        location: None,
+    }
 }

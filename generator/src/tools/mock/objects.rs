@@ -9,9 +9,8 @@ use super::http::Reply;
 use super::routes::Call;
 use super::view::{self, at, put};
 use super::{Refusal, amending, json_api, patch};
-use crate::infer::fields::validators;
 use crate::openapi::normalise::Api;
-use crate::output::sample::{Links, Wanted, scalar};
+use crate::output::sample::Links;
 use crate::spec::{
     Creation, Encoding, Gone, Names, Operation, Place, Resource, Source, Spec, Type, plain_text,
 };
@@ -193,6 +192,10 @@ impl<'d> Store<'d> {
         }
         if role == Role::Create {
             view::issue(self.spec, &resource.attributes, &mut reply.body);
+            let job = operation.job.as_ref().or(resource.job.as_ref());
+            if let Some(job) = job.filter(|_| operation.returns_other) {
+                (self.jobs).start(self.api, job, &self.last_key, &mut reply.body);
+            }
         }
     }
 
@@ -338,19 +341,10 @@ impl<'d> Store<'d> {
                 .spec
                 .attribute_at(&resource.attributes, names)
                 .is_some_and(|attribute| attribute.r#type == Type::String);
-            let rules = validators::of_schema(self.api, &schema, &Type::String);
-            let wanted = Wanted {
-                owner: "",
-                name: "",
-                of: &Type::String,
-                format: schema.format.as_deref(),
-                rules: &rules,
-            };
             // Its children's arguments are validated, so a key has to look as the document says.
-            let value = match json!(id.to_string()) {
-                _ if !is_text => json!(id),
-                plain if wanted.format != Some("uuid") && wanted.accepts(&plain) => plain,
-                _ => scalar(&wanted, [].into_iter(), siblings),
+            let value = match is_text {
+                true => view::text_id(self.api, &schema, id, siblings),
+                false => json!(id),
             };
             put(&mut object, &self.wire(resource, names), value);
         }

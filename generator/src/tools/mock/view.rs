@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::check::scalar_type;
+use crate::infer::fields::validators;
 use crate::openapi::normalise::{Api, Form, Schema};
 use crate::output::sample::{Wanted, scalar};
 use crate::spec::{Attribute, Flag, Mode, Resource, Spec, Type};
@@ -168,6 +169,22 @@ fn output(attribute: &Attribute) -> Json {
     }
 }
 
+/// `id` as text; or if `schema` does not allow that, the made-up value numbered `edition`.
+pub fn text_id<'d>(api: &Api<'d>, schema: &Schema<'d>, id: u64, edition: usize) -> Json {
+    let rules = validators::of_schema(api, schema, &Type::String);
+    let wanted = Wanted {
+        owner: "",
+        name: "",
+        of: &Type::String,
+        format: schema.format.as_deref(),
+        rules: &rules,
+    };
+    match json!(id.to_string()) {
+        plain if wanted.format != Some("uuid") && wanted.accepts(&plain) => plain,
+        _ => scalar(&wanted, [].into_iter(), edition),
+    }
+}
+
 /// Sets the value that `names` lead to. `0` is an array of one.
 pub fn put(place: &mut Json, names: &[String], value: Json) {
     match names {
@@ -198,7 +215,7 @@ pub fn at<'a>(json: &'a Json, names: &[String]) -> &'a Json {
 /// A value of `schema`, from its examples where it has any.
 pub fn made_up<'d>(api: &Api<'d>, name: &str, schema: &Schema<'d>, depth: usize) -> Json {
     if let Some(of) = scalar_type(schema) {
-        let rules = crate::infer::fields::validators::of_schema(api, schema, &of);
+        let rules = validators::of_schema(api, schema, &of);
         let wanted = Wanted {
             owner: "",
             name,
