@@ -29,7 +29,13 @@ paths:
   /hosts/{host_id}/actions:
     parameters: *parent
     post:
-      requestBody: { content: { application/json: { schema: { required: [type], properties: { type: { type: string, enum: [assign, unassign] }, rack_id: { type: string } } } } } }
+      requestBody:
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - { required: [type, rack_id], properties: { type: { type: string, enum: [assign] }, rack_id: { type: string } } }
+                - { required: [type], properties: { type: { type: string, enum: [unassign] } } }
       responses: { "202": { content: { application/json: { schema: { properties: { task_id: { type: string } } } } } } }
   /hosts/{host_id}/users:
     parameters: *parent

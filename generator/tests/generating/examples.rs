@@ -171,8 +171,8 @@ fn the_mock_wants_a_parent_and_the_media_type_of_the_document() {
     let collections = [("/teams", name.clone()), ("/teams/{team}/members", name)];
     let mut document: Json = document(media, &collections).parse().unwrap();
     let stated = "application/vnd.teams+json;version=2";
-    document["paths"]["/teams"]["parameters"] =
-        json!([{ "name": "Accept", "in": "header", "schema": { "default": stated } }]);
+    document["paths"]["/teams"]["parameters"] = json!([{ "name": "Accept", "in": "header", "schema": { "default": stated } },
+        { "name": "Authorization", "in": "header", "required": true, "schema": { "type": "string" } }]);
     project.write("openapi.yaml", document.to_string());
     let mut command = project.command("mock");
     let mut mock = command

@@ -86,9 +86,12 @@ fn made_up(
         .filter(|a| given.get(&a.name).is_none() || is_prose(a))
         .filter(|a| second(a).is_some())
         .collect();
+    // In a flattened union, another choice may be another variant, which needs other arguments.
+    let is_union = resource.attributes.iter().any(|a| a.has(Flag::SentIfSet));
     free.sort_by_key(|a| {
         (
             !is_prose(a),
+            is_union && links::has_choices(a),
             a.name != "name",
             a.mode != Mode::Required,
             a.has(Flag::Sensitive),

@@ -9,7 +9,7 @@ use crate::base::names;
 use crate::infer::fields::validators;
 use crate::infer::vocabulary::is_assigned;
 use crate::openapi::normalise::Method;
-use crate::openapi::normalise::{Api, Form, Schema};
+use crate::openapi::normalise::{Api, Form, Parameter, Schema};
 use crate::output::sample::Wanted;
 use crate::spec::{Encoding, Place, Type};
 
@@ -29,7 +29,7 @@ pub fn request<'d>(
         .operation
         .parameters
         .iter()
-        .filter(|parameter| parameter.place != Place::Cookie)
+        .filter(|parameter| is_checked(parameter))
     {
         let (schema, place) = (
             api.schema(&parameter.schema),
@@ -75,6 +75,18 @@ pub fn request<'d>(
         Ok(())
     } else {
         Err((400, check.faults.join("; ")))
+    }
+}
+
+/// OpenAPI says to disregard a parameter for one of these headers.
+fn is_checked(parameter: &Parameter) -> bool {
+    let is_named = |name: &&str| parameter.name.eq_ignore_ascii_case(name);
+    match parameter.place {
+        Place::Header => !["accept", "content-type", "authorization"]
+            .iter()
+            .any(is_named),
+        Place::Cookie => false,
+        Place::Path | Place::Query => true,
     }
 }
 

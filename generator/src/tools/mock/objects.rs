@@ -192,8 +192,7 @@ impl<'d> Store<'d> {
         }
         if role == Role::Create {
             view::issue(self.spec, &resource.attributes, &mut reply.body);
-            let job = operation.job.as_ref().or(resource.job.as_ref());
-            if let Some(job) = job.filter(|_| operation.returns_other) {
+            if let Some(job) = operation.job.as_ref().or(resource.job.as_ref()) {
                 (self.jobs).start(self.api, job, &self.last_key, &mut reply.body);
             }
         }
