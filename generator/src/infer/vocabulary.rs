@@ -507,6 +507,8 @@ pub const STARTS: Words = Words(&[
     "enable", "mount", "install", "import", "upload", "issue", "generate",
 ]);
 pub const SEARCHES: Words = Words(&["search", "query", "retrieve", "lookup"]);
+/// What ends work before it is done.
+pub const CALLS_OFF: Words = Words(&["cancel", "abort", "stop"]);
 pub const QUERY: Words = Words(&["query"]);
 
 // Words in paths

@@ -193,6 +193,18 @@ fn call_without_object() {
 }
 
 #[test]
+fn only_cancelled() {
+    Rule("only_cancelled")
+        .leaves_out(
+            "pets; -DELETE /pets/{id}; Change = {cancel: bool}",
+            "PATCH /pets/{id}",
+            "it cannot be deleted and its update only cancels it",
+        )
+        .near_miss("Change = {cancel: bool, name: string}")
+        .near_miss("DELETE /pets/{id} -> 204");
+}
+
+#[test]
 fn update_of_many() {
     Rule("update_of_many")
         .leaves_out(

@@ -11,7 +11,7 @@ use crate::infer::creation::is_undescribed;
 use crate::infer::envelopes;
 use crate::infer::family::{Family, Op};
 use crate::infer::rule::{Ground, Rule, rule};
-use crate::infer::vocabulary::{CREATES, PROCEDURES, REMOTE_CALL, ends_in_id};
+use crate::infer::vocabulary::{CALLS_OFF, CREATES, PROCEDURES, REMOTE_CALL, ends_in_id};
 use crate::openapi::normalise::Method;
 use crate::spec::Place;
 
@@ -28,6 +28,7 @@ const LOOKALIKE: &[Rule<fn(&Suspect) -> bool>] = &[
     rule!(reshaping field_of_parent, "it is one field of the object above it, whose update sets that too"),
     rule!(reshaping passed_on, "it passes a request on or runs it, so it is a remote call"),
     rule!(reshaping call_without_object, "its POST makes nothing that its read shows, so it is a remote call"),
+    rule!(reshaping only_cancelled, "it cannot be deleted and its update only cancels it, so it is a run"),
     rule!(reshaping update_of_many, "it changes several objects that each have a path of their own"),
     rule!(reshaping delete_of_one_among_many, "its DELETE takes an id that its GET does not, so no one object is there"),
 ];
@@ -112,6 +113,16 @@ fn call_without_object(suspect: &Suspect) -> bool {
     let is_said_to_create =
         create.answers("201") || intent(create) == Intent::Creates && !is_only_in_id;
     says_nothing || !is_about_it && !is_said_to_create
+}
+
+/// `POST /sweeps`, and `PUT /sweeps/{id}`, which takes only `{cancel}`.
+fn only_cancelled(suspect: &Suspect) -> bool {
+    let Suspect { family, .. } = suspect;
+    let taken = (family.update).map_or_else(HashSet::new, |update| suspect.taken(update));
+    family.delete.is_none()
+        && !family.is_singleton()
+        && !taken.is_empty()
+        && taken.iter().all(|name| CALLS_OFF.is(name))
 }
 
 /// `PUT /pets`, beside `GET` and `PUT /pets/{id}`, where pets are neither made nor deleted.
