@@ -17,6 +17,7 @@ const LIST: &[Rule<Finds>] = &[
         array_beside_paging,
         "it is an array, and all beside it is about the page"
     ),
+    rule!(reshaping array_named_like_paging, "it is an array, whose name only looks like a paging word"),
     rule!(retired array_beside_lookalikes, "it is an array, and all beside it has a paging word inside its name"),
 ];
 
@@ -43,6 +44,12 @@ pub fn object<'d>(inference: &Inference<'d>, operation: Op<'d>) -> Option<Propos
 
 /// `[...]`, or `{items: [...], total: 9, next_page: 2}`.
 fn array_beside_paging<'d>(api: &Api<'d>, operation: Op<'d>) -> Option<Body<'d>> {
+    let found = array_named_like_paging(api, operation)?;
+    array_beside_lookalikes(api, operation).map(|_| found)
+}
+
+/// `{security_groups: [...]}`, which is the list although `security` has `uri` inside it.
+fn array_named_like_paging<'d>(api: &Api<'d>, operation: Op<'d>) -> Option<Body<'d>> {
     array_beside(api, operation, |name| ABOUT_A_PAGE.occurs_in(name))
 }
 

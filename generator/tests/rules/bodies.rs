@@ -177,3 +177,14 @@ fn wrapped_as_request() {
         )
         .near_miss("New = {data: {colour: string}}");
 }
+
+#[test]
+fn array_named_like_paging() {
+    Rule("array_named_like_paging")
+        .check(
+            "GET /rules -> {security_groups: [string]}",
+            "rules.response_envelope: security_groups",
+        )
+        .near_miss("GET /rules -> {groups: [string]}")
+        .near_miss("published: {data_sources: {rules: {response_envelope: ''}}}");
+}
