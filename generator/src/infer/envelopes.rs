@@ -10,6 +10,9 @@ use super::vocabulary::{ABOUT_A_PAGE, ASIDE, WRAPPER};
 use crate::base::names::{self, squash};
 use crate::openapi::normalise::Api;
 
+/// The most that a list's envelope holds besides what is about the page or the call.
+const MOST_PAYLOADS: usize = 3;
+
 type Finds = for<'d> fn(&Api<'d>, Op<'d>) -> Option<Body<'d>>;
 
 const LIST: &[Rule<Finds>] = &[
@@ -106,13 +109,16 @@ fn array_within<'d>(
         return None;
     }
     let is_named = |name: &str| WRAPPER.is(name) || is_noun(name, noun);
-    let mut payloads = body.children(api);
-    payloads.retain(|(name, _)| !ASIDE.is(name) && (is_named(name) || !is_about_page(name)));
+    // One payload too many settles it, and an ordinary object has dozens.
+    let payloads: Vec<_> = (body.children(api).into_iter())
+        .filter(|(name, _)| !ASIDE.is(name) && (is_named(name) || !is_about_page(name)))
+        .take(MOST_PAYLOADS + 1)
+        .collect();
     let count = payloads.len();
     let (name, inner) = payloads
         .into_iter()
         .min_by_key(|(name, child)| (!child.is_array(), !is_named(name)))?;
-    let is_alone = count == 1 || is_named(name) && count <= 3 && !body.has_id(api);
+    let is_alone = count == 1 || is_named(name) && count <= MOST_PAYLOADS && !body.has_id(api);
     is_alone.then(|| array_within(api, inner, noun, is_about_page))?
 }
 
