@@ -1065,6 +1065,7 @@ pub const DECIMAL_FORMAT: Words = Words(&[
 pub const DURATION: Words = Words(&[
     "duration", "ttl", "timeout", "interval", "period", "delay", "lifetime", "lifespan",
 ]);
+pub const QUANTITY: Words = Words(&["quantity"]);
 pub const MONEY: Words = Words(&["amount", "price", "cost", "fee"]);
 pub const UNIT: Words = Words(&[
     "s", "sec", "secs", "seconds", "ms", "millis", "minutes", "hours", "days", "bytes", "mb", "gb",

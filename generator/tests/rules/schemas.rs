@@ -118,6 +118,19 @@ fn number_or_text() {
 }
 
 #[test]
+fn named_as_quantity() {
+    let named = |name| {
+        format!(
+            "{name} = {{$: {{type: [number, string]}}}}; {}",
+            with(&format!("weight: {name}"))
+        )
+    };
+    Rule("named_as_quantity")
+        .check(&named("Quantity"), "weight.equivalence: quantity")
+        .near_miss(&named("Amount"));
+}
+
+#[test]
 fn decimal_either_way() {
     Rule("decimal_either_way")
         .check(

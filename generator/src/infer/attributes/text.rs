@@ -4,6 +4,7 @@ use super::case::{Case, Table};
 use crate::infer::fields::field::Field;
 use crate::infer::fields::types::{allows_text, is_decimal};
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
+use crate::infer::vocabulary::QUANTITY;
 use crate::openapi::normalise::{Api, Form, Schema};
 use crate::spec::{Equivalence, Type};
 
@@ -16,6 +17,10 @@ type Likens = for<'d> fn(&Api<'d>, &Field<'d>) -> Option<Equivalence>;
 
 const HOLDS: &[Rule<Likens>] = &[
     rule!(json_in_a_string, keyword "format", "the string holds JSON"),
+    rule!(
+        named_as_quantity,
+        "it is a number or a string, and its schema is called a quantity"
+    ),
     rule!(decimal_either_way, "it is a number or that number's text"),
 ];
 
@@ -72,6 +77,13 @@ fn json_in_a_string<'d>(_: &Api<'d>, field: &Field<'d>) -> Option<Equivalence> {
     schemas
         .any(|own| says_json(own))
         .then_some(Equivalence::Json)
+}
+
+/// `Quantity: {oneOf: [{type: string}, {type: number}]}`, whose text may have a unit.
+fn named_as_quantity<'d>(api: &Api<'d>, field: &Field<'d>) -> Option<Equivalence> {
+    let schema = innermost(field)?;
+    let is_named = QUANTITY.ends(schema.name.as_deref()?);
+    (is_named && is_decimal(api, schema)).then_some(Equivalence::Quantity)
 }
 
 /// `anyOf: [{type: number}, {type: string}]`.
