@@ -174,6 +174,8 @@ pub enum Equivalence {
     Decimal,
     /// `1024Mi` and `1Gi`, or `0.5` and `500m`.
     Quantity,
+    /// `10.0.0.1/32` and `10.0.0.1`, or `2001:DB8:0::1` and `2001:db8::1`.
+    Address,
     /// They hold the same JSON.
     Json,
 }

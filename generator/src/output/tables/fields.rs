@@ -26,7 +26,7 @@ const FREE_FORMATS: [&str; 14] = [
 ];
 
 same_variants! {
-    Equivalence { Exact, Case, Space, Spelling, Duration, Decimal, Quantity, Json }
+    Equivalence { Exact, Case, Space, Spelling, Duration, Decimal, Quantity, Address, Json }
     Undeclared { Forbidden, Strings, Numbers, Booleans, Arrays, Objects }
 }
 

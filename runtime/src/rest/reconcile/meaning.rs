@@ -274,6 +274,7 @@ fn equivalent(rule: Equivalence, text: &str) -> Option<String> {
         },
         Equivalence::Decimal => text.trim().parse::<Number>().ok()?.to_string(),
         Equivalence::Quantity => quantity(text)?.to_string(),
+        Equivalence::Address => address(text)?,
         Equivalence::Json => Json::from(&parse(&text.into())).to_string(),
     })
 }
@@ -283,6 +284,18 @@ pub fn parse_time(text: &str) -> Option<OffsetDateTime> {
     let text = text.replacen(' ', "T", 1);
     let parse = |text: &str| OffsetDateTime::parse(text, &Rfc3339).ok();
     parse(&text).or_else(|| parse(&format!("{text}Z")))
+}
+
+/// An IP address with its prefix length, which is that of one host if none is given.
+fn address(text: &str) -> Option<String> {
+    let (host, length) = text.split_once('/').unwrap_or((text, ""));
+    let host: std::net::IpAddr = host.parse().ok()?;
+    let length: u8 = match length {
+        "" if host.is_ipv4() => 32,
+        "" => 128,
+        _ => length.parse().ok()?,
+    };
+    Some(format!("{host}/{length}"))
 }
 
 /// A number with a decimal (`k`, `m`) or binary (`Ki`) suffix.
@@ -302,4 +315,17 @@ fn quantity(text: &str) -> Option<Number> {
         .ok()?
         .checked_mul(1 << shift)?;
     format!("{scaled}e-{}", fraction.len()).parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Equivalence::Address;
+
+    #[test]
+    fn an_address_is_the_block_of_that_host_alone() {
+        assert!(Address.holds("10.0.0.1/32", "10.0.0.1"));
+        assert!(Address.holds("2001:DB8:0::1/128", "2001:db8::1"));
+        assert!(!Address.holds("10.0.0.1/24", "10.0.0.1"));
+        assert!(!Address.holds("2001:db8::1/32", "2001:db8::1"));
+    }
 }
