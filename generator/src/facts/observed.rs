@@ -49,7 +49,7 @@ pub struct Observed {
 pub struct Observation {
     pub facts: ResourceConfig,
     /// By attribute, in snake_case, and key.
-    evidence: BTreeMap<(Vec<String>, String), String>,
+    sources: BTreeMap<(Vec<String>, String), Fact>,
 }
 
 impl Default for File {
@@ -129,7 +129,7 @@ impl File {
 
 impl Observation {
     pub fn of(facts: &Facts) -> serde_json::Result<Self> {
-        let (mut section, mut evidence) = (json!({}), BTreeMap::new());
+        let (mut section, mut sources) = (json!({}), BTreeMap::new());
         for (key, fact) in facts {
             let of_attribute = key
                 .strip_prefix("attributes.")
@@ -142,19 +142,22 @@ impl Observation {
                 _ => section[key] = fact.is.clone(),
             }
             let steps = path.split_terminator('.').map(names::attribute).collect();
-            evidence.insert((steps, key.to_owned()), fact.seen.clone());
+            sources.insert((steps, key.to_owned()), fact.clone());
         }
         Ok(Self {
             facts: serde_json::from_value(section)?,
-            evidence,
+            sources,
         })
     }
 
     /// `attribute` is empty for a fact about the resource itself.
+    pub fn fact(&self, attribute: &[String], key: &str) -> Option<&Fact> {
+        self.sources.get(&(attribute.to_vec(), key.to_owned()))
+    }
+
     pub fn evidence(&self, attribute: &[String], key: &str) -> String {
-        let found = self.evidence.get(&(attribute.to_vec(), key.to_owned()));
-        found
-            .cloned()
+        self.fact(attribute, key)
+            .map(|fact| fact.seen.clone())
             .unwrap_or("it follows from another observation".into())
     }
 }

@@ -20,6 +20,8 @@ pub struct Notes<'d> {
     pub untyped: Vec<Untyped<'d>>,
     /// The attributes and keys that a configured or observed fact has decided.
     pub settled: HashSet<(Names, String)>,
+    /// The attributes that the probe wrote, and found nowhere in an answer.
+    pub unseen: HashSet<Names>,
     /// The attributes that keep a published name, each with the better one.
     pub better_names: Vec<(String, String)>,
 }

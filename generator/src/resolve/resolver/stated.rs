@@ -44,6 +44,9 @@ const RESHAPING: [&str; 9] = [
 
 /// Nobody asked for these by name, so they wait like a rule where they would break users.
 pub const OBSERVED_SHAPE: Ground = reshaping("observed_shape", "what the live API showed");
+const OBSERVED_ENVELOPE: Ground = reshaping("observed_envelope", "where answers held the object");
+const OBSERVED_NEED: Ground = reshaping("observed_need", "what a create was refused without");
+const OBSERVED_REPLACEMENT: Ground = reshaping("observed_replacement", "what no update changed");
 pub const INHERITED_SHAPE: Ground = reshaping("inherited_shape", "what is stated for its resource");
 
 pub const fn reshaping(rule: &'static str, says: &'static str) -> Ground {
@@ -159,10 +162,13 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
                 inputs.heard.borrow_mut().insert(steps);
                 return true;
             }
-            Voice::Inherited(_) => &INHERITED_SHAPE,
-            Voice::Observed(_) => &OBSERVED_SHAPE,
+            Voice::Inherited(_) => RESHAPING.contains(&key).then_some(&INHERITED_SHAPE),
+            Voice::Observed(seen) => {
+                let fact = seen.fact(&self.path(), key);
+                observed_ground(key, fact.map_or(&Json::Null, |own| &own.is))
+            }
         };
-        !RESHAPING.contains(&key) || inputs.inference.allows(ground)
+        ground.is_none_or(|ground| inputs.inference.allows(ground))
     }
 
     /// The attribute's path, in inferred names.
@@ -171,7 +177,7 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
         path.iter().copied().map(str::to_owned).collect()
     }
 
-    fn origin(&self, voice: &Voice, key: &str) -> Origin {
+    pub fn origin(&self, voice: &Voice, key: &str) -> Origin {
         match voice {
             Voice::Own(steps) | Voice::Default(steps) => {
                 Origin::Configured([&steps[..], &key_steps(key)].concat())
@@ -295,7 +301,18 @@ impl<'d, C, T: PartialEq + Serialize> Question<'_, 'd, C, T> {
         overrides: impl FnOnce(&T) -> bool,
     ) -> Decided<T> {
         let (stated, key) = (self.stated, self.key);
-        if origin.is_fact() {
+        // That a read did not show a value may mean that it is ignored, or shown only sometimes.
+        let hides = key == "returned"
+            && matches!(origin, Origin::Observed(_))
+            && serde_json::json!(value) == false;
+        if hides {
+            stated
+                .resolver
+                .notes
+                .borrow_mut()
+                .unseen
+                .insert(stated.path());
+        } else if origin.is_fact() {
             let mut notes = stated.resolver.notes.borrow_mut();
             notes.settled.insert((stated.path(), key.to_owned()));
         }
@@ -305,6 +322,17 @@ impl<'d, C, T: PartialEq + Serialize> Question<'_, 'd, C, T> {
             value,
             origin,
         }
+    }
+}
+
+/// Observations that could break users wait by kind, so that one does not hold up the others.
+fn observed_ground(key: &str, value: &Json) -> Option<&'static Ground> {
+    match key {
+        "request_envelope" | "response_envelope" => Some(&OBSERVED_ENVELOPE),
+        "mode" if *value == "required" => Some(&OBSERVED_NEED),
+        "forces_replacement" if *value == true => Some(&OBSERVED_REPLACEMENT),
+        "in_update" if *value == false => Some(&OBSERVED_REPLACEMENT),
+        _ => RESHAPING.contains(&key).then_some(&OBSERVED_SHAPE),
     }
 }
 

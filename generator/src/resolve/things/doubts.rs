@@ -176,6 +176,23 @@ impl<'d> Review<'_, 'd> {
             );
             return;
         }
+        for attribute in self.arguments().filter(|own| !own.has(Flag::Sensitive)) {
+            let path = vec![self.outcome.field_name(&attribute.name)];
+            if self.resolver.notes.borrow().unseen.contains(&path) {
+                let name = &attribute.name;
+                self.raise(
+                    Risk::UnseenDrift,
+                    Some(attribute),
+                    format!(
+                        "the probe never saw `{name}` in an answer, so its drift will not show"
+                    ),
+                    format!(
+                        "give its `response_name`, or add {} if it is never shown",
+                        self.line(attribute, "returned: false")
+                    ),
+                );
+            }
+        }
         let is_unseen =
             |own: &Attribute| own.has(Flag::Unread) && !self.is_settled(Some(own), "returned");
         let mut plain = self
