@@ -13,7 +13,7 @@ use super::resolver::published::{self, Name, Thing};
 use super::resolver::unheard;
 use super::selection::left_out::LeftOut;
 use super::selection::{calls, filter, lookups, resources};
-use super::things::{action, attachment, data_source, ephemeral, resource};
+use super::things::{action, attachment, data_source, ephemeral};
 use crate::base::problem::Problem;
 use crate::infer::family::Op;
 use crate::openapi::load::address;
@@ -87,11 +87,10 @@ pub fn resources<'d>(
     for chosen in resources::choose(&inputs, &operations, &mut left_out).chosen {
         let is_asked = only.is_none_or(|read| chosen.family.read == inputs.operation(read));
         let listing = (&chosen.name, chosen.sources.config.is_some());
-        // An attachment joins objects that the probe may not have made.
-        // Observations are filed by the read, and what is held has its parent's.
+        // Observations are filed by the read, which these may have from their parent.
+        let is_guest = chosen.family.is_held || chosen.family.is_attachment && only.is_some();
         if is_asked
-            && !chosen.family.is_held
-            && !chosen.family.is_attachment
+            && !is_guest
             && filter::keeps(
                 &inputs,
                 listing,
@@ -101,7 +100,7 @@ pub fn resources<'d>(
         {
             let resolver = Resolver::new(&inputs, Section::Resources, &chosen.name.text);
             spec.resources
-                .extend(resource::make(&resolver, &chosen).map(|made| made.resource));
+                .extend(attachment::make(&resolver, &chosen).map(|made| made.resource));
             doubts.extend(resolver.notes.into_inner().doubts);
         }
     }

@@ -1,6 +1,7 @@
 //! `tfsmith probe`, against a server that departs from its document.
 
 mod server;
+mod yard;
 
 use std::fs;
 use std::process::{Child, Command, Stdio};
@@ -149,6 +150,42 @@ fn it_learns_where_the_document_is_wrong_and_leaves_nothing() {
 }
 
 #[test]
+fn it_learns_what_to_wait_for_how_lists_page_and_what_writes_ignore() {
+    let project = Project::new();
+    project.write("openapi.yaml", include_str!("yard.yaml"));
+    let said = project.probe("crane truck gate", 0);
+    project.assert_untouched();
+    assert!(!said.contains("fails"), "{said}");
+    assert_eq!(project.facts("GET /gates/{id}"), json!({}));
+    let crane = project.facts("GET /cranes/{id}");
+    let paging = json!({"cursor": "cursor", "next_cursor": "next_cursor"});
+    for (key, value) in [
+        ("paging", paging),
+        ("attributes.has_light.always_send", json!(true)),
+        ("attributes.slogan.in_create", json!(false)),
+        ("attributes.allowed_cidrs.equivalence", json!("address")),
+        ("attributes.model.forces_replacement", json!(true)),
+        ("attributes.maker.forces_replacement", json!(true)),
+        ("attributes.maker.returned", Json::Null),
+        ("attributes.model.always_send", Json::Null),
+    ] {
+        assert_eq!(crane[key], value, "{key} in {crane}\n{said}");
+    }
+    let wait = &crane["wait"];
+    assert_eq!(
+        [&wait["pending"][0], &wait["done"][0]],
+        ["creating", "standing"]
+    );
+    let truck = project.facts("GET /trucks/{id}");
+    assert_eq!(truck["job"]["read"], "GET /tasks/{id}", "{truck}\n{said}");
+    assert_eq!(truck["attributes.motto.returned"], false);
+    assert_says(
+        &project.run("explain truck", 0),
+        &["its drift will not show"],
+    );
+}
+
+#[test]
 fn it_guesses_no_id_and_writes_only_to_its_own_objects() {
     let project = Project::new();
     let said = project.probe("", 0);
@@ -174,6 +211,35 @@ fn it_guesses_no_id_and_writes_only_to_its_own_objects() {
             "{request}"
         );
     }
+}
+
+#[test]
+fn only_the_facts_that_would_break_users_wait_to_be_adopted() {
+    let project = Project::new();
+    project.run("gen", 0);
+    assert_says(&project.probe("box", 0), &["gen --adopt"]);
+    project.run("gen", 0);
+    let observed = |line: &str| {
+        let text = project.run("explain box", 0);
+        let mut lines = text.lines();
+        lines.any(|own| own.contains(line) && own.contains("# observed"))
+    };
+    assert!(observed("response_envelope: data") && observed("server_default: 3"));
+    assert!(!observed("mode: required") && !observed("forces_replacement: true"));
+    project.run("gen --adopt box", 0);
+    assert!(observed("mode: required") && observed("forces_replacement: true"));
+}
+
+#[test]
+fn it_leaves_alone_another_object_that_a_create_names() {
+    let project = Project::new();
+    project.write("openapi.yaml", include_str!("yard.yaml"));
+    let said = project.probe("dock", 0);
+    assert_says(&said, &["no key in its answer reads the new object"]);
+    assert_eq!(
+        project.server.depot().objects["/docks/1"]["name"],
+        "their-dock"
+    );
 }
 
 #[test]

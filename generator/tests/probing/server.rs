@@ -15,7 +15,7 @@ pub struct Depot {
     /// The next request that starts so takes effect, and is never answered.
     pub stall: Option<&'static str>,
     pub default_size: u64,
-    serial: u64,
+    pub serial: u64,
 }
 
 pub struct Server {
@@ -44,6 +44,8 @@ impl Server {
             "/boxes/1".into(),
             json!({"id": 1, "name": "their-box", "size": 9}),
         );
+        let dock = json!({"id": 1, "name": "their-dock"});
+        depot.objects.insert("/docks/1".into(), dock);
         let depot = Arc::new(Mutex::new(depot));
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
@@ -56,8 +58,9 @@ impl Server {
             let ((status, answer), is_stalled) = {
                 let mut depot = shared.lock().unwrap();
                 depot.requests.push(line.clone());
-                let body = serde_json::from_slice(&body).unwrap_or_default();
-                let reply = depot.answer(method.as_str(), uri.path(), body);
+                let body: Json = serde_json::from_slice(&body).unwrap_or_default();
+                let reply = crate::yard::answer(&mut depot, method.as_str(), &uri, &body)
+                    .unwrap_or_else(|| depot.answer(method.as_str(), uri.path(), body));
                 (
                     reply,
                     depot

@@ -5,11 +5,14 @@ use std::fmt::Write;
 
 use crate::cli::count;
 use crate::facts::observed::{Facts, File};
-use crate::spec::{Flag, Mode, Resource, Spec};
+use crate::output::sample::{Example, Examples};
+use crate::spec::{Attribute, Flag, Mode, Source, Spec, Type};
 use crate::tools::probe::journal;
 use crate::tools::probe::lab::Lab;
 use crate::tools::probe::plan::{self, Plan};
 use crate::tools::probe::run::Outcome;
+
+const DEEPEST_BLANK: usize = 4;
 
 pub fn intent(lab: &Lab, endpoint: &str, spec: &Spec, plan: &Plan, is_read_only: bool) -> String {
     let mut text = format!("The API is at {endpoint}.\n");
@@ -73,6 +76,7 @@ pub fn table(spec: &Spec, plan: &Plan, outcomes: &[Outcome], left: &[String]) ->
             own.name, own.requests
         );
     }
+    let examples = Examples::new(spec);
     for (own, item) in outcomes.iter().zip(&plan.items) {
         if let Some(error) = &own.error {
             _ = writeln!(
@@ -81,8 +85,8 @@ pub fn table(spec: &Spec, plan: &Plan, outcomes: &[Outcome], left: &[String]) ->
                 own.name,
                 error.trim().replace("\n\n", "\n").replace('\n', "\n  ")
             );
-            if own.facts.is_none() {
-                let line = sample_line(&spec.resources[item.index], &own.read);
+            if own.facts.is_none() && !own.is_blocked {
+                let line = sample_line(spec, &examples.all[item.index], &own.read, error);
                 _ = writeln!(
                     text,
                     "  If it needs values that cannot be guessed, add to tfsmith.yaml:\n    {line}"
@@ -123,26 +127,50 @@ fn learnt(facts: &Facts) -> String {
     kinds.into_iter().map(each).collect::<Vec<_>>().join(", ")
 }
 
-fn sample_line(resource: &Resource, read: &str) -> String {
-    let is_own_key = |name: &String| resource.key.first() == Some(name);
-    let required = resource
-        .attributes
-        .iter()
-        .filter(|own| own.mode == Mode::Required && !is_own_key(&own.name));
+/// A line with the arguments that are made up and needed, or that the error names.
+fn sample_line(spec: &Spec, example: &Example, read: &str, error: &str) -> String {
+    let resource = example.resource;
+    let is_named = |name: &str| {
+        let mut quoted = error.split('`').skip(1).step_by(2);
+        quoted.any(|path| path.split('.').next() == Some(name))
+    };
+    let is_wanted = |own: &&Attribute| {
+        let mut members = example.members.iter();
+        let refers = members.any(|(name, sample)| *name == own.name && sample.refers());
+        let is_needed = own.mode == Mode::Required && resource.key.first() != Some(&own.name);
+        !refers && (is_needed || is_named(&own.name))
+    };
     let parameters = resource.create.iter().flat_map(|own| &own.parameters);
-    let names = required.map(|own| {
+    let entries = resource.attributes.iter().filter(is_wanted).map(|own| {
         let filled = parameters
             .clone()
-            .find(|other| other.source == crate::spec::Source::Attribute(vec![own.name.clone()]));
-        filled
+            .find(|other| other.source == Source::Attribute(vec![own.name.clone()]));
+        let name = filled
             .filter(|_| own.has(Flag::Parameter))
-            .map_or(own.wire_name(), |other| &other.name)
+            .map_or(own.wire_name(), |other| &other.name);
+        format!("{name}: {}", blank(spec, &own.r#type, DEEPEST_BLANK))
     });
-    let entries: Vec<_> = names.map(|name| format!("{name}: VALUE")).collect();
-    let entries = Some(entries.join(", "))
+    let entries = Some(entries.collect::<Vec<_>>().join(", "))
         .filter(|own| !own.is_empty())
         .unwrap_or("PROPERTY: VALUE".into());
     format!("samples: {{ {read:?}: [{{ {entries} }}] }}")
+}
+
+/// A value of this type, with `VALUE` for each part that it needs.
+fn blank(spec: &Spec, of: &Type, depth: usize) -> String {
+    let children = spec.attributes_of(of).iter();
+    let needed = children.filter(|own| own.mode == Mode::Required && depth > 0);
+    let entry = |own: &Attribute| {
+        let value = blank(spec, &own.r#type, depth - 1);
+        format!("{}: {value}", own.wire_name())
+    };
+    match of {
+        Type::List(element) | Type::Set(element) => format!("[{}]", blank(spec, element, depth)),
+        _ if of.is_object() && needed.clone().next().is_some() => {
+            format!("{{ {} }}", needed.map(entry).collect::<Vec<_>>().join(", "))
+        }
+        _ => "VALUE".into(),
+    }
 }
 
 /// How this probe differs from the recorded one.

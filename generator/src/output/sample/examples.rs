@@ -17,7 +17,7 @@ pub struct Example<'a> {
     pub needs: Vec<usize>,
     /// Arguments that name something which has to exist already, with the values made up for them.
     /// A real API would not know these, or would know them as somebody else's.
-    pub guesses: Members,
+    pub guesses: Vec<(Names, Sample)>,
     /// The arguments that attachments manage too. `members` has those that it cannot do without.
     pub attached: Vec<&'a str>,
 }
@@ -298,7 +298,7 @@ fn first_object(sample: &Sample) -> Option<&Members> {
 
 /// Puts a reference in an argument's place. With none, an optional id is left out, and a needed
 /// one stays as it was made up and is returned.
-fn fill(spec: &Spec, members: &mut Members, mention: &Mention) -> Option<(String, Sample)> {
+fn fill(spec: &Spec, members: &mut Members, mention: &Mention) -> Option<(Names, Sample)> {
     let (name, holders) = mention.path.split_last()?;
     let mut guess = None;
     visit_objects(members, holders, &mut |members| {
@@ -318,7 +318,9 @@ fn fill(spec: &Spec, members: &mut Members, mention: &Mention) -> Option<(String
                 }
             }
             None if mention.need == Need::Optional => _ = members.remove(position),
-            None if mention.is_guess => guess = Some(members[position].clone()),
+            None if mention.is_guess => {
+                guess = Some((mention.path.clone(), members[position].1.clone()));
+            }
             None => {}
         }
     });

@@ -116,6 +116,7 @@ impl<'a> Links<'a> {
         }
         let name = one(&argument.name, &argument.r#type);
         let (noun, ending) = match name.rsplit_once('_') {
+            _ if LOGINS.contains(&&*name) && argument.has(Flag::Parameter) => ("user".into(), ""),
             _ if IDS.contains(&&*name) => (names::singular(holder), &*name),
             Some((noun, ending)) if IDS.contains(&ending) || HANDLES.contains(&ending) => {
                 (noun.to_owned(), ending)

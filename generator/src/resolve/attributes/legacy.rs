@@ -1,10 +1,10 @@
 //! Facts are about an object, so what is stated for a resource holds wherever its objects are read.
 
-use crate::facts::config::AttributeConfig;
+use crate::facts::config::{AttributeConfig, PagingConfig};
 use crate::infer::body::{Body, Envelope};
 use crate::infer::family::Op;
 use crate::openapi::normalise::Api;
-use crate::resolve::resolver::decision::Origin;
+use crate::resolve::resolver::decision::{Decided, Origin};
 use crate::spec::{Gone, Names};
 
 /// What a resource hands on to its data sources and its list.
@@ -13,6 +13,8 @@ pub struct Legacy {
     pub attributes: Vec<Bequest>,
     pub envelope: Option<Wrapping>,
     pub gone: Vec<Gone>,
+    /// With the list that it is about, as `METHOD /path`.
+    pub paging: Option<(String, Decided<PagingConfig>)>,
 }
 
 /// One fact about one attribute.

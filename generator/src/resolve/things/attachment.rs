@@ -82,7 +82,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     };
     let paging = match family.is_held {
         true => Paging::LinkHeader,
-        false => paging::decide(&stated, |config| &config.paging, read),
+        false => paging::decide(&stated, |config| &config.paging, read, None),
     };
     let import_id = binding.import_id.iter();
     let import_id: Vec<_> = import_id.filter_map(|path| outcome.path(path)).collect();

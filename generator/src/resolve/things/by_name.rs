@@ -75,7 +75,7 @@ impl<'d> Single<'_, 'd> {
             ),
         };
         let wanted = by.map(|by| by.value).or(name).unwrap_or("name".into());
-        let paging = |list| paging::decide(stated, |config| &config.paging, list);
+        let paging = |list| paging::decide(stated, |config| &config.paging, list, self.legacy);
         let found = list
             .ok_or_else(|| {
                 Fault::new(

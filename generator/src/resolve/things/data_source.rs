@@ -60,7 +60,7 @@ pub fn make<'d>(
     shaping::of_data_source(&stated, &mut object, whole.as_deref());
     let paging = body
         .is_array()
-        .then(|| paging::decide(&stated, |config| &config.paging, read));
+        .then(|| paging::decide(&stated, |config| &config.paging, read, legacy));
     let reading = Reading {
         read,
         paging: paging.as_ref(),

@@ -14,7 +14,7 @@ use crate::resolve::attributes::legacy::Wrapping;
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::resolver::inputs::{Fault, Inputs};
 use crate::resolve::resolver::notes::Resolver;
-use crate::resolve::resolver::paths::{dotted, locate};
+use crate::resolve::resolver::paths::{dotted, locate, spelled};
 use crate::resolve::resolver::stated::Stated;
 use crate::spec::{Extra, Mode, Names};
 
@@ -70,7 +70,7 @@ pub fn decide<'d>(
     let settled = settled(stated, &calls, fields);
     let found = changes::propose(&inputs.inference, family, fields, settled);
     let found: Vec<_> = (found.iter())
-        .map(|own| own.with(carrying::stated(&own.value)))
+        .map(|own| own.with(wrapped(inputs, carrying::stated(&own.value), wrapping)))
         .collect();
     for proposal in &found {
         calls.extend(make(stated.resolver, &proposal.value, wrapping, fields).ok());
@@ -86,6 +86,20 @@ pub fn decide<'d>(
         }
     }
     calls
+}
+
+/// An envelope that the document leaves out is around an extra call's answer too.
+fn wrapped(inputs: &Inputs, mut config: ExtraConfig, wrapping: Option<&Wrapping>) -> ExtraConfig {
+    let read = config.read.as_ref().and_then(|text| inputs.operation(text));
+    if let Some((read, wrapping)) = read.zip(wrapping.filter(|own| own.is_undocumented)) {
+        let whole = Body::response(inputs.api, read).unwrap_or_default();
+        if whole.at(inputs.api, &wrapping.envelope).is_none() {
+            let outer = whole.within(wrapping.envelope.clone()).way();
+            let inner = dotted(config.read_at.as_deref().unwrap_or_default());
+            config.read_at = Some(spelled(&[outer, inner].concat()));
+        }
+    }
+    config
 }
 
 /// The fields of which it is stated how they change.

@@ -65,8 +65,9 @@ pub fn decide<'d>(
             &Stated::closed(stated.resolver),
             |config: &ResourceConfig| &config.paging,
             read,
+            None,
         ),
-        None => paging::decide(stated, |config| &config.paging, read),
+        None => paging::decide(stated, |config| &config.paging, read, None),
     };
     listed.by(inputs, read, paging)
 }

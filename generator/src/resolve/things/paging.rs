@@ -1,24 +1,46 @@
 //! How a list is paged.
 
-use crate::facts::config::PagingConfig;
+use crate::facts::config::{PagingConfig, ResourceConfig};
 use crate::infer::family::Op;
 use crate::infer::paging;
+use crate::resolve::attributes::legacy::Legacy;
+use crate::resolve::resolver::decision::Decided;
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::paths::{dotted, spelled};
 use crate::resolve::resolver::stated::Stated;
-use crate::spec::Paging;
+use crate::spec::{Paging, Resource};
 
 pub fn decide<'d, C>(
     stated: &Stated<'_, 'd, C>,
     pick: fn(&C) -> &Option<PagingConfig>,
     list: Op<'d>,
+    legacy: Option<&Legacy>,
 ) -> Paging {
+    let inherited = legacy.and_then(|own| own.paging.clone());
+    let inherited = inherited.filter(|(read, _)| *read == list.to_string());
     let proposal = paging::paging(&stated.resolver.inputs.inference, list);
     let decided = stated
         .about("paging", |config| pick(config).clone())
         .check(check)
+        .implied(inherited.map(|(_, paging)| paging))
         .or(proposal.map(|own| own.map(as_config)));
     decided.map_or(Paging::LinkHeader, |own| of_config(own.value))
+}
+
+/// What a resource's own lines or observations say of its list, which its data sources read too.
+pub fn bequest(
+    stated: &Stated<ResourceConfig>,
+    resource: &Resource,
+) -> Option<(String, Decided<PagingConfig>)> {
+    let searched = resource.read.as_ref().filter(|own| own.paging.is_some());
+    let list = searched.or(resource.list.as_ref().map(|own| &own.read))?;
+    let layer = stated.layers.iter().find(|own| own.says.paging.is_some())?;
+    let paging = Decided {
+        value: layer.says.paging.clone().filter(|own| check(own).is_ok())?,
+        origin: stated.origin(&layer.voice, "paging"),
+        overrides: true,
+    };
+    Some((list.to_string(), paging))
 }
 
 fn check(config: &PagingConfig) -> Result<(), Fault> {

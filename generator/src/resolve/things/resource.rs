@@ -98,7 +98,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         whole: whole.and_then(|name| outcome.name(&name)),
     };
     let searched = family.read.filter(|_| family.search);
-    let paging = searched.map(|read| paging::decide(&stated, |config| &config.paging, read));
+    let paging = searched.map(|read| paging::decide(&stated, |config| &config.paging, read, None));
     let mut resource = Resource {
         deprecated: sources.is_retired || family.create.is_some_and(|create| create.deprecated),
         is_read_from_parent: family.is_held,
@@ -154,10 +154,11 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         is_read_undocumented: bodies.is_read_undocumented,
     };
     review.raise_doubts();
-    let legacy = Legacy {
+    let mut legacy = Legacy {
         attributes: std::mem::take(&mut outcome.bequests),
         gone: resource.gone.clone(),
         envelope: wrapping,
+        paging: None,
     };
     resource.list = list::decide(
         &stated,
@@ -170,6 +171,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
             paging,
         },
     );
+    legacy.paging = paging::bequest(&stated, &resource);
     let parts = labels::Parts {
         family: &family,
         fields: &object.fields,

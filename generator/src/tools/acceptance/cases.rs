@@ -82,7 +82,7 @@ fn hold_back(cases: &mut [Case], examples: &Examples, named: &[usize]) -> Result
 /// The made-up ids that are still in an example's text.
 fn guessed<'e>(example: &'e Example, text: &str) -> Vec<&'e str> {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let is_kept = |(name, sample): &&(String, Sample)| {
+    let is_kept = |(name, sample): &(&str, &Sample)| {
         let value = hcl::expression(sample, 0);
         let start = squeezed(&format!(
             "{name}={}",
@@ -93,8 +93,9 @@ fn guessed<'e>(example: &'e Example, text: &str) -> Vec<&'e str> {
             rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
         })
     };
-    let kept = example.guesses.iter().filter(is_kept);
-    kept.map(|(name, _)| name.as_str()).collect()
+    let guesses = example.guesses.iter();
+    let named = guesses.filter_map(|(path, sample)| Some((path.last()?.as_str(), sample)));
+    named.filter(is_kept).map(|(name, _)| name).collect()
 }
 
 struct Gathering<'g, 'a> {

@@ -89,7 +89,7 @@ impl Updater<'_, '_, '_> {
         let changed = self.try_all(sent)?;
         for (name, value) in defaults
             .iter()
-            .filter(|(name, _)| !changed.unchanged.contains_key(*name))
+            .filter(|(name, _)| !changed.is_unchanged(name))
         {
             self.subject.learn_of(
                 name,

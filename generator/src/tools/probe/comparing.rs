@@ -88,8 +88,7 @@ pub fn judge(subject: &mut Subject, name: &str, sent: &Json, before: &Json, sigh
         }
         None if is_telling
             && !attribute.has(Flag::Unread)
-            && !whole.contains(&plain_text(sent).to_lowercase())
-            && attribute.has(Flag::Sensitive) =>
+            && !whole.contains(&plain_text(sent).to_lowercase()) =>
         {
             subject.learn_of(
                 name,
@@ -164,6 +163,10 @@ pub fn likeness(attribute: &Attribute, sent: &Json, shown: &Json) -> Option<Vec<
         (
             Equivalence::Space,
             "it reads back with other space around it",
+        ),
+        (
+            Equivalence::Address,
+            "it reads back as the same IP address, spelled otherwise",
         ),
         (Equivalence::Case, "it reads back in another case"),
         (

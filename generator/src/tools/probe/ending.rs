@@ -1,6 +1,6 @@
 //! Removes the probe's objects, and learns how a missing one reads.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value as Json, json};
 
@@ -11,19 +11,23 @@ use super::making::Specimen;
 use super::subject::{Step, Subject, at};
 use super::tap::Exchange;
 use super::values::has_marker;
-use super::words::{DELETED, STATUS};
-use super::{refusal, shape};
+use super::words::TOMBSTONE;
+use super::{refusal, shape, waiting};
+use crate::infer::vocabulary::{BEING_DELETED, DELETED_TIME, STATUS};
 use crate::spec::plain_text;
 
-/// How often, and how far apart, a deleted object that still reads is looked for.
-const LOOKS: usize = 10;
-const PAUSE: Duration = Duration::from_millis(500);
+/// How long a deleted object that still reads is watched, and one that says it is being deleted.
+const WHILE_SHOWN: Duration = Duration::from_secs(5);
+const WHILE_DELETING: Duration = Duration::from_secs(60);
+const PAUSE: Duration = Duration::from_millis(250);
 
 /// Learns from a failed read of an object that cannot exist. False if that teaches nothing.
 pub fn learn_absence(subject: &mut Subject, step: &Step) -> bool {
     let read = step.last_of(subject.resource().read.as_ref()).cloned();
+    // A server may fail on a name of the wrong form, and would fail so on an object that exists.
     let sign = read
         .as_ref()
+        .filter(|read| read.status < Some(500))
         .and_then(|read| sign_of_absence(subject, read));
     let Some(sign) = sign.filter(|_| !subject.facts.contains_key("gone")) else {
         return false;
@@ -57,7 +61,8 @@ pub fn delete(subject: &mut Subject, specimen: &Specimen) -> Result<(), String> 
     {
         return Err(step.error.unwrap_or("it has no delete".into()));
     }
-    for look in 0..LOOKS {
+    let (started, mut has_lingered) = (Instant::now(), false);
+    loop {
         let sight = subject.look(&specimen.id);
         let is_gone = sight.error.is_none() && sight.state.is_null();
         let sign = sight
@@ -72,7 +77,7 @@ pub fn delete(subject: &mut Subject, specimen: &Specimen) -> Result<(), String> 
             subject.learn("gone", sign, "a deleted object reads so");
         }
         if is_gone || sign.is_some() {
-            if look > 0 {
+            if has_lingered {
                 subject.learn(
                     "wait_until_gone",
                     true,
@@ -82,10 +87,22 @@ pub fn delete(subject: &mut Subject, specimen: &Specimen) -> Result<(), String> 
             subject.reload()?;
             return subject.lab.journal.borrow_mut().remove(specimen.entry);
         }
+        let is_deleting =
+            waiting::status_among(shape::object(subject, &sight), &[BEING_DELETED]).is_some();
         if let Some(error) = sight.error {
             return Err(error);
         }
-        std::thread::sleep(PAUSE);
+        if started.elapsed()
+            > if is_deleting {
+                WHILE_DELETING
+            } else {
+                WHILE_SHOWN
+            }
+        {
+            break;
+        }
+        has_lingered = true;
+        std::thread::sleep(PAUSE.max(started.elapsed() / 4));
     }
     // The server has taken the delete, so sending it again on the next run would not help.
     subject.lab.journal.borrow_mut().remove(specimen.entry)?;
@@ -99,9 +116,12 @@ fn tombstone(before: &Json, after: &Json) -> Option<Json> {
         .iter()
         .filter(|(name, value)| before[*name] != **value);
     changed.find_map(|(name, value)| match value {
-        Json::Bool(true) if DELETED.occurs_in(name) => Some(json!({ "fields": { name: true } })),
-        Json::String(text) if STATUS.ends(name) && DELETED.is(text) => {
+        Json::Bool(true) if TOMBSTONE.occurs_in(name) => Some(json!({ "fields": { name: true } })),
+        Json::String(text) if STATUS.ends(name) && TOMBSTONE.is(text) => {
             Some(json!({ "fields": { name: text } }))
+        }
+        Json::String(_) if DELETED_TIME.is(name) && is_blank(&before[name]) => {
+            Some(json!({ "when_set": [name] }))
         }
         _ => None,
     })
@@ -121,7 +141,7 @@ pub fn find(subject: &Subject, entry: &Entry) -> Result<Option<String>, String> 
     }
     let items = subject
         .list(&entry.place)
-        .map_err(|error| format!("its create got no answer, and {error}"))?;
+        .map_err(|error| format!("its key is not known, and {error}"))?;
     let Some(item) = items.iter().find(|item| has_marker(item, &entry.marker)) else {
         return Ok(None);
     };
@@ -172,21 +192,15 @@ fn remove(lab: &Lab, entry: &Entry) -> Result<(), String> {
     // Servers give an id out again once its object is gone.
     let is_another =
         entry.shows_marker && shown.is_some_and(|own| !has_marker(&own.answer, &entry.marker));
+    let is_refusal = |own: &Exchange| own.status == Some(400);
+    let is_refused = sight.exchange.as_ref().is_some_and(is_refusal);
     let object = match (&sight.error, shown) {
         (None, _) if sight.state.is_null() => return Ok(()),
         _ if is_another => return Ok(()),
         (None, _) => sight.object,
-        (Some(_), Some(_)) => subject.address(&id).object,
-        // How a missing object reads may not have been learnt yet. A refusal of this one id is that.
-        (Some(_), None)
-            if sight
-                .exchange
-                .as_ref()
-                .is_some_and(|own| own.status == Some(400)) =>
-        {
-            return Ok(());
-        }
-        (Some(error), None) => return Err(error.clone()),
+        // Under the journal's facts, the engine may not understand the answer or the refusal.
+        (Some(_), _) if shown.is_some() || is_refused => subject.address(&id).object,
+        (Some(error), _) => return Err(error.clone()),
     };
     let step = match &entry.restore {
         Some(arguments) => subject.update(&object, arguments, None),
@@ -194,8 +208,9 @@ fn remove(lab: &Lab, entry: &Entry) -> Result<(), String> {
         None => subject.delete(&object),
     };
     // The facts in the journal may be too few for the engine to see that its delete worked.
+    // An id for which both the read and the delete are refused is how some servers say it is gone.
     let is_deleted = step
         .last_of(subject.resource().delete.as_ref())
-        .is_some_and(Exchange::is_success);
+        .is_some_and(|own| own.is_success() || is_refused && is_refusal(own));
     step.error.filter(|_| !is_deleted).map_or(Ok(()), Err)
 }

@@ -1,22 +1,26 @@
 //! Makes an object, mending its arguments by the server's refusals, and makes sure that what the
 //! engine then reads is that object and no other.
 
-use std::collections::HashMap;
+use std::time::Duration;
 
 use serde_json::Value as Json;
 use tfsmith_runtime::session::Object;
 
 use super::journal::Entry;
+use super::mending::Mender;
 use super::subject::{Arguments, Sight, Step, Subject};
 use super::tap::{Allowed, Exchange};
-use super::values::{self, Maker, has_marker, is_argument};
-use super::{ending, refusal, shape};
+use super::values::{Maker, has_marker};
+use super::words::NAMING;
+use super::{comparing, ending, shape};
 use crate::infer::vocabulary::{ID, NAME, NUMBER, ends_in_id};
 use crate::resolve::resolver::decision::Risk;
 use crate::resolve::resolver::paths::spelled;
 use crate::spec::{Flag, Mode, plain_text};
 
 const MOST_TRIES: usize = 8;
+const NOT_IMPLEMENTED: u16 = 501;
+const PAUSE: Duration = Duration::from_millis(250);
 
 /// An object of the probe's own.
 pub struct Specimen {
@@ -30,6 +34,8 @@ pub struct Specimen {
     pub sight: Sight,
     /// What Terraform would have stored, if the engine's create went well.
     pub created: Option<Object>,
+    /// The create and its answer.
+    pub made: Exchange,
 }
 
 pub enum Failure {
@@ -73,7 +79,7 @@ pub fn make(
         // With no answer, or one from a server that failed, the object may exist all the same.
         let is_unmade = sent.as_ref().is_none_or(|own| {
             own.status
-                .is_some_and(|status| (400..500).contains(&status))
+                .is_some_and(|status| (400..500).contains(&status) || status == NOT_IMPLEMENTED)
         });
         if is_unmade
             || sent.as_ref().is_some_and(Exchange::is_refused)
@@ -145,96 +151,6 @@ fn is_absent(subject: &Subject, maker: &Maker, arguments: &Arguments) -> bool {
     )
 }
 
-#[derive(Default)]
-struct Mender {
-    /// How many of each argument's candidates were refused.
-    tried: HashMap<String, usize>,
-    /// The optional arguments that a refusal asked for.
-    added: Vec<String>,
-}
-
-impl Mender {
-    /// Changes the arguments that a refusal is about. False if there is nothing left to try.
-    fn mend(
-        &mut self,
-        subject: &Subject,
-        maker: &Maker,
-        answer: &Json,
-        arguments: &mut Arguments,
-    ) -> bool {
-        let resource = subject.resource();
-        let (before, stated) = (arguments.clone(), values::given(resource, 0));
-        let sendable = || {
-            resource.attributes.iter().filter(|own| {
-                is_argument(own) && (!own.has(Flag::NotInCreate) || own.has(Flag::Parameter))
-            })
-        };
-        let named = refusal::mentions(answer, sendable());
-        let is_about_sent = named.iter().any(|name| arguments.contains_key(name));
-        for attribute in sendable().filter(|own| named.contains(&own.name)) {
-            let name = &attribute.name;
-            let tried = self.tried.entry(name.clone()).or_default();
-            let held = arguments.get(name).cloned();
-            let others = stated
-                .get(name)
-                .cloned()
-                .into_iter()
-                .chain(maker.candidates(attribute, &Json::Null));
-            let next = others.filter(|own| Some(own) != held.as_ref()).nth(*tried);
-            let is_kept = attribute.mode == Mode::Required
-                || self.added.contains(name)
-                || stated.contains_key(name);
-            match (held, next) {
-                // What the user gave, or what refers to another object, is not ours to replace.
-                (Some(held), _)
-                    if stated.get(name) == Some(&held)
-                        || attribute.has(Flag::Parameter) && !has_marker(&held, &maker.marker) => {}
-                (Some(_), Some(next)) if is_kept => {
-                    *tried += 1;
-                    arguments.insert(name.clone(), next);
-                }
-                (Some(_), _) if !is_kept => {
-                    *tried = usize::MAX;
-                    arguments.shift_remove(name);
-                }
-                (None, Some(next))
-                    if !is_about_sent || named.len() > 1 && self.added.is_empty() =>
-                {
-                    self.added.push(name.clone());
-                    arguments.insert(name.clone(), next);
-                }
-                _ => {}
-            }
-        }
-        if *arguments == before {
-            // The refusal names nothing that helps, so do without all that can be done without.
-            let is_needed = |name: &String| {
-                stated.contains_key(name)
-                    || self.added.contains(name)
-                    || resource.key.first() == Some(name)
-                    || super::words::NAMING.is(name)
-                    || subject
-                        .attribute(name)
-                        .is_some_and(|own| own.mode == Mode::Required || own.has(Flag::Variant))
-            };
-            arguments.retain(|name, _| is_needed(name));
-        }
-        *arguments != before
-    }
-
-    /// If one argument alone was asked for, it is required. Of several, any one might have done.
-    fn learn(&self, subject: &mut Subject) {
-        if let [name] = &self.added[..] {
-            subject.learn_of(
-                name,
-                "mode",
-                Mode::Required,
-                "a create without it is refused, with its name",
-            );
-        }
-    }
-}
-
 /// Finds the object that a create has made.
 fn claim(
     subject: &mut Subject,
@@ -252,9 +168,13 @@ fn claim(
         .map(|id| (None, id))
         .into_iter()
         .chain(keys_in(subject, &arguments, made));
-    let tries: Vec<_> = tries.collect();
+    let mut tries = tries.collect::<Vec<_>>().into_iter();
     let is_marked = has_marker(&arguments.clone().into(), marker);
-    for (place, id) in tries {
+    let mut may_search = is_marked;
+    while let Some((place, id)) = tries.next().or_else(|| {
+        let id = std::mem::take(&mut may_search).then(|| find_by_name(subject, marker, &arguments));
+        Some((None, id??))
+    }) {
         let mut sight = subject.look(&id);
         let Some(answer) = sight
             .exchange
@@ -269,7 +189,7 @@ fn claim(
         // answer, is right unless that answer shows the marker and the read does not.
         let is_trusted = place.is_none()
             && (has_marker(&id.as_str().into(), marker) || !has_marker(&made.answer, marker));
-        if !shows_marker && !is_trusted {
+        if !shows_marker && (!is_trusted || has_other_name(subject, &answer, &arguments, marker)) {
             continue;
         }
         subject.lab.journal.borrow_mut().change(entry, |own| {
@@ -306,12 +226,44 @@ fn claim(
             arguments,
             sight,
             created: step.error.is_none().then(|| step.object.clone()),
+            made: made.clone(),
         });
     }
     let reason = step.error.clone().unwrap_or_default();
     Err(format!(
         "the create succeeded, and no key in its answer reads the new object. {reason}"
     ))
+}
+
+/// Whether a read shows some other text where the create was given the marker.
+fn has_other_name(subject: &Subject, answer: &Json, arguments: &Arguments, marker: &str) -> bool {
+    let marked = arguments
+        .iter()
+        .filter(|(_, value)| has_marker(value, marker));
+    let mut names = marked.filter_map(|(name, _)| subject.attribute(name));
+    names.any(|own| {
+        let holders = shape::objects(answer).into_iter();
+        let mut shown = holders.map(|(_, holder)| &holder[own.wire_name()]);
+        NAMING.is(&own.name) && shown.any(|value| value.is_string() && !comparing::is_blank(value))
+    })
+}
+
+/// Looks in the list for an object whose create named no key, and learns the name that finds it.
+fn find_by_name(subject: &mut Subject, marker: &str, arguments: &Arguments) -> Option<String> {
+    let sought = entry(subject, marker, arguments);
+    let id = (0..MOST_TRIES).find_map(|attempt| {
+        std::thread::sleep(PAUSE * attempt as u32);
+        ending::find(subject, &sought).transpose()
+    })?;
+    let is_name = |name: &&String| NAMING.is(name) && has_marker(&arguments[*name], marker);
+    if let Some(name) = arguments.keys().find(is_name).filter(|_| id.is_ok()) {
+        let seen = "a create names no key, and its list shows the object by this";
+        let wire = subject
+            .attribute(name)
+            .map(|own| own.wire_name().to_owned());
+        subject.learn("unique_by", [wire], seen);
+    }
+    id.ok()
 }
 
 /// Each property of a create's answer that could be the key, with the import id that it would give.

@@ -3,13 +3,18 @@
 //!
 //! `trial` has the order of the experiments on one resource, and `run` that of the resources.
 
+mod choosing;
 mod clearing;
+mod companions;
 mod comparing;
+mod creating;
 mod ending;
 mod fixed;
 pub mod journal;
 pub mod lab;
 mod making;
+mod mending;
+mod paging;
 pub mod plan;
 mod reading;
 mod refusal;
@@ -20,4 +25,5 @@ pub mod tap;
 mod trial;
 mod updating;
 mod values;
+mod waiting;
 mod words;

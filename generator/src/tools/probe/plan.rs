@@ -35,7 +35,8 @@ pub fn plan(spec: &Spec, named: &[String], is_read_only: bool) -> Plan {
     let reads: Vec<_> = spec
         .resources
         .iter()
-        .map(|own| own.read.as_ref().map(ToString::to_string))
+        .map(|own| own.read.as_ref().filter(|_| own.attachment.is_none()))
+        .map(|read| read.map(ToString::to_string))
         .collect();
     let is_named = |index: usize| {
         reads[index]
@@ -45,6 +46,7 @@ pub fn plan(spec: &Spec, named: &[String], is_read_only: bool) -> Plan {
     let fault = |index: usize| {
         let resource = &spec.resources[index];
         match &reads[index] {
+            _ if resource.attachment.is_some() => Some("it only joins two other objects"),
             None => Some("it is read by a hook"),
             Some(_) if reads[..index].contains(&reads[index]) => {
                 Some("it shares its read with another")

@@ -1,18 +1,11 @@
 //! What can be learnt by reading alone.
 
-use std::time::Duration;
-
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::shape;
 use super::subject::{Arguments, Sight, Subject, at};
 use super::values;
-use super::words::{PASSING, STATUS};
 use crate::spec::plain_text;
-
-/// How often, and how far apart, a passing status is read.
-const LOOKS: usize = 60;
-const PAUSE: Duration = Duration::from_secs(1);
 
 /// Learns the shape of the answer in `sight`, and reads the object again under it.
 pub fn learn_shape(subject: &mut Subject, id: &str, mut sight: Sight) -> Result<Sight, String> {
@@ -51,43 +44,6 @@ pub fn learn_shape(subject: &mut Subject, id: &str, mut sight: Sight) -> Result<
     let has_changed = subject.facts != facts;
     subject.reload()?;
     Ok(if has_changed { subject.look(id) } else { sight })
-}
-
-/// Waits for a new object to leave a status such as `creating`, and learns what it becomes.
-pub fn learn_wait(subject: &mut Subject, id: &str, mut sight: Sight) -> Result<Sight, String> {
-    let passing = |object: &Json| {
-        let mut entries = object.as_object()?.iter();
-        let found = entries.find(|(name, value)| {
-            STATUS.ends(name) && value.as_str().is_some_and(|own| PASSING.is(own))
-        });
-        Some(found?.0.clone())
-    };
-    let Some(name) =
-        passing(shape::object(subject, &sight)).filter(|_| subject.resource().wait.is_none())
-    else {
-        return Ok(sight);
-    };
-    for _ in 0..LOOKS {
-        std::thread::sleep(PAUSE);
-        sight = subject.look(id);
-        let object = shape::object(subject, &sight);
-        if sight.state.is_null() {
-            return Err(sight
-                .error
-                .unwrap_or("it vanished while it was being made".into()));
-        }
-        if passing(object).is_none() {
-            let wait = json!({ "at": name, "done": [object[&name]] });
-            subject.learn(
-                "wait",
-                wait,
-                "a new object reaches this status after a while",
-            );
-            subject.reload()?;
-            break;
-        }
-    }
-    Ok(sight)
 }
 
 /// For `--read-only`: the shape of an object that exists.

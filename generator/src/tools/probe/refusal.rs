@@ -2,7 +2,9 @@
 
 use serde_json::Value as Json;
 
-use super::words::ASIDE_IN_ERROR;
+use super::comparing::is_blank;
+use super::subject::Arguments;
+use super::words::{ASIDE_IN_ERROR, CONFLICT, NAMING};
 use crate::base::names::snake;
 use crate::spec::Attribute;
 
@@ -19,7 +21,8 @@ fn texts<'a>(json: &'a Json, found: &mut Vec<&'a str>) {
                 .iter()
                 .filter(|(key, value)| !ASIDE_IN_ERROR.is(key) || value.is_array())
             {
-                found.extend((value.is_array() || value.is_object()).then_some(&**key));
+                let has_complaints = (value.is_array() || value.is_object()) && !is_blank(value);
+                found.extend(has_complaints.then_some(&**key));
                 texts(value, found);
             }
         }
@@ -49,6 +52,26 @@ pub fn mentions<'a>(answer: &Json, attributes: impl Iterator<Item = &'a Attribut
         }
     }
     found
+}
+
+/// The arguments whose made-up text a refusal quotes, which tells more surely than a word in it.
+/// Any error may quote the object's name.
+pub fn quotes(answer: &Json, sent: &Arguments, marker: &str) -> Vec<String> {
+    let mut all = Vec::new();
+    texts(answer, &mut all);
+    let is_quoted = |(name, value): &(&String, &Json)| {
+        let own = value.as_str().filter(|own| own.contains(marker));
+        !NAMING.ends(name) && own.is_some_and(|own| all.iter().any(|text| text.contains(own)))
+    };
+    let quoted: Vec<_> = sent.iter().filter(is_quoted).collect();
+    quoted.into_iter().map(|(name, _)| name.clone()).collect()
+}
+
+/// Whether a refusal says that what it names cannot go together.
+pub fn is_conflict(answer: &Json) -> bool {
+    let mut all = Vec::new();
+    texts(answer, &mut all);
+    all.iter().any(|text| CONFLICT.occurs_in(text))
 }
 
 /// The longest run of plain words in an error, which so has no name, number or id in it.
@@ -82,6 +105,14 @@ mod tests {
             mentions(&json!({"type": ["Not a choice."]}), all.iter()),
             ["type"]
         );
+    }
+
+    #[test]
+    fn a_refusal_quotes_a_value_and_not_the_objects_name() {
+        let sent = json!({"name": "mark_a", "kind": "mark_b", "version": "mark_c", "size": "1"});
+        let answer = json!({"message": "mark_a: no kind in version mark_c of 1"});
+        let quoted = quotes(&answer, sent.as_object().unwrap(), "mark");
+        assert_eq!(quoted, ["version"]);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::lab::Lab;
 use super::plan::{self, Item, Plan};
 use super::subject::Subject;
-use super::trial::Trial;
+use super::trial::{Trial, UNMADE};
 use super::values::Fixtures;
 use super::{ending, reading};
 use crate::facts::observed::Facts;
@@ -22,6 +22,8 @@ pub struct Outcome {
     pub facts: Option<Facts>,
     /// Why it does not work, with the server's words.
     pub error: Option<String>,
+    /// It was not tried in full, for a reason that no sample of its own would mend.
+    pub is_blocked: bool,
     pub requests: usize,
     /// How many doubts there were, and how many are left.
     pub doubts: [usize; 2],
@@ -57,6 +59,7 @@ impl Run<'_, '_> {
             is_wanted: item.is_wanted,
             facts: None,
             error: None,
+            is_blocked: true,
             requests: 0,
             doubts: [0; 2],
         };
@@ -93,6 +96,7 @@ impl Run<'_, '_> {
         let is_sure = (verdict.is_ok() || kept.is_some()) && halted().is_ok();
         fixtures.extend(kept.map(|state| (resource.name.clone(), state)));
         outcome.error = verdict.and(halted()).err();
+        outcome.is_blocked = halted().is_err() || outcome.error.as_deref() == Some(UNMADE);
         outcome.doubts = [
             doubts,
             if is_sure {

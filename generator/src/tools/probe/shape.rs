@@ -7,7 +7,6 @@ use super::values::is_argument;
 use crate::base::names;
 use crate::facts::config::TypeName;
 use crate::infer::vocabulary::{ASIDE, is_secret};
-use crate::resolve::resolver::decision::Risk;
 use crate::resolve::resolver::paths::spelled;
 use crate::spec::{Attribute, Flag, Mode, Names, Type};
 
@@ -78,8 +77,7 @@ pub fn learn_envelope(subject: &mut Subject, answer: &Json) -> bool {
         .attributes
         .iter()
         .any(|own| is_argument(own) && shown.get(response_wire(own)).is_some());
-    let confirmed =
-        (subject.doubts(Risk::UnseenDrift) && has_argument).then_some(&read.response_envelope);
+    let confirmed = (subject.doubts_read() && has_argument).then_some(&read.response_envelope);
     if let Some(way) = better.as_ref().or(confirmed) {
         subject.learn(
             "response_envelope",
@@ -128,6 +126,7 @@ pub fn learn_fields(subject: &mut Subject, object: &Json, is_undocumented: bool)
             .find(|own| response_wire(own) == wire || own.wire_name() == wire);
         let name = names::attribute(wire);
         match (known, type_of(value)) {
+            (Some(own), _) if own.has(Flag::Opaque) => {}
             (Some(own), _)
                 if own.has(Flag::Unread) && !own.has(Flag::Sensitive) && !value.is_null() =>
             {

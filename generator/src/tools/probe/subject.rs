@@ -100,6 +100,12 @@ impl<'a, 'd> Subject<'a, 'd> {
         self.doubts.iter().any(|doubt| doubt.kind == kind)
     }
 
+    /// Whether it is in doubt that the read shows any argument at all.
+    pub fn doubts_read(&self) -> bool {
+        let mut general = self.doubts.iter().filter(|own| own.attribute.is_none());
+        general.any(|doubt| doubt.kind == Risk::UnseenDrift)
+    }
+
     /// Notes a fact, which takes effect at the next [`Self::reload`].
     pub fn learn(&mut self, key: &str, value: impl Serialize, seen: &str) {
         let fact = Fact {
@@ -150,7 +156,18 @@ impl<'a, 'd> Subject<'a, 'd> {
         })
     }
 
+    /// The engine's wait for the object to vanish is cut short, since it may not know the sign yet.
     pub fn delete(&self, prior: &Object) -> Step {
+        let calls = self
+            .resource()
+            .delete
+            .clone()
+            .zip(self.resource().read.clone());
+        self.lab.tap.state().enough = Some(Box::new(move |earlier, next| {
+            calls.as_ref().is_some_and(|(delete, read)| {
+                next.is_of(read) && earlier.iter().any(|own| own.is_of(delete))
+            })
+        }));
         self.step(Allowed::Writes, || {
             self.session.delete(&self.resource().name, prior)
         })
@@ -237,28 +254,55 @@ impl<'a, 'd> Subject<'a, 'd> {
 
     /// Every item of its list under the parents in `place`, as the API has them.
     pub fn list(&self, place: &Arguments) -> Result<Vec<Json>, String> {
-        let list = self.resource().list.as_ref().ok_or("it has no list")?;
-        let parents = list.carries.iter().filter_map(|(argument, path)| {
-            Some((argument.clone(), place.get(path.first()?)?.clone()))
-        });
-        let report = self.session.read_data_source(ITEMS, &parents.collect());
-        let pages = std::mem::take(&mut self.lab.tap.state().exchanges);
-        let mut items = Vec::new();
-        for page in pages.iter().filter(|own| own.is_success()) {
-            // The envelope may be what the document gets wrong.
-            let shown = at(&page.answer, &list.read.response_envelope).as_array();
-            items.extend(
-                shown
-                    .or_else(|| longest_array(&page.answer))
-                    .into_iter()
-                    .flatten()
-                    .cloned(),
-            );
-        }
-        match report.errors.first() {
-            Some(error) if items.is_empty() => Err(error.to_string()),
+        let (pages, error) = self.pages(place);
+        let items: Vec<_> = pages
+            .iter()
+            .flat_map(|page| self.items(page))
+            .cloned()
+            .collect();
+        match error {
+            Some(error) if items.is_empty() => Err(error),
             _ => Ok(items),
         }
+    }
+
+    /// The first three pages of its list, with 1 for each parameter in `sizes`.
+    pub fn first_pages(&self, place: &Arguments, sizes: &[String]) -> Vec<Exchange> {
+        self.lab.tap.state().sizes = sizes.to_vec();
+        self.lab.tap.state().enough = Some(Box::new(|earlier, _| earlier.len() >= 3));
+        let (pages, _) = self.pages(place);
+        let mut state = self.lab.tap.state();
+        (state.sizes, state.enough) = (Vec::new(), None);
+        pages
+    }
+
+    /// The pages that were answered, and the engine's error.
+    fn pages(&self, place: &Arguments) -> (Vec<Exchange>, Option<String>) {
+        let Some(list) = &self.resource().list else {
+            return (Vec::new(), Some("it has no list".into()));
+        };
+        let required = list
+            .arguments
+            .iter()
+            .filter(|own| own.mode == Mode::Required);
+        let same_name = required.map(|own| (&own.name, Some(&own.name)));
+        let carried = list.carries.iter().map(|(name, path)| (name, path.first()));
+        let parents = same_name
+            .chain(carried)
+            .filter_map(|(argument, name)| Some((argument.clone(), place.get(name?)?.clone())));
+        let report = self.session.read_data_source(ITEMS, &parents.collect());
+        let mut pages = std::mem::take(&mut self.lab.tap.state().exchanges);
+        pages.retain(Exchange::is_success);
+        (pages, report.errors.first().map(ToString::to_string))
+    }
+
+    /// The items on a page of its list. The envelope may be what the document gets wrong.
+    pub fn items<'p>(&self, page: &'p Exchange) -> &'p [Json] {
+        let list = self.resource().list.as_ref();
+        let shown = list.and_then(|own| at(&page.answer, &own.read.response_envelope).as_array());
+        shown
+            .or_else(|| longest_array(&page.answer))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// The import id of an object with these values, by attribute name.
@@ -279,7 +323,7 @@ impl<'a, 'd> Subject<'a, 'd> {
         self.lab.tap.state().allowed = allowed;
         let report = call();
         let mut state = self.lab.tap.state();
-        (state.allowed, state.edit) = (Allowed::Reads, None);
+        (state.allowed, state.edit, state.enough) = (Allowed::Reads, None, None);
         Step {
             object: report.value,
             error: report.errors.first().map(ToString::to_string),
@@ -292,6 +336,11 @@ impl Step {
     pub fn last_of(&self, operation: Option<&Operation>) -> Option<&Exchange> {
         let operation = operation?;
         self.exchanges.iter().rfind(|own| own.is_of(operation))
+    }
+
+    /// Whether a write reached the server, whatever it answered.
+    pub fn has_written(&self) -> bool {
+        self.exchanges.iter().any(|own| own.method != "GET")
     }
 
     /// The write that the server refused.

@@ -15,7 +15,7 @@ use crate::spec::Operation;
 pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// One request of the engine's, and its answer.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Exchange {
     pub method: String,
     /// Without the endpoint and the query.
@@ -40,6 +40,9 @@ pub enum Allowed {
 /// Changes the body of an update, to ask what the engine never would.
 pub type Edit = Box<dyn Fn(&mut Json) + Send>;
 
+/// Takes the exchanges so far, and the one that is about to be made.
+pub type Enough = Box<dyn Fn(&[Exchange], &Exchange) -> bool + Send>;
+
 #[derive(Default)]
 pub struct State {
     pub allowed: Allowed,
@@ -47,6 +50,10 @@ pub struct State {
     pub is_cleaning: bool,
     /// With the operation that it is for.
     pub edit: Option<(Operation, Edit)>,
+    /// Query parameters that each request gets, to ask for a page of one item.
+    pub sizes: Vec<String>,
+    /// Whether a step that has made these exchanges has shown enough, and is to be stopped.
+    pub enough: Option<Enough>,
     pub exchanges: Vec<Exchange>,
     pub sent: usize,
     /// An answer came that was no refusal of the credentials.
@@ -106,6 +113,12 @@ impl Tap {
             answer: Json::Null,
             location: None,
         };
+        if (state.enough.as_ref()).is_some_and(|enough| enough(&state.exchanges, &exchange)) {
+            return Err("the probe has seen enough");
+        }
+        for name in &state.sizes {
+            request.set_query(name, "1");
+        }
         if let Some((_, edit)) = state
             .edit
             .as_ref()

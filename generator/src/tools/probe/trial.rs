@@ -1,21 +1,21 @@
-//! The experiments on one resource, in order. They take two objects: the first to learn on, and the
-//! second to see that the engine then gets a plain life right.
+//! The experiments on one resource, in order. They take up to three objects: one to learn on, one
+//! made with every value at once, and one to see that the engine then gets a plain life right.
 
 use serde_json::Value as Json;
 
-use super::comparing::{self, Fate};
 use super::journal::Entry;
 use super::making::{self, Failure, Specimen};
 use super::plan::other_creates;
 use super::subject::{Arguments, Subject};
-use super::tap::Allowed;
-use super::updating::Updater;
-use super::values::{self, Fixtures, Maker, has_marker};
+use super::tap::{Allowed, Exchange};
+use super::updating::{Changed, Updater};
+use super::values::{self, Fixtures, Maker};
 use super::words::NAMING;
-use super::{clearing, ending, reading};
+use super::{clearing, comparing, creating, ending, paging, reading, waiting};
 use crate::output::sample::{Examples, Members};
-use crate::resolve::resolver::decision::Risk;
-use crate::spec::{Attribute, Creation, Flag, Mode, Spec};
+use crate::spec::{Attribute, Flag, Mode, Spec};
+
+pub const UNMADE: &str = "an object that it needs could not be made";
 
 pub struct Trial<'t> {
     /// The whole provider, before anything was learnt.
@@ -86,13 +86,17 @@ impl Trial<'_> {
                 !stated.contains_key(name) && !crate::output::sample::Sample::refers(sample);
             is_made_up && may_refer && !is_own_key
         };
-        if let Some((name, _)) = example.guesses.first().or(members.iter().find(is_guess)) {
+        let guess = example.guesses.first().map(|(path, _)| path.join("."));
+        if let Some(name) = guess.or(members.iter().find(is_guess).map(|own| own.0.clone())) {
             return Err(format!(
                 "`{name}` names something that must exist already, and the probe never guesses an id"
             ));
         }
-        let mut arguments = values::arguments(&members, self.fixtures)
-            .ok_or("an object that it needs could not be made")?;
+        let mut arguments = values::arguments(&members, self.fixtures).ok_or(UNMADE)?;
+        for attribute in &resource.attributes {
+            let value = arguments.get_mut(&attribute.name).into_iter();
+            value.for_each(|value| values::convert(&spec, value, &attribute.r#type));
+        }
         maker.mark(resource, &members, &mut arguments);
         Ok(arguments)
     }
@@ -142,7 +146,8 @@ impl Trial<'_> {
         let maker = self.maker(subject, 'x');
         let mut first = self.make_first(subject, &maker)?;
         first.sight = reading::learn_shape(subject, &first.id, first.sight)?;
-        first.sight = reading::learn_wait(subject, &first.id, first.sight)?;
+        waiting::learn_status(subject, &mut first)?;
+        let has_new_job = waiting::propose_job(subject, &first.made)?;
         let (created, born) = (first.arguments.clone(), first.sight.state.clone());
         for (name, value) in &created {
             comparing::judge(subject, name, value, &Json::Null, &first.sight);
@@ -157,23 +162,21 @@ impl Trial<'_> {
         updater.look_if_learnt()?;
         updater.merge_or_replace(&changed.stored)?;
         updater.try_fixed()?;
-        self.learn_overwriting(updater.subject, &created, updater.specimen)?;
+        creating::learn_overwriting(updater.subject, &created, updater.specimen)?;
 
-        // What the first create needed is needed again, under new names.
+        // What the first create needed is needed again, under new names. Where there are none, or
+        // a sample must be unique, there is room for only one object at a time.
         let other_maker = self.maker(updater.subject, 'y');
-        let renamed = Json::from(created.clone())
-            .to_string()
-            .replace(&maker.marker, &other_maker.marker);
-        let plain: Arguments = serde_json::from_str(&renamed).unwrap_or_default();
-        let has_names = has_marker(&created.clone().into(), &maker.marker);
-        let mut second = None;
-        if has_names {
-            let made = making::make(
-                updater.subject,
-                &other_maker,
-                plain.clone(),
-                Allowed::Writes,
-            )?;
+        let plain = other_maker.rename(&maker, &created);
+        let make_plain = |subject: &mut Subject| {
+            making::make(subject, &other_maker, plain.clone(), Allowed::Writes)
+        };
+        let second = match (plain != created).then(|| make_plain(updater.subject)) {
+            None | Some(Err(Failure::Refused(_))) => None,
+            Some(outcome) => Some(outcome?),
+        };
+        if let Some(made) = &second {
+            *kept = Some(made.sight.state.clone());
             let defaults = clearing::defaults(
                 &updater,
                 [(&created, &born), (&made.arguments, &made.sight.state)],
@@ -181,110 +184,47 @@ impl Trial<'_> {
             updater.look_if_learnt()?;
             updater.learn_nulls(&changed.stored, &defaults)?;
             updater.learn_defaults(defaults)?;
-            second = Some(made);
+            paging::learn(updater.subject, &plain)?;
         }
-        *kept = second.as_ref().map(|own| own.sight.state.clone());
         if subject.resource().delete.is_none() {
             return Ok(());
         }
         ending::delete(subject, &first)?;
-        if has_names {
-            self.learn_immutable(subject, &maker, created, &changed.unchanged)?;
-        }
+        let suspects = creating::try_in_full(subject, &maker, (created, &born), &changed)?;
         let mut last = match second {
             Some(second) => second,
-            None => making::make(subject, &other_maker, plain, Allowed::Writes)?,
+            None => make_plain(subject)?,
         };
         *kept = Some(last.sight.state.clone());
-        subject
-            .lab
-            .journal
-            .borrow_mut()
-            .change(last.entry, |own| own.facts.clone_from(&subject.facts))?;
-        let verdict = settles(subject, &last);
-        if !self.is_needed {
-            last.sight = subject.look(&last.id);
-            ending::delete(subject, &last)?;
+        if has_new_job {
+            waiting::confirm_job(subject, &mut last)?;
         }
+        let verdict = settles(subject, &last);
+        self.finish(subject, &mut last, &other_maker, (suspects, &changed))?;
         verdict
     }
 
-    /// Sends the create again where it is doubted, to see whether it overwrites.
-    fn learn_overwriting(
+    /// The last object shows what cannot be changed, and then goes unless others need it.
+    fn finish(
         &self,
         subject: &mut Subject,
-        created: &Arguments,
-        first: &Specimen,
-    ) -> Result<(), String> {
-        let is_chosen = subject.id_of(&created.clone().into()).as_ref() == Some(&first.id);
-        if !subject.doubts(Risk::Overwrite)
-            || !is_chosen
-            || subject.resource().creation != Creation::New
-        {
-            return Ok(());
-        }
-        let step = subject.create(created, Allowed::Create);
-        match step.last_of(subject.resource().create.as_ref()) {
-            Some(own) if own.is_refused() => {
-                subject.learn("creation", Creation::New, "a second create is refused")
-            }
-            Some(own) if own.is_success() => subject.learn(
-                "creation",
-                Creation::Upsert,
-                "a second create overwrites the first",
-            ),
-            _ => {}
-        }
-        subject.reload()
-    }
-
-    /// A value that no update would take, and that a create does, can be changed only by replacing.
-    fn learn_immutable(
-        &self,
-        subject: &mut Subject,
+        last: &mut Specimen,
         maker: &Maker,
-        mut arguments: Arguments,
-        unchanged: &Arguments,
+        (suspects, changed): (Arguments, &Changed),
     ) -> Result<(), String> {
-        let mut tried = unchanged.clone();
-        tried.retain(|name, _| {
-            subject
-                .attribute(name)
-                .is_some_and(|own| !own.has(Flag::NotInCreate) && !own.has(Flag::ForcesReplacement))
-        });
-        if tried.is_empty() {
-            return Ok(());
-        }
-        let facts = subject.facts.clone();
-        arguments.extend(tried.clone());
-        let made = making::make(subject, maker, arguments, Allowed::Create);
-        subject.facts = facts;
-        let mut third = match made {
-            Err(Failure::Refused(_)) => return subject.reload(),
-            outcome => outcome?,
+        let journal = &subject.lab.journal;
+        (journal.borrow_mut()).change(last.entry, |own| own.facts.clone_from(&subject.facts))?;
+        last.sight = subject.look(&last.id);
+        let mut updater = Updater {
+            subject,
+            specimen: last,
+            maker,
         };
-        tried.retain(|name, value| third.arguments.get(name) == Some(value));
-        for (name, value) in &tried {
-            if comparing::judge(subject, name, value, &Json::Null, &third.sight) != Fate::Stored {
-                continue;
-            }
-            // The batch may have been at fault, so the verdict waits for an update of this alone.
-            let mut updater = Updater {
-                subject,
-                specimen: &mut third,
-                maker,
-            };
-            let change = updater.changes(|own| own.name == *name);
-            let change = Some(change).filter(|own| !own.is_empty());
-            if let Some(change) = change
-                && updater.try_all(change)?.stored.is_empty()
-            {
-                let seen = "a create stores it, and an update does not change it";
-                subject.learn_of(name, "forces_replacement", true, seen);
-                subject.learn_of(name, "in_update", false, seen);
-            }
+        updater.learn_immutable(suspects, changed)?;
+        match self.is_needed {
+            true => Ok(()),
+            false => ending::delete(subject, last),
         }
-        ending::delete(subject, &third)
     }
 
     /// Changes a singleton, with the way back in the journal, and puts it back.
@@ -332,6 +272,7 @@ impl Trial<'_> {
             arguments: restore.clone(),
             sight,
             created: None,
+            made: Exchange::default(),
         };
         let mut updater = Updater {
             subject,

@@ -1,5 +1,7 @@
 //! Which values an update changes, through which call, and what it does to the rest.
 
+use std::collections::VecDeque;
+
 use serde_json::Value as Json;
 
 use super::comparing::{self, Fate, is_blank, likeness};
@@ -19,11 +21,35 @@ const MOST_UPDATES: usize = 10;
 #[derive(Default)]
 pub struct Changed {
     pub stored: Arguments,
-    /// Refused, or accepted with no effect.
-    pub unchanged: Arguments,
+    /// Accepted, with no effect.
+    pub ignored: Arguments,
+    pub refused: Arguments,
+    /// Accepted, and not shown by the read.
+    pub unseen: Arguments,
     /// The last refusal.
     pub error: Option<String>,
-    is_accepted: bool,
+    /// What the server did not refuse, whatever became of it.
+    pub accepted: Vec<String>,
+}
+
+impl Changed {
+    /// Adds a later batch. What was once stored can be changed, whatever happens to it later.
+    pub fn absorb(&mut self, later: Self) {
+        let is_retried =
+            |name: &String| later.accepted.contains(name) || later.stored.contains_key(name);
+        self.ignored.retain(|name, _| !is_retried(name));
+        self.refused.retain(|name, _| !is_retried(name));
+        self.stored.extend(later.stored);
+        self.ignored.extend(later.ignored);
+        self.refused.extend(later.refused);
+        self.unseen.extend(later.unseen);
+        self.accepted.extend(later.accepted);
+        self.error = later.error.or(self.error.take());
+    }
+
+    pub fn is_unchanged(&self, name: &str) -> bool {
+        self.ignored.contains_key(name) || self.refused.contains_key(name)
+    }
 }
 
 pub struct Updater<'s, 'a, 'd> {
@@ -53,7 +79,10 @@ impl Updater<'_, '_, '_> {
                     .into_iter()
                     .find(|own| own != held)
             };
-            let value = second.get(name).cloned().or_else(|| is_ours.then(made)?);
+            // Samples take turns, so that a value can be changed again.
+            let mut stated = second.get(name).into_iter().chain(first.get(name));
+            let stated = stated.find(|own| Some(*own) != sent).cloned();
+            let value = stated.or_else(|| is_ours.then(made)?);
             Some((name.clone(), value.filter(|own| Some(own) != sent)?))
         };
         let is_address = |own: &Attribute| {
@@ -70,18 +99,14 @@ impl Updater<'_, '_, '_> {
         attributes.filter_map(each).collect()
     }
 
-    /// Sends one update, and looks at the object again if it was accepted.
+    /// Sends one update, and looks at the object again. Even a refused one may have changed it.
     pub fn send(&mut self, changes: &Arguments, edit: Option<Edit>) -> Result<Step, String> {
         let mut arguments = self.specimen.arguments.clone();
         arguments.extend(changes.clone());
         let step = self
             .subject
             .update(&self.specimen.sight.object, &arguments, edit);
-        let has_written = step
-            .exchanges
-            .iter()
-            .any(|own| own.method != "GET" && own.is_success());
-        if has_written {
+        if step.has_written() {
             self.look()?;
         }
         self.subject
@@ -99,6 +124,12 @@ impl Updater<'_, '_, '_> {
         }
     }
 
+    /// Whether the update itself carries an argument, and no extra call.
+    pub fn is_by_update(&self, name: &String) -> bool {
+        let mut extras = self.subject.resource().extras.iter();
+        extras.all(|own| !own.attributes.contains(name))
+    }
+
     fn look(&mut self) -> Result<(), String> {
         self.subject.reload()?;
         let sight = self.subject.look(&self.specimen.id);
@@ -113,68 +144,105 @@ impl Updater<'_, '_, '_> {
 
     /// Sends all the changes at once, and splits them only when the server refuses.
     pub fn try_all(&mut self, changes: Arguments) -> Result<Changed, String> {
-        let (mut changed, mut batches) = (Changed::default(), vec![changes]);
-        for _ in 0..MOST_UPDATES {
-            let Some(mut batch) = batches.pop() else {
+        self.try_in(changes, MOST_UPDATES)
+    }
+
+    pub fn try_once(&mut self, changes: Arguments) -> Result<Changed, String> {
+        self.try_in(changes, 1)
+    }
+
+    fn try_in(&mut self, changes: Arguments, updates: usize) -> Result<Changed, String> {
+        let (mut changed, mut batches) = (Changed::default(), VecDeque::from([changes]));
+        let (mut refusals, mut added) = (Vec::new(), None::<String>);
+        for _ in 0..updates {
+            batches.retain(|batch| !batch.is_empty());
+            let Some(mut batch) = batches.pop_front() else {
                 break;
             };
-            if batch.is_empty() {
-                continue;
-            }
             let before = self.specimen.sight.state.clone();
             let step = self.send(&batch, None)?;
-            if step.error.is_none()
-                || step.refused().is_none() && step.exchanges.iter().any(|own| own.method != "GET")
-            {
-                changed.is_accepted = true;
+            if step.error.is_none() || step.refused().is_none() && step.has_written() {
                 self.note_effects(&step, &before);
+                changed.accepted.extend(batch.keys().cloned());
                 self.sort(batch, &before, &mut changed);
+                added = None;
                 continue;
             }
+            self.keep_stored(&mut batch, &before, &mut changed);
             let answer = step
                 .refused()
                 .map(|own| own.answer.clone())
                 .unwrap_or_default();
             changed.error = step.error;
-            let named = refusal::mentions(&answer, self.subject.resource().attributes.iter());
-            let (blamed, others): (Vec<_>, Vec<_>) =
-                named.into_iter().partition(|name| batch.contains_key(name));
-            if blamed.is_empty() && self.add_required(&others)? {
-                batches.push(batch);
+            let (blamed, mut others) = self.blame(&answer, &batch);
+            others.retain(|name| !changed.refused.contains_key(name));
+            // What was added for the last refusal was not the cure if that comes again.
+            if let Some(name) = added.take().filter(|_| refusals.last() == Some(&answer)) {
+                let key = self.subject.key_of(&name, "always_send");
+                self.subject.facts.remove(&key);
+                self.look_if_learnt()?;
+                others.clear();
+            }
+            refusals.push(answer);
+            // A create that refuses the whole and both halves alike is refusing the object.
+            if let [a, b, c] = &refusals[..]
+                && (a, b) == (b, c)
+                && self.is_create_again()
+            {
+                break;
+            }
+            if blamed.is_empty() {
+                added = self.add_required(&others)?;
+            }
+            if added.is_some() {
+                batches.push_front(batch);
             } else if batch.len() == 1 {
-                changed.unchanged.extend(batch);
+                changed.refused.extend(batch);
             } else if blamed.is_empty() {
                 let half: Vec<_> = batch.keys().skip(batch.len() / 2).cloned().collect();
                 let second = half
                     .iter()
-                    .filter_map(|name| batch.shift_remove_entry(name))
-                    .collect();
-                batches.extend([second, batch]);
+                    .filter_map(|name| batch.shift_remove_entry(name));
+                let second = second.collect();
+                batches.extend([batch, second]);
             } else {
-                changed.unchanged.extend(
-                    blamed
-                        .iter()
-                        .filter_map(|name| batch.shift_remove_entry(name)),
-                );
-                batches.push(batch);
+                let taken_out = blamed
+                    .iter()
+                    .filter_map(|name| batch.shift_remove_entry(name));
+                changed.refused.extend(taken_out);
+                batches.push_front(batch);
             }
         }
         Ok(changed)
     }
 
+    /// The arguments of a batch that a refusal is about, and the others that it names.
+    fn blame(&self, answer: &Json, batch: &Arguments) -> (Vec<String>, Vec<String>) {
+        let quoted = refusal::quotes(answer, batch, &self.maker.marker);
+        if !quoted.is_empty() {
+            return (quoted, Vec::new());
+        }
+        let named = refusal::mentions(answer, self.subject.resource().attributes.iter());
+        named.into_iter().partition(|name| batch.contains_key(name))
+    }
+
+    /// Takes out of a refused batch what took effect all the same, by an earlier call or in part.
+    fn keep_stored(&mut self, batch: &mut Arguments, before: &Json, changed: &mut Changed) {
+        let mut moved = batch.clone();
+        moved.retain(|name, _| before[name] != self.specimen.sight.state[name]);
+        self.sort(moved, before, changed);
+        batch.retain(|name, _| !changed.stored.contains_key(name));
+    }
+
     fn sort(&mut self, batch: Arguments, before: &Json, changed: &mut Changed) {
         for (name, value) in batch {
-            let fate = comparing::judge(
-                self.subject,
-                &name,
-                &value,
-                &before[&name],
-                &self.specimen.sight,
-            );
+            let sight = &self.specimen.sight;
+            let fate = comparing::judge(self.subject, &name, &value, &before[&name], sight);
             match fate {
                 Fate::Stored => _ = changed.stored.insert(name.clone(), value.clone()),
-                Fate::Ignored => _ = changed.unchanged.insert(name.clone(), value.clone()),
-                Fate::Unseen | Fate::Other => {}
+                Fate::Ignored => _ = changed.ignored.insert(name.clone(), value.clone()),
+                Fate::Unseen => _ = changed.unseen.insert(name.clone(), value.clone()),
+                Fate::Other => {}
             }
             if matches!(fate, Fate::Stored | Fate::Unseen) {
                 self.specimen.arguments.insert(name, value);
@@ -210,7 +278,7 @@ impl Updater<'_, '_, '_> {
     }
 
     /// A refusal that names only what was not changed asks for that to be sent too.
-    fn add_required(&mut self, named: &[String]) -> Result<bool, String> {
+    fn add_required(&mut self, named: &[String]) -> Result<Option<String>, String> {
         let is_new = |name: &&String| {
             let attribute = self.subject.attribute(name);
             attribute.is_some_and(|own| {
@@ -225,7 +293,7 @@ impl Updater<'_, '_, '_> {
                     .contains_key(&self.subject.key_of(name, "always_send"))
         };
         let Some(name) = named.iter().find(is_new) else {
-            return Ok(false);
+            return Ok(None);
         };
         self.subject.learn_of(
             name,
@@ -233,67 +301,14 @@ impl Updater<'_, '_, '_> {
             true,
             "an update without it is refused, with its name",
         );
-        self.look_if_learnt().map(|()| true)
+        self.look_if_learnt().map(|()| Some(name.clone()))
     }
 
-    /// Changes all that the update is thought to change. If it changes nothing, another call may.
-    pub fn find_update(&mut self) -> Result<Changed, String> {
-        let facts = self.subject.facts.clone();
-        let mut changed = self.try_all(self.changes(|own| !own.has(Flag::ForcesReplacement)))?;
-        if !changed.stored.is_empty() || changed.is_accepted && changed.unchanged.is_empty() {
-            return Ok(changed);
-        }
-        let is_faulty = !changed.is_accepted && changed.error.is_some() && self.is_create_again();
-        for candidate in self
-            .other_updates()
-            .into_iter()
-            .chain(is_faulty.then(|| "none".into()))
-        {
-            self.subject.facts.clone_from(&facts);
-            let seen = match &*candidate {
-                "none" => "the create's call refuses an object that exists",
-                _ => "it changes the object in place",
-            };
-            self.subject.learn("update", &candidate, seen);
-            self.look_if_learnt()?;
-            let other = self.try_all(self.changes(|own| !own.has(Flag::ForcesReplacement)))?;
-            if !other.stored.is_empty() || candidate == "none" {
-                return Ok(other);
-            }
-        }
-        // What was noted on the way was not seen to work.
-        self.subject.facts = facts;
-        self.look_if_learnt()?;
-        changed.unchanged.retain(|_, _| changed.is_accepted);
-        Ok(changed)
-    }
-
-    fn is_create_again(&self) -> bool {
+    pub fn is_create_again(&self) -> bool {
         let resource = self.subject.resource();
         let [create, update] =
             [&resource.create, &resource.update].map(|own| own.as_ref().map(ToString::to_string));
         create == update
-    }
-
-    /// The other writes on the object's own path.
-    fn other_updates(&self) -> Vec<String> {
-        let resource = self.subject.resource();
-        let item = resource
-            .read
-            .as_ref()
-            .filter(|own| own.paging.is_none())
-            .or(resource.delete.as_ref());
-        let used = resource.update.as_ref().map(ToString::to_string);
-        let writes = ["PATCH", "PUT", "POST"].into_iter().filter_map(|method| {
-            let mut all = self.subject.lab.api.operations.iter();
-            let found = all.find(|own| {
-                own.method.as_str() == method && item.is_some_and(|item| item.path == own.path)
-            })?;
-            found.request.as_ref()?.encoding.map(|_| found.to_string())
-        });
-        writes
-            .filter(|own| Some(own) != used.as_ref() && !resource.key.is_empty())
-            .collect()
     }
 
     /// An argument that is known to change, with a new value for it, to set an update off.

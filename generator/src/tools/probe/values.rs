@@ -16,6 +16,8 @@ use crate::spec::{Attribute, Equivalence, Flag, Mode, Resource, Spec, Type, Vali
 const SHUFFLED: [usize; 3] = [1, 2, 0];
 /// What a text is tried as once the server has refused a plain word.
 const OTHER_FORMS: [&str; 3] = ["3600", "1h", "10.0.0.0/24"];
+/// An address that is set aside for documentation.
+const HOST_BLOCK: &str = "192.0.2.1/32";
 
 /// The state of each object that others may refer to, by its resource's name.
 pub type Fixtures = HashMap<String, Json>;
@@ -55,6 +57,25 @@ pub fn arguments(members: &Members, fixtures: &Fixtures) -> Option<Arguments> {
     members.iter().map(each).collect()
 }
 
+/// Turns numbers into text where that is wanted, as Terraform does with a reference.
+pub fn convert(spec: &Spec, value: &mut Json, of: &Type) {
+    match (value, of.element()) {
+        (value @ Json::Number(_), _) if *of == Type::String => *value = value.to_string().into(),
+        (Json::Array(items), Some(element)) => {
+            items
+                .iter_mut()
+                .for_each(|item| convert(spec, item, element));
+        }
+        (Json::Object(entries), None) => {
+            for child in spec.attributes_of(of) {
+                let inner = entries.get_mut(&child.name).into_iter();
+                inner.for_each(|inner| convert(spec, inner, &child.r#type));
+            }
+        }
+        _ => {}
+    }
+}
+
 /// What `samples` gives for a create, or with `position` 1 for an update.
 pub fn given(resource: &Resource, position: usize) -> Arguments {
     let text = resource.samples.get(position);
@@ -76,6 +97,11 @@ fn element_rules(attribute: &Attribute) -> &[Validator] {
         Some(_) => each.unwrap_or_default(),
         None => &attribute.validators,
     }
+}
+
+fn is_block(text: &str) -> bool {
+    let host = text.split_once('/').map(|(host, _)| host);
+    host.is_some_and(|host| host.parse::<std::net::Ipv4Addr>().is_ok())
 }
 
 pub fn is_choice(attribute: &Attribute) -> bool {
@@ -132,9 +158,9 @@ impl Maker<'_> {
                     })
                     .collect()
             }
-            Type::Map(element) if **element == Type::String => forms(1)
+            Type::Map(element) if **element == Type::String => [1, 2]
                 .into_iter()
-                .take(1)
+                .filter_map(|edition| forms(edition).into_iter().next())
                 .map(|value| json!({ "tfsmith": value }))
                 .collect(),
             of if of.element().is_some() || of.is_object() || *of == Type::Json => {
@@ -179,7 +205,7 @@ impl Maker<'_> {
         let Some(text) = usual.as_str().filter(|_| !is_choice(attribute)) else {
             return vec![usual];
         };
-        let own = format!("{}{}", self.marker, char::from(b'a' + (edition % 26) as u8));
+        let own = self.text(attribute, edition);
         let is_duration = attribute.equivalence == Some(Equivalence::Duration)
             || wanted.format == Some("duration");
         let mut texts = match text {
@@ -188,11 +214,19 @@ impl Maker<'_> {
                 format!("PT{}H", edition + 1),
                 ((edition + 1) * 3600).to_string(),
             ],
+            // A block of one host is what servers respell.
+            _ if is_block(text) && edition == 0 && attribute.r#type.element().is_some() => {
+                vec![HOST_BLOCK.to_owned()]
+            }
             _ if text.contains('@') => vec![format!("{own}@example.com")],
             _ if text.starts_with("example") || NAMING.ends(&name) => {
                 vec![own.clone(), own.to_uppercase()]
             }
             _ if attribute.has(Flag::Sensitive) => vec![format!("{text}-{own}")],
+            // Free text that has the marker can be recognised wherever it comes back.
+            _ if text.contains(' ') && wanted.format.is_none() => {
+                vec![format!("{text} {own}"), text.to_owned()]
+            }
             _ => vec![text.to_owned()],
         };
         // A document's example may be the name of something real.
@@ -217,6 +251,27 @@ impl Maker<'_> {
             .collect();
         all.extend((all.is_empty() && !is_name).then_some(usual));
         all
+    }
+
+    /// The marker, and letters that tell the edition and the argument, so that an answer which has
+    /// the text shows where it came from. Names are all alike, since a server may want them to agree.
+    fn text(&self, attribute: &Attribute, edition: usize) -> String {
+        let letter = |number: usize| char::from(b'a' + (number % 26) as u8);
+        let text = format!("{}{}", self.marker, letter(edition));
+        if NAMING.ends(&singular(&attribute.name)) || attribute.has(Flag::Parameter) {
+            return text;
+        }
+        let bytes = attribute.name.bytes();
+        let sum = bytes.fold(0, |sum, byte| (sum * 31 + usize::from(byte)) % (26 * 26));
+        format!("{text}{}{}", letter(sum / 26), letter(sum))
+    }
+
+    /// The same arguments, with this maker's marker in place of the other's.
+    pub fn rename(&self, other: &Maker, arguments: &Arguments) -> Arguments {
+        let text = Json::from(arguments.clone()).to_string();
+        let text = text.replace(&other.marker, &self.marker);
+        let text = text.replace(&other.marker.to_uppercase(), &self.marker.to_uppercase());
+        serde_json::from_str(&text).unwrap_or_default()
     }
 
     /// Puts the marker in each made-up name among a create's arguments, at the top or in the key's

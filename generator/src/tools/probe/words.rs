@@ -69,18 +69,10 @@ pub const ASIDE_IN_ERROR: Words = Words(&[
     "instance",
     "path",
 ]);
-/// A status that will pass.
-pub const PASSING: Words = Words(&[
-    "pending",
-    "creating",
-    "provisioning",
-    "starting",
-    "initializing",
-    "building",
-    "queued",
-    "deleting",
-    "terminating",
-]);
-pub const STATUS: Words = Words(&["status", "state", "phase"]);
-pub const DELETED: Words = Words(&["deleted", "removed", "destroyed", "terminated", "archived"]);
+/// How a refusal says that some arguments are alternatives.
+pub const CONFLICT: Words = Words(&["together", "both", "either", "exclusive", "conflict"]);
+/// What starts or ends the name of a switch for a whole feature.
+pub const GATE: Words = Words(&["has", "enable", "enabled", "use", "uses"]);
+/// What a deleted object that can still be read says of itself.
+pub const TOMBSTONE: Words = Words(&["deleted", "removed", "destroyed", "terminated", "archived"]);
 pub const MASK: [&str; 4] = ["***", "•••", "xxxx", "redacted"];
