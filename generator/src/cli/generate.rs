@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use super::{count, output, print, shell_word, show_warnings, summary};
 use crate::base::problem::{Problem, Problems, Result, suggest};
 use crate::facts::config;
+use crate::facts::observed;
 use crate::history::{self, Difference, Kind, Lock};
 use crate::openapi::load::Location;
 use crate::output::workflows::{self, Layout};
@@ -238,8 +239,18 @@ impl Gen {
             text,
             "\nTo see what was inferred, and why:\n  tfsmith explain{}{}\n",
             document.unwrap_or_default(),
-            config.unwrap_or_default()
+            config.as_deref().unwrap_or_default()
         );
+        // The file is among the inputs wherever there is a configuration, which `probe` needs.
+        let mut inputs = build.inputs.iter();
+        let is_unprobed = inputs.any(|own| own.ends_with(observed::FILE_NAME) && !own.exists());
+        if is_unprobed && build.document.is_some() && !build.spec.resources.is_empty() {
+            let config = config.as_deref().unwrap_or_default();
+            _ = writeln!(
+                text,
+                "To check that on the live API:\n  tfsmith probe{config}"
+            );
+        }
         _ = write!(
             text,
             "To point Terraform in this shell at it:\n  {}\n",

@@ -138,7 +138,7 @@ impl Init {
             write::file(".gitignore".as_ref(), &ignored)?;
         }
         print(&format!(
-            "Wrote {}, and {} for editors. Next:\n  tfsmith explain\n  tfsmith gen\n",
+            "Wrote {}, and {} for editors. Next:\n  tfsmith gen\n  tfsmith probe\n",
             config::FILE_NAME,
             config::SCHEMA_FILE_NAME
         ))
