@@ -4,11 +4,10 @@ terraform {
   }
 }
 
-# Takes KUBERNETES_ENDPOINT, KUBERNETES_TOKEN and KUBERNETES_CA_CERTIFICATE from the environment.
+# Takes its endpoint, token, CA certificate and namespace from KUBERNETES_ variables.
 provider "kubernetes" {}
 
 resource "kubernetes_config_map" "site" {
-  namespace = "default"
   metadata = {
     name   = "site"
     labels = { tier = "web" }
@@ -17,7 +16,6 @@ resource "kubernetes_config_map" "site" {
 }
 
 resource "kubernetes_secret" "database" {
-  namespace = kubernetes_config_map.site.namespace
   metadata = {
     name        = "database"
     annotations = { owner = "web" }
@@ -26,8 +24,7 @@ resource "kubernetes_secret" "database" {
 }
 
 resource "kubernetes_resource_quota" "small" {
-  namespace = kubernetes_config_map.site.namespace
-  metadata  = { name = "small" }
+  metadata = { name = "small" }
   spec = {
     hard = {
       cpu    = "0.5"

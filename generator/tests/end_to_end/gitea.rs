@@ -179,7 +179,7 @@ fn cases() -> Vec<Case> {
 #[test]
 fn a_whole_organisation_lives_a_whole_life() {
     let mut life = Life::start("gitea");
-    live_test_suggests_what_was_removed(&life);
+    the_committed_observations_hold(&life);
     // Terraform leaves sensitive values for the user to fill in.
     life.live(&cases(), |generated| {
         let lines = generated.lines().map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
@@ -207,47 +207,14 @@ fn a_whole_organisation_lives_a_whole_life() {
     );
 }
 
-fn live_test_suggests_what_was_removed(life: &Life) {
-    let (folder, example) = (
-        tempfile::tempdir().unwrap(),
-        xtask::root().join("examples/gitea"),
-    );
-    let config = std::fs::read_to_string(example.join("tfsmith.yaml")).unwrap();
-    let removed = "color: { equivalence: spelling }";
-    assert!(config.contains(removed));
-    let config = config
-        .replace(removed, "")
-        .replace("name: gitea", "name: forge")
-        .replace("hooks: [user, webhook]", "");
-    std::fs::write(
-        folder.path().join("tfsmith.yaml"),
-        config.replace("../../..", &xtask::root().to_string_lossy()),
-    )
-    .unwrap();
-    std::fs::copy(
-        example.join("openapi.json"),
-        folder.path().join("openapi.json"),
-    )
-    .unwrap();
-    let exports: String = life
-        .server
-        .environment
-        .iter()
-        .map(|(name, value)| format!("export {}={value}\n", name.replace("GITEA", "FORGE")))
+fn the_committed_observations_hold(life: &Life) {
+    let exports: String = (life.server.environment.iter())
+        .map(|(name, value)| format!("export {name}={value}\n"))
         .collect();
-    let text = shell(
-        folder.path(),
-        &format!("{exports}tfsmith gen; echo yes | tfsmith test --live label"),
-        true,
-    );
-    assert_says(
-        &text,
-        &[
-            "This will create, change and then destroy 3 examples",
-            &format!("label: attributes: {removed}"),
-            "3 passed",
-        ],
-    );
+    let script = format!("{exports}tfsmith probe --check --yes --rate 1000");
+    let text = shell(&xtask::root().join("examples/gitea"), &script, true);
+    assert_says(&text, &["is up to date"]);
+    assert!(!text.contains("fails"), "{text}");
     assert_eq!(
         life.server.get("/api/v1/orgs").unwrap(),
         serde_json::json!([])

@@ -41,6 +41,7 @@ pub fn kubernetes() -> Result<Server> {
     server.environment = vec![
         ("KUBERNETES_ENDPOINT", server.url.clone()),
         ("KUBERNETES_TOKEN", TOKEN.into()),
+        ("KUBERNETES_NAMESPACE", "default".into()),
         ("KUBERNETES_CA_CERTIFICATE", ca),
     ];
     Ok(server)

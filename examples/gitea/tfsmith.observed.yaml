@@ -1,0 +1,83 @@
+# What `tfsmith probe` saw on the live API. Commit this file; to overrule a fact, use tfsmith.yaml.
+version: 1
+resources:
+  "GET /orgs/{org}":
+    "attributes.repo_admin_change_team_access.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.visibility.server_default": { is: "public", seen: "two creates without it gave this" }
+    "update_style": { is: "full", seen: "an update resets what it is not sent" }
+  "GET /repos/{owner}/{repo}":
+    "attributes.allow_fast_forward_only_merge.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.allow_manual_merge.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.allow_merge_commits.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.allow_rebase.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.allow_rebase_explicit.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.allow_rebase_update.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.allow_squash_merge.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.archived.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.autodetect_manual_merge.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.default_allow_maintainer_edit.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.default_branch.server_default": { is: "main", seen: "two creates without it gave this" }
+    "attributes.default_delete_branch_after_merge.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.default_merge_style.server_default": { is: "merge", seen: "two creates without it gave this" }
+    "attributes.has_actions.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.has_code.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.has_issues.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.has_packages.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.has_projects.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.has_pull_requests.always_send": { is: true, seen: "an update ignores some values unless this is sent too" }
+    "attributes.has_pull_requests.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.has_releases.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.has_wiki.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.ignore_whitespace_conflicts.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.object_format_name.server_default": { is: "sha1", seen: "two creates without it gave this" }
+    "attributes.private.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.projects_mode.server_default": { is: "all", seen: "two creates without it gave this" }
+    "attributes.template.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.topics.unordered": { is: true, seen: "it reads back in another order" }
+  "GET /repos/{owner}/{repo}/actions/secrets":
+    "attributes.name.equivalence": { is: "case", seen: "it reads back in another case" }
+  "GET /repos/{owner}/{repo}/actions/variables/{variablename}":
+    "attributes.name.equivalence": { is: "case", seen: "it reads back in another case" }
+  "GET /repos/{owner}/{repo}/branch_protections/{name}":
+    "attributes.block_admin_merge_override.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.block_on_official_review_requests.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.block_on_outdated_branch.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.block_on_rejected_reviews.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.dismiss_stale_approvals.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.enable_approvals_whitelist.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.enable_force_push.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.enable_force_push_allowlist.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.enable_merge_whitelist.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.enable_push.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.enable_push_whitelist.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.enable_status_check.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.force_push_allowlist_deploy_keys.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.ignore_stale_approvals.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.push_whitelist_deploy_keys.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.require_signed_commits.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.required_approvals.server_default": { is: 0, seen: "two creates without it gave this" }
+  "GET /repos/{owner}/{repo}/hooks/{id}":
+    "attributes.events.unordered": { is: true, seen: "it reads back in another order" }
+    "update_style": { is: "full", seen: "an update resets what it is not sent" }
+  "GET /repos/{owner}/{repo}/keys/{id}":
+    "attributes.key.equivalence": { is: "space", seen: "it reads back with other space around it" }
+  "GET /repos/{owner}/{repo}/labels/{id}":
+    "attributes.color.equivalence": { is: "spelling", seen: "it reads back with other case or punctuation around it" }
+    "attributes.exclusive.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.is_archived.server_default": { is: false, seen: "two creates without it gave this" }
+  "GET /repos/{owner}/{repo}/milestones/{id}":
+    "attributes.due_on.nullable": { is: true, seen: "null clears it" }
+    "attributes.state.server_default": { is: "open", seen: "two creates without it gave this" }
+    "update_style": { is: "full", seen: "an update resets what it is not sent" }
+  "GET /teams/{id}":
+    "attributes.can_create_org_repo.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.includes_all_repositories.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.units.unordered": { is: true, seen: "it reads back in another order" }
+  "GET /users/{username}":
+    "attributes.active.server_default": { is: true, seen: "two creates without it gave this" }
+    "attributes.admin.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.password.mode": { is: "required", seen: "a create without it is refused, with its name" }
+    "attributes.prohibit_login.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.restricted.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.username.returned": { is: true, seen: "the read returns it" }
+    "attributes.visibility.server_default": { is: "public", seen: "two creates without it gave this" }
