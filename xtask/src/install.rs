@@ -25,7 +25,9 @@ pub fn check() -> Result<()> {
             &scratch,
             &["install", "--quiet", "--locked", "--debug", "--root", name],
         );
+        // A package lacks the workspace's profile, and would compile every dependency again.
         run(install
+            .env("CARGO_PROFILE_DEV_DEBUG", "false")
             .args(source)
             .arg("--target-dir")
             .arg(xtask::target().join("install")))?;
