@@ -73,9 +73,12 @@ fn credentials_do_not_follow_a_link_to_another_origin() {
         }
         _ => None,
     });
+    let provider = r#"provider "lab" {; token = "s3cret"; signer = "s3cret"; headers = { X-Team = "s3cret" }; }"#;
+    // What a stranger is shown does not count as the list.
+    run.write(&format!("{provider}; {PASSES}"))
+        .apply_fails(&["another origin"]);
     run.write(&format!(
-        r#"provider "lab" {{; token = "s3cret"; signer = "s3cret"; headers = {{ X-Team = "s3cret" }}; }}
-        data "lab_by_page" "x" {{}}; resource "lab_widget" "w" {{ name = "a" }}; {PASSES}"#
+        r#"{provider}; data "lab_by_page" "x" {{}}; resource "lab_widget" "w" {{ name = "a" }}"#
     ))
     .apply();
     for line in ["GET /moved", "GET /next", "GET /job"] {
