@@ -11,19 +11,10 @@ mod values;
 
 use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
-
 use crate::schema::Schema;
 use crate::value::Value;
 use fields::Fields;
 use values::Values;
-
-/// Everything but RFC 3986's unreserved characters.
-pub(crate) const URL_COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'-')
-    .remove(b'.')
-    .remove(b'_')
-    .remove(b'~');
 
 const MARK: &str = "(sensitive)";
 /// A server chooses how long its message is, and each byte is read many times over.

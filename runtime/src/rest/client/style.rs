@@ -3,8 +3,8 @@
 use percent_encoding::{AsciiSet, utf8_percent_encode};
 use serde_json::Value as Json;
 
-use super::{form, url};
-use crate::provider::secrets::URL_COMPONENT;
+use super::form;
+use super::url::{self, URL_COMPONENT};
 use crate::rest::table::{Parameter, Place, Style};
 use crate::rest::wire;
 

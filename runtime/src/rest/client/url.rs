@@ -1,9 +1,16 @@
 //! URLs as text. Nothing here normalises one, so what was encoded stays encoded.
 
 use http::Uri;
-use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{
+    AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode,
+};
 
-use crate::provider::secrets::URL_COMPONENT;
+/// Everything but RFC 3986's unreserved characters.
+pub(super) const URL_COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
 
 pub fn encode(text: &str) -> String {
     utf8_percent_encode(text, URL_COMPONENT).to_string()
