@@ -89,6 +89,19 @@ fn a_published_shape_stays_until_it_is_adopted() {
 }
 
 #[test]
+fn a_list_that_was_published_as_an_object_stays_one() {
+    let project = Project::new(
+        "GET /places -> {countries: [string], total: int}
+         published: {data_sources: {places: {response_envelope: ''}}}",
+    );
+    let attributes = || project.spec()["data_sources"][0]["attributes"].clone();
+    project.run("gen");
+    assert_eq!(named(&attributes(), "total")["type"], "integer");
+    project.run("gen --adopt");
+    assert_eq!(attributes()[0]["name"], "items");
+}
+
+#[test]
 fn a_harmless_gain_applies_at_once_and_is_listed() {
     let project = Project::new("pets; published: {resources: {pet: {update: none}}}");
     let summary = project.run("gen");
