@@ -111,7 +111,7 @@ fn issues_credential<'d>(post: &Post<'_, 'd>) -> Option<Op<'d>> {
     let is_issued = |name: &str, schema: &Schema| {
         let is_public = PUBLIC_KIND_OF_KEY.occurs_in(&noun) || PUBLIC.occurs_in(schema.description);
         let is_given = sent.required().any(|own| own == name);
-        !is_given && !(KEY.is(name) && is_public)
+        !(is_given || KEY.is(name) && is_public)
     };
     (CREDENTIAL.ends(&noun) && shows(post, is_issued)).then_some(post.operation)
 }

@@ -3,6 +3,11 @@
 //! This may use `base`, `spec` and `openapi`. It knows nothing of the configuration, the lock or
 //! observations: `resolve` weighs those against the proposals.
 
+#![expect(
+    clippy::type_complexity,
+    reason = "a table's type shows what its rules take and give, which an alias would hide"
+)]
+
 pub mod absence;
 pub mod answers;
 pub mod arguments;

@@ -104,7 +104,7 @@ impl Origin {
                     return path.exists();
                 };
                 let own = (file.config.out.clone())
-                    .unwrap_or_else(|| format!("terraform-provider-{}", project.name).into());
+                    .unwrap_or_else(|| format!("terraform-provider-{}", project.name));
                 file.config.spec.is_some()
                     && resolved(&file.folder().unwrap_or_default().join(own)) == out
             })?;

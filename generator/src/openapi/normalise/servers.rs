@@ -75,7 +75,7 @@ fn filled(template: &str, server: &Json) -> Option<String> {
         let before = url.split(&placeholder).next().unwrap_or_default();
         let is_in_host = before.split('/').count() == 3 && before.contains("//");
         let is_usable = |default: &&str| {
-            !default.contains(['<', '>', ' ', '[', '$']) && !(is_in_host && default.is_empty())
+            !(default.contains(['<', '>', ' ', '[', '$']) || is_in_host && default.is_empty())
         };
         if let Some(default) = loose::text(&variable["default"]).filter(is_usable) {
             url = url.replace(&placeholder, default);

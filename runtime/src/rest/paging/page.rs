@@ -194,12 +194,12 @@ fn find_list<'a>(body: &'a [u8], envelope: &[&str]) -> Option<&'a [u8]> {
         }
         let inner: &RawValue = match name.parse::<usize>() {
             Ok(index) if is_array(text) => {
-                let items: Vec<_> = serde_json::from_slice(text).ok()?;
-                *items.get(index)?
+                let items: Vec<&RawValue> = serde_json::from_slice(text).ok()?;
+                items.get(index).copied()?
             }
             _ => {
-                let properties: BTreeMap<String, _> = serde_json::from_slice(text).ok()?;
-                *properties.get(*name)?
+                let properties: BTreeMap<String, &RawValue> = serde_json::from_slice(text).ok()?;
+                properties.get(*name).copied()?
             }
         };
         Some(inner.get().as_bytes())
