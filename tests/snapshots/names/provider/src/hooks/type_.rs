@@ -18,3 +18,16 @@ struct TypeHooks;
 impl Hooks for TypeHooks {
     type Model = Type;
 }
+
+#[cfg(test)]
+mod tests {
+    use tfsmith_runtime::Result;
+    use tfsmith_runtime::testing::Harness;
+
+    // `Harness` also validates, creates and reads, with values written as JSON.
+    #[test]
+    fn values_that_are_not_known_yet_are_valid() -> Result<()> {
+        let provider = Harness::new(crate::generated::provider())?;
+        provider.validate_unknown("type")
+    }
+}

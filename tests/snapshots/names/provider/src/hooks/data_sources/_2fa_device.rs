@@ -17,3 +17,16 @@ struct Model2faDeviceHooks;
 impl Hooks for Model2faDeviceHooks {
     type Model = Model2faDevice;
 }
+
+#[cfg(test)]
+mod tests {
+    use tfsmith_runtime::Result;
+    use tfsmith_runtime::testing::Harness;
+
+    // `Harness` also validates, creates and reads, with values written as JSON.
+    #[test]
+    fn values_that_are_not_known_yet_are_valid() -> Result<()> {
+        let provider = Harness::new(crate::generated::provider())?;
+        provider.validate_unknown("data.2fa_device")
+    }
+}

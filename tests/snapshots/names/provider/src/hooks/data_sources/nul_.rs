@@ -17,3 +17,16 @@ struct NulHooks;
 impl Hooks for NulHooks {
     type Model = Nul;
 }
+
+#[cfg(test)]
+mod tests {
+    use tfsmith_runtime::Result;
+    use tfsmith_runtime::testing::Harness;
+
+    // `Harness` also validates, creates and reads, with values written as JSON.
+    #[test]
+    fn values_that_are_not_known_yet_are_valid() -> Result<()> {
+        let provider = Harness::new(crate::generated::provider())?;
+        provider.validate_unknown("data.nul")
+    }
+}
