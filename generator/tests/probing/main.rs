@@ -1,5 +1,6 @@
 //! `tfsmith probe`, against a server that departs from its document.
 
+mod faults;
 mod server;
 mod yard;
 

@@ -7,6 +7,8 @@ use axum::body::Bytes;
 use axum::http::{Method, StatusCode, Uri};
 use serde_json::{Value as Json, json};
 
+pub type Reply = (u16, Json);
+
 #[derive(Default)]
 pub struct Depot {
     /// By path.
@@ -14,6 +16,8 @@ pub struct Depot {
     pub requests: Vec<String>,
     /// The next request that starts so takes effect, and is never answered.
     pub stall: Option<&'static str>,
+    /// Answers in the depot's place, given a request and those before it.
+    pub fault: Option<fn(&str, &[String]) -> Option<Reply>>,
     pub default_size: u64,
     pub serial: u64,
 }
@@ -57,9 +61,11 @@ impl Server {
             let line = format!("{method} {}", uri.path());
             let ((status, answer), is_stalled) = {
                 let mut depot = shared.lock().unwrap();
+                let fault = depot.fault.and_then(|fault| fault(&line, &depot.requests));
                 depot.requests.push(line.clone());
                 let body: Json = serde_json::from_slice(&body).unwrap_or_default();
-                let reply = crate::yard::answer(&mut depot, method.as_str(), &uri, &body)
+                let reply = fault
+                    .or_else(|| crate::yard::answer(&mut depot, method.as_str(), &uri, &body))
                     .unwrap_or_else(|| depot.answer(method.as_str(), uri.path(), body));
                 (
                     reply,
@@ -72,10 +78,14 @@ impl Server {
             if is_stalled {
                 std::future::pending::<()>().await;
             }
+            let (kind, text) = match answer {
+                Json::String(page) => ("text/html", page),
+                other => ("application/json", other.to_string()),
+            };
             (
                 StatusCode::from_u16(status).unwrap(),
-                [("content-type", "application/json")],
-                answer.to_string(),
+                [("content-type", kind)],
+                text,
             )
         };
         std::thread::spawn(move || {

@@ -11,7 +11,7 @@ use super::making::Specimen;
 use super::subject::{Step, Subject, at};
 use super::tap::Exchange;
 use super::values::has_marker;
-use super::words::TOMBSTONE;
+use super::words::{MISSING, TOMBSTONE};
 use super::{refusal, shape, waiting};
 use crate::infer::vocabulary::{BEING_DELETED, DELETED_TIME, STATUS};
 use crate::spec::plain_text;
@@ -46,9 +46,17 @@ fn sign_of_absence(subject: &Subject, read: &Exchange) -> Option<Json> {
     let envelope = &call.response_envelope;
     match read.status? {
         ..300 => is_blank(at(&read.answer, envelope)).then(|| json!({ "empty": true })),
-        401 | 403 | 405 | 429 => None,
-        _ => Some(json!({ "message": refusal::phrase(&read.answer)? })),
+        401 | 403 | 405 | 408 | 429 => None,
+        // The words of an outage, taken for a deletion, would later drop live objects from state.
+        status => refusal::phrase(&read.answer)
+            .filter(|phrase| status < 500 || says_missing(phrase))
+            .map(|phrase| json!({ "message": phrase })),
     }
+}
+
+fn says_missing(phrase: &str) -> bool {
+    let phrase = phrase.to_lowercase();
+    MISSING.iter().any(|words| phrase.contains(words))
 }
 
 /// Deletes an object, and learns what the engine must know to see that it is gone.

@@ -181,6 +181,11 @@ impl Exchange {
         self.status.is_some_and(|status| status < 400)
     }
 
+    /// Refused for what it asks, and not for who asks or when.
+    pub fn is_rejected(&self) -> bool {
+        matches!(self.status, Some(400..500)) && !matches!(self.status, Some(401 | 408 | 429))
+    }
+
     pub fn is_refused(&self) -> bool {
         self.status.is_some_and(|status| status >= 400)
     }

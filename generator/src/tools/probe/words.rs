@@ -76,3 +76,5 @@ pub const GATE: Words = Words(&["has", "enable", "enabled", "use", "uses"]);
 /// What a deleted object that can still be read says of itself.
 pub const TOMBSTONE: Words = Words(&["deleted", "removed", "destroyed", "terminated", "archived"]);
 pub const MASK: [&str; 4] = ["***", "•••", "xxxx", "redacted"];
+/// How a server that fails says that the object is missing.
+pub const MISSING: [&str; 3] = ["not found", "not exist", "no such"];
