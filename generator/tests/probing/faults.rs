@@ -36,3 +36,19 @@ fn a_failure_that_says_the_object_is_missing_is_one() {
     let gone = json!({"message": "this crate does not exist"});
     assert_eq!(project.facts("GET /crates/{crate}")["gone"], gone);
 }
+
+#[test]
+fn an_update_that_the_api_never_took_shows_nothing_about_null() {
+    let project = Project::new();
+    let nullable = "size: { type: integer }\n        depth: { type: number, nullable: true }";
+    let document = include_str!("openapi.yaml").replace("size: { type: integer }", nullable);
+    project.write("openapi.yaml", &document);
+    project.server.depot().fault = Some(|request, earlier| {
+        let has_updated = earlier.iter().any(|own| own.starts_with("PATCH"));
+        (has_updated && request.starts_with("PATCH")).then(|| (200, "<html>Sign in</html>".into()))
+    });
+    project.probe("box", 0);
+    let facts = project.facts("GET /boxes/{id}");
+    assert_eq!(facts["response_envelope"], "data");
+    assert_eq!(facts["attributes.depth.nullable"], Json::Null);
+}

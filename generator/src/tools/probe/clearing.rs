@@ -135,7 +135,7 @@ impl Updater<'_, '_, '_> {
                 object.extend(wires.iter().map(|wire| (wire.clone(), Json::Null)))
             });
             let step = self.send(&pilot, Some(edit))?;
-            let Some(refused) = step.refused() else {
+            if step.is_accepted() {
                 self.specimen.arguments.extend(pilot);
                 for attribute in &open {
                     let name = &attribute.name;
@@ -153,6 +153,8 @@ impl Updater<'_, '_, '_> {
                     );
                     self.specimen.arguments.shift_remove(name);
                 }
+            }
+            let Some(refused) = step.refused().filter(|own| own.is_rejected()) else {
                 break;
             };
             let named = refusal::mentions(&refused.answer, open.iter());

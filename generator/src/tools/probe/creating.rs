@@ -26,7 +26,7 @@ pub fn learn_overwriting(
     }
     let step = subject.create(created, Allowed::Create);
     match step.last_of(subject.resource().create.as_ref()) {
-        Some(own) if own.is_refused() => {
+        Some(own) if own.is_rejected() => {
             subject.learn("creation", Creation::New, "a second create is refused")
         }
         Some(own) if own.is_success() => subject.learn(

@@ -343,6 +343,12 @@ impl Step {
         self.exchanges.iter().any(|own| own.method != "GET")
     }
 
+    /// Whether the server took the last write. One that it never answered was not refused either.
+    pub fn is_accepted(&self) -> bool {
+        let last = self.exchanges.iter().rfind(|own| own.method != "GET");
+        last.is_some_and(|own| own.is_success() && !is_page(&own.answer))
+    }
+
     /// The write that the server refused.
     pub fn refused(&self) -> Option<&Exchange> {
         let last = self.exchanges.iter().rfind(|own| own.method != "GET");
@@ -355,6 +361,11 @@ pub fn at<'a>(json: &'a Json, way: &[String]) -> &'a Json {
         Json::Array(items) if step == "0" => items.first().unwrap_or(&Json::Null),
         _ => &json[step],
     })
+}
+
+/// A login page comes with status 200 too.
+fn is_page(answer: &Json) -> bool {
+    (answer.as_str()).is_some_and(|text| text.trim_start().starts_with('<'))
 }
 
 fn longest_array(answer: &Json) -> Option<&Vec<Json>> {

@@ -161,7 +161,7 @@ impl Updater<'_, '_, '_> {
             };
             let before = self.specimen.sight.state.clone();
             let step = self.send(&batch, None)?;
-            if step.error.is_none() || step.refused().is_none() && step.has_written() {
+            if step.error.is_none() || step.is_accepted() {
                 self.note_effects(&step, &before);
                 changed.accepted.extend(batch.keys().cloned());
                 self.sort(batch, &before, &mut changed);
@@ -360,7 +360,7 @@ impl Updater<'_, '_, '_> {
             object.retain(|key, _| !wires.contains(key))
         });
         let before = self.specimen.sight.state.clone();
-        if witnesses.is_empty() || self.send(&pilot, Some(edit))?.refused().is_some() {
+        if witnesses.is_empty() || !self.send(&pilot, Some(edit))?.is_accepted() {
             return Ok(());
         }
         self.specimen.arguments.extend(pilot);
