@@ -52,3 +52,15 @@ fn an_update_that_the_api_never_took_shows_nothing_about_null() {
     assert_eq!(facts["response_envelope"], "data");
     assert_eq!(facts["attributes.depth.nullable"], Json::Null);
 }
+
+#[test]
+fn another_object_is_known_by_any_of_its_names() {
+    let project = Project::new();
+    let document = include_str!("yard.yaml").replace("[name", "[display_name");
+    let document = document.replace(" name: {", " display_name: {");
+    project.write("openapi.yaml", &document);
+    let theirs = json!({"id": 1, "display_name": "their-dock"});
+    (project.server.depot().objects).insert("/docks/1".into(), theirs.clone());
+    project.probe("dock", 0);
+    assert_eq!(project.server.depot().objects["/docks/1"], theirs);
+}

@@ -244,7 +244,8 @@ fn has_other_name(subject: &Subject, answer: &Json, arguments: &Arguments, marke
     names.any(|own| {
         let holders = shape::objects(answer).into_iter();
         let mut shown = holders.map(|(_, holder)| &holder[own.wire_name()]);
-        NAMING.is(&own.name) && shown.any(|value| value.is_string() && !comparing::is_blank(value))
+        NAMING.ends(&own.name)
+            && shown.any(|value| value.is_string() && !comparing::is_blank(value))
     })
 }
 
