@@ -64,3 +64,15 @@ fn another_object_is_known_by_any_of_its_names() {
     project.probe("dock", 0);
     assert_eq!(project.server.depot().objects["/docks/1"], theirs);
 }
+
+const BAY: &str = "spec: openapi.yaml\nsamples: { 'GET /bays/{number}': [{ number: 4 }] }\n";
+
+#[test]
+fn a_sample_that_names_an_object_does_not_overwrite_it() {
+    let project = yard();
+    project.write("tfsmith.yaml", BAY);
+    let theirs = json!({"number": 4, "width": 12});
+    (project.server.depot().objects).insert("/bays/4".into(), theirs.clone());
+    assert_says(&project.probe("bay", 0), &["`4` exists already"]);
+    assert_eq!(project.server.depot().objects["/bays/4"], theirs);
+}

@@ -30,6 +30,12 @@ pub fn answer(depot: &mut Depot, method: &str, uri: &Uri, body: &Json) -> Option
         }
         // It answers with the id of something that was there before.
         ("POST", "/docks") => json!({"id": 1}),
+        // It overwrites the bay of that number.
+        ("POST", "/bays") => {
+            let path = format!("/bays/{}", body["number"]);
+            depot.objects.insert(path, body.clone());
+            body.clone()
+        }
         // It wants one of two arguments, and says so only in words.
         ("POST", "/gates") => {
             let message = match [&body["code"], &body["badge"]].map(Json::is_null) {

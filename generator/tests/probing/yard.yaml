@@ -25,6 +25,13 @@ paths:
   /docks/{id}:
     get: { responses: { "200": *a_truck } }
     delete: {}
+  /bays:
+    post:
+      requestBody: &a_bay { content: { application/json: { schema: { required: [number], properties: { number: { type: integer }, width: { type: integer } } } } } }
+      responses: { "200": *a_bay }
+  /bays/{number}:
+    get: { responses: { "200": *a_bay } }
+    delete: {}
   /gates:
     post:
       requestBody: &a_gate { content: { application/json: { schema: { $ref: "#/components/schemas/Gate" } } } }

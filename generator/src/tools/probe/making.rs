@@ -16,7 +16,7 @@ use super::{comparing, ending, shape};
 use crate::infer::vocabulary::{ID, NAME, NUMBER, ends_in_id};
 use crate::resolve::resolver::decision::Risk;
 use crate::resolve::resolver::paths::spelled;
-use crate::spec::{Flag, Mode, plain_text};
+use crate::spec::{Creation, Flag, Mode, plain_text};
 
 const MOST_TRIES: usize = 8;
 const NOT_IMPLEMENTED: u16 = 501;
@@ -68,6 +68,11 @@ pub fn make(
     let mut mender = Mender::default();
     let mut reason = String::new();
     for _ in 0..MOST_TRIES {
+        if let Some(id) = occupied(subject, &arguments) {
+            return Err(Failure::Refused(format!(
+                "`{id}` exists already, and a create might overwrite it"
+            )));
+        }
         let entry =
             subject
                 .lab
@@ -114,6 +119,17 @@ pub fn make(
         }
     }
     Err(Failure::Refused(reason))
+}
+
+/// The id that these arguments spell, if it is not made up for this run and an object has it.
+fn occupied(subject: &Subject, arguments: &Arguments) -> Option<String> {
+    let resource = subject.resource();
+    let key = arguments.get(resource.key.first()?)?;
+    if resource.creation != Creation::New || has_marker(key, &subject.lab.marker) {
+        return None;
+    }
+    let id = subject.id_of(&arguments.clone().into())?;
+    (!subject.look(&id).state.is_null()).then_some(id)
 }
 
 fn entry(subject: &Subject, marker: &str, arguments: &Arguments) -> Entry {
