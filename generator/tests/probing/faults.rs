@@ -76,3 +76,18 @@ fn a_sample_that_names_an_object_does_not_overwrite_it() {
     assert_says(&project.probe("bay", 0), &["`4` exists already"]);
     assert_eq!(project.server.depot().objects["/bays/4"], theirs);
 }
+
+#[cfg(unix)]
+#[test]
+fn an_update_never_gives_an_object_the_name_in_a_sample() {
+    let project = Project::new();
+    project.write(
+        "tfsmith.yaml",
+        "spec: openapi.yaml\nsamples: { 'GET /boxes/{id}': [{ name: real, password: p }] }\n",
+    );
+    project.kill_at("PATCH /boxes");
+    let objects = project.server.depot().objects.clone();
+    assert!(objects.values().all(|own| own["name"] != "real"));
+    project.probe("crate", 0);
+    project.assert_untouched();
+}

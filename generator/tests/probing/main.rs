@@ -64,8 +64,9 @@ impl Project {
         self.run(format!("probe --yes --rate 1000 {more}").trim(), status)
     }
 
-    /// A probe that is held up at a request which the server has acted on.
-    fn stalled_at(&self, request: &'static str) -> Child {
+    /// Kills a probe that is held up at a request which the server has acted on.
+    #[cfg(unix)]
+    fn kill_at(&self, request: &'static str) {
         self.server.depot().stall = Some(request);
         let mut probe = self.spawn("probe --yes --rate 1000", &self.server.url);
         while self.server.depot().stall.is_some() {
@@ -75,7 +76,8 @@ impl Project {
             );
             std::thread::sleep(Duration::from_millis(10));
         }
-        probe
+        probe.kill().unwrap();
+        finish(probe, None);
     }
 
     fn facts(&self, read: &str) -> Json {
@@ -359,9 +361,7 @@ fn it_cleans_up_after_ctrl_c() {
 fn the_next_run_cleans_up_after_a_kill_but_only_at_the_same_endpoint() {
     for request in ["PATCH /boxes", "POST /boxes/", "DELETE /boxes"] {
         let project = Project::new();
-        let mut probe = project.stalled_at(request);
-        probe.kill().unwrap();
-        finish(probe, None);
+        project.kill_at(request);
         let elsewhere = finish(project.spawn("probe --yes", &Server::start().url), Some(1));
         assert_says(&elsewhere, &["an earlier probe left at"]);
         let said = project.probe("crate", 0);
@@ -390,9 +390,7 @@ fn an_object_whose_create_was_never_answered_is_found_in_its_list() {
         "tfsmith.yaml",
         "spec: openapi.yaml\nsamples: { 'GET /boxes/{id}': [{ password: sample }] }\n",
     );
-    let mut probe = project.stalled_at("POST /boxes");
-    probe.kill().unwrap();
-    finish(probe, None);
+    project.kill_at("POST /boxes");
     project.probe("crate", 0);
     project.assert_untouched();
 }

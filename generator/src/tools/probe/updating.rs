@@ -8,7 +8,7 @@ use super::comparing::{self, Fate, is_blank, likeness};
 use super::making::Specimen;
 use super::subject::{Arguments, Step, Subject};
 use super::tap::Edit;
-use super::values::{self, Maker, is_argument};
+use super::values::{self, Maker, has_marker, is_argument};
 use super::words::NAMING;
 use super::{refusal, shape};
 use crate::resolve::resolver::decision::Risk;
@@ -59,7 +59,7 @@ pub struct Updater<'s, 'a, 'd> {
 }
 
 impl Updater<'_, '_, '_> {
-    /// A new value for each argument that `fits`. A name stays, so that the object stays recognisable.
+    /// A new value for each argument that `fits`. A name keeps the marker, whatever the samples say.
     pub fn changes(&self, fits: impl Fn(&Attribute) -> bool) -> Arguments {
         let resource = self.subject.resource();
         let (first, second) = (values::given(resource, 0), values::given(resource, 1));
@@ -70,7 +70,9 @@ impl Updater<'_, '_, '_> {
             let is_bare_number = attribute.r#type == Type::Integer
                 && held.is_null()
                 && attribute.validators.is_empty();
-            let is_ours = !first.contains_key(name)
+            let is_marked_name =
+                NAMING.is(name) && sent.is_some_and(|own| has_marker(own, &self.maker.marker));
+            let is_ours = (is_marked_name || !first.contains_key(name))
                 && !is_bare_number
                 && sent.is_none_or(|own| !own.is_number() || !self.maker.may_refer(attribute));
             let made = || {
@@ -81,7 +83,9 @@ impl Updater<'_, '_, '_> {
             };
             // Samples take turns, so that a value can be changed again.
             let mut stated = second.get(name).into_iter().chain(first.get(name));
-            let stated = stated.find(|own| Some(*own) != sent).cloned();
+            let stated = stated
+                .find(|own| !is_marked_name && Some(*own) != sent)
+                .cloned();
             let value = stated.or_else(|| is_ours.then(made)?);
             Some((name.clone(), value.filter(|own| Some(own) != sent)?))
         };
