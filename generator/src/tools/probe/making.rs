@@ -12,7 +12,7 @@ use super::subject::{Arguments, Sight, Step, Subject};
 use super::tap::{Allowed, Exchange};
 use super::values::{Maker, has_marker};
 use super::words::NAMING;
-use super::{comparing, ending, shape};
+use super::{cleanup, comparing, ending, shape};
 use crate::infer::vocabulary::{ID, NAME, NUMBER, ends_in_id};
 use crate::resolve::resolver::decision::Risk;
 use crate::resolve::resolver::paths::spelled;
@@ -162,7 +162,7 @@ fn entry(subject: &Subject, marker: &str, arguments: &Arguments) -> Entry {
 /// Whether a create that failed on the server's side is seen to have made nothing.
 fn is_absent(subject: &Subject, maker: &Maker, arguments: &Arguments) -> bool {
     matches!(
-        ending::find(subject, &entry(subject, &maker.marker, arguments)),
+        cleanup::find(subject, &entry(subject, &maker.marker, arguments)),
         Ok(None)
     )
 }
@@ -270,7 +270,7 @@ fn find_by_name(subject: &mut Subject, marker: &str, arguments: &Arguments) -> O
     let sought = entry(subject, marker, arguments);
     let id = (0..MOST_TRIES).find_map(|attempt| {
         std::thread::sleep(PAUSE * attempt as u32);
-        ending::find(subject, &sought).transpose()
+        cleanup::find(subject, &sought).transpose()
     })?;
     let is_name = |name: &&String| NAMING.is(name) && has_marker(&arguments[*name], marker);
     if let Some(name) = arguments.keys().find(is_name).filter(|_| id.is_ok()) {

@@ -4,6 +4,7 @@
 //! `trial` has the order of the experiments on one resource, and `run` that of the resources.
 
 mod choosing;
+mod cleanup;
 mod clearing;
 mod companions;
 mod comparing;

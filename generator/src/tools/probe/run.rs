@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use super::lab::Lab;
 use super::plan::{self, Item, Plan};
+use super::reading;
 use super::subject::Subject;
 use super::trial::{Trial, UNMADE};
 use super::values::Fixtures;
-use super::{ending, reading};
 use crate::facts::observed::Facts;
 use crate::spec::Spec;
 
-pub use ending::clean_up;
+pub use super::cleanup::clean_up;
 
 /// What came of one resource.
 pub struct Outcome {
