@@ -91,3 +91,27 @@ fn an_update_never_gives_an_object_the_name_in_a_sample() {
     project.probe("crate", 0);
     project.assert_untouched();
 }
+
+#[cfg(unix)]
+#[test]
+fn a_login_page_does_not_make_it_forget_an_object() {
+    let project = Project::new();
+    project.kill_at("PATCH /boxes");
+    project.server.depot().fault = Some(|request, _| {
+        (request.starts_with("GET /boxes")).then(|| (200, "<html>Sign in</html>".into()))
+    });
+    assert_says(&project.probe("crate", 0), &["Could not be removed"]);
+    project.server.depot().fault = None;
+    project.probe("crate", 0);
+    project.assert_untouched();
+}
+
+#[cfg(unix)]
+#[test]
+fn an_object_with_no_name_is_reported_after_a_kill() {
+    let project = yard();
+    project.write("tfsmith.yaml", BAY);
+    project.kill_at("POST /bays");
+    assert_says(&project.probe("truck", 0), &["no name by which to find it"]);
+    assert!(project.read(JOURNAL).is_some());
+}

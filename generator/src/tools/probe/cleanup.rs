@@ -21,6 +21,9 @@ pub fn find(subject: &Subject, entry: &Entry) -> Result<Option<String>, String> 
             .error
             .map_or(Ok((!sight.state.is_null()).then_some(id)), Err);
     }
+    if !entry.is_marked {
+        return Err("its key is not known, and it has no name by which to find it".into());
+    }
     let items = subject
         .list(&entry.place)
         .map_err(|error| format!("its key is not known, and {error}"))?;
@@ -78,7 +81,9 @@ fn remove(lab: &Lab, entry: &Entry) -> Result<(), String> {
     let is_refused = sight.exchange.as_ref().is_some_and(is_refusal);
     let object = match (&sight.error, shown) {
         (None, _) if sight.state.is_null() => return Ok(()),
-        _ if is_another => return Ok(()),
+        (None, _) if is_another => return Ok(()),
+        // A login page lacks the marker too, and says nothing about the object.
+        (Some(error), _) if is_another => return Err(error.clone()),
         (None, _) => sight.object,
         // Under the journal's facts, the engine may not understand the answer or the refusal.
         (Some(_), _) if shown.is_some() || is_refused => subject.address(&id).object,

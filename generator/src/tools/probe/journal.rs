@@ -20,6 +20,8 @@ pub struct Entry {
     pub facts: Facts,
     /// The text that its names have.
     pub marker: String,
+    /// Its create had the marker. Not every resource has a text that can hold one.
+    pub is_marked: bool,
     /// The arguments that say where it is.
     pub place: Map<String, Json>,
     /// Its import id, once it is known to be the probe's own.

@@ -148,6 +148,7 @@ fn entry(subject: &Subject, marker: &str, arguments: &Arguments) -> Entry {
         read: subject.read.clone(),
         facts: subject.facts.clone(),
         marker: marker.to_owned(),
+        is_marked: has_marker(&arguments.clone().into(), marker),
         place: arguments
             .clone()
             .into_iter()

@@ -261,6 +261,7 @@ impl Trial<'_> {
             read: subject.read.clone(),
             facts: subject.facts.clone(),
             marker: maker.marker.clone(),
+            is_marked: false,
             place,
             id: Some(id.clone()),
             shows_marker: false,
