@@ -115,3 +115,18 @@ fn an_object_with_no_name_is_reported_after_a_kill() {
     assert_says(&project.probe("truck", 0), &["no name by which to find it"]);
     assert!(project.read(JOURNAL).is_some());
 }
+
+#[cfg(unix)]
+#[test]
+fn what_was_left_in_one_account_is_not_looked_for_in_another() {
+    let mut project = Project::new();
+    let secured = "security: [{ token: [] }]\ncomponents:\n  securitySchemes: { token: { type: http, scheme: bearer } }";
+    let document = include_str!("openapi.yaml").replace("components:", secured);
+    project.write("openapi.yaml", &document);
+    project.kill_at("PATCH /boxes");
+    assert!(!project.read(JOURNAL).unwrap().contains(project.token));
+    let sent = project.server.depot().requests.len();
+    project.token = "another-token";
+    assert_says(&project.probe("", 1), &["with other credentials"]);
+    assert_eq!(project.server.depot().requests.len(), sent);
+}

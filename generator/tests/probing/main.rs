@@ -17,6 +17,7 @@ const JOURNAL: &str = ".tfsmith.probe.json";
 struct Project {
     folder: tempfile::TempDir,
     server: Server,
+    token: &'static str,
 }
 
 impl Project {
@@ -24,6 +25,7 @@ impl Project {
         let project = Self {
             folder: tempfile::tempdir().unwrap(),
             server: Server::start(),
+            token: "a-secret-token",
         };
         project.write("openapi.yaml", include_str!("openapi.yaml"));
         project.write("tfsmith.yaml", "spec: openapi.yaml\n");
@@ -45,7 +47,7 @@ impl Project {
             .current_dir(self.folder.path());
         command
             .env("DEPOT_ENDPOINT", endpoint)
-            .env("DEPOT_TOKEN", "a-secret-token");
+            .env("DEPOT_TOKEN", self.token);
         command
             .stdin(Stdio::null())
             .stdout(Stdio::piped())

@@ -75,7 +75,7 @@ impl Probe {
             lock: &build.published,
             provider: &build.spec.provider.name,
             tap: Tap::new(self.rate, self.max_requests),
-            journal: Journal::open(&folder, &endpoint)?.into(),
+            journal: Journal::open(&folder, &endpoint, &credentials(&build.spec))?.into(),
             marker: format!("tfsmithprobe{:04x}", RandomState::new().hash_one(()) as u16),
         };
         let start = self.start(&api, &build, &before);
@@ -276,4 +276,15 @@ fn endpoint(spec: &Spec) -> Result<String> {
         let remedy = format!("set {variable} to the API's URL, base path included");
         Problem::new("tfsmith probe", "the document names no server", remedy).into()
     })
+}
+
+/// The settings that say whose objects the requests are about.
+fn credentials(spec: &Spec) -> Vec<String> {
+    let provider = &spec.provider;
+    let about_the_network = ["endpoint", "ca_certificate", "insecure"];
+    let settings = provider.settings.iter();
+    settings
+        .filter(|own| !about_the_network.contains(&&*own.role))
+        .filter_map(|own| std::env::var(names::variable(&provider.name, &own.attribute.name)).ok())
+        .collect()
 }

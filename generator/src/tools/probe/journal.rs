@@ -1,10 +1,12 @@
 //! The objects that the probe has made and not yet removed. It is written before each create, so
 //! that the next run can finish cleaning up after one that was killed.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
+use sha2::{Digest, Sha256};
 
 use crate::base::problem::{Problem, Result};
 use crate::facts::observed::Facts;
@@ -36,6 +38,9 @@ pub struct Entry {
 pub struct Journal {
     version: u32,
     endpoint: String,
+    /// A digest of the credentials, and its salt.
+    account: String,
+    salt: u64,
     /// Oldest first, so parents come before their children. A removed object leaves a gap.
     entries: Vec<Option<Entry>>,
     #[serde(skip)]
@@ -43,12 +48,15 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn open(folder: &Path, endpoint: &str) -> Result<Self> {
+    pub fn open(folder: &Path, endpoint: &str, credentials: &[String]) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         if !path.exists() {
+            let salt = RandomState::new().hash_one(());
             return Ok(Self {
                 version: FORMAT_VERSION,
                 endpoint: endpoint.to_owned(),
+                account: account(salt, credentials),
+                salt,
                 entries: Vec::new(),
                 path,
             });
@@ -70,6 +78,12 @@ impl Journal {
                 journal.endpoint
             );
             let remedy = format!("run `tfsmith probe` with that endpoint; or {by_hand}");
+            return Err(Problem::new(path.display(), message, remedy).into());
+        }
+        // So would the same id, or the same singleton, in another account.
+        if journal.account != account(journal.salt, credentials) {
+            let message = "lists objects that an earlier probe left with other credentials";
+            let remedy = format!("run `tfsmith probe` with those; or {by_hand}");
             return Err(Problem::new(path.display(), message, remedy).into());
         }
         Ok(Self { path, ..journal })
@@ -118,4 +132,9 @@ impl Journal {
         };
         write().map_err(|error| format!("{} cannot be written: {error}", self.path.display()))
     }
+}
+
+fn account(salt: u64, credentials: &[String]) -> String {
+    let text = format!("{salt}\n{}", credentials.join("\n"));
+    format!("{:x}", Sha256::digest(text))
 }
