@@ -130,3 +130,18 @@ fn what_was_left_in_one_account_is_not_looked_for_in_another() {
     assert_says(&project.probe("", 1), &["with other credentials"]);
     assert_eq!(project.server.depot().requests.len(), sent);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_singletons_nested_secret_stays_out_of_the_journal() {
+    let project = Project::new();
+    let mail = "motto: { type: string }, mail: { properties: { password: { type: string } } }";
+    let document = include_str!("openapi.yaml").replace("motto: { type: string }", mail);
+    project.write("openapi.yaml", &document);
+    let settings = json!({"motto": "Mind the gap", "mail": {"password": "open-sesame"}});
+    (project.server.depot().objects).insert("/settings".into(), settings.clone());
+    project.kill_naming("settings", "PUT /settings");
+    assert!(!project.read(JOURNAL).unwrap().contains("open-sesame"));
+    project.probe("crate", 0);
+    assert_eq!(project.server.depot().objects["/settings"], settings);
+}

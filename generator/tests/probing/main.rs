@@ -69,8 +69,16 @@ impl Project {
     /// Kills a probe that is held up at a request which the server has acted on.
     #[cfg(unix)]
     fn kill_at(&self, request: &'static str) {
+        self.kill_naming("", request);
+    }
+
+    #[cfg(unix)]
+    fn kill_naming(&self, names: &str, request: &'static str) {
         self.server.depot().stall = Some(request);
-        let mut probe = self.spawn("probe --yes --rate 1000", &self.server.url);
+        let mut probe = self.spawn(
+            format!("probe --yes --rate 1000 {names}").trim(),
+            &self.server.url,
+        );
         while self.server.depot().stall.is_some() {
             assert!(
                 probe.try_wait().unwrap().is_none(),

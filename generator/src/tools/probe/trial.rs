@@ -241,11 +241,9 @@ impl Trial<'_> {
             .ok_or("its parent is not known")?;
         let sight = subject.look(&id);
         let sight = reading::learn_shape(subject, &id, sight)?;
-        // Only what the read shows can be put back.
+        // Only what the read shows can be put back, and the journal is no place for a secret.
         let shown = |own: &Attribute| {
-            !sight.state[&own.name].is_null()
-                && !own.has(Flag::Sensitive)
-                && values::is_argument(own)
+            !sight.state[&own.name].is_null() && !holds_secret(own) && values::is_argument(own)
         };
         let held = subject
             .resource()
@@ -289,6 +287,10 @@ impl Trial<'_> {
             .filter(|_| changed.stored.is_empty())
             .map_or(Ok(()), Err)
     }
+}
+
+fn holds_secret(attribute: &Attribute) -> bool {
+    attribute.has(Flag::Sensitive) || attribute.children().iter().any(holds_secret)
 }
 
 /// Whether the engine made this object without error, and then plans no change.
