@@ -145,3 +145,16 @@ fn a_singletons_nested_secret_stays_out_of_the_journal() {
     project.probe("crate", 0);
     assert_eq!(project.server.depot().objects["/settings"], settings);
 }
+
+#[test]
+fn a_check_says_what_it_could_not_check() {
+    let project = Project::new();
+    assert_says(
+        &project.probe("route --check", 0),
+        &["Not checked: `route`"],
+    );
+    assert_says(
+        &project.probe("--check --max-requests 3", 1),
+        &["the check is not whole"],
+    );
+}

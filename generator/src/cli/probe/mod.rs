@@ -119,6 +119,9 @@ impl Probe {
                 "check the provider's environment variables, which its docs/index.md lists",
             );
         }
+        if let Some(reason) = lab.tap.halt().filter(|_| self.check) {
+            return stop(&format!("{reason}, so the check is not whole"), "raise it");
+        }
         self.finish(&folder, &before, &outcomes)
     }
 
@@ -243,7 +246,15 @@ impl Probe {
                     .map(problem)
                     .collect(),
             )?;
-            return print(&format!("{} is up to date.\n", path.display()));
+            let unchecked = outcomes
+                .iter()
+                .filter(|own| own.is_wanted && own.facts.is_none());
+            let unchecked: Vec<_> = unchecked.map(|own| format!("`{}`", own.name)).collect();
+            let limit = match unchecked.is_empty() {
+                true => String::new(),
+                false => format!(" Not checked: {}.", unchecked.join(", ")),
+            };
+            return print(&format!("{} is up to date.{limit}\n", path.display()));
         }
         write::file(&path, &after.to_text())?;
         let input = Input {
