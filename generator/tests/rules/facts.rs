@@ -207,6 +207,11 @@ fn a_key_with_no_effect_is_refused_with_the_reason() {
             "{defaults: {resources: {delete: none}}}",
             "cannot be a default",
         ),
+        (
+            "{defaults: {resources: {wait: {at: status, done: []}}}}",
+            "`done`",
+        ),
+        ("{defaults: {resources: {response_envelope: dta}}}", "`dta`"),
         ("{provider: {endpoint: api.example.com}}", "is no endpoint"),
     ] {
         let (is_done, text) = Project::new(&format!("pets; config: {config}")).try_run("spec");

@@ -1,7 +1,7 @@
 //! All that the resolver weighs.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::decision::Section;
 use crate::base::problem::suggest;
@@ -34,6 +34,8 @@ pub struct Inputs<'d> {
     pub is_explaining: bool,
     /// The keys of `tfsmith.yaml` that a decision has consulted.
     pub heard: RefCell<HashSet<Names>>,
+    /// The `defaults` that were checked, each with its fault for as long as it has fitted nothing.
+    pub misfits: RefCell<BTreeMap<Names, Option<Fault>>>,
     by_text: HashMap<String, Op<'d>>,
 }
 
@@ -84,6 +86,7 @@ impl<'d> Inputs<'d> {
             },
             is_explaining,
             heard: RefCell::default(),
+            misfits: RefCell::default(),
             by_text: operations.map(|own| (own.to_string(), own)).collect(),
         }
     }

@@ -24,7 +24,7 @@ pub enum Voice<'a> {
     Own(Names),
     /// The resource whose objects it reads.
     Inherited(Origin),
-    /// `defaults`, at these keys. What does not fit is meant for something else.
+    /// `defaults`, at these keys. What does not fit is meant for something else, if anything takes it.
     Default(Names),
     Observed(&'a Observation),
 }
@@ -222,15 +222,22 @@ impl<'d, C, T: PartialEq + Serialize> Question<'_, 'd, C, T> {
     /// Drops the claims that cannot be taken. In the thing's own section, they are errors.
     pub fn check(mut self, check: impl Fn(&T) -> Result<(), Fault>) -> Self {
         let (notes, key) = (&self.stated.resolver.notes, self.key);
+        let misfits = &self.stated.resolver.inputs.misfits;
+        let line = |steps: &Names| [&steps[..], &key_steps(key)].concat();
         self.claims.retain(|(value, voice)| {
-            let Err(fault) = check(value) else {
-                return true;
-            };
-            if let Voice::Own(steps) = voice {
-                let steps = [&steps[..], &key_steps(key)].concat();
-                notes.borrow_mut().errors.push((steps, fault));
+            let fault = check(value).err();
+            let fits = fault.is_none();
+            match (voice, fault) {
+                (Voice::Own(steps), Some(fault)) => {
+                    notes.borrow_mut().errors.push((line(steps), fault));
+                }
+                (Voice::Default(steps), None) => _ = misfits.borrow_mut().insert(line(steps), None),
+                (Voice::Default(steps), fault) => {
+                    misfits.borrow_mut().entry(line(steps)).or_insert(fault);
+                }
+                _ => {}
             }
-            false
+            fits
         });
         self
     }

@@ -106,6 +106,8 @@ pub fn in_defaults(inputs: &Inputs) -> Vec<(Names, Fault)> {
         fault.message =
             format!("`{key}` would have no effect here: nothing that it could apply to was found");
     }
+    let misfits = inputs.misfits.take().into_iter();
+    all.extend(misfits.filter_map(|(steps, fault)| Some((steps, fault?))));
     let resources = serde_json::to_value(&defaults.resources).unwrap_or_default();
     for key in PARTICULAR
         .into_iter()
