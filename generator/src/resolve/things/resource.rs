@@ -72,11 +72,9 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         .rules
         .extend(behaviour::rules(&stated, &object.fields));
 
-    let is_hooked = inputs
-        .config
-        .hooks
-        .iter()
-        .any(|own| own.trim_start_matches("resource.") == resolver.name);
+    // Alone, `provider` is never a resource's name.
+    let mut hooked = inputs.config.hooks.iter().filter(|own| *own != "provider");
+    let is_hooked = hooked.any(|own| own.trim_start_matches("resource.") == resolver.name);
     let published = chosen.name.kept(inputs, Section::Resources);
     let owner = Owner {
         configured: sources.config.map(|(_, config)| &config.attributes),
