@@ -41,6 +41,12 @@ pub struct Skipped {
     pub reason: String,
 }
 
+impl Skipped {
+    pub fn is_filtered(&self) -> bool {
+        self.reason == filter::FILTERED
+    }
+}
+
 pub fn resolve<'d>(
     api: &'d Api<'d>,
     facts: Facts<'d>,

@@ -16,9 +16,10 @@ pub fn all(build: &Build) -> String {
         return "The input is a provider code specification, so nothing is inferred.\n".into();
     }
     let mut text = sections(findings.records.iter().collect(), false);
-    for (index, Skipped { operation, reason }) in findings.skipped.iter().enumerate() {
+    for (index, skipped) in findings.skipped.iter().enumerate() {
+        let Skipped { operation, reason } = skipped;
         let title = if index == 0 { "\nleft out\n" } else { "" };
-        let line = line_to_use(operation, reason);
+        let line = line_to_use(skipped);
         _ = writeln!(
             text,
             "{title}  {operation}\n      {reason}\n      to use it: {line}"
@@ -130,10 +131,11 @@ fn doubts<'a>(doubts: impl Iterator<Item = &'a Doubt>) -> String {
     text
 }
 
-fn line_to_use(operation: &str, reason: &str) -> String {
-    let quoted = serde_json::Value::from(operation);
+fn line_to_use(skipped: &Skipped) -> String {
+    let Skipped { operation, reason } = skipped;
+    let quoted = serde_json::Value::from(operation.as_str());
     match operation.split(' ').next().unwrap_or_default() {
-        _ if reason.contains("`include`") => "change `include` or `exclude`".into(),
+        _ if skipped.is_filtered() => "change `include` or `exclude`".into(),
         _ if reason.contains("send only JSON") => {
             "resources: { NAME: { create: none, read: \"GET ...\" } }, with a `create` hook".into()
         }

@@ -155,12 +155,11 @@ impl Probe {
         if self.read_only {
             return before.resources.clone();
         }
-        let is_chosen = |reason: &str| !reason.contains("`include`");
         let skipped = build
             .findings
             .skipped
             .iter()
-            .filter(|own| is_chosen(&own.reason));
+            .filter(|own| !own.is_filtered());
         let mut seeds = plan::seeds(api, &skipped.map(|own| &*own.operation).collect());
         for (read, facts) in before
             .resources

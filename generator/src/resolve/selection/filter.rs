@@ -7,7 +7,7 @@ use crate::infer::family::Op;
 use crate::resolve::resolver::inputs::Inputs;
 use crate::resolve::resolver::published::Name;
 
-const FILTERED: &str = "`include` or `exclude` in the configuration leaves it out";
+pub const FILTERED: &str = "`include` or `exclude` in the configuration leaves it out";
 
 /// The operations that the filters on tags and paths let through.
 pub fn operations<'d>(inputs: &Inputs<'d>, left_out: &mut LeftOut<'d>) -> Vec<Op<'d>> {
