@@ -129,6 +129,13 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
         question.or(None).map(|own| own.value).unwrap_or_default()
     }
 
+    /// For a key whose entries are asked about one by one.
+    pub fn note_heard(&self, key: &str) {
+        for layer in &self.layers {
+            self.hears(&layer.voice, key);
+        }
+    }
+
     /// Records what a rule concluded where no line could say it.
     pub fn remark<T: Serialize>(&self, key: &str, proposal: Proposal<T>) {
         self.record(

@@ -72,7 +72,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
             can_update: family.update.is_some(),
         })
     };
-    stated.about("attributes", |_| Some(()));
+    stated.note_heard("attributes");
     let outcome = walk::resolve(resolver, &owner, &mut object);
 
     let calls = Calls {

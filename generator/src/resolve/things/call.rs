@@ -21,7 +21,7 @@ pub fn stated<'a, 'd, C>(resolver: &'a Resolver<'a, 'd>, call: &Call<'d, C>) -> 
         voice: Voice::Own(resolver.steps(&[])),
     });
     let stated = Stated::new(resolver, Vec::from_iter(own));
-    stated.about("attributes", |_| Some(()));
+    stated.note_heard("attributes");
     stated
 }
 

@@ -85,7 +85,7 @@ pub fn make<'d>(
         published: published.map_or(&[][..], |own| &own.attributes),
         ..Owner::of(Kind::DataSource)
     };
-    stated.about("attributes", |_| Some(()));
+    stated.note_heard("attributes");
     let outcome = walk::resolve(resolver, &owner, &mut object);
 
     let mut call = binding.call(read, &outcome);

@@ -18,6 +18,7 @@ mod inheritance;
 mod jobs;
 mod key;
 mod labels;
+mod lifecycle;
 mod list;
 mod member;
 mod paging;

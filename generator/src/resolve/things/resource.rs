@@ -1,23 +1,20 @@
 //! One resource: its operations, its fields, its attributes, and then its calls.
 
-use super::bodies::{self, Answer, Bodies};
+use super::bodies;
 use super::doubts::Review;
-use super::requests::{Binding, set_body};
+use super::lifecycle::Calls;
 use super::{behaviour, binding, extras, files, jobs, labels, list, paging, shaping, updates};
 use crate::infer::body::Body;
-use crate::infer::envelopes;
-use crate::infer::family::{Family, Op};
 use crate::infer::fields::sides::BySide;
 use crate::infer::objects::{self, Shape};
 use crate::resolve::attributes::legacy::Legacy;
-use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::attributes::owner::{Kind, Owner};
 use crate::resolve::attributes::{twins, walk};
 use crate::resolve::resolver::decision::Section;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::published::Thing;
 use crate::resolve::selection::resources::ChosenResource;
-use crate::spec::{Constant, Names, Operation, Paging, Resource, Spec};
+use crate::spec::{Resource, Spec};
 
 pub struct Made {
     pub resource: Resource,
@@ -38,10 +35,13 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     let (inputs, sources) = (resolver.inputs, &chosen.sources);
     let (inference, api) = (&inputs.inference, inputs.api);
     let stated = sources.stated(resolver);
+
+    // Its operations, and the envelope of each body.
     let family = sources.family(&stated);
     let bodies = bodies::decide(&stated, &family);
     let wrapping = family.read.and_then(|read| bodies.wrapping(api, read));
 
+    // Its fields, with their uses.
     let sides = BySide {
         create: bodies.views.create.as_ref(),
         update: bodies.views.update.as_ref(),
@@ -72,9 +72,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         .rules
         .extend(behaviour::rules(&stated, &object.fields));
 
-    // Alone, `provider` is never a resource's name.
-    let mut hooked = inputs.config.hooks.iter().filter(|own| *own != "provider");
-    let is_hooked = hooked.any(|own| own.trim_start_matches("resource.") == resolver.name);
+    // An attribute for each field.
     let published = chosen.name.kept(inputs, Section::Resources);
     let owner = Owner {
         configured: sources.config.map(|(_, config)| &config.attributes),
@@ -82,12 +80,13 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         addressing: binding.addressing(),
         published: published.map_or(&[][..], |own| &own.attributes),
         ..Owner::of(Kind::Resource {
-            can_update: family.update.is_some() || !extras.is_empty() || is_hooked,
+            can_update: family.update.is_some() || !extras.is_empty() || is_hooked(resolver),
         })
     };
-    stated.about("attributes", |_| Some(()));
+    stated.note_heard("attributes");
     let mut outcome = walk::resolve(resolver, &owner, &mut object);
 
+    // Its calls.
     let calls = Calls {
         family: &family,
         bodies: &bodies,
@@ -143,6 +142,8 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     if !inputs.is_hashicorp() {
         twins::add(&mut resource);
     }
+
+    // What is said about it, and what it hands on.
     let review = Review {
         resolver,
         family: &family,
@@ -183,58 +184,13 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     Ok(Made { resource, legacy })
 }
 
-/// What a resource's calls are made from.
-struct Calls<'a, 'd> {
-    family: &'a Family<'d>,
-    bodies: &'a Bodies<'d>,
-    binding: &'a Binding<'d>,
-    outcome: &'a Outcome,
-    /// The attribute that is the whole body, if bodies are not objects.
-    whole: Option<String>,
-}
-
-impl<'d> Calls<'_, 'd> {
-    fn write(
-        &self,
-        operation: Op<'d>,
-        request: Option<&Body<'d>>,
-        answer: &Answer,
-        constants: &[Constant],
-    ) -> Operation {
-        let mut call = self.binding.call(operation, self.outcome);
-        if let Some(request) = request {
-            set_body(&mut call, operation, request, self.outcome);
-            call.sends_only = self.whole.clone().filter(|_| !request.is_object());
-            if call.sends_only.is_none() {
-                call.constants = constants.to_vec();
-            }
-        }
-        call.returns_other = operation.response.is_some() && answer.object.is_none();
-        call.response_envelope = answer.envelope.iter().cloned().map(String::from).collect();
-        call
-    }
-
-    fn read(&self, resolver: &Resolver<'_, 'd>, read: Op<'d>, paging: Option<Paging>) -> Operation {
-        let (view, envelope) = (self.bodies.views.read.as_ref(), &self.bodies.read.value);
-        let mut call = self.binding.call(read, self.outcome);
-        call.response_envelope = envelope.iter().cloned().map(String::from).collect();
-        if !self.family.search && !view.is_some_and(Body::is_object) {
-            call.returns_only = self.whole.clone().filter(|_| view.is_some());
-            call.returns_other = call.returns_only.is_none();
-        }
-        call.always_listed =
-            self.family.search && envelopes::is_required(resolver.inputs.api, read, envelope);
-        call.paging = paging;
-        call
-    }
-
-    /// A delete sends a body only if the document requires properties in it.
-    fn delete(&self, delete: Op<'d>, needed: Option<(Names, Body<'d>)>) -> Operation {
-        let mut call = self.binding.call(delete, self.outcome);
-        if let Some((fields, body)) = needed.filter(|(fields, _)| !fields.is_empty()) {
-            call.sends = self.outcome.names(&fields);
-            set_body(&mut call, delete, &body, self.outcome);
-        }
-        call
-    }
+fn is_hooked(resolver: &Resolver) -> bool {
+    // Alone, `provider` is never a resource's name.
+    let mut hooked = resolver
+        .inputs
+        .config
+        .hooks
+        .iter()
+        .filter(|own| *own != "provider");
+    hooked.any(|own| own.trim_start_matches("resource.") == resolver.name)
 }
