@@ -3,8 +3,8 @@
 use super::bodies::Bodies;
 use crate::facts::config::{DataSourceConfig, ResourceConfig};
 use crate::infer::attributes::presence;
+use crate::infer::beside_object;
 use crate::infer::body::Body;
-use crate::infer::creation;
 use crate::infer::family::Family;
 use crate::infer::fields::build::Object;
 use crate::infer::fields::field::Field;
@@ -40,7 +40,7 @@ pub fn of_resource<'d>(
         .and_then(|own| Body::response(inputs.api, own));
     if let Some(response) = response {
         let shown = bodies.created.object.as_ref();
-        creation::add_issued(&inputs.inference, &mut object.fields, &response, shown);
+        beside_object::add_issued(&inputs.inference, &mut object.fields, &response, shown);
     }
 }
 
@@ -121,15 +121,17 @@ pub fn json_body<'d>(
     family: &Family<'d>,
     fields: &mut Vec<Field<'d>>,
 ) -> Option<JsonBody> {
-    let create = family.create.filter(|own| creation::is_undescribed(own))?;
+    let create = family
+        .create
+        .filter(|own| beside_object::is_undescribed(own))?;
     let resolver = stated.resolver;
     let inference = &resolver.inputs.inference;
-    let proposal = creation::json_body(inference, family);
+    let proposal = beside_object::json_body(inference, family);
     let question = stated.about("json_body", |config| config.json_body);
     let decided = question.or(proposal.filter(|_| !resolver.inputs.is_hashicorp()));
     let decided = decided.filter(|own| own.value)?;
-    let is_in_update = family.update.is_some_and(creation::is_undescribed);
-    let field = creation::add_json_body(inference, fields, create, is_in_update);
+    let is_in_update = family.update.is_some_and(beside_object::is_undescribed);
+    let field = beside_object::add_json_body(inference, fields, create, is_in_update);
     if !decided.origin.is_fact() {
         resolver.notes.borrow_mut().doubts.push(Doubt {
             resource: resolver.name.to_owned(),
