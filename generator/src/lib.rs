@@ -1,7 +1,7 @@
-//! The generator behind the `tfsmith` command. It goes one way, with I/O only at the two ends:
+//! The generator behind the `tfsmith` command. It goes one way:
 //!
 //! ```text
-//! load -> normalise -> infer -> resolve -> provider code specification -> emit -> write
+//! openapi -> infer -> resolve -> provider_code_spec.json -> output
 //! ```
 //!
 //! The command line is the supported interface. This library is public for it and for the tests.
@@ -20,6 +20,7 @@ pub mod spec;
 mod tools;
 
 pub use base::{http, problem};
+/// The name that 0.1.0 gave it.
 pub use cli as commands;
 pub use facts::config;
 pub use openapi::load;
