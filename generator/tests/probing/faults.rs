@@ -158,3 +158,14 @@ fn a_check_says_what_it_could_not_check() {
         &["the check is not whole"],
     );
 }
+
+#[test]
+fn a_list_that_was_once_reordered_stays_unordered() {
+    let project = yard();
+    let earlier = "version: 1\nresources: { 'GET /cranes/{id}': { attributes.allowed_cidrs.unordered: { is: true, seen: so }, attributes.model.nullable: { is: true, seen: so } } }";
+    project.write(crate::OBSERVED, earlier);
+    project.probe("crane", 0);
+    let facts = project.facts("GET /cranes/{id}");
+    assert_eq!(facts["attributes.allowed_cidrs.unordered"], true);
+    assert_eq!(facts["attributes.model.nullable"], Json::Null);
+}

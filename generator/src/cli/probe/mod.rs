@@ -227,7 +227,10 @@ impl Probe {
         let (path, mut after) = (folder.join(observed::FILE_NAME), before.clone());
         for outcome in outcomes.iter().filter(|own| own.is_wanted) {
             if let Some(facts) = &outcome.facts {
-                after.resources.insert(outcome.read.clone(), facts.clone());
+                let kept = after.resources.entry(outcome.read.clone()).or_default();
+                // A server that shuffles a list sometimes leaves it as it was sent.
+                kept.retain(|key, _| key.ends_with(".unordered"));
+                kept.extend(facts.clone());
             }
         }
         after.resources.retain(|_, facts| !facts.is_empty());
