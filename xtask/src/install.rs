@@ -30,7 +30,7 @@ pub fn check() -> Result<()> {
             .env("CARGO_PROFILE_DEV_DEBUG", "false")
             .args(source)
             .arg("--target-dir")
-            .arg(xtask::target().join("install")))?;
+            .arg(xtask::target()))?;
         generate_and_build(&home, name)?;
         let script = format!("empty/terraform-provider-{name}/.github/install-tfsmith.sh");
         let script = fs::read_to_string(home.join(script))?;

@@ -1,8 +1,9 @@
 //! Runs the suites that are kept outside this repository, since their contents are not ours to commit.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 use xtask::tools::{Cli, OPENTOFU, TERRAFORM};
@@ -11,16 +12,23 @@ use xtask::tools::{Cli, OPENTOFU, TERRAFORM};
 enum Run {
     WithNoCli,
     Compiled(Cli),
-    /// The tables and the engine are the same, so one compiled run of a suite is enough.
+    /// The tables and the engine are the same, so few runs need a compiler.
     Served(Cli),
 }
 
-const BOTH: &[Run] = &[Run::Compiled(TERRAFORM), Run::Served(OPENTOFU)];
+const BOTH: &[Run] = &[Run::Served(TERRAFORM), Run::Served(OPENTOFU)];
+/// The suites spend much of their time waiting.
+const AT_ONCE: usize = 3;
 
 /// A script with its arguments, and its runs. In the line, `{dir}` stands for the suites' folder
 /// and `{cli}` for a CLI's path.
 const SUITES: &[(&str, &[Run])] = &[
-    ("conformance/run.py --cli {cli}", BOTH),
+    // It installs its servers with micromamba and pip, and starts and stops them.
+    ("servers/live.py --cli {cli}", BOTH),
+    (
+        "conformance/run.py --cli {cli}",
+        &[Run::Compiled(TERRAFORM), Run::Served(OPENTOFU)],
+    ),
     (
         "conformance/run.py --cli {cli} --cases {dir}/conformance/faults.py",
         BOTH,
@@ -41,11 +49,6 @@ const SUITES: &[(&str, &[Run])] = &[
         &[Run::Compiled(TERRAFORM)],
     ),
     ("corpus/official.py", &[Run::WithNoCli]),
-    // It installs its servers with micromamba and pip, and starts and stops them.
-    (
-        "servers/live.py --cli {cli}",
-        &[Run::Served(TERRAFORM), Run::Served(OPENTOFU)],
-    ),
 ];
 
 /// Every suite runs, so that one run shows all that fails.
@@ -53,37 +56,65 @@ pub fn check(folder: &Path) -> Result<()> {
     let (tfsmith, folder) = (xtask::program("tfsmith")?, std::path::absolute(folder)?);
     let scratch = tempfile::tempdir()?;
     let serving = path_that_serves(&tfsmith, scratch.path())?;
-    let mut failures = Vec::new();
+    let mut suites = Vec::new();
     for (line, runs) in SUITES {
-        for run in *runs {
-            let cli = match run {
-                Run::WithNoCli => PathBuf::new(),
-                Run::Compiled(cli) | Run::Served(cli) => cli.get()?,
-            };
-            let mut words = line.split_whitespace().map(|word| {
-                word.replace("{dir}", &folder.to_string_lossy())
-                    .replace("{cli}", &cli.to_string_lossy())
-            });
-            let mut command = Command::new("python3");
-            command
-                .arg("-B")
-                .args(words.next().map(|script| folder.join(script)));
-            command.arg("--tfsmith").arg(&tfsmith).args(words);
-            // Where the scripts of the live suite install their servers.
-            command.env("TOOLS", xtask::root().join(".tools/outside"));
-            match run {
-                Run::Served(_) => command.env("PATH", &serving).env_remove("CARGO_TARGET_DIR"),
-                _ => command.env("CARGO_TARGET_DIR", xtask::providers_target()),
-            };
-            xtask::forget_package(&mut command);
-            failures.extend(
-                xtask::run(&mut command)
-                    .err()
-                    .map(|error| error.to_string()),
-            );
-        }
+        let each = |run| command(line, run, &tfsmith, &folder, &serving);
+        suites.push(runs.iter().map(each).collect::<Result<Vec<_>>>()?);
     }
+    let (waiting, failures) = (Mutex::new(suites.into_iter()), Mutex::new(Vec::new()));
+    let next = || waiting.lock().expect("no worker panics").next();
+    std::thread::scope(|scope| {
+        for _ in 0..AT_ONCE {
+            scope.spawn(|| {
+                for mut command in std::iter::from_fn(next).flatten() {
+                    let failure = run_whole(&mut command).err().map(|own| own.to_string());
+                    failures.lock().expect("no worker panics").extend(failure);
+                }
+            });
+        }
+    });
+    let failures = failures.into_inner()?;
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    Ok(())
+}
+
+fn command(
+    line: &str,
+    run: &Run,
+    tfsmith: &Path,
+    folder: &Path,
+    serving: &OsStr,
+) -> Result<Command> {
+    let cli = match run {
+        Run::WithNoCli => PathBuf::new(),
+        Run::Compiled(cli) | Run::Served(cli) => cli.get()?,
+    };
+    let mut words = line.split_whitespace().map(|word| {
+        word.replace("{dir}", &folder.to_string_lossy())
+            .replace("{cli}", &cli.to_string_lossy())
+    });
+    let mut command = Command::new("python3");
+    command
+        .arg("-B")
+        .args(words.next().map(|script| folder.join(script)));
+    command.arg("--tfsmith").arg(tfsmith).args(words);
+    // Where the scripts of the live suite install their servers.
+    command.env("TOOLS", xtask::root().join(".tools/outside"));
+    match run {
+        Run::Served(_) => command.env("PATH", serving).env_remove("CARGO_TARGET_DIR"),
+        _ => command.env("CARGO_TARGET_DIR", xtask::providers_target()),
+    };
+    xtask::forget_package(&mut command);
+    Ok(command)
+}
+
+/// Prints a suite's output in one piece, since others run beside it.
+fn run_whole(command: &mut Command) -> Result<()> {
+    let output = command.output()?;
+    let words: Vec<_> = command.get_args().map(OsStr::to_string_lossy).collect();
+    let (line, text) = (words.join(" "), [output.stderr, output.stdout].concat());
+    println!("== {line}\n{}", String::from_utf8_lossy(&text));
+    ensure!(output.status.success(), "{line} failed");
     Ok(())
 }
 
