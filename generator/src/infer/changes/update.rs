@@ -1,5 +1,7 @@
 //! Fields that the update's body takes under another name, or in another form, than the create's.
 
+use std::collections::HashSet;
+
 use super::Placed;
 use super::offers::{self, Slot};
 use super::places::{by_name, placed, without_new};
@@ -46,15 +48,14 @@ pub fn places<'d>(
 ) -> Vec<Proposal<Placed>> {
     let api = inference.api;
     let slots = offers::slots(api, &body.schema, &[]);
-    let is_in_create = |slot: &Slot| {
-        let mut namesakes = fields
-            .iter()
-            .filter(|own| [own.wire.clone()] == slot.at[..]);
-        namesakes.any(|own| own.sides.create.is_some() && own.sides.update.is_some())
-    };
+    let in_both: HashSet<_> = fields
+        .iter()
+        .filter(|own| own.sides.create.is_some() && own.sides.update.is_some())
+        .map(|own| &own.wire)
+        .collect();
     let top = slots
         .iter()
-        .filter(|slot| slot.at.len() == 1 && !is_in_create(slot));
+        .filter(|slot| slot.at.len() == 1 && !in_both.contains(&slot.at[0]));
     let wrapped = top
         .clone()
         .flat_map(|slot| wrapped_object(api, slot, fields));

@@ -1,5 +1,7 @@
 //! The attributes that find a resource's new object, and those that its key is made from.
 
+use std::collections::HashMap;
+
 use crate::facts::config::ResourceConfig;
 use crate::infer::body::Body;
 use crate::infer::family::Family;
@@ -27,13 +29,13 @@ pub fn decide<'d>(
     resource: &mut Resource,
 ) {
     let inputs = stated.resolver.inputs;
+    let attributes = resource.attributes.iter();
+    let by_name: HashMap<_, _> = attributes.map(|own| (&own.name, own)).collect();
     let argument = |field: &Field, excluded: Flag| {
         let name = parts.outcome.name(&field.name);
-        let mut all = resource.attributes.iter();
-        all.find(|own| Some(&own.name) == name.as_ref())
-            .is_some_and(|own| {
-                own.mode != Mode::Computed && !own.has(excluded) && !own.has(Flag::Sensitive)
-            })
+        name.and_then(|name| by_name.get(&name)).is_some_and(|own| {
+            own.mode != Mode::Computed && !own.has(excluded) && !own.has(Flag::Sensitive)
+        })
     };
     let item = resource.list.as_ref().and_then(|list| {
         let whole = Body::response(inputs.api, inputs.operation(&list.read.to_string())?)?;
