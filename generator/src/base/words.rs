@@ -1,6 +1,8 @@
 //! Compares names with lists of terms, by whole words.
 
-use crate::base::names::{singular, snake};
+use std::borrow::Cow;
+
+use crate::base::names::{is_type_name, singular, snake};
 
 /// Terms of one meaning. A term is one word, or several joined by `_`.
 pub struct Words(pub &'static [&'static str]);
@@ -12,31 +14,50 @@ impl Words {
 
     /// Whether the whole name is a term: `page_size` is `pageSize` and `page[size]` too.
     pub fn is(&self, name: &str) -> bool {
-        self.iter().any(|term| is_same_name(term, name))
+        // Nearly all terms differ in their first letter, and this is the generator's busiest function.
+        let first = letters(name).next();
+        let could_be = |term: &&str| match term.as_bytes().first() {
+            Some(own @ b'a'..=b'z') => Some(*own) == first,
+            _ => true,
+        };
+        self.iter()
+            .filter(could_be)
+            .any(|term| is_same_name(term, name))
     }
 
     /// Whether the name's last words are a term: `key` ends `apiKey`, and not `monkey`.
     pub fn ends(&self, name: &str) -> bool {
-        let name = snake(name);
+        let name = in_snake_case(name);
         self.is(&name) || endings(&name).any(|ending| self.is(ending))
     }
 
     /// Whether the name, or one of its words, is a term or its plural: `count` is in `totalCounts`,
     /// and not in `account`.
     pub fn occurs_in(&self, name: &str) -> bool {
-        let is_term = |word: &str| self.is(word) || self.is(&singular(word));
-        self.is(name) || snake(name).split('_').any(is_term)
+        let is_term = |word: &str| {
+            let one = singular(word);
+            self.is(word) || one != word && self.is(&one)
+        };
+        self.is(name) || in_snake_case(name).split('_').any(is_term)
     }
 }
 
 /// Whether two names have the same letters and digits, whatever their case and punctuation.
 pub fn is_same_name(a: &str, b: &str) -> bool {
-    fn letters(name: &str) -> impl Iterator<Item = u8> {
-        name.bytes()
-            .filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
-            .map(|byte| byte.to_ascii_lowercase())
-    }
     letters(a).eq(letters(b))
+}
+
+fn letters(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes()
+        .filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
+        .map(|byte| byte.to_ascii_lowercase())
+}
+
+fn in_snake_case(name: &str) -> Cow<'_, str> {
+    match is_type_name(name) {
+        true => name.into(),
+        false => snake(name).into(),
+    }
 }
 
 /// The last word of a name in snake_case.

@@ -132,13 +132,19 @@ impl<'d> Body<'d> {
 
     /// Its properties, unless it is a union.
     pub fn children(&self, api: &Api<'d>) -> Vec<(&'d str, Self)> {
+        let names = self.child_names();
+        names
+            .filter_map(|name| Some((name, self.property(api, name)?)))
+            .collect()
+    }
+
+    /// The same without their schemas, which cost far more to get.
+    pub fn child_names(&self) -> impl Iterator<Item = &'d str> {
         let object = self.schema.object();
         object
             .filter(|object| object.variants.is_empty())
             .into_iter()
-            .flat_map(|object| object.properties.keys())
-            .filter_map(|name| Some((*name, self.property(api, name)?)))
-            .collect()
+            .flat_map(|object| object.properties.keys().copied())
     }
 
     /// The properties that it refers to, and does not list.

@@ -1,6 +1,7 @@
 //! What one body holds once its envelope is taken off: an object, or a list of them.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use super::body::{Body, Step};
 use super::family::Op;
@@ -58,9 +59,11 @@ fn array_named_like_paging<'d>(api: &Api<'d>, operation: Op<'d>) -> Option<Body<
 
 /// `{rules: [...], account: "a"}`, since `account` has `count` inside it.
 fn array_beside_lookalikes<'d>(api: &Api<'d>, operation: Op<'d>) -> Option<Body<'d>> {
+    static TERMS: LazyLock<Vec<String>> =
+        LazyLock::new(|| ABOUT_A_PAGE.iter().map(squash).collect());
     array_beside(api, operation, |name| {
         let name = squash(name);
-        ABOUT_A_PAGE.iter().any(|term| name.contains(&squash(term)))
+        TERMS.iter().any(|term| name.contains(term))
     })
 }
 
@@ -85,15 +88,18 @@ fn array_beside<'d>(
     is_about_page: fn(&str) -> bool,
 ) -> Option<Body<'d>> {
     let noun = squash(operation.route.last_literal());
-    let found = array_within(api, Body::response(api, operation)?, &noun, is_about_page)?;
+    let mut parameters = operation.parameters.iter();
     // Under an item's path, a property that happens to be an array is still the item's.
+    let is_item = operation.route.own_parameter().is_some();
+    if is_item && !parameters.any(|parameter| is_paging_parameter(parameter.name)) {
+        return None;
+    }
+    let found = array_within(api, Body::response(api, operation)?, &noun, is_about_page)?;
     let is_wrapped = found
         .envelope
         .first()
         .is_none_or(|step| WRAPPER.is(step.as_str()));
-    let mut parameters = operation.parameters.iter();
-    let is_paged = parameters.any(|parameter| is_paging_parameter(parameter.name));
-    (operation.route.own_parameter().is_none() || is_wrapped && is_paged).then_some(found)
+    (!is_item || is_wrapped).then_some(found)
 }
 
 fn array_within<'d>(
@@ -110,9 +116,10 @@ fn array_within<'d>(
     }
     let is_named = |name: &str| WRAPPER.is(name) || is_noun(name, noun);
     // One payload too many settles it, and an ordinary object has dozens.
-    let payloads: Vec<_> = (body.children(api).into_iter())
-        .filter(|(name, _)| !ASIDE.is(name) && (is_named(name) || !is_about_page(name)))
+    let payloads: Vec<_> = (body.child_names())
+        .filter(|name| !ASIDE.is(name) && (is_named(name) || !is_about_page(name)))
         .take(MOST_PAYLOADS + 1)
+        .filter_map(|name| Some((name, body.property(api, name)?)))
         .collect();
     let count = payloads.len();
     let (name, inner) = payloads
@@ -130,6 +137,10 @@ fn is_noun(name: &str, squashed_noun: &str) -> bool {
 
 /// A body without an envelope that its names give away.
 pub fn unwrapped_by_name<'d>(api: &Api<'d>, body: Body<'d>, noun: &str) -> Body<'d> {
+    let second_payload = body.child_names().filter(|name| !ASIDE.is(name)).nth(1);
+    if second_payload.is_some() {
+        return body;
+    }
     let (asides, payloads): (Vec<_>, Vec<_>) = body
         .children(api)
         .into_iter()

@@ -40,10 +40,9 @@ pub fn counts_tokens<'a, 'd: 'a>(
         let format = schema.format.as_deref().unwrap_or_default();
         format.trim_start_matches('u').starts_with("int") || format == "decimal"
     };
-    let is_plural = !TOKEN.ends(name);
     TOKEN.occurs_in(last_word(name))
         && (name.ends_with("_per_token")
-            || is_plural && (AMOUNT.occurs_in(name) || schemas.any(is_number)))
+            || !TOKEN.ends(name) && (AMOUNT.occurs_in(name) || schemas.any(is_number)))
 }
 
 pub fn is_credential(Named { name, owner, .. }: &Named) -> bool {
@@ -70,7 +69,9 @@ pub fn is_connection(named: &Named) -> bool {
         *name == "uri" || last_word(name) == "uri" && last_word(owner) != "connection";
     CONNECTION_ADDRESS.ends(name)
         || is_its_address && CONNECTION.ends(owner)
-        || ADDRESS.ends(name) && has_phrase(&opening(named.schema), &CALLED_CONNECTION)
+        || !named.schema.description.is_empty()
+            && ADDRESS.ends(name)
+            && has_phrase(&opening(named.schema), &CALLED_CONNECTION)
 }
 
 /// Only a name that says little is open to this. Any other would have to be a secret's itself.
@@ -116,7 +117,10 @@ fn opening(schema: &Schema) -> String {
 }
 
 fn find(words: &str, phrase: &str) -> Option<usize> {
-    words.find(&format!("_{phrase}_"))
+    // Asking first is much quicker than building the pattern.
+    words
+        .contains(phrase)
+        .then(|| words.find(&format!("_{phrase}_")))?
 }
 
 fn has_phrase(words: &str, phrases: &Words) -> bool {

@@ -2,7 +2,7 @@
 //!
 //! A schema used in fifty places is then one table, and a new property of it one line of diff.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::base::names::{self, Taken};
 use crate::spec::{Attribute, Spec, Type};

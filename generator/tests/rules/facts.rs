@@ -211,7 +211,10 @@ fn a_key_with_no_effect_is_refused_with_the_reason() {
             "{defaults: {resources: {wait: {at: status, done: []}}}}",
             "`done`",
         ),
-        ("{defaults: {resources: {response_envelope: nme}}}", "did you mean `name`"),
+        (
+            "{defaults: {resources: {response_envelope: nme}}}",
+            "did you mean `name`",
+        ),
         ("{provider: {endpoint: api.example.com}}", "is no endpoint"),
     ] {
         let (is_done, text) = Project::new(&format!("pets; config: {config}")).try_run("spec");

@@ -60,6 +60,9 @@ const ENDS_IN_USE: [&str; 6] = ["clause", "pause", "fuse", "excuse", "spouse", "
 
 /// The singular of a snake_case name's last word.
 pub fn singular(name: &str) -> String {
+    if !name.ends_with('s') && !IRREGULAR.iter().any(|(_, many)| name.ends_with(many)) {
+        return name.to_owned();
+    }
     let word = name.rsplit('_').next().unwrap_or(name);
     let is_use = |one: &str| {
         let mut uses = ENDS_IN_E.iter().chain(&ENDS_IN_USE);

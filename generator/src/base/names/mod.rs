@@ -56,7 +56,9 @@ pub fn snake(text: &str) -> String {
         ("MySQL", "Mysql"),
         ("PostgreSQL", "Postgresql"),
     ] {
-        text = text.replace(mixed, word);
+        if text.contains(mixed) {
+            text = text.replace(mixed, word);
+        }
     }
     // The `s` of a plural acronym, as in `externalIPs`, starts no word.
     let mut bytes = text.into_bytes();
@@ -265,13 +267,9 @@ pub fn provider_name_fault(name: &str) -> Option<String> {
 }
 
 pub fn is_type_name(name: &str) -> bool {
-    let is_word = |word: &str| {
-        !word.is_empty()
-            && word
-                .bytes()
-                .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
-    };
-    name.len() <= 2 * LONGEST && name.split('_').all(is_word)
+    let is_plain = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    let is_word = |word: &[u8]| !word.is_empty() && word.iter().all(is_plain);
+    name.len() <= 2 * LONGEST && name.as_bytes().split(|byte| *byte == b'_').all(is_word)
 }
 
 pub fn is_attribute_name(name: &str) -> bool {

@@ -115,7 +115,7 @@ fn switch_or_choice(Case { field, .. }: &Case) -> Option<bool> {
 
 /// `total_tokens: {type: string, format: uint64}`, or `price_per_token`.
 fn count_of_tokens(Case { field, .. }: &Case) -> Option<bool> {
-    let is_amount = secrecy::counts_tokens(&field.word, schemas(field));
+    let is_amount = is_free_text(field) && secrecy::counts_tokens(&field.word, schemas(field));
     (is_amount && has_secret_name(field)).then_some(false)
 }
 

@@ -118,7 +118,7 @@ struct Pairing<'a, 'd> {
     owner: &'a str,
     sides: &'a Sides<'d>,
     properties: BySide<Rc<Properties<'d>>>,
-    claimed: HashSet<(Side, &'d str)>,
+    claimed: foldhash::HashSet<(Side, &'d str)>,
 }
 
 impl Pairing<'_, '_> {
@@ -148,7 +148,7 @@ impl<'d> Walk<'_, 'd> {
             owner,
             sides,
             properties: properties.map(|own| own.clone().unwrap_or_default()),
-            claimed: HashSet::new(),
+            claimed: foldhash::HashSet::default(),
         };
         let mut fields = Vec::new();
         for side in Side::ALL.into_iter().filter(|side| !scope.borrowed[*side]) {
@@ -506,7 +506,7 @@ fn is_same_kind(a: &Schema, b: &Schema) -> bool {
 /// Makes names unique. Who keeps a name does not depend on the document's order: an input before
 /// an output, then the property that is spelled that way already.
 pub(super) fn settle_names(fields: &mut [Field]) {
-    let mut seen = HashSet::with_capacity(fields.len());
+    let mut seen = foldhash::HashSet::default();
     if fields.iter().all(|field| seen.insert(&field.name)) {
         return;
     }

@@ -45,7 +45,9 @@ pub struct Api<'d> {
     pub operations: Vec<Operation<'d>>,
     /// The position of the first GET on each route, by the route's key.
     gets: HashMap<String, usize>,
-    schemas: RefCell<HashMap<Vec<usize>, Rc<Schema<'d>>>>,
+    schemas: RefCell<foldhash::HashMap<Vec<usize>, Rc<Schema<'d>>>>,
+    /// What each reference leads to. A large document follows the same few very often.
+    targets: RefCell<foldhash::HashMap<&'d str, Option<&'d Json>>>,
     /// The schemas being read just now, each of them for the one before.
     reading: RefCell<Vec<Vec<usize>>>,
     warnings: RefCell<Vec<(&'d Json, String, String)>>,
@@ -109,6 +111,7 @@ impl<'d> Api<'d> {
             operations: Vec::new(),
             gets: HashMap::new(),
             schemas: RefCell::default(),
+            targets: RefCell::default(),
             reading: RefCell::default(),
             warnings: RefCell::default(),
             warned: RefCell::default(),

@@ -181,9 +181,15 @@ impl<'d> Api<'d> {
         let bare = node
             .as_object()
             .filter(|keys| keys.len() == 1)
-            .and_then(|keys| keys.get("$ref")?.as_str());
-        bare.and_then(|reference| load::target(&self.document.tree, reference))
+            .and_then(|keys| keys.iter().find(|(key, _)| *key == "$ref")?.1.as_str());
+        bare.and_then(|reference| self.target(reference))
             .unwrap_or(node)
+    }
+
+    fn target(&self, reference: &'d str) -> Option<&'d Json> {
+        let mut targets = self.targets.borrow_mut();
+        let find = || load::target(&self.document.tree, reference);
+        *targets.entry(reference).or_insert_with(find)
     }
 
     fn read_schema(&self, handle: &Handle<'d>) -> Schema<'d> {
@@ -251,7 +257,8 @@ impl<'d> Api<'d> {
         }
         parts.push(node);
         if let Some(reference) = node["$ref"].as_str() {
-            match load::target(&self.document.tree, reference)
+            match self
+                .target(reference)
                 .or_else(|| self.named_schema(reference))
             {
                 Some(target) => {
