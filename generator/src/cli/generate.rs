@@ -159,7 +159,10 @@ impl Gen {
         if !self.accept_breaking && !breaking.is_empty() {
             let lines: Vec<_> = breaking.iter().map(ToString::to_string).collect();
             let mut remedy =
-                "pass --accept-breaking to go on, and raise the major version number".to_owned();
+                "pass --accept-breaking to go on, and raise the major version number. \
+                If nobody has state or configurations for it yet, delete tfsmith.lock and the \
+                crate's provider_code_spec.json to start afresh"
+                    .to_owned();
             if let Some(lines) = history::keeping_names(&breaking) {
                 _ = write!(
                     remedy,

@@ -170,6 +170,7 @@ fn what_cannot_be_converted_needs_a_hook() {
         "name: { type: string,",
         "name: { type: integer,",
     );
+    project.fails("gen", &["to start afresh"]);
     project.fails(
         "gen --accept-breaking",
         &["has no `name` that tfsmith can convert", "tfsmith hook pet"],
