@@ -169,3 +169,15 @@ fn a_list_that_was_once_reordered_stays_unordered() {
     assert_eq!(facts["attributes.allowed_cidrs.unordered"], true);
     assert_eq!(facts["attributes.model.nullable"], Json::Null);
 }
+
+#[test]
+fn with_no_credentials_it_names_their_variable_and_asks_for_no_sample() {
+    let project = Project::new();
+    let secured = "security: [{ key: [] }]\ncomponents:\n  securitySchemes: { key: { type: apiKey, in: header, name: X-Key } }";
+    let document = include_str!("openapi.yaml").replace("components:", secured);
+    project.write("openapi.yaml", &document);
+    project.server.depot().fault = Some(|_, _| Some((401, json!({"message": "Sign in"}))));
+    let said = project.probe("crate", 1);
+    assert_says(&said, &["They come from DEPOT_API_KEY."]);
+    assert!(!said.contains("samples"), "{said}");
+}

@@ -14,7 +14,7 @@ use crate::facts::observed::{self, Facts, File};
 use crate::openapi::normalise::Api;
 use crate::output::write;
 use crate::pipeline::{Build, Input};
-use crate::spec::Spec;
+use crate::spec::{Provider, Scheme, Spec};
 use crate::tools::probe::journal::Journal;
 use crate::tools::probe::lab::Lab;
 use crate::tools::probe::plan::{self, Plan};
@@ -205,12 +205,22 @@ impl Probe {
             "{}",
             printable(&table::intent(lab, endpoint, spec, plan, self.read_only))
         );
+        let variables = sign_in_variables(&spec.provider);
+        if !variables.is_empty() && variables.iter().all(|own| std::env::var_os(own).is_none()) {
+            eprintln!(
+                "It has no credentials. They come from {}.",
+                variables.join(", ")
+            );
+        }
         if self.yes || self.read_only {
             return Ok(());
         }
         eprint!("Type yes to go on: ");
         let mut answer = String::new();
         _ = std::io::stdin().read_line(&mut answer);
+        if answer.is_empty() {
+            eprintln!();
+        }
         match ["yes", "y"].contains(&&*answer.trim().to_lowercase()) {
             true => Ok(()),
             false => Err(Problem::new(
@@ -289,6 +299,21 @@ fn endpoint(spec: &Spec) -> Result<String> {
         let remedy = format!("set {variable} to the API's URL, base path included");
         Problem::new("tfsmith probe", "the document names no server", remedy).into()
     })
+}
+
+/// The variables that the document's ways of signing in read.
+fn sign_in_variables(provider: &Provider) -> Vec<String> {
+    let signs_in = |role: &str| {
+        provider.schemes.values().any(|scheme| match scheme {
+            Scheme::Key { setting, .. } => setting == role,
+            Scheme::Basic => ["username", "password"].contains(&role),
+            Scheme::Oauth2(_) => ["token", "client_id", "client_secret"].contains(&role),
+        })
+    };
+    let settings = provider.settings.iter().filter(|own| signs_in(&own.role));
+    settings
+        .map(|own| names::variable(&provider.name, &own.attribute.name))
+        .collect()
 }
 
 /// The settings that say whose objects the requests are about.

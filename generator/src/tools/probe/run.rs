@@ -96,7 +96,9 @@ impl Run<'_, '_> {
         let is_sure = (verdict.is_ok() || kept.is_some()) && halted().is_ok();
         fixtures.extend(kept.map(|state| (resource.name.clone(), state)));
         outcome.error = verdict.and(halted()).err();
-        outcome.is_blocked = halted().is_err() || outcome.error.as_deref() == Some(UNMADE);
+        outcome.is_blocked = halted().is_err()
+            || self.lab.tap.has_failed_to_reach()
+            || outcome.error.as_deref() == Some(UNMADE);
         outcome.doubts = [
             doubts,
             if is_sure {
