@@ -21,7 +21,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   snapshots [--accept]  show how generated files differ from the committed ones, or accept that
   install-check         install from git and from a package, and build what each generates
   outside-checks DIR    run the conformance suites and the checks of the corpus in DIR
-  cross-check           package HashiCups for other platforms, and run it on two
+  cross-check [PART]... build HashiCups for other platforms, and run it on those that Linux can
   bench [PART|FILE]...  measure trying, generating, running, lists and building; FILE is a large document
   seed-lock             give generated crates the dependency versions that the workspace tests";
 
@@ -52,7 +52,7 @@ fn main() -> Result<()> {
         }
         ["install-check"] => install::check(),
         ["outside-checks", folder] => outside::check(folder.as_ref()),
-        ["cross-check"] => cross::check(),
+        ["cross-check", parts @ ..] => cross::check(parts),
         ["bench", arguments @ ..] => bench::run_parts(arguments),
         ["measure", log, program, arguments @ ..] => bench::measure::child(log, program, arguments),
         ["seed-lock"] => install::seed_lock(),
