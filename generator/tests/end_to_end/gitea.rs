@@ -183,8 +183,9 @@ fn a_whole_organisation_lives_a_whole_life() {
     // Terraform leaves sensitive values for the user to fill in.
     life.live(&cases(), |generated| {
         let lines = generated.lines().map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["data", "=", "null", ..] => "",
-["name", "=", "\"DEPLOY_TOKEN\""] => "name = \"DEPLOY_TOKEN\"\ndata = \"token\"",
+            ["data" | "password", "=", "null", ..] => "",
+            ["resource", "\"gitea_user\"", ..] => "resource \"gitea_user\" \"builder\" {\npassword = \"an example password\"",
+            ["name", "=", "\"DEPLOY_TOKEN\""] => "name = \"DEPLOY_TOKEN\"\ndata = \"token\"",
             ["config", "=", "null", ..] => r#"config = { url = "https://ci.example.invalid/hook", content_type = "form", secret = "s" }"#,
             _ => line,
         });
