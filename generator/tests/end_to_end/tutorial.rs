@@ -77,6 +77,12 @@ fn the_tutorial_gives_a_project_whose_workflows_pass() {
     .unwrap();
     let changed = document.replace("\"coffee\"", "\"drink\"");
     fs::write(folder.join("openapi.json"), changed).unwrap();
+    let config = fs::read_to_string(folder.join("tfsmith.yaml")).unwrap();
+    fs::write(
+        folder.join("tfsmith.yaml"),
+        config.replace("coffee:", "drink:"),
+    )
+    .unwrap();
     let said = shell(folder, "tfsmith gen --accept-breaking; tfsmith dev", false);
     assert_says(&said, &["src/hooks/order.rs", "COFFEE"]);
 }

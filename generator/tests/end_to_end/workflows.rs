@@ -160,10 +160,10 @@ pub fn assert_all_pass(runner: &Runner, project: &Path) {
         runner.run(project, "update.yml", &context)
     };
     assert!(!update(&document, "").contains("gh "));
-    let renamed = document.replace("\"quantity\"", "\"amount\"");
+    let renamed = document.replace("\"teaser\"", "\"tagline\"");
     let expected = [
         "gh pr create --head tfsmith/update --title BREAKING:",
-        "seems to have renamed it `amount`",
+        "seems to have renamed it `tagline`",
         "gh workflow run",
     ];
     assert_says(&update(&renamed, ""), &expected);
