@@ -7,7 +7,8 @@ use axum::body::Bytes;
 use axum::http::{Method, StatusCode, Uri};
 use serde_json::{Value as Json, json};
 
-pub type Reply = (u16, Json);
+/// Answers in the depot's place, given a request and those before it.
+pub type Fault = fn(&str, &[String]) -> Option<(u16, Json)>;
 
 #[derive(Default)]
 pub struct Depot {
@@ -16,8 +17,7 @@ pub struct Depot {
     pub requests: Vec<String>,
     /// The next request that starts so takes effect, and is never answered.
     pub stall: Option<&'static str>,
-    /// Answers in the depot's place, given a request and those before it.
-    pub fault: Option<fn(&str, &[String]) -> Option<Reply>>,
+    pub fault: Option<Fault>,
     pub default_size: u64,
     pub serial: u64,
 }
