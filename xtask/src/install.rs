@@ -30,7 +30,8 @@ pub fn check() -> Result<()> {
             .env("CARGO_PROFILE_DEV_DEBUG", "false")
             .args(source)
             .arg("--target-dir")
-            .arg(xtask::target()))?;
+            // In the workspace's own folder, cargo would take the workspace's build for this one.
+            .arg(xtask::target().join("install")))?;
         generate_and_build(&home, name)?;
         let script = format!("empty/terraform-provider-{name}/.github/install-tfsmith.sh");
         let script = fs::read_to_string(home.join(script))?;
