@@ -338,21 +338,24 @@ impl Step {
         self.exchanges.iter().rfind(|own| own.is_of(operation))
     }
 
+    fn last_write(&self) -> Option<&Exchange> {
+        self.exchanges.iter().rfind(|own| own.method != "GET")
+    }
+
     /// Whether a write reached the server, whatever it answered.
     pub fn has_written(&self) -> bool {
-        self.exchanges.iter().any(|own| own.method != "GET")
+        self.last_write().is_some()
     }
 
     /// Whether the server took the last write. One that it never answered was not refused either.
     pub fn is_accepted(&self) -> bool {
-        let last = self.exchanges.iter().rfind(|own| own.method != "GET");
-        last.is_some_and(|own| own.is_success() && !is_page(&own.answer))
+        self.last_write()
+            .is_some_and(|own| own.is_success() && !is_page(&own.answer))
     }
 
     /// The write that the server refused.
     pub fn refused(&self) -> Option<&Exchange> {
-        let last = self.exchanges.iter().rfind(|own| own.method != "GET");
-        last.filter(|own| own.is_refused())
+        self.last_write().filter(|own| own.is_refused())
     }
 }
 
