@@ -54,7 +54,9 @@ impl Deleted<'_, '_> {
         );
         let create = self.views.create.as_ref();
         let is_shared = create.is_some_and(|own| own.schema.identity == self.read.schema.identity);
-        let is_servers = is_shared || !statuses::is_writable(self.api, self.views, &way);
+        // A switch that a request can set is the user's, and its object is still there.
+        let is_servers = is_shared && !matches!(schema.form, Form::Boolean)
+            || !statuses::is_writable(self.api, self.views, &way);
         (is_servers && fits(&schema.form) && !TO_COME.occurs_in(schema.description))
             .then_some(Gone::Set(way))
     }

@@ -3,9 +3,8 @@
 use super::body::Body;
 use super::family::{Family, Op};
 use super::operations::intent::says;
-use super::vocabulary::{
-    CHANGES, CREATES, JOINING, NO_MERE_CHANGE, REPLACES, SHIFTS, SWITCHED_ON, UPSERT, WIPES,
-};
+use super::prose::{sentences_of, tells_of_erasing};
+use super::vocabulary::{CREATES, JOINING, NO_MERE_CHANGE, SHIFTS, SWITCHED_ON, WIPES};
 use crate::base::names::{singular, snake};
 use crate::base::words::{Words, is_same_name};
 use crate::openapi::normalise::Segment::{Literal, Parameter};
@@ -44,6 +43,7 @@ pub fn write_that_takes<'d>(api: &Api<'d>, others: &[Op<'d>], wire: &str) -> Opt
     let changes = |write: &Op<'d>| match write.method {
         _ if WIPES.occurs_in(write.route.last_literal()) => false,
         _ if NO_MERE_CHANGE.occurs_in(write.route.last_literal()) => false,
+        _ if sentences_of(write).any(tells_of_erasing) => false,
         Method::Put | Method::Patch => true,
         Method::Post => {
             let is_collection = api.get_at(&format!("{}/{{}}", write.route.key())).is_some();
@@ -121,17 +121,6 @@ pub fn removal_by_member<'d>(api: &'d Api<'d>, family: &Family<'d>, wire: &str) 
 fn member_noun(wire: &str) -> String {
     let name = snake(wire);
     singular(name.strip_suffix("_ids").unwrap_or(&name))
-}
-
-/// A PUT, or a POST that is described as "create or update". In "create a status update", the path
-/// shows that the word is a noun.
-pub fn may_overwrite(create: Op) -> bool {
-    let is_verb = |word: &'static &'static str| {
-        let word = Words(std::slice::from_ref(word));
-        says(create, &word) && !word.occurs_in(create.path)
-    };
-    let also_changes = CHANGES.0.iter().chain(REPLACES.0).any(is_verb);
-    create.method == Method::Put || says(create, &UPSERT) || says(create, &CREATES) && also_changes
 }
 
 /// The operation with this method on the item's own path.

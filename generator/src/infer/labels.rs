@@ -4,8 +4,9 @@ use super::body::Body;
 use super::envelopes;
 use super::family::Op;
 use super::fields::field::Field;
+use super::prose::{mentions, sentences, sentences_of};
 use super::rule::{Inference, Proposal, Rule, rule};
-use super::vocabulary::{CHANGING, LABEL, NEGATION, OWN_NAME, UNIQUE};
+use super::vocabulary::{CHANGING, EXISTS, LABEL, NEGATION, OWN_NAME, UNIQUE};
 use crate::base::words::Words;
 use crate::spec::Type;
 
@@ -14,6 +15,8 @@ pub struct Labelled<'a, 'd> {
     pub create: Op<'d>,
     /// The create's response is documented to hold the object.
     pub is_answered: bool,
+    /// The create may overwrite an object that has the same name.
+    pub may_overwrite: bool,
     pub key: &'a Field<'d>,
     /// The top-level fields that a create sends and the list shows.
     pub listed: Vec<&'a Field<'d>>,
@@ -25,6 +28,10 @@ type Names = fn(&Labelled) -> Option<Vec<String>>;
 
 const UNIQUE_BY: &[Rule<Names>] = &[
     rule!(said_to_be_unique, "its description says that it is unique"),
+    rule!(
+        name_finds_occupant,
+        "the create may overwrite an object, which is taken to be one with this value"
+    ),
     rule!(
         conflict_on_create,
         "the create may answer 409, which is taken to be for a name in use"
@@ -62,8 +69,8 @@ pub fn lookup<'d>(inference: &Inference<'d>, read: Op<'d>) -> Option<Proposal<Op
 
 /// Whether a sentence of `description` has one of `words` and what else it `needs`, and no "not".
 fn says(description: &str, words: &Words, needs: impl Fn(&str) -> bool) -> bool {
-    let mut sentences = description.split(['.', ';']);
-    sentences.any(|own| words.occurs_in(own) && needs(own) && !NEGATION.occurs_in(own))
+    sentences(description)
+        .any(|text| words.occurs_in(text) && needs(text) && !NEGATION.occurs_in(text))
 }
 
 impl Labelled<'_, '_> {
@@ -80,6 +87,24 @@ impl Labelled<'_, '_> {
 /// "Unique among printers."
 fn said_to_be_unique(labelled: &Labelled) -> Option<Vec<String>> {
     labelled.label(&LABEL, |field| says(field.description, &UNIQUE, |_| true))
+}
+
+/// "If a user with this email exists, it is updated." Where it does not say, the name.
+fn name_finds_occupant(labelled: &Labelled) -> Option<Vec<String>> {
+    let is_mentioned = |field: &Field| {
+        let mut described = sentences_of(labelled.create);
+        described.any(|text| EXISTS.occurs_in(text) && mentions(text, &field.word))
+    };
+    let mut listed = labelled.listed.iter().filter(|_| labelled.may_overwrite);
+    let mentioned = listed
+        .clone()
+        .filter(|field| field.r#type.can_be_key() && is_mentioned(field));
+    let mentioned: Vec<_> = mentioned.map(|field| field.name.clone()).collect();
+    listed.next()?;
+    match mentioned.is_empty() {
+        true => labelled.label(&LABEL, |_| true),
+        false => Some(mentioned),
+    }
 }
 
 /// `POST /pets` with a `name`, and a 409.

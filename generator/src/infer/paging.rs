@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use super::family::Op;
+use super::parameters::name::ungrouped;
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::vocabulary::{
     AFTER, AFTER_ITEM, BEFORE_ITEM, CURSOR, END_OF_RANGE, HANDED_OUT, HREF, LINK, MOMENT, NEXT,
@@ -57,11 +58,21 @@ pub fn is_paging_parameter(name: &str) -> bool {
     .any(|words| words.is(name))
 }
 
+/// Whether a parameter has one of these names, by itself or in a group: `pagination.page`.
+fn is_named(parameter: &Parameter, words: &Words) -> bool {
+    words.is(parameter.name) || words.is(ungrouped(parameter.name))
+}
+
 /// `{next_url}`, `{links: {next}}`, or a `next` of format `uri`.
 fn next_url(listing: &Listing) -> Option<Paging> {
     let Text { way, is_url } = listing.text(&NEXT_URL)?;
     let is_link = way.iter().any(|name| LINK.occurs_in(name));
     let is_bare = way.last().is_some_and(|name| NEXT.is(name));
+    // A cursor's parameter takes a URL too, so where both fit, the cursor is the safer guess.
+    let is_link = is_link
+        && listing
+            .query(|parameter| CURSOR.is(parameter.name))
+            .is_none();
     (*is_url || is_link || !is_bare).then(|| Paging::NextUrl(way.clone()))
 }
 
@@ -70,14 +81,17 @@ fn next_cursor(listing: &Listing) -> Option<Paging> {
     let parameter = listing
         .query(|parameter| CURSOR.is(parameter.name))
         .or_else(|| listing.after())
-        .or_else(|| listing.query(|page| PAGE_NUMBER.is(page.name) && !listing.is_number(page)))?;
+        .or_else(|| listing.query(|page| is_named(page, &CURSOR)))
+        .or_else(|| {
+            listing.query(|page| is_named(page, &PAGE_NUMBER) && !listing.is_number(page))
+        })?;
     let next = listing.text(&NEXT_CURSOR)?.way.clone();
     Some(Paging::Cursor { parameter, next })
 }
 
 /// `?page=2`.
 fn page_number(listing: &Listing) -> Option<Paging> {
-    let parameter = listing.query(|parameter| PAGE_NUMBER.is(parameter.name))?;
+    let parameter = listing.query(|parameter| is_named(parameter, &PAGE_NUMBER))?;
     Some(Paging::Page { parameter })
 }
 

@@ -858,6 +858,98 @@ pub const IDENTIFIER: Words = Words(&["identifier"]);
 /// A job that is never an object for people to manage.
 pub const MERE_WORK: Words = Words(&["action", "operation"]);
 
+/// With [`OVERWRITES`], what says that a create can meet an object that is already there.
+pub const EXISTS: Words = Words(&["exists", "already"]);
+pub const EXISTING: Words = Words(&["existing"]);
+pub const CONDITIONAL: Words = Words(&["if", "or", "otherwise"]);
+pub const OVERWRITES: Words = Words(&[
+    "update",
+    "updated",
+    "overwrite",
+    "overwritten",
+    "replace",
+    "replaced",
+    "modified",
+    "merged",
+]);
+pub const RETURNS: Words = Words(&["return", "returned", "reused"]);
+/// What says that a request is turned down.
+pub const REFUSAL: Words = Words(&[
+    "error", "fail", "conflict", "rejected", "refused", "400", "409", "422",
+]);
+/// With [`CONTENTS`], what says that a call destroys what the object holds.
+pub const ERASES: Words = Words(&[
+    "erase",
+    "erased",
+    "wipe",
+    "wiped",
+    "destroy",
+    "destroyed",
+    "lose",
+    "lost",
+    "loss",
+    "delete",
+    "deleted",
+    "discard",
+    "discarded",
+    "reformat",
+    "reformatted",
+]);
+pub const CONTENTS: Words = Words(&["data", "disk", "file", "content"]);
+pub const CHANGES_IT: Words = Words(&["changing", "updating", "modifying", "changed"]);
+pub const WITHOUT: Words = Words(&["no", "without"]);
+/// With [`KEEPS`], what says that a request may leave a value out without losing it.
+pub const OMITS: Words = Words(&[
+    "omit", "omitted", "omitting", "absent", "leave", "left", "unset",
+]);
+/// After "not", the same as [`OMITS`].
+pub const GIVEN: Words = Words(&[
+    "provided",
+    "specified",
+    "given",
+    "sent",
+    "set",
+    "included",
+    "supplied",
+    "present",
+    "passed",
+]);
+pub const KEEPS: Words = Words(&[
+    "keep",
+    "kept",
+    "unchanged",
+    "preserve",
+    "preserved",
+    "retain",
+    "retained",
+    "untouched",
+]);
+/// What a sentence about all of a body's properties calls them.
+pub const PROPERTY: Words = Words(&["field", "property", "attribute", "parameter", "secret"]);
+
+// Outputs that change with every update
+
+pub const CHANGED: Words = Words(&["updated", "modified", "changed", "edited"]);
+/// Beside [`TIME`], the same as [`CHANGED`].
+pub const CHANGE: Words = Words(&["update", "modification", "modify", "change", "edit"]);
+/// A whole name for the number of an object's edition. An `engine_version` is something else.
+pub const EDITION: Words = Words(&[
+    "version",
+    "resource_version",
+    "lock_version",
+    "row_version",
+    "version_id",
+    "version_number",
+    "generation",
+    "observed_generation",
+    "revision",
+    "rev",
+    "serial",
+    "modify_index",
+]);
+pub const DIGEST: Words = Words(&["etag", "digest", "hash", "checksum", "sha", "sha256", "md5"]);
+pub const TALLY: Words = Words(&["count", "total", "num"]);
+
 // Changing a field in place
 
 /// Segments of a path that only say that an action follows.
@@ -1134,6 +1226,24 @@ pub const CALLER: Words = Words(&[
     "trace_id",
 ]);
 pub const VERSION: Words = Words(&["version", "api_version"]);
+/// The version of the API that a request is written for.
+pub const API_VERSION: Words = Words(&["api_version", "accept_version"]);
+/// The value of a list's filter that lets every row pass.
+pub const UNFILTERED: Words = Words(&["all", "any", "both"]);
+/// With [`SET_ASIDE`], a switch that adds rows to a list.
+pub const SHOWS: Words = Words(&["include", "show", "with"]);
+pub const SET_ASIDE: Words = Words(&[
+    "all",
+    "archived",
+    "closed",
+    "disabled",
+    "expired",
+    "hidden",
+    "inactive",
+    "paused",
+    "suspended",
+]);
+pub const FILTER: Words = Words(&["filter"]);
 pub const UPDATE_MASK: Words = Words(&["update_mask", "field_mask"]);
 pub const IDEMPOTENCY_KEY: Words = Words(&["idempotency_key", "x_idempotency_key"]);
 pub const IF_MATCH: Words = Words(&["if_match"]);

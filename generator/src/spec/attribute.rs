@@ -41,6 +41,8 @@ record! {
         undeclared: Option<Undeclared>,
         /// Properties of this object that are not attributes, and that no update may hold.
         withheld: Names,
+        /// Why it may be wrong that a change replaces the object. The provider then refuses to.
+        replacement_doubt: Option<String>,
         validators: Vec<Validator>,
         description: String,
         /// The document's example, as JSON text.
@@ -132,8 +134,12 @@ pub enum Flag {
     /// A list that the server may permute, although the order that it is sent may count.
     Unique,
     ForcesReplacement,
-    /// An update leaves it alone, so it stays known in the plan.
+    /// No update changes it, whatever else changes.
     Stable,
+    /// Any update may change it, so it is unknown in the plan of one.
+    Volatile,
+    /// An update that replaces the object keeps this secret if the request leaves it out.
+    KeptIfOmitted,
     Sensitive,
     /// `NAME_wo` may stand in for it, and `NAME_wo_version` says when to send that.
     HasTwins,

@@ -273,13 +273,15 @@ record! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Creation {
-    /// Send the create, and leave duplicates to the server.
+    /// The create makes a new object, and the server decides whether names may repeat.
     #[default]
     New,
-    /// Read first, and fail if the object exists.
+    /// The create may overwrite or return an object that has the same key or name, so look first.
     Upsert,
     /// Take over the object if it exists.
     Adopt,
+    /// The create replaces the whole collection, so send it only if the collection is empty.
+    ReplaceAll,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]

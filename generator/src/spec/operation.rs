@@ -50,6 +50,8 @@ record! {
         returns_only: Option<String>,
         /// The response is not the object.
         returns_other: bool,
+        /// A create that answers 200, and not 201, has found an object that existed already.
+        ok_if_existing: bool,
         /// The media type to ask for, if it is not `application/json`.
         accept: Option<String>,
         /// What the document says that a success holds.
@@ -168,6 +170,8 @@ pub enum Place {
 pub enum Source {
     Attribute(Names),
     Constant(String),
+    /// A filter that cannot be switched off. The list is read once with each of these values.
+    EachOf(Vec<String>),
     /// The ETag of the read just before.
     #[default]
     EntityTag,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Attribute, Flag, Mode, Provider, Scheme, Setting, Type};
 use crate::base::names;
 
-pub const DESCRIPTIONS: [(&str, &str); 17] = [
+pub const DESCRIPTIONS: [(&str, &str); 18] = [
     ("endpoint", "The API's URL, base path included."),
     ("headers", "Headers to send with every request."),
     ("token", "A bearer token."),
@@ -21,6 +21,10 @@ pub const DESCRIPTIONS: [(&str, &str); 17] = [
     (
         "token_parameters",
         "Further fields of each OAuth2 token request.",
+    ),
+    (
+        "allow_replacement",
+        "The resource types, as `TYPE` or `TYPE.ATTRIBUTE`, whose objects may be destroyed and created again although the API may be able to change them in place.",
     ),
     (
         "insecure",
@@ -75,6 +79,7 @@ pub fn standard(provider: &Provider) -> Vec<Setting> {
         "client_certificate",
         "client_key",
         "insecure",
+        "allow_replacement",
     ]);
     let mut seen = BTreeSet::new();
     roles
@@ -108,7 +113,7 @@ pub fn setting(role: &str) -> Setting {
     let of = match role {
         "insecure" => Type::Bool,
         "headers" | "token_parameters" => Type::Map(Type::String.into()),
-        "scopes" => Type::List(Type::String.into()),
+        "scopes" | "allow_replacement" => Type::List(Type::String.into()),
         _ => Type::String,
     };
     let description = DESCRIPTIONS

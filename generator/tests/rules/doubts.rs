@@ -105,7 +105,7 @@ fn what_only_looks_like_a_sign_raises_none() {
 #[test]
 fn a_create_that_may_overwrite() {
     check(
-        "pets; POST /pets New -> Pet # Create or update a pet",
+        "pets; -GET /pets; POST /pets New -> Pet # Create or update a pet",
         "overwrite",
         "{pet: {creation: new}}",
     );

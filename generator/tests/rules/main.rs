@@ -10,6 +10,7 @@ mod coverage;
 mod creates;
 mod doubts;
 mod facts;
+mod guards;
 mod imports;
 mod keys;
 mod names;

@@ -61,8 +61,8 @@ impl Caller<'_> {
                 Source::Constant(text) => text.into(),
                 Source::EntityTag => entity_tag.into(),
                 Source::IdempotencyKey => random_key().into(),
-                // The update adds it, as it alone knows what changed.
-                Source::UpdateMask => Json::Null,
+                // The update adds the mask, and the reader of the list adds the filter.
+                Source::UpdateMask | Source::EachOf(_) => Json::Null,
             };
             (parameter, value)
         });

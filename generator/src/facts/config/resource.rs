@@ -126,8 +126,10 @@ section! {
         sensitive: Option<bool>,
         deprecated: Option<bool>,
         forces_replacement: Option<bool>,
-        /// An update leaves it alone, so it stays known in the plan.
+        /// With `true`, no update changes it. With `false`, any may, so it is unknown in the plan.
         stable: Option<bool>,
+        /// An update that replaces the object keeps this secret if the request leaves it out.
+        kept_if_omitted: Option<bool>,
         /// The order of the list's elements means nothing.
         unordered: Option<bool>,
         /// The server may permute the list, although a new order is still sent.

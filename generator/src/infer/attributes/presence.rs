@@ -2,7 +2,9 @@
 
 use super::case::{Case, Table};
 use super::mode::needs_value;
+use super::secrets;
 use crate::infer::fields::field::{Field, Kind, Use};
+use crate::infer::prose::{sentences, tells_of_keeping};
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::openapi::normalise::Schema;
 use crate::spec::{Type, plain_text};
@@ -14,6 +16,11 @@ pub const SEND_IF_SET: Table = &[
     ),
     rule!(body_if_given, "it is a body that may not be needed"),
 ];
+
+pub const KEPT_IF_OMITTED: Table = &[rule!(
+    said_to_be_kept,
+    "the update is described as keeping it where a request leaves it out"
+)];
 
 const OF_PARAMETER: &[Rule<fn(&Schema) -> Option<String>>] =
     &[rule!(default_in_path, keyword "default", "its parameter has this default")];
@@ -39,6 +46,16 @@ fn selects_variant(case: &Case) -> Option<bool> {
 /// `body`, for a `POST /pets` that the document gives none.
 fn body_if_given(case: &Case) -> Option<bool> {
     case.field.has(Use::MayBeAbsent).then_some(true)
+}
+
+/// "Omit `password` to keep the current one", on the update or on the property.
+fn said_to_be_kept(case: &Case) -> Option<bool> {
+    let updated = case.field.sides.update.as_ref()?;
+    // Only a secret reads back masked. Any other value is sent back as it was read.
+    let is_said = case.affirms(secrets::SENSITIVE)
+        && (case.field.has(Use::KeptIfOmitted)
+            || sentences(updated.description).any(tells_of_keeping));
+    is_said.then_some(true)
 }
 
 /// `{mount}` in `/{mount}/roles`, with `default: main`.

@@ -1,11 +1,13 @@
 //! What responses say of an attribute, and whether an update changes it.
 
 use super::case::{Case, Table};
-use crate::base::words::endings;
+use crate::base::words::{Words, endings};
 use crate::infer::fields::field::{Field, Kind, Use};
 use crate::infer::fields::sides::Sides;
 use crate::infer::rule::rule;
-use crate::infer::vocabulary::{GLOBAL_ID, ID, is_creation_time};
+use crate::infer::vocabulary::{
+    CHANGE, CHANGED, DIGEST, EDITION, GLOBAL_ID, ID, STATUS, TALLY, TIME, is_creation_time,
+};
 use crate::openapi::normalise::Form;
 use crate::spec::{Mode, Type};
 
@@ -25,6 +27,10 @@ pub const STABLE: Table = &[
     rule!(
         identifier_or_birth,
         "it is an identifier of the object, or the time of its creation"
+    ),
+    rule!(
+        follows_updates,
+        "it is a time of change, a version, a digest, a count or a status"
     ),
 ];
 
@@ -90,4 +96,24 @@ fn identifier_or_birth(case: &Case) -> Option<bool> {
         || GLOBAL_ID.is(&field.name)
         || field.name.strip_suffix("_id").is_some_and(is_thing);
     (is_identifier || is_creation_time(&field.name)).then_some(true)
+}
+
+/// `updated_at`, `revision`, `etag`, `member_count` or `status`.
+fn follows_updates(Case { field, mode, .. }: &Case) -> Option<bool> {
+    let name = &*field.word;
+    let has = |words: &Words| name.split('_').any(|word| words.is(word));
+    let follows = match mode {
+        Mode::Required => false,
+        // A schema for both directions often fails to say that these are read-only.
+        Mode::Optional => field.r#type == Type::DateTime && has(&CHANGED),
+        Mode::Computed => {
+            has(&CHANGED)
+                || has(&CHANGE) && has(&TIME)
+                || EDITION.is(name)
+                || DIGEST.ends(name)
+                || has(&TALLY)
+                || STATUS.ends(name)
+        }
+    };
+    follows.then_some(false)
 }

@@ -3,9 +3,10 @@
 use super::case::{Case, Table};
 use super::writing::is_only_in_create;
 use crate::infer::fields::field::Use;
+use crate::infer::prose::{sentences, tells_of_erasing};
 use crate::infer::rule::rule;
-use crate::infer::vocabulary::ends_in_id;
-use crate::spec::Mode;
+use crate::infer::vocabulary::{CHANGES_IT, ends_in_id};
+use crate::spec::{Mode, Type};
 
 pub const FORCES_REPLACEMENT: Table = &[
     rule!(key_is_renamed, "it is the key, and a call takes a new one"),
@@ -15,6 +16,10 @@ pub const FORCES_REPLACEMENT: Table = &[
     ),
     rule!(key_is_not_renamed, "it is the key, which no update renames"),
     rule!(only_in_create, "the create takes it, and no update does"),
+    rule!(
+        said_to_erase,
+        "changing it is described as erasing data, which a plan must show"
+    ),
 ];
 
 /// The `name` in `/labels/{name}`, where the update takes `new_name`.
@@ -44,4 +49,17 @@ fn key_is_not_renamed(Case { field, mode, .. }: &Case) -> Option<bool> {
 /// `POST /pets` takes `species`, and `PATCH /pets/{id}` does not.
 fn only_in_create(case: &Case) -> Option<bool> {
     is_only_in_create(case.field).then_some(true)
+}
+
+/// "Changing this erases all data on the disk."
+fn said_to_erase(Case { field, mode, .. }: &Case) -> Option<bool> {
+    let updated = field.sides.update.as_ref()?;
+    // A switch that is described so only chooses what some other change does.
+    if *mode == Mode::Computed || field.sides.create.is_none() || field.r#type == Type::Bool {
+        return None;
+    }
+    let mut described = sentences(updated.description);
+    let is_said = field.has(Use::ErasesData)
+        || described.any(|text| CHANGES_IT.occurs_in(text) && tells_of_erasing(text));
+    is_said.then_some(true)
 }

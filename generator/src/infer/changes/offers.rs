@@ -8,6 +8,7 @@ use super::Change;
 use crate::base::names::{singular, snake};
 use crate::infer::body::Body;
 use crate::infer::family::{Family, Op};
+use crate::infer::prose::{mentions, sentences_of, tells_of_erasing};
 use crate::infer::vocabulary::{ACTION_KIND, ACTION_PATH, ARGUMENTS, NO_MERE_CHANGE, WIPES};
 use crate::openapi::normalise::{Api, Method, Schema, Segment};
 use crate::spec::{Names, Place};
@@ -62,8 +63,13 @@ impl<'d> Offer<'d> {
     pub fn wipes(&self) -> bool {
         let verb = self.operation.summary.split_whitespace().next();
         let words = self.words.iter().map(String::as_str);
+        // One description may speak of several kinds of action.
+        let is_about_it =
+            |sentence: &str| self.tag.is_none() || mentions(sentence, &self.words.join("_"));
+        let mut described = sentences_of(self.operation).filter(|text| is_about_it(text));
         (words.chain(verb.filter(|_| self.tag.is_none())))
             .any(|word| WIPES.is(word) || NO_MERE_CHANGE.is(word))
+            || described.any(tells_of_erasing)
     }
 }
 

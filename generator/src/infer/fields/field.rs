@@ -137,6 +137,10 @@ pub enum Use {
     Selects,
     /// It is a body that the operation may well not take at all.
     MayBeAbsent,
+    /// The update is described as keeping it where a request leaves it out.
+    KeptIfOmitted,
+    /// The update is described as erasing data when this changes.
+    ErasesData,
     /// It is what an ephemeral resource issues.
     Credential,
 }

@@ -3,14 +3,16 @@
 use super::item;
 use super::place::Item;
 use super::routes::Routes;
-use crate::infer::envelopes;
 use crate::infer::family::{Family, Op, Role, required_count};
 use crate::infer::parameters::paths::is_named_then_assigned;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
-use crate::openapi::normalise::Method;
+use crate::infer::{envelopes, overwriting};
+use crate::openapi::normalise::{Api, Method};
 use crate::spec::Creation;
 
-const CREATION: &[Rule<fn(&Family) -> Option<Creation>>] = &[
+type Creates = for<'d> fn(&Api<'d>, &Family<'d>) -> Option<Creation>;
+
+const CREATION: &[Rule<Creates>] = &[
     rule!(
         attached_already,
         "someone else may have attached it, so it reads first"
@@ -19,7 +21,19 @@ const CREATION: &[Rule<fn(&Family) -> Option<Creation>>] = &[
         written_at_own_path,
         "the create would overwrite, so it reads first"
     ),
+    rule!(
+        set_until_deleted,
+        "there is one at most, and it can be deleted, so it reads first"
+    ),
     rule!(exists_already, "there is one, and it already exists"),
+    rule!(
+        replaces_collection,
+        "the create replaces every object of its collection"
+    ),
+    rule!(
+        said_to_overwrite,
+        "the create may overwrite or return a namesake, so it looks first"
+    ),
     rule!(made_by_server, "the server refuses or allows duplicates"),
 ];
 
@@ -30,11 +44,11 @@ const SEARCH: &[Rule<Tests>] = &[rule!(
     "the read gives a list, and takes less than the other operations do"
 )];
 
-pub fn creation(inference: &Inference, family: &Family) -> Option<Proposal<Creation>> {
+pub fn creation<'d>(inference: &Inference<'d>, family: &Family<'d>) -> Option<Proposal<Creation>> {
     // What is addressed by a new id overwrites nothing, though its create's path looks like its own.
     let is_assigned = is_named_then_assigned(inference, family);
     inference.first(CREATION, |rule| {
-        rule(family).filter(|found| !is_assigned || *found == Creation::New)
+        rule(inference.api, family).filter(|found| !is_assigned || *found == Creation::New)
     })
 }
 
@@ -67,12 +81,12 @@ pub fn missing<'d>(
 }
 
 /// An attach, which many servers let pass for a member that is attached already.
-fn attached_already(family: &Family) -> Option<Creation> {
+fn attached_already(_: &Api, family: &Family) -> Option<Creation> {
     family.is_attachment.then_some(Creation::Upsert)
 }
 
 /// `PUT /pets/{name}`, or `POST /pets/{name}` where the item is read or deleted.
-fn written_at_own_path(family: &Family) -> Option<Creation> {
+fn written_at_own_path(_: &Api, family: &Family) -> Option<Creation> {
     let create = family
         .create
         .filter(|_| family.creation != Creation::Adopt)?;
@@ -83,8 +97,14 @@ fn written_at_own_path(family: &Family) -> Option<Creation> {
         .then_some(Creation::Upsert)
 }
 
+/// `PUT /sso` beside `DELETE /sso`. A destroy would delete whatever the create had taken over.
+fn set_until_deleted(api: &Api, family: &Family) -> Option<Creation> {
+    family.delete?;
+    exists_already(api, family).map(|_| Creation::Upsert)
+}
+
 /// A singleton, or another object's settings, whose create is its update.
-fn exists_already(family: &Family) -> Option<Creation> {
+fn exists_already(_: &Api, family: &Family) -> Option<Creation> {
     let create = family.create?;
     let is_write =
         matches!(create.method, Method::Put | Method::Patch) || family.creation == Creation::Adopt;
@@ -94,8 +114,18 @@ fn exists_already(family: &Family) -> Option<Creation> {
     (is_write && is_only_one).then_some(Creation::Adopt)
 }
 
+/// `POST /records` with an array, "Replace all records".
+fn replaces_collection<'d>(api: &Api<'d>, family: &Family<'d>) -> Option<Creation> {
+    overwriting::replaces_collection(api, family.create?).then_some(Creation::ReplaceAll)
+}
+
+/// `POST /pets`, "Create or update a pet".
+fn said_to_overwrite(_: &Api, family: &Family) -> Option<Creation> {
+    overwriting::may_overwrite(family.create?).then_some(Creation::Upsert)
+}
+
 /// Any other create.
-fn made_by_server(family: &Family) -> Option<Creation> {
+fn made_by_server(_: &Api, family: &Family) -> Option<Creation> {
     family.create.map(|_| Creation::New)
 }
 

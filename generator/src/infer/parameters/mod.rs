@@ -2,5 +2,6 @@
 
 pub mod fill;
 pub mod lookups;
+pub mod name;
 pub mod others;
 pub mod paths;

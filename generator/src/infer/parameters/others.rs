@@ -1,6 +1,7 @@
 //! The query, header and cookie parameters of a resource's operations.
 
 use super::fill::{self, Fill};
+use super::name::ungrouped;
 use crate::base::names;
 use crate::infer::arguments::Argument;
 use crate::infer::attributes::mode;
@@ -9,10 +10,11 @@ use crate::infer::fields::field::Field;
 use crate::infer::paging::is_paging_parameter;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::infer::vocabulary::{
-    CALLER, CONDITION, IDEMPOTENCY_KEY, IF_MATCH, PRESENTATION, UPDATE_MASK,
+    API_VERSION, CALLER, CONDITION, FILTER, IDEMPOTENCY_KEY, IF_MATCH, PRESENTATION, SET_ASIDE,
+    SHOWS, STATUS, UNFILTERED, UPDATE_MASK, VERSION,
 };
 use crate::openapi::normalise::{Form, Method, Parameter};
-use crate::spec::{Mode, Place, Source};
+use crate::spec::{Mode, Place, Source, plain_text};
 
 pub struct Other<'a, 'd> {
     pub inference: &'a Inference<'d>,
@@ -47,6 +49,14 @@ const OTHER: &[Rule<fn(&Other) -> Option<Fill>>] = &[
         query_for_body,
         "the write has no body, so its query holds the properties"
     ),
+    rule!(
+        filter_scopes_key,
+        "it says which of the objects with this key is meant"
+    ),
+    rule!(
+        filter_hides_rows,
+        "the list that is searched would otherwise leave rows out"
+    ),
 ];
 
 pub fn fill(other: &Other) -> Option<Proposal<Fill>> {
@@ -77,11 +87,14 @@ impl<'d> Other<'_, 'd> {
         self.is_also_in(create) && self.is_also_in(item) && create != item
     }
 
-    /// Who makes the call or why, or a switch for how it is answered. Neither picks an object.
+    /// Who makes the call or why, the API's version, or a switch for how the call is answered. None
+    /// of them picks an object.
     fn is_about_the_call(&self) -> bool {
         let schema = self.inference.api.schema(&self.parameter.schema);
         let is_switch = matches!(schema.form, Form::Boolean) && !self.parameter.required;
-        self.parameter.place == Place::Header && CALLER.ends(self.parameter.name)
+        let (name, is_header) = (self.parameter.name, self.parameter.place == Place::Header);
+        is_header && (CALLER.ends(name) || VERSION.ends(name))
+            || API_VERSION.ends(name)
             || is_switch && self.is_scope() && self.is_also_in(self.family.update)
     }
 
@@ -168,4 +181,56 @@ fn scope(other: &Other) -> Option<Fill> {
 /// `POST /pets?name=&colour=`.
 fn query_for_body(other: &Other) -> Option<Fill> {
     (other.is_plain_query() && other.stands_for_body()).then(|| other.argument())
+}
+
+/// `GET /settings/{name}?filter[stage]=`, where the create takes a `stage` and a `name`.
+fn filter_scopes_key(other: &Other) -> Option<Fill> {
+    let (family, name) = (other.family, other.parameter.name);
+    let is_argument = |field: &&Field| mode::of(other.inference, field) != Mode::Computed;
+    let is_on_item = family.item()?.route.key() == other.operation.route.key();
+    if !other.is_plain_query() || !is_on_item || other.is(family.create) {
+        return None;
+    }
+    // A key that the server chooses needs no scope.
+    other
+        .fields
+        .iter()
+        .filter(is_argument)
+        .find(|field| field.is_key())?;
+    let wanted = names::attribute(ungrouped(name));
+    let scope = other.fields.iter().filter(is_argument).find(|field| {
+        field.word == wanted
+            && field.sides.create.is_some()
+            && field.r#type.can_be_key()
+            && !field.is_key()
+    })?;
+    // By itself, `GET /secrets/{name}?version=` chooses what is shown of one object.
+    let picks_object = FILTER.occurs_in(name) || other.is_also_in(family.delete);
+    picks_object.then(|| Fill::From(Source::Attribute(vec![scope.name.clone()])))
+}
+
+/// `GET /milestones?state=`, whose default is `open`, or `?include_archived=`, as the read.
+fn filter_hides_rows(other: &Other) -> Option<Fill> {
+    if !other.family.search || !other.is(other.family.read) || !other.is_plain_query() {
+        return None;
+    }
+    let (name, schema) = (
+        other.parameter.name,
+        other.inference.api.schema(&other.parameter.schema),
+    );
+    let default = schema.default.map(plain_text);
+    let choices = schema.choices.iter().filter(|choice| !choice.is_null());
+    let choices: Vec<_> = choices.map(plain_text).collect();
+    let is_property = |field: &Field| field.word == names::attribute(ungrouped(name));
+    let filters_by_default =
+        default.is_some() && (STATUS.is(ungrouped(name)) || other.fields.iter().any(is_property));
+    let source = match choices.iter().find(|choice| UNFILTERED.is(choice)) {
+        Some(all) => Source::Constant(all.clone()),
+        None if !matches!(schema.form, Form::Boolean) => {
+            (filters_by_default && choices.len() > 1).then_some(Source::EachOf(choices))?
+        }
+        None if SHOWS.occurs_in(name) && SET_ASIDE.ends(name) => Source::Constant("true".into()),
+        None => filters_by_default.then(|| Source::EachOf(vec!["false".into(), "true".into()]))?,
+    };
+    (Some(&source) != default.map(Source::Constant).as_ref()).then_some(Fill::From(source))
 }

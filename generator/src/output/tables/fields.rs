@@ -106,6 +106,7 @@ impl<'a> Fields<'a> {
             keyed_by,
             undeclared,
             withheld,
+            replacement_doubt,
             validators,
             description,
             example: _,
@@ -141,6 +142,7 @@ impl<'a> Fields<'a> {
         set!(field.keyed_by(keyed_by));
         set!(field.undeclared(undeclared.as_ref()));
         set!(field.withheld(withheld));
+        set!(field.replacement_doubt(replacement_doubt.as_ref()));
         let is_formatted = *mode == spec::Mode::Optional
             && *r#type == Type::String
             && (format.as_deref()).is_some_and(|format| !FREE_FORMATS.contains(&format));
@@ -203,6 +205,8 @@ fn flagged(mut field: Made<Field>, flag: Flag, attribute: &Attribute) -> Made<Fi
         Flag::Unique => call!(field.unique()),
         Flag::ForcesReplacement => call!(field.forces_replacement()),
         Flag::Stable => call!(field.stable()),
+        Flag::Volatile => call!(field.volatile()),
+        Flag::KeptIfOmitted => call!(field.kept_if_omitted()),
         Flag::Sensitive => call!(field.sensitive()),
         // Its call has arguments, and comes after those that have none.
         Flag::HasTwins => {}

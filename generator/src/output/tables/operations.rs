@@ -38,6 +38,7 @@ impl Fact for spec::Operation {
             response_envelope,
             returns_only,
             returns_other,
+            ok_if_existing,
             accept,
             answers,
             not_found,
@@ -71,6 +72,7 @@ impl Fact for spec::Operation {
         set!(operation.returns_only(returns_only.as_ref()));
         call!(operation.starts_no_job() if *starts_no_job);
         call!(operation.returns_other() if *returns_other);
+        call!(operation.ok_if_existing() if *ok_if_existing);
         set!(operation.accept(accept.as_ref()));
         set!(operation.answers(answers.as_ref()));
         set!(operation.not_found(not_found.as_ref()));
@@ -164,6 +166,7 @@ impl Fact for spec::Source {
         match self {
             Self::Attribute(at) => make!(Source::Attribute(at)),
             Self::Constant(text) => make!(Source::Constant(text)),
+            Self::EachOf(choices) => make!(Source::EachOf(choices)),
             Self::EntityTag => make!(Source::EntityTag),
             Self::IdempotencyKey => make!(Source::IdempotencyKey),
             Self::UpdateMask => make!(Source::UpdateMask),

@@ -7,7 +7,7 @@ use super::fields::Fields;
 use crate::spec;
 
 same_variants! {
-    Creation { New, Upsert, Adopt }
+    Creation { New, Upsert, Adopt, ReplaceAll }
     UpdateStyle { Full, Configured, Changed }
 }
 

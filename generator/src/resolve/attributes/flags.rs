@@ -152,6 +152,13 @@ const FACTS: &[Fact] = &[
         scope: Scope::Managed,
     },
     Fact {
+        key: "kept_if_omitted",
+        stated: |config, _| config.kept_if_omitted,
+        rules: presence::KEPT_IF_OMITTED,
+        flag: (Flag::KeptIfOmitted, true),
+        scope: Scope::Managed,
+    },
+    Fact {
         key: "unordered",
         stated: |config, _| config.unordered,
         rules: meaning::UNORDERED,
@@ -204,6 +211,10 @@ pub fn decide(
             .or(proposal);
         if decided.as_ref().is_some_and(|own| own.value == fact.flag.1) {
             attribute.flags.insert(fact.flag.0);
+        }
+        // An attribute about which nothing is decided is neither stable nor volatile.
+        if fact.flag.0 == Flag::Stable && decided.as_ref().is_some_and(|stable| !stable.value) {
+            attribute.flags.insert(Flag::Volatile);
         }
         if fact.flag.0 == Flag::Sensitive {
             secret = decided;

@@ -141,26 +141,25 @@ impl<'d> Review<'_, 'd> {
         }
     }
 
+    /// A create that may overwrite, where the provider has no way to look first.
     fn overwriting(&self) {
-        let Some(create) = self
-            .family
-            .create
-            .filter(|_| !self.is_settled(None, "creation"))
-        else {
-            return;
-        };
-        let (doubt, remedy) = match self.family.creation {
-            Creation::New if doubts::may_overwrite(create) => (
-                format!("`{create}` may overwrite an object that exists"),
-                "add `creation: upsert` to read first, or `creation: new` if the server refuses duplicates",
-            ),
-            Creation::Adopt if self.family.delete.is_some() => (
-                format!("`{create}` overwrites what is there, and destroying then deletes that"),
-                "add `creation: upsert` to refuse an object that exists, or `creation: adopt` to take it over",
-            ),
-            _ => return,
-        };
-        self.raise(Risk::Overwrite, None, doubt, remedy.into());
+        let resource = self.resource;
+        let is_key = |attribute: &&Attribute| resource.key == [attribute.name.clone()];
+        let key = resource.attributes.iter().find(is_key);
+        let is_blind = resource.creation == Creation::Upsert
+            && key.is_some_and(|key| key.mode == Mode::Computed)
+            && resource.unique_by.is_empty();
+        if let Some(create) = self.family.create
+            && is_blind
+            && !self.is_settled(None, "creation")
+        {
+            self.raise(
+                Risk::Overwrite,
+                None,
+                format!("`{create}` may overwrite an object that exists, and no list shows whether one does"),
+                "add a `list` and `unique_by: [ATTRIBUTE]` to look first, or `creation: new` if it never overwrites".into(),
+            );
+        }
     }
 
     fn unseen_drift(&self) {
@@ -254,6 +253,31 @@ impl<'d> Review<'_, 'd> {
                         self.line(attribute, "server_default: VALUE")
                     ),
                 );
+            }
+        }
+    }
+}
+
+/// Tells the provider which replacements are in doubt, so that it refuses them.
+pub fn mark_replacements(resolver: &Resolver, outcome: &Outcome, resource: &mut Resource) {
+    let notes = &mut *resolver.notes.borrow_mut();
+    for doubt in notes
+        .doubts
+        .iter()
+        .filter(|doubt| doubt.kind == Risk::Replacement)
+    {
+        let mut attributes = resource.attributes.iter_mut();
+        let Some(attribute) =
+            attributes.find(|found| Some(&found.name) == doubt.attribute.as_ref())
+        else {
+            continue;
+        };
+        attribute.replacement_doubt = Some(format!("{}; {}", doubt.doubt, doubt.remedy));
+        // As a line of `explain --as-config`, the guess would settle its own doubt.
+        let field = [outcome.field_name(&attribute.name)];
+        for (decision, _) in &mut notes.decisions {
+            if decision.attribute == field && decision.key == ["forces_replacement"] {
+                decision.is_line = false;
             }
         }
     }

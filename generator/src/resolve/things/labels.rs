@@ -12,7 +12,7 @@ use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::paths::locate;
 use crate::resolve::resolver::stated::Stated;
-use crate::spec::{Flag, Mode, Names, Resource};
+use crate::spec::{Creation, Flag, Mode, Names, Resource};
 
 /// A resource that is finished but for these, and what it was made from.
 pub struct Parts<'a, 'd> {
@@ -56,6 +56,7 @@ pub fn decide<'d>(
     let labelled = key.zip(parts.family.create).map(|(key, create)| Labelled {
         create,
         is_answered: parts.is_answered,
+        may_overwrite: parts.family.creation == Creation::Upsert,
         key,
         listed: (parts.fields.iter())
             .filter(|field| argument(field, Flag::NotInCreate) && is_listed(field))

@@ -3,11 +3,11 @@
 use super::bodies::{Answer, Bodies};
 use super::requests::{Binding, set_body};
 use crate::infer::body::Body;
-use crate::infer::envelopes;
 use crate::infer::family::{Family, Op};
+use crate::infer::{envelopes, overwriting};
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::resolver::notes::Resolver;
-use crate::spec::{Constant, Names, Operation, Paging};
+use crate::spec::{Constant, Creation, Flag, Names, Operation, Paging, Place, Resource, Source};
 
 /// What a resource's calls are made from.
 pub struct Calls<'a, 'd> {
@@ -35,6 +35,9 @@ impl<'d> Calls<'_, 'd> {
                 call.constants = constants.to_vec();
             }
         }
+        call.ok_if_existing = self.family.create == Some(operation)
+            && self.family.creation == Creation::Upsert
+            && overwriting::is_ok_if_existing(operation);
         call.returns_other = operation.response.is_some() && answer.object.is_none();
         call.response_envelope = answer.envelope.iter().cloned().map(String::from).collect();
         call
@@ -67,5 +70,43 @@ impl<'d> Calls<'_, 'd> {
             set_body(&mut call, delete, &body, self.outcome);
         }
         call
+    }
+}
+
+/// Gives the update and the delete each filter by which the read tells objects with one key apart.
+/// Without it, they could reach another of those objects.
+pub fn share_scopes(resource: &mut Resource) {
+    let Some(read) = &resource.read else {
+        return;
+    };
+    let is_in_body = |name: &String| {
+        let mut attributes = resource.attributes.iter();
+        attributes.any(|attribute| {
+            attribute.name == *name
+                && !attribute.has(Flag::NotInCreate)
+                && !attribute.has(Flag::Parameter)
+        })
+    };
+    let scopes = read.parameters.iter().filter(|parameter| {
+        let Source::Attribute(names) = &parameter.source else {
+            return false;
+        };
+        parameter.place == Place::Query && *names != resource.key && names.iter().all(is_in_body)
+    });
+    let writes = [&mut resource.update, &mut resource.delete];
+    for write in writes
+        .into_iter()
+        .flatten()
+        .filter(|write| write.path == read.path)
+    {
+        for scope in scopes.clone() {
+            if write
+                .parameters
+                .iter()
+                .all(|other| other.source != scope.source)
+            {
+                write.parameters.push(scope.clone());
+            }
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! One resource: its operations, its fields, its attributes, and then its calls.
 
 use super::bodies;
-use super::doubts::Review;
-use super::lifecycle::Calls;
+use super::doubts::{self, Review};
+use super::lifecycle::{self, Calls};
 use super::{behaviour, binding, extras, files, jobs, labels, list, paging, shaping, updates};
 use crate::infer::body::Body;
 use crate::infer::fields::sides::BySide;
@@ -138,21 +138,13 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     }
     resource.attributes = std::mem::take(&mut outcome.attributes);
     resource.rules = std::mem::take(&mut outcome.rules);
+    lifecycle::share_scopes(&mut resource);
     // HashiCorp's configuration asks for their attributes, and no others.
     if !inputs.is_hashicorp() {
         twins::add(&mut resource);
     }
 
     // What is said about it, and what it hands on.
-    let review = Review {
-        resolver,
-        family: &family,
-        views: &bodies.views,
-        resource: &resource,
-        outcome: &outcome,
-        is_read_undocumented: bodies.is_read_undocumented,
-    };
-    review.raise_doubts();
     let mut legacy = Legacy {
         attributes: std::mem::take(&mut outcome.bequests),
         gone: resource.gone.clone(),
@@ -179,6 +171,16 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         is_answered: bodies.created.object.is_some(),
     };
     labels::decide(&stated, &parts, &mut resource);
+    let review = Review {
+        resolver,
+        family: &family,
+        views: &bodies.views,
+        resource: &resource,
+        outcome: &outcome,
+        is_read_undocumented: bodies.is_read_undocumented,
+    };
+    review.raise_doubts();
+    doubts::mark_replacements(resolver, &outcome, &mut resource);
     jobs::add_own(inputs, &bodies.views, &mut resource);
     stated.refuse_unheard();
     Ok(Made { resource, legacy })

@@ -8,6 +8,7 @@ use crate::infer::body::Body;
 use crate::infer::changes::{Placed, update};
 use crate::infer::family::Op;
 use crate::infer::fields::field::{self, Field, Use};
+use crate::infer::prose;
 use crate::infer::updates::{self, Update};
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::resolver::paths::{dotted, spelled};
@@ -33,6 +34,7 @@ pub fn decide<'d>(
     fields: &mut Vec<Field<'d>>,
 ) -> Updating {
     let inference = &stated.resolver.inputs.inference;
+    prose::mark_described(operation, fields);
     // An update on the collection's path finds its object by the key in its body.
     if !binding.fills(operation, &Source::Attribute(binding.key.clone())) {
         field::mark(fields, &binding.key, Use::FindsObject);

@@ -81,7 +81,7 @@ impl Engine<'_> {
             .as_ref()
             .ok_or_else(|| missing_operation(self.table.name, "create"))?;
         let existing = match self.table.creation {
-            Creation::New => None,
+            Creation::New | Creation::ReplaceAll => None,
             Creation::Upsert if operation.method == "POST" && self.table.attachment.is_none() => {
                 self.occupant(write.planned).await?
             }

@@ -22,6 +22,7 @@ pub struct Field {
     pub keyed_by: Names,
     pub undeclared: Undeclared,
     pub withheld: Names,
+    pub replacement_doubt: Option<&'static str>,
     pub twins: Option<(&'static str, &'static str)>,
     pub write_only: bool,
     pub local: bool,
@@ -44,6 +45,8 @@ pub struct Field {
     pub unique: bool,
     pub forces_replacement: bool,
     pub stable: bool,
+    pub volatile: bool,
+    pub kept_if_omitted: bool,
     pub sensitive: bool,
     pub deprecated: bool,
 }
@@ -145,6 +148,7 @@ impl Field {
             keyed_by: &[],
             undeclared: Undeclared::Allowed,
             withheld: &[],
+            replacement_doubt: None,
             twins: None,
             write_only: false,
             local: false,
@@ -167,6 +171,8 @@ impl Field {
             unique: false,
             forces_replacement: false,
             stable: false,
+            volatile: false,
+            kept_if_omitted: false,
             sensitive: false,
             deprecated: false,
         }
@@ -243,7 +249,14 @@ impl Field {
         /// A list that the server may permute, although the order that it is sent may count.
         unique() => unique = true;
         forces_replacement() => forces_replacement = true;
+        /// Why it may be wrong that a change replaces the object.
+        replacement_doubt(reason: &'static str) => replacement_doubt = Some(reason);
+        /// No update changes it, whatever else changes.
         stable() => stable = true;
+        /// Any update may change it.
+        volatile() => volatile = true;
+        /// An update that replaces the object keeps this secret if the request leaves it out.
+        kept_if_omitted() => kept_if_omitted = true;
         sensitive() => sensitive = true;
         deprecated() => deprecated = true;
     }

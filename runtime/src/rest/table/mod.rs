@@ -196,6 +196,8 @@ pub enum Creation {
     Upsert,
     /// The object always exists.
     Adopt,
+    /// The call replaces the whole collection.
+    ReplaceAll,
 }
 
 /// What an update's body holds, besides what it clears.

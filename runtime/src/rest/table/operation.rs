@@ -25,6 +25,7 @@ pub struct Operation {
     pub response_envelope: Names,
     pub returns_only: Option<&'static str>,
     pub returns_object: bool,
+    pub ok_if_existing: bool,
     pub accept: &'static str,
     pub answers: Option<Media>,
     pub not_found: Option<Media>,
@@ -127,6 +128,7 @@ impl Operation {
             response_envelope: &[],
             returns_only: None,
             returns_object: true,
+            ok_if_existing: false,
             accept: "application/json",
             answers: None,
             not_found: None,
@@ -176,6 +178,8 @@ impl Operation {
         returns_only(attribute: &'static str) => returns_only = Some(attribute);
         /// The response is not the object, so its properties are not the object's.
         returns_other() => returns_object = false;
+        /// A create that answers 200, and not 201, has found an object that existed already.
+        ok_if_existing() => ok_if_existing = true;
         accept(media: &'static str) => accept = media;
         /// What the document says that a success holds.
         answers(media: Media) => answers = Some(media);
@@ -237,6 +241,8 @@ pub enum Place {
 pub enum Source {
     Attribute(Names),
     Constant(&'static str),
+    /// A filter that cannot be switched off. The list is read once with each of these values.
+    EachOf(Names),
     /// The ETag of the read just before.
     EntityTag,
     /// A random key that makes the request safe to repeat.

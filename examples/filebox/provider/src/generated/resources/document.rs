@@ -50,7 +50,7 @@ const FIELDS: &[Field] = &[
     Field::computed("id", Kind::Integer).stable(),
     Field::computed("filename", Kind::String),
     Field::computed("size", Kind::Integer).describe("In bytes."),
-    Field::computed("sha256", Kind::String).describe("The file's digest."),
+    Field::computed("sha256", Kind::String).volatile().describe("The file's digest."),
 ];
 
 const FILE: &[Field] = &[

@@ -92,6 +92,13 @@ const SETTINGS: &[Setting] = &[
             ),
     ),
     Setting::new(
+        "allow_replacement",
+        Field::optional("allow_replacement", Kind::List(&Kind::String))
+            .describe(
+                "The resource types, as `TYPE` or `TYPE.ATTRIBUTE`, whose objects may be destroyed and created again although the API may be able to change them in place.",
+            ),
+    ),
+    Setting::new(
         "owner",
         Field::optional("owner", Kind::String)
             .describe(

@@ -177,4 +177,11 @@ const SETTINGS: &[Setting] = &[
                 "Do not check servers' certificates. Prefer `ca_certificate`. Falls back to `SWAGGER_INSECURE` in the environment.",
             ),
     ),
+    Setting::new(
+        "allow_replacement",
+        Field::optional("allow_replacement", Kind::List(&Kind::String))
+            .describe(
+                "The resource types, as `TYPE` or `TYPE.ATTRIBUTE`, whose objects may be destroyed and created again although the API may be able to change them in place.",
+            ),
+    ),
 ];

@@ -53,7 +53,7 @@ const FIELDS: &[Field] = &[
     Field::computed("id", Kind::String).stable(),
     Field::optional("name", Kind::String).describe("Unique among clusters."),
     Field::optional("note", Kind::String),
-    Field::computed("status", Kind::String),
+    Field::computed("status", Kind::String).volatile(),
     Field::computed("deleted_at", Kind::DateTime),
 ];
 

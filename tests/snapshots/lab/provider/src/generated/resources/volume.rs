@@ -50,5 +50,5 @@ const FIELDS: &[Field] = &[
 
 const TASK: &[Field] = &[
     Field::computed("id", Kind::String),
-    Field::computed("status", Kind::String),
+    Field::computed("status", Kind::String).volatile(),
 ];
