@@ -1,6 +1,7 @@
 //! A string, number or boolean that passes an attribute's validators.
 
 use serde_json::{Value as Json, json};
+use tfsmith_runtime::Number;
 
 use super::pattern;
 use crate::spec::{Type, Validator, plain_text};
@@ -211,7 +212,8 @@ fn natural(hint: &str, owner: &str, edition: usize) -> Option<String> {
 
 fn obeys(rule: &Validator, value: &Json) -> bool {
     let text = plain_text(value);
-    let order = |bound: &str| value.as_f64()?.partial_cmp(&bound.parse().ok()?);
+    let number = text.parse::<Number>().ok().filter(|_| value.is_number());
+    let order = |bound: &str| Some(number.as_ref()?.cmp(&bound.parse().ok()?));
     match rule {
         Validator::OneOf(choices) => {
             choices.contains(&text)
