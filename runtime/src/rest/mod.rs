@@ -9,6 +9,8 @@ mod data_source;
 mod ephemeral;
 mod hooks;
 mod jobs;
+#[doc(hidden)]
+pub mod judgement;
 mod layout;
 mod lifted;
 mod lookup;

@@ -266,6 +266,7 @@ pub fn text(json: &Json) -> Option<String> {
     }
 }
 
+/// Whether a value is null, or an empty string, array or object.
 pub fn is_blank(json: &Json) -> bool {
     match json {
         Json::Null => true,

@@ -37,6 +37,9 @@ mod write_only;
 
 pub use echo::{Ignored, Write, after_write};
 pub use fill::one_variant;
+pub use likeness::is_within;
+pub use mask::looks_masked;
+pub use meaning::same;
 pub use memory::Memory;
 pub use plan::{changes, plan};
 pub use refresh::refresh;
@@ -46,4 +49,4 @@ pub use send::{Sending, outgoing, required};
 pub use shape::Shape;
 pub(crate) use write_only::{default_versions, hide_write_only};
 
-pub(crate) use meaning::{loosely, nfc, parse_time, same};
+pub(crate) use meaning::{loosely, nfc, parse_time};
