@@ -309,6 +309,11 @@ pub enum Gone {
     /// The object has a time, or `true`, at this place.
     Set(Names),
     Message(String),
+    /// An error with this status whose body contains this text.
+    Refusal {
+        status: u16,
+        message: String,
+    },
 }
 
 record! {

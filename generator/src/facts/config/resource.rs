@@ -241,6 +241,8 @@ section! {
         statuses: Vec<u16>,
         /// An error whose body contains this text.
         message: Option<String>,
+        /// The status that an error must have for `message` to count. Without it, any error counts.
+        message_status: Option<u16>,
         /// The object has one of these values, each under its dotted path.
         fields: IndexMap<String, Json>,
         /// The object has a time, or `true`, at one of these dotted paths.

@@ -241,6 +241,7 @@ impl Fact for spec::Gone {
             Self::Field { at, is } => make!(Gone::Field(at, is)),
             Self::Set(at) => make!(Gone::Set(at)),
             Self::Message(text) => make!(Gone::Message(text)),
+            Self::Refusal { status, message } => make!(Gone::Refusal(status, message)),
         }
     }
 }

@@ -39,6 +39,13 @@ pub fn decide<'d>(
         .or(statuses::lingers(inference, family, views));
     let signs = stated
         .about("gone", |config| config.gone.clone())
+        .check(|gone| {
+            Fault::unless(
+                gone.message.is_some() || gone.message_status.is_none(),
+                "`message_status` has no effect without `message`",
+                "add `message`, or use `statuses` if the status alone shows that an object is gone",
+            )
+        })
         .or(absence::gone(inference, family, views).map(|own| own.map(gone_as_config)));
     let description = stated.only("description", |config| &config.description);
     let api = inference.api;
@@ -85,12 +92,16 @@ fn gone(config: GoneConfig) -> Vec<Gone> {
         at: dotted(path),
         is: plain_text(value),
     });
+    let message = (config.message.clone()).map(|message| match config.message_status {
+        Some(status) => Gone::Refusal { status, message },
+        None => Gone::Message(message),
+    });
     let statuses = config.statuses.iter().copied().map(Gone::Status);
     statuses
         .chain(config.empty.then_some(Gone::Empty))
         .chain(fields)
         .chain(config.when_set.iter().map(|path| Gone::Set(dotted(path))))
-        .chain(config.message.clone().map(Gone::Message))
+        .chain(message)
         .collect()
 }
 
@@ -102,6 +113,9 @@ fn gone_as_config(sign: Gone) -> GoneConfig {
         Gone::Field { at, is } => config.fields = [(spelled(&at), is.into())].into(),
         Gone::Set(at) => config.when_set.push(spelled(&at)),
         Gone::Message(text) => config.message = Some(text),
+        Gone::Refusal { status, message } => {
+            (config.message, config.message_status) = (Some(message), Some(status));
+        }
     }
     config
 }

@@ -20,6 +20,12 @@ pub fn says_gone(response: &Response, signs: &[Gone]) -> bool {
                 && !matches!(Body::of(response), Body::Markup(_))
         }
         Gone::Message(text) => !response.is_success() && response.text().contains(text),
+        Gone::Refusal(status, text) => {
+            response.status() == *status
+                && !response.is_success()
+                && !matches!(Body::of(response), Body::Markup(_))
+                && response.text().contains(text)
+        }
         Gone::Field(..) | Gone::Set(_) => doubted_json(response)
             .is_some_and(|body| is_tombstone(&body, std::slice::from_ref(sign))),
         Gone::Empty => doubted_json(response).is_some_and(|body| is_hollow(&body)),

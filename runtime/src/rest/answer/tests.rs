@@ -186,6 +186,10 @@ fn a_gone_line_settles_a_doubt() {
     }
     assert!(says_gone(&response(403, "{}"), &[Gone::Status(403)]));
     assert!(!says_gone(&response(403, PAGE), &[Gone::Status(403)]));
+    let sign = [Gone::Refusal(400, "not found")];
+    let body = r#"{"message":"not found"}"#;
+    assert!(says_gone(&response(400, body), &sign));
+    assert!(!says_gone(&response(401, body), &sign));
 }
 
 #[test]

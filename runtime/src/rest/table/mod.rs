@@ -253,6 +253,8 @@ pub enum Gone {
     Set(Names),
     /// An error whose body contains this text.
     Message(&'static str),
+    /// An error with this status whose body contains this text.
+    Refusal(u16, &'static str),
 }
 
 /// A job to poll that a write names in its body.
