@@ -89,10 +89,10 @@ fn live_asks_first_and_cleans_up_after_ctrl_c() {
         (request.line == "GET /widgets/1" && request.repeat == 0)
             .then(|| Reply::new(200, json!({})).after(600))
     });
-    let test = live(&mock, temporary.path(), "widget --yes")
+    let mut test = live(&mock, temporary.path(), "widget --yes")
         .spawn()
         .unwrap();
-    mock.await_request("GET /widgets/1");
+    mock.await_request(&mut test, "GET /widgets/1");
     xtask::run(Command::new("kill").args(["-INT", "--", &format!("-{}", test.id())])).unwrap();
     assert_says(
         &failure(test.wait_with_output().unwrap()),

@@ -209,7 +209,7 @@ fn sigterm_to_the_process_group_orphans_no_create() {
     let mut apply = run.module.command(&["apply", "-auto-approve"]);
     apply.stdout(Stdio::null()).stderr(Stdio::null());
     let mut running = apply.process_group(0).spawn().unwrap();
-    mock.await_request("POST");
+    mock.await_request(&mut running, "POST");
     xtask::run(Command::new("kill").args(["-TERM", "--", &format!("-{}", running.id())])).unwrap();
     running.wait().unwrap();
     assert_eq!(run.attributes("lab_widget.w")["id"], "1");

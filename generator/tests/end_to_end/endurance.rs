@@ -65,7 +65,10 @@ fn applying_again_converges_and_nothing_is_duplicated_unreported() {
     };
 
     let mut running = apply();
-    mock.await_request("GET /merges/200");
+    // No single request is sure to come: an object whose create lost its answer is never read.
+    mock.await_that(&mut running, "200 objects", || {
+        mock.state().store.objects.len() >= 200
+    });
     xtask::run(Command::new("kill").args(["-INT", "--", &format!("-{}", running.id())])).unwrap();
     let mut reports = Vec::new();
     while !running.wait().unwrap().success() {

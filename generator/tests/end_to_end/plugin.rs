@@ -155,7 +155,7 @@ fn ctrl_c_keeps_what_was_created(cli: Cli) {
             .then(|| Reply::new(200, json!({})).after(600))
     });
     run.write(r#"resource "lab_widget" "w" { name = "a" }"#);
-    let apply = run
+    let mut apply = run
         .module
         .command(&["apply", "-auto-approve"])
         .process_group(0)
@@ -163,7 +163,7 @@ fn ctrl_c_keeps_what_was_created(cli: Cli) {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    mock.await_request("GET /widgets/1");
+    mock.await_request(&mut apply, "GET /widgets/1");
     xtask::run(Command::new("kill").args(["-INT", "--", &format!("-{}", apply.id())])).unwrap();
     assert_says(
         &String::from_utf8_lossy(&apply.wait_with_output().unwrap().stderr),

@@ -5,8 +5,9 @@
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::process::Child;
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::{Value as Json, json};
@@ -213,10 +214,15 @@ impl Mock {
             .unwrap_or_else(|| panic!("no {start} among {:#?}", self.requests("")))
     }
 
-    pub fn await_request(&self, start: &str) {
-        let started = Instant::now();
-        while self.requests(start).is_empty() {
-            assert!(started.elapsed().as_secs() < 120, "no {start} came");
+    pub fn await_request(&self, client: &mut Child, start: &str) {
+        self.await_that(client, start, || !self.requests(start).is_empty());
+    }
+
+    /// Waits for as long as `client` runs. A deadline would fail on a busy machine.
+    pub fn await_that(&self, client: &mut Child, awaited: &str, is_so: impl Fn() -> bool) {
+        while !is_so() {
+            let has_ended = client.try_wait().unwrap().is_some();
+            assert!(!has_ended || is_so(), "the client ended before {awaited}");
             std::thread::sleep(Duration::from_millis(20));
         }
     }
