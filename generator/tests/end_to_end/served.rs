@@ -91,7 +91,7 @@ fn a_session_checks_a_configuration_and_keeps_what_a_failed_create_made() {
     let mock = Mock::start();
     let session = lab(&mock);
     let refused = session.create("widget", &json!({}));
-    assert_eq!(refused.errors[0].to_string(), "`name` is required");
+    assert!(refused.errors[0].to_string().contains("`name` is required"));
     assert_eq!(
         (refused.value, mock.requests("").len()),
         (Object::default(), 0)

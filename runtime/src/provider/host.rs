@@ -13,7 +13,7 @@ pub(crate) use super::context::Outcome;
 pub(crate) use super::registry::Entry;
 use super::registry::not_configured;
 use super::{Context, Diagnostic, Error, Plan, Provider, Registry, Resource, Result, secrets};
-use crate::schema::Schema;
+use crate::schema::{Presence, Schema};
 use crate::value::{Path, Value, json};
 
 /// How long a call may run on after Stop, to learn the outcome of a request already sent.
@@ -147,6 +147,13 @@ pub(crate) fn validate(context: &Context, schema: &Schema, config: &Value) {
         .validators
         .iter()
         .for_each(|rule| rule.check(config, &Path::ROOT, &mut report));
+    // The CLIs check that a required argument is written, and not that it has a value.
+    schema.walk_with_nulls(config, &mut |attribute, value, parent| {
+        if attribute.presence == Presence::Required && value.is_null() {
+            let fault = "is required, so it cannot be null".to_owned();
+            report(&parent.attribute(&attribute.name), fault);
+        }
+    });
     schema.walk(config, &mut |attribute, value, path| {
         attribute
             .validators

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::host::{self, Entry, Host, guard};
 use super::{Context, Diagnostic, Error, Plan, Provider, Resource, Result, secrets};
 use crate::schema::{Attribute, Nesting, Presence};
-use crate::value::{NULL, Path, Value, json};
+use crate::value::{NULL, Value, json};
 
 /// What Terraform stores of one object. The default stands for one that does not exist.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -300,27 +300,11 @@ fn checked<T: ?Sized>(context: &Context, entry: &Entry<T>, config: &Json) -> Res
     if let Some(name) = names.find(|name| !config.entries().contains_key(*name)) {
         return Err(Error::new(format!("There is no attribute `{name}`")));
     }
-    let require = |attributes: &[Attribute], object: &Value, path: &Path| {
-        for attribute in attributes {
-            let fault = match (attribute.presence, object.get(&attribute.name).is_null()) {
-                (Presence::Required, true) => "is required",
-                (Presence::Computed, false) => "is read-only",
-                _ => continue,
-            };
-            let path = path.attribute(&attribute.name);
-            context.error(Error::new(format!("`{path}` {fault}")).at(path));
+    schema.walk(&config, &mut |attribute, _, path| {
+        if attribute.presence == Presence::Computed {
+            context.error(Error::new(format!("`{path}` is read-only")).at(path.clone()));
         }
-    };
-    require(&schema.attributes, &config, &Path::ROOT);
-    schema.walk(
-        &config,
-        &mut |attribute, value, path| match attribute.children() {
-            Some((Nesting::Single, children)) => require(children, value, path),
-            Some((_, children)) => (value.items().iter().chain(value.entries().values()))
-                .for_each(|object| require(children, object, path)),
-            None => {}
-        },
-    );
+    });
     host::validate(context, schema, &config);
     let last = context.outcome().errors.pop();
     last.map_or(Ok(config), Err)

@@ -85,8 +85,21 @@ impl Schema {
         object_type(&self.attributes)
     }
 
-    /// Calls `visit` for each attribute of `object`, at every depth.
+    /// Calls `visit` for each attribute of `object` that has a value, at every depth.
     pub(crate) fn walk(&self, object: &Value, visit: &mut dyn FnMut(&Attribute, &Value, &Path)) {
+        self.walk_with_nulls(object, &mut |attribute, value, path| {
+            if !value.is_null() && !value.is_unknown() {
+                visit(attribute, value, &path.attribute(&attribute.name));
+            }
+        });
+    }
+
+    /// The same with those that are null or unknown. `visit` gets the path of the object around each.
+    pub(crate) fn walk_with_nulls(
+        &self,
+        object: &Value,
+        visit: &mut dyn FnMut(&Attribute, &Value, &Path),
+    ) {
         walk(&self.attributes, object, &Path::ROOT, visit);
     }
 }
@@ -120,16 +133,16 @@ fn walk(
     path: &Path,
     visit: &mut dyn FnMut(&Attribute, &Value, &Path),
 ) {
+    if object.is_null() || object.is_unknown() {
+        return;
+    }
     for attribute in attributes {
         let value = object.get(&attribute.name);
-        if value.is_null() || value.is_unknown() {
-            continue;
-        }
-        let path = path.attribute(&attribute.name);
-        visit(attribute, value, &path);
-        let Some((nesting, children)) = attribute.children() else {
+        visit(attribute, value, path);
+        let Some((nesting, children)) = attribute.children().filter(|_| !value.is_null()) else {
             continue;
         };
+        let path = path.attribute(&attribute.name);
         match nesting {
             Nesting::Single => walk(children, value, &path, visit),
             Nesting::List | Nesting::Set => {
