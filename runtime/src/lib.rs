@@ -65,12 +65,12 @@ pub use log;
 pub use serde_json::{self, Value as Json, json};
 
 pub use plugin::serve;
-#[doc(hidden)]
-pub use provider::session;
 pub use provider::{
     Action, Configured, Context, DataSource, Diagnostic, EphemeralResource, Error, Function,
     ListResource, Parameter, Plan, Provider, Registry, Resource, Result, Results, Signature,
 };
+#[doc(hidden)]
+pub use provider::{secrets::names as secret_names, session};
 pub use schema::{Attribute, AttributePlan, Nesting, Schema, Validator};
 pub use value::{Attr, Maybe, Number, ParseNumberError, Path, Step, Type, Typed, Value, View};
 

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use tfsmith_runtime::secret_names::Secrecy;
+
 use super::rule::Inference;
 use super::vocabulary::{
-    ACCESS_KEY, ADDRESS, AMOUNT, CALLED_CONNECTION, CALLED_SECRET, CARRIER, CONNECTION,
-    CONNECTION_ADDRESS, CREDENTIAL_NAME, KEPT_SECRET, KEY, NOT_SECRET, POINTER, PUBLIC, PUBLIC_KEY,
-    SECRET_ID, SECRET_MARK, TOKEN, VAGUE, is_secret,
+    ADDRESS, AMOUNT, CALLED_CONNECTION, CALLED_SECRET, CONNECTION, KEPT_SECRET, KEY, NOT_SECRET,
+    POINTER, PUBLIC, PUBLIC_KEY, SECRET_ID, SECRET_MARK, TOKEN, VAGUE, is_secret, secrecy_in,
 };
 use crate::base::names;
 use crate::base::words::{Words, last_word};
@@ -45,19 +46,19 @@ pub fn counts_tokens<'a, 'd: 'a>(
             || !TOKEN.ends(name) && (AMOUNT.occurs_in(name) || schemas.any(is_number)))
 }
 
-pub fn is_credential(Named { name, owner, .. }: &Named) -> bool {
-    let gives_access = |name: &str| ACCESS_KEY.ends(name) || CREDENTIAL_NAME.ends(name);
+pub fn is_credential(
+    Named {
+        name,
+        owner,
+        schema,
+    }: &Named,
+) -> bool {
     // A stored secret's `key` is its name, where an API key's is the secret.
     let is_a_key = |owner: &str| {
-        ACCESS_KEY.ends(owner) || (KEY.ends(owner) || TOKEN.ends(owner)) && is_secret(owner, "")
+        (KEY.ends(owner) || TOKEN.ends(owner)) && secrecy_in(owner, "") >= Secrecy::Likely
     };
-    let without_form = match name.rsplit_once('_') {
-        Some((stem, form)) if CARRIER.is(form) => stem,
-        _ => name,
-    };
-    gives_access(without_form)
+    secrecy_in(name, owner) == Secrecy::Likely && !counts_tokens(name, [*schema].into_iter())
         || KEY.is(name) && is_a_key(owner)
-        || CARRIER.is(name) && gives_access(owner)
         // Elsewhere it is the id of a stored secret.
         || SECRET_ID.is(name) && TOKEN.ends(owner)
 }
@@ -67,8 +68,7 @@ pub fn is_connection(named: &Named) -> bool {
     // A connection may also be one to an identity provider, with a `redirect_uri`.
     let is_its_address =
         *name == "uri" || last_word(name) == "uri" && last_word(owner) != "connection";
-    CONNECTION_ADDRESS.ends(name)
-        || is_its_address && CONNECTION.ends(owner)
+    is_its_address && CONNECTION.ends(owner)
         || !named.schema.description.is_empty()
             && ADDRESS.ends(name)
             && has_phrase(&opening(named.schema), &CALLED_CONNECTION)

@@ -1,6 +1,8 @@
 //! Every English word that a rule looks for, by meaning. Where rules take the first match, the
 //! order is that of preference.
 
+use tfsmith_runtime::secret_names::{self, Secrecy, secrecy};
+
 use crate::base::words::Words;
 
 // What identifies an object
@@ -85,109 +87,16 @@ pub const PAYLOAD: Words = Words(&["value", "data", "content", "contents", "text
 
 // Secrets
 
-pub const SECRET: Words = Words(&[
-    "password",
-    "passwd",
-    "pwd",
-    "passphrase",
-    "passcode",
-    "secret",
-    "token",
-    "api_key",
-    "credential",
-    "psk",
-    "authorization",
-    "dsn",
-    "jwt",
-]);
-/// These end no ordinary word, so they count when run together too, as in `adminpassword`.
-pub const UNMISTAKABLE_SECRET: Words = Words(&[
-    "password",
-    "passwd",
-    "passphrase",
-    "passcode",
-    "secret",
-    "apikey",
-    "credential",
-    "authorization",
-]);
-pub const SECRET_ADDRESS: Words = Words(&["connection_string"]);
+// The names themselves are in the runtime, which needs them too.
+pub const SECRET: Words = Words(secret_names::CERTAIN);
+pub const UNMISTAKABLE_SECRET: Words = Words(secret_names::UNMISTAKABLE);
+pub const CARRIER: Words = Words(secret_names::FORMS);
 pub const KEY: Words = Words(&["key"]);
-pub const SECRET_KIND_OF_KEY: Words = Words(&[
-    "api",
-    "private",
-    "secret",
-    "signing",
-    "encryption",
-    "access",
-    "auth",
-    "license",
-    "licence",
-    "master",
-    "shared",
-    "preshared",
-    "client",
-    "account",
-]);
 /// In a token, the half that gives access.
 pub const SECRET_ID: Words = Words(&["secret_id"]);
 pub const TOKEN: Words = Words(&["token"]);
-pub const PUBLIC_KIND_OF_TOKEN: Words =
-    Words(&["page", "next", "continuation", "sync", "idempotency"]);
-/// The form that a value comes in, after the word for what it is.
-pub const CARRIER: Words = Words(&[
-    "value", "data", "text", "string", "hash", "header", "pem", "json", "plain", "base64",
-]);
-/// Before such a form, what says whether it is encrypted.
-pub const SEALING: Words = Words(&["encrypted", "sealed", "plaintext", "raw"]);
 /// A secret if only a create's response shows it.
 pub const SHOWN_ONCE: Words = Words(&["key", "value", "code", "plaintext"]);
-/// Further things that let their holder in.
-pub const CREDENTIAL_NAME: Words = Words(&[
-    "kubeconfig",
-    "kube_config",
-    "keytab",
-    "pin",
-    "pin_code",
-    "pass_code",
-    "presigned_url",
-    "pre_signed_url",
-    "otp",
-    "totp_seed",
-    "otp_seed",
-    "mnemonic",
-    "seed_phrase",
-    "recovery_code",
-    "recovery_codes",
-    "backup_code",
-    "backup_codes",
-    "pkcs12",
-    "pfx",
-    "keystore",
-]);
-pub const ACCESS_KEY: Words = Words(&[
-    "setup_key",
-    "integration_key",
-    "service_key",
-    "admin_key",
-    "tls_key",
-    "ssl_key",
-    "cert_key",
-    "certificate_key",
-    "hmac_key",
-    "activation_key",
-    "enrollment_key",
-    "enrolment_key",
-    "registration_key",
-    "join_key",
-    "recovery_key",
-    "stream_key",
-    "ingest_key",
-    "ingestion_key",
-    "write_key",
-    "application_key",
-    "priv_key",
-]);
 /// The end of an extension that marks a secret.
 pub const SECRET_MARK: Words = Words(&["sensitive", "secret", "encrypted"]);
 pub const ADDRESS: Words = Words(&["uri", "url", "string"]);
@@ -197,18 +106,6 @@ pub const CONNECTION: Words = Words(&[
     "connection_info",
     "connection_details",
     "connection_pool",
-]);
-pub const CONNECTION_ADDRESS: Words = Words(&[
-    "connection_uri",
-    "connection_uris",
-    "connection_url",
-    "connection_strings",
-    "database_url",
-    "database_uri",
-    "db_url",
-    "db_uri",
-    "jdbc_url",
-    "uri_params",
 ]);
 pub const CALLED_CONNECTION: Words =
     Words(&["connection_string", "connection_uri", "uri_for_connecting"]);
@@ -1274,32 +1171,22 @@ pub fn is_assigned(name: &str) -> bool {
     ASSIGNED.is(name) || is_creation_time(name)
 }
 
-/// Whether a name in snake_case is that of a secret. `owner` names the object around it.
-pub fn is_secret(name: &str, owner: &str) -> bool {
-    let is_form = |word: &String| CARRIER.is(word) || word.bytes().all(|c| c.is_ascii_digit());
-    let mut words = name.rsplit('_').map(crate::base::names::singular);
+/// How surely a name in snake_case is that of a secret. `owner` names the object around it.
+pub fn secrecy_in(name: &str, owner: &str) -> Secrecy {
     // A secret's own payload, as in `secret.value`.
-    let is_payload = |word: String| CARRIER.is(&word) || SEALING.is(&word);
-    if words.clone().all(is_payload) {
-        return !owner.is_empty() && is_secret(owner, "");
-    }
-    let Some(last) = words.find(|word| !is_form(word)) else {
-        return false;
-    };
-    match words.next() {
-        Some(kind) if TOKEN.is(&last) => !PUBLIC_KIND_OF_TOKEN.is(&kind),
-        Some(kind) if KEY.is(&last) => SECRET_KIND_OF_KEY.is(&kind),
-        _ => {
-            SECRET.is(&last)
-                || UNMISTAKABLE_SECRET.iter().any(|end| last.ends_with(end))
-                || !name.ends_with(&last) && SECRET_ADDRESS.ends(name)
-        }
-    }
+    let is_payload = name.split('_').all(|word| CARRIER.occurs_in(word));
+    secrecy(if is_payload { owner } else { name })
 }
 
-/// Whether any word of a name has to do with secrets, as in `secret_id`.
+pub fn is_secret(name: &str, owner: &str) -> bool {
+    secrecy_in(name, owner) == Secrecy::Certain
+}
+
+/// Whether any words of a name are those of a secret, as in `secret_id`.
 pub fn mentions_secret(name: &str) -> bool {
-    SECRET.occurs_in(name) || KEY.occurs_in(name) && SECRET_KIND_OF_KEY.occurs_in(name)
+    let name = crate::base::names::snake(name);
+    let mut beginnings = name.match_indices('_').map(|(end, _)| &name[..end]);
+    is_secret(&name, "") || beginnings.any(|words| is_secret(words, ""))
 }
 
 /// Whether an output of a sign-in, or of a call that issues a token, is that token.
@@ -1312,32 +1199,7 @@ mod tests {
     use super::is_secret;
 
     #[test]
-    fn secrets_are_told_from_names_that_only_mention_them() {
-        for name in [
-            "password",
-            "db_password",
-            "client_secret",
-            "secret_access_key",
-            "private_key_pem",
-            "api_keys",
-            "token_value",
-            "adminpassword",
-            "db_connection_string",
-        ] {
-            assert!(is_secret(name, "server"), "{name}");
-        }
-        for name in [
-            "token_url",
-            "secret_name",
-            "password_policy",
-            "public_key",
-            "next_page_token",
-            "key",
-            "value",
-            "token_id",
-        ] {
-            assert!(!is_secret(name, "server"), "{name}");
-        }
+    fn a_payload_is_as_secret_as_the_object_around_it() {
         assert!(is_secret("value", "repo_secret"));
         assert!(is_secret("sealed_value", "repo_secret") && !is_secret("raw_value", "metric"));
     }

@@ -168,3 +168,22 @@ fn the_secret_id_of_a_token_is_its_secret() {
         .check(&holding("acl_token"), "secret_id.sensitive: true")
         .near_miss(&holding("mount"));
 }
+
+#[test]
+fn a_secret_is_known_by_its_name_in_any_spelling() {
+    for name in [
+        "service_account_json",
+        "bind_pw",
+        "auth_header",
+        "sas_url",
+        "mobileKey",
+    ] {
+        let spec = Project::new(&with(&format!("{name}: string"))).spec();
+        let attributes = spec["resources"][0]["attributes"].as_array().unwrap();
+        let hidden = attributes
+            .iter()
+            .filter(|attribute| attribute["flags"].to_string().contains("sensitive"));
+        // The argument and its write-only twin.
+        assert_eq!(hidden.count(), 2, "{name}");
+    }
+}

@@ -38,7 +38,7 @@ pub const SENSITIVE: Table = &[
     ),
     rule!(
         named_as_credential,
-        "its name is that of a key or file that gives access"
+        "its name is that of a key, code, file or address that gives access"
     ),
     rule!(
         connection_address,
@@ -154,12 +154,12 @@ fn shown_once(Case { field, .. }: &Case) -> Option<bool> {
     (is_unread && is_text_output && SHOWN_ONCE.ends(&field.word)).then_some(true)
 }
 
-/// `kubeconfig`, `recovery_codes`, or `key` in a setup key.
+/// `kubeconfig`, `bind_pw`, `sas_url`, or `key` in a setup key.
 fn named_as_credential(case: &Case) -> Option<bool> {
     shows(case.field, secrecy::is_credential)
 }
 
-/// `connection_uri`, or `uri` in `connection`.
+/// `uri` in `connection`, or a `url` that is described as a connection string.
 fn connection_address(case: &Case) -> Option<bool> {
     shows(case.field, secrecy::is_connection)
 }

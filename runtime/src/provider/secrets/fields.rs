@@ -4,23 +4,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-/// A name that ends in one of these is a secret's in any API.
-const SECRET_ENDINGS: [&str; 14] = [
-    "accesskey",
-    "apikey",
-    "auth",
-    "authorization",
-    "cookie",
-    "credential",
-    "credentials",
-    "passphrase",
-    "passwd",
-    "password",
-    "privatekey",
-    "secret",
-    "secretkey",
-    "token",
-];
+use super::names::{Secrecy, secrecy};
 
 /// Errors use these names for their own parts, so they count only in what looks like an object.
 const PARTS_OF_ERRORS: [&str; 10] = [
@@ -65,8 +49,7 @@ impl Fields {
     }
 
     pub fn is_secret(&self, name: &str) -> bool {
-        let name = squash(name);
-        self.0.contains(&name) || SECRET_ENDINGS.iter().any(|end| name.ends_with(end))
+        self.0.contains(&squash(name)) || secrecy(name) >= Secrecy::Likely
     }
 
     /// Where `text` gives the value of a secret field.

@@ -4,6 +4,7 @@
 //! messages is not enough. This module uses only `schema` and `value`.
 
 mod fields;
+pub mod names;
 mod readings;
 #[cfg(test)]
 mod tests;

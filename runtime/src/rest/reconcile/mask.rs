@@ -2,22 +2,12 @@
 
 use super::memory::Memory;
 use super::shape::Shape;
+use crate::provider::secrets::names::{Secrecy, secrecy};
 use crate::value::Value;
 
 const MARKS: [&str; 4] = ["***", "•••", "xxxx", "redacted"];
 /// A shorter row of asterisks is as likely to be a rating or a rule.
 const SHORTEST_ROW: usize = 6;
-const SECRET_ENDINGS: [&str; 9] = [
-    "password",
-    "passwd",
-    "passphrase",
-    "secret",
-    "token",
-    "key",
-    "credential",
-    "credentials",
-    "authorization",
-];
 
 fn has_mark(text: &str) -> bool {
     let text = text.to_lowercase();
@@ -67,8 +57,7 @@ fn has_masked_password(text: &str) -> bool {
 
 /// For a key or a property that no schema describes.
 pub fn names_secret(name: &str) -> bool {
-    let name = name.to_lowercase();
-    SECRET_ENDINGS.iter().any(|ending| name.ends_with(ending))
+    secrecy(name) >= Secrecy::Possible
 }
 
 /// `shape`, taken for a secret's if the server has been seen to hide its value.
