@@ -11,7 +11,7 @@ use crate::facts::observed;
 use crate::facts::{hashicorp, samples};
 use crate::history::place::{self, Place};
 use crate::history::{self, Lock};
-use crate::openapi::load::{Document, Location, Text};
+use crate::openapi::load::{Document, Location, Reach, Text};
 use crate::openapi::normalise::{self, Api};
 use crate::resolve::crate_keys;
 use crate::resolve::resolver::inputs::Facts;
@@ -142,13 +142,13 @@ impl Input {
 
         let (mut findings, mut loaded) = (Findings::default(), None);
         let mut spec = if !is_code_spec {
-            let mut document = Document::load(
-                text,
-                tree,
-                &overlays,
+            let allowed = config.allow_refs_in.iter().map(|other| folder.join(other));
+            let reach = Reach::new(
+                &text.location,
+                allowed.chain(file.folder()).collect(),
                 self.allow_remote_refs || config.allow_remote_refs,
-                &mut warnings,
-            )?;
+            );
+            let mut document = Document::load(text, tree, &overlays, reach, &mut warnings)?;
             normalise::upgrade(&mut document.tree);
             let api = Api::new(loaded.insert(document));
             if api.operations.is_empty() {
@@ -344,6 +344,7 @@ fn document_keys(config: &Config) -> Vec<&'static str> {
         samples: _,
         overlays,
         allow_remote_refs,
+        allow_refs_in,
         include,
         exclude,
         provider,
@@ -363,6 +364,7 @@ fn document_keys(config: &Config) -> Vec<&'static str> {
     let keys = [
         ("overlays", !overlays.is_empty()),
         ("allow_remote_refs", *allow_remote_refs),
+        ("allow_refs_in", !allow_refs_in.is_empty()),
         ("include", filters(include)),
         ("exclude", filters(exclude)),
         ("provider", changes_provider),

@@ -109,6 +109,54 @@ fn a_url_is_read_and_a_remote_reference_only_when_allowed() {
 }
 
 #[test]
+fn a_reference_stays_in_the_project_and_the_documents_work_tree() {
+    let machine = Project::new();
+    let schema = "note: { type: string, description: canary }";
+    for name in [
+        "private.yaml",
+        "api/.git/config.yaml",
+        "api/common.yaml",
+        "project/own.yaml",
+    ] {
+        machine.write(name, schema);
+    }
+    let refer = |target: &str, more: &str| {
+        let property = format!("note: {{ $ref: '{target}#/note' }}\n        age:");
+        machine.write("api/v1/openapi.yaml", PETS.replace("age:", &property));
+        let config = format!("name: pets\nspec: ../api/v1/openapi.yaml\n{more}");
+        machine.write("project/tfsmith.yaml", config);
+        "spec --config project/tfsmith.yaml"
+    };
+    for target in ["../common.yaml", "../../project/own.yaml"] {
+        assert_says(&machine.ok(refer(target, "")), &["canary"]);
+    }
+    let mut outside = vec![
+        "../../private.yaml",
+        "%2E%2E/%2E%2E/private.yaml",
+        "../.git/config.yaml",
+    ];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(
+            machine.path("private.yaml"),
+            machine.path("api/v1/link.yaml"),
+        )
+        .unwrap();
+        std::os::unix::fs::symlink(machine.path(""), machine.path("api/up")).unwrap();
+        outside.extend(["link.yaml", "../up/private.yaml"]);
+    }
+    for target in outside {
+        let command = refer(target, "allow_remote_refs: true");
+        machine.fails(
+            command,
+            &["openapi.yaml:", "is outside the project", "allow_refs_in"],
+        );
+    }
+    let command = refer("../../private.yaml", "allow_refs_in: [..]");
+    assert_says(&machine.ok(command), &["canary"]);
+}
+
+#[test]
 fn a_wrong_file_is_named_with_a_cause_and_a_remedy_and_changes_nothing() {
     let project = Project::pets("");
     project.ok("gen");

@@ -36,6 +36,7 @@ fn a_code_specification_refuses_what_steers_inference() {
     for line in [
         "overlays: [a.yaml]",
         "allow_remote_refs: true",
+        "allow_refs_in: [..]",
         "include: { tags: [a] }",
         "exclude: { names: [pet] }",
         "provider: { endpoint: 'http://127.0.0.1:1' }",

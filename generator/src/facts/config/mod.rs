@@ -51,6 +51,8 @@ section! {
         overlays: Vec<String>,
         /// Follow `$ref` to other hosts.
         allow_remote_refs: bool,
+        /// Folders that `$ref` may lead into, besides the project, the document's folder and its git work tree.
+        allow_refs_in: Vec<String>,
         /// The source address, as HOST/NAMESPACE/NAME.
         address: Option<String>,
         /// A Cargo dependency on the runtime, in place of the vendored copy.

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use serde_json::Value as Json;
 
-use super::{Location, Text};
+use super::{Location, Reach, Text};
 use crate::base::problem::Problem;
 
 const MOST_FILES: usize = 20_000;
@@ -21,7 +21,7 @@ const MOVED: &str = "x-tfsmith-from:";
 pub struct Files {
     pub all: Vec<File>,
     known: HashMap<Location, Result<usize, Refusal>>,
-    remote: bool,
+    reach: Reach,
     bytes: usize,
 }
 
@@ -59,7 +59,7 @@ impl Spot {
 }
 
 impl Files {
-    pub fn new(location: &Location, tree: Json, remote: bool) -> Self {
+    pub fn new(location: &Location, tree: Json, reach: Reach) -> Self {
         let root = File {
             location: location.clone(),
             tree,
@@ -69,7 +69,7 @@ impl Files {
         Self {
             all: vec![root],
             known: HashMap::from([(tidy(location.clone()), Ok(ROOT))]),
-            remote,
+            reach,
             bytes: 0,
         }
     }
@@ -114,10 +114,15 @@ impl Files {
             _ => false,
         };
         match location {
-            Location::Url(url) if !self.remote && !is_beside_root(url) => {
+            Location::Url(url) if !self.reach.allows_remote && !is_beside_root(url) => {
                 let remedy =
                     "to fetch it, pass --allow-remote-refs or set `allow_remote_refs: true`";
                 return Err(("is on the network".into(), remedy.into()));
+            }
+            Location::File(path) if self.reach.excludes(path) => {
+                let cause = "is outside the project, the document's folder and its git work tree";
+                let remedy = "if you trust the document with that file, list the file's folder under `allow_refs_in` in tfsmith.yaml";
+                return Err((cause.into(), remedy.into()));
             }
             Location::File(path) if path.exists() && !path.is_file() => {
                 return Err(("is not a file".into(), "correct the reference".into()));

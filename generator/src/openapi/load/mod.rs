@@ -5,12 +5,14 @@ mod files;
 mod keys;
 mod overlay;
 mod places;
+mod reach;
 mod scan;
 mod view;
 
 use serde_json::Value as Json;
 
 pub use places::ORIGIN;
+pub use reach::Reach;
 
 pub use crate::base::text::{Location, Parsed, Text, escape, follow, target};
 
@@ -33,11 +35,11 @@ impl Document {
         text: &Text,
         tree: Json,
         overlays: &[Location],
-        remote: bool,
+        reach: Reach,
         warnings: &mut Vec<Problem>,
     ) -> Result<Self> {
         let (mut errors, mut edits) = (Vec::new(), Vec::new());
-        let mut files = files::Files::new(&text.location, tree, remote);
+        let mut files = files::Files::new(&text.location, tree, reach);
         for location in overlays {
             if let Err(problems) = overlay::apply(location, &mut files, &mut edits, warnings) {
                 errors.extend(problems.all);
