@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::{print, show_warnings};
 use crate::base::problem::{Problem, Problems, Result, printable};
+use crate::base::text::markdown;
 use crate::facts::config::ConfigFile;
 use crate::history::{self, Difference, Lock};
 use crate::openapi::load::{Location, Text};
@@ -94,20 +95,23 @@ impl Diff {
             } else {
                 "Other changes"
             };
-            let (head, bullet) = if self.format == Format::Markdown {
-                (format!("## {title}\n"), "-")
-            } else {
-                (format!("{title}:"), " ")
+            _ = match self.format {
+                Format::Markdown => writeln!(text, "## {title}\n"),
+                _ => writeln!(text, "{title}:"),
             };
-            _ = writeln!(text, "{head}");
-            group
-                .iter()
-                .for_each(|difference| _ = writeln!(text, "{bullet} {difference}"));
+            for difference in group {
+                _ = match self.format {
+                    Format::Markdown => {
+                        writeln!(text, "- {}", markdown::line(&difference.to_string()))
+                    }
+                    _ => writeln!(text, "  {difference}"),
+                };
+            }
             text.push('\n');
         }
         if let Some(lines) = history::keeping_names(&differences) {
             let lines = match self.format {
-                Format::Markdown => format!("```yaml\n{lines}```\n"),
+                Format::Markdown => markdown::block("yaml", &lines),
                 _ => lines,
             };
             _ = writeln!(

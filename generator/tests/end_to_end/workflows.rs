@@ -133,6 +133,17 @@ pub fn assert_all_pass(runner: &Runner, project: &Path) {
         true,
     );
 
+    let release = fs::read_to_string(project.join(".github/workflows/release.yml")).unwrap();
+    let release: Json = serde_yaml::from_str(&release).unwrap();
+    for job in release["jobs"]
+        .as_object()
+        .unwrap()
+        .values()
+        .map(Json::to_string)
+    {
+        let builds = job.contains("pip") || job.contains("--target");
+        assert_ne!(builds, job.contains("secrets."), "{job}");
+    }
     let signer = format!(
         "export PATH={:?}:$PATH GNUPGHOME=$(mktemp -d) GITHUB_REF_NAME=v1.2.3
         trap 'gpgconf --kill all; rm -rf $GNUPGHOME' EXIT

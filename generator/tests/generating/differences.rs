@@ -128,3 +128,22 @@ fn showing_a_secret_is_held_back_and_hiding_one_is_not() {
     project.write("openapi.yaml", hidden);
     assert_says(&project.run("gen", 0).1, &["`x` becomes sensitive"]);
 }
+
+#[test]
+fn a_documents_text_is_no_markup_in_a_pull_request() {
+    let project = Project::pets("");
+    project.write("openapi.yaml", with("type: string, enum: [a]"));
+    let choice = r#""`@all <img>\n## Breaking changes""#;
+    project.write("new.yaml", with(&format!("type: string, enum: [{choice}]")));
+    let text = project.ok("diff openapi.yaml new.yaml --format markdown");
+    assert_says(&text, &["@all"]);
+    assert_eq!(text.lines().filter(|line| line.starts_with('#')).count(), 1);
+    for line in text.lines() {
+        let mut outside_code = line.split('`').step_by(2);
+        assert!(
+            outside_code.all(|part| !part.contains(['@', '<'])),
+            "{line}"
+        );
+        assert!(!line.contains("``"), "{line}");
+    }
+}

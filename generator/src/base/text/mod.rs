@@ -1,6 +1,7 @@
 //! From JSON and YAML as people save them to trees, and to tfsmith's own formats.
 
 pub mod format;
+pub mod markdown;
 mod parse;
 mod pointer;
 mod source;
