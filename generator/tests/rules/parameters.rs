@@ -173,3 +173,14 @@ fn filter_or_parent() {
         .check("GET /pets?colour -> [string]", "parameters.colour: colour")
         .near_miss("GET /pets?^colour -> [string]");
 }
+
+#[test]
+fn beside_property() {
+    Rule("beside_property")
+        .check(
+            "pets; POST /pets?kind! {name: string, kind: string} -> 201 Pet",
+            "parameters.create.kind: kind_parameter",
+        )
+        .near_miss("POST /pets?kind! {name: string} -> 201 Pet")
+        .near_miss("POST /pets?kind {name: string, kind: string} -> 201 Pet");
+}

@@ -6,11 +6,11 @@ use crate::base::names;
 use crate::infer::arguments::Argument;
 use crate::infer::attributes::mode;
 use crate::infer::family::{Family, Op};
-use crate::infer::fields::field::Field;
+use crate::infer::fields::field::{Field, Kind};
 use crate::infer::paging::is_paging_parameter;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::infer::vocabulary::{
-    API_VERSION, CALLER, CONDITION, FILTER, IDEMPOTENCY_KEY, IF_MATCH, PRESENTATION, SET_ASIDE,
+    API_VERSION, CALLER, CONDITION, FILTER, ID, IDEMPOTENCY_KEY, IF_MATCH, PRESENTATION, SET_ASIDE,
     SHOWS, STATUS, UNFILTERED, UPDATE_MASK, VERSION,
 };
 use crate::openapi::normalise::{Form, Method, Parameter};
@@ -43,6 +43,10 @@ const OTHER: &[Rule<fn(&Other) -> Option<Fill>>] = &[
         "it has one value, or a default that need not vary"
     ),
     rule!(output_to_quote, "it quotes an output back to the server"),
+    rule!(
+        reshaping beside_property,
+        "the same request has a property of this name in its body, which may take another value"
+    ),
     rule!(required_parameter, keyword "required", "the operation needs it"),
     rule!(scope, "both the create and the item's operation take it"),
     rule!(
@@ -104,9 +108,13 @@ impl<'d> Other<'_, 'd> {
     }
 
     fn argument(&self) -> Fill {
+        self.argument_named(self.name())
+    }
+
+    fn argument_named(&self, name: String) -> Fill {
         let (family, is_required) = (self.family, self.parameter.required);
         Fill::Argument(Argument {
-            name: self.name(),
+            name,
             is_required: is_required && (self.is(family.create) || !self.stands_for_body()),
             addresses: match self.is_also_in(family.item()) {
                 _ if self.is_about_the_call() => false,
@@ -166,6 +174,24 @@ fn output_to_quote(other: &Other) -> Option<Fill> {
     let held = other.fields.iter().find(|field| field.name == name)?;
     let is_output = mode::of(other.inference, held) == Mode::Computed && held.r#type.can_be_key();
     is_output.then(|| Fill::From(Source::Attribute(vec![name])))
+}
+
+/// `POST /pets?kind=`, whose body has `kind` too. They are one argument only where both say which
+/// object is meant: the key, or another object's id.
+fn beside_property(other: &Other) -> Option<Fill> {
+    required_parameter(other).or_else(|| scope(other))?;
+    let (family, name) = (other.family, other.name());
+    let is_property = |field: &&Field| matches!(field.kind, Kind::Property(_)) && field.is_input();
+    let mut properties = other.fields.iter().filter(is_property);
+    let property = properties.find(|field| field.name == name)?;
+    let shares_a_request = [
+        (family.create, &property.sides.create),
+        (family.update, &property.sides.update),
+    ]
+    .iter()
+    .any(|(write, schema)| schema.is_some() && other.is_also_in(*write));
+    let identifies = property.is_key() || ID.ends(&name) && property.r#type.can_be_key();
+    (shares_a_request && !identifies).then(|| other.argument_named(format!("{name}_parameter")))
 }
 
 /// `X-Tenant`, with `required: true`.
