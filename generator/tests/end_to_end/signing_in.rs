@@ -149,15 +149,31 @@ fn a_configured_token_wins() {
 fn openid_connect_finds_the_token_endpoint_and_how_it_takes_a_secret() {
     let ((run, mock), issuer) = (Run::transport(), Mock::start());
     issuer.script(|_, _| token("found"));
-    let metadata = json!({
-        "token_endpoint": format!("{}/issue", issuer.url),
-        "token_endpoint_auth_methods_supported": ["client_secret_post"],
-    });
-    mock.script(move |request, _| match &*request.line {
-        "GET /.well-known/openid-configuration" => Some(Reply::new(200, &metadata)),
-        _ => Some(Reply::new(200, json!({ "id": "1" }))),
-    });
-    run.write(r#"provider "transport" {; client_id = "i"; client_secret = "s"; }; data "transport_report" "r" { id = "1" }"#).apply();
+    let metadata = |name: Json| {
+        json!({
+            "issuer": name,
+            "token_endpoint": format!("{}/issue", issuer.url),
+            "token_endpoint_auth_methods_supported": ["client_secret_post"],
+        })
+    };
+    let announce = |metadata: Json| {
+        mock.script(move |request, _| match &*request.line {
+            "GET /.well-known/openid-configuration" => Some(Reply::new(200, &metadata)),
+            _ => Some(Reply::new(200, json!({ "id": "1" }))),
+        });
+    };
+    run.write(r#"provider "transport" {; client_id = "i"; client_secret = "s"; }; data "transport_report" "r" { id = "1" }"#);
+    for other in [
+        json!(issuer.url),
+        json!(format!("{}/tenant", mock.url)),
+        Json::Null,
+    ] {
+        announce(metadata(other));
+        run.apply_fails(&["not the issuer that was asked", "`token_url`"]);
+    }
+    assert_eq!(issuer.requests("").len(), 0);
+    announce(metadata(json!(mock.url)));
+    run.apply();
     let expected = json!({ "grant_type": "client_credentials", "scope": "openid", "client_id": "i", "client_secret": "s" });
     assert_eq!(forms(&issuer, "POST /issue"), [expected]);
     assert_eq!(

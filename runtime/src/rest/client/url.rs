@@ -90,7 +90,13 @@ pub fn is_near(one: &str, other: &str) -> bool {
     one.starts_with(&other) || other.starts_with(&one)
 }
 
-fn without_query(url: &str) -> &str {
+/// All that follows the host of a whole URL.
+pub fn path(link: &str) -> &str {
+    let rest = link.split_once("://").map_or(link, |(_, rest)| rest);
+    rest.find(['/', '?']).map_or("", |start| &rest[start..])
+}
+
+pub fn without_query(url: &str) -> &str {
     url.split(['?', '#']).next().unwrap_or(url)
 }
 

@@ -207,6 +207,16 @@ impl SignIn {
                 "Its `token_endpoint` is not on HTTPS, so no credentials were sent there. `token_url` can name another.",
             ));
         }
+        let is_vouched_for = match metadata["issuer"].as_str() {
+            Some(issuer) => is_issuer_of(issuer, &target),
+            None => url::origin(&endpoint) == url::origin(&target),
+        };
+        if !is_vouched_for {
+            return Err(response.unexpected(&format!(
+                "Its `issuer` is {}, which is not the issuer that was asked, so no credentials were sent. If you trust its token endpoint, set `token_url` to it.",
+                metadata["issuer"]
+            )));
+        }
         if let Some(methods) = metadata["token_endpoint_auth_methods_supported"].as_array() {
             self.refuses_basic = !methods.contains(&json!("client_secret_basic"));
         }
@@ -239,6 +249,22 @@ impl SignIn {
     }
 }
 
+/// Whether metadata at `address` is `issuer`'s own (OpenID Connect Discovery 4.3, RFC 8414 3.3).
+///
+/// The first puts `/.well-known/NAME` after the issuer's path, and the second before it. An
+/// address of neither form can vouch only for its origin.
+fn is_issuer_of(issuer: &str, address: &str) -> bool {
+    let path = |link| url::path(url::without_query(link)).trim_end_matches('/');
+    let is_same_path = match path(address).split_once("/.well-known/") {
+        Some((before, rest)) => {
+            let after = rest.find('/').map_or("", |start| &rest[start..]);
+            path(issuer) == format!("{before}{after}")
+        }
+        None => true,
+    };
+    is_same_path && url::origin(issuer) == url::origin(address)
+}
+
 const SPENT: &str = "The refresh token has expired or was revoked. One that the server replaces at each use \
     cannot serve, since Terraform starts the provider several times in a run.";
 
@@ -250,4 +276,37 @@ fn is_refusal(response: &Response) -> bool {
 fn error_code(response: &Response) -> String {
     let body = response.json().unwrap_or_default();
     body["error"].as_str().unwrap_or_default().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_issuer_of;
+
+    #[test]
+    fn metadata_speaks_only_for_the_issuer_in_its_address() {
+        for address in [
+            "https://login.test/red/.well-known/openid-configuration?x=1",
+            "https://login.test/.well-known/oauth-authorization-server/red",
+        ] {
+            assert!(is_issuer_of("https://login.test/red", address));
+            assert!(is_issuer_of("https://LOGIN.test:443/red/", address));
+            for other in [
+                "https://login.test/blue",
+                "https://login.test",
+                "http://login.test/red",
+                "https://other.test/red",
+                "red",
+            ] {
+                assert!(!is_issuer_of(other, address), "{other}");
+            }
+        }
+        assert!(is_issuer_of(
+            "https://login.test/red",
+            "https://login.test/metadata"
+        ));
+        assert!(!is_issuer_of(
+            "https://other.test",
+            "https://login.test/metadata"
+        ));
+    }
 }

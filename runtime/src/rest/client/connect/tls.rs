@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustls::client::WebPkiServerVerifier;
 use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, UnixTime};
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::{ClientConfig, RootCertStore};
 
@@ -16,7 +16,6 @@ use crate::rest::settings::Settings;
 pub struct Tls {
     /// What `ca_certificate` holds.
     given: Vec<CertificateDer<'static>>,
-    roots: RootCertStore,
     is_insecure: bool,
     /// It has the client certificate, and trusts no server.
     pub base: ClientConfig,
@@ -25,10 +24,8 @@ pub struct Tls {
 impl Tls {
     pub fn new(settings: &Settings) -> Result<Self> {
         let given = certificates(settings, "ca_certificate")?.unwrap_or_default();
-        let mut roots = RootCertStore::empty();
-        for root in &given {
-            roots
-                .add(root.clone())
+        for certificate in &given {
+            Certificate::parse(certificate)
                 .map_err(|error| unusable(settings, "ca_certificate", error))?;
         }
         let builder = ClientConfig::builder_with_provider(crate::crypto())
@@ -40,7 +37,6 @@ impl Tls {
         };
         Ok(Self {
             given,
-            roots,
             is_insecure: settings.is_insecure(),
             base,
         })
@@ -48,16 +44,23 @@ impl Tls {
 
     /// With Mozilla's roots and the system's, which take a while to load.
     pub fn trusting(&self) -> ClientConfig {
-        let mut roots = self.roots.clone();
+        let given = [self.given.clone(), system_roots()].concat();
+        // rustls checks nothing of a root: neither its dates, nor that it is a CA's.
+        let may_issue = |der: &&CertificateDer| {
+            Certificate::parse(der).is_ok_and(|certificate| {
+                certificate.is_authority && certificate.check_dates(UnixTime::now()).is_ok()
+            })
+        };
+        let mut roots = RootCertStore::empty();
+        roots.add_parsable_certificates(given.iter().filter(may_issue).cloned());
         roots.extend(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
-        roots.add_parsable_certificates(system_roots());
         let mut config = self.base.clone();
         let stock = WebPkiServerVerifier::builder_with_provider(roots.into(), crate::crypto());
         // That fails only for want of roots.
         if let Ok(stock) = stock.build() {
             let verifier = Verifier {
                 stock,
-                given: self.given.clone(),
+                given,
                 is_insecure: self.is_insecure,
             };
             config

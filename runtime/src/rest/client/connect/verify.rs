@@ -17,10 +17,36 @@ use super::certificate::Certificate;
 #[derive(Debug)]
 pub struct Verifier {
     pub stock: Arc<WebPkiServerVerifier>,
-    /// The user's certificates. A server that presents one of these needs no issuer.
+    /// The certificates of `ca_certificate` and of the system. A server that presents one of these needs no issuer.
     pub given: Vec<CertificateDer<'static>>,
     /// Any certificate will do. The server must still hold its key.
     pub is_insecure: bool,
+}
+
+impl Verifier {
+    /// "Unknown issuer" would mislead someone who has given the issuer's certificate.
+    fn explain<'a>(
+        &self,
+        error: Error,
+        chain: impl Iterator<Item = &'a CertificateDer<'a>>,
+        now: UnixTime,
+    ) -> Error {
+        if error != CertificateError::UnknownIssuer.into() {
+            return error;
+        }
+        let issuers: Vec<_> = chain.flat_map(parse).map(|link| link.issuer).collect();
+        let mut given = self.given.iter().flat_map(parse);
+        let Some(issuer) = given.find(|given| issuers.contains(&given.subject)) else {
+            return error;
+        };
+        let fault = match issuer.check_dates(now) {
+            Err(CertificateError::Expired) => "has expired",
+            Err(_) => "is not valid yet",
+            Ok(()) if issuer.is_authority => return error,
+            Ok(()) => "is not that of a CA, so it is trusted only as a server's own",
+        };
+        Error::General(format!("the certificate of the server's issuer {fault}"))
+    }
 }
 
 impl ServerCertVerifier for Verifier {
@@ -36,15 +62,13 @@ impl ServerCertVerifier for Verifier {
             return Ok(ServerCertVerified::assertion());
         }
         if !self.given.contains(presented) {
-            return (self.stock).verify_server_cert(presented, intermediates, host, ocsp, now);
+            let verdict =
+                (self.stock).verify_server_cert(presented, intermediates, host, ocsp, now);
+            let chain = std::iter::once(presented).chain(intermediates);
+            return verdict.map_err(|error| self.explain(error, chain, now));
         }
         let certificate = parse(presented)?;
-        if now.as_secs() < certificate.not_before.as_secs() {
-            return Err(CertificateError::NotValidYet.into());
-        }
-        if now.as_secs() > certificate.not_after.as_secs() {
-            return Err(CertificateError::Expired.into());
-        }
+        certificate.check_dates(now)?;
         check_name(presented, certificate.common_name, host)?;
         Ok(ServerCertVerified::assertion())
     }
