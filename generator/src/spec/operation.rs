@@ -18,7 +18,7 @@ record! {
         encoding: Option<Encoding>,
         /// The media type of a JSON body, if it is not the usual one of its encoding.
         media: Option<String>,
-        /// The properties that are not plain parts of a multipart body. With another encoding,
+        /// The properties that are not plain parts of a form or a multipart body. With another encoding,
         /// a body that has a file is sent as multipart.
         parts: Vec<Part>,
         /// What the body is wrapped in. `0` is an array of one.
@@ -129,7 +129,7 @@ pub enum Style {
 }
 
 record! {
-    /// How one property of a multipart body is sent.
+    /// How one property of a form or a multipart body is sent.
     Part {
         name: String,
         kind: PartKind,
@@ -153,6 +153,8 @@ pub enum PartKind {
     Joined(String),
     /// A part for each scalar inside, named as `name[key]`.
     DeepObject,
+    /// A part for each element of a list, and one under its own name for each property of an object.
+    Exploded,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]

@@ -1,4 +1,4 @@
-//! Multipart and raw bodies, compression, charsets and ETags.
+//! Multipart and raw bodies, forms, compression, UTF-8 and ETags.
 
 use std::io::Write;
 
@@ -140,19 +140,22 @@ fn a_hook_sends_and_receives_raw_bytes() {
 }
 
 #[test]
-fn an_answer_is_decompressed_and_read_in_its_charset() {
-    let (run, mock) = Run::lab();
+fn an_answer_is_decompressed_and_read_as_utf_8_whatever_its_label() {
+    let (mut run, mock) = (Run::served_snapshot("lab"), Mock::start());
+    run.module.set("LAB_ENDPOINT", &mock.url);
     let answer = |body: Vec<u8>| {
         mock.script(move |_, _| {
             let reply = Reply::bytes(body.clone()).header("Content-Encoding", "gzip");
             Some(reply.header("Content-Type", "application/json; charset=\"ISO-8859-1\""))
         });
     };
-    answer(gzip(b"[{\"name\": \"Zo\xeb\"}]"));
+    answer(gzip(r#"[{"name": "Zoë"}]"#.as_bytes()));
     run.write(r#"data "lab_passes" "x" {}"#).apply();
     assert_eq!(run.attributes("lab_passes.x")["items"][0]["name"], "Zoë");
     assert_eq!(mock.last("GET").header("accept-encoding"), "gzip");
 
+    answer(gzip(b"[{\"name\": \"Zo\xeb\"}]"));
+    run.apply_fails(&["Byte 14 of its body is not UTF-8"]);
     answer(gzip(b"[]")[..12].to_vec());
     run.apply_fails(&["Its gzip is damaged"]);
     answer(gzip(&[b' '; 1 << 20]).repeat(65));
@@ -225,4 +228,115 @@ fn an_update_that_lost_a_race_is_made_again_from_a_new_read() {
         mock.object("/clips/1"),
         json!({ "id": "1", "name": "b", "theirs": true })
     );
+}
+
+/// The provider `club` for this document, and a server whose one object shows only its id.
+fn club(document: &str) -> (Run, Mock) {
+    let (mut run, mock) = (Run::served(TERRAFORM, "club", document, ""), Mock::start());
+    run.module.set("CLUB_ENDPOINT", &mock.url);
+    mock.script(|_, _| Some(Reply::new(200, json!({ "id": "1" }))));
+    (run, mock)
+}
+
+const CARDS: &str = "openapi: 3.0.3
+info: { title: Club, version: '1' }
+x-list: &list { type: array, items: { type: string } }
+x-pair: &pair { properties: { x: { type: integer } } }
+x-card: &card { '200': { content: { application/json: { schema: { properties: { id: { type: string } } } } } } }
+paths:
+  /cards/{id}: { get: { responses: *card }, delete: {} }
+  /cards:
+    post:
+      parameters: [{ name: kind, in: query, required: true, schema: { type: string } }]
+      responses: *card
+      requestBody:
+        content:
+          application/x-www-form-urlencoded:
+            schema:
+              properties:
+                { kind: { type: string }, a: *list, b: *list, c: *list, d: *pair, e: *pair, f: *pair, g: *pair,
+                  rows: { type: array, items: { required: [label], properties: { label: { type: string } } } } }
+            encoding:
+              a: { explode: false }
+              b: { style: pipeDelimited }
+              c: { style: form, explode: true }
+              d: { style: deepObject }
+              e: { explode: false }
+              f: { explode: true }
+              g: { contentType: application/json }
+";
+
+fn card(arguments: &str) -> String {
+    format!(r#"resource "club_card" "c" {{; kind_parameter = "quick"; {arguments}; }}"#)
+}
+
+fn fields(request: &Request) -> Vec<String> {
+    let pairs = url::form_urlencoded::parse(&request.bytes);
+    let mut fields: Vec<_> = pairs
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect();
+    fields.sort();
+    fields
+}
+
+#[test]
+fn a_form_is_spelled_as_its_encoding_says_apart_from_a_parameter_of_the_same_name() {
+    let (run, mock) = club(CARDS);
+    run.write(&card(r#"a = ["1,2"]"#))
+        .apply_fails(&[r#"An element of `a` contains ",""#]);
+    assert_eq!(mock.requests("POST").len(), 0);
+
+    let lists = ["a", "b", "c"].map(|name| format!("{name} = [1, 2]"));
+    let objects = ["d", "e", "f", "g"].map(|name| format!("{name} = {{ x = 3 }}"));
+    let arguments = format!(
+        r#"kind = "gold"; {}; {}"#,
+        lists.join("; "),
+        objects.join("; ")
+    );
+    run.write(&card(&arguments)).apply();
+    assert_eq!(
+        fields(&mock.last("POST /cards?kind=quick")).join(" "),
+        r#"a=1,2 b=1|2 c=1 c=2 d[x]=3 e=x,3 g={"x":3} kind=gold x=3"#
+    );
+}
+
+#[test]
+fn a_swagger_form_is_spelled_as_its_collection_format_says() {
+    let (run, mock) = club(
+        "swagger: '2.0'
+info: { title: Club, version: '1' }
+x-list: &list { in: formData, type: array, items: { type: string } }
+x-card: &card { '200': { schema: { properties: { id: { type: string } } } } }
+paths:
+  /cards/{id}: { get: { responses: *card }, delete: {} }
+  /cards:
+    post:
+      responses: *card
+      parameters:
+        - { <<: *list, name: a }
+        - { <<: *list, name: b, collectionFormat: ssv }
+        - { <<: *list, name: c, collectionFormat: multi }
+        - { <<: *list, name: 'd[]' }
+",
+    );
+    run.write(r#"resource "club_card" "c" {; a = [1, 2]; b = [1, 2]; c = [1, 2]; d = [1, 2]; }"#)
+        .apply();
+    assert_eq!(
+        fields(&mock.last("POST")),
+        ["a=1,2", "b=1 2", "c=1", "c=2", "d[]=1", "d[]=2"]
+    );
+}
+
+#[test]
+fn a_required_argument_that_is_null_is_refused_at_any_depth() {
+    let (run, mock) = club(CARDS);
+    run.write(r#"resource "club_card" "c" { kind_parameter = null }"#)
+        .apply_fails(&["`kind_parameter` is required, so it cannot be null"]);
+    run.write(&card(r#"rows = [{ label = "a" }, { label = null }]"#))
+        .apply_fails(&["`rows[1].label` is required, so it cannot be null"]);
+    // This null is not known until the apply.
+    let late = card(r#"rows = [{ label = terraform_data.x.id == "" ? "a" : null }]"#);
+    run.write(&format!(r#"resource "terraform_data" "x" {{}}; {late}"#))
+        .apply_fails(&["`rows[0].label` is required"]);
+    assert_eq!(mock.requests("").len(), 0);
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use base64::Engine;
 use rcgen::{
-    BasicConstraints, CertificateParams, DnType, IsCa, KeyPair, PublicKeyData, SigningKey,
+    BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair, KeyUsagePurpose,
+    PublicKeyData, SigningKey,
 };
 use rustls::client::danger::HandshakeSignatureValid;
 use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, UnixTime};
@@ -13,6 +14,7 @@ use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::version::{TLS12, TLS13};
 use rustls::{DigitallySignedStruct, ServerConfig, SupportedProtocolVersion};
 use serde_json::json;
+use xtask::tools::TERRAFORM;
 
 use crate::support::mock::{Mock, Reply};
 use crate::support::{Run, assert_says, tls};
@@ -201,6 +203,93 @@ fn a_given_certificate_must_still_be_current_for_this_host_and_the_servers_own()
         run.apply_fails(&["could not set up TLS", fault]);
         assert_eq!(mock.requests("").len(), 0);
     }
+}
+
+#[test]
+fn only_a_current_ca_vouches_for_another_certificate() {
+    const CA: IsCa = IsCa::Ca(BasicConstraints::Unconstrained);
+    for (is_ca, usage, last_year, fault) in [
+        (CA, Some(KeyUsagePurpose::KeyCertSign), 2999, None),
+        (CA, None, 2020, Some("issuer has expired")),
+        (
+            CA,
+            Some(KeyUsagePurpose::DigitalSignature),
+            2999,
+            Some("is not that of a CA"),
+        ),
+        (IsCa::ExplicitNoCa, None, 2999, Some("is not that of a CA")),
+        (IsCa::NoCa, None, 2999, Some("is not that of a CA")),
+    ] {
+        let mut parameters = CertificateParams::new(["other.invalid".to_owned()]).unwrap();
+        parameters
+            .distinguished_name
+            .push(DnType::CommonName, "issuer");
+        (parameters.is_ca, parameters.key_usages) = (is_ca, Vec::from_iter(usage));
+        parameters.not_after = rcgen::date_time_ymd(last_year, 1, 1);
+        let [key, server_key] = [(); 2].map(|()| KeyPair::generate().unwrap());
+        let issued = CertificateParams::new(["127.0.0.1".to_owned()])
+            .unwrap()
+            .signed_by(&server_key, &Issuer::from_params(&parameters, &key))
+            .unwrap();
+        let certificate = parameters.self_signed(&key).unwrap().der().to_vec();
+        let server = Identity {
+            certificate: issued.der().to_vec(),
+            key: server_key,
+        };
+        let (mut run, mock) = server.serve(&TLS13, None);
+        run.module
+            .set("LAB_CA_CERTIFICATE", &Identity { certificate, key }.pem());
+        match fault {
+            Some(fault) => run.apply_fails(&["could not set up TLS", fault]),
+            None => run.apply(),
+        };
+        assert_eq!(mock.requests("").is_empty(), fault.is_some());
+    }
+}
+
+#[test]
+fn a_header_parameter_stays_with_its_origin_however_links_and_redirects_lead() {
+    let document = "openapi: 3.0.3
+info: { title: Club, version: '1' }
+paths:
+  /cards:
+    get:
+      parameters: [{ name: Pin, in: header, required: true, schema: { type: string } }]
+      responses:
+        '200': { content: { application/json: { schema: { type: array, items: { properties: { id: { type: string } } } } } } }
+";
+    let (mut run, api, mirror) = (
+        Run::served(TERRAFORM, "club", document, ""),
+        Mock::start(),
+        Mock::start(),
+    );
+    run.module.set("CLUB_ENDPOINT", &api.url);
+    let page = |id: &str| Reply::new(200, json!([{ "id": id }]));
+    let next = |url: &str| format!(r#"<{url}>; rel="next""#);
+    let (away, home) = (
+        next(&format!("{}/cards?p=2", mirror.url)),
+        next(&format!("{}/cards?p=5", api.url)),
+    );
+    api.script(move |request, _| match &*request.line {
+        "GET /cards" => Some(page("1").header("Link", &away)),
+        _ => Some(page("5")),
+    });
+    mirror.script(move |request, _| match &*request.line {
+        "GET /cards?p=2" => Some(page("2").header("Link", &next("/cards?p=3"))),
+        "GET /cards?p=3" => Some(Reply::new(302, "").header("Location", "/cards?p=4")),
+        _ => Some(page("4").header("Link", &home)),
+    });
+    run.write(r#"data "club_cards" "all" { pin = "wren" }"#)
+        .apply();
+    let pins = |mock: &Mock| {
+        Vec::from_iter(
+            mock.requests("")
+                .iter()
+                .map(|request| request.header("pin").to_owned()),
+        )
+    };
+    assert_eq!(pins(&api), ["wren", "wren"]);
+    assert_eq!(pins(&mirror), ["", "", ""]);
 }
 
 #[test]

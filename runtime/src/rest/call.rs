@@ -101,8 +101,8 @@ impl Caller<'_> {
             let member = self.parameter(self.key, object.at(self.key));
             layout::put_member(&mut body, operation.member_at, member);
         }
-        Ok(match multipart::has_file(operation.uploads, &body) {
-            true => request.with_body(Body::Multipart(operation.uploads), body),
+        Ok(match multipart::has_file(operation.parts, &body) {
+            true => request.with_body(Body::Multipart(operation.parts), body),
             false => request.with_body(operation.steps_as.map_or(encoding, Body::Json), body),
         })
     }

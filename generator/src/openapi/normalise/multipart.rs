@@ -1,11 +1,12 @@
-//! The parts of a `multipart/form-data` body, and which of them are files.
+//! The parts of a form or a `multipart/form-data` body, and which of them are files.
 
 use std::rc::Rc;
 
 use serde_json::{Value as Json, json};
 
+use super::loose;
 use super::{Api, Content, Form, Handle, Schema, style};
-use crate::spec::{Names, Part, PartKind};
+use crate::spec::{Encoding, Names, Part, PartKind};
 
 pub const MEDIA: &str = "multipart/form-data";
 /// The `format` of an object that stands for a file.
@@ -54,23 +55,33 @@ impl<'d> Api<'d> {
         Some(schema.into())
     }
 
-    /// The properties that are not sent as plain parts, if the body is offered as multipart.
+    /// The properties that are not sent as plain parts, if the body is a form or is offered as multipart.
     pub fn parts(&self, content: &Content<'d>) -> Vec<Part> {
-        let Some(offer) = content.multipart else {
+        let Some(offer) = content.form.or(content.multipart) else {
             return Vec::new();
         };
         let properties = self.all_properties(&self.schema(&content.schema));
         let parts = properties.iter().filter_map(|(name, handle)| {
-            let encoding = &offer["encoding"][*name];
-            let media = encoding["contentType"].as_str().unwrap_or_default();
             let (schema, element) = self.with_element(handle);
+            let upload = content.multipart.map(|offer| &offer["encoding"][*name]);
+            let file = upload.filter(|upload| is_file(&element, content_type(upload)));
+            let encoding = file.unwrap_or(&offer["encoding"][*name]);
+            let media = content_type(encoding);
+            let is_list = matches!(schema.form, Form::Array(_));
+            let is_object = matches!(schema.form, Form::Object(_) | Form::Map(_));
+            let is_exploded =
+                encoding["style"] == "form" || loose::flag(&encoding["explode"]) == Some(true);
+            // Elsewhere a list repeats its name anyway.
+            let is_numbered = is_list && content.encoding == Some(Encoding::IndexedForm);
             let kind = match style::separator(encoding) {
                 _ if schema.read_only => return None,
-                _ if is_file(&element, media) => PartKind::File,
-                _ if encoding["style"] == "deepObject" => PartKind::DeepObject,
-                Some(separator) if matches!(schema.form, Form::Array(_)) => {
-                    PartKind::Joined(separator.to_owned())
+                _ if file.is_some() => PartKind::File,
+                _ if encoding["style"] == "deepObject" && content.multipart.is_none() => {
+                    return None;
                 }
+                _ if encoding["style"] == "deepObject" => PartKind::DeepObject,
+                Some(separator) if is_list || is_object => PartKind::Joined(separator.to_owned()),
+                None if is_exploded && (is_object || is_numbered) => PartKind::Exploded,
                 // Text that is declared to be JSON is that already.
                 _ if media.contains("json") && !matches!(schema.form, Form::String) => {
                     PartKind::Json
@@ -100,6 +111,10 @@ impl<'d> Api<'d> {
         };
         (schema, element)
     }
+}
+
+fn content_type(encoding: &Json) -> &str {
+    encoding["contentType"].as_str().unwrap_or_default()
 }
 
 /// The object, or the list of objects, in place of a property that holds bytes.

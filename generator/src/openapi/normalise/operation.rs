@@ -54,6 +54,8 @@ pub struct Content<'d> {
     pub encoding: Option<Encoding>,
     /// The media type object for multipart, if a request offers that, as this or besides.
     pub multipart: Option<&'d Json>,
+    /// The media type object, if this is a URL-encoded form.
+    pub form: Option<&'d Json>,
     pub example: Option<&'d Json>,
     pub schema: Handle<'d>,
 }
@@ -279,6 +281,7 @@ fn request(body: &Json, patching: bool) -> Option<Content<'_>> {
             media,
             encoding: Some(Encoding::Multipart),
             multipart: Some(node),
+            form: None,
             example: example(node),
             schema: Handle::of(&node["schema"]),
         },
@@ -326,6 +329,8 @@ fn content(body: &Json, patching: bool) -> Option<Content<'_>> {
                 media,
                 encoding,
                 multipart: None,
+                form: matches!(encoding, Some(Encoding::Form | Encoding::IndexedForm))
+                    .then_some(node),
                 example: example(node),
                 schema: schema.map(Handle::of).unwrap_or_default(),
             },

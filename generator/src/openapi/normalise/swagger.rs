@@ -130,7 +130,9 @@ fn operation(item: &Written, old: &Written) -> Option<Json> {
             || consumes.contains(&MULTIPART) && !consumes.contains(&FORM);
         let media = if multipart { MULTIPART } else { FORM };
         let styles: Json = (fields.iter())
-            .filter(|(_, field)| multipart && field["type"] == "array" && !is_file(field))
+            .filter(|(_, field)| field["type"] == "array" && !is_file(field))
+            // A name such as `tags[]` is one to repeat, although the default is a list with commas.
+            .filter(|(name, field)| !name.ends_with("[]") || field["collectionFormat"].is_string())
             .map(|(name, field)| (name, plain_parameter(field)))
             .collect();
         let form = json!({ "type": "object", "properties": fields, "required": required });

@@ -53,7 +53,7 @@ impl Fact for spec::Operation {
         set!(operation.server(server.as_ref()));
         set!(operation.parameters(parameters));
         set!(operation.body(encoding.map(|encoding| body(encoding, media.as_deref(), parts))));
-        call!(operation.uploads(parts) if !parts.is_empty() && *encoding != Some(Encoding::Multipart));
+        call!(operation.parts(parts) if !parts.is_empty() && *encoding != Some(Encoding::Multipart));
         set!(operation.request_envelope(request_envelope));
         set!(operation.sends(sends));
         set!(operation.sends_only(sends_only.as_ref()));
@@ -108,6 +108,7 @@ impl Fact for spec::Part {
             spec::PartKind::Json => make!(PartKind::Json),
             spec::PartKind::Joined(separator) => make!(PartKind::Joined(separator)),
             spec::PartKind::DeepObject => make!(PartKind::DeepObject),
+            spec::PartKind::Exploded => make!(PartKind::Exploded),
         };
         let mut part = make!(Part::new(name, kind));
         set!(part.media(media.as_ref()));

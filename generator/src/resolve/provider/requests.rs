@@ -10,7 +10,7 @@ use crate::base::problem::suggest;
 use crate::facts::config::{ProviderConfig, StyleConfig, matches};
 use crate::infer::family::Op;
 use crate::infer::requests::{self, Asking, JSON};
-use crate::openapi::normalise::{Api, is_whole};
+use crate::openapi::normalise::{Api, Content, is_whole};
 use crate::resolve::resolver::inputs::{Fault, NONE};
 use crate::resolve::resolver::stated::Stated;
 use crate::spec::{self, Encoding, Job, PartKind, Place, Provider, Spec, Style};
@@ -198,7 +198,11 @@ impl<'d> Travel<'d> {
         // So far it has the parts that its attributes make files of. The document describes the rest.
         let is_multipart = call.encoding == Some(Encoding::Multipart);
         let content = self.operation.request.as_ref();
-        let content = content.filter(|_| is_multipart || !call.parts.is_empty());
+        // An encoding that is configured in place of the document's decides how lists are spelled.
+        let is_form =
+            |content: &Content| content.form.is_some() && call.encoding == content.encoding;
+        let content =
+            content.filter(|content| is_multipart || is_form(content) || !call.parts.is_empty());
         for part in content.into_iter().flat_map(|content| api.parts(content)) {
             match call.parts.iter_mut().find(|file| file.name == part.name) {
                 Some(file) => file.media = part.media,

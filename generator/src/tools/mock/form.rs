@@ -2,20 +2,68 @@
 
 use serde_json::Value as Json;
 
-use crate::openapi::normalise::{Api, Form, Schema};
+use super::Refusal;
+use crate::openapi::normalise::{Api, Content, Form, Schema};
+use crate::spec::{Part, PartKind};
 
 const DEEPEST: usize = 32;
 
-pub fn parse<'d>(api: &Api<'d>, schema: &Schema<'d>, body: &[u8]) -> Json {
+pub fn parse<'d>(api: &Api<'d>, content: &Content<'d>, body: &[u8]) -> Result<Json, Refusal> {
+    let (schema, parts) = (api.schema(&content.schema), api.parts(content));
     let mut tree = Json::Null;
     for (name, text) in url::form_urlencoded::parse(body) {
-        add(api, schema, &mut tree, &name, &text);
+        let is_json = |part: &Part| part.name == name && part.kind == PartKind::Json;
+        if parts.iter().any(is_json) && !text.is_empty() {
+            tree[&*name] = text
+                .parse()
+                .map_err(|error| (400, format!("the field `{name}` is not JSON: {error}")))?;
+        } else {
+            add_as_documented(api, &schema, &parts, &mut tree, &name, &text);
+        }
     }
-    tree
+    Ok(tree)
+}
+
+/// Adds one field, which `parts` may describe as a joined value or a property of an exploded object.
+pub fn add_as_documented<'d>(
+    api: &Api<'d>,
+    schema: &Schema<'d>,
+    parts: &[Part],
+    tree: &mut Json,
+    name: &str,
+    text: &str,
+) {
+    let properties = api.all_properties(schema);
+    let schema_of = |part: &Part| api.schema(&properties[part.name.as_str()]);
+    for part in parts {
+        let is_list = matches!(schema_of(part).form, Form::Array(_));
+        match &part.kind {
+            PartKind::Joined(separator) if part.name == name && !text.is_empty() => {
+                let mut pieces = text.split(separator);
+                while let Some(piece) = pieces.next() {
+                    if is_list {
+                        add(api, schema, tree, name, piece);
+                    } else {
+                        let value = pieces.next().unwrap_or_default();
+                        put(api, schema, tree, &[name, piece], value);
+                    }
+                }
+                return;
+            }
+            PartKind::Exploded if !is_list && !properties.contains_key(name) => {
+                let object = schema_of(part);
+                if object.object().is_none() || api.all_properties(&object).contains_key(name) {
+                    return put(api, schema, tree, &[&part.name, name], text);
+                }
+            }
+            _ => {}
+        }
+    }
+    add(api, schema, tree, name, text);
 }
 
 /// Adds one field, whose name may lead inside an object: `name[key]`.
-pub fn add<'d>(api: &Api<'d>, schema: &Schema<'d>, tree: &mut Json, name: &str, text: &str) {
+fn add<'d>(api: &Api<'d>, schema: &Schema<'d>, tree: &mut Json, name: &str, text: &str) {
     let steps: Vec<_> = name
         .split('[')
         .map(|step| step.trim_end_matches(']'))

@@ -100,7 +100,7 @@ fn handle<'d>(
                 .header("content-type")
                 .is_some_and(|media| media.contains("form")) =>
         {
-            form::parse(api, &api.schema(&content.schema), &request.body)
+            form::parse(api, content, &request.body)?
         }
         _ => serde_json::from_slice(&request.body)
             .map_err(|error| (400, format!("the body is not JSON: {error}")))?,

@@ -49,11 +49,6 @@ pub fn parse<'d>(api: &Api<'d>, content: &Content<'d>, parts: &[Part]) -> Result
             Some(PartKind::File) if !part.has_filename && !text.is_empty() => {
                 return Err((400, format!("the part `{name}` is not a file")));
             }
-            Some(PartKind::Joined(separator)) => {
-                for element in text.split(separator) {
-                    form::add(api, &schema, &mut tree, name, element);
-                }
-            }
             _ if part.is_json && !part.has_filename && !matches!(form, Some(Form::String)) => {
                 let value: Json = text
                     .parse()
@@ -66,7 +61,7 @@ pub fn parse<'d>(api: &Api<'d>, content: &Content<'d>, parts: &[Part]) -> Result
                     (place, _) => *place = value,
                 }
             }
-            _ => form::add(api, &schema, &mut tree, name, &text),
+            _ => form::add_as_documented(api, &schema, &documented, &mut tree, name, &text),
         }
     }
     Ok(tree)

@@ -4,7 +4,7 @@ use hyper::body::Bytes;
 use serde_json::Value as Json;
 
 use super::{form, multipart};
-use crate::rest::table::Body;
+use crate::rest::table::{Body, Part};
 
 #[derive(Clone)]
 pub enum Payload {
@@ -15,8 +15,9 @@ pub enum Payload {
 }
 
 impl Payload {
-    /// The content type and the bytes, or why there can be none.
-    pub fn encode(&self) -> Result<(String, Bytes), String> {
+    /// The content type and the bytes, or why there can be none. `parts` says how a form spells
+    /// its properties.
+    pub fn encode(&self, parts: &[Part]) -> Result<(String, Bytes), String> {
         const FORM: &str = "application/x-www-form-urlencoded";
         let (encoding, json) = match self {
             Self::Raw(media, bytes) => return Ok((media.clone(), bytes.clone())),
@@ -26,8 +27,8 @@ impl Payload {
             Body::Json(media) => (media, json.to_string()),
             Body::MergePatch => ("application/merge-patch+json", json.to_string()),
             Body::JsonPatch => ("application/json-patch+json", json.to_string()),
-            Body::Form => (FORM, form::encode(json, false)),
-            Body::IndexedForm => (FORM, form::encode(json, true)),
+            Body::Form => (FORM, form::encode(parts, json, false)?),
+            Body::IndexedForm => (FORM, form::encode(parts, json, true)?),
             Body::Multipart(parts) => {
                 let (media, bytes) = multipart::encode(parts, json)?;
                 return Ok((media, bytes.into()));

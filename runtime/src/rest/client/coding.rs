@@ -1,11 +1,10 @@
-//! Undoes what a response's headers say was done to its body.
+//! Decompresses a response's body.
 
-use std::borrow::Cow;
 use std::io::Read;
 
 use flate2::read::{MultiGzDecoder, ZlibDecoder};
 use http::HeaderMap;
-use http::header::{CONTENT_ENCODING, CONTENT_TYPE};
+use http::header::CONTENT_ENCODING;
 
 use super::LARGEST_RESPONSE;
 use super::retry::Failure;
@@ -39,16 +38,4 @@ pub fn decompress(headers: &HeaderMap, mut body: Vec<u8>) -> Result<Vec<u8>, Fai
         body = plain;
     }
     Ok(body)
-}
-
-/// The body in UTF-8, if it is declared to be in another charset and so differs.
-pub fn transcode(headers: &HeaderMap, body: &[u8]) -> Option<String> {
-    let media: mime::Mime = headers.get(CONTENT_TYPE)?.to_str().ok()?.parse().ok()?;
-    let label = media.get_param(mime::CHARSET)?;
-    let charset = encoding_rs::Encoding::for_label_no_replacement(label.as_str().as_bytes())
-        .filter(|charset| *charset != encoding_rs::UTF_8)?;
-    match charset.decode(body).0 {
-        Cow::Owned(text) => Some(text),
-        Cow::Borrowed(_) => None,
-    }
 }

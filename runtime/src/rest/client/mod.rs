@@ -164,6 +164,9 @@ impl<'a> Client<'a> {
         let mut renewed = false;
         loop {
             let mut attempt = request.clone();
+            if self.api.has_left_its_origin(request)? {
+                attempt.clear_headers();
+            }
             let presented = self.authenticate(&mut attempt).await?;
             let outcome = self.attempt(&attempt).await?.map(|mut response| {
                 response.url = request.url();

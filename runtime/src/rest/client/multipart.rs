@@ -72,13 +72,13 @@ fn pieces_of(name: &str, part: Option<&Part>, value: &Json) -> Result<Vec<Piece>
             let files = elements.iter().map(|file| file_piece(name, media, file));
             files.collect::<Result<_, _>>()?
         }
-        PartKind::Joined(separator) => {
-            let texts: Vec<_> = elements.iter().filter_map(wire::text).collect();
-            vec![piece(name, texts.join(separator), None)]
-        }
-        PartKind::DeepObject => {
+        PartKind::Joined(separator) => vec![piece(name, form::join(name, value, separator)?, None)],
+        PartKind::DeepObject | PartKind::Exploded => {
             let mut pairs = Vec::new();
-            form::flatten(name, value, true, &mut pairs);
+            match kind {
+                PartKind::Exploded => form::explode(name, value, &mut pairs),
+                _ => form::flatten(name, value, true, &mut pairs),
+            }
             let pairs = pairs.into_iter();
             pairs.map(|(name, text)| piece(&name, text, None)).collect()
         }

@@ -21,6 +21,8 @@ pub struct Request {
     /// Encoded.
     query: Vec<(String, String)>,
     headers: Vec<(String, String)>,
+    /// For a link or a redirect, the target of the request whose headers it has inherited.
+    pub(super) first_target: Option<String>,
     body: Option<Payload>,
     /// A weak ETag that was kept out of `If-Match`.
     pub(super) weak_tag: Option<String>,
@@ -111,6 +113,7 @@ impl Request {
             server: None,
             query: Vec::new(),
             headers: Vec::new(),
+            first_target: None,
             body: None,
             weak_tag: None,
             security: None,
@@ -229,6 +232,10 @@ impl Request {
             .retain(|(other, _)| !other.eq_ignore_ascii_case(name));
     }
 
+    pub(super) fn clear_headers(&mut self) {
+        self.headers.clear();
+    }
+
     pub(in crate::rest) fn add_cookie(&mut self, name: &str, value: &str) {
         use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
         const UNSAFE: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b',').add(b';').add(b'\\');
@@ -256,8 +263,17 @@ impl Request {
     /// The body as it will be sent, for signing.
     pub fn body_bytes(&self) -> Vec<u8> {
         // A body that cannot be encoded fails the request when it is sent.
-        let encoded = self.body.as_ref().and_then(|body| body.encode().ok());
+        let encoded = self.encoded_body().ok().flatten();
         encoded.map(|(_, bytes)| bytes.into()).unwrap_or_default()
+    }
+
+    /// The content type and the bytes.
+    fn encoded_body(&self) -> Result<Option<(String, Bytes)>, String> {
+        let parts = self.operation.map_or(&[][..], |operation| operation.parts);
+        self.body
+            .as_ref()
+            .map(|body| body.encode(parts))
+            .transpose()
     }
 
     pub(super) fn resolve(&mut self, endpoint: &str) {
@@ -290,25 +306,19 @@ impl Request {
         }
     }
 
-    /// A GET for a link that the server gave in answer to this request.
+    /// A GET for a link that the server gave in answer to this request. It inherits the headers,
+    /// which the client withholds from any origin but that of the first request.
     pub(in crate::rest) fn follow(&self, from: &Response, link: &str) -> Self {
         let target = url::resolve(&from.url, link);
         let mut next = Self::to("GET", target, self.label.clone());
         (next.security, next.operation) = (self.security, self.operation);
         next.server = self.server;
-        if url::origin(&next.target) == url::origin(&from.url) {
-            let for_this_write = |name: &str| {
-                ["if-match", "idempotency"]
-                    .iter()
-                    .any(|part| name.to_lowercase().contains(part))
-            };
-            next.headers = self
-                .headers
-                .iter()
-                .filter(|(name, _)| !for_this_write(name))
-                .cloned()
-                .collect();
-        }
+        next.first_target = Some(self.first_target.as_ref().unwrap_or(&self.target).clone());
+        next.headers = self.headers.clone();
+        next.headers.retain(|(name, _)| {
+            let name = name.to_lowercase();
+            !name.contains("if-match") && !name.contains("idempotency")
+        });
         next
     }
 
@@ -338,8 +348,7 @@ impl Request {
     pub(super) fn to_http(&self, user_agent: &str) -> Result<http::Request<Full<Bytes>>> {
         let unsendable =
             |detail: String| Error::new(format!("{} cannot be sent", self.label)).detail(detail);
-        let body = self.body.as_ref().map(Payload::encode);
-        let (media, bytes) = body.transpose().map_err(unsendable)?.unzip();
+        let (media, bytes) = self.encoded_body().map_err(unsendable)?.unzip();
         let mut sent = http::Request::builder()
             .method(self.method())
             .uri(self.url())

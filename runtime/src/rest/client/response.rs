@@ -4,8 +4,8 @@ use std::time::{Duration, SystemTime};
 use http::{HeaderMap, StatusCode};
 use serde_json::Value as Json;
 
+use super::Request;
 use super::request::UNKNOWN_CREATE;
-use super::{Request, coding};
 use crate::provider::{Error, Result, secrets};
 use crate::rest::{answer, wire};
 
@@ -29,8 +29,6 @@ pub struct Response {
     pub(in crate::rest) status_is_set: bool,
     headers: HeaderMap,
     body: Vec<u8>,
-    /// The body in UTF-8, if it came in another charset.
-    transcoded: Option<String>,
     /// What may explain it if it is not the API's, or finds nothing.
     pub(super) advice: Option<String>,
     to_create: bool,
@@ -50,7 +48,6 @@ impl Response {
             doubt: None,
             status_is_set: false,
             status: head.status.as_u16(),
-            transcoded: coding::transcode(&head.headers, &body),
             advice: None,
             headers: head.headers,
             body,
@@ -87,15 +84,9 @@ impl Response {
         &self.body
     }
 
-    /// The body as text, read in the charset that its content type declares, or else as UTF-8.
+    /// The body as UTF-8 text, whatever charset its content type names. Other bytes become U+FFFD.
     pub fn text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(self.in_utf8())
-    }
-
-    fn in_utf8(&self) -> &[u8] {
-        self.transcoded
-            .as_ref()
-            .map_or(&self.body, String::as_bytes)
+        String::from_utf8_lossy(&self.body)
     }
 
     /// The body as JSON, whatever its content type says. An empty body is null.
@@ -108,8 +99,8 @@ impl Response {
 
     /// The body without a byte order mark or surrounding space.
     pub(in crate::rest) fn trimmed(&self) -> &[u8] {
-        let unmarked = self.in_utf8().strip_prefix(b"\xef\xbb\xbf");
-        unmarked.unwrap_or(self.in_utf8()).trim_ascii()
+        let unmarked = self.body.strip_prefix(b"\xef\xbb\xbf");
+        unmarked.unwrap_or(&self.body).trim_ascii()
     }
 
     pub(in crate::rest) fn not_json(&self, error: &serde_json::Error) -> Error {
@@ -129,7 +120,7 @@ impl Response {
 
     /// Replaces the body by these bytes. Text must be in UTF-8.
     pub fn set_bytes(&mut self, bytes: impl Into<Vec<u8>>) {
-        (self.body, self.transcoded) = (bytes.into(), None);
+        self.body = bytes.into();
     }
 
     /// This response if it is a success; otherwise an error with the operation, the status and the
@@ -191,11 +182,18 @@ impl Response {
     /// The error for a success whose body is not what the document promised. The body is left
     /// out, as nothing says which parts of it are secret.
     pub(in crate::rest) fn unexpected(&self, detail: &str) -> Error {
-        Error::new(format!(
+        let error = Error::new(format!(
             "{} answered {} with something other than its documented response",
             self.label, self.status
         ))
-        .detail(detail)
+        .detail(detail);
+        match str::from_utf8(&self.body) {
+            Ok(_) => error,
+            Err(fault) => error.detail(format!(
+                "Byte {} of its body is not UTF-8. JSON must be UTF-8, whatever charset its content type names (RFC 8259). The provider's author can convert the body in a hook.",
+                fault.valid_up_to() + 1
+            )),
+        }
     }
 
     pub(in crate::rest) fn retry_after(&self) -> Option<Duration> {

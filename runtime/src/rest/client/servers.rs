@@ -3,7 +3,8 @@
 //! Whoever changes the endpoint means another installation, and its credentials and objects must
 //! not reach the document's own.
 
-use super::{Api, Request, url};
+use super::url::{self, path};
+use super::{Api, Request};
 use crate::provider::Result;
 
 impl Api {
@@ -37,6 +38,19 @@ impl Api {
         let origin = url::origin(target);
         Ok(origin == url::origin(&self.base(request)?)
             || (self.settings.endpoint()).is_ok_and(|endpoint| origin == url::origin(endpoint)))
+    }
+
+    /// Whether links or redirects have led a request away from the origin that its headers, which
+    /// may be secret, were meant for.
+    pub(super) fn has_left_its_origin(&self, request: &Request) -> Result<bool> {
+        let Some(first_target) = &request.first_target else {
+            return Ok(false);
+        };
+        let home = match url::origin(first_target) {
+            None => url::origin(&self.base(request)?),
+            whole => whole,
+        };
+        Ok(url::origin(&request.url()) != home)
     }
 
     /// Where a URL of the document's leads. One on the document's own server follows the endpoint.
@@ -90,12 +104,6 @@ fn rebased(link: &str, server: &str, endpoint: &str) -> Option<String> {
             None => url::resolve(endpoint, path(link)),
         },
     )
-}
-
-/// All that follows the host of a whole URL.
-fn path(link: &str) -> &str {
-    let rest = link.split_once("://").map_or(link, |(_, rest)| rest);
-    rest.find(['/', '?']).map_or("", |start| &rest[start..])
 }
 
 #[cfg(test)]

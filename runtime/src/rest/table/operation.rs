@@ -8,7 +8,7 @@ pub struct Operation {
     pub server: Option<&'static str>,
     pub parameters: &'static [Parameter],
     pub body: Option<Body>,
-    pub uploads: &'static [Part],
+    pub parts: &'static [Part],
     pub request_envelope: Names,
     pub sends: Names,
     pub sends_only: Option<&'static str>,
@@ -51,7 +51,7 @@ pub enum Body {
     Multipart(&'static [Part]),
 }
 
-/// How one property of a multipart body is sent.
+/// How one property of a form or a multipart body is sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Part {
     pub name: &'static str,
@@ -72,6 +72,8 @@ pub enum PartKind {
     Joined(&'static str),
     /// A part for each scalar inside, named as `name[key]`.
     DeepObject,
+    /// A part for each element of a list, and one under its own name for each property of an object.
+    Exploded,
 }
 
 impl Part {
@@ -111,7 +113,7 @@ impl Operation {
             server: None,
             parameters: &[],
             body: None,
-            uploads: &[],
+            parts: &[],
             request_envelope: &[],
             sends: &[],
             sends_only: None,
@@ -146,8 +148,8 @@ impl Operation {
         server(url: &'static str) => server = Some(url);
         parameters(all: &'static [Parameter]) => parameters = all;
         body(encoding: Body) => body = Some(encoding);
-        /// A body that has one of these files is sent as multipart instead.
-        uploads(parts: &'static [Part]) => uploads = parts;
+        /// How a form spells these properties. A body that has a file among them is sent as multipart.
+        parts(all: &'static [Part]) => parts = all;
         request_envelope(names: Names) => request_envelope = names;
         /// The attributes that its body needs, changed or not.
         sends(attributes: Names) => sends = attributes;

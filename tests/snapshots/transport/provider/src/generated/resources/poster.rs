@@ -19,7 +19,7 @@ pub static TABLE: ResourceTable = ResourceTable {
 
 const CREATE: Operation = Operation::new("POST", "/posters")
     .body(Body::JSON)
-    .uploads(&[Part::new("image", PartKind::File)])
+    .parts(&[Part::new("image", PartKind::File)])
     .accept("application/vnd.api+json")
     .answers(Media::Json);
 
@@ -31,7 +31,7 @@ const READ: Operation = Operation::new("GET", "/posters/{id}")
 const UPDATE: Operation = Operation::new("PATCH", "/posters/{id}")
     .parameters(&[Parameter::path("id", &["id"])])
     .body(Body::JSON)
-    .uploads(&[Part::new("image", PartKind::File)])
+    .parts(&[Part::new("image", PartKind::File)])
     .accept("application/vnd.api+json")
     .answers(Media::Json);
 
