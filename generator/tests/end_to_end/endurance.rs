@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use serde_json::Value as Json;
 
 use crate::support::Run;
-use crate::support::mock::Reply;
+use crate::support::mock::{Mock, Reply};
 
 const OBJECTS: usize = 500;
 
@@ -33,7 +33,8 @@ fn uncertain(output: &[u8]) -> BTreeSet<String> {
 
 #[test]
 fn applying_again_converges_and_nothing_is_duplicated_unreported() {
-    let (run, mock) = Run::lab();
+    let (mut run, mock) = (Run::served_snapshot("lab"), Mock::start());
+    run.module.set("LAB_ENDPOINT", &mock.url);
     let (mut rng, mut faults) = (fastrand::Rng::with_seed(7), 0);
     mock.script(move |request, store| {
         let fault = rng.u8(..40);

@@ -33,10 +33,11 @@ resource "harbour_boat_sailor" "first" {
   sailor_username = "sailor1"
 }
 
-# The probe found that its key is the slug.
+# The probe found that its key is the slug. This release did not take `gate_pw` for a secret.
 resource "harbour_berth" "north" {
-  title = "North"
-  depth = 4
+  title   = "North"
+  depth   = 4
+  gate_pw = "open sesame"
 }
 
 # It is read by searching a list.

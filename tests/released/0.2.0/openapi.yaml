@@ -71,6 +71,7 @@ components:
         slug: { type: string, readOnly: true }
         name: { type: string }
         depth: { type: integer }
+        gate_pw: { type: string }
     Flag:
       required: [name]
       properties:
