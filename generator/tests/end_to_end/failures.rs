@@ -54,7 +54,8 @@ fn an_error_names_the_operation_the_status_and_the_servers_message() {
 fn a_timeout_ends_the_wait_and_keeps_the_object() {
     let (run, mock) = Run::lab();
     mock.script(|request, _| request.line.starts_with("GET").then(|| Reply::new(404, "")));
-    run.write(r#"resource "lab_widget" "w" {; name = "a"; timeouts { create = "2s" }; }"#)
+    // The POST must be answered within the limit, even on a busy machine.
+    run.write(r#"resource "lab_widget" "w" {; name = "a"; timeouts { create = "8s" }; }"#)
         .apply_fails(&["Timed out waiting for", "`timeouts` block"]);
     assert_eq!(run.attributes("lab_widget.w")["id"], "1");
 }

@@ -77,12 +77,19 @@ fn a_write_only_value_is_sent_and_never_stored(cli: Cli) {
 fn a_lease_is_renewed_closed_and_never_stored(cli: Cli) {
     let mock = Mock::start();
     let run = Run::lab_in(cli, &mock);
-    mock.script(|request, store| match &*request.line {
+    let mut is_renewed = false;
+    mock.script(move |request, store| match &*request.line {
         "POST /leases" => Some(Reply::new(
             201,
             json!({ "id": request.repeat, "token": "s3cret", "ttl": 1 }),
         )),
-        "POST /widgets" => Some(store.serve(request).after(2)),
+        // The create lasts until the apply's lease is renewed, however busy the machine is.
+        "POST /widgets" if !is_renewed => Some(Reply::new(429, "").header("Retry-After", "1")),
+        "POST /widgets" => Some(store.serve(request)),
+        "POST /leases/1/renew" => {
+            is_renewed = true;
+            Some(Reply::new(204, ""))
+        }
         line => line.contains("/leases/").then(|| Reply::new(204, "")),
     });
     run.write(r#"ephemeral "lab_lease" "l" {}; resource "lab_widget" "w" {; name = "a"; password_wo = ephemeral.lab_lease.l.token; }"#);
