@@ -3,54 +3,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Names, record};
+use super::record::{Names, Seq, Text, owned_form, record};
 
-record! {
-    Attribute {
-        name: String,
-        r#type: Type,
-        mode: Mode,
-        ; optional
-        flags: BTreeSet<Flag>,
-        /// The property's name in the API, if it is not `name`.
-        wire: Option<String>,
-        /// Where responses hold it, if not under the same name.
-        read_as: Names,
-        /// The objects that a request holds it in.
-        within: Names,
-        /// It is the id, or the ids, in a JSON:API relationship to objects of this type.
-        links_to: Option<String>,
-        /// Where the create's whole response holds it, outside the object.
-        issued_at: Names,
-        /// The text that stands in for it where the configuration is silent.
-        fallback: Option<String>,
-        /// Responses give a whole object, and this property of it is the value.
-        reference: Option<String>,
-        /// What tells this variant from the others.
-        tag: Option<Tag>,
-        /// As JSON text.
-        server_default: Option<String>,
-        /// The role of the provider setting that stands in for it.
-        default_from: Option<String>,
-        equivalence: Option<Equivalence>,
-        /// The attribute beside it that holds the same value under another name.
-        mirrors: Option<String>,
-        /// The attributes that identify an element of this list.
-        keyed_by: Names,
-        /// What an update forbids of the properties that this object does not declare.
-        undeclared: Option<Undeclared>,
-        /// Properties of this object that are not attributes, and that no update may hold.
-        withheld: Names,
-        /// Why it may be wrong that a change replaces the object. The provider then refuses to.
-        replacement_doubt: Option<String>,
-        validators: Vec<Validator>,
-        description: String,
-        /// The document's example, as JSON text.
-        example: Option<String>,
-        /// The document's `format` for a string, to make an example from.
-        format: Option<String>,
-    }
+macro_rules! flag_enum {
+    ($(#[$doc:meta] $flag:ident $(=> $member:ident $((key $key:ident))?)?,)*) => {
+        owned_form! {
+            /// A boolean fact of an attribute.
+            #[derive(PartialOrd, Ord)]
+            enum Flag { $(#[$doc] $flag,)* }
+        }
+    };
 }
+
+tfsmith_runtime::attribute_records!(owned_form);
+tfsmith_runtime::attribute_flags!(flag_enum);
 
 record! {
     Tag {
@@ -86,104 +52,6 @@ pub enum Type {
     Object(Vec<Attribute>),
     /// An object whose attributes are under this name in `shapes`.
     Shape(String),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Mode {
-    Required,
-    /// The server decides where the configuration does not.
-    #[default]
-    Optional,
-    Computed,
-}
-
-/// Each is emitted as the call of the same name on the runtime's `Field`.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum Flag {
-    /// One alternative of a union. Its properties lie directly in the parent's JSON.
-    Variant,
-    /// It addresses the object, and is never taken from a response.
-    Parameter,
-    /// Responses hold something under its name that cannot be compared with it.
-    Opaque,
-    NotInCreate,
-    NotInUpdate,
-    /// Every write needs it, changed or not.
-    AlwaysSent,
-    /// Not even an update of the whole object holds it while it is unchanged.
-    SentIfChanged,
-    /// Only a configured value is sent, and never the server's own.
-    SentIfSet,
-    /// A string of JSON in which text that is not JSON stands for itself.
-    TakesText,
-    /// Reads are not documented to return it.
-    Unread,
-    Nullable,
-    /// The document offers the empty text in place of a value of its type.
-    Emptiable,
-    /// A map from which a patch removes an entry by sending null.
-    NullRemovesKeys,
-    /// A map of the object's further properties, which lie directly in its JSON. Its `withheld` has
-    /// the names that the document declares.
-    Rest,
-    Unordered,
-    /// A list that the server may permute, although the order that it is sent may count.
-    Unique,
-    ForcesReplacement,
-    /// No update changes it, whatever else changes.
-    Stable,
-    /// Any update may change it, so it is unknown in the plan of one.
-    Volatile,
-    /// An update that replaces the object keeps this secret if the request leaves it out.
-    KeptIfOmitted,
-    Sensitive,
-    /// `NAME_wo` may stand in for it, and `NAME_wo_version` says when to send that.
-    HasTwins,
-    /// It is in the configuration alone.
-    WriteOnly,
-    /// It is in the configuration and in state, and the API knows nothing of it.
-    Local,
-    Deprecated,
-}
-
-/// Which undeclared properties a request may hold, where it may not hold all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Undeclared {
-    Forbidden,
-    Strings,
-    Numbers,
-    Booleans,
-    Arrays,
-    Objects,
-}
-
-/// A further way in which two strings mean the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Equivalence {
-    /// None: they must be the same text.
-    Exact,
-    /// They differ in case.
-    Case,
-    /// They differ in surrounding space or in line endings.
-    Space,
-    /// They differ in case, or in surrounding space or punctuation.
-    Spelling,
-    /// `1h`, `3600`, `PT1H` and `01:00:00`.
-    Duration,
-    /// `12.5` and `12.50`.
-    Decimal,
-    /// `1024Mi` and `1Gi`, or `0.5` and `500m`.
-    Quantity,
-    /// `10.0.0.1/32` and `10.0.0.1`, or `2001:DB8:0::1` and `2001:db8::1`.
-    Address,
-    /// They hold the same JSON.
-    Json,
 }
 
 /// Numbers are decimal text, which keeps them exact.

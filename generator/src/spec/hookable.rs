@@ -28,11 +28,11 @@ impl Spec {
     pub fn hookables(&self) -> impl Iterator<Item = Hookable<'_>> {
         macro_rules! of {
             ($section:ident) => {
-                self.$section.iter().map(|own| Hookable {
+                self.$section.iter().map(|thing| Hookable {
                     section: stringify!($section),
-                    name: &own.name,
-                    attributes: &own.attributes,
-                    has_hooks: own.hooks,
+                    name: &thing.name,
+                    attributes: &thing.attributes,
+                    has_hooks: thing.hooks,
                 })
             };
         }
@@ -44,15 +44,15 @@ impl Spec {
 
     /// Whether each thing has hooks, by its key. The provider is among them.
     pub fn hook_switches(&mut self) -> Vec<(String, &mut bool)> {
-        let keys: Vec<_> = self.hookables().map(|own| own.key()).collect();
-        let switches = (self.resources.iter_mut().map(|own| &mut own.hooks))
-            .chain(self.data_sources.iter_mut().map(|own| &mut own.hooks))
+        let keys: Vec<_> = self.hookables().map(|thing| thing.key()).collect();
+        let switches = (self.resources.iter_mut().map(|thing| &mut thing.hooks))
+            .chain(self.data_sources.iter_mut().map(|thing| &mut thing.hooks))
             .chain(
                 self.ephemeral_resources
                     .iter_mut()
-                    .map(|own| &mut own.hooks),
+                    .map(|thing| &mut thing.hooks),
             )
-            .chain(self.actions.iter_mut().map(|own| &mut own.hooks));
+            .chain(self.actions.iter_mut().map(|thing| &mut thing.hooks));
         let provider = ("provider".to_owned(), &mut self.provider.hooks);
         keys.into_iter().zip(switches).chain([provider]).collect()
     }

@@ -1,10 +1,12 @@
 //! The provider code specification: everything that the emitter needs, and nothing of OpenAPI.
+//!
+//! The records that providers' tables also have are declared in the runtime's `rest/table`.
 
 mod attribute;
-mod call;
 mod check;
 mod hookable;
 mod operation;
+mod record;
 pub(crate) mod settings;
 mod upgrade;
 mod workflows;
@@ -14,14 +16,13 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use attribute::{Attribute, Equivalence, Flag, Mode, Tag, Type, Undeclared, Validator};
-pub use call::{Action, Ephemeral, List};
+pub use attribute::*;
 pub use check::{load, read};
-pub use operation::{
-    Constant, Encoding, Media, Move, Operation, Paging, Parameter, Part, PartKind, Place, Source,
-    Style,
-};
-pub use upgrade::{Change, Lifted, Removed, Upgrade};
+pub use operation::*;
+pub use record::Names;
+use record::{Map, Security, Seq, Text, Version, owned_form};
+pub(crate) use record::{is_default, record};
+pub use upgrade::{Change, Lifted, Upgrade};
 pub use workflows::{Workflow, Workflows};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -29,33 +30,8 @@ pub const FILE_NAME: &str = "provider_code_spec.json";
 /// The file beside it that lists what tfsmith wrote.
 pub const LEDGER: &str = "tfsmith.files";
 
-/// Names that lead into nested objects.
-pub type Names = Vec<String>;
-
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
-/// Declares a record of the format. An `optional` field is left out while it has its default.
-macro_rules! record {
-    ($(#[$doc:meta])* $name:ident {
-        $($(#[$meta:meta])* $field:ident: $type:ty,)*
-        $(; optional $($(#[$optional_meta:meta])* $optional:ident: $optional_type:ty,)*)?
-    }) => {
-        $(#[$doc])*
-        #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-        #[serde(deny_unknown_fields)]
-        pub struct $name {
-            $($(#[$meta])* pub $field: $type,)*
-            $($(
-                $(#[$optional_meta])*
-                #[serde(default, skip_serializing_if = "crate::spec::is_default")]
-                pub $optional: $optional_type,
-            )*)?
-        }
-    };
-}
-pub(crate) use record;
+tfsmith_runtime::provider_records!(owned_form);
+tfsmith_runtime::resource_records!(owned_form);
 
 record! {
     /// A tfsmith provider code specification.
@@ -76,27 +52,10 @@ record! {
 }
 
 record! {
-    Provider {
-        name: String,
-        /// The source address, as HOST/NAMESPACE/NAME.
-        address: String,
-        settings: Vec<Setting>,
-        ; optional
-        description: String,
-        default_endpoint: Option<String>,
-        /// The document's servers, if they are not just the default endpoint. They may be relative.
-        servers: Names,
-        /// Operations' own servers on other origins, each with the role of the setting that replaces it.
-        other_servers: BTreeMap<String, String>,
-        schemes: BTreeMap<String, Scheme>,
-        /// Alternatives, each a list of schemes that must all be satisfied.
-        security: Vec<Names>,
-        hooks: bool,
-        /// Where the crate gets the runtime. By default it is vendored.
-        runtime: Option<Runtime>,
-        /// The crate belongs to a Cargo workspace around it.
-        workspace_member: bool,
-        workflows: Workflows,
+    /// What is left of a resource that is no longer offered.
+    Removed {
+        /// The names of its top-level attributes.
+        attributes: Vec<String>,
     }
 }
 
@@ -137,120 +96,10 @@ pub enum Scheme {
     Oauth2(Oauth2),
 }
 
-record! {
-    /// Where tokens are issued, and what to ask for. A URL may be relative to the endpoint.
-    Oauth2 {
-        /// For a client's own credentials.
-        token_url: Option<String>,
-        ; optional
-        password_url: Option<String>,
-        refresh_url: Option<String>,
-        /// Metadata that names the token endpoint for any grant.
-        discovery_url: Option<String>,
-        /// What is asked for unless the user says otherwise.
-        scopes: Names,
-        /// Further fields of every token request.
-        parameters: BTreeMap<String, String>,
-    }
-}
-
-record! {
-    Resource {
-        name: String,
-        attributes: Vec<Attribute>,
-        ; optional
-        description: String,
-        /// The heading that its page is listed under.
-        category: String,
-        deprecated: bool,
-        /// The schema version of its state.
-        version: u32,
-        upgrades: Vec<Upgrade>,
-        /// The full names of the types whose state a `moved` block may bring here.
-        moved_from: Vec<String>,
-        hooks: bool,
-        rules: Vec<Validator>,
-        /// The attribute that tells an object from its siblings.
-        key: Names,
-        /// It stands for one member of a parent, which is its key.
-        attachment: Option<Attachment>,
-        /// The attributes of an import id, in order.
-        import_id: Vec<Names>,
-        create: Option<Operation>,
-        read: Option<Operation>,
-        /// The read is its parent's, which lists it.
-        is_read_from_parent: bool,
-        update: Option<Operation>,
-        delete: Option<Operation>,
-        /// What the delete needs first. It has no body.
-        before_delete: Option<Operation>,
-        list: Option<List>,
-        extras: Vec<Extra>,
-        creation: Creation,
-        /// The attributes by which `list` finds a new object whose key was not learnt.
-        unique_by: Names,
-        /// The server makes the key from these attributes, so it changes with them.
-        key_follows: Names,
-        update_style: UpdateStyle,
-        gone: Vec<Gone>,
-        job: Option<Job>,
-        wait: Option<Status>,
-        wait_until_gone: bool,
-        lock: Option<String>,
-        /// Arguments that the server accepts, for a create and then for an update, as JSON text.
-        samples: Vec<String>,
-    }
-}
-
-record! {
-    /// How the read of an attachment shows it.
-    Attachment {
-        /// The attribute that rows name: the member, or the parent if the read is of the member.
-        shown: Names,
-        /// The ways in a row to what may name it. The empty way is the row itself.
-        at: Vec<Names>,
-        ; optional
-        /// The read is of an object that holds the rows, and not of a list.
-        is_held: bool,
-        /// There is room for one row, and so the detach need not say which it is about.
-        is_single: bool,
-    }
-}
-
-record! {
-    DataSource {
-        name: String,
-        attributes: Vec<Attribute>,
-        ; optional
-        description: String,
-        /// The heading that its page is listed under.
-        category: String,
-        deprecated: bool,
-        hooks: bool,
-        read: Option<Operation>,
-        lookup: Option<Lookup>,
-    }
-}
-
-record! {
-    /// How a data source finds its object by name, if it is not given the key.
-    Lookup {
-        list: Operation,
-        /// The attribute that is searched for.
-        by: String,
-        /// The attribute that the data source's read needs.
-        key: String,
-        /// The attribute of a row that holds that value.
-        shown_as: String,
-        ; optional
-        /// What marks a row as deleted.
-        gone: Vec<Gone>,
-    }
-}
-
 impl DataSource {
     pub fn rules(&self) -> Vec<Validator> {
-        let either = |own: &Lookup| Validator::ExactlyOneOf(vec![own.key.clone(), own.by.clone()]);
+        let either =
+            |lookup: &Lookup| Validator::ExactlyOneOf(vec![lookup.key.clone(), lookup.by.clone()]);
         self.lookup.iter().map(either).collect()
     }
 
@@ -260,93 +109,9 @@ impl DataSource {
     }
 }
 
-record! {
-    /// Calls of their own for some top-level attributes.
-    Extra {
-        attributes: Names,
-        ; optional
-        write: Option<Operation>,
-        read: Option<Operation>,
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Creation {
-    /// The create makes a new object, and the server decides whether names may repeat.
-    #[default]
-    New,
-    /// The create may overwrite or return an object that has the same key or name, so look first.
-    Upsert,
-    /// Take over the object if it exists.
-    Adopt,
-    /// The create replaces the whole collection, so send it only if the collection is empty.
-    ReplaceAll,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum UpdateStyle {
-    /// Send every writable value, the server's own included.
-    #[default]
-    Full,
-    /// Send every configured value.
-    Configured,
-    /// Send the values that changed.
-    Changed,
-}
-
-/// A sign, besides 404 and 410, that an object no longer exists.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub enum Gone {
-    Status(u16),
-    Empty,
-    Field {
-        at: Names,
-        is: String,
-    },
-    /// The object has a time, or `true`, at this place.
-    Set(Names),
-    Message(String),
-    /// An error with this status whose body contains this text.
-    Refusal {
-        status: u16,
-        message: String,
-    },
-}
-
-record! {
-    /// A job to poll that a write names in its body.
-    Job {
-        /// A path whose last parameter takes the job's id. Any others are the write's own.
-        path: String,
-        /// Where the write's response holds that id. `0` is every element of a list.
-        id: Names,
-        ; optional
-        /// What the path is added to, if not the endpoint.
-        server: Option<String>,
-        /// Any success names a job, and not only a 202.
-        always: bool,
-        status: Option<Status>,
-    }
-}
-
-record! {
-    /// Where progress is reported, and the values that end the wait.
-    Status {
-        at: Names,
-        done: Vec<String>,
-        ; optional
-        failed: Vec<String>,
-        /// If there are any, every other value ends the wait.
-        pending: Vec<String>,
-    }
-}
-
 impl Spec {
     pub fn has_hooks(&self) -> bool {
-        self.provider.hooks || self.hookables().any(|own| own.has_hooks)
+        self.provider.hooks || self.hookables().any(|thing| thing.has_hooks)
     }
 
     /// The attributes of an object type, or of the objects in a collection.
@@ -446,7 +211,11 @@ impl Resource {
 
     /// Whether its read is of another object, which holds the rows that are searched.
     pub fn is_held(&self) -> bool {
-        self.is_read_from_parent || self.attachment.as_ref().is_some_and(|own| own.is_held)
+        self.is_read_from_parent
+            || self
+                .attachment
+                .as_ref()
+                .is_some_and(|attachment| attachment.is_held)
     }
 
     pub fn operations_mut(&mut self) -> impl Iterator<Item = &mut Operation> {

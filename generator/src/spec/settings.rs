@@ -99,7 +99,11 @@ fn located(provider: &Provider, mut setting: Setting) -> Setting {
     if let Some(base) = base.filter(|_| role == "endpoint") {
         attribute.description = format!("The API's URL, which ends in the base path `{base}`.");
     }
-    if let Some((server, _)) = provider.other_servers.iter().find(|(_, own)| *own == role) {
+    if let Some((server, _)) = provider
+        .other_servers
+        .iter()
+        .find(|(_, other)| *other == role)
+    {
         attribute.description = format!(
             "Replaces `{server}`, where a part of the API is. It is needed if the endpoint is changed."
         );

@@ -46,11 +46,3 @@ pub enum Change {
     /// Only the `upgrade` hook can supply it.
     Hook(Names),
 }
-
-record! {
-    /// What is left of a resource that is no longer offered.
-    Removed {
-        /// The names of its top-level attributes.
-        attributes: Vec<String>,
-    }
-}

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::record;
+use super::record::record;
 
 record! {
     /// The GitHub Actions workflows.

@@ -116,69 +116,54 @@ section! {
     }
 }
 
-section! {
-    AttributeConfig {
-        name: Option<String>,
-        description: Option<String>,
-        /// Also adds an attribute that the document lacks.
-        r#type: Option<TypeName>,
-        mode: Option<Mode>,
-        sensitive: Option<bool>,
-        deprecated: Option<bool>,
-        forces_replacement: Option<bool>,
-        /// With `true`, no update changes it. With `false`, any may, so it is unknown in the plan.
-        stable: Option<bool>,
-        /// An update that replaces the object keeps this secret if the request leaves it out.
-        kept_if_omitted: Option<bool>,
-        /// The order of the list's elements means nothing.
-        unordered: Option<bool>,
-        /// The server may permute the list, although a new order is still sent.
-        unique: Option<bool>,
-        /// The attribute beside it that holds the same value; "" for none.
-        mirrors: Option<String>,
-        /// The attributes that identify an element of the list. Implies `unordered`.
-        keyed_by: Vec<String>,
-        equivalence: Option<Equivalence>,
-        /// Its name in requests.
-        request_name: Option<String>,
-        /// Where responses hold it, as names joined by dots.
-        response_name: Option<String>,
-        /// With `false`, what responses say of it is disregarded.
-        readable: Option<bool>,
-        /// With `false`, the read is not expected to show it.
-        returned: Option<bool>,
-        /// Responses give a whole object, and this property of it is the value; "" for none.
-        reference: Option<String>,
-        in_create: Option<bool>,
-        in_update: Option<bool>,
-        /// Every update sends it, changed or not.
-        always_send: Option<bool>,
-        /// Only a configured value is sent, and never the server's own.
-        send_if_set: Option<bool>,
-        /// In a string of JSON, text that is not JSON stands for itself.
-        takes_text: Option<bool>,
-        /// What the provider uses where the configuration is silent; "" for nothing.
-        fallback: Option<String>,
-        /// Where the create's whole response holds it, outside the object, as names joined by dots.
-        issued_at: Option<String>,
-        /// An update sends it only when it changes.
-        send_if_changed: Option<bool>,
-        /// Null may be sent to clear it.
-        nullable: Option<bool>,
-        /// The empty text may be sent to clear it, whatever its type.
-        emptiable: Option<bool>,
-        /// An update removes an entry of this map by sending null for it.
-        null_removes_keys: Option<bool>,
-        /// What the server uses when it is given none.
-        server_default: Option<Json>,
-        /// With `false`, the document's constraints on it are not checked.
-        validate: Option<bool>,
-        /// Leave it out of the provider.
-        ignore: bool,
-        /// Leave it out of the schema, and always send this.
-        constant: Option<Json>,
-    }
+/// Declares the section for an attribute, with the keys that the runtime's list of flags asks for.
+macro_rules! attribute_section {
+    ($(#[$doc:meta] $flag:ident $(=> $member:ident $((key $key:ident))?)?,)*) => {
+        section! {
+            AttributeConfig {
+                name: Option<String>,
+                description: Option<String>,
+                /// Also adds an attribute that the document lacks.
+                r#type: Option<TypeName>,
+                mode: Option<Mode>,
+                $($($(#[$doc] $key: Option<bool>,)?)?)*
+                /// With `true`, no update changes it. With `false`, any may, so it is unknown in the plan.
+                stable: Option<bool>,
+                /// The attribute beside it that holds the same value; "" for none.
+                mirrors: Option<String>,
+                /// The attributes that identify an element of the list. Implies `unordered`.
+                keyed_by: Vec<String>,
+                equivalence: Option<Equivalence>,
+                /// Its name in requests.
+                request_name: Option<String>,
+                /// Where responses hold it, as names joined by dots.
+                response_name: Option<String>,
+                /// With `false`, what responses say of it is disregarded.
+                readable: Option<bool>,
+                /// With `false`, the read is not expected to show it.
+                returned: Option<bool>,
+                /// Responses give a whole object, and this property of it is the value; "" for none.
+                reference: Option<String>,
+                in_create: Option<bool>,
+                in_update: Option<bool>,
+                /// What the provider uses where the configuration is silent; "" for nothing.
+                fallback: Option<String>,
+                /// Where the create's whole response holds it, outside the object, as names joined by dots.
+                issued_at: Option<String>,
+                /// What the server uses when it is given none.
+                server_default: Option<Json>,
+                /// With `false`, the document's constraints on it are not checked.
+                validate: Option<bool>,
+                /// Leave it out of the provider.
+                ignore: bool,
+                /// Leave it out of the schema, and always send this.
+                constant: Option<Json>,
+            }
+        }
+    };
 }
+
+tfsmith_runtime::attribute_flags!(attribute_section);
 
 section! {
     ExtraConfig {
@@ -218,7 +203,7 @@ section! {
         detach_at: String,
         /// Fixed properties of that body.
         detach_with: IndexMap<String, Json>,
-        /// Where a row of the read may name it. With none, the row itself does.
+        /// Where a row of the read may hold the member. With none, each row is a member, as in a list of ids.
         shown_at: Vec<String>,
         /// The read is of the member, and its rows name parents.
         shows_parent: bool,

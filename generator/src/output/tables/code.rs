@@ -22,7 +22,7 @@ pub enum Code {
     Reference(Box<Code>),
     Slice(Vec<Code>),
     Pair(Box<[Code; 2]>),
-    /// Stands by itself, as a constant with this name and type.
+    /// An expression that is printed as a constant with this name and type.
     Constant(&'static str, &'static str, Box<Code>),
     /// A constant with top-level fields. The names of nested ones start with `prefix`.
     Fields {
@@ -36,6 +36,29 @@ pub enum Code {
     Shape(String),
     /// The table of a resource or the like, which has a file of its own.
     Table(&'static str, String),
+}
+
+impl Code {
+    /// Whether this is `None` or an empty slice.
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::Path(path) => *path == ["None"],
+            Self::Slice(items) => items.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// Moves the expression to a constant. `None` and `Some(..)` stay where they are.
+    fn into_constant(self, name: &'static str, of: &'static str) -> Self {
+        match self {
+            Self::Path(["None"]) => self,
+            Self::Call(some @ ["Some"], inside) => {
+                let inside = inside.into_iter().map(|code| code.into_constant(name, of));
+                Self::Call(some, inside.collect())
+            }
+            code => Self::Constant(name, of, Box::new(code)),
+        }
+    }
 }
 
 pub type Path = &'static [&'static str];
@@ -56,7 +79,7 @@ impl<T> Made<T> {
     pub fn constant(self, name: &'static str, of: &'static str) -> Self {
         Self {
             value: self.value,
-            code: Code::Constant(name, of, Box::new(self.code)),
+            code: self.code.into_constant(name, of),
         }
     }
 
@@ -126,22 +149,6 @@ macro_rules! make {
     }};
 }
 
-/// As `make!` for a struct that has a `DEFAULT`, which stands for the members that are not [`Said`].
-macro_rules! table {
-    ($name:ident { $($member:ident $(: $value:expr)?),+ $(,)? }) => {{
-        use $crate::output::tables::code::{Code, Made, Said};
-        let (mut value, mut members, mut has_defaults) = ($name::DEFAULT, Vec::new(), false);
-        $(match Said::said(make!(@member $member $($value)?)) {
-            Some(said) => {
-                value.$member = said.value;
-                members.push((stringify!($member), said.code));
-            }
-            None => has_defaults = true,
-        })+
-        Made { value, code: Code::Struct { name: &[stringify!($name)], members, has_defaults } }
-    }};
-}
-
 /// Adds a call to a chain: `call!(field.twins(value, version))` or `call!(field.stable() if stable)`.
 macro_rules! call {
     ($made:ident.$method:ident($($argument:expr),*) if $condition:expr) => {
@@ -159,28 +166,13 @@ macro_rules! call {
     }};
 }
 
-/// As `call!`, if the one argument is [`Said`]: `set!(field.describe(description))`.
+/// As `call!`, if the one argument is [`Present`]: `set!(field.describe(description))`.
 macro_rules! set {
     ($made:ident.$method:ident($argument:expr)) => {
-        if let Some(said) = $crate::output::tables::code::Said::said($argument) {
-            call!($made.$method(said))
+        if let Some(argument) = $crate::output::tables::code::Present::if_present($argument) {
+            call!($made.$method(argument))
         }
     };
-}
-
-/// Makes a [`Fact`] of an enum whose variants hold nothing and have the runtime's names.
-macro_rules! same_variants {
-    ($($name:ident { $($variant:ident),+ $(,)? })+) => {$(
-        impl $crate::output::tables::code::Fact for $crate::spec::$name {
-            type Value = $name;
-
-            fn made(&self) -> $crate::output::tables::code::Made<$name> {
-                match self {
-                    $(Self::$variant => make!($name::$variant),)+
-                }
-            }
-        }
-    )+};
 }
 
 /// A part of the specification that has one counterpart in the tables.
@@ -207,26 +199,34 @@ impl<F: Fact + ?Sized> Argument<F::Value> for &F {
     }
 }
 
-/// An argument that may be left out: `None` is, and so is a fact that has its default.
-pub trait Said<T> {
-    fn said(self) -> Option<Made<T>>;
+/// A member whose setter is called only if it holds something.
+pub trait Present {
+    type Value;
+
+    fn if_present(&self) -> Option<Made<Self::Value>>;
 }
 
-impl<T> Said<T> for Made<T> {
-    fn said(self) -> Option<Self> {
-        Some(self)
+impl<F: Fact> Present for Option<F> {
+    type Value = F::Value;
+
+    fn if_present(&self) -> Option<Made<F::Value>> {
+        self.as_ref().map(Fact::made)
     }
 }
 
-impl<T, A: Argument<T>> Said<T> for Option<A> {
-    fn said(self) -> Option<Made<T>> {
-        self.map(Argument::into_made)
+impl<F: Fact> Present for Vec<F> {
+    type Value = &'static [F::Value];
+
+    fn if_present(&self) -> Option<Made<Self::Value>> {
+        (!self.is_empty()).then(|| self.made())
     }
 }
 
-impl<F: Fact + Default + PartialEq> Said<F::Value> for &F {
-    fn said(self) -> Option<Made<F::Value>> {
-        (*self != F::default()).then(|| self.made())
+impl Present for String {
+    type Value = &'static str;
+
+    fn if_present(&self) -> Option<Made<Self::Value>> {
+        (!self.is_empty()).then(|| self.made())
     }
 }
 

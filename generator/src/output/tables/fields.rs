@@ -1,5 +1,6 @@
 //! Attributes as the runtime's `Field`.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use tfsmith_runtime::rest::table::*;
@@ -7,7 +8,7 @@ use tfsmith_runtime::rest::table::*;
 use super::code::{Code, Fact, Made, collect};
 use crate::spec::{self, Attribute, Flag, Type};
 
-/// Formats of which the empty text is an instance.
+/// Formats in which the empty string is valid.
 const FREE_FORMATS: [&str; 14] = [
     "base64",
     "binary",
@@ -25,10 +26,7 @@ const FREE_FORMATS: [&str; 14] = [
     "uri-template",
 ];
 
-same_variants! {
-    Equivalence { Exact, Case, Space, Spelling, Duration, Decimal, Quantity, Address, Json }
-    Undeclared { Forbidden, Strings, Numbers, Booleans, Arrays, Objects }
-}
+tfsmith_runtime::attribute_records!(printed_form);
 
 /// Makes fields, and each shared shape once.
 pub struct Fields<'a> {
@@ -86,72 +84,24 @@ impl<'a> Fields<'a> {
     }
 
     pub fn field(&mut self, attribute: &Attribute) -> Made<Field> {
-        let Attribute {
-            name,
-            r#type,
-            mode,
-            flags,
-            wire,
-            read_as,
-            within,
-            links_to,
-            issued_at,
-            fallback,
-            reference,
-            tag,
-            server_default,
-            default_from,
-            equivalence,
-            mirrors,
-            keyed_by,
-            undeclared,
-            withheld,
-            replacement_doubt,
-            validators,
-            description,
-            example: _,
-            format,
-        } = attribute;
-        let kind = self.kind(name, r#type);
-        let mut field = match mode {
+        let (name, kind) = (
+            &attribute.name,
+            self.kind(&attribute.name, &attribute.r#type),
+        );
+        let field = match attribute.mode {
             spec::Mode::Required => make!(Field::required(name, kind)),
             spec::Mode::Optional => make!(Field::optional(name, kind)),
             spec::Mode::Computed => make!(Field::computed(name, kind)),
         };
-        if !attribute.has(Flag::WriteOnly) && !attribute.has(Flag::Local) {
-            set!(field.wire(wire.as_ref()));
+        let mut attribute = Cow::Borrowed(attribute);
+        // The API never sees these attributes, so they have no name in it.
+        if attribute.has(Flag::WriteOnly) || attribute.has(Flag::Local) {
+            attribute.to_mut().wire = None;
         }
-        set!(field.read_as(read_as));
-        set!(field.within(within));
-        set!(field.links_to(links_to.as_ref().filter(|own| !own.is_empty())));
-        set!(field.issued_at(issued_at));
-        set!(field.fallback(fallback.as_ref()));
-        set!(field.reference(reference.as_ref()));
-        if let Some(spec::Tag { property, value }) = tag {
-            call!(field.tagged(property, value));
+        if attribute.links_to.as_deref() == Some("") {
+            attribute.to_mut().links_to = None;
         }
-        for flag in flags {
-            field = flagged(field, *flag, attribute);
-        }
-        set!(field.equivalence(equivalence.as_ref()));
-        if attribute.has(Flag::HasTwins) {
-            let [value, version] = &attribute.twin_names();
-            call!(field.twins(value, version));
-        }
-        set!(field.mirrors(mirrors.as_ref()));
-        set!(field.keyed_by(keyed_by));
-        set!(field.undeclared(undeclared.as_ref()));
-        set!(field.withheld(withheld));
-        set!(field.replacement_doubt(replacement_doubt.as_ref()));
-        let is_formatted = *mode == spec::Mode::Optional
-            && *r#type == Type::String
-            && (format.as_deref()).is_some_and(|format| !FREE_FORMATS.contains(&format));
-        call!(field.formatted() if is_formatted);
-        set!(field.server_default(server_default.as_ref()));
-        set!(field.default_from(default_from.as_ref()));
-        set!(field.validate(validators));
-        set!(field.describe(description));
-        field
+        attribute.with_setters(field)
     }
 
     fn kind(&mut self, attribute: &str, of: &Type) -> Made<Kind> {
@@ -183,37 +133,59 @@ impl<'a> Fields<'a> {
     }
 }
 
-fn flagged(mut field: Made<Field>, flag: Flag, attribute: &Attribute) -> Made<Field> {
-    let in_no_body = attribute.has(Flag::NotInCreate) && attribute.has(Flag::NotInUpdate);
-    match flag {
-        Flag::Variant => call!(field.variant() if attribute.tag.is_none()),
-        Flag::Parameter => call!(field.parameter()),
-        Flag::Opaque => call!(field.opaque()),
-        Flag::NotInCreate if in_no_body => call!(field.not_in_body()),
-        Flag::NotInCreate => call!(field.not_in_create()),
-        Flag::NotInUpdate => call!(field.not_in_update() if !in_no_body),
-        Flag::AlwaysSent => call!(field.always_sent()),
-        Flag::SentIfChanged => call!(field.sent_if_changed()),
-        Flag::SentIfSet => call!(field.sent_if_set()),
-        Flag::TakesText => call!(field.takes_text()),
-        Flag::Unread => call!(field.unread()),
-        Flag::Nullable => call!(field.nullable()),
-        Flag::Emptiable => call!(field.emptiable()),
-        Flag::NullRemovesKeys => call!(field.null_removes_keys()),
-        Flag::Rest => call!(field.rest()),
-        Flag::Unordered => call!(field.unordered()),
-        Flag::Unique => call!(field.unique()),
-        Flag::ForcesReplacement => call!(field.forces_replacement()),
-        Flag::Stable => call!(field.stable()),
-        Flag::Volatile => call!(field.volatile()),
-        Flag::KeptIfOmitted => call!(field.kept_if_omitted()),
-        Flag::Sensitive => call!(field.sensitive()),
-        // Its call has arguments, and comes after those that have none.
-        Flag::HasTwins => {}
-        Flag::WriteOnly => call!(field.write_only()),
-        Flag::Local => call!(field.local()),
-        Flag::Deprecated => call!(field.deprecated()),
+fn tag_and_flags(attribute: &Attribute, mut field: Made<Field>) -> Made<Field> {
+    if let Some(spec::Tag { property, value }) = &attribute.tag {
+        call!(field.tagged(property, value));
     }
+    let in_no_body = attribute.has(Flag::NotInCreate) && attribute.has(Flag::NotInUpdate);
+    for flag in &attribute.flags {
+        match flag {
+            Flag::Variant => call!(field.variant() if attribute.tag.is_none()),
+            Flag::Opaque => call!(field.opaque()),
+            Flag::NotInCreate if in_no_body => call!(field.not_in_body()),
+            Flag::NotInCreate => call!(field.not_in_create()),
+            Flag::NotInUpdate => call!(field.not_in_update() if !in_no_body),
+            Flag::WriteOnly => call!(field.write_only()),
+            Flag::Local => call!(field.local()),
+            other => field = with_declared_setter(field, *other),
+        }
+    }
+    field
+}
+
+macro_rules! declared_setters {
+    ($(#[$doc:meta] $flag:ident $(=> $setter:ident $((key $key:ident))?)?,)*) => {
+        /// Adds the call that the flag's declaration names, if it names one.
+        fn with_declared_setter(mut field: Made<Field>, flag: Flag) -> Made<Field> {
+            match flag {
+                $(Flag::$flag => { $(call!(field.$setter()))? })*
+            }
+            field
+        }
+    };
+}
+
+tfsmith_runtime::attribute_flags!(declared_setters);
+
+fn twins(attribute: &Attribute, mut field: Made<Field>) -> Made<Field> {
+    if attribute.has(Flag::HasTwins) {
+        let [value, version] = &attribute.twin_names();
+        call!(field.twins(value, version));
+    }
+    field
+}
+
+fn formatted(attribute: &Attribute, mut field: Made<Field>) -> Made<Field> {
+    let is_formatted = attribute.mode == spec::Mode::Optional
+        && attribute.r#type == Type::String
+        && (attribute.format.as_deref()).is_some_and(|format| !FREE_FORMATS.contains(&format));
+    call!(field.formatted() if is_formatted);
+    field
+}
+
+fn defaults(attribute: &Attribute, mut field: Made<Field>) -> Made<Field> {
+    set!(field.server_default(&attribute.server_default));
+    set!(field.default_from(&attribute.default_from));
     field
 }
 

@@ -1,10 +1,13 @@
 //! The one meaning of a provider code specification: the runtime's tables.
 //!
 //! Each fact is mapped once, to a value that tfsmith can serve and to the code that `emit` prints.
-//! Records are taken apart with no `..`, so that a new fact does not compile until it is mapped.
+//! The mapping is derived from the runtime's declarations. Only the members whose two forms differ
+//! are mapped by hand.
 
 #[macro_use]
 mod code;
+#[macro_use]
+mod printed_form;
 
 mod fields;
 mod operations;
@@ -19,6 +22,8 @@ pub use code::{Code, Path};
 use crate::spec::{self, Spec};
 use code::{Fact, Made, slice};
 use fields::Fields;
+
+tfsmith_runtime::provider_records!(printed_form);
 
 /// The runtime's form of an equivalence.
 pub fn equivalence(way: spec::Equivalence) -> Equivalence {
@@ -56,67 +61,47 @@ impl Tables {
             removed_resources,
             shapes,
         } = spec;
-        let spec::Provider {
-            name,
-            address,
-            settings,
-            description,
-            default_endpoint,
-            servers,
-            other_servers,
-            schemes,
-            security,
-            hooks: _,
-            runtime: _,
-            workspace_member: _,
-            workflows: _,
-        } = provider;
         let (mut fields, mut things) = (Fields::new(shapes), Vec::new());
-        let settings = settings.iter().map(|spec::Setting { role, attribute }| {
-            make!(Setting::new(role, fields.field(attribute)))
-        });
+        let settings = provider
+            .settings
+            .iter()
+            .map(|spec::Setting { role, attribute }| {
+                make!(Setting::new(role, fields.field(attribute)))
+            });
         let settings = slice(settings).constant("settings", "&[Setting]");
         let all = resources
             .iter()
-            .map(|own| (&own.name, resources::resource(own, &mut fields)));
+            .map(|resource| (&resource.name, resources::resource(resource, &mut fields)));
         let resources = section("resources", all, &mut things);
         let all = data_sources
             .iter()
-            .map(|own| (&own.name, resources::data_source(own, &mut fields)));
+            .map(|source| (&source.name, resources::data_source(source, &mut fields)));
         let data_sources = section("data_sources", all, &mut things);
         let all = ephemeral_resources
             .iter()
-            .map(|own| (&own.name, resources::ephemeral(own, &mut fields)));
+            .map(|lease| (&lease.name, resources::ephemeral(lease, &mut fields)));
         let ephemeral_resources = section("ephemeral_resources", all, &mut things);
         let all = actions
             .iter()
-            .map(|own| (&own.name, resources::action(own, &mut fields)));
+            .map(|action| (&action.name, resources::action(action, &mut fields)));
         let actions = section("actions", all, &mut things);
         let removed = slice(removed_resources.iter().map(|(old, removed)| {
-            let (type_name, mut all) = (format!("{name}_{old}"), spec.resources.iter());
-            let heir = all.find(|own| own.moved_from.contains(&type_name));
+            let (type_name, mut all) = (format!("{}_{old}", provider.name), spec.resources.iter());
+            let heir = all.find(|resource| resource.moved_from.contains(&type_name));
             make!(RemovedTable {
                 name: old,
-                heir: &heir.map(|own| own.name.clone()),
+                heir: &heir.map(|resource| resource.name.clone()),
                 attributes: &removed.attributes,
             })
         }));
-        let Made { value, code } = make!(ProviderTable {
-            name,
-            address,
-            description,
-            default_endpoint,
-            servers,
-            other_servers,
+        let Made { value, code } = provider.literal(
             settings,
-            schemes,
-            security,
             resources,
             data_sources,
             ephemeral_resources,
             actions,
             removed,
-        });
+        );
         Self {
             provider: Box::leak(Box::new(value)),
             code,
@@ -162,28 +147,5 @@ impl Fact for spec::Scheme {
             Self::Basic => make!(Scheme::Basic),
             Self::Oauth2(flows) => make!(Scheme::OAuth2(flows)),
         }
-    }
-}
-
-impl Fact for spec::Oauth2 {
-    type Value = OAuth2;
-
-    fn made(&self) -> Made<OAuth2> {
-        let Self {
-            token_url,
-            password_url,
-            refresh_url,
-            discovery_url,
-            scopes,
-            parameters,
-        } = self;
-        table!(OAuth2 {
-            token_url,
-            password_url,
-            refresh_url,
-            discovery_url,
-            scopes,
-            parameters
-        })
     }
 }

@@ -126,7 +126,7 @@ fn escaped_name(parameter: &Parameter, name: &str) -> String {
 }
 
 fn escaped(parameter: &Parameter, text: &str) -> String {
-    match (parameter.place, parameter.allows_reserved) {
+    match (parameter.place, parameter.allow_reserved) {
         (Place::Path, true) => utf8_percent_encode(text, RESERVED_IN_PATH).to_string(),
         (Place::Query, true) => {
             // What the user has encoded is not encoded again.
