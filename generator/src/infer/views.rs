@@ -64,6 +64,8 @@ struct Reading<'a, 'd> {
     by_name: &'a Body<'d>,
     request: &'a Body<'d>,
     noun: &'a str,
+    /// The read's path ends in the object's key.
+    is_keyed: bool,
 }
 
 const READ: &[Rule<Reads>] = &[
@@ -74,6 +76,10 @@ const READ: &[Rule<Reads>] = &[
     rule!(
         part_like_request,
         "this part of the response has the request's properties"
+    ),
+    rule!(
+        rows_like_request,
+        "the response lists the objects that have this key"
     ),
 ];
 
@@ -112,6 +118,7 @@ pub fn read<'d>(
         by_name: &by_name.value,
         request,
         noun,
+        is_keyed: operation.route.own_parameter().is_some(),
     };
     let matched = inference.first(READ, |rule| rule(inference.api, &reading));
     Some(matched.unwrap_or(by_name))
@@ -281,6 +288,7 @@ fn part_like_request<'d>(api: &Api<'d>, reading: &Reading<'_, 'd>) -> Option<Bod
         by_name,
         request,
         noun,
+        ..
     } = reading;
     let inner = unwrapped_by_name(api, (*request).clone(), noun);
     // Both may be wrapped alike, and then their envelopes are all that they have in common.
@@ -293,6 +301,14 @@ fn part_like_request<'d>(api: &Api<'d>, reading: &Reading<'_, 'd>) -> Option<Bod
         .into_iter()
         .find_map(|sent| unwrapped_to_match(api, whole, &sent.names(api)))
         .filter(|found| found.envelope.is_empty() || !by_name.has_id(api))
+}
+
+/// `GET /pets/{name}` gives `{pets: [{id, name}]}`, where the request is `{name}`.
+fn rows_like_request<'d>(api: &Api<'d>, reading: &Reading<'_, 'd>) -> Option<Body<'d>> {
+    let sent = reading.request.names(api);
+    let row = bulk::sole_element(api, &reading.whole).filter(|_| reading.is_keyed)?;
+    let is_object_itself = reading.whole.overlap(api, &sent) > 0 || reading.whole.has_id(api);
+    (!is_object_itself && 2 * row.overlap(api, &sent) > sent.len()).then_some(row)
 }
 
 /// A write that answers `200` with no schema.

@@ -200,3 +200,13 @@ fn a_doubted_replacement_stays_doubted_until_a_line_settles_it() {
     let settled = "config: {resources: {pet: {attributes: {size: {forces_replacement: true}}}}}";
     assert!(doubt(&Project::new(&format!("{lines}; {settled}"))).is_null());
 }
+
+#[test]
+fn rows_like_request() {
+    Rule("rows_like_request")
+        .check(
+            "pets; GET /pets/{id} -> {pets: [Pet]}",
+            "pet.response_envelope: pets.0",
+        )
+        .near_miss("GET /pets/{id} -> {name: string, friends: [Pet]}");
+}
