@@ -70,7 +70,7 @@ pub use provider::{
     ListResource, Parameter, Plan, Provider, Registry, Resource, Result, Results, Signature,
 };
 #[doc(hidden)]
-pub use provider::{secrets::names as secret_names, session};
+pub use provider::{DiagnosticKind, secrets::names as secret_names, session};
 pub use schema::{Attribute, AttributePlan, Nesting, Schema, Validator};
 pub use value::{Attr, Maybe, Number, ParseNumberError, Path, Step, Type, Typed, Value, View};
 

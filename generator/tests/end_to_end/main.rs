@@ -21,6 +21,7 @@ mod failures;
 mod filebox;
 mod finding;
 mod gitea;
+mod guards;
 mod hashicups;
 mod hooks;
 mod keeping;

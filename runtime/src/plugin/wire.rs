@@ -130,6 +130,8 @@ pub struct Object {
 
 #[derive(PartialEq, Message)]
 pub struct ServerCapabilities {
+    #[prost(bool, tag = "1")]
+    pub plan_destroy: bool,
     #[prost(bool, tag = "2")]
     pub get_provider_schema_optional: bool,
     #[prost(bool, tag = "3")]

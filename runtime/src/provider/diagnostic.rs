@@ -14,6 +14,32 @@ pub struct Diagnostic {
     pub(crate) summary: String,
     pub(crate) detail: String,
     pub(crate) path: Path,
+    kind: DiagnosticKind,
+}
+
+/// What a diagnostic is about, for code that acts on it. No code acts on a message's wording.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DiagnosticKind {
+    /// Nothing acts on it.
+    Other,
+    /// The API itself turned a request down, with this status.
+    Refused(u16),
+    /// A create may or may not have taken effect.
+    UnknownOutcome,
+    /// A create or a rename would have taken over an object that exists.
+    Occupied,
+    /// A read showed another object than ours.
+    NotOurs,
+    /// A written object cannot be found again.
+    Unreadable,
+    /// The object is still there after its delete, or that cannot be told.
+    NotDeleted,
+    /// The server accepted a value, and holds another.
+    IgnoredWrite,
+    /// An update changed an output that its plan showed as unchanged.
+    ChangedOutput,
+    /// An update would have dropped a secret that reads back masked.
+    WouldDropSecret,
 }
 
 impl Diagnostic {
@@ -23,6 +49,7 @@ impl Diagnostic {
             summary: summary.into(),
             detail: String::new(),
             path: Path::ROOT,
+            kind: DiagnosticKind::Other,
         }
     }
 
@@ -39,6 +66,16 @@ impl Diagnostic {
     pub fn at(mut self, path: impl Into<Path>) -> Self {
         self.path = path.into();
         self
+    }
+
+    #[doc(hidden)]
+    pub fn kind(&self) -> DiagnosticKind {
+        self.kind
+    }
+
+    #[doc(hidden)]
+    pub fn of_kind(self, kind: DiagnosticKind) -> Self {
+        Self { kind, ..self }
     }
 }
 

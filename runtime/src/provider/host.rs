@@ -214,6 +214,7 @@ pub(crate) async fn plan(
     proposed: Value,
 ) -> Result<Plan> {
     if proposed.is_null() {
+        resource.code.plan_destroy(context, &prior);
         return Ok(Plan {
             prior,
             planned: proposed,

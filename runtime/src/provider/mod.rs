@@ -16,7 +16,7 @@ use async_trait::async_trait;
 
 pub use action::Action;
 pub use context::Context;
-pub use diagnostic::{Diagnostic, Error, Result};
+pub use diagnostic::{Diagnostic, DiagnosticKind, Error, Result};
 pub use ephemeral::EphemeralResource;
 pub use function::{Function, Parameter, Signature};
 pub use list::{ListResource, Results};
@@ -80,6 +80,9 @@ pub trait Resource: Send + Sync + 'static {
     async fn plan(&self, _context: &Context, _plan: &mut Plan) -> Result<()> {
         Ok(())
     }
+
+    /// Runs when a destroy is planned, to warn of what it will or will not do.
+    fn plan_destroy(&self, _context: &Context, _state: &Value) {}
 
     /// Creates the object and returns `planned` with every unknown filled in.
     ///

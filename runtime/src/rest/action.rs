@@ -12,7 +12,7 @@ use super::hooks::{Erased, Outcome, Stage};
 use super::jobs::{Jobs, Started};
 use super::table::ActionTable;
 use super::{Api, Response};
-use crate::provider::{Action, Configured, Context, Diagnostic, Result, secrets};
+use crate::provider::{Action, Configured, Context, Error, Result, secrets};
 use crate::schema::Schema;
 use crate::value::Value;
 
@@ -118,10 +118,11 @@ impl Action for RestAction {
         };
         let last = jobs.finish(&started, &response).await??;
         match last.is_missing() {
-            true => context.warn(
-                Diagnostic::new("It is not known how the action ended")
-                    .detail("The API named a job for it, and then said that there is no such job."),
-            ),
+            true => {
+                return Err(Error::new("It is not known how the action ended").detail(
+                    "The API named a job for it, and then said that there is no such job. Look on the server before you run the action again.",
+                ));
+            }
             false => self.show(context, "The job", &last),
         }
         Ok(())

@@ -113,3 +113,9 @@ pub fn parse_at(fields: &'static [Field], names: &[&str], text: &str) -> Option<
 pub fn fallback(field: &Field) -> Option<Value> {
     super::wire::scalar(field.kind, &field.fallback?.into())
 }
+
+/// A value as a message shows it: as JSON, with no secret, and cut short if it is long.
+pub fn quoted(value: &Value) -> String {
+    let text = crate::provider::secrets::redact(&serde_json::Value::from(value).to_string());
+    text.chars().take(500).collect()
+}

@@ -8,11 +8,11 @@ use super::answer::{Expected, Purpose};
 use super::attributes::{fallback, field_at};
 use super::client::{multipart, style};
 use super::hooks::{Erased, Stage};
-use super::reconcile::{self, Memory, Sending, Shape, Write};
+use super::reconcile::{self, Sending, Shape, Write};
 use super::table::{Body, Field, Mode, Names, Operation, Place, Source};
 use super::{Client, Request, Response, layout, wire};
 use crate::provider::{Diagnostic, Error, Result};
-use crate::value::{NULL, Value};
+use crate::value::Value;
 
 /// What resources and data sources share in talking to the API.
 #[derive(Clone, Copy)]
@@ -114,15 +114,7 @@ impl Caller<'_> {
         object: &Value,
         include: &dyn Fn(Shape) -> bool,
     ) -> Result<Request> {
-        let write = Write {
-            config: object,
-            planned: object,
-            prior: &NULL,
-            memory: &Memory::default(),
-            before: &NULL,
-            written: &NULL,
-            answer: &NULL,
-        };
+        let write = Write::create(object, object);
         self.request(
             operation,
             object,

@@ -104,10 +104,15 @@ impl Jobs<'_> {
     /// them running; the inner one says that one failed.
     pub async fn finish(&self, started: &Started, accepted: &Response) -> Result<Result<Response>> {
         let status = started.status;
-        let outcome = self.poll(&started.first, status, Some(accepted)).await?;
-        for poll in started.others.iter().filter(|_| outcome.is_ok()) {
-            if let Err(failure) = self.poll(poll, status, None).await? {
-                return Ok(Err(failure));
+        let mut outcome = self.poll(&started.first, status, Some(accepted)).await?;
+        for poll in &started.others {
+            if outcome.is_err() {
+                break;
+            }
+            // One job that is not seen to succeed leaves the whole write unproved.
+            let other = self.poll(poll, status, None).await?;
+            if !other.as_ref().is_ok_and(Response::is_success) {
+                outcome = other;
             }
         }
         let is_forgotten = outcome.as_ref().is_ok_and(Response::is_missing);

@@ -52,6 +52,7 @@ pub struct RestProvider {
     ephemeral_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
     action_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
     api: Configured<Api>,
+    run: Configured<resource::Run>,
 }
 
 #[doc(hidden)]
@@ -66,6 +67,7 @@ impl RestProvider {
             ephemeral_hooks: BTreeMap::new(),
             action_hooks: BTreeMap::new(),
             api: Configured::default(),
+            run: Configured::default(),
         }
     }
 
@@ -132,10 +134,15 @@ impl Provider for RestProvider {
             let provider = self.table.name;
             registry.resource(table.name, removed::Removed { provider, table });
         }
-        let locks = resource::Locks::default();
         for table in self.table.resources {
-            let hooks = hooks(&self.resource_hooks, table.name);
-            let resource = resource::RestResource::new(table, hooks, self.api.clone(), &locks);
+            let resource = resource::RestResource {
+                provider: self.table,
+                table,
+                hooks: hooks(&self.resource_hooks, table.name),
+                has_hooks: self.resource_hooks.contains_key(table.name),
+                api: self.api.clone(),
+                run: self.run.clone(),
+            };
             registry.resource(table.name, resource.clone());
             if let Some(list) = &table.list {
                 registry.list_resource(
@@ -189,6 +196,7 @@ impl Provider for RestProvider {
                 "Anyone on the way can read and change requests, credentials included. To trust a private or self-signed certificate, give it as `{ca}` instead."
             )));
         }
+        self.run.set(resource::Run::new(self.table, &settings)?);
         self.api.set(Api::new(
             self.table,
             self.version,

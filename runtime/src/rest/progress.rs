@@ -57,6 +57,7 @@ const UNDER_WAY: [&str; 12] = [
 ];
 
 pub const HOLDERS: [&str; 4] = ["job", "task", "operation", "action"];
+const HOLDERS_OF_STATUS: [&str; 3] = ["metadata", "status", "properties"];
 const GOING: [&str; 4] = ["deleting", "destroying", "terminating", "deprovisioning"];
 const MEASURES: [&str; 3] = ["progress", "percent_complete", "percentComplete"];
 const REASONS: [&str; 6] = [
@@ -88,7 +89,7 @@ pub fn progress(json: &Json, declared: Option<&Status>) -> Option<Progress> {
         Some(true) => return Some(Progress::Done),
         None => {}
     }
-    let status = STATUS_NAMES.iter().find_map(|name| json[name].as_str())?;
+    let (_, status) = usual_status(json)?;
     let word: String = status
         .chars()
         .filter(char::is_ascii_alphabetic)
@@ -151,10 +152,19 @@ pub fn reason(json: &Json, declared: Option<&Status>) -> Option<String> {
     Some(sentence.to_owned()).filter(|sentence| !sentence.is_empty())
 }
 
-/// Whether an object's status says that its deletion is under way.
+/// Whether an object, or a part of it such as its `metadata`, says that its deletion is under way.
 pub fn is_going(json: &Json) -> bool {
-    let mut statuses = STATUS_NAMES.iter().filter_map(|name| json[name].as_str());
-    statuses.any(|status| GOING.iter().any(|word| status.eq_ignore_ascii_case(word)))
+    let says_so = |part: &Json| {
+        let mut statuses = STATUS_NAMES.iter().filter_map(|name| part[name].as_str());
+        statuses.any(|status| GOING.iter().any(|word| status.eq_ignore_ascii_case(word)))
+            || part["deletionTimestamp"].is_string()
+    };
+    says_so(json) || HOLDERS_OF_STATUS.iter().any(|name| says_so(&json[name]))
+}
+
+/// The name and value of an object's status, wherever the document may say that it is.
+pub fn usual_status(json: &Json) -> Option<(&'static str, &str)> {
+    (STATUS_NAMES.iter()).find_map(|name| Some((*name, json[name].as_str()?)))
 }
 
 /// A job's properties, which may be in an envelope of their own.

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::lifted;
-use super::reconcile::{Shape, nfc, undeclared};
+use super::reconcile::{SHOWN_AS_NULL, Shape, nfc, undeclared};
 use super::table::{Field, Kind, Mode};
 use crate::provider::secrets;
 use crate::value::Value;
@@ -60,6 +60,36 @@ pub fn decode(shape: Shape, json: &Json, misfits: &mut Vec<Misfit>) -> Value {
         }
         Value::Null
     })
+}
+
+/// A tree like the decoded object's, with `true` for each attribute that `json` shows as null.
+pub fn nulls(shape: Shape, json: &Json) -> Value {
+    match (shape.kind, json) {
+        _ if shape.kind.fields().is_empty() => Value::Null,
+        (Kind::Object(_), _) => Value::object(shape.fields().filter_map(|child| {
+            let (last, way) = child
+                .field
+                .read_as
+                .split_last()
+                .unwrap_or((&child.field.wire, &[]));
+            let inner = match at(json, way).get(last) {
+                _ if child.field.variant => nulls(child, json),
+                Some(Json::Null) => SHOWN_AS_NULL.clone(),
+                inner => nulls(child, inner?),
+            };
+            Some((child.name(), inner))
+        })),
+        (_, Json::Array(items)) => items
+            .iter()
+            .map(|item| nulls(shape.element(), item))
+            .collect(),
+        (_, Json::Object(entries)) => Value::object(
+            entries
+                .iter()
+                .map(|(key, entry)| (nfc(key), nulls(shape.element(), entry))),
+        ),
+        _ => Value::Null,
+    }
 }
 
 pub fn scalar(kind: Kind, json: &Json) -> Option<Value> {

@@ -84,6 +84,7 @@ impl Object {
             before: &before,
             written: null,
             answer: null,
+            nulls: null,
         };
         let sent = reconcile::outgoing(root, write, how, &|_| true);
         self.server.write(&sent, how);

@@ -139,6 +139,7 @@ fn a_long_list_that_comes_back_permuted_settles() {
         before: null,
         written: null,
         answer: &answer,
+        nulls: null,
     };
     let (state, memory, _) = reconcile::after_write(root, write);
     assert!(memory.to_json().to_string().len() < 200);

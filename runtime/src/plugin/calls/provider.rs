@@ -45,6 +45,7 @@ pub async fn get_schema(host: &Host, _: Empty) -> GetProviderSchemaResponse {
                 .collect(),
             functions: function::all(host, Empty {}).await.functions,
             server_capabilities: Some(ServerCapabilities {
+                plan_destroy: true,
                 get_provider_schema_optional: true,
                 move_resource_state: true,
                 generate_resource_config: true,

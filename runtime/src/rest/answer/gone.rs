@@ -68,7 +68,7 @@ fn doubted_json(response: &Response) -> Option<Json> {
 }
 
 /// Whether a body is blank, or an envelope around nothing.
-fn is_hollow(body: &Json) -> bool {
+pub fn is_hollow(body: &Json) -> bool {
     match body {
         Json::Object(properties) => properties.values().all(is_hollow),
         other => wire::is_blank(other),

@@ -10,7 +10,7 @@ mod tests;
 
 use serde_json::Value as Json;
 
-pub use gone::{advice, is_tombstone, matches_nothing, says_gone};
+pub use gone::{advice, is_hollow, is_tombstone, matches_nothing, says_gone};
 
 use super::call::content;
 use super::client::url;
@@ -238,23 +238,6 @@ impl Expected<'_> {
             Purpose::Poll => "It says nothing of the job.",
             _ => NOTHING,
         })
-    }
-
-    /// Whether the answer to a delete says in so many words that it was carried out.
-    pub fn confirms(self, response: &Response) -> bool {
-        match Body::of(response) {
-            Body::Empty | Body::Markup(_) | Body::TooLarge => true,
-            Body::Text(text) => signs::affirms(&text),
-            Body::Json(json) => {
-                let mut parts = json.as_object().into_iter().flat_map(|all| all.values());
-                let is_object = |part: &Json| self.is_shown(part) || signs::names_something(part);
-                wire::is_blank(&json)
-                    || !json.is_object()
-                    || signs::is_affirmation(&json)
-                    || is_object(&json)
-                    || parts.any(is_object)
-            }
-        }
     }
 
     /// Whether `json` has a property of the object's that no error would have.

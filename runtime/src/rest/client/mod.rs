@@ -22,7 +22,6 @@ use tokio::time::Instant;
 
 pub use auth::Credential;
 pub use request::Request;
-pub(super) use request::UNKNOWN_CREATE;
 pub use response::Response;
 
 use super::hooks::ProviderHooks;

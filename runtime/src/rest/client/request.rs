@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use super::body::Payload;
 use super::{Response, style, url};
-use crate::provider::{Error, Result};
+use crate::provider::{DiagnosticKind, Error, Result};
 use crate::rest::table::{Body, Operation, Parameter, Place, Security};
 
 /// A request to the API. Its methods take plain text and do all the encoding.
@@ -298,7 +298,7 @@ impl Request {
     /// Adds to the error of a write that got no answer.
     pub(super) fn note_unknown_outcome(&self, error: Error) -> Error {
         match self.creates {
-            true => error.detail(UNKNOWN_CREATE),
+            true => error.of_kind(DiagnosticKind::UnknownOutcome),
             false if self.is_read() => error,
             false => error.detail(
                 "The request may have taken effect. The next plan will show whether it did.",
@@ -382,6 +382,3 @@ impl Request {
         Ok(sent)
     }
 }
-
-pub(in crate::rest) const UNKNOWN_CREATE: &str = "The request may have taken effect, so it was not sent again. \
-    Look for the object on the server: if it is there, import it before you apply again.";

@@ -5,8 +5,7 @@ use http::{HeaderMap, StatusCode};
 use serde_json::Value as Json;
 
 use super::Request;
-use super::request::UNKNOWN_CREATE;
-use crate::provider::{Error, Result, secrets};
+use crate::provider::{DiagnosticKind, Error, Result, secrets};
 use crate::rest::{answer, wire};
 
 const LONGEST_MESSAGE: usize = 2_000;
@@ -146,12 +145,13 @@ impl Response {
             reason.unwrap_or_default()
         );
         let error = Error::new(summary.trim_end()).detail(self.message());
+        let error = error.of_kind(DiagnosticKind::Refused(self.status));
         Some(match self.status {
             404 | 405 => self.advice.iter().fold(error, Error::detail),
             401 => error.detail(
                 "Check the credentials in the provider block or its environment variables.",
             ),
-            500.. if self.to_create => error.detail(UNKNOWN_CREATE),
+            500.. if self.to_create => error.of_kind(DiagnosticKind::UnknownOutcome),
             _ => error,
         })
     }
@@ -174,7 +174,7 @@ impl Response {
             "Nothing is concluded from it. Check the provider's endpoint and credentials, and any proxy on the way.",
         );
         match self.to_create && !matches!(self.status, 404 | 410) {
-            true => error.detail(UNKNOWN_CREATE),
+            true => error.of_kind(DiagnosticKind::UnknownOutcome),
             false => error,
         }
     }

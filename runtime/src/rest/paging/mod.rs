@@ -1,62 +1,22 @@
 //! Reads the whole of a list, or fails: a part of one is never taken for all of it.
 
+mod listing;
+mod next;
 mod page;
 mod walk;
 
-use serde_json::Value as Json;
-
-use super::Response;
+use super::Request;
 use super::call::Caller;
 use super::client::retry::backoff;
-use super::table::Operation;
+use super::table::{Operation, Source};
 use crate::provider::{Error, Result};
 use crate::value::Value;
+use listing::PAGING_REMEDY;
+pub use listing::{Listing, Rows};
 use walk::Walk;
 
 /// How often a list is read before it is given up as changing too fast.
 const MOST_WALKS: u32 = 5;
-
-/// The rows of a list. They are kept as text, as parsed JSON takes many times the room.
-#[derive(Default)]
-pub struct Rows {
-    text: String,
-    count: usize,
-}
-
-impl Rows {
-    fn push(&mut self, row: &str) {
-        self.text.extend([row, "\n"]);
-        self.count += 1;
-    }
-
-    /// Whether they are too many to hold as values all at once.
-    pub fn is_long(&self) -> bool {
-        self.text.len() > 16 << 10
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = Json> + '_ {
-        // Each row was parsed once before it was kept.
-        let rows = serde_json::Deserializer::from_str(&self.text).into_iter();
-        rows.map_while(std::result::Result::ok)
-    }
-}
-
-/// One reading of a list.
-pub struct Listing {
-    pub rows: Rows,
-    /// The first page's response. If that is no success there are no rows.
-    pub first: Response,
-    /// The first page was `null` or a 204, in place of a list.
-    pub is_blank: bool,
-    /// Why the pages cannot speak for what is not in them, if one came from some other place.
-    pub detour: Option<String>,
-    /// Nothing suggests that another reading would find more.
-    is_firm: bool,
-    /// The number of rows that the server says it has, if it gave fewer.
-    promised: Option<usize>,
-    /// A hash of each row's id, in ascending order. Empty if the rows have none.
-    ids: Vec<u64>,
-}
 
 /// A list to read, and the object that supplies its parameters.
 #[derive(Clone, Copy)]
@@ -69,47 +29,81 @@ pub struct Lister<'a> {
 impl Lister<'_> {
     /// All rows, or the pages that hold the first `most`.
     pub async fn all(self, most: usize) -> Result<Listing> {
-        let listing = self.once(most).await?;
-        let is_empty = listing.rows.count == 0 && listing.first.is_success();
+        let mut listing = self.once(most).await?;
+        let is_empty = listing.rows.count() == 0 && listing.first.is_success();
         if let Some(detour) = listing.detour.as_ref().filter(|_| is_empty) {
             return Err(listing.first.unexpected(detour));
         }
-        if listing.is_firm || listing.rows.count >= most || !listing.first.is_success() {
+        if listing.rows.count() >= most {
             return Ok(listing);
         }
-        self.confirm(listing).await
+        if !listing.is_firm && listing.first.is_success() && listing.cut_short.is_none() {
+            listing = self.confirm(&listing).await?;
+        }
+        listing.cut_short.take().map_or(Ok(listing), Err)
+    }
+
+    /// The request for the first page.
+    pub fn request(self) -> Result<Request> {
+        (self.caller).request(self.operation, self.object, &Value::Null, None)
     }
 
     /// What one pass finds. That is proof of the rows in it, and not of the absence of others.
     pub async fn once(self, most: usize) -> Result<Listing> {
-        Walk::new(self)?.run(most).await
+        let walk = |first| Walk::new(self.caller, self.operation, self.object, first).run(most);
+        let mut requests = self.first_requests()?.into_iter();
+        let mut listing = walk(requests.next().map_or_else(|| self.request(), Ok)?).await?;
+        for request in requests {
+            let part = walk(request).await?;
+            if !part.first.is_success() {
+                return Ok(part);
+            }
+            listing.append(part);
+        }
+        Ok(listing)
     }
 
-    /// Reads the list again, until a reading has lost no row of the one before.
+    /// One request for each combination of the values of filters that cannot be switched off.
+    fn first_requests(self) -> Result<Vec<Request>> {
+        let mut requests = vec![self.request()?];
+        for parameter in self.operation.parameters {
+            let Source::EachOf(choices) = parameter.source else {
+                continue;
+            };
+            let filtered = |request: &Request, choice: &str| {
+                let mut request = request.clone();
+                request.set_query(parameter.name, choice);
+                request
+            };
+            requests = (requests.iter())
+                .flat_map(|request| choices.iter().map(|choice| filtered(request, choice)))
+                .collect();
+        }
+        Ok(requests)
+    }
+
+    /// Reads the list again and again, until one reading still has every row of the one before.
     ///
     /// When a row is deleted between two pages, another moves to a page that was already read.
-    pub async fn confirm(self, mut earlier: Listing) -> Result<Listing> {
+    pub async fn confirm(self, earlier: &Listing) -> Result<Listing> {
+        let (mut ids, mut count) = (earlier.ids.clone(), earlier.rows.count());
         let mut promised = None;
         for tries in 1..MOST_WALKS {
-            let (ids, count) = (std::mem::take(&mut earlier.ids), earlier.rows.count);
-            drop(earlier);
             let awaited = format!("another reading of {}", self.operation);
-            self.caller
-                .client
-                .pause(backoff(tries) / 2, &awaited)
-                .await?;
+            let pause = self.caller.client.pause(backoff(tries) / 2, &awaited);
+            pause.await?;
             let later = self.once(usize::MAX).await?;
-            let has_all = later.rows.count >= count
+            let has_all = later.rows.count() >= count
                 && ids.iter().all(|id| later.ids.binary_search(id).is_ok());
             // A failure is for the caller to report, or to know for the sign of a deleted parent.
             if !later.first.is_success() && (count == 0 || !later.first.is_missing()) {
                 return Ok(later);
             }
-            promised = later.promised.map(|total| (later.rows.count, total));
+            promised = later.promised.map(|total| (later.rows.count(), total));
             if has_all && promised.is_none() {
                 return Ok(later);
             }
-            earlier = later;
+            (count, ids) = (later.rows.count(), later.ids);
         }
         let error = Error::new(format!("{} gave only a part of its list", self.operation));
         Err(match promised {
@@ -122,5 +116,3 @@ impl Lister<'_> {
         })
     }
 }
-
-const PAGING_REMEDY: &str = "If its pages are reached in some other way, the provider's author can say how with `paging` in tfsmith.yaml.";

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
+use super::listing::{MOST_ROWS, too_long};
 use crate::provider::Result;
 use crate::rest::table::Operation;
 use crate::rest::{Response, answer, wire};
-
-pub const MOST_ROWS: usize = 1_000_000;
 
 /// Where a page may keep its facts about the list.
 const ASIDES: [&[&str]; 7] = [
@@ -46,6 +45,17 @@ const PAGE_COUNTS: [&str; 6] = [
     "last_page",
     "num_pages",
 ];
+const HAS_MORE: [&str; 9] = [
+    "has_more",
+    "hasMore",
+    "has_next",
+    "hasNext",
+    "has_next_page",
+    "hasNextPage",
+    "is_truncated",
+    "isTruncated",
+    "truncated",
+];
 /// In a list that has no pages, these may as well be a sum of money.
 const VAGUE_TOTALS: [&str; 2] = ["total", "count"];
 
@@ -67,7 +77,7 @@ impl<'a> Page<'a> {
         let list = find_list(body, operation.response_envelope);
         let (rows, rest) = match list {
             Some(list) if wire::count_values(list, 1) > MOST_ROWS => {
-                return Err(super::walk::too_long(operation));
+                return Err(too_long(operation));
             }
             Some(list) => {
                 let rows =
@@ -148,30 +158,7 @@ impl<'a> Page<'a> {
     }
 
     pub fn has_more(&self) -> Option<bool> {
-        self.fact(&["has_more", "hasMore", "has_next", "hasNext"])?
-            .as_bool()
-    }
-
-    pub fn next_link(&self) -> Option<&str> {
-        // A URL may hold commas, so links are split at their opening bracket.
-        let mut links = self
-            .response
-            .headers("link")
-            .flat_map(|header| header.split('<'));
-        links.find_map(|link| {
-            let (url, parameters) = link.split_once('>')?;
-            let mut parameters = parameters
-                .split([';', ','])
-                .filter_map(|parameter| parameter.split_once('='));
-            let (_, relations) =
-                parameters.find(|(name, _)| name.trim().eq_ignore_ascii_case("rel"))?;
-            relations
-                .trim()
-                .trim_matches('"')
-                .split(' ')
-                .any(|relation| relation.eq_ignore_ascii_case("next"))
-                .then_some(url)
-        })
+        self.fact(&HAS_MORE)?.as_bool()
     }
 }
 

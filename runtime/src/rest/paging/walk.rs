@@ -5,9 +5,13 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use serde_json::Value as Json;
 
-use super::page::{MOST_ROWS, Page};
-use super::{Lister, Listing, PAGING_REMEDY, Rows};
+use super::listing::{
+    Listing, MOST_IDLE_PAGES, MOST_PAGES, MOST_ROWS, PAGING_REMEDY, Rows, too_long,
+};
+use super::next::{self, Next};
+use super::page::Page;
 use crate::provider::{Error, Result};
+use crate::rest::call::Caller;
 use crate::rest::client::LARGEST_RESPONSE;
 use crate::rest::hooks::Stage;
 use crate::rest::reconcile::parse_time;
@@ -15,14 +19,13 @@ use crate::rest::table::{Operation, Paging};
 use crate::rest::{Request, Response, answer, wire};
 use crate::value::Value;
 
-const MOST_PAGES: usize = 10_000;
-/// Of pages in a row that bring nothing new. A filtered list may have some that are empty.
-const MOST_IDLE_PAGES: usize = 200;
 /// Parameters that choose a page by its position, so that rows can move past the reader.
 const POSITIONS: [&str; 5] = ["page", "offset", "skip", "start", "startat"];
 
 pub struct Walk<'a> {
-    lister: Lister<'a>,
+    caller: Caller<'a>,
+    operation: &'a Operation,
+    object: &'a Value,
     paging: Paging,
     first: Request,
     rows: Rows,
@@ -49,19 +52,26 @@ pub struct Walk<'a> {
     is_positional: bool,
     is_blank: bool,
     lacks_list: bool,
+    /// The latest request is one that was sent before, as for a cursor that the server advances.
+    is_asked_again: bool,
+    /// The latest request has a cursor in a parameter that the document does not give.
+    has_guessed_parameter: bool,
+    cut_short: Option<Error>,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(lister: Lister<'a>) -> Result<Self> {
-        let Lister {
+    pub fn new(
+        caller: Caller<'a>,
+        operation: &'a Operation,
+        object: &'a Value,
+        first: Request,
+    ) -> Self {
+        Self {
             caller,
             operation,
             object,
-        } = lister;
-        Ok(Self {
-            lister,
             paging: operation.paging.unwrap_or(Paging::LinkHeader),
-            first: caller.request(operation, object, &Value::Null, None)?,
+            first,
             rows: Rows::default(),
             served: 0,
             seen: HashSet::new(),
@@ -79,32 +89,39 @@ impl<'a> Walk<'a> {
             is_positional: false,
             is_blank: false,
             lacks_list: false,
-        })
+            is_asked_again: false,
+            has_guessed_parameter: false,
+            cut_short: None,
+        }
     }
 
     pub async fn run(mut self, most: usize) -> Result<Listing> {
-        let Lister { caller, object, .. } = self.lister;
+        let (caller, object) = (self.caller, self.object);
         let mut first = caller
             .exchange(Stage::Read, object, self.first.clone())
             .await?;
         let mut detour = answer::detour(&first);
         // The caller may know a failure of the first page for the sign of a deleted parent.
         let mut next = self.take(&mut first)?;
-        if self.rows.count > 0 {
+        if self.rows.count() > 0 {
             first.forget_body();
         }
-        while let Some(request) = next.filter(|_| self.rows.count < most) {
+        while let Some(request) = next.take_if(|_| self.rows.count() < most) {
             let mut response = caller.exchange(Stage::Read, object, request).await?;
             detour = detour.or_else(|| answer::detour(&response));
             // Some servers answer a page past the end with an error.
             if self.is_guessing() && (response.is_missing() || response.status() == 416) {
                 break;
             }
+            if self.has_guessed_parameter && matches!(response.status(), 400 | 422) {
+                self.cut_short = Some(unreachable_page(&first));
+                break;
+            }
             next = self.take(&mut response)?;
             response.or_error()?;
         }
         let [first_total, total] = self.totals;
-        let is_counted = total == Some(self.rows.count) && first_total == total;
+        let is_counted = total == Some(self.rows.count()) && first_total == total;
         let promised = total.filter(|total| *total > self.served);
         self.ids.sort_unstable();
         Ok(Listing {
@@ -113,6 +130,8 @@ impl<'a> Walk<'a> {
             first,
             is_blank: self.is_blank,
             detour,
+            is_to_the_end: next.is_none() && self.cut_short.is_none(),
+            cut_short: self.cut_short,
             promised,
             ids: self.ids,
         })
@@ -132,7 +151,7 @@ impl<'a> Walk<'a> {
         if !response.is_success() {
             return Ok(None);
         }
-        let doubt = match Page::read(self.lister.operation, response)? {
+        let doubt = match Page::read(self.operation, response)? {
             Ok(page) => return self.add_page(response, &page),
             Err(doubt) => doubt,
         };
@@ -147,87 +166,90 @@ impl<'a> Walk<'a> {
         }
         self.is_blank |= page.is_blank && self.pages == 0;
         self.lacks_list |= !page.has_list;
-        let (is_fresh, is_first_again) = match self.is_disguised_repeat(page)? {
-            true => (false, false),
-            false => self.add_rows(page)?,
-        };
+        let (mut labels, mut marks) = (Vec::new(), Vec::new());
+        for row in &page.rows {
+            let json = page.row(row)?;
+            let id = wire::text(&json["id"]);
+            marks.push((hash(id.as_deref().unwrap_or(row.get())), id.is_some()));
+            labels.push(hash((steady_texts(&json), id)));
+        }
+        let identities = marks.iter().map(|(identity, _)| *identity);
+        let is_first_again = identities.clone().eq(self.first_page.iter().copied());
+        if self.pages == 0 {
+            self.first_page.extend(identities);
+        }
+        let is_fresh = !self.is_disguised_repeat(page, labels) && self.add_rows(page, marks)?;
         self.pages += 1;
         self.fresh_pages += usize::from(is_fresh);
         self.idle_pages = if is_fresh { 0 } else { self.idle_pages + 1 };
         if self.pages > MOST_PAGES || self.idle_pages > MOST_IDLE_PAGES {
-            return Err(too_long(self.lister.operation));
+            return Err(too_long(self.operation));
         }
 
         // The first request names no page, so page 1 is a repeat unless the server counts from 0.
         let may_repeat = self.pages == 2 && matches!(self.paging, Paging::Page { .. });
         let is_repeat = !is_fresh && !page.rows.is_empty();
+        let had_guessed_parameter = std::mem::take(&mut self.has_guessed_parameter);
         let next = match self.next(response, page)? {
             Some(_) if self.is_guessing() && self.is_counted_out(page) => None,
-            Some(_) if is_repeat && self.is_guessing() && !may_repeat => None,
-            next => next.filter(|request| self.asked.insert(request.url())),
+            Some(_) if is_repeat && self.is_guessing() && !may_repeat => match is_first_again {
+                // The server may ignore the parameter, and name its next page in another way.
+                true => {
+                    self.paging = Paging::LinkHeader;
+                    self.undocumented_next(response, page, "")
+                }
+                false => None,
+            },
+            next => next,
         };
+        // A server may give one cursor for every page, and remember how far it has come.
+        self.is_asked_again =
+            (next.as_ref()).is_some_and(|request| !self.asked.insert(request.url()));
+        let next = next.filter(|_| is_fresh || !self.is_asked_again);
         let has_pages = self.is_linked || !matches!(self.paging, Paging::LinkHeader);
         if let Some(total) = page.total(has_pages) {
             self.totals = [self.totals[0].or(Some(total)), Some(total)];
         }
-        let is_stuck = is_promised && is_first_again && page.rows.len() > 1;
+        let is_stuck = is_promised
+            && (is_first_again && page.rows.len() > 1 || is_repeat && had_guessed_parameter);
         if next.is_none() && (is_stuck || page.has_more() == Some(true)) {
-            return Err(response
-                .unexpected("The list goes on, but no request reaches its next page.")
-                .detail(PAGING_REMEDY));
+            self.cut_short = Some(unreachable_page(response));
         }
         Ok(next)
     }
 
     /// Whether the counts of pages and of rows both say that this page is the last.
     fn is_counted_out(&self, page: &Page) -> bool {
-        page.page_count() == Some(self.fresh_pages) && page.total(true) == Some(self.rows.count)
+        page.page_count() == Some(self.fresh_pages) && page.total(true) == Some(self.rows.count())
     }
 
     /// Whether a page is the one before over again, although its rows have no ids and some of their
     /// values, such as counters and times, have moved.
-    fn is_disguised_repeat(&mut self, page: &Page) -> Result<bool> {
-        if !self.is_guessing() {
-            return Ok(false);
-        }
-        let mut labels = Vec::new();
-        for row in &page.rows {
-            let row = page.row(row)?;
-            let values = row.as_object().into_iter().flat_map(|all| all.values());
-            let texts = values.filter_map(Json::as_str);
-            let steady: Vec<_> = texts.filter(|text| parse_time(text).is_none()).collect();
-            labels.push(hash((steady, wire::text(&row["id"]))));
-        }
+    fn is_disguised_repeat(&mut self, page: &Page, labels: Vec<u64>) -> bool {
         let earlier_number = std::mem::replace(&mut self.number, page.number());
         let earlier_labels = std::mem::replace(&mut self.labels, labels);
         if self.labels.is_empty() || self.labels != earlier_labels {
-            return Ok(false);
+            return false;
+        }
+        if !self.is_guessing() {
+            return self.is_asked_again;
         }
         if let Some((earlier, now)) = earlier_number.zip(self.number) {
-            return Ok(earlier == now);
+            return earlier == now;
         }
         let are_distinct = self.labels.len() > 1
             && HashSet::<&u64>::from_iter(&self.labels).len() == self.labels.len();
-        Ok(match page.total(true) {
+        match page.total(true) {
             Some(total) => self.served >= total || are_distinct && self.pages == 1,
             None => are_distinct,
-        })
+        }
     }
 
-    /// Says whether the page had a new row, and whether it was the first page over again.
-    fn add_rows(&mut self, page: &Page) -> Result<(bool, bool)> {
-        let mut marks = Vec::with_capacity(page.rows.len());
-        for row in &page.rows {
-            let id = wire::text(&page.row(row)?["id"]);
-            marks.push((hash(id.as_deref().unwrap_or(row.get())), id.is_some()));
-        }
+    /// Says whether the page had a new row. `marks` has each row's hash, and whether that is of an id.
+    fn add_rows(&mut self, page: &Page, marks: Vec<(u64, bool)>) -> Result<bool> {
         let identities = marks.iter().map(|(identity, _)| *identity);
-        let is_first_again = identities.clone().eq(self.first_page.iter().copied());
-        if self.pages == 0 {
-            self.first_page.extend(identities.clone());
-        }
         if identities.clone().all(|mark| self.seen.contains(&mark)) {
-            return Ok((false, is_first_again));
+            return Ok(false);
         }
         self.seen.extend(identities);
         self.served += page.rows.len();
@@ -238,28 +260,32 @@ impl<'a> Walk<'a> {
                 self.ids.extend(has_id.then_some(identity));
             }
         }
-        if self.served > MOST_ROWS || self.rows.text.len() > LARGEST_RESPONSE {
-            return Err(too_long(self.lister.operation));
+        if self.served > MOST_ROWS || self.rows.bytes() > LARGEST_RESPONSE {
+            return Err(too_long(self.operation));
         }
-        Ok((true, false))
+        Ok(true)
     }
 
     fn next(&mut self, response: &Response, page: &Page) -> Result<Option<Request>> {
-        let link = match self.paging {
-            Paging::NextUrl(names) => page.next_link().or(wire::at(&page.outline, names).as_str()),
-            _ => page.next_link(),
+        let documented = match self.paging {
+            Paging::NextUrl(names) => next::target(wire::at(&page.outline, names)),
+            _ => None,
         };
-        if let Some(link) = link.filter(|link| !link.is_empty()) {
+        // What the document calls a link may be a cursor, which is then found by its name.
+        let documented = documented.filter(|text| next::is_link(text) || text.starts_with('/'));
+        if let Some(link) = next::in_link_header(response).or(documented) {
             self.is_linked = true;
             return Ok(Some(self.follow(response, link)));
         }
+        if page.has_more() == Some(false) {
+            return Ok(None);
+        }
         let (parameter, value) = match self.paging {
-            _ if self.is_linked || page.has_more() == Some(false) => return Ok(None),
             Paging::Cursor { parameter, next } => {
                 (parameter, wire::text(wire::at(&page.outline, next)))
             }
-            Paging::LinkHeader | Paging::NextUrl(_) => return Ok(None),
-            _ if page.rows.is_empty() => return Ok(None),
+            Paging::LinkHeader | Paging::NextUrl(_) => ("", None),
+            _ if self.is_linked || page.rows.is_empty() => return Ok(None),
             Paging::After {
                 parameter,
                 property,
@@ -270,18 +296,50 @@ impl<'a> Walk<'a> {
             Paging::Page { parameter } => (parameter, Some(self.pages.to_string())),
             Paging::Offset { parameter } => (parameter, Some(self.served.to_string())),
         };
-        let Some(value) = value.filter(|value| !value.is_empty()) else {
-            return Ok(None);
-        };
-        let is_link = value.starts_with("http://") || value.starts_with("https://");
-        if is_link && matches!(self.paging, Paging::Cursor { .. }) {
-            return Ok(Some(self.follow(response, &value)));
+        let is_cursor = matches!(self.paging, Paging::Cursor { .. });
+        Ok(match value.filter(|value| !value.is_empty()) {
+            Some(link) if is_cursor && next::is_link(&link) => Some(self.follow(response, &link)),
+            Some(value) if !self.is_linked => Some(self.with_query(parameter, &value)),
+            _ => self.undocumented_next(response, page, parameter),
+        })
+    }
+
+    /// Follows a link or a cursor that the tables do not know of. `documented` is the parameter for
+    /// a cursor, or empty.
+    fn undocumented_next(
+        &mut self,
+        response: &Response,
+        page: &Page,
+        documented: &str,
+    ) -> Option<Request> {
+        if page.total(false).is_some_and(|total| total <= self.served) {
+            return None;
         }
+        Some(match next::by_usual_name(response, &page.outline)? {
+            Next::Link(link) => {
+                self.is_linked = true;
+                self.follow(response, &link)
+            }
+            // Some servers go on handing out cursors after the last row.
+            Next::Cursor { .. } if self.is_linked || self.pages > 1 && page.rows.is_empty() => {
+                return None;
+            }
+            Next::Cursor { value, .. } if !documented.is_empty() => {
+                self.with_query(documented, &value)
+            }
+            Next::Cursor { parameter, value } => {
+                self.has_guessed_parameter = true;
+                self.with_query(&parameter, &value)
+            }
+        })
+    }
+
+    fn with_query(&mut self, parameter: &str, value: &str) -> Request {
         // An empty page that was only guessed at may be a fault, so it too is worth a second look.
         self.is_positional |= self.is_guessing() || POSITIONS.contains(&parameter);
         let mut request = self.first.clone();
-        request.set_query(parameter, &value);
-        Ok(Some(request))
+        request.set_query(parameter, value);
+        request
     }
 
     fn follow(&mut self, response: &Response, link: &str) -> Request {
@@ -298,9 +356,15 @@ fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
-pub fn too_long(operation: &Operation) -> Error {
-    Error::new(format!("{operation} gave too long a list")).detail(format!(
-        "The limits are {MOST_ROWS} rows, {} MiB, {MOST_PAGES} pages, and {MOST_IDLE_PAGES} pages in a row with nothing new. Narrow it with a filter. If its pages never end, the provider's author can correct `paging` in tfsmith.yaml.",
-        LARGEST_RESPONSE >> 20
-    ))
+/// A row's strings, without the times among them.
+fn steady_texts(row: &Json) -> Vec<&str> {
+    let values = row.as_object().into_iter().flat_map(|all| all.values());
+    let texts = values.filter_map(Json::as_str).chain(row.as_str());
+    texts.filter(|text| parse_time(text).is_none()).collect()
+}
+
+fn unreachable_page(response: &Response) -> Error {
+    response
+        .unexpected("The list goes on, but no request reaches its next page.")
+        .detail(PAGING_REMEDY)
 }

@@ -2,15 +2,20 @@
 
 use super::fill::{Sources, fill};
 use super::likeness::is_sorted;
-use super::mask::{guarded, holds_mark, is_mask, looks_masked};
+use super::mask::{guarded, holds_mark, is_mask, looks_masked, names_secret};
 use super::meaning::{
-    ABSENT, digest, is_default, is_echo, is_empty, is_respelling, is_same_duration, parse, same,
+    ABSENT, digest, is_default, is_echo, is_empty, is_respelling, is_same_duration, letters, parse,
+    same,
 };
 use super::memory::{Memory, NOTHING, Owner};
 use super::pairing::Pairs;
 use super::plan::is_removed;
 use super::shape::{Form, Shape};
+use crate::rest::table::Validator;
 use crate::value::{NULL, Path, Value};
+
+/// What [`Write::nulls`] has for an attribute that the read shows as null.
+pub static SHOWN_AS_NULL: Value = Value::Bool(true);
 
 /// All that is known about one write. Whatever did not happen is null.
 #[derive(Clone, Copy)]
@@ -25,6 +30,8 @@ pub struct Write<'a> {
     pub written: &'a Value,
     /// The read after the write.
     pub answer: &'a Value,
+    /// `true` for each attribute that the read shows as null, which is not the same as leaving it out.
+    pub nulls: &'a Value,
 }
 
 /// A value that the server accepted and did not store.
@@ -62,6 +69,20 @@ pub fn after_write(root: Shape, write: Write) -> (Value, Memory, Vec<Ignored>) {
 }
 
 impl<'a> Write<'a> {
+    /// A create, before anything is sent.
+    pub fn create(config: &'a Value, planned: &'a Value) -> Self {
+        Self {
+            config,
+            planned,
+            prior: &NULL,
+            memory: &NOTHING,
+            before: &NULL,
+            written: &NULL,
+            answer: &NULL,
+            nulls: &NULL,
+        }
+    }
+
     pub fn child(self, name: &str) -> Self {
         Self {
             config: self.config.get(name),
@@ -71,6 +92,7 @@ impl<'a> Write<'a> {
             before: self.before.get(name),
             written: self.written.get(name),
             answer: self.answer.get(name),
+            nulls: self.nulls.get(name),
         }
     }
 
@@ -102,6 +124,20 @@ impl<'a> Write<'a> {
             || looks_masked(self.answer) && !is_old_text
     }
 
+    /// Whether the server shows nothing in the place of a configured value, and is not hiding it.
+    fn is_dropped(self, shape: Shape, state: &Value) -> bool {
+        let was_shown = !is_empty(shape, self.before);
+        let shows_nothing = match self.answer {
+            Value::Null => *self.nulls == SHOWN_AS_NULL || was_shown,
+            answer => answer.as_str() == Some("") && !is_respelling(state, answer),
+        };
+        shows_nothing
+            && !self.config.is_null()
+            && !is_empty(shape, state)
+            && !shape.field.unread
+            && !holds_secret(shape)
+    }
+
     fn owner(self, configured: Owner) -> Memory {
         Memory::owned_by(if self.config.is_null() {
             Owner::Server
@@ -126,12 +162,6 @@ struct Judge {
 
 impl Judge {
     fn ignore(&mut self, shape: Shape, write: Write, path: &Path) {
-        fn holds_secret(shape: Shape) -> bool {
-            let list = shape.has_attributes() && shape.form(&NULL) != Form::Object;
-            shape.sensitive
-                || shape.fields().any(holds_secret)
-                || list && holds_secret(shape.element())
-        }
         self.ignored.push(Ignored {
             path: path.clone(),
             held: (!holds_secret(shape)).then(|| write.answer.clone()),
@@ -145,6 +175,10 @@ impl Judge {
         }
         match shape.form_against(state, write.answer) {
             _ if state.is_null() => write.owner(Owner::UserWholly),
+            _ if write.is_dropped(shape, state) => {
+                self.ignore(shape, write, path);
+                write.owner(Owner::UserWholly)
+            }
             Form::Json if !write.config.is_null() && !looks_masked(&parse(write.answer)) => {
                 self.json(shape, state, write, path)
             }
@@ -171,6 +205,8 @@ impl Judge {
             false
         } else if is_respelling(state, answer) || is_same_duration(state, answer) {
             true
+        } else if is_choice(shape, answer) || is_default(shape, answer) {
+            false
         } else if !write.prior.is_null() && same(shape, state, write.prior) {
             // The user did not change it. A difference that was there before the write is someone
             // else's doing; one that the write brought about is the server's.
@@ -256,9 +292,21 @@ impl Judge {
             if !write.config.is_null() && !shape.has_attributes() {
                 inner.config = entry;
             }
+            // A map that is shown has all its entries, if perhaps under respelled keys.
+            let is_respelled = |other: &String| other != key && letters(other) == letters(key);
+            let is_missing = inner.answer.is_null()
+                && !write.answer.is_null()
+                && !write.answer.entries().keys().any(is_respelled);
+            if is_missing {
+                inner.nulls = &SHOWN_AS_NULL;
+            }
+            let element = Shape {
+                sensitive: shape.sensitive || names_secret(key),
+                ..shape.element()
+            };
             let child = match entry.is_null() && !write.config.is_null() {
                 true => Memory::owned_by(Owner::UserWholly),
-                false => self.value(shape.element(), entry, inner, &path.key(key)),
+                false => self.value(element, entry, inner, &path.key(key)),
             };
             memory.set_child(key, child);
         }
@@ -299,19 +347,29 @@ impl Judge {
             .collect();
         let answer = Pairs::likely(shape, &wanted, write.answer.items());
         let prior = Pairs::certain(shape, &wanted, write.prior.items());
+        let edited = Pairs::likely(shape, &wanted, write.prior.items());
 
         let mut memory = write.owner(Owner::User);
         for (index, item) in state.items().iter().enumerate() {
+            // An edited element is judged against the one that it most likely was, but only in what
+            // it still sets: it may be a new element, from which nothing was removed.
+            let earlier = match prior.position(index) {
+                Some(_) => prior.partner(index).clone(),
+                None => part_set_by(shape.element(), edited.partner(index), &wanted[index]),
+            };
+            let position = prior.position(index).or(edited.position(index));
+            let nulls = answer
+                .position(index)
+                .and_then(|at| write.nulls.items().get(at));
             let inner = Write {
                 config: configs[index],
                 planned: &sent[index],
-                prior: prior.partner(index),
-                memory: prior
-                    .position(index)
-                    .map_or(&NOTHING, |position| write.memory.element(position)),
+                prior: &earlier,
+                memory: position.map_or(&NOTHING, |position| write.memory.element(position)),
                 before: &NULL,
                 written: &NULL,
                 answer: answer.partner(index),
+                nulls: nulls.unwrap_or(&NULL),
             };
             let mut element = self.value(shape.element(), item, inner, &path.index(index));
             if answer.position(index).is_none() {
@@ -446,7 +504,44 @@ impl Lists<'_> {
                 .any(|p| write.memory.element(p).echo == Some(ABSENT))
                 && !spare.is_empty();
         let unmoved = !write.prior.is_null() && answer.spare_digest() == write.memory.echo;
-        survived || number_lost || changed && unmoved
+        // Each element that is respelled comes back as another, so more cannot be lost than gained.
+        let missing = lost
+            .iter()
+            .filter(|&&index| !is_empty(shape.element(), &wanted[index]));
+        let is_dropped = missing.count() > spare.len() && !shape.sensitive && !shape.field.unread;
+        let is_overruled = !lost.is_empty() && spare.iter().any(|item| is_choice(shape, item));
+        survived || number_lost || is_dropped || is_overruled || changed && unmoved
+    }
+}
+
+pub fn holds_secret(shape: Shape) -> bool {
+    let is_collection = shape.has_attributes() && shape.form(&NULL) != Form::Object;
+    shape.sensitive
+        || shape.fields().any(holds_secret)
+        || is_collection && holds_secret(shape.element())
+}
+
+/// Whether the document lists this among the values of the field, or of its elements.
+fn is_choice(shape: Shape, value: &Value) -> bool {
+    fn lists(rules: &[Validator], text: &str) -> bool {
+        rules.iter().any(|rule| match rule {
+            Validator::OneOf(choices) => choices.contains(&text),
+            Validator::Each(rules) => lists(rules, text),
+            _ => false,
+        })
+    }
+    (value.as_str()).is_some_and(|text| lists(shape.field.validators, text))
+}
+
+/// `value`, without the attributes that `config` leaves unset.
+fn part_set_by(shape: Shape, value: &Value, config: &Value) -> Value {
+    match shape.form(value) {
+        _ if config.is_null() || value.is_null() => Value::Null,
+        Form::Object => Value::object(shape.fields().map(|child| {
+            let name = child.name();
+            (name, part_set_by(child, value.get(name), config.get(name)))
+        })),
+        _ => value.clone(),
     }
 }
 

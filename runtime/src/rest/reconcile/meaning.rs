@@ -110,6 +110,12 @@ pub fn loosely(text: &str) -> String {
     nfc(core).replace("\r\n", "\n").to_lowercase()
 }
 
+/// The letters and digits of some text, in lower case.
+pub fn letters(text: &str) -> String {
+    let letters = text.chars().filter(|c| c.is_alphanumeric());
+    letters.flat_map(char::to_lowercase).collect()
+}
+
 pub fn nfc(text: &str) -> Cow<'_, str> {
     if is_nfc(text) {
         text.into()

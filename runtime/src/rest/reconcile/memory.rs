@@ -54,7 +54,7 @@ impl Memory {
         }
     }
 
-    pub(super) fn is_configured(&self) -> bool {
+    pub fn is_configured(&self) -> bool {
         self.owner != Owner::Server
     }
 

@@ -1,4 +1,5 @@
-//! Rule 7: plans are quiet.
+//! Rule 7: with no change the plan is the prior state. In an update, `quiet` then makes known what
+//! is left unknown here.
 
 use super::meaning::{digest, is_default, same};
 use super::memory::{Memory, NOTHING};
@@ -130,8 +131,8 @@ fn planned(shape: Shape, config: &Value, prior: &Value, memory: &Memory) -> Valu
     }
 }
 
-/// What an update will leave in an attribute that the configuration does not set.
-fn unconfigured(field: Shape, prior: &Value, memory: &Memory) -> Value {
+/// What an update is certain to leave in an attribute that the configuration does not set.
+pub(super) fn unconfigured(field: Shape, prior: &Value, memory: &Memory) -> Value {
     if field.field.local {
         return Value::Null;
     }

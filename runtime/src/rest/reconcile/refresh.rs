@@ -56,10 +56,14 @@ fn object(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> (Valu
     let attributes = shape.fields().map(|child| {
         let (name, field) = (child.name(), child.field);
         let (state, answer, memory) = (state.get(name), answer.get(name), memory.child(name));
-        let never_shown = field.unread || field.stable && !memory.is_configured();
+        // A value that only a replacement could change has not changed because a read omits it.
+        let may_be_omitted = match memory.is_configured() {
+            true => field.unread || child.fixed,
+            false => field.unread || field.stable,
+        };
         let (value, memory) = if field.variant && variant.is_some_and(|variant| variant != name) {
             (Value::Null, Memory::default())
-        } else if field.parameter || answer.is_null() && never_shown {
+        } else if field.parameter || answer.is_null() && may_be_omitted {
             (state.clone(), memory.clone())
         } else {
             refresh(child, state, answer, memory)

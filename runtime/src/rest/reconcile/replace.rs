@@ -1,7 +1,10 @@
 //! Rule 8: which changes replace the object, and which only look as if they should.
 
-use super::mask::looks_masked;
-use super::meaning::{is_respelling, is_same_decimal, is_same_duration, parse, same};
+use super::mask::{is_withheld, looks_masked};
+use super::meaning::{
+    input_digest, is_default, is_empty, is_respelling, is_same_decimal, is_same_duration, parse,
+    same,
+};
 use super::memory::Memory;
 use super::pairing::Pairs;
 use super::plan::differs;
@@ -12,8 +15,15 @@ use crate::value::{Path, Value};
 pub struct Replacements {
     /// Changed attributes that no update can change.
     pub forced: Vec<Path>,
-    /// Such attributes that could not be read at import, and are now taken on trust.
+    /// Such attributes that cannot be compared with what the object has, and are taken on trust.
     pub assumed: Vec<Path>,
+    /// The secrets among `forced` that move to their write-only twin and change at the same time.
+    pub moved: Vec<Path>,
+}
+
+/// A digest of what the user set of a value. It is the same for the configuration that set it.
+pub fn configured_digest(shape: Shape, value: &Value, memory: &Memory) -> u64 {
+    input_digest(shape, &memory.configured_part(value))
 }
 
 pub fn replacements(
@@ -44,6 +54,10 @@ impl Search {
         if !field.field.forces_replacement {
             return self.within(field, config, prior, memory, &path);
         }
+        let config = &without_spelled_defaults(field, config, prior);
+        if config.is_null() || !differs(field, config, prior, memory) {
+            return;
+        }
         let readable = !prior.is_null();
         // Only a tag shows for certain that the object is of another variant.
         let trusted = self.imported && (readable || field.field.tag.is_none());
@@ -52,6 +66,47 @@ impl Search {
         } else if !readable {
             self.found.assumed.push(path);
         }
+    }
+
+    /// Whether `field` is a create-only secret, or its version, and the write-only twin is being
+    /// taken up or given up. It then notes what follows from that.
+    fn is_moving(
+        &mut self,
+        object: Shape,
+        field: Shape,
+        [config, prior]: [&Value; 2],
+        path: &Path,
+    ) -> bool {
+        let mut secrets = object
+            .fields()
+            .filter(|secret| secret.field.forces_replacement);
+        let Some((secret, twin, version)) = secrets.find_map(|secret| {
+            let (twin, version) = secret.field.twins?;
+            [secret.name(), version]
+                .contains(&field.name())
+                .then_some((secret, twin, version))
+        }) else {
+            return false;
+        };
+        let (new, old) = (config.get(twin), prior.get(secret.name()));
+        let place = path.attribute(field.name());
+        match (prior.get(version).is_null(), config.get(version).is_null()) {
+            (true, true) | (false, false) => return false,
+            // State never held the secret, so there is nothing to compare the new one with.
+            (false, true) if !config.get(field.name()).is_null() => self.found.assumed.push(place),
+            (true, false) if field.name() == version => match is_withheld(old) {
+                true if self.imported => self.found.assumed.push(place),
+                true => self.found.forced.push(place),
+                false if new.is_unknown() => self.found.assumed.push(place),
+                false if same(secret, new, old) => {}
+                false => {
+                    self.found.moved.push(place.clone());
+                    self.found.forced.push(place);
+                }
+            },
+            _ => {}
+        }
+        true
     }
 
     fn within(
@@ -64,6 +119,9 @@ impl Search {
     ) {
         for child in shape.fields() {
             let name = child.name();
+            if self.is_moving(shape, child, [config, prior], path) {
+                continue;
+            }
             self.field(
                 child,
                 config.get(name),
@@ -106,6 +164,39 @@ impl Search {
         if self.found.forced.drain(before..).count() > 0 {
             self.found.forced.push(path.clone());
         }
+    }
+}
+
+/// `config`, without the values that only spell out what the create got by leaving them out.
+fn without_spelled_defaults(shape: Shape, config: &Value, prior: &Value) -> Value {
+    let is_usual = match shape.field.default {
+        Some(_) => is_default(shape, config),
+        None => !shape.field.variant && is_empty(shape, config),
+    };
+    match config {
+        _ if prior.is_null() && is_usual => Value::Null,
+        Value::Object(_) if shape.form(config) == Form::Object => {
+            let object = Value::object(shape.fields().map(|child| {
+                let name = child.name();
+                (
+                    name,
+                    without_spelled_defaults(child, config.get(name), prior.get(name)),
+                )
+            }));
+            let is_void = prior.is_null() && object.entries().values().all(Value::is_null);
+            if is_void && !shape.field.variant {
+                Value::Null
+            } else {
+                object
+            }
+        }
+        Value::List(items) if shape.has_attributes() && items.len() == prior.items().len() => {
+            let pairs = items.iter().zip(prior.items());
+            pairs
+                .map(|(item, prior)| without_spelled_defaults(shape.element(), item, prior))
+                .collect()
+        }
+        _ => config.clone(),
     }
 }
 

@@ -281,6 +281,7 @@ fn value(shape: Shape, write: Write, how: Sending) -> Value {
                     before: held.partner(index),
                     written: &NULL,
                     answer: &NULL,
+                    nulls: &NULL,
                 };
                 value(shape.element(), inner, how)
             });

@@ -92,6 +92,19 @@ pub fn attach(
     }
 }
 
+/// The undeclared properties of `json` that hide a secret, and that an update could hold.
+pub fn masked<'a>(shape: Shape, json: &'a Json, limits: Limits) -> Vec<&'a str> {
+    let mut declared = BTreeSet::new();
+    declare(shape.kind.fields(), &mut declared);
+    let properties = json.as_object().into_iter().flatten();
+    let masked = properties.filter(|(name, value)| {
+        !declared.contains(&squashed(name))
+            && limits.allow(name, value)
+            && unmasked(value, names_secret(name)).as_ref() != Some(value)
+    });
+    masked.map(|(name, _)| name.as_str()).collect()
+}
+
 fn attach_to_fields(shape: Shape, object: &mut Value, json: &Json, refused: &BTreeSet<String>) {
     let Value::Object(entries) = object else {
         return;

@@ -2,93 +2,89 @@
 
 use serde_json::Value as Json;
 
-use super::Engine;
-use super::read::Found;
+use super::engine::{Engine, Found};
+use super::readings::Reading;
 use crate::provider::{Error, Result};
 use crate::rest::answer::{self, signs};
 use crate::rest::hooks::Stage;
+use crate::rest::paging::{Lister, Listing, Rows};
 use crate::rest::reconcile::loosely;
-use crate::rest::table::{Attachment, Operation};
+use crate::rest::table::Attachment;
 use crate::rest::{Response, wire};
 use crate::value::Value;
 
+/// The names and ids by which a row may name a member.
+pub fn names_in(attachment: &Attachment, row: &Json) -> Vec<String> {
+    let ways = attachment.at.iter();
+    ways.filter_map(|way| wire::text(wire::at(row, way)))
+        .collect()
+}
+
 impl Engine<'_> {
-    /// Looks among the rows that an object holds. Only the object itself can show that it has none.
-    pub async fn search_holder(
-        &self,
-        attachment: &Attachment,
-        operation: &Operation,
-        address: &Value,
-    ) -> Result<Option<Found>> {
-        let request = (self.caller).request(operation, address, &Value::Null, None)?;
-        let response = self.caller.exchange(Stage::Read, address, request).await?;
+    /// The rows that an object holds. Only the object itself can show that it has none.
+    pub async fn rows_of_holder(&self, lister: Lister<'_>) -> Result<Listing> {
+        let (operation, request) = (lister.operation, lister.request()?);
+        let response = self
+            .caller
+            .exchange(Stage::Read, lister.object, request)
+            .await?;
+        let mut rows = Rows::default();
         if self.is_gone(&response)? {
-            return Ok(None);
+            return Ok(Listing::whole(response, rows));
         }
-        let body = response.json()?;
-        let way = operation.response_envelope;
-        let rows = match wire::at(&body, way) {
-            Json::Array(rows) => rows.clone(),
-            nothing if wire::is_blank(nothing) => Vec::new(),
-            only => vec![only.clone()],
-        };
-        let found = self.find_member(attachment, &response, rows.into_iter(), address)?;
-        if found.is_some() {
-            return Ok(found);
+        let (body, way) = (response.json()?, operation.response_envelope);
+        match wire::at(&body, way) {
+            Json::Array(items) => items.iter().for_each(|row| rows.push(&row.to_string())),
+            nothing if wire::is_blank(nothing) => {}
+            only => rows.push(&only.to_string()),
         }
-        if let Some(detour) = answer::detour(&response) {
-            return Err(response.unexpected(&detour));
-        }
-        let Some((last, above)) = way.split_last() else {
-            return Ok(None);
-        };
-        let holder = wire::at(&body, above);
-        // Many servers leave out what is empty.
-        let is_left_out = !operation.always_listed
-            && signs::has_identity(holder)
-            && !answer::is_only_a_message(holder);
-        match holder.get(last).is_some() || is_left_out {
-            true => Ok(None),
-            false => Err(response.unexpected(&format!("It has no `{}`.", way.join(".")))),
-        }
+        let lacks_rows = way.split_last().is_some_and(|(last, above)| {
+            let holder = wire::at(&body, above);
+            // Many servers leave out what is empty.
+            let is_left_out = !operation.always_listed
+                && signs::has_identity(holder)
+                && !answer::is_only_a_message(holder);
+            holder.get(last).is_none() && !is_left_out
+        });
+        let fault = format!("It has no `{}`.", way.join("."));
+        let mut listing = Listing::whole(response, rows);
+        listing.detour = answer::detour(&listing.first);
+        listing.cut_short = lacks_rows.then(|| listing.first.unexpected(&fault));
+        Ok(listing)
     }
 
     /// The attachment at `address`, if a row names it exactly, or just one does loosely.
     pub fn find_member(
         &self,
         attachment: &Attachment,
-        response: &Response,
-        rows: impl Iterator<Item = Json>,
+        reading: &Reading,
         address: &Value,
-    ) -> Result<Option<Found>> {
+    ) -> Option<Found> {
         let wanted = address.at(attachment.shown).to_text().unwrap_or_default();
-        let (mut alike, mut has_rows, mut has_names) = (Vec::new(), false, false);
+        let (rows, mut alike) = (reading.rows_with(&wanted).into_iter(), Vec::new());
         for row in rows.filter(|row| !answer::is_tombstone(row, self.table.gone)) {
-            let ways = attachment.at.iter();
-            let mut names: Vec<_> = ways
-                .filter_map(|way| wire::text(wire::at(&row, way)))
-                .collect();
-            (has_rows, has_names) = (true, has_names || !names.is_empty());
+            let mut names = names_in(attachment, &row);
             if names.contains(&wanted) {
-                return Ok(Some(self.attached(attachment, row, address, &wanted)));
+                return Some(self.attached(attachment, row, address, &wanted));
             }
             names.retain(|name| loosely(name) == loosely(&wanted));
             alike.extend(names.pop().map(|name| (row, name)));
         }
-        // Rows that cannot be told apart prove nothing about this member.
-        if has_rows && !has_names {
-            let ways: Vec<_> = attachment.at.iter().map(|way| way.join(".")).collect();
-            let fault = format!(
-                "No item in it has a name or id at `{}`.",
-                ways.join("` or `")
-            );
-            return Err(response.unexpected(&fault).detail(self.showing_remedy()));
-        }
         // Once the server's spelling is known, a look-alike is another member.
-        let only = alike
+        let (row, name) = alike
             .pop()
-            .filter(|_| alike.is_empty() && self.may_be_respelled);
-        Ok(only.map(|(row, name)| self.attached(attachment, row, address, &name)))
+            .filter(|_| alike.is_empty() && self.may_be_respelled)?;
+        Some(self.attached(attachment, row, address, &name))
+    }
+
+    /// Rows that cannot be told apart prove nothing about any member.
+    pub fn nameless_rows(&self, attachment: &Attachment, response: &Response) -> Error {
+        let ways: Vec<_> = attachment.at.iter().map(|way| way.join(".")).collect();
+        let fault = format!(
+            "No item in it has a name or id at `{}`.",
+            ways.join("` or `")
+        );
+        response.unexpected(&fault).detail(self.showing_remedy())
     }
 
     /// What a row says of the attachment. The rest of it is about the member, and need not fit.
@@ -108,7 +104,7 @@ impl Engine<'_> {
             } else {
                 Json::Null
             },
-            entity_tag: None,
+            ..Found::default()
         }
     }
 

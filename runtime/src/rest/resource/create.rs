@@ -1,43 +1,94 @@
 //! Creating an object. From the moment that it has a key it is in state, whatever fails next.
 
-use super::Engine;
-use super::namesakes::Namesakes;
-use super::read::Found;
-use super::update::Sent;
-use crate::provider::{Diagnostic, Error, Result};
+use super::engine::{Engine, Found, Sent, Work};
+use super::guards::takeover::Before;
+use crate::provider::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::rest::call::{content, missing_operation};
-use crate::rest::client::{UNKNOWN_CREATE, url};
+use crate::rest::client::url;
 use crate::rest::hooks::{Outcome, Stage};
 use crate::rest::jobs::Started;
-use crate::rest::reconcile::{self, Memory, Sending, Write};
-use crate::rest::table::{Creation, Operation};
+use crate::rest::reconcile::{self, Sending, Write};
+use crate::rest::table::{Operation, Source};
 use crate::rest::{Response, lifted, wire};
-use crate::value::{NULL, Value};
+use crate::value::Value;
+
+const UNKNOWN_OUTCOME: &str = "The request may have taken effect, so it was not sent again. \
+    Look for the object on the server: if it is there, import it before you apply again.";
 
 impl Engine<'_> {
     pub async fn create(&mut self, config: &Value, planned: &Value) -> Result<Value> {
         self.private.imported = false;
-        let nothing = Memory::default();
-        let mut write = Write {
-            config,
-            planned,
-            prior: &NULL,
-            memory: &nothing,
-            before: &NULL,
-            written: &NULL,
-            answer: &NULL,
+        let write = Write::create(config, planned);
+        let made = self.make(write).await;
+        // State must not hold someone else's object, since the next apply would destroy it.
+        if let Err(error) = &made
+            && matches!(
+                error.kind(),
+                DiagnosticKind::Occupied | DiagnosticKind::NotOurs
+            )
+        {
+            self.context.outcome().saved = None;
+        }
+        let (mut sent, address, mut found) = made?;
+        let write = Write {
+            written: &sent.written,
+            ..write
         };
-        let mut sent = match self
+        let root = self.shape();
+        let is_left = |name: &str| {
+            let field = root.child(name).field;
+            let mut names = [name].into_iter().chain(field.twins.map(|(twin, _)| twin));
+            let mut parameters = self
+                .table
+                .create
+                .iter()
+                .flat_map(|create| create.parameters);
+            let is_parameter = parameters.any(
+                |parameter| matches!(parameter.source, Source::Attribute([only]) if *only == name),
+            );
+            !field.in_create && !is_parameter && names.any(|name| !config.get(name).is_null())
+        };
+        let left: Vec<_> = root
+            .fields()
+            .map(|field| field.name())
+            .filter(|name| is_left(name))
+            .collect();
+        let key = sent.keys[0].clone();
+        let is_left = |name: &str| left.contains(&name);
+        if let Some(followed) = self
+            .send_updates(write, &found, key.as_deref(), &is_left)
+            .await?
+        {
+            found = self
+                .await_object(&address, &sent.keys, followed.work)
+                .await?
+                .0;
+            sent.work = followed.work;
+        }
+        self.settle(write, found, &sent).await
+    }
+
+    /// Sends the create, and reads until the object is ready and known to be the new one. Gives
+    /// what the server said, the object's address, and that read.
+    async fn make(&mut self, write: Write<'_>) -> Result<(Sent, Value, Found)> {
+        let planned = write.planned;
+        let (mut sent, response) = match self
             .caller
             .hooks
             .create(self.caller.client, planned)
             .await?
         {
-            Outcome::Done(written) => Sent {
-                keys: vec![self.key_in(&written)],
-                written,
-                busy: false,
-            },
+            Outcome::Done(written) => {
+                let keys = vec![self.key_in(&written)];
+                (
+                    Sent {
+                        keys,
+                        written,
+                        work: Work::Done,
+                    },
+                    None,
+                )
+            }
             Outcome::Generated => self.send_create(write).await?,
         };
         sent.keys.push(self.key_in(planned));
@@ -48,93 +99,70 @@ impl Engine<'_> {
         if self.key_in(&sent.written).is_none() {
             sent.written = self.addressed(&sent.written, key.as_deref());
         }
-        write.written = &sent.written;
-        self.checkpoint(write, key);
-
-        let (mut found, key) = self.await_object(planned, &sent.keys, sent.busy).await?;
-        sent.keys = vec![key.clone()];
-        let root = self.shape();
-        let is_left = |name: &str| {
-            let field = root.child(name).field;
-            !field.in_create
-                && [name]
-                    .into_iter()
-                    .chain(field.twins.map(|(twin, _)| twin))
-                    .any(|name| !config.get(name).is_null())
-        };
-        if let Some(followed) = self
-            .send_updates(write, &found, key.as_deref(), &is_left)
-            .await?
-        {
-            found = self
-                .await_object(planned, &sent.keys, followed.busy)
-                .await?
-                .0;
-        }
-        self.settle(write, found, &sent).await
+        let address = self.checkpoint(
+            Write {
+                written: &sent.written,
+                ..write
+            },
+            key,
+        );
+        self.claim(planned, &address)?;
+        let (found, key) = self.await_object(&address, &sent.keys, sent.work).await?;
+        self.require_created(planned, &sent.written, response.as_ref(), &found)?;
+        self.private.unconfirmed = false;
+        self.save(&address, key.clone());
+        sent.keys = vec![key];
+        Ok((sent, address, found))
     }
 
-    async fn send_create(&mut self, write: Write<'_>) -> Result<Sent> {
+    /// Gives the create's response too, if there was one.
+    async fn send_create(&mut self, write: Write<'_>) -> Result<(Sent, Option<Response>)> {
         let operation = self
             .table
             .create
             .as_ref()
             .ok_or_else(|| missing_operation(self.table.name, "create"))?;
-        let existing = match self.table.creation {
-            Creation::New | Creation::ReplaceAll => None,
-            Creation::Upsert if operation.method == "POST" && self.table.attachment.is_none() => {
-                self.occupant(write.planned).await?
-            }
-            Creation::Upsert | Creation::Adopt => self.fetch(write.planned).await?,
-        };
-        if let Some(existing) = existing {
-            if self.table.creation == Creation::Upsert {
-                let harm = match self.table.attachment {
-                    Some(_) => "Someone else may depend on it, and a destroy would undo it".into(),
-                    None => format!("{operation} would overwrite it"),
-                };
-                return Err(
-                    Error::new(format!("This {} already exists", self.table.name)).detail(format!(
-                        "{harm}. To manage it as it is, import it with the id {:?}.",
-                        self.import_id(write.planned)
-                    )),
-                );
-            }
-            if self.table.update.is_some() {
-                let root = self.shape();
-                return Ok(self
-                    .send_updates(write, &existing, None, &|name| {
-                        root.child(name).field.in_create
-                    })
-                    .await?
-                    .unwrap_or_default());
-            }
+        let before = self.look_before_create(operation, write.planned).await?;
+        if let Before::Adopted(existing) = &before
+            && self.table.update.is_some()
+        {
+            let root = self.shape();
+            let is_in_create = |name: &str| root.child(name).field.in_create;
+            self.require_secrets_kept(write, existing, &is_in_create)?;
+            let sent = self
+                .send_updates(write, existing, None, &is_in_create)
+                .await?;
+            return Ok((sent.unwrap_or_default(), None));
         }
         let body = reconcile::outgoing(self.shape(), write, Sending::Create, &|field| {
             field.field.in_create
         });
         let mut request = self.caller.request(operation, write.planned, &body, None)?;
         request.creates = true;
-        let earlier = self.earlier_namesakes(operation, write.planned).await;
         let answered = (self.caller).exchange(Stage::Create, write.planned, request.clone());
         let response = match answered.await.and_then(Response::or_error) {
             Ok(response) => response,
-            Err(error) => return self.recover(error, write.planned, earlier.as_ref()).await,
+            Err(error) => return Ok((self.recover(error, write.planned, &before).await?, None)),
         };
         let started = self.jobs().started(&request, &response)?;
         let mut sent = match &started {
             Some(started) if started.is_the_answer => Sent::default(),
             _ => self.created(operation, &response, write.planned),
         };
+        self.require_new(operation, &response, write.planned, &sent, &before)?;
         if let Some(started) = started {
             sent = self
                 .await_creation(write, &started, &response, sent)
                 .await?;
+            self.require_new(operation, &response, write.planned, &sent, &before)?;
         }
-        if sent.keys.iter().all(Option::is_none) && self.key_in(write.planned).is_none() {
-            sent.keys = vec![self.newcomer(write.planned, earlier.as_ref()).await];
+        if sent.keys.iter().all(Option::is_none)
+            && self.key_in(write.planned).is_none()
+            && let Before::Listed(earlier) = &before
+        {
+            sent.keys = vec![self.newcomer(write.planned, Some(earlier)).await];
         }
-        Ok(sent)
+        Ok((sent, Some(response)))
     }
 
     /// What a create's answer says of the object.
@@ -155,25 +183,18 @@ impl Engine<'_> {
         Sent {
             written,
             keys,
-            busy: response.status() == 202,
+            work: Work::after(response),
         }
     }
 
     /// Looks for the object of a create that may have taken effect, although it ended in `error`.
-    async fn recover(
-        &self,
-        mut error: Error,
-        planned: &Value,
-        earlier: Option<&Namesakes>,
-    ) -> Result<Sent> {
-        let is_taken = earlier.is_some_and(|keys| !keys.is_empty());
-        if is_taken || !error.detail.contains(UNKNOWN_CREATE) {
+    async fn recover(&self, error: Error, planned: &Value, before: &Before) -> Result<Sent> {
+        if error.kind() != DiagnosticKind::UnknownOutcome {
             return Err(error);
         }
-        let Some(key) = self.newcomer(planned, earlier).await else {
-            return Err(error);
+        let Some(key) = self.lost_object(planned, before).await else {
+            return Err(error.detail(UNKNOWN_OUTCOME));
         };
-        error.detail = error.detail.replace(UNKNOWN_CREATE, "");
         self.context.warn(
             Diagnostic::new(format!("The new {} was found by its name", self.table.name))
                 .detail(error.to_string().trim_end())
@@ -222,16 +243,8 @@ impl Engine<'_> {
                 Some(_) => sent.keys,
                 None => vec![key.or(early)],
             },
-            busy: false,
+            work: Work::Done,
         })
-    }
-
-    /// The object that a POST on its own path would overwrite.
-    async fn occupant(&mut self, planned: &Value) -> Result<Option<Found>> {
-        self.expects_nothing = true;
-        let found = self.fetch(planned).await;
-        self.expects_nothing = false;
-        found
     }
 
     /// The object in a write's response. The write is done, so a bad body is no reason to stop.
@@ -280,18 +293,18 @@ impl Engine<'_> {
     }
 
     /// Makes the object part of state as far as it is known, in case nothing more is learnt.
-    fn checkpoint(&mut self, write: Write, key: Option<String>) {
+    fn checkpoint(&mut self, write: Write, key: Option<String>) -> Value {
         let (state, _, _) = reconcile::after_write(self.shape(), write);
-        self.private.memory = reconcile::after_write(
-            self.shape(),
-            Write {
-                answer: &state,
-                ..write
-            },
-        )
-        .1;
-        self.remember_key(&state, key);
-        self.context.save(self.finish(state));
+        let answer = &state;
+        self.private.memory = reconcile::after_write(self.shape(), Write { answer, ..write }).1;
+        self.private.unconfirmed = true;
+        self.save(&state, key);
+        state
+    }
+
+    fn save(&mut self, state: &Value, key: Option<String>) {
+        self.remember_key(state, key);
+        self.context.save(self.finish(state.clone()));
     }
 
     pub fn keyless(&self) -> Error {
@@ -300,6 +313,7 @@ impl Engine<'_> {
             self.table.key.join(".")
         ))
         .detail("If its list shows a name that tells it from the others, the provider's author can say so with `unique_by` in tfsmith.yaml.")
+        .of_kind(DiagnosticKind::Unreadable)
     }
 }
 

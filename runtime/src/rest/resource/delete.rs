@@ -1,16 +1,14 @@
-//! Destroying an object, and waiting until it is gone where the server takes its time.
+//! Destroying an object. `guards::deletion` then makes sure that it is gone.
 
-use super::Engine;
-use crate::provider::{Diagnostic, Result};
+use super::engine::{Engine, Work};
+use super::guards::deletion::{self, Answer};
+use super::key;
+use crate::provider::Result;
 use crate::rest::call::content;
-use crate::rest::client::retry::backoff;
 use crate::rest::hooks::{Outcome, Stage};
-use crate::rest::table::{Creation, Operation, Source};
+use crate::rest::table::{Operation, Source};
 use crate::rest::{Response, progress};
 use crate::value::Value;
-
-/// Reads that a delete with an unclear answer gets, since a read may lag: about five seconds' worth.
-const CONFIRMING_READS: u32 = 5;
 
 impl Engine<'_> {
     pub async fn delete(&mut self, mut state: Value) -> Result<()> {
@@ -18,35 +16,32 @@ impl Engine<'_> {
             return Ok(());
         }
         let address = self.addressed(&state, self.key(&state).as_deref());
-        let busy = match self
+        // The key of an object that was never read may lead to someone else's.
+        if self.private.unconfirmed && self.fetch(&address).await?.is_none() {
+            self.warn_if_never_read(&address);
+        }
+        self.run.claims.release(key::identity(self.table, &state));
+        let outcome = self
             .caller
             .hooks
             .delete(self.caller.client, &address)
-            .await?
-        {
-            Outcome::Done(()) => false,
-            Outcome::Generated if self.table.delete.is_none() => {
-                if self.table.creation != Creation::Adopt {
-                    let summary = format!("The {} was removed from state only", self.table.name);
-                    self.context.warn(Diagnostic::new(summary).detail(
-                        "The provider has no way to delete it, so it still exists on the server.",
-                    ));
-                }
-                return Ok(());
+            .await?;
+        let answer = match (outcome, &self.table.delete) {
+            (Outcome::Done(()), _) => self.table.wait_until_gone.then_some(Answer::UnderWay),
+            (Outcome::Generated, None) => {
+                self.context.warn(deletion::stays(self.table));
+                None
             }
-            Outcome::Generated => self.send_delete(&address).await?,
+            (Outcome::Generated, Some(operation)) => self.send_delete(operation, &address).await?,
         };
-        if busy || self.table.wait_until_gone {
-            self.await_absence(&address).await?;
+        match answer {
+            Some(answer) => self.require_deleted(&address, answer).await,
+            None => Ok(()),
         }
-        Ok(())
     }
 
-    /// Says whether the server is still at work on it.
-    async fn send_delete(&self, address: &Value) -> Result<bool> {
-        let Some(operation) = &self.table.delete else {
-            return Ok(false);
-        };
+    /// `None` if no read afterwards could add anything.
+    async fn send_delete(&self, operation: &Operation, address: &Value) -> Result<Option<Answer>> {
         // Documents often describe their 404 only for the read.
         let described = self.table.read.filter(|_| operation.not_found.is_none());
         let operation = &described.map_or(*operation, |read| Operation {
@@ -66,7 +61,7 @@ impl Engine<'_> {
         // This detach takes out whichever member is there, and that may be a successor.
         let is_single = (self.table.attachment.as_ref()).is_some_and(|own| own.is_single);
         if is_single && self.fetch(address).await?.is_none() {
-            return Ok(false);
+            return Ok(None);
         }
         self.prepare_delete(address).await?;
         let mut conditional = operation
@@ -77,7 +72,7 @@ impl Engine<'_> {
             let entity_tag = match conditional {
                 true => match self.fetch(address).await? {
                     Some(found) => found.entity_tag,
-                    None => return Ok(false),
+                    None => return Ok(None),
                 },
                 false => None,
             };
@@ -93,17 +88,19 @@ impl Engine<'_> {
                 conditional = true;
                 continue;
             }
-            if self.is_detached(address, &response).await || self.is_gone(&response)? {
-                return Ok(false);
+            if self.is_detached(address, &response).await {
+                return Ok(None);
+            }
+            if self.is_gone(&response)? {
+                return Ok((!is_dotted).then_some(Answer::NotFound));
             }
             let is_going =
                 (response.json()).is_ok_and(|body| progress::is_going(content(operation, &body)));
-            let busy = self.await_write(&request, &response).await? || is_going;
-            let expected = self.caller.expected(Stage::Delete, operation);
-            if !busy && !is_dotted && !self.table.wait_until_gone && !expected.confirms(&response) {
-                self.require_gone(address, &response).await?;
-            }
-            return Ok(busy && !is_dotted);
+            let answer = match self.await_write(&request, &response).await? {
+                Work::Done if !is_going && !self.table.wait_until_gone => Answer::Done,
+                _ => Answer::UnderWay,
+            };
+            return Ok((!is_dotted).then_some(answer));
         }
     }
 
@@ -128,22 +125,5 @@ impl Engine<'_> {
         self.table.attachment.is_some()
             && matches!(response.status(), 400 | 409 | 412 | 422)
             && matches!(self.fetch(address).await, Ok(None))
-    }
-
-    /// Settles by reading an answer that says neither that the object was deleted nor that it was not.
-    async fn require_gone(&self, address: &Value, response: &Response) -> Result<()> {
-        for tries in 1..=CONFIRMING_READS {
-            if self.fetch(address).await?.is_none() {
-                return Ok(());
-            }
-            let awaited = format!("the {} to be deleted", self.table.name);
-            self.caller.client.pause(backoff(tries), &awaited).await?;
-        }
-        let name = self.table.name;
-        Err(response
-            .unexpected("It does not say that the object was deleted, and the object can still be read.")
-            .detail(format!(
-                "If the API keeps deleted objects readable, the provider's author can say how they look with `gone: {{ fields: {{ NAME: VALUE }} }}` under `resources.{name}` in tfsmith.yaml. If it is slow to delete them, with `wait_until_gone: true`."
-            )))
     }
 }

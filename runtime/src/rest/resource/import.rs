@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Engine;
+use super::engine::Engine;
 use crate::provider::{Error, Result};
 use crate::rest::attributes::parse_at;
 use crate::rest::client::url;
@@ -53,7 +53,7 @@ impl Engine<'_> {
         let decomposed = key.as_ref().map(|key| key.nfd().collect::<String>());
         if self.table.read.is_some_and(|read| read.paging.is_some()) {
             self.may_be_respelled = true;
-            let found = self.fetch(&state).await?;
+            let found = self.fetch_as(&state, self.usual_look()).await?;
             key = found.and_then(|found| self.key_in(&found.object)).or(key);
         } else if decomposed != key && self.fetch(&state).await?.is_none() {
             key = decomposed;

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::Engine;
+use super::engine::{Engine, Work};
 use crate::provider::Result;
 use crate::rest::client::url;
 use crate::rest::jobs::Jobs;
@@ -21,12 +21,17 @@ impl Engine<'_> {
         }
     }
 
-    /// Waits for the job of an update or delete. Says whether the server may still be busy.
-    pub async fn await_write(&self, request: &Request, response: &Response) -> Result<bool> {
-        match self.jobs().started(request, response)? {
-            Some(jobs) => Ok(!self.jobs().finish(&jobs, response).await??.is_success()),
-            None => Ok(response.status() == 202),
-        }
+    /// Waits for the job of an update or delete.
+    pub async fn await_write(&self, request: &Request, response: &Response) -> Result<Work> {
+        let Some(jobs) = self.jobs().started(request, response)? else {
+            return Ok(Work::after(response));
+        };
+        Ok(
+            match self.jobs().finish(&jobs, response).await??.is_success() {
+                true => Work::Done,
+                false => Work::Unseen,
+            },
+        )
     }
 
     /// The key of the object that a job's response names.

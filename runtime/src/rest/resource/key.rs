@@ -1,11 +1,11 @@
 //! The key that addresses an object, where state or a URL cannot hold it as it is.
 
-use super::Engine;
+use super::engine::Engine;
 use crate::provider::{Diagnostic, Error, Plan, Result};
 use crate::rest::attributes::{field_at, parse_at};
 use crate::rest::client::url;
-use crate::rest::reconcile::{Write, nfc};
-use crate::rest::table::{Mode, Operation, Place, ResourceTable, Source};
+use crate::rest::reconcile::{Write, loosely, nfc};
+use crate::rest::table::{Creation, Mode, Names, Operation, Place, ResourceTable, Source};
 use crate::value::Value;
 
 impl Engine<'_> {
@@ -66,7 +66,7 @@ impl Engine<'_> {
         } else if self.table.key_follows.iter().any(|name| is_changed(name)) {
             match answered {
                 Some(key) => vec![Some(key)],
-                None => vec![self.key_by_name(write.planned).await],
+                None => vec![self.newcomer(write.planned, None).await],
             }
         } else {
             // Only if the old key finds nothing is another in the answer taken for this object's.
@@ -99,6 +99,62 @@ impl Engine<'_> {
         Error::new(format!("The {} {key:?} cannot be addressed", self.table.name)).detail(
             "A URL takes `.` and `..` for folders, and the API does not show this object under the encoded form either. Delete it by other means, and then remove it from state.",
         )
+    }
+}
+
+/// The arguments in the object's body that say which of the objects with one key is meant, as a
+/// filter of the read or of the delete does.
+pub fn scopes(table: &ResourceTable) -> impl Iterator<Item = Names> {
+    let is_chosen = field_at(table.fields, table.key).is_some_and(|key| key.mode != Mode::Computed);
+    let operations = [&table.read, &table.delete].into_iter().flatten();
+    let parameters = operations.flat_map(|operation| operation.parameters);
+    parameters.filter_map(move |parameter| {
+        let Source::Attribute(names) = parameter.source else {
+            return None;
+        };
+        let field = field_at(table.fields, names)?;
+        let is_in_body = field.in_create && !field.parameter && !field.unread;
+        (is_chosen && parameter.place == Place::Query && is_in_body && names != table.key)
+            .then_some(names)
+    })
+}
+
+/// What tells an object from every other of this provider.
+pub fn identity(table: &ResourceTable, object: &Value) -> String {
+    let parts = (table.import_id.iter().copied())
+        .chain(scopes(table))
+        .chain([table.key]);
+    let parts: Vec<_> = parts.map(|names| object.at(names).to_text()).collect();
+    format!("{} {parts:?}", table.name)
+}
+
+/// Whether the configuration says where the new object will be, so that it can be read beforehand.
+pub fn is_chosen(table: &ResourceTable, planned: &Value) -> bool {
+    let mut parts = table.import_id.iter().chain([&table.key]);
+    parts.all(|names| {
+        names.is_empty()
+            || planned
+                .at(names)
+                .to_text()
+                .is_some_and(|text| !text.is_empty())
+    })
+}
+
+/// The values by which the list finds a new object, loosely spelled.
+pub fn unique_name(table: &ResourceTable, object: &Value) -> Option<Vec<String>> {
+    let parts = table.unique_by.iter();
+    let parts = parts.map(|name| Some(loosely(&object.get(name).to_text()?)));
+    parts
+        .collect::<Option<Vec<_>>>()
+        .filter(|parts| !parts.is_empty())
+}
+
+/// What a create looks for before it is sent, if another create could take that in the meantime.
+pub fn contested_name(table: &ResourceTable, planned: &Value) -> Option<String> {
+    match table.creation {
+        Creation::ReplaceAll => Some(table.name.to_owned()),
+        _ if is_chosen(table, planned) => Some(identity(table, planned).to_lowercase()),
+        _ => Some(format!("{} {:?}", table.name, unique_name(table, planned)?)),
     }
 }
 

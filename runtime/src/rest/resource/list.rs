@@ -2,7 +2,8 @@
 
 use async_trait::async_trait;
 
-use super::RestResource;
+use super::guards::identity::NAMES;
+use super::provider_calls::RestResource;
 use crate::provider::{Context, ListResource, Result, Results};
 use crate::rest::attributes::{self, Unset, field_at, parse_at};
 use crate::rest::call::Caller;
@@ -11,8 +12,6 @@ use crate::rest::table::{List, Paging};
 use crate::rest::{answer, wire};
 use crate::schema::Schema;
 use crate::value::Value;
-
-const NAMES: [&str; 5] = ["display_name", "name", "title", "username", "slug"];
 
 pub struct RestList {
     pub table: &'static List,
@@ -31,18 +30,17 @@ impl ListResource for RestList {
         config: Value,
         results: &mut Results<'_>,
     ) -> Result<()> {
-        let (
-            api,
-            List {
-                arguments,
-                read,
-                carries,
-            },
-        ) = (self.resource.api.get()?, self.table);
+        let List {
+            arguments,
+            read,
+            carries,
+        } = self.table;
+        let connection = self.resource.connection()?;
+        let api = &connection.0;
         let fresh_engine = || {
             context.set_private(Vec::new());
             self.resource
-                .engine(&api, context, &mut Value::Null, "read")
+                .engine(&connection, context, &mut Value::Null, "read")
         };
         let caller = Caller {
             fields: arguments,

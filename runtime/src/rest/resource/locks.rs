@@ -15,21 +15,33 @@ enum Name {
     Configured(&'static str),
     /// The key of either end of an attachment. Two objects with one key only wait needlessly.
     Object(String),
+    /// What a create looks for before it sends its request.
+    Contested(String),
 }
 
 /// The locks of one provider.
-#[derive(Clone, Default)]
-pub struct Locks(Arc<Mutex<BTreeMap<Name, Lock>>>);
+#[derive(Default)]
+pub struct Locks(Mutex<BTreeMap<Name, Lock>>);
 
 impl Locks {
     /// Waits for all that a write to `object` needs. Many servers lose one of two changes to a
-    /// parent's members, or refuse an attach while either end is busy with another.
-    pub async fn take(&self, table: &ResourceTable, object: &Value) -> Vec<OwnedMutexGuard<()>> {
+    /// parent's members, or refuse an attach while either end is busy with another. Two creates of
+    /// one `contested` name would each find it free.
+    pub async fn take(
+        &self,
+        table: &ResourceTable,
+        object: &Value,
+        contested: Option<String>,
+    ) -> Vec<OwnedMutexGuard<()>> {
         let parts = table.import_id.iter().rev();
         let ends = parts.take(2).filter(|_| table.attachment.is_some());
         let ends = ends.filter_map(|names| object.at(names).to_text().map(Name::Object));
         // Everyone takes them in one order, so no two wait for each other.
-        let names: BTreeSet<_> = ends.chain(table.lock.map(Name::Configured)).collect();
+        let others = [
+            table.lock.map(Name::Configured),
+            contested.map(Name::Contested),
+        ];
+        let names: BTreeSet<_> = ends.chain(others.into_iter().flatten()).collect();
         let mut turns = Vec::new();
         for name in names {
             turns.push(self.named(name).lock_owned().await);

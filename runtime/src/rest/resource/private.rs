@@ -1,10 +1,12 @@
 //! What a generated resource keeps in Terraform's private state. See `docs/formats.md`.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde_json::{Value as Json, json};
 
 use super::upgrade;
 use crate::provider::{Context, Error, Result};
-use crate::rest::reconcile::Memory;
+use crate::rest::reconcile::{Followers, Memory};
 use crate::rest::table::ResourceTable;
 use crate::rest::wire;
 
@@ -19,6 +21,12 @@ pub struct Private {
     pub key: Option<String>,
     /// The job of a create that was cut short before the object had a key.
     pub job: Option<String>,
+    /// No read has shown yet that the key leads to the object that the create made.
+    pub unconfirmed: bool,
+    pub followers: Followers,
+    /// For each create-only attribute that has changed on the server, by its dotted path, the
+    /// digests of the values that it had before.
+    pub former_values: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Private {
@@ -35,6 +43,9 @@ impl Private {
                 memory, imported: json["imported"] == true,
                 key: text("key"),
                 job: text("job"),
+                unconfirmed: json["unconfirmed"] == true,
+                followers: sets(&json["followers"]),
+                former_values: sets(&json["former_values"]),
             }),
             Some(version) => Err(Error::new("This state was written by a newer version of the provider")
                 .detail(format!("Its private data has format {version}, and this provider knows {VERSION}. Upgrade the provider."))),
@@ -54,11 +65,18 @@ impl Private {
             ("imported", json!(self.imported.then_some(true))),
             ("key", json!(self.key)),
             ("job", json!(self.job)),
+            ("unconfirmed", json!(self.unconfirmed.then_some(true))),
+            ("followers", json!(self.followers)),
+            ("former_values", json!(self.former_values)),
         ];
         let json: Json = entries
             .into_iter()
-            .filter(|(_, value)| !value.is_null())
+            .filter(|(_, value)| !value.is_null() && *value != json!({}))
             .collect();
         context.set_private(wire::sorted(json).to_string().into());
     }
+}
+
+fn sets(json: &Json) -> BTreeMap<String, BTreeSet<String>> {
+    serde_json::from_value(json.clone()).unwrap_or_default()
 }

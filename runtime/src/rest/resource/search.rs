@@ -2,49 +2,67 @@
 
 use serde_json::Value as Json;
 
-use super::Engine;
-use super::read::Found;
+use super::engine::{Engine, Found, Look};
+use super::lists::{Extent, ListOf};
+use super::readings::Reading;
 use crate::provider::Result;
-use crate::rest::paging::{Lister, Listing};
-use crate::rest::reconcile::loosely;
 use crate::rest::table::{Gone, Operation};
 use crate::rest::{Response, answer, wire};
 use crate::value::Value;
 
 impl Engine<'_> {
     /// One row proves that the object exists. That it does not takes two whole readings that agree.
-    pub async fn search(&self, operation: &Operation, address: &Value) -> Result<Option<Found>> {
-        if let Some(attachment) = self.table.attachment.as_ref().filter(|own| own.is_held) {
-            return self.search_holder(attachment, operation, address).await;
+    pub async fn search(
+        &self,
+        list: &ListOf,
+        address: &Value,
+        look: Look,
+    ) -> Result<Option<Found>> {
+        let since = self.since(look);
+        let mut reading = self.reading(list, since, Extent::OnePass, None).await?;
+        let mut found = self.find_row(list, &reading, address)?;
+        let is_sure = reading.is_confirmed || look.expects_nothing && reading.listing.is_firm;
+        if found.is_none() && !is_sure {
+            reading = self
+                .reading(list, since, Extent::Confirmed, Some(&reading))
+                .await?;
+            found = self.find_row(list, &reading, address)?;
         }
-        let lister = Lister {
-            caller: self.caller,
-            operation,
-            object: address,
-        };
-        let listing = lister.once(usize::MAX).await?;
-        if let Some(found) = self.find_row(operation, &listing, address)? {
-            return Ok(Some(found));
+        if found.is_none() {
+            self.require_whole(&reading)?;
         }
-        let listing = lister.confirm(listing).await?;
-        if let Some(found) = self.find_row(operation, &listing, address)? {
-            return Ok(Some(found));
+        Ok(found)
+    }
+
+    /// Fails unless a row that `reading` lacks does not exist.
+    pub fn require_whole(&self, reading: &Reading) -> Result<()> {
+        let listing = &reading.listing;
+        if self.is_gone(&listing.first)? {
+            return Ok(());
         }
         if let Some(detour) = &listing.detour {
             return Err(listing.first.unexpected(detour));
         }
-        let may_be_blank = self
-            .table
-            .gone
-            .iter()
-            .any(|gone| matches!(gone, Gone::Empty));
+        if let Some(error) = &listing.cut_short {
+            return Err(error.clone());
+        }
+        let may_be_blank = (self.table.gone.iter()).any(|gone| matches!(gone, Gone::Empty));
         if listing.is_blank && !may_be_blank {
             let error = listing
                 .first
                 .unexpected("It holds nothing instead of a list.");
             return Err(answer::advice(error, &listing.first, self.table));
         }
-        Ok(None)
+        match &self.table.attachment {
+            _ if !reading.has_keyless_row => Ok(()),
+            // A list of members may hold some of another kind, which have other names.
+            Some(_) if reading.has_keys() => Ok(()),
+            Some(attachment) => Err(self.nameless_rows(attachment, &listing.first)),
+            None => Err(listing.first.unexpected(&format!(
+                "An item in it has no `{}`.",
+                self.table.key.join(".")
+            ))),
+        }
     }
 
     /// One item of a list as attributes. A list of links may hold nothing but the keys.
@@ -55,44 +73,22 @@ impl Engine<'_> {
         }
     }
 
-    /// The row that has the wanted key, spelled exactly or else loosely.
-    fn find_row(
-        &self,
-        operation: &Operation,
-        listing: &Listing,
-        address: &Value,
-    ) -> Result<Option<Found>> {
-        let response = &listing.first;
+    fn find_row(&self, list: &ListOf, reading: &Reading, address: &Value) -> Result<Option<Found>> {
+        let response = &reading.listing.first;
         if self.is_gone(response)? {
             return Ok(None);
         }
         if let Some(attachment) = &self.table.attachment {
-            return self.find_member(attachment, response, listing.rows.iter(), address);
+            return Ok(self.find_member(attachment, reading, address));
         }
-        let wanted = self.key_in(address).unwrap_or_default();
-        let (mut alike, mut likenesses) = (None, 0);
-        let is_live = |row: &Json| !answer::is_tombstone(row, self.table.gone);
-        for json in listing.rows.iter().filter(is_live) {
-            let object = self.listed(operation, response, &json)?;
-            let key = self.key_in(&object).ok_or_else(|| {
-                response.unexpected(&format!(
-                    "An item in it has no `{}`.",
-                    self.table.key.join(".")
-                ))
-            })?;
-            let found = Some(Found {
-                object,
-                json,
-                entity_tag: None,
-            });
-            if key == wanted {
-                return Ok(found);
-            }
-            if loosely(&key) == loosely(&wanted) {
-                (alike, likenesses) = (found, likenesses + 1);
-            }
-        }
-        // Once the server's spelling is known, a look-alike is another object.
-        Ok(alike.filter(|_| likenesses == 1 && self.may_be_respelled))
+        let rows = reading.rows_with(&self.key_in(address).unwrap_or_default());
+        let Some(json) = self.only_match(rows, address, &list.asked)? else {
+            return Ok(None);
+        };
+        Ok(Some(Found {
+            object: self.listed(list.operation, response, &json)?,
+            json,
+            ..Found::default()
+        }))
     }
 }

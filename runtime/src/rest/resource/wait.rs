@@ -4,10 +4,8 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::Engine;
-use super::read::Found;
-use super::update::Sent;
-use crate::provider::{Diagnostic, Error, Result};
+use super::engine::{Engine, Found, Sent, Work};
+use crate::provider::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::rest::progress::{self, Progress, progress};
 use crate::rest::reconcile::Write;
 use crate::rest::waiting::Waiting;
@@ -21,18 +19,19 @@ const PROVEN_LAG: Duration = Duration::from_secs(30);
 const POSSIBLE_LAG: Duration = Duration::from_secs(6);
 
 impl<'a> Engine<'a> {
-    fn waiting(&self, aim: &str) -> Waiting<'a> {
+    pub fn waiting(&self, aim: &str) -> Waiting<'a> {
         Waiting::new(self.caller.client, format!("the {} {aim}", self.table.name))
     }
 
     /// Reads an object after a write, under the first of `keys` that finds it, until it is there
-    /// and ready. `busy` says that the server accepted the write without finishing it.
+    /// and ready.
     pub async fn await_object(
         &mut self,
         object: &Value,
         keys: &[Option<String>],
-        busy: bool,
+        work: Work,
     ) -> Result<(Found, Option<String>)> {
+        let busy = work != Work::Done;
         self.may_be_respelled = true;
         let (mut started, status) = (Instant::now(), self.table.wait.as_ref());
         let (mut appearing, mut settling) = (
@@ -43,7 +42,7 @@ impl<'a> Engine<'a> {
             let Some((found, key)) = self.fetch_under(object, keys).await? else {
                 match (settling.tries > 0, started.elapsed() > APPEARANCE) {
                     (true, true) => return Err(self.vanished()),
-                    (false, true) if !busy => return Err(self.unreadable()),
+                    (false, true) if !busy => return Err(self.unreadable(keys)),
                     _ => appearing.pause("").await?,
                 }
                 continue;
@@ -58,7 +57,11 @@ impl<'a> Engine<'a> {
                 Some(Progress::Failed(word)) if self.old_failure.as_ref() != Some(&word) => {
                     return Err(self.failed(&found, &word));
                 }
-                _ => return Ok((found, key)),
+                Some(Progress::Done | Progress::Failed(_)) => return Ok((found, key)),
+                Some(Progress::Other) | None => {
+                    self.require_no_failure(&found)?;
+                    return Ok((found, key));
+                }
             }
         }
     }
@@ -70,20 +73,28 @@ impl<'a> Engine<'a> {
         keys: &[Option<String>],
     ) -> Result<Option<(Found, Option<String>)>> {
         let is_searched = self.table.read.is_some_and(|read| read.paging.is_some());
+        let mut stranger = None;
         for key in keys {
-            if let Some(found) = self.fetch(&self.addressed(object, key.as_deref())).await? {
-                let listed = self.key_in(&found.object).filter(|_| is_searched);
-                return Ok(Some((found, listed.or(key.clone()))));
+            match self.fetch(&self.addressed(object, key.as_deref())).await {
+                Ok(Some(found)) => {
+                    let listed = self.key_in(&found.object).filter(|_| is_searched);
+                    return Ok(Some((found, listed.or(key.clone()))));
+                }
+                Ok(None) => {}
+                Err(error) if error.kind() == DiagnosticKind::NotOurs => {
+                    stranger = stranger.or(Some(error))
+                }
+                Err(error) => return Err(error),
             }
         }
-        Ok(None)
+        stranger.map_or(Ok(None), Err)
     }
 
     /// A failure that is older than an update is not the update's.
     pub fn note_old_failure(&mut self, before: &Found) {
         self.old_failure = match progress(&before.json, self.table.wait.as_ref()) {
             Some(Progress::Failed(word)) => Some(word),
-            _ => None,
+            _ => progress::usual_status(&before.json).map(|(_, word)| word.to_owned()),
         };
     }
 
@@ -115,7 +126,7 @@ impl<'a> Engine<'a> {
         let (started, mut waiting) = (Instant::now(), self.waiting("to show the update"));
         loop {
             let (found, key) = self
-                .await_object(write.planned, &sent.keys, sent.busy)
+                .await_object(write.planned, &sent.keys, sent.work)
                 .await?;
             let patience = if shown.is_empty() {
                 (may_lag && found.object == before.object).then_some(POSSIBLE_LAG)
@@ -138,32 +149,7 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// Reads a deleted object until it is gone.
-    pub async fn await_absence(&self, address: &Value) -> Result<()> {
-        let (name, status) = (self.table.name, self.table.wait.as_ref());
-        let (mut waiting, mut was_sound) = (self.waiting("to be deleted"), false);
-        while let Some(found) = self.fetch(address).await? {
-            match progress(&found.json, status).filter(|_| status.is_some()) {
-                // An object that had failed may say so until it goes.
-                Some(Progress::Failed(word))
-                    if was_sound || word.to_lowercase().contains("delet") =>
-                {
-                    return Err(self.failed(&found, &word));
-                }
-                Some(Progress::Failed(_)) => {}
-                _ => was_sound = true,
-            }
-            let state = progress::summary(&found.json, status);
-            waiting.pause(&state).await.map_err(|error| {
-                error.detail(format!(
-                    "If the API keeps deleted objects readable, the provider's author can say how they look with `gone` under `resources.{name}` in tfsmith.yaml."
-                ))
-            })?;
-        }
-        Ok(())
-    }
-
-    fn failed(&self, found: &Found, status: &str) -> Error {
+    pub fn failed(&self, found: &Found, status: &str) -> Error {
         let error = Error::new(format!("The {} has the status {status:?}", self.table.name));
         match progress::reason(&found.json, self.table.wait.as_ref()) {
             Some(reason) => error.detail(reason),
@@ -178,13 +164,15 @@ impl<'a> Engine<'a> {
         ))
     }
 
-    fn unreadable(&self) -> Error {
-        if let Some(attachment) = &self.table.attachment {
-            return self.never_attached(attachment);
-        }
-        Error::new(format!("The {} was written but cannot be read", self.table.name)).detail(format!(
-            "For a minute the API said that it does not exist. `{}` may not be the attribute that its URL needs; the provider's author can choose another with `key` in tfsmith.yaml.",
-            self.table.key.join(".")
-        ))
+    fn unreadable(&self, keys: &[Option<String>]) -> Error {
+        let (name, attribute) = (self.table.name, self.table.key.join("."));
+        let key = keys.iter().flatten().next().map_or("", String::as_str);
+        let error = match &self.table.attachment {
+            Some(attachment) => self.never_attached(attachment),
+            None => Error::new(format!("The {name} was written but cannot be read"))
+                .detail(format!("For a minute the API said that no {name} has the `{attribute}` {key:?}. The object is most likely on the server all the same, and the next plan will forget it, so look for it there."))
+                .detail(format!("`{attribute}` may not be the attribute that its URL needs. The provider's author can choose another with `key` under `resources.{name}` in tfsmith.yaml.")),
+        };
+        error.of_kind(DiagnosticKind::Unreadable)
     }
 }

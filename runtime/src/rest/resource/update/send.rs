@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::calls::Call;
-use super::{Sent, removals};
+use super::removals;
 use crate::provider::{Diagnostic, Error, Result};
 use crate::rest::hooks::Stage;
 use crate::rest::reconcile::undeclared::{self, Limits, UNDECLARED};
 use crate::rest::reconcile::{self, Fate, Shape, Write};
-use crate::rest::resource::Engine;
-use crate::rest::resource::read::Found;
+use crate::rest::resource::engine::{Engine, Found, Sent};
 use crate::rest::table::{Operation, Place, Source, UpdateStyle};
 use crate::rest::{Request, Response, wire};
 use crate::value::Value;
@@ -109,12 +108,12 @@ impl Engine<'_> {
             return Ok(Sent {
                 written,
                 keys: Vec::new(),
-                busy: self.await_write(&request, &response).await?,
+                work: self.await_write(&request, &response).await?,
             });
         }
     }
 
-    fn body(&self, call: &Call, write: Write) -> Value {
+    pub fn body(&self, call: &Call, write: Write) -> Value {
         let is_covered = |field: Shape| call.covered.contains(&field.name());
         let mut body = reconcile::outgoing(self.shape(), write, call.how, &is_covered);
         for name in call.operation.sends {

@@ -1,12 +1,11 @@
 //! Several calls in one update: each is awaited, and state follows what is done.
 
-use super::Sent;
 use super::calls::{self, Call, Wanted};
 use crate::provider::Result;
-use crate::rest::reconcile::{self, Ignored, Write};
-use crate::rest::resource::Engine;
-use crate::rest::resource::read::Found;
-use crate::value::{Step, Value};
+use crate::rest::reconcile::{self, Write};
+use crate::rest::resource::engine::{Engine, Found, Sent};
+use crate::rest::resource::key;
+use crate::value::Value;
 
 impl Engine<'_> {
     /// Sends the calls that cover the `wanted` top-level attributes, and waits for all but the
@@ -46,8 +45,14 @@ impl Engine<'_> {
             if call.is_needless(self.shape(), now) {
                 continue;
             }
-            let address = self.addressed(write.planned, key.as_deref());
+            let mut address = self.addressed(write.planned, key.as_deref());
+            // The object is still in its old scope, although this call may move it to another.
+            for scope in key::scopes(self.table).filter(|scope| !before.object.at(scope).is_null())
+            {
+                address.set_at(scope, before.object.at(scope).clone());
+            }
             let mut sent = self.send(call, write, before, &address).await?;
+            self.updated_key.clone_from(&key);
             let answered = Write {
                 written: &sent.written,
                 ..write
@@ -70,13 +75,10 @@ impl Engine<'_> {
         write: Write<'_>,
         sent: &Sent,
     ) -> Result<(Found, Option<String>)> {
-        let is_own = |ignored: &Ignored| match ignored.path.steps().first() {
-            Some(Step::Attribute(name)) => call.changed.contains(&name.as_str()),
-            _ => false,
-        };
-        let (found, key) = (self.await_object(write.planned, &sent.keys, sent.busy)).await?;
+        let is_own = |name: &str| call.changed.contains(&name);
+        let (found, key) = (self.await_object(write.planned, &sent.keys, sent.work)).await?;
         let keys = std::slice::from_ref(&key);
-        let found = (self.await_stored(write, found, keys, sent.busy, &is_own)).await?;
+        let found = (self.await_stored(write, found, (keys, sent.work), &is_own)).await?;
         Ok((found, key))
     }
 
@@ -94,7 +96,7 @@ impl Engine<'_> {
             return state;
         }
         let (root, answer) = (self.shape(), &found.object);
-        let (whole, memory, _) = reconcile::after_write(root, Write { answer, ..write });
+        let (whole, memory, _) = self.judge(write, found);
         for name in &call.changed {
             let version = root.child(name).field.twins.map(|(_, version)| version);
             for name in version.into_iter().chain([*name]) {

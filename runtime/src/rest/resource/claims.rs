@@ -1,0 +1,45 @@
+//! Which objects this run's resources hold, so that no two hold the same.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Each object is known by its resource's name and all that addresses it.
+#[derive(Default)]
+pub struct Claims(Mutex<Sets>);
+
+#[derive(Default)]
+struct Sets {
+    held: HashSet<String>,
+    deleted: HashSet<String>,
+}
+
+impl Claims {
+    /// Says whether no resource held the object until now.
+    pub fn hold(&self, object: String) -> bool {
+        self.sets().held.insert(object)
+    }
+
+    pub fn is_held(&self, object: &str) -> bool {
+        self.sets().held.contains(object)
+    }
+
+    /// For an object that is gone, or is about to be deleted. Its key may be given out again.
+    pub fn release(&self, object: String) {
+        let mut sets = self.sets();
+        sets.held.remove(&object);
+        sets.deleted.insert(object);
+    }
+
+    pub fn was_released(&self, object: &str) -> bool {
+        self.sets().deleted.contains(object)
+    }
+
+    /// A delete can take other objects with it, whose keys may then be given out again too.
+    pub fn was_any_released(&self) -> bool {
+        !self.sets().deleted.is_empty()
+    }
+
+    fn sets(&self) -> MutexGuard<'_, Sets> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,200 @@
+//! Guards 3 and 8: a delete deleted, and a destroy says what stays.
+
+use serde_json::Value as Json;
+
+use super::absence::Presence;
+use crate::provider::{Diagnostic, DiagnosticKind, Error, Result};
+use crate::rest::attributes::quoted;
+use crate::rest::progress::{self, Progress, progress};
+use crate::rest::reconcile::{letters, parse_time, same};
+use crate::rest::resource::engine::{Engine, Found, Look};
+use crate::rest::table::{Creation, ResourceTable};
+use crate::rest::{answer, wire};
+use crate::value::Value;
+
+/// The words with which an API that keeps an object readable says that it was deleted.
+const DELETED: [&str; 8] = [
+    "deleted",
+    "destroyed",
+    "purged",
+    "removed",
+    "revoked",
+    "terminated",
+    "canceled",
+    "cancelled",
+];
+
+/// What the server said to a delete.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Answer {
+    NotFound,
+    Done,
+    UnderWay,
+}
+
+impl Answer {
+    /// How many reads may still show the object, since reads lag: about two seconds' worth after a
+    /// 404, and fifteen after a success.
+    fn patience(self) -> u32 {
+        match self {
+            Self::NotFound => 4,
+            Self::Done => 7,
+            Self::UnderWay => u32::MAX,
+        }
+    }
+}
+
+/// The warning for a destroy of an object that the API cannot delete.
+pub fn stays(table: &ResourceTable) -> Diagnostic {
+    let name = table.name;
+    Diagnostic::new(format!("Destroying the {name} removes it from state only")).detail(match table.creation {
+        Creation::Adopt => "The API cannot delete it, so it keeps its present values on the server. To have other values there, apply them before you destroy it.",
+        _ => "The provider has no way to delete it, so it still exists on the server afterwards.",
+    })
+}
+
+/// The properties of an object that say in plain words that it was deleted.
+pub fn marks_of_deletion(object: &Json) -> impl Iterator<Item = &str> {
+    let status =
+        progress::usual_status(object).filter(|(_, status)| DELETED.contains(&&*letters(status)));
+    let flags = object
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(name, value)| {
+            let time = value.as_str().and_then(parse_time);
+            // Some languages write "never" as the first date that they know.
+            let is_set =
+                **value == true || time.is_some_and(|time| (1971..9999).contains(&time.year()));
+            is_set && DELETED.iter().any(|word| letters(name).contains(word))
+        });
+    (status.map(|(name, _)| name).into_iter()).chain(flags.map(|(name, _)| name.as_str()))
+}
+
+impl Engine<'_> {
+    /// Reads until the object is gone. The delete's own answer proves nothing.
+    pub async fn require_deleted(&self, ours: &Value, mut answer: Answer) -> Result<()> {
+        let status = self.table.wait.as_ref();
+        let (mut waiting, mut was_sound) = (self.waiting("to be deleted"), false);
+        loop {
+            let found = match self.presence(ours, Look::FOR_NOTHING).await {
+                Presence::Present(found) if !self.shows_deletion(ours, &found) => found,
+                Presence::Present(_) | Presence::Absent => return Ok(()),
+                Presence::Unknown(error) => return self.judge_unseen(error, answer),
+            };
+            match progress(&found.json, status).filter(|_| status.is_some()) {
+                // An object that had failed may say so until it goes.
+                Some(Progress::Failed(word))
+                    if was_sound || word.to_lowercase().contains("delet") =>
+                {
+                    return Err(self
+                        .failed(&found, &word)
+                        .of_kind(DiagnosticKind::NotDeleted));
+                }
+                Some(Progress::Failed(_)) => {}
+                _ => was_sound = true,
+            }
+            if progress::is_going(&found.json) {
+                answer = Answer::UnderWay;
+            }
+            if waiting.tries >= answer.patience() {
+                return Err(self.still_there(
+                    Error::new(format!("The {} was not deleted", self.table.name)),
+                    ours,
+                    &found,
+                    answer,
+                ));
+            }
+            let paused = waiting.pause(&progress::summary(&found.json, status)).await;
+            paused.map_err(|error| self.still_there(error, ours, &found, answer))?;
+        }
+    }
+
+    /// Whether an object that can still be read has been deleted all the same.
+    fn shows_deletion(&self, ours: &Value, found: &Found) -> bool {
+        let is_changed = |wire: &str| {
+            let field = self.shape().fields().find(|field| field.field.wire == wire);
+            field.is_none_or(|field| {
+                !same(
+                    field,
+                    ours.get(field.name()),
+                    found.object.get(field.name()),
+                )
+            })
+        };
+        // The delete of an object that always exists gives it its defaults back.
+        let is_reset = self.table.key.is_empty()
+            && (self.table.creation == Creation::Adopt
+                || self.is_vacant(found)
+                || self
+                    .shown_arguments()
+                    .any(|argument| self.has_changed(argument.name(), ours, found)));
+        is_reset
+            || answer::is_tombstone(&found.json, self.table.gone)
+            || marks_of_deletion(&found.json).any(is_changed)
+    }
+
+    fn has_changed(&self, name: &str, ours: &Value, found: &Found) -> bool {
+        let (field, memory) = (self.shape().child(name), self.private.memory.child(name));
+        let (old, new) = (ours.get(name), found.object.get(name));
+        crate::rest::reconcile::refresh(field, old, new, memory).0 != *old
+    }
+
+    /// After a delete, the read failed and no list could tell.
+    fn judge_unseen(&self, error: Error, answer: Answer) -> Result<()> {
+        let name = self.table.name;
+        match error.kind() {
+            // Another object has its key already.
+            DiagnosticKind::NotOurs => return Ok(()),
+            // The right to read an object often goes with it, as may the provider's own token.
+            DiagnosticKind::Refused(status @ (400 | 401 | 403 | 422))
+                if answer != Answer::NotFound =>
+            {
+                self.context.warn(
+                    Diagnostic::new(format!("The delete of the {name} could not be confirmed"))
+                        .detail(format!("The API accepted the delete, and then refused to read the {name} with the status {status}. It was removed from state."))
+                        .detail(format!("If that is how the API shows that a {name} does not exist, the provider's author can say so with `gone: {{ statuses: [{status}] }}` under `resources.{name}` in tfsmith.yaml."))
+                        .of_kind(DiagnosticKind::NotDeleted),
+                );
+                return Ok(());
+            }
+            _ => {}
+        }
+        Err(error
+            .detail(format!("The delete was sent, but no read shows whether it took effect, so the {name} stays in state. If this is how the API shows that a {name} does not exist, the provider's author can say so with `gone` under `resources.{name}` in tfsmith.yaml."))
+            .of_kind(DiagnosticKind::NotDeleted))
+    }
+
+    fn still_there(&self, error: Error, ours: &Value, found: &Found, answer: Answer) -> Error {
+        let (name, id) = (self.table.name, self.import_id(ours));
+        let said = match answer {
+            Answer::NotFound => "answered the delete as if there were no such object",
+            Answer::Done | Answer::UnderWay => "accepted the delete",
+        };
+        let error = error
+            .detail(format!("The API {said}, but still shows the {name} {id:?}. It stays in state. Check that the credentials may delete it."))
+            .of_kind(DiagnosticKind::NotDeleted);
+        // What the delete changed is likely to be how the API marks a deleted object.
+        let mark = self.shape().fields().find(|field| {
+            let shown = wire::property(field.field, &found.json);
+            let is_word = shown.is_boolean()
+                || shown
+                    .as_str()
+                    .is_some_and(|text| parse_time(text).is_none());
+            is_word
+                && !field.sensitive
+                && !ours.get(field.name()).is_null()
+                && self.has_changed(field.name(), ours, found)
+        });
+        error.detail(match mark {
+            Some(field) => format!(
+                "If this is how the API shows a deleted {name}, the provider's author can say so with `gone: {{ fields: {{ {}: {} }} }}` under `resources.{name}` in tfsmith.yaml.",
+                field.field.wire,
+                quoted(found.object.get(field.name()))
+            ),
+            None => format!(
+                "Under `resources.{name}` in tfsmith.yaml, the provider's author can name the attribute that the delete needs with `key`, say how a deleted object looks with `gone: {{ fields: {{ NAME: VALUE }} }}`, or add `wait_until_gone: true` if the API is slow."
+            ),
+        })
+    }
+}

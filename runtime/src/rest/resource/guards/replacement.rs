@@ -1,0 +1,175 @@
+//! Guard 6: a replacement was asked for. It needs a change of meaning in the configuration, and a
+//! decision with no doubt on it.
+
+use crate::provider::{Context, Diagnostic, Error, Result};
+use crate::rest::attributes::quoted;
+use crate::rest::reconcile::{self, Memory, Shape};
+use crate::rest::resource::allowed::{AllowedReplacements, type_name};
+use crate::rest::resource::private::Private;
+use crate::rest::table::{ProviderTable, ResourceTable};
+use crate::value::{Path, Step, Value};
+
+/// How many earlier values of one attribute are remembered. The configuration has one of the first.
+const MOST_FORMER_VALUES: usize = 16;
+
+/// The field that a path of attributes leads to, with the names on the way.
+fn follow(root: Shape, path: &Path) -> (Shape, Vec<&'static str>) {
+    let (mut shape, mut names) = (root, Vec::new());
+    for step in path.steps() {
+        if let Step::Attribute(name) = step {
+            shape = shape.child(name);
+            names.push(shape.name());
+        }
+    }
+    (shape, names)
+}
+
+fn digest(shape: Shape, value: &Value, memory: &Memory) -> String {
+    format!("{:x}", reconcile::configured_digest(shape, value, memory))
+}
+
+/// Remembers each create-only value that a refresh changes, since the plan sees only the new one.
+pub fn note_drift(root: Shape, old: &Value, new: &Value, private: &mut Private) {
+    if old == new {
+        return;
+    }
+    for path in reconcile::replacements(root, old, new, &private.memory, false).forced {
+        let (shape, names) = follow(root, &path);
+        let memory = names
+            .iter()
+            .fold(&private.memory, |memory, name| memory.child(name));
+        let former = private.former_values.entry(path.to_string()).or_default();
+        if former.len() < MOST_FORMER_VALUES {
+            former.insert(digest(shape, old.at(&names), memory));
+        }
+    }
+}
+
+/// The plan of one object that exists.
+pub struct Replacing<'a> {
+    pub provider: &'a ProviderTable,
+    pub table: &'a ResourceTable,
+    /// With no update at all, a replacement is the only way to undo any change.
+    pub can_update: bool,
+    pub context: &'a Context,
+    pub private: &'a Private,
+    /// `None` until the provider's settings are known.
+    pub allowed: Option<&'a AllowedReplacements>,
+}
+
+impl Replacing<'_> {
+    fn root(&self) -> Shape {
+        Shape::root(self.table.fields)
+    }
+
+    fn find(&self, config: &Value, prior: &Value) -> reconcile::Replacements {
+        reconcile::replacements(
+            self.root(),
+            config,
+            prior,
+            &self.private.memory,
+            self.private.imported,
+        )
+    }
+
+    /// Whether `config` has a value at `path` that the object had until the server changed it.
+    fn is_former(&self, path: &Path, config: &Value) -> bool {
+        let (shape, names) = follow(self.root(), path);
+        let former = self.private.former_values.get(&path.to_string());
+        former.is_some_and(|former| {
+            former.contains(&digest(shape, config.at(&names), &Memory::default()))
+        })
+    }
+
+    /// Gives `config` the server's value of each create-only attribute that only the server changed,
+    /// and warns of it. Returns those attributes, which the plan must leave as they are.
+    pub fn hold_back_drift(&self, config: &mut Value, prior: &Value) -> Vec<Vec<&'static str>> {
+        let mut held = Vec::new();
+        for path in self.find(config, prior).forced {
+            let (shape, names) = follow(self.root(), &path);
+            let (ours, theirs) = (config.at(&names), prior.at(&names));
+            if !self.can_update || theirs.is_null() || !self.is_former(&path, config) {
+                continue;
+            }
+            let values = match reconcile::holds_secret(shape) {
+                true => "The API shows another value than the configured one".to_owned(),
+                false => format!(
+                    "The configuration has {}, and the API shows {}",
+                    quoted(ours),
+                    quoted(theirs)
+                ),
+            };
+            self.context.warn(
+                Diagnostic::new(format!("`{path}` differs on the server, and no update can change it"))
+                    .detail(format!("{values}. The configuration did not change, so the {} is not replaced.", self.table.name))
+                    .detail("To accept the server's value, write it in the configuration. To destroy the object and create it with the configured value, apply with `-replace`.")
+                    .at(path),
+            );
+            config.set_at(&names, theirs.clone());
+            held.push(names);
+        }
+        held
+    }
+
+    /// The changes that replace the object. Fails for one in doubt that the user has not allowed.
+    pub fn asked_for(&self, config: &Value, prior: &Value) -> Result<Vec<Path>> {
+        let mut found = self.find(config, prior);
+        // A value that reads no longer show has not changed.
+        found.forced.retain(|path| {
+            !prior.at(&follow(self.root(), path).1).is_null() || !self.is_former(path, config)
+        });
+        for path in found.assumed.iter().filter(|_| found.forced.is_empty()) {
+            self.context.warn(
+                Diagnostic::new("A value is recorded without being sent")
+                    .detail(format!("The API does not return `{path}` and cannot change it, so the object is assumed to have the configured value. To be sure that it has, apply with `-replace`."))
+                    .at(path.clone()),
+            );
+        }
+        // One change that is certain to replace the object makes any doubt about the others moot.
+        let refusals = found
+            .forced
+            .iter()
+            .map(|path| self.refusal(path, config, found.moved.contains(path)));
+        match refusals
+            .collect::<Option<Vec<_>>>()
+            .and_then(|all| all.into_iter().next())
+        {
+            Some(error) => Err(error),
+            None => Ok(found.forced),
+        }
+    }
+
+    fn refusal(&self, path: &Path, config: &Value, is_moved: bool) -> Option<Error> {
+        let (shape, names) = follow(self.root(), path);
+        let name = self.table.name;
+        let top = self.root().child(names.first()?);
+        // The version of a write-only value stands for its secret.
+        let is_versioned = |secret: &Shape| {
+            secret
+                .field
+                .twins
+                .is_some_and(|(_, version)| version == top.name())
+        };
+        let top = self.root().fields().find(is_versioned).unwrap_or(top);
+        let entry = format!("{}.{}", type_name(self.provider, self.table), top.name());
+        if self.allowed.is_some_and(|allowed| allowed.has(&entry)) {
+            return None;
+        }
+        let has_drifted = self.can_update
+            && self.private.former_values.contains_key(&path.to_string())
+            && config.at(&names).to_text().is_none()
+            && !config.at(&names).is_unknown();
+        let reason = match shape.field.replacement_doubt.or(top.field.replacement_doubt) {
+            Some(doubt) => format!("The provider's author has not settled this doubt under `resources.{name}` in tfsmith.yaml: {doubt}."),
+            None if is_moved => "The secret moves to its write-only argument with another value than state has, and no update can change it. To keep the object, give the value that it has now.".to_owned(),
+            None if has_drifted => format!("The server has changed `{path}` by itself, so the difference from the configuration may not be yours. To keep the object, write the server's value in the configuration."),
+            None => return None,
+        };
+        Some(
+            Error::new(format!("Changing `{path}` would destroy the {name}, which may not be needed"))
+                .detail(reason)
+                .detail(format!("Nothing was changed. To destroy the {name} and create a new one, add `allow_replacement = [\"{entry}\"]` to the provider block."))
+                .at(path.clone()),
+        )
+    }
+}

@@ -1,0 +1,309 @@
+//! The calls that Terraform makes for a resource.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde_json::Value as Json;
+
+use super::engine::{Engine, TIMEOUTS};
+use super::guards::{deletion, replacement::Replacing};
+use super::private::Private;
+use super::run::Run;
+use super::update::removals;
+use super::{key, upgrade};
+use crate::provider::{Configured, Context, Plan, Resource, Result, unmovable};
+use crate::rest::Api;
+use crate::rest::attributes::{self, Unset};
+use crate::rest::call::Caller;
+use crate::rest::client::{READ_TIMEOUT, WRITE_TIMEOUT};
+use crate::rest::hooks::Erased;
+use crate::rest::reconcile::{self, Shape, Write};
+use crate::rest::table::{ProviderTable, ResourceTable};
+use crate::schema::{Attribute, Nesting, Schema, Validator, parse_duration};
+use crate::value::Value;
+
+#[derive(Clone)]
+pub struct RestResource {
+    pub provider: &'static ProviderTable,
+    pub table: &'static ResourceTable,
+    pub hooks: Arc<dyn Erased>,
+    pub has_hooks: bool,
+    pub api: Configured<Api>,
+    pub run: Configured<Run>,
+}
+
+impl RestResource {
+    pub(super) fn connection(&self) -> Result<(Arc<Api>, Arc<Run>)> {
+        Ok((self.api.get()?, self.run.get()?))
+    }
+
+    /// Takes the `timeouts` block out of `object`, and starts the clock for `action`.
+    pub(super) fn engine<'a>(
+        &'a self,
+        (api, run): &'a (Arc<Api>, Arc<Run>),
+        context: &'a Context,
+        object: &mut Value,
+        action: &str,
+    ) -> Result<Engine<'a>> {
+        let timeouts = take_timeouts(object);
+        let default = if action == "read" {
+            READ_TIMEOUT
+        } else {
+            WRITE_TIMEOUT
+        };
+        let limit = timeouts
+            .get(action)
+            .as_str()
+            .and_then(parse_duration)
+            .unwrap_or(default);
+        let caller = Caller {
+            client: api.client(context).with_timeout(limit),
+            hooks: &*self.hooks,
+            fields: self.table.fields,
+            key: self.table.key,
+        };
+        Ok(Engine {
+            table: self.table,
+            caller,
+            context,
+            run,
+            has_hooks: self.has_hooks,
+            timeouts,
+            private: Private::load(context, self.table)?,
+            may_be_respelled: false,
+            updated_key: None,
+            old_failure: None,
+        })
+    }
+
+    /// The configuration, with provider settings standing in for the arguments that take them.
+    fn config(&self, context: &Context, prior: &Value) -> Result<Value> {
+        let mut config = context.config().clone();
+        take_timeouts(&mut config);
+        reconcile::default_versions(Shape::root(self.table.fields), &mut config);
+        for field in self.table.fields {
+            if !config.get(field.name).is_null() {
+                continue;
+            }
+            let fallback = attributes::fallback(field);
+            let Some(role) = field.setting else {
+                fallback
+                    .into_iter()
+                    .for_each(|own| config.set(field.name, own));
+                continue;
+            };
+            let value = match self.api.get() {
+                Ok(api) if fallback.is_some() && api.settings.text(role).is_none() => {
+                    fallback.into()
+                }
+                Ok(api) => {
+                    let text = api.settings.text(role).ok_or_else(|| {
+                        api.settings
+                            .missing(role)
+                            .detail("Or set it on this resource.")
+                    })?;
+                    attributes::parse_at(self.table.fields, &[field.name], text).into()
+                }
+                Err(_) if prior.is_null() => Value::Unknown,
+                Err(_) => prior.get(field.name).clone(),
+            };
+            config.set(field.name, value);
+        }
+        Ok(config)
+    }
+
+    fn plan_update(
+        &self,
+        context: &Context,
+        config: &Value,
+        plan: &Plan,
+        private: &Private,
+    ) -> Value {
+        let (root, prior) = (Shape::root(self.table.fields), &plan.prior);
+        let removals = removals::find(self.table, config, prior, &private.memory);
+        let memory = &removals.released(&private.memory);
+        let mut open = reconcile::plan(root, config, prior, memory);
+        removals.foretell(&mut open);
+        let notices = removals.0.iter().filter(|_| plan.replace.is_empty());
+        notices
+            .filter_map(removals::notice)
+            .for_each(|notice| context.warn(notice));
+        let write = Write {
+            prior,
+            memory,
+            ..Write::create(config, &open)
+        };
+        reconcile::quieten(root, write, &private.followers)
+    }
+
+    fn finish_plan(&self, context: &Context, plan: &mut Plan) -> Result<()> {
+        reconcile::hide_write_only(
+            Shape::root(self.table.fields),
+            &mut plan.planned,
+            &Value::Null,
+        );
+        plan.planned
+            .set(TIMEOUTS, context.config().get(TIMEOUTS).clone());
+        key::plan_change(self.table, plan);
+        self.hooks.plan(context, plan)?;
+        key::check_planned(self.table, plan)
+    }
+}
+
+fn take_timeouts(object: &mut Value) -> Value {
+    match object {
+        Value::Object(attributes) => attributes.remove(TIMEOUTS).unwrap_or_default(),
+        _ => Value::Null,
+    }
+}
+
+#[async_trait]
+impl Resource for RestResource {
+    fn schema(&self) -> Schema {
+        let table = self.table;
+        let limit = |action: &'static str| {
+            let default = if action == "read" { "5m" } else { "20m" };
+            Attribute::string(action)
+                .validate(Validator::Duration)
+                .describe(format!("Defaults to `{default}`."))
+        };
+        let timeouts = Attribute::block(
+            TIMEOUTS,
+            Nesting::Single,
+            ["create", "read", "update", "delete"].map(limit),
+        );
+        let mut schema = attributes::schema(
+            table.fields,
+            Unset::ServerDecides,
+            table.description,
+            table.deprecated,
+        );
+        schema.attributes.push(
+            timeouts.describe("How long each operation may take, retries and polling included."),
+        );
+        schema.validators.extend(table.rules);
+        table
+            .import_id
+            .iter()
+            .fold(schema.version(table.version), |schema, path| {
+                schema.identity(path)
+            })
+    }
+
+    fn validate(&self, context: &Context, config: &Value) -> Result<()> {
+        self.hooks.validate(context, config)
+    }
+
+    async fn plan(&self, context: &Context, plan: &mut Plan) -> Result<()> {
+        let mut config = self.config(context, &plan.prior)?;
+        plan.replace.clear();
+        if plan.prior.is_null() {
+            // A replacement's create is handed the private data of the object that it replaces.
+            let root = Shape::root(self.table.fields);
+            plan.planned = reconcile::plan(root, &config, &plan.prior, &Default::default());
+            return self.finish_plan(context, plan);
+        }
+        let (private, run) = (Private::load(context, self.table)?, self.run.get().ok());
+        if let Some(run) = &run {
+            run.claims.hold(key::identity(self.table, &plan.prior));
+        }
+        let replacing = Replacing {
+            provider: self.provider,
+            table: self.table,
+            can_update: self.has_hooks
+                || self.table.update.is_some()
+                || !self.table.extras.is_empty(),
+            context,
+            private: &private,
+            allowed: run.as_ref().map(|run| &run.allowed_replacements),
+        };
+        let drifted = replacing.hold_back_drift(&mut config, &plan.prior);
+        plan.replace = replacing.asked_for(&config, &plan.prior)?;
+        plan.planned = self.plan_update(context, &config, plan, &private);
+        for names in drifted {
+            plan.planned.set_at(&names, plan.prior.at(&names).clone());
+        }
+        if !plan.replace.is_empty() {
+            self.plan_destroy(context, &plan.prior);
+        }
+        self.finish_plan(context, plan)
+    }
+
+    fn plan_destroy(&self, context: &Context, _state: &Value) {
+        // A hook may well delete it.
+        if self.table.delete.is_none() && !self.has_hooks {
+            context.warn(deletion::stays(self.table));
+        }
+    }
+
+    async fn create(&self, context: &Context, mut planned: Value) -> Result<Value> {
+        let connection = self.connection()?;
+        let _turn = connection.1.start_write(self.table, &planned, true).await;
+        context.set_private(Vec::new());
+        let mut engine = self.engine(&connection, context, &mut planned, "create")?;
+        let state = engine
+            .create(&self.config(context, &Value::Null)?, &planned)
+            .await?;
+        Ok(engine.finish(state))
+    }
+
+    async fn read(&self, context: &Context, mut state: Value) -> Result<Option<Value>> {
+        let connection = self.connection()?;
+        let mut engine = self.engine(&connection, context, &mut state, "read")?;
+        Ok(engine
+            .refresh(state)
+            .await?
+            .map(|state| engine.finish(state)))
+    }
+
+    async fn update(
+        &self,
+        context: &Context,
+        mut prior: Value,
+        mut planned: Value,
+    ) -> Result<Value> {
+        let connection = self.connection()?;
+        let _turn = connection.1.start_write(self.table, &planned, false).await;
+        let mut engine = self.engine(&connection, context, &mut planned, "update")?;
+        take_timeouts(&mut prior);
+        if planned != prior {
+            planned = engine
+                .update(&self.config(context, &prior)?, &prior, &planned)
+                .await?;
+        }
+        Ok(engine.finish(planned))
+    }
+
+    async fn delete(&self, context: &Context, mut state: Value) -> Result<()> {
+        let connection = self.connection()?;
+        let _turn = connection.1.start_write(self.table, &state, false).await;
+        self.engine(&connection, context, &mut state, "delete")?
+            .delete(state)
+            .await
+    }
+
+    async fn import(&self, context: &Context, id: &str) -> Result<Value> {
+        let connection = self.connection()?;
+        let mut engine = self.engine(&connection, context, &mut Value::Null, "read")?;
+        let state = engine.import(id).await?;
+        Ok(engine.finish(state))
+    }
+
+    async fn import_identified(&self, context: &Context, state: Value) -> Result<Value> {
+        let connection = self.connection()?;
+        let mut engine = self.engine(&connection, context, &mut Value::Null, "read")?;
+        let state = engine.respelled(state).await?;
+        Ok(engine.finish(state))
+    }
+
+    fn move_from(&self, _: &Context, type_name: &str, version: i64, state: Json) -> Result<Json> {
+        if !self.table.moved_from.contains(&type_name) {
+            return Err(unmovable(type_name));
+        }
+        self.upgrade(version, state)
+    }
+
+    fn upgrade(&self, version: i64, state: Json) -> Result<Json> {
+        upgrade::upgrade(self.table, &*self.hooks, version, state)
+    }
+}
