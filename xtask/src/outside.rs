@@ -1,6 +1,6 @@
 //! Runs the suites that are kept outside this repository, since their contents are not ours to commit.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
@@ -41,7 +41,25 @@ const SUITES: &[(&str, &[Run])] = &[
         "conformance/run.py --cli {cli} --cases {dir}/conformance/reported.py",
         BOTH,
     ),
+    (
+        "conformance/run.py --cli {cli} --cases {dir}/conformance/safety.py",
+        BOTH,
+    ),
+    // The other cases of these two files are about features that tfsmith does not have.
+    (
+        "conformance/run.py --cli {cli} --cases {dir}/conformance/styles.py SameCursor LinkObject
+        UndocumentedNextLink DottedPageToken CursorInLinks ManySearched SecretHeader UnseenJob
+        ApiVersion LabelledLatin CommaForm DeleteBySecret RowsForName UpdatesNamesake NullRequired",
+        BOTH,
+    ),
+    (
+        "conformance/run.py --cli {cli} --cases {dir}/conformance/plans.py QuietNeighbours QuietUpdate
+        OutputFeedsDependent OutputFollowsName OutputChangesUnannounced GeneratedFromBlanks",
+        BOTH,
+    ),
+    ("conformance/probing.py", &[Run::WithNoCli]),
     ("corpus/commands.py", &[Run::WithNoCli]),
+    ("corpus/regenerating.py", &[Run::WithNoCli]),
     ("corpus/check.py", &[Run::WithNoCli]),
     // One of Swagger 2.0, and one of OpenAPI 3.1 with many unions.
     (
@@ -54,11 +72,9 @@ const SUITES: &[(&str, &[Run])] = &[
 /// Every suite runs, so that one run shows all that fails.
 pub fn check(folder: &Path) -> Result<()> {
     let (tfsmith, folder) = (xtask::program("tfsmith")?, std::path::absolute(folder)?);
-    let scratch = tempfile::tempdir()?;
-    let serving = path_that_serves(&tfsmith, scratch.path())?;
     let mut suites = Vec::new();
     for (line, runs) in SUITES {
-        let each = |run| command(line, run, &tfsmith, &folder, &serving);
+        let each = |run| command(line, run, &tfsmith, &folder);
         suites.push(runs.iter().map(each).collect::<Result<Vec<_>>>()?);
     }
     let (waiting, failures) = (Mutex::new(suites.into_iter()), Mutex::new(Vec::new()));
@@ -78,13 +94,7 @@ pub fn check(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn command(
-    line: &str,
-    run: &Run,
-    tfsmith: &Path,
-    folder: &Path,
-    serving: &OsStr,
-) -> Result<Command> {
+fn command(line: &str, run: &Run, tfsmith: &Path, folder: &Path) -> Result<Command> {
     let cli = match run {
         Run::WithNoCli => PathBuf::new(),
         Run::Compiled(cli) | Run::Served(cli) => cli.get()?,
@@ -101,8 +111,8 @@ fn command(
     // Where the scripts of the live suite install their servers.
     command.env("TOOLS", xtask::root().join(".tools/outside"));
     match run {
-        Run::Served(_) => command.env("PATH", serving).env_remove("CARGO_TARGET_DIR"),
-        _ => command.env("CARGO_TARGET_DIR", xtask::providers_target()),
+        Run::Served(_) => command.env("SERVED", "1").env_remove("CARGO_TARGET_DIR"),
+        _ => (command.env_remove("SERVED")).env("CARGO_TARGET_DIR", xtask::providers_target()),
     };
     xtask::forget_package(&mut command);
     Ok(command)
@@ -116,25 +126,4 @@ fn run_whole(command: &mut Command) -> Result<()> {
     println!("== {line}\n{}", String::from_utf8_lossy(&text));
     ensure!(output.status.success(), "{line} failed");
     Ok(())
-}
-
-/// A PATH on which `cargo build --target-dir DIR` builds nothing, and puts the served provider there.
-fn path_that_serves(tfsmith: &Path, folder: &Path) -> Result<OsString> {
-    let script = format!(
-        r#"#!/bin/sh
-set -e
-while [ "$1" != --target-dir ]; do
-    if [ "$1" = --manifest-path ]; then cd "$(dirname "$2")"; fi
-    shift
-done
-CARGO=false {tfsmith:?} dev --crate . --no-gen > /dev/null
-mkdir -p "$2/debug"
-cp -P target/tfsmith/* "$2/debug"
-"#
-    );
-    std::fs::write(folder.join("cargo"), script)?;
-    xtask::run(Command::new("chmod").arg("+x").arg(folder.join("cargo")))?;
-    let usual = std::env::var_os("PATH").unwrap_or_default();
-    let folders = std::iter::once(folder.to_owned()).chain(std::env::split_paths(&usual));
-    Ok(std::env::join_paths(folders)?)
 }
