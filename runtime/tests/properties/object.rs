@@ -60,6 +60,14 @@ impl Object {
         let memory = removals.released(&self.memory);
         let mut planned = reconcile::plan(root, config, &self.state, &memory);
         removals.foretell(&mut planned);
+        if !self.state.is_null() {
+            let write = Write {
+                prior: &self.state,
+                memory: &memory,
+                ..Write::create(config, &planned)
+            };
+            planned = reconcile::quieten(root, write, &Default::default());
+        }
         validity::check_plan(self.fields, config, &self.state, &planned);
         planned
     }
@@ -86,6 +94,14 @@ impl Object {
             answer: null,
             nulls: null,
         };
+        let open = match self.state.is_null() {
+            true => planned.clone(),
+            false => reconcile::reopen(root, write),
+        };
+        let write = Write {
+            planned: &open,
+            ..write
+        };
         let sent = reconcile::outgoing(root, write, how, &|_| true);
         self.server.write(&sent, how);
         let (state, memory, ignored) = reconcile::after_write(
@@ -95,6 +111,7 @@ impl Object {
                 ..write
             },
         );
+        let (state, _) = reconcile::keep_promises(root, &planned, &state);
         validity::check_result(&planned, &state);
         (self.state, self.memory) = (state, memory);
         ignored.is_empty()
