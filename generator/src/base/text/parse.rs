@@ -1,4 +1,4 @@
-//! Text as a tree, or the reason why it is none.
+//! Parses JSON or YAML into a tree, and explains why a text cannot be parsed.
 
 use std::fmt;
 
@@ -18,7 +18,19 @@ pub struct Parsed {
     pub written: Option<Json>,
 }
 
-pub fn parse(text: &Text, warnings: &mut Vec<Problem>) -> Result<Parsed, Problem> {
+impl Text {
+    /// The tree in this JSON or YAML.
+    pub fn parse(&self, warnings: &mut Vec<Problem>) -> Result<Json, Problem> {
+        Ok(parse(self, warnings)?.tree)
+    }
+
+    /// Also returns each scalar as it was written, so that an unquoted `1.10` can be read as a string.
+    pub fn parse_with_spelling(&self, warnings: &mut Vec<Problem>) -> Result<Parsed, Problem> {
+        parse(self, warnings)
+    }
+}
+
+fn parse(text: &Text, warnings: &mut Vec<Problem>) -> Result<Parsed, Problem> {
     problem::remember(&text.location.to_string(), &text.content);
     let content = text.content.trim_start();
     if content.is_empty() {
@@ -60,7 +72,7 @@ pub fn parse(text: &Text, warnings: &mut Vec<Problem>) -> Result<Parsed, Problem
     Ok(parsed)
 }
 
-/// The way to each repeated key, innermost step first.
+/// The path to each repeated key, innermost step first.
 type Duplicates = Vec<Vec<String>>;
 
 struct Failure {

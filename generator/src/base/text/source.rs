@@ -4,10 +4,9 @@ use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value as Json;
 use url::Url;
 
-use super::{Parsed, escape, parse};
+use super::escape;
 use crate::base::problem::Problem;
 
 const LARGEST_FILE: u64 = 128 << 20;
@@ -120,16 +119,6 @@ impl Text {
             location: location.clone(),
             content,
         })
-    }
-
-    /// The tree in this JSON or YAML.
-    pub fn parse(&self, warnings: &mut Vec<Problem>) -> Result<Json, Problem> {
-        Ok(self.parse_with_spelling(warnings)?.tree)
-    }
-
-    /// For a format that knows better than an OpenAPI schema where it wants text.
-    pub fn parse_with_spelling(&self, warnings: &mut Vec<Problem>) -> Result<Parsed, Problem> {
-        parse::parse(self, warnings)
     }
 
     /// The place that `steps` lead to, for a problem.

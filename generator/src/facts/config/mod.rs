@@ -67,7 +67,7 @@ section! {
         /// What has a hook file: `provider`, a resource's name, `data.NAME`, `ephemeral.NAME` or `action.NAME`.
         hooks: Vec<String>,
         provider: ProviderConfig,
-        /// What holds for everything that does not say otherwise.
+        /// Default values for the keys of every resource and attribute. Their own lines override them.
         defaults: Defaults,
         /// By name. To rename one, list it under the new name with its `read`.
         resources: IndexMap<String, ResourceConfig>,
@@ -206,8 +206,22 @@ pub enum TypeName {
 impl Config {
     pub fn json_schema() -> String {
         let mut schema = schemars::schema_for!(Self).to_value();
-        read::allow_empty_sections(&mut schema);
+        allow_empty_sections(&mut schema);
         spec::to_text(&schema)
+    }
+}
+
+/// Tells editors that a section with nothing under it, which is null in YAML, is valid.
+fn allow_empty_sections(schema: &mut serde_json::Value) {
+    let Some(keys) = schema.as_object_mut() else {
+        return;
+    };
+    keys.values_mut().for_each(allow_empty_sections);
+    if let Some(kind) = keys
+        .get_mut("type")
+        .filter(|kind| *kind == "object" || *kind == "array")
+    {
+        *kind = serde_json::json!([kind, "null"]);
     }
 }
 

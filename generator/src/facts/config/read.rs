@@ -147,17 +147,3 @@ fn fill_empty_sections(tree: &mut Json, root: &Json) {
         },
     );
 }
-
-/// Tells editors the same.
-pub(super) fn allow_empty_sections(schema: &mut Json) {
-    let Some(keys) = schema.as_object_mut() else {
-        return;
-    };
-    keys.values_mut().for_each(allow_empty_sections);
-    if let Some(kind) = keys
-        .get_mut("type")
-        .filter(|kind| *kind == "object" || *kind == "array")
-    {
-        *kind = serde_json::json!([kind, "null"]);
-    }
-}

@@ -108,6 +108,17 @@ fn number_text(number: &Number) -> String {
     }
 }
 
+/// Whether one schema object describes bytes, and not text that encodes them.
+pub(super) fn says_binary(node: &Json) -> bool {
+    let is_raw = node
+        .get("contentEncoding")
+        .is_none_or(|name| name == "binary");
+    let media = node["contentMediaType"].as_str();
+    node["type"] == "file"
+        || node["format"] == "binary"
+        || is_raw && media.is_some_and(|media| !media.contains("json"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,7 +8,6 @@ use super::loose;
 use super::{Api, Content, Form, Handle, Schema, style};
 use crate::spec::{Encoding, Names, Part, PartKind};
 
-pub const MEDIA: &str = "multipart/form-data";
 /// The `format` of an object that stands for a file.
 const FILE: &str = "multipart-file";
 
@@ -24,7 +23,7 @@ impl<'d> Schema<'d> {
         let properties = self
             .object()
             .into_iter()
-            .flat_map(|own| own.properties.iter());
+            .flat_map(|object| object.properties.iter());
         properties.filter_map(move |(name, handle)| is_file(handle.node()?).then_some(*name))
     }
 }
@@ -89,10 +88,10 @@ impl<'d> Api<'d> {
                 _ if media.is_empty() => return None,
                 _ => PartKind::Plain,
             };
-            let own = element
+            let declared = element
                 .node
                 .and_then(|node| node["contentMediaType"].as_str());
-            let media = Some(media).filter(|media| !media.is_empty()).or(own);
+            let media = Some(media).filter(|media| !media.is_empty()).or(declared);
             Some(Part {
                 name: (*name).to_owned(),
                 kind,
@@ -142,7 +141,7 @@ fn file_schema(bytes: &Schema) -> Json {
     schema
 }
 
-/// Each version of OpenAPI has its own way to say so.
+/// Whether a property is a file, which each version of OpenAPI declares differently.
 fn is_file(schema: &Schema, media: &str) -> bool {
     let is_data = !media.is_empty() && !media.starts_with("text/plain") && !media.contains("json");
     match schema.form {
@@ -150,15 +149,4 @@ fn is_file(schema: &Schema, media: &str) -> bool {
         Form::Any => schema.is_binary || is_data,
         _ => false,
     }
-}
-
-/// Whether one schema object describes bytes, and not text that encodes them.
-pub(super) fn says_binary(node: &Json) -> bool {
-    let is_raw = node
-        .get("contentEncoding")
-        .is_none_or(|name| name == "binary");
-    let media = node["contentMediaType"].as_str();
-    node["type"] == "file"
-        || node["format"] == "binary"
-        || is_raw && media.is_some_and(|media| !media.contains("json"))
 }

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::loose::{self, is_set};
 use super::promises::Promises;
-use super::{Api, Handle, Method, Route, multipart, route};
+use super::{Api, Handle, Method, Route, route};
 use crate::spec::{Encoding, Place};
 
 pub const METHODS: [&str; 9] = [
@@ -268,7 +268,7 @@ fn request(body: &Json, patching: bool) -> Option<Content<'_>> {
     let best = content(body, patching)?;
     let mut offers = body["content"].as_object()?.iter();
     let Some((media, node)) = offers.find(|(media, node)| {
-        media.to_lowercase().starts_with(multipart::MEDIA) && node["schema"].is_object()
+        media.to_lowercase().starts_with("multipart/form-data") && node["schema"].is_object()
     }) else {
         return Some(best);
     };

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::Api;
-use super::keywords::{Keywords, tighter};
+use super::keywords::{Keywords, says_binary, tighter};
 use super::loose::{self, is_set};
 use crate::openapi::load::{self, address};
 
@@ -351,7 +351,7 @@ impl<'d> Api<'d> {
             .or(part.get("example"))
             .or(part["examples"].get(0));
         schema.format = schema.format.take().or(plain.format);
-        schema.is_binary |= super::multipart::says_binary(part);
+        schema.is_binary |= says_binary(part);
         schema.pattern = schema.pattern.take().or(plain.pattern);
         schema.minimum = tighter(schema.minimum.take(), minimum, Ordering::Greater);
         schema.maximum = tighter(schema.maximum.take(), maximum, Ordering::Less);
