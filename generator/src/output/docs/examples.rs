@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Kind, Texts};
+use super::{PageKind, Texts};
 use crate::base::problem::Result;
 use crate::output::emit::templates;
 use crate::output::sample::{Example, Examples, Sampler, hcl};
@@ -18,7 +18,7 @@ pub fn all(spec: &Spec) -> Result<Texts> {
         .collect();
     let facts = json!({ "name": provider.name, "address": hcl::quoted(&provider.address), "variables": variables });
     let mut files = Texts::from([(
-        Kind::Provider.example_path(""),
+        PageKind::Provider.example_path(""),
         templates::render("provider.tf", &facts)?,
     )]);
 
@@ -28,28 +28,33 @@ pub fn all(spec: &Spec) -> Result<Texts> {
         resource, members, ..
     } in &examples.all
     {
-        blocks.push((Kind::Resource, "resource", &resource.name, members.clone()));
+        blocks.push((
+            PageKind::Resource,
+            "resource",
+            &resource.name,
+            members.clone(),
+        ));
         // A query's file cannot refer to resources.
         blocks.extend(resource.list.as_ref().map(|list| {
             let members = Sampler::new(spec, &resource.name, 0).object(&list.arguments, &[], &[]);
-            (Kind::ListResource, "list", &resource.name, members)
+            (PageKind::ListResource, "list", &resource.name, members)
         }));
     }
     blocks.extend(spec.data_sources.iter().map(|s| {
         let members = examples.of_call(&s.name, &s.attributes, &s.rules(), s.read.as_ref());
-        (Kind::DataSource, "data", &s.name, members)
+        (PageKind::DataSource, "data", &s.name, members)
     }));
     blocks.extend(spec.ephemeral_resources.iter().map(|e| {
         let members = examples.of_call(&e.name, &e.attributes, &e.rules, Some(&e.open));
-        (Kind::EphemeralResource, "ephemeral", &e.name, members)
+        (PageKind::EphemeralResource, "ephemeral", &e.name, members)
     }));
     blocks.extend(spec.actions.iter().map(|a| {
         let members = examples.of_call(&a.name, &a.attributes, &a.rules, Some(&a.invoke));
-        (Kind::Action, "action", &a.name, members)
+        (PageKind::Action, "action", &a.name, members)
     }));
     for (kind, block, name, members) in blocks {
         let type_name = format!("{}_{name}", provider.name);
-        let is_wrapped = matches!(kind, Kind::Action | Kind::ListResource);
+        let is_wrapped = matches!(kind, PageKind::Action | PageKind::ListResource);
         let facts = json!({
             "block": block,
             "type_name": type_name,

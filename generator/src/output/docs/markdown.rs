@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::fmt::Write;
 
-use super::page::{Kind, Member, Page};
+use super::page::{Member, Page, PageKind};
 use super::prose::{code, hanging, prose, text};
 use crate::spec::{Flag, Mode, Validator};
 
@@ -53,7 +53,7 @@ fn constraint(rule: &Validator) -> Option<String> {
 
 pub fn schema(page: &Page) -> String {
     let mut writer = Writer::default();
-    if page.kind == Kind::Function {
+    if page.kind == PageKind::Function {
         writer.out.push_str("\n## Arguments\n\n");
         page.members
             .iter()

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
-pub use page::{Kind, Page};
+pub use page::{Page, PageKind};
 
 use crate::base::problem::Result;
 use crate::output::emit::templates;
@@ -53,7 +53,7 @@ pub fn render(provider: &str, page: &Page, example: Option<&str>, mark: &str) ->
     };
     let facts = json!({
         "mark": mark,
-        "is_provider": page.kind == Kind::Provider,
+        "is_provider": page.kind == PageKind::Provider,
         "provider": provider,
         "type_name": type_name,
         "title": title,

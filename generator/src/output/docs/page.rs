@@ -7,7 +7,7 @@ use crate::spec::{Attribute, Flag, Mode, Names, Resource, Spec, Type, Validator}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum PageKind {
     #[default]
     Provider,
     Resource,
@@ -18,7 +18,7 @@ pub enum Kind {
     Function,
 }
 
-impl Kind {
+impl PageKind {
     pub fn title(self) -> &'static str {
         match self {
             Self::Provider => "Provider",
@@ -49,7 +49,7 @@ impl Kind {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Page {
-    pub kind: Kind,
+    pub kind: PageKind,
     pub name: String,
     pub description: String,
     pub category: String,
@@ -83,15 +83,15 @@ pub struct Member {
 impl Page {
     pub fn path(&self) -> String {
         match self.kind {
-            Kind::Provider => "docs/index.md".into(),
+            PageKind::Provider => "docs/index.md".into(),
             kind => format!("docs/{}s/{}.md", kind.slug(), self.name),
         }
     }
 
     pub fn type_name(&self, provider: &str) -> String {
         match self.kind {
-            Kind::Provider => provider.to_owned(),
-            Kind::Function => self.name.clone(),
+            PageKind::Provider => provider.to_owned(),
+            PageKind::Function => self.name.clone(),
             _ => format!("{provider}_{}", self.name),
         }
     }
@@ -110,7 +110,13 @@ pub fn all(spec: &Spec) -> impl Iterator<Item = Page> {
         .collect();
     let index = Page {
         sign_in: super::sign_in::explain(provider),
-        ..page(spec, Kind::Provider, "", &provider.description, &settings)
+        ..page(
+            spec,
+            PageKind::Provider,
+            "",
+            &provider.description,
+            &settings,
+        )
     };
     let resources = spec.resources.iter().map(|r| resource_page(spec, r));
     let lists = spec.resources.iter().filter_map(|r| list_page(spec, r));
@@ -120,7 +126,7 @@ pub fn all(spec: &Spec) -> impl Iterator<Item = Page> {
         rules: s.rules(),
         ..page(
             spec,
-            Kind::DataSource,
+            PageKind::DataSource,
             &s.name,
             &s.description,
             &s.attributes,
@@ -132,7 +138,7 @@ pub fn all(spec: &Spec) -> impl Iterator<Item = Page> {
         rules: e.rules.clone(),
         ..page(
             spec,
-            Kind::EphemeralResource,
+            PageKind::EphemeralResource,
             &e.name,
             &e.description,
             &e.attributes,
@@ -142,13 +148,25 @@ pub fn all(spec: &Spec) -> impl Iterator<Item = Page> {
         category: a.category.clone(),
         deprecated: a.deprecated,
         rules: a.rules.clone(),
-        ..page(spec, Kind::Action, &a.name, &a.description, &a.attributes)
+        ..page(
+            spec,
+            PageKind::Action,
+            &a.name,
+            &a.description,
+            &a.attributes,
+        )
     });
     let pages = [index].into_iter().chain(resources).chain(lists);
     pages.chain(sources).chain(leases).chain(actions)
 }
 
-fn page(spec: &Spec, kind: Kind, name: &str, description: &str, attributes: &[Attribute]) -> Page {
+fn page(
+    spec: &Spec,
+    kind: PageKind,
+    name: &str,
+    description: &str,
+    attributes: &[Attribute],
+) -> Page {
     Page {
         kind,
         name: name.to_owned(),
@@ -159,7 +177,13 @@ fn page(spec: &Spec, kind: Kind, name: &str, description: &str, attributes: &[At
 }
 
 fn resource_page(spec: &Spec, r: &Resource) -> Page {
-    let mut page = page(spec, Kind::Resource, &r.name, &r.description, &r.attributes);
+    let mut page = page(
+        spec,
+        PageKind::Resource,
+        &r.name,
+        &r.description,
+        &r.attributes,
+    );
     page.members.push(timeouts());
     if let Some(own) = overlap(spec, r) {
         page.description += &format!(
@@ -186,7 +210,13 @@ fn list_page(spec: &Spec, r: &Resource) -> Option<Page> {
     Some(Page {
         category: r.category.clone(),
         deprecated: r.deprecated,
-        ..page(spec, Kind::ListResource, &r.name, &description, arguments)
+        ..page(
+            spec,
+            PageKind::ListResource,
+            &r.name,
+            &description,
+            arguments,
+        )
     })
 }
 

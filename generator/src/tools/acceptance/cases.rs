@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Case, Verdict};
 use crate::base::problem::{Problem, Problems, Result, suggest};
 use crate::facts::samples;
-use crate::output::docs::Kind;
+use crate::output::docs::PageKind;
 use crate::output::sample::{Example, Examples, Sample, hcl};
 use crate::spec::{Creation, Mode, Spec};
 
@@ -133,7 +133,9 @@ impl<'a> Gathering<'_, 'a> {
     fn case(&self, position: usize) -> Result<Case<'a>> {
         let ours = &self.examples.all[position];
         let type_name = format!("{}_{}", self.spec.provider.name, ours.resource.name);
-        let path = self.folder.join(Kind::Resource.example_path(&type_name));
+        let path = self
+            .folder
+            .join(PageKind::Resource.example_path(&type_name));
         let example = std::fs::read_to_string(&path).map_err(|error| {
             Problem::new(
                 path.display(),
