@@ -7,9 +7,11 @@ use serde_json::Value as Json;
 use super::answer::{Expected, Purpose};
 use super::attributes::{fallback, field_at};
 use super::client::{multipart, style};
+use super::encode::encode;
 use super::hooks::{Erased, Stage};
 use super::reconcile::{self, Sending, Shape, Write};
 use super::table::{Body, Field, Mode, Names, Operation, Place, Source};
+pub use super::wire::content;
 use super::{Client, Request, Response, layout, wire};
 use crate::provider::{Diagnostic, Error, Result};
 use crate::value::Value;
@@ -52,8 +54,8 @@ impl Caller<'_> {
         let mut sent = sent.clone();
         self.hooks.transforms().outward(self.shape(), &mut sent)?;
         let content = match operation.sends_only {
-            Some(name) => wire::encode(self.shape().child(name), sent.get(name)),
-            None => wire::encode(self.shape(), &sent),
+            Some(name) => encode(self.shape().child(name), sent.get(name)),
+            None => encode(self.shape(), &sent),
         };
         let values = operation.parameters.iter().map(|parameter| {
             let value = match parameter.source {
@@ -145,7 +147,7 @@ impl Caller<'_> {
             .filter(|_| value.is_null());
         let value = setting.map_or(value, |role| self.client.api.settings.get(role));
         let fallback = field_at(self.fields, names).and_then(fallback);
-        wire::encode(
+        encode(
             shape,
             fallback
                 .as_ref()
@@ -255,16 +257,6 @@ impl Caller<'_> {
 }
 
 const MISFIT_REMEDY: &str = "If the API's description is wrong, the provider's author can set the attribute's `type` in tfsmith.yaml.";
-
-/// A response's body without its envelope. A server that sends none is taken as it is.
-pub fn content<'a>(operation: &Operation, body: &'a Json) -> &'a Json {
-    match operation.response_envelope.first() {
-        Some(name) if body.get(name).is_some() || (*name == "0" && body.is_array()) => {
-            wire::at(body, operation.response_envelope)
-        }
-        _ => body,
-    }
-}
 
 pub fn missing_operation(name: &str, action: &str) -> Error {
     Error::new(format!("`{name}` has no way to {action}")).detail(format!(

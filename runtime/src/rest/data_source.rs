@@ -6,10 +6,11 @@ use async_trait::async_trait;
 use serde_json::Value as Json;
 
 use super::attributes::{self, Unset};
-use super::call::{Caller, content, missing_operation};
+use super::call::{Caller, missing_operation};
 use super::hooks::{Erased, Outcome, Stage};
 use super::paging::{Lister, Listing};
 use super::table::{DataSourceTable, Operation};
+use super::wire::content;
 use super::{Api, lookup, reconcile, wire};
 use crate::provider::{Configured, Context, DataSource, Error, Result};
 use crate::schema::Schema;

@@ -8,10 +8,11 @@ use serde_json::{Value as Json, json};
 use time::OffsetDateTime;
 
 use super::attributes::{self, Unset};
-use super::call::{Caller, content};
+use super::call::Caller;
 use super::hooks::{Erased, NoHooks, Outcome, Stage};
 use super::reconcile::parse_time;
 use super::table::{EphemeralTable, Mode};
+use super::wire::content;
 use super::{Api, Response};
 use crate::provider::{Configured, Context, EphemeralResource, Result, secrets};
 use crate::schema::Schema;

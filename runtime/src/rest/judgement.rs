@@ -1,7 +1,8 @@
 //! The engine's own tests of values and responses, so that `tfsmith probe` judges as it does.
 
 use super::Response;
-use super::answer::signs::{Body, reports_failure};
+use super::answer::body::Body;
+use super::answer::signs::reports_failure;
 
 pub use super::reconcile::{is_within, looks_masked, same};
 pub use super::wire::is_blank;

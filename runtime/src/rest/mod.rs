@@ -6,6 +6,7 @@ mod attributes;
 mod call;
 mod client;
 mod data_source;
+mod encode;
 mod ephemeral;
 mod hooks;
 mod jobs;
@@ -32,8 +33,8 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-pub use client::{Api, Client, Credential, Request, Response};
-pub use hooks::{Call, Hooks, Outcome, ProviderHooks, Stage, Transforms};
+pub use client::{Api, Client, Credential, ProviderHooks, Request, Response};
+pub use hooks::{Call, Hooks, Outcome, Stage, Transforms};
 
 use crate::provider::{Configured, Context, Diagnostic, Provider, Registry, Result};
 use crate::schema::Schema;

@@ -1,15 +1,20 @@
-//! Between attributes and the API's JSON. Responses are read leniently (rule 8).
+//! Reads the API's JSON as attributes. Responses are read leniently.
+
+use std::borrow::Cow;
 
 use serde_json::Value as Json;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::lifted;
-use super::reconcile::{SHOWN_AS_NULL, Shape, nfc, undeclared};
-use super::table::{Field, Kind, Mode};
+use super::reconcile::Shape;
+use super::table::{Field, Kind, Mode, Operation};
 use crate::provider::secrets;
 use crate::value::Value;
 
 /// The most values in one object, or in one row of a list.
 pub const MOST_VALUES: usize = 250_000;
+
+/// What [`nulls`] has for an attribute that the read shows as null.
+pub static SHOWN_AS_NULL: Value = Value::Bool(true);
 
 /// A property whose value cannot be taken for its documented type.
 pub struct Misfit {
@@ -218,54 +223,6 @@ pub fn too_many_values() -> String {
     format!("It is too large. The limit is {MOST_VALUES} values in one object.")
 }
 
-/// Writes what [`super::reconcile::outgoing`] chose to send.
-pub fn encode(shape: Shape, value: &Value) -> Json {
-    match (shape.kind, value) {
-        (Kind::Json, Value::String(text)) => literal(text),
-        (Kind::Object(_), Value::Object(entries)) => {
-            let mut properties = undeclared::properties(value);
-            let present = shape
-                .fields()
-                .filter_map(|child| Some((child, entries.get(child.name())?)));
-            for (child, value) in present {
-                if child.field.rest {
-                    let is_further = |name: &String| !child.field.withheld.contains(&&**name);
-                    if let Json::Object(further) = encode(child, value) {
-                        properties.extend(further.into_iter().filter(|(name, _)| is_further(name)));
-                    }
-                } else if !child.field.variant {
-                    lifted::place(&mut properties, child.field, encode(child, value));
-                } else if let Json::Object(inner) = encode(child, value) {
-                    properties.extend(inner);
-                    properties.extend(
-                        child
-                            .field
-                            .tag
-                            .map(|(name, tag)| (name.to_owned(), literal(tag))),
-                    );
-                } else {
-                    // The variant that a merge leaves behind.
-                    for field in child.kind.fields().iter().filter(|field| {
-                        field.mode != Mode::Computed && !field.write_only && !field.local
-                    }) {
-                        properties.entry(field.wire).or_insert(Json::Null);
-                    }
-                }
-            }
-            Json::Object(properties)
-        }
-        (_, Value::Object(entries)) => entries
-            .iter()
-            .map(|(key, entry)| (key, encode(shape.element(), entry)))
-            .collect(),
-        (_, Value::List(items)) => items
-            .iter()
-            .map(|item| encode(shape.element(), item))
-            .collect(),
-        _ => value.into(),
-    }
-}
-
 /// With the keys of each object in order. They always are in a built provider, but where tfsmith
 /// serves one, serde_json keeps them as they came, and the two must behave alike.
 pub fn sorted(mut json: Json) -> Json {
@@ -286,6 +243,25 @@ pub fn at<'a>(json: &'a Json, names: &[&str]) -> &'a Json {
             Ok(index) if json.is_array() => &json[index],
             _ => &json[*name],
         })
+}
+
+/// A response's body without its envelope. A server that sends none is taken as it is.
+pub fn content<'a>(operation: &Operation, body: &'a Json) -> &'a Json {
+    match operation.response_envelope.first() {
+        Some(name) if body.get(name).is_some() || (*name == "0" && body.is_array()) => {
+            at(body, operation.response_envelope)
+        }
+        _ => body,
+    }
+}
+
+/// Text in the Unicode normal form in which Terraform keeps all strings.
+pub fn nfc(text: &str) -> Cow<'_, str> {
+    if is_nfc(text) {
+        text.into()
+    } else {
+        text.nfc().collect::<String>().into()
+    }
 }
 
 pub fn text(json: &Json) -> Option<String> {

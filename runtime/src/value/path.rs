@@ -15,6 +15,16 @@ pub enum Step {
     Index(usize),
 }
 
+impl Step {
+    /// The name of an attribute, or the key of a map's entry.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Attribute(name) | Self::Key(name) => Some(name),
+            Self::Index(_) => None,
+        }
+    }
+}
+
 impl Path {
     /// The whole object.
     pub const ROOT: Self = Self(Vec::new());

@@ -2,8 +2,8 @@
 
 use serde_json::Value as Json;
 
+use super::body::Body;
 use super::detour;
-use super::signs::Body;
 use crate::provider::Error;
 use crate::rest::reconcile::parse_time;
 use crate::rest::table::{Gone, Operation, ResourceTable};

@@ -3,6 +3,7 @@
 //! A login page, a proxy's 404 and an error in a 200 prove nothing. A response that is in doubt
 //! carries the reason, and from then on is neither a success nor a sign that its object is gone.
 
+pub mod body;
 mod gone;
 pub mod signs;
 #[cfg(test)]
@@ -12,13 +13,13 @@ use serde_json::Value as Json;
 
 pub use gone::{advice, is_hollow, is_tombstone, matches_nothing, says_gone};
 
-use super::call::content;
 use super::client::url;
 use super::progress::{Progress, progress, reports_progress};
 use super::table::{Field, Kind, Media, Mode, Names, Operation, Status};
 use super::{Client, Request, Response, wire};
 use crate::provider::Result;
-use signs::Body;
+use crate::rest::wire::content;
+use body::Body;
 
 const ERROR: &str = "It reports an error.";
 const SIGN_IN: &str = "It asks to sign in, or says that the service is down.";
@@ -305,14 +306,6 @@ pub fn doubt_of_page(outline: &Json) -> Option<&'static str> {
 /// Whether a body is a message to the reader, which an envelope without its list is not.
 pub fn is_only_a_message(body: &Json) -> bool {
     signs::is_notice(body) && signs::sentence(body).is_some() && !signs::is_affirmation(body)
-}
-
-/// What a response in doubt gives as its reason. The rest may be anything, secrets included.
-pub fn quotation(response: &Response) -> Option<String> {
-    match Body::of(response) {
-        Body::Json(body) => signs::sentence(&body).map(str::to_owned),
-        _ => None,
-    }
 }
 
 /// Why this response cannot speak for what was asked, if it came from some other place.

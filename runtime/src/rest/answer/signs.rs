@@ -1,11 +1,9 @@
 //! What a body says of itself, whatever was asked: the words of errors, gateways and receipts.
 
-use std::borrow::Cow;
-
 use serde_json::Value as Json;
 
 use crate::rest::client::url;
-use crate::rest::{Response, wire};
+use crate::rest::wire;
 
 /// Squashed names of the properties in which an error explains itself.
 const EXPLANATIONS: [&str; 17] = [
@@ -93,36 +91,7 @@ const REFUSALS: [&str; 14] = [
 ];
 const LOGIN_PATHS: [&str; 6] = ["authorize", "login", "logon", "signin", "signon", "sso"];
 /// No notice is longer than this, so a longer text is not searched for words.
-const LONGEST_NOTICE: usize = 64 << 10;
-
-/// A body by what it holds. Content types are too often wrong to go by.
-pub enum Body<'a> {
-    Empty,
-    Json(Json),
-    Markup(Cow<'a, str>),
-    Text(Cow<'a, str>),
-    TooLarge,
-}
-
-impl<'a> Body<'a> {
-    pub fn of(response: &'a Response) -> Self {
-        let bytes = response.trimmed();
-        if bytes.is_empty() {
-            return Self::Empty;
-        }
-        if matches!(bytes[0], b'{' | b'[') && wire::has_too_many_values(bytes) {
-            return Self::TooLarge;
-        }
-        if let Ok(json) = response.json() {
-            return Self::Json(json);
-        }
-        let text = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_NOTICE)]);
-        match text.starts_with('<') || text.contains("</") {
-            true => Self::Markup(text),
-            false => Self::Text(text),
-        }
-    }
-}
+pub const LONGEST_NOTICE: usize = 64 << 10;
 
 fn squash(name: &str) -> String {
     name.replace(['_', '-'], "").to_lowercase()

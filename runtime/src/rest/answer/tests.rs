@@ -16,8 +16,7 @@ const PAGE: &str = "<!DOCTYPE html><html><body>Welcome</body></html>";
 
 fn response(status: u16, body: &str) -> Response {
     let head = http::Response::builder().status(status).body(()).unwrap();
-    let request = Request::new("GET", "/disks/1");
-    let mut response = Response::new(&request, head.into_parts().0, body.into());
+    let mut response = Response::new("GET /disks/1", false, head.into_parts().0, body.into());
     response.url = "https://api.test/disks/1".into();
     response
 }

@@ -7,6 +7,7 @@ mod connect;
 mod form;
 pub(super) mod multipart;
 mod precondition;
+mod provider_hooks;
 mod request;
 mod response;
 pub(super) mod retry;
@@ -21,10 +22,10 @@ use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use tokio::time::Instant;
 
 pub use auth::Credential;
+pub use provider_hooks::ProviderHooks;
 pub use request::Request;
 pub use response::Response;
 
-use super::hooks::ProviderHooks;
 use super::settings::Settings;
 use super::table::ProviderTable;
 use crate::provider::{Context, Error, Result};
@@ -237,7 +238,7 @@ impl<'a> Client<'a> {
                 false => Failure::Broken(retry::causes(&*error)),
             })?;
         let body = coding::decompress(&head.headers, body.to_bytes().into())?;
-        Ok(Response::new(request, head, body))
+        Ok(Response::new(&request.label, request.creates, head, body))
     }
 }
 

@@ -4,9 +4,9 @@ use std::time::{Duration, SystemTime};
 use http::{HeaderMap, StatusCode};
 use serde_json::Value as Json;
 
-use super::Request;
 use crate::provider::{DiagnosticKind, Error, Result, secrets};
-use crate::rest::{answer, wire};
+use crate::rest::answer::signs;
+use crate::rest::wire;
 
 const LONGEST_MESSAGE: usize = 2_000;
 /// The largest body from which a message is taken.
@@ -35,12 +35,13 @@ pub struct Response {
 
 impl Response {
     pub(in crate::rest) fn new(
-        request: &Request,
+        label: &str,
+        to_create: bool,
         head: http::response::Parts,
         body: Vec<u8>,
     ) -> Self {
         Self {
-            label: request.label.clone(),
+            label: label.to_owned(),
             url: String::new(),
             redirected_from: None,
             is_elsewhere: false,
@@ -50,7 +51,7 @@ impl Response {
             advice: None,
             headers: head.headers,
             body,
-            to_create: request.creates,
+            to_create,
         }
     }
 
@@ -167,7 +168,7 @@ impl Response {
 
     fn doubted(&self, doubt: &str) -> Error {
         let mut error = (self.advice.iter()).fold(self.unexpected(doubt), Error::detail);
-        if let Some(words) = answer::quotation(self) {
+        if let Some(words) = self.quotation() {
             error = error.detail(format!("It says: {}", shown(&words)));
         }
         error = error.detail(
@@ -177,6 +178,14 @@ impl Response {
             true => error.of_kind(DiagnosticKind::UnknownOutcome),
             false => error,
         }
+    }
+
+    /// The reason that a response in doubt gives. The rest may be anything, secrets included.
+    fn quotation(&self) -> Option<String> {
+        if wire::has_too_many_values(self.trimmed()) {
+            return None;
+        }
+        signs::sentence(&self.json().ok()?).map(str::to_owned)
     }
 
     /// The error for a success whose body is not what the document promised. The body is left

@@ -3,9 +3,9 @@
 use async_trait::async_trait;
 use serde_json::Value as Json;
 
-use super::{Call, Hooks, Outcome, ProviderHooks, Stage, Transforms};
+use super::{Call, Hooks, Outcome, Stage, Transforms};
 use crate::provider::{Context, Plan, Result};
-use crate::rest::{Client, Request, Response};
+use crate::rest::{Client, ProviderHooks, Request, Response};
 use crate::value::{Value, View};
 
 pub struct NoHooks;

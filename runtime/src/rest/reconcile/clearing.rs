@@ -2,10 +2,11 @@
 
 use super::meaning::{default_of, parse};
 use super::memory::Memory;
-use super::send::{Sending, writable};
+use super::sending::Sending;
 use super::shape::{Form, Shape};
+use super::writable::{is_valid, writable};
 use crate::rest::table::{Kind, Mode};
-use crate::value::{Path, Value};
+use crate::value::Value;
 
 /// What a write does about a removed argument.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,12 +93,4 @@ fn emptied_object(object: Shape, prior: &Value, memory: &Memory, how: Sending) -
         }
     });
     Some(Value::object(cleared))
-}
-
-pub fn is_valid(field: Shape, value: &Value) -> bool {
-    let mut is_valid = true;
-    for rule in field.field.validators {
-        rule.check(value, &Path::ROOT, &mut |_, _| is_valid = false);
-    }
-    is_valid
 }

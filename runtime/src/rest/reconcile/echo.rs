@@ -1,21 +1,19 @@
 //! Rules 2 and 4: after a write, each difference is either an echo or an ignored write.
 
 use super::fill::{Sources, fill};
-use super::likeness::is_sorted;
 use super::mask::{guarded, holds_mark, is_mask, looks_masked, names_secret};
 use super::meaning::{
     ABSENT, digest, is_default, is_echo, is_empty, is_respelling, is_same_duration, letters, parse,
     same,
 };
 use super::memory::{Memory, NOTHING, Owner};
+use super::order::is_sorted;
 use super::pairing::Pairs;
 use super::plan::is_removed;
 use super::shape::{Form, Shape};
 use crate::rest::table::Validator;
+use crate::rest::wire::SHOWN_AS_NULL;
 use crate::value::{NULL, Path, Value};
-
-/// What [`Write::nulls`] has for an attribute that the read shows as null.
-pub static SHOWN_AS_NULL: Value = Value::Bool(true);
 
 /// All that is known about one write. Whatever did not happen is null.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use super::mask::{guarded, is_mask, names_secret};
 use super::meaning::parse;
 use super::memory::{Memory, NOTHING};
 use super::pairing::Pairs;
-use super::send::Sending;
+use super::sending::Sending;
 use super::shape::{Form, Shape};
 use crate::value::{Path, Value};
 

@@ -1,15 +1,13 @@
 //! When two values mean the same, and the looser likeness of a respelling.
 
-use std::borrow::Cow;
-
 use serde_json::Value as Json;
 use time::OffsetDateTime;
 use time::format_description::well_known::Rfc3339;
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::duration;
 use super::shape::{Form, Shape};
 use crate::rest::table::{Equivalence, Kind};
+use crate::rest::wire::nfc;
 use crate::value::{Number, Value};
 
 /// The digest of no value.
@@ -114,14 +112,6 @@ pub fn loosely(text: &str) -> String {
 pub fn letters(text: &str) -> String {
     let letters = text.chars().filter(|c| c.is_alphanumeric());
     letters.flat_map(char::to_lowercase).collect()
-}
-
-pub fn nfc(text: &str) -> Cow<'_, str> {
-    if is_nfc(text) {
-        text.into()
-    } else {
-        text.nfc().collect::<String>().into()
-    }
 }
 
 /// The tree in a string of JSON. Text that is not JSON stands for itself.

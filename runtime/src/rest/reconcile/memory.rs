@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value as Json, json};
 
 use super::meaning::ABSENT;
-use super::removal::name;
 use crate::rest::table::{Change, Lifted};
 use crate::value::{Step, Value};
 
@@ -73,7 +72,7 @@ impl Memory {
     pub fn release(&mut self, steps: &[Step]) {
         match steps.split_first() {
             Some((step, rest)) => {
-                let child = name(step).and_then(|name| self.children.get_mut(name));
+                let child = step.name().and_then(|name| self.children.get_mut(name));
                 child.into_iter().for_each(|child| child.release(rest));
             }
             None => {

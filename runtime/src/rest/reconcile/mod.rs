@@ -10,7 +10,7 @@
 //! | 3. On refresh, an echo or the same meaning is no drift | `refresh` |
 //! | 4. An ignored write is not an echo | `echo` |
 //! | 5. Removing an argument restores the server's default | `removal`, `clearing` |
-//! | 6. The server's own values are preserved, and no mask is sent | `send`, `loss`, `undeclared`, `pairing`, `likeness` |
+//! | 6. The server's own values are preserved, and no mask is sent | `send`, `writable`, `loss`, `undeclared`, `pairing` |
 //! | 7. Plans are quiet | `plan`, `quiet` |
 //! | 8. Import and removal replace nothing | `replace` |
 //! | A write-only value is in no plan, state or memory | `write_only` |
@@ -21,11 +21,12 @@ mod clearing;
 mod duration;
 mod echo;
 mod fill;
-mod likeness;
 mod loss;
 mod mask;
 mod meaning;
 mod memory;
+mod order;
+mod outline;
 mod pairing;
 mod plan;
 mod quiet;
@@ -33,26 +34,29 @@ mod refresh;
 mod removal;
 mod replace;
 mod send;
+mod sending;
 mod shape;
 pub mod undeclared;
+mod writable;
 mod write_only;
 
-pub use echo::{Ignored, SHOWN_AS_NULL, Write, after_write};
+pub use echo::{Ignored, Write, after_write};
 pub use fill::one_variant;
-pub use likeness::is_within;
 pub use mask::looks_masked;
 pub use meaning::same;
 pub use memory::Memory;
+pub use pairing::is_within;
 pub use plan::{changes, plan};
 pub use quiet::{Followers, changed_arguments, keep_promises, quieten, reopen};
 pub use refresh::refresh;
 pub use removal::{Fate, Removal, Removals};
 pub use replace::{Replacements, configured_digest, replacements};
-pub use send::{Sending, outgoing, required};
+pub use send::{outgoing, required};
+pub use sending::Sending;
 pub use shape::Shape;
 pub(crate) use write_only::{default_versions, hide_write_only};
 
 pub(crate) use echo::holds_secret;
 pub(crate) use loss::{Held, dropped_secrets};
 pub(crate) use mask::is_withheld;
-pub(crate) use meaning::{is_default, is_empty, letters, loosely, nfc, parse_time};
+pub(crate) use meaning::{is_default, is_empty, letters, loosely, parse_time};

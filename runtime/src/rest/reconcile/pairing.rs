@@ -4,8 +4,10 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use super::likeness::{Outline, is_within, likeness};
-use super::meaning::{hash, in_any_order, input_digest, loosely, mix};
+use super::meaning::{
+    hash, in_any_order, input_digest, is_empty, is_respelling, loosely, mix, same,
+};
+use super::outline::Outline;
 use super::shape::{Form, Shape};
 use crate::rest::table::Mode;
 use crate::value::{NULL, Value};
@@ -276,6 +278,61 @@ impl<'a> Pairs<'a> {
         for (indices, positions) in holders.into_values() {
             if let ([index], [position]) = (&indices[..], &positions[..]) {
                 self.link(*index, *position);
+            }
+        }
+    }
+}
+
+/// Whether `found` has all that `wanted` sets. `loose` allows respellings.
+pub fn is_within(shape: Shape, wanted: &Value, found: &Value, loose: bool) -> bool {
+    match shape.form(wanted) {
+        _ if wanted.is_null() || wanted.is_unknown() => true,
+        _ if found.is_null() => !shape.field.variant && is_empty(shape, wanted),
+        Form::Leaf | Form::Json => {
+            same(shape, wanted, found) || loose && is_respelling(wanted, found)
+        }
+        Form::List => {
+            wanted.items().len() == found.items().len()
+                && Pairs::certain(shape, wanted.items(), found.items())
+                    .lonely()
+                    .next()
+                    .is_none()
+        }
+        Form::Object | Form::Map => wanted.entries().iter().all(|(name, entry)| {
+            !shape.shows(name) || is_within(shape.child(name), entry, found.get(name), loose)
+        }),
+    }
+}
+
+/// How many leaves agree, and how many more are on both sides than on one alone.
+fn likeness(shape: Shape, wanted: &Value, found: &Value) -> (usize, isize) {
+    let sum = |a: (usize, isize), b: (usize, isize)| (a.0 + b.0, a.1 + b.1);
+    match (wanted.is_null() || wanted.is_unknown(), found.is_null()) {
+        _ if shape.is_computed() => (0, 0),
+        (true, true) => (0, 0),
+        (true, false) | (false, true) => (0, -1),
+        _ => {
+            match shape.form(wanted) {
+                Form::Leaf | Form::Json => (is_within(shape, wanted, found, true).into(), 1),
+                Form::List => {
+                    let pairs = Pairs::likely(shape, wanted.items(), found.items());
+                    let each =
+                        wanted.items().iter().enumerate().map(|(index, item)| {
+                            likeness(shape.element(), item, pairs.partner(index))
+                        });
+                    each.fold((0, 1 - pairs.spare().count() as isize), sum)
+                }
+                Form::Object | Form::Map => {
+                    let added = found
+                        .entries()
+                        .keys()
+                        .filter(|name| !wanted.entries().contains_key(*name));
+                    let each =
+                        wanted.entries().keys().chain(added).map(|name| {
+                            likeness(shape.child(name), wanted.get(name), found.get(name))
+                        });
+                    each.fold((0, 1), sum)
+                }
             }
         }
     }

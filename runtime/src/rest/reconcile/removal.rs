@@ -4,7 +4,7 @@ use super::clearing::{Clearing, clearing};
 use super::meaning::{is_default, same};
 use super::memory::Memory;
 use super::plan::is_removed;
-use super::send::Sending;
+use super::sending::Sending;
 use super::shape::{Form, Shape};
 use crate::rest::table::{Kind, Names};
 use crate::value::{Path, Step, Value};
@@ -75,20 +75,13 @@ impl Removals {
     /// Puts into a plan the values that the update is known to send.
     pub fn foretell(&self, planned: &mut Value) {
         for Removal { path, fate } in &self.0 {
-            let names: Vec<_> = path.steps().iter().filter_map(name).collect();
+            let names: Vec<_> = path.steps().iter().filter_map(Step::name).collect();
             if let Fate::Becomes(value) = fate
                 && planned.at(&names).is_unknown()
             {
                 planned.set_at(&names, value.clone());
             }
         }
-    }
-}
-
-pub(super) fn name(step: &Step) -> Option<&str> {
-    match step {
-        Step::Attribute(name) | Step::Key(name) => Some(name),
-        Step::Index(_) => None,
     }
 }
 

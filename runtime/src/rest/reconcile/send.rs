@@ -1,65 +1,17 @@
 //! Rules 5 and 6: what a write sends. Removing an argument clears it, what the user never set is
 //! preserved, and no mask goes back.
 
-use super::clearing::{Clearing, clearing, is_valid};
+use super::clearing::{Clearing, clearing};
 use super::echo::Write;
-use super::mask::{guarded, is_mask, is_withheld, names_secret};
+use super::mask::{guarded, is_mask, is_withheld};
 use super::meaning::{is_empty, parse, print, same};
-use super::memory::{Memory, NOTHING};
+use super::memory::NOTHING;
 use super::pairing::Pairs;
+use super::sending::Sending;
 use super::shape::{Form, Shape};
 use super::undeclared::UNDECLARED;
-use crate::rest::table::{Kind, Mode};
+use super::writable::{needed_null, writable, writable_entry};
 use crate::value::{NULL, Value};
-
-/// How the server treats the object that it is sent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sending {
-    Create,
-    /// What is left out is lost.
-    Replace,
-    /// What is left out may be lost or kept, so everything is sent and removals are spelled out.
-    Restate,
-    /// What is left out at the top is kept. Deeper down it may be kept or lost.
-    Patch,
-    /// An object inside such a patch.
-    InPatch,
-    /// What is left out is kept at any depth, and null removes.
-    Merge,
-    /// What is left out is kept at any depth, and an empty value removes where it is allowed.
-    Form,
-    /// Each top-level property is put in place whole, or removed by a null.
-    Steps,
-    /// It acts on what it is sent. Blank text or a null is no way to undo that.
-    Action,
-}
-
-impl Sending {
-    /// Whether what is left out may be lost.
-    pub(super) fn may_lose(self) -> bool {
-        matches!(self, Self::Replace | Self::Restate | Self::InPatch)
-    }
-
-    /// How the parts of a field's value are treated.
-    pub(super) fn inside(self, field: Shape) -> Self {
-        match self {
-            Self::Patch => Self::InPatch,
-            // A variant's properties lie beside those of its parent, and so do further ones.
-            Self::Steps if field.field.rest => self,
-            Self::Steps | Self::Action if !field.field.variant => Self::Replace,
-            other => other,
-        }
-    }
-
-    pub(super) fn removes_keys_by_null(self, map: Shape) -> bool {
-        match self {
-            Self::Merge | Self::Form => true,
-            Self::Steps => map.field.rest,
-            Self::Patch | Self::InPatch => map.field.null_removes_keys,
-            _ => false,
-        }
-    }
-}
 
 /// The attributes to send among those that `include` accepts at the top level. An attribute that
 /// is present and null is to be sent as null.
@@ -192,11 +144,6 @@ fn preserved(field: Shape, write: Write, how: Sending) -> Option<Value> {
     }
 }
 
-fn needed_null(field: Shape) -> Option<Value> {
-    (field.field.always_sent && field.field.nullable && !field.field.sent_if_set)
-        .then_some(Value::Null)
-}
-
 fn is_sent(field: Shape, how: Sending) -> bool {
     if how == Sending::Create {
         field.field.in_create
@@ -288,75 +235,4 @@ fn value(shape: Shape, write: Write, how: Sending) -> Value {
             items.collect()
         }
     }
-}
-
-/// A value of the server's, without what may not be sent back to it.
-pub(super) fn writable(shape: Shape, held: &Value, memory: &Memory) -> Option<Value> {
-    // Once an argument is removed, only the attribute remembers that a part of it is masked.
-    let shape = match shape.form(held) {
-        Form::Object | Form::Map if !memory.masked => shape,
-        _ => guarded(shape, memory),
-    };
-    Some(match shape.form(held) {
-        _ if held.is_null() => return None,
-        _ if is_forbidden_blank(shape, held) => return None,
-        Form::Json => print(&writable(shape.element(), &parse(held), &NOTHING)?, held),
-        Form::Leaf if is_mask(shape, held) => return None,
-        Form::Leaf => held.clone(),
-        Form::Object => {
-            let variant = shape.variant_of(held, &NULL);
-            let fields = shape.fields().filter(|child| {
-                let field = child.field;
-                (field.always_sent || field.in_update && !child.is_computed())
-                    && (!field.variant || variant == Some(field.name))
-            });
-            let members = fields.filter_map(|child| {
-                let (name, held) = (child.name(), held.get(child.name()));
-                let null = needed_null(child).filter(|_| is_empty(child, held));
-                Some((name, writable(child, held, memory.child(name)).or(null)?))
-            });
-            let undeclared = held.entries().get(UNDECLARED);
-            Value::object(members.chain(undeclared.map(|text| (UNDECLARED, text.clone()))))
-        }
-        Form::Map => Value::object(
-            (held.entries().keys())
-                .filter_map(|key| Some((key, writable_entry(shape, held, key, memory)?))),
-        ),
-        // A list with a gap in it would be a change, so one mask holds all of it back.
-        Form::List => held
-            .items()
-            .iter()
-            .map(|item| match item {
-                Value::Null => Some(Value::Null),
-                _ => writable(shape.element(), item, &NOTHING),
-            })
-            .collect::<Option<_>>()?,
-    })
-}
-
-/// Whether this is how the server shows a value that is not set, in a form that it does not take.
-fn is_forbidden_blank(shape: Shape, held: &Value) -> bool {
-    // A field's rules are about its whole value, and not about an element.
-    let is_whole = std::mem::discriminant(&shape.kind) == std::mem::discriminant(&shape.field.kind);
-    let lacks = |child: Shape| {
-        let (field, held) = (child.field, held.get(child.name()));
-        (field.always_sent || field.mode == Mode::Required)
-            && !field.nullable
-            && writable(child, held, &NOTHING).is_none()
-    };
-    is_empty(shape, held)
-        && match shape.kind {
-            Kind::Object(_) => shape.fields().any(lacks),
-            Kind::DateTime => !shape.field.emptiable,
-            Kind::String if shape.field.emptiable => false,
-            _ => is_whole && (shape.field.formatted || !is_valid(shape, held)),
-        }
-}
-
-fn writable_entry(map: Shape, held: &Value, key: &str, memory: &Memory) -> Option<Value> {
-    let entry = Shape {
-        sensitive: map.sensitive || names_secret(key),
-        ..map.element()
-    };
-    writable(entry, held.get(key), memory.child(key))
 }

@@ -3,12 +3,13 @@
 use super::engine::{Engine, Found, Sent, Work};
 use super::guards::takeover::Before;
 use crate::provider::{Diagnostic, DiagnosticKind, Error, Result};
-use crate::rest::call::{content, missing_operation};
+use crate::rest::call::missing_operation;
 use crate::rest::client::url;
 use crate::rest::hooks::{Outcome, Stage};
 use crate::rest::jobs::Started;
 use crate::rest::reconcile::{self, Sending, Write};
 use crate::rest::table::{Operation, Source};
+use crate::rest::wire::content;
 use crate::rest::{Response, lifted, wire};
 use crate::value::Value;
 

@@ -4,8 +4,9 @@ use super::engine::Engine;
 use crate::provider::{Diagnostic, Error, Plan, Result};
 use crate::rest::attributes::{field_at, parse_at};
 use crate::rest::client::url;
-use crate::rest::reconcile::{Write, loosely, nfc};
+use crate::rest::reconcile::{Write, loosely};
 use crate::rest::table::{Creation, Mode, Names, Operation, Place, ResourceTable, Source};
+use crate::rest::wire::nfc;
 use crate::value::Value;
 
 impl Engine<'_> {

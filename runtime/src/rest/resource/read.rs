@@ -6,10 +6,11 @@ use super::engine::{Engine, Found, Look};
 use super::guards::replacement;
 use super::key;
 use crate::provider::Result;
-use crate::rest::call::{content, missing_operation};
+use crate::rest::call::missing_operation;
 use crate::rest::hooks::{Outcome, Stage};
 use crate::rest::reconcile;
 use crate::rest::table::{Gone, Mode, Operation};
+use crate::rest::wire::content;
 use crate::rest::{Response, answer, wire};
 use crate::value::Value;
 

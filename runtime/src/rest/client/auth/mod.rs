@@ -1,11 +1,13 @@
 //! Chooses among an operation's security schemes, and puts their credentials on a request.
 
+mod credential;
 mod oauth;
 mod session;
 
 use base64::Engine;
 
-pub use session::{Credential, Session};
+pub use credential::Credential;
+pub use session::Session;
 
 use super::{Client, Request};
 use crate::provider::{Result, secrets};

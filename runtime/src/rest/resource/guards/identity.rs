@@ -4,11 +4,11 @@ use serde_json::Value as Json;
 
 use crate::provider::{DiagnosticKind, Error, Result};
 use crate::rest::attributes::{field_at, quoted};
-use crate::rest::call::content;
 use crate::rest::reconcile::{letters, loosely, parse_time};
 use crate::rest::resource::engine::{Engine, Found};
 use crate::rest::resource::key;
 use crate::rest::table::{Field, Mode, Names, Place, Source};
+use crate::rest::wire::content;
 use crate::rest::{Response, answer, wire};
 use crate::value::Value;
 

@@ -8,7 +8,6 @@ use time::{Duration, OffsetDateTime};
 use super::absence::Presence;
 use super::deletion::marks_of_deletion;
 use crate::provider::{DiagnosticKind, Error, Result};
-use crate::rest::call::content;
 use crate::rest::reconcile::{Write, is_default, is_empty, letters, loosely, parse_time};
 use crate::rest::resource::attachment::names_in;
 use crate::rest::resource::engine::{Engine, Found, Look, Sent};
@@ -16,6 +15,7 @@ use crate::rest::resource::key;
 use crate::rest::resource::lists::Extent;
 use crate::rest::resource::readings::Reading;
 use crate::rest::table::{Creation, Kind, Operation};
+use crate::rest::wire::content;
 use crate::rest::{Response, answer};
 use crate::value::Value;
 

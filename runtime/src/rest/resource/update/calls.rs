@@ -1,6 +1,7 @@
 //! Which calls an update needs, and in what order.
 
 use super::removals;
+use crate::rest::encode::encode;
 use crate::rest::reconcile::{self, Sending, Shape, Write};
 use crate::rest::table::{Extra, Names, Operation, Place, ResourceTable, Source, UpdateStyle};
 use crate::rest::wire;
@@ -118,6 +119,6 @@ fn switch_to(table: &ResourceTable, write: Write, name: &str) -> Option<&'static
     let mut values = removals::extra_writes(table, name).filter_map(|write| write.sets);
     match own.planned.is_unknown() {
         true => values.find(|value| *value == "null" && own.config.is_null()),
-        false => values.find(|value| wire::literal(value) == wire::encode(field, own.planned)),
+        false => values.find(|value| wire::literal(value) == encode(field, own.planned)),
     }
 }
