@@ -52,12 +52,17 @@
 //! }
 //! ```
 
+mod duration;
 mod plugin;
 mod provider;
 #[cfg(feature = "rest")]
 pub mod rest;
 mod schema;
+#[doc(hidden)]
+pub mod status_words;
 pub mod testing;
+#[doc(hidden)]
+pub mod text;
 mod value;
 
 pub use async_trait::async_trait;

@@ -4,6 +4,7 @@ use serde_json::Value as Json;
 
 use super::body::Body;
 use super::family::Op;
+use crate::base::text::escape_step;
 use crate::openapi::normalise::Api;
 use crate::spec::Names;
 
@@ -95,7 +96,7 @@ fn array_of_steps<'d>(api: &Api<'d>, array: &Body<'d>) -> Option<Steps> {
 impl Steps {
     /// Whether a step may put a value in this property.
     pub fn reach(&self, wire: &str) -> bool {
-        let pointer = format!("/{}", wire.replace('~', "~0").replace('/', "~1"));
+        let pointer = format!("/{}", escape_step(wire));
         self.paths.is_empty() || self.paths.contains(&pointer)
     }
 }

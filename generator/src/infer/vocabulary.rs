@@ -2,6 +2,7 @@
 //! order is that of preference.
 
 use tfsmith_runtime::secret_names::{self, Secrecy, secrecy};
+use tfsmith_runtime::status_words;
 
 use crate::base::words::Words;
 
@@ -628,88 +629,16 @@ pub const STATUS: Words = Words(&[
     "phase",
     "run_state",
 ]);
-/// The server is making the object.
-pub const BEING_MADE: Words = Words(&[
-    "creating",
-    "provisioning",
-    "initializing",
-    "initialising",
-    "deploying",
-    "installing",
-    "spawning",
-    "allocating",
-    "building",
-    "preparing",
-    "launching",
-    "booting",
-    "starting",
-    "downloading",
-    "being_created",
-    "pending_create",
-    "create_pending",
-    "create_in_progress",
-]);
-pub const BEING_CHANGED: Words = Words(&[
-    "updating",
-    "upgrading",
-    "resizing",
-    "migrating",
-    "modifying",
-    "scaling",
-    "rebooting",
-    "restarting",
-    "stopping",
-    "forking",
-    "restoring",
-    "reconciling",
-    "configuring",
-    "attaching",
-    "detaching",
-    "rebuilding",
-    "rebalancing",
-    "resuming",
-    "suspending",
-    "renewing",
-    "rotating",
-    "snapshotting",
-    "pending_update",
-    "update_in_progress",
-]);
-pub const BEING_DELETED: Words = Words(&[
-    "deleting",
-    "destroying",
-    "terminating",
-    "deprovisioning",
-    "removing",
-    "expunging",
-    "shutting_down",
-    "being_deleted",
-    "delete_in_progress",
-]);
-/// The server has yet to act, or else a person has.
-pub const NOT_YET: Words = Words(&["pending", "new", "queued", "in_progress", "processing"]);
+pub const BEING_MADE: Words = Words(status_words::BEING_MADE);
+pub const BEING_CHANGED: Words = Words(status_words::BEING_CHANGED);
+pub const BEING_DELETED: Words = Words(status_words::BEING_DELETED);
+pub const NOT_YET: Words = Words(status_words::NOT_YET);
 /// What only a machine becomes, and an order or an invitation does not.
 pub const SERVING: Words = Words(&["ready", "available", "running", "online", "provisioned"]);
 pub const ACTIVE: Words = Words(&["active", "healthy", "succeeded", "created"]);
-pub const FAILED: Words = Words(&["failed", "failure", "error", "errored", "faulted"]);
-/// How else a job can end without doing its work.
-pub const ABANDONED: Words = Words(&[
-    "canceled",
-    "cancelled",
-    "aborted",
-    "rejected",
-    "timeout",
-    "timed_out",
-]);
-pub const FINISHED: Words = Words(&[
-    "success",
-    "succeeded",
-    "successful",
-    "completed",
-    "complete",
-    "done",
-    "finished",
-]);
+pub const FAILED: Words = Words(status_words::FAILED);
+pub const ABANDONED: Words = Words(status_words::ABANDONED);
+pub const FINISHED: Words = Words(status_words::FINISHED);
 /// After a verb in a status, what says that the server is not at work on it.
 pub const HALTED: Words = Words(&[
     "paused",
@@ -725,9 +654,8 @@ pub const HALTED: Words = Words(&[
     "canceled",
     "cancelled",
 ]);
-pub const DELETED: Words = Words(&["deleted", "destroyed", "purged"]);
-/// It means deleted only beside a status that means being deleted.
-pub const TERMINATED: Words = Words(&["terminated", "removed"]);
+pub const DELETED: Words = Words(status_words::DELETED);
+pub const TERMINATED: Words = Words(status_words::TERMINATED);
 pub const DELETED_FLAG: Words = Words(&["deleted", "is_deleted"]);
 pub const DELETED_TIME: Words = Words(&[
     "deleted_at",

@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::table::{Body, Names, Operation};
 use super::wire;
+use crate::text::escape_step;
 
 /// `held` is the object as the API shows it, or null.
 pub fn body(operation: &Operation, mut content: Json, held: &Json) -> Json {
@@ -90,7 +91,7 @@ pub fn put_member(mut place: &mut Json, names: &[&str], member: Json) {
 fn steps(operation: &Operation, content: &Json, held: &Json) -> Json {
     let properties = content.as_object().into_iter().flatten();
     let steps = properties.map(|(name, value)| {
-        let path = format!("/{}", name.replace('~', "~0").replace('/', "~1"));
+        let path = format!("/{}", escape_step(name));
         if let Some(op) = step_op(operation, "remove").filter(|_| value.is_null()) {
             return json!({ "op": op, "path": path });
         }

@@ -5,6 +5,7 @@ use serde_json::Value as Json;
 use super::answer::signs;
 use super::table::{Names, Status};
 use super::wire;
+use crate::status_words::{self, is_among};
 
 const STATUS_NAMES: [&str; 5] = [
     "status",
@@ -13,52 +14,29 @@ const STATUS_NAMES: [&str; 5] = [
     "provisioningState",
     "provisioning_state",
 ];
-const DONE: [&str; 14] = [
-    "succeeded",
-    "success",
-    "successful",
-    "completed",
-    "complete",
-    "done",
-    "finished",
-    "ok",
-    "ready",
-    "active",
-    "available",
-    "created",
-    "updated",
-    "deleted",
+const DONE: &[&[&str]] = &[
+    status_words::FINISHED,
+    &[
+        "ok",
+        "ready",
+        "active",
+        "available",
+        "created",
+        "updated",
+        "deleted",
+    ],
 ];
-const FAILED: [&str; 9] = [
-    "failed",
-    "failure",
-    "error",
-    "errored",
-    "canceled",
-    "cancelled",
-    "aborted",
-    "rejected",
-    "timedout",
-];
-/// For an object rather than a job, any status but these is an end: "running" is what it is for.
-const UNDER_WAY: [&str; 12] = [
-    "pending",
-    "queued",
-    "accepted",
-    "new",
-    "creating",
-    "provisioning",
-    "updating",
-    "starting",
-    "initializing",
-    "inprogress",
-    "processing",
-    "building",
+const FAILED: &[&[&str]] = &[status_words::FAILED, status_words::ABANDONED];
+/// An object is settled in any other status. For example, a machine stays `running`.
+const UNDER_WAY: &[&[&str]] = &[
+    status_words::NOT_YET,
+    status_words::BEING_MADE,
+    status_words::BEING_CHANGED,
+    &["accepted"],
 ];
 
 pub const HOLDERS: [&str; 4] = ["job", "task", "operation", "action"];
 const HOLDERS_OF_STATUS: [&str; 3] = ["metadata", "status", "properties"];
-const GOING: [&str; 4] = ["deleting", "destroying", "terminating", "deprovisioning"];
 const MEASURES: [&str; 3] = ["progress", "percent_complete", "percentComplete"];
 const REASONS: [&str; 6] = [
     "status_message",
@@ -90,17 +68,11 @@ pub fn progress(json: &Json, declared: Option<&Status>) -> Option<Progress> {
         None => {}
     }
     let (_, status) = usual_status(json)?;
-    let word: String = status
-        .chars()
-        .filter(char::is_ascii_alphabetic)
-        .collect::<String>()
-        .to_lowercase();
-    Some(match &*word {
-        word if FAILED.contains(&word) || DONE.contains(&word) && has_error => {
-            Progress::Failed(status.to_owned())
-        }
-        word if DONE.contains(&word) => Progress::Done,
-        word if UNDER_WAY.contains(&word) => Progress::Running,
+    let is_in = |lists| is_among(status, lists);
+    Some(match status {
+        _ if is_in(FAILED) || is_in(DONE) && has_error => Progress::Failed(status.to_owned()),
+        _ if is_in(DONE) => Progress::Done,
+        _ if is_in(UNDER_WAY) => Progress::Running,
         _ => Progress::Other,
     })
 }
@@ -156,7 +128,7 @@ pub fn reason(json: &Json, declared: Option<&Status>) -> Option<String> {
 pub fn is_going(json: &Json) -> bool {
     let says_so = |part: &Json| {
         let mut statuses = STATUS_NAMES.iter().filter_map(|name| part[name].as_str());
-        statuses.any(|status| GOING.iter().any(|word| status.eq_ignore_ascii_case(word)))
+        statuses.any(|status| is_among(status, &[status_words::BEING_DELETED]))
             || part["deletionTimestamp"].is_string()
     };
     says_so(json) || HOLDERS_OF_STATUS.iter().any(|name| says_so(&json[name]))

@@ -10,13 +10,11 @@ mod validator;
 
 use std::borrow::Cow;
 
+#[cfg(feature = "rest")]
+use crate::value::{Path, Type, Value};
 pub use attribute::{Attribute, AttributePlan};
 pub(crate) use attribute::{Content, Presence};
 pub use validator::Validator;
-#[cfg(feature = "rest")]
-pub(crate) use validator::parse_duration;
-
-use crate::value::{Path, Type, Value};
 
 /// The attributes and blocks of a provider, resource or data source.
 ///

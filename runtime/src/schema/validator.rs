@@ -1,6 +1,5 @@
-use std::time::Duration;
-
 use super::pattern::finds;
+use crate::duration::parse_timeout;
 use crate::value::{Number, Path, Value};
 
 /// A rule for a configured value, checked by `terraform validate`.
@@ -118,7 +117,7 @@ impl Validator {
                 let error = serde_json::from_str::<serde_json::Value>(value.as_str()?).err()?;
                 format!("must be JSON, such as `jsonencode` gives ({error})")
             }
-            Self::Duration if parse_duration(value.as_str()?).is_none() => {
+            Self::Duration if parse_timeout(value.as_str()?).is_none() => {
                 "must be a length of time, such as \"90s\" or \"1h30m\"".into()
             }
             Self::ExactlyOneOf(names) if set(names).0 > 1 || set(names).1 == 0 => {
@@ -132,28 +131,5 @@ impl Validator {
             Self::Custom(check) => check(value).err()?,
             _ => return None,
         })
-    }
-}
-
-/// Reads a duration as Terraform's `timeouts` spell it: numbers with units, run together.
-pub(crate) fn parse_duration(mut text: &str) -> Option<Duration> {
-    let mut seconds = 0.0;
-    loop {
-        let (amount, rest) = text.split_at(text.find(char::is_alphabetic)?);
-        let unit_length = rest
-            .find(|c: char| !c.is_alphabetic())
-            .unwrap_or(rest.len());
-        let unit = match &rest[..unit_length] {
-            "ms" => 0.001,
-            "s" => 1.0,
-            "m" => 60.0,
-            "h" => 3600.0,
-            _ => return None,
-        };
-        seconds += amount.parse::<f64>().ok()? * unit;
-        text = &rest[unit_length..];
-        if text.is_empty() {
-            return Duration::try_from_secs_f64(seconds).ok();
-        }
     }
 }

@@ -78,18 +78,7 @@ pub fn snake(text: &str) -> String {
     name.trim_end_matches('_').to_owned()
 }
 
-/// A name with nothing but its letters and digits, for comparing spellings.
-pub fn squash(text: &str) -> String {
-    if text.is_ascii() {
-        let mut name = text.to_ascii_lowercase();
-        name.retain(|c| c.is_ascii_alphanumeric());
-        return name;
-    }
-    text.chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
-}
+pub use tfsmith_runtime::text::squash;
 
 pub fn attribute(wire: &str) -> String {
     let name = match (wire.as_bytes(), snake(wire)) {

@@ -7,6 +7,7 @@ use std::fmt;
 use std::ops::Range;
 
 use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
+use tfsmith_runtime::text::unescape_step;
 
 #[derive(Default)]
 pub struct Outline {
@@ -36,7 +37,7 @@ impl Outline {
     pub fn span(&self, text: &str, pointer: &str) -> Range<usize> {
         let (mut node, mut nearest) = (self, 0..0);
         for step in pointer.split('/').skip(1) {
-            let Some(child) = node.child(text, &step.replace("~1", "/").replace("~0", "~")) else {
+            let Some(child) = node.child(text, &unescape_step(step)) else {
                 break;
             };
             node = child;

@@ -9,8 +9,9 @@ mod spelling;
 mod tree;
 
 pub use parse::Parsed;
-pub use pointer::{escape, follow, target};
+pub use pointer::{follow, target};
 pub use source::{Location, Text};
+pub use tfsmith_runtime::text::{escape_step, unescape_step};
 
 /// Stages recurse as deep as a tree nests, which is more than Windows gives a main thread.
 pub const STACK: usize = 64 << 20;

@@ -20,7 +20,3 @@ pub fn follow<'a>(tree: &'a Json, mut node: &'a Json) -> Option<&'a Json> {
     }
     None
 }
-
-pub fn escape(step: &str) -> String {
-    step.replace('~', "~0").replace('/', "~1")
-}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use url::Url;
 
-use super::escape;
+use super::escape_step;
 use crate::base::problem::Problem;
 
 const LARGEST_FILE: u64 = 128 << 20;
@@ -124,8 +124,8 @@ impl Text {
     /// The place that `steps` lead to, for a problem.
     pub fn place(&self, steps: &[impl AsRef<str>]) -> String {
         let file = format!("{}#", self.location);
-        steps
-            .iter()
-            .fold(file, |place, step| place + "/" + &escape(step.as_ref()))
+        steps.iter().fold(file, |place, step| {
+            place + "/" + &escape_step(step.as_ref())
+        })
     }
 }

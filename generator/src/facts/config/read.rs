@@ -109,7 +109,7 @@ fn quote_text(tree: &mut Json, written: Option<&Json>, root: &Json) {
     walk(tree, root, &mut |node, schema, steps| {
         let pointer: String = steps
             .iter()
-            .map(|step| format!("/{}", load::escape(step)))
+            .map(|step| format!("/{}", load::escape_step(step)))
             .collect();
         let written = written.and_then(|written| written.pointer(&pointer));
         let is_text = schema["type"] == "string" || schema["type"][0] == "string";

@@ -14,7 +14,7 @@ use serde_json::Value as Json;
 pub use places::ORIGIN;
 pub use reach::Reach;
 
-pub use crate::base::text::{Location, Parsed, Text, escape, follow, target};
+pub use crate::base::text::{Location, Parsed, Text, escape_step, follow, target};
 
 use crate::base::problem::{Problem, Result};
 

@@ -6,8 +6,9 @@ use serde_json::Value as Json;
 use serde_json_path::JsonPath;
 
 use super::files::{Files, ROOT, Spot, mark_as_moved};
-use super::{Location, Text, escape, view};
+use super::{Location, Text, escape_step, view};
 use crate::base::problem::{Problem, Problems, Result};
+use crate::base::text::unescape_step;
 
 /// A change that an overlay made, kept so that places still lead to the right line.
 pub enum Edit {
@@ -170,7 +171,7 @@ impl Merger<'_> {
                 entries.entry(key).or_insert(Json::Null);
             }
             for (key, update) in updates {
-                let step = format!("/{}", escape(key));
+                let step = format!("/{}", escape_step(key));
                 self.merge(target.join(&step), update, format!("{place}{step}"));
             }
             return;
@@ -218,9 +219,7 @@ fn remove(files: &mut Files, mut targets: Vec<Spot>, edits: &mut Vec<Edit>) {
                 items.remove(index);
                 edits.push(Edit::RemovedItem { list, index });
             }
-            (Some(Json::Object(entries)), _) => {
-                _ = entries.shift_remove(&step.replace("~1", "/").replace("~0", "~"))
-            }
+            (Some(Json::Object(entries)), _) => _ = entries.shift_remove(&unescape_step(step)),
             _ => {}
         }
     }

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::files::ROOT;
 use super::overlay::Edit;
-use super::{Document, FILES, address, escape};
+use super::{Document, FILES, address, escape_step};
 
 /// In a node that was moved or made up, the key of a reference to where it came from.
 pub const ORIGIN: &str = "x-tfsmith-origin";
@@ -44,7 +44,7 @@ impl Document {
         let mut visit = |step: &str, child: &Json| {
             pointer.push('/');
             match step.contains(['~', '/']) {
-                true => pointer.push_str(&escape(step)),
+                true => pointer.push_str(&escape_step(step)),
                 false => pointer.push_str(step),
             }
             self.find(child, pointer, places);

@@ -9,7 +9,7 @@ use url::Url;
 
 use super::files::{File, ROOT, Spot};
 use super::keys::Keys;
-use super::{Location, escape};
+use super::{Location, escape_step};
 
 /// A file, or a schema with an `$id`. References inside it start from it.
 pub struct Scope {
@@ -80,7 +80,7 @@ impl Scanner<'_> {
             if reference.is_none() && !is_nested || keys.is_data(key, entries) {
                 continue;
             }
-            _ = write!(self.at.pointer, "/{}", escape(key));
+            _ = write!(self.at.pointer, "/{}", escape_step(key));
             match reference {
                 Some(text) if text.starts_with("#/") && scope.spot == Spot::top(ROOT) => {}
                 Some(text) => self.found.push(Reference {

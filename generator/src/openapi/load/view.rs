@@ -5,7 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use percent_encoding::percent_decode_str;
 use serde_json::Value as Json;
 
-use super::escape;
+use super::escape_step;
 use super::files::{Files, ROOT, Spot};
 use super::keys::Keys;
 
@@ -129,7 +129,7 @@ impl Shown {
                 .iter()
                 .filter(|(key, _)| !keys.is_data(key, entries))
             {
-                visit(&escape(key), entry, keys.under(key));
+                visit(&escape_step(key), entry, keys.under(key));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::openapi::load::{ORIGIN, escape, follow};
+use crate::openapi::load::{ORIGIN, escape_step, follow};
 
 pub fn inline(tree: &mut Json) {
     let version = super::loose::text(&tree["openapi"]).unwrap_or_default();
@@ -23,7 +23,7 @@ fn find(tree: &Json, node: &Json, pointer: &str, found: &mut Vec<(String, Json)>
         find(tree, item, &format!("{pointer}/{index}"), found);
     }
     for (key, entry) in node.as_object().into_iter().flatten() {
-        let inner = format!("{pointer}/{}", escape(key));
+        let inner = format!("{pointer}/{}", escape_step(key));
         let is_media = pointer.ends_with("/content") && key.contains('/');
         match entry.get("$ref").zip(follow(tree, entry)) {
             Some((reference, target)) if is_media && target.is_object() => {

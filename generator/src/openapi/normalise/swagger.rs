@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::loose::is_set;
 use super::operation::METHODS;
-use crate::openapi::load::{ORIGIN, escape, follow};
+use crate::openapi::load::{ORIGIN, escape_step, follow};
 
 const FORM: &str = "application/x-www-form-urlencoded";
 const MULTIPART: &str = "multipart/form-data";
@@ -60,7 +60,7 @@ impl<'t> Written<'t> {
     fn inner(&self, step: &str, node: &'t Json) -> Self {
         let (node, origin) = match node["$ref"].as_str().zip(follow(self.tree, node)) {
             Some((reference, target)) => (target, reference.to_owned()),
-            None => (node, format!("{}/{}", self.origin, escape(step))),
+            None => (node, format!("{}/{}", self.origin, escape_step(step))),
         };
         let tree = self.tree;
         Self { tree, node, origin }

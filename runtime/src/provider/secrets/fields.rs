@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::names::{Secrecy, secrecy};
+use crate::text::squash;
 
 /// Errors use these names for their own parts, so they count only in what looks like an object.
 const PARTS_OF_ERRORS: [&str; 10] = [
@@ -71,11 +72,6 @@ impl Fields {
         }
         found
     }
-}
-
-fn squash(name: &str) -> String {
-    let kept = name.chars().filter(|c| c.is_alphanumeric());
-    kept.flat_map(char::to_lowercase).collect()
 }
 
 /// Whether a field has an `id` or a `name` beside it.

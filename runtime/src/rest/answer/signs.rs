@@ -4,6 +4,7 @@ use serde_json::Value as Json;
 
 use crate::rest::client::url;
 use crate::rest::wire;
+use crate::text::squash;
 
 /// Squashed names of the properties in which an error explains itself.
 const EXPLANATIONS: [&str; 17] = [
@@ -92,10 +93,6 @@ const REFUSALS: [&str; 14] = [
 const LOGIN_PATHS: [&str; 6] = ["authorize", "login", "logon", "signin", "signon", "sso"];
 /// No notice is longer than this, so a longer text is not searched for words.
 pub const LONGEST_NOTICE: usize = 64 << 10;
-
-fn squash(name: &str) -> String {
-    name.replace(['_', '-'], "").to_lowercase()
-}
 
 fn properties(json: &Json) -> impl Iterator<Item = (String, &Json)> {
     let all = json.as_object().into_iter().flatten();

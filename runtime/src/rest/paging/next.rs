@@ -2,8 +2,8 @@
 
 use serde_json::Value as Json;
 
-use crate::rest::reconcile::letters;
 use crate::rest::{Response, wire};
+use crate::text::squash;
 
 /// How deep in a page's envelope a link or a cursor is looked for, as in `meta.paging.next.href`.
 const DEEPEST: usize = 3;
@@ -110,11 +110,11 @@ fn collect(json: &Json, depth: usize, found: &mut Vec<Next>) {
 fn parameter_for(property: &str) -> Option<String> {
     // OData puts `@odata.` before its names.
     let name = property.rsplit('.').next()?.trim_start_matches('_');
-    if CONTINUATIONS.contains(&&*letters(name)) {
+    if CONTINUATIONS.contains(&&*squash(name)) {
         return Some(name.to_owned());
     }
     let rest = name.strip_prefix("next").or(name.strip_prefix("Next"))?;
-    if !POINTERS.contains(&&*letters(rest)) {
+    if !POINTERS.contains(&&*squash(rest)) {
         return None;
     }
     let mut rest = rest.trim_start_matches(['_', '-']).chars();
@@ -131,10 +131,8 @@ fn pointer(parameter: &str, value: &Json) -> Option<Next> {
         Json::Bool(_) => return None,
         _ => wire::text(value)?,
     };
-    let is_path = text.starts_with('/')
-        && TARGETS
-            .iter()
-            .any(|word| letters(parameter).ends_with(word));
+    let is_path =
+        text.starts_with('/') && TARGETS.iter().any(|word| squash(parameter).ends_with(word));
     match &*text {
         // These are the ways to say that there is no next page.
         "" | "0" | "-1" | "null" => None,

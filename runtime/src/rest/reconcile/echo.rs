@@ -3,8 +3,7 @@
 use super::fill::{Sources, fill};
 use super::mask::{guarded, holds_mark, is_mask, looks_masked, names_secret};
 use super::meaning::{
-    ABSENT, digest, is_default, is_echo, is_empty, is_respelling, is_same_duration, letters, parse,
-    same,
+    ABSENT, digest, is_default, is_echo, is_empty, is_respelling, is_same_duration, parse, same,
 };
 use super::memory::{Memory, NOTHING, Owner};
 use super::order::is_sorted;
@@ -13,6 +12,7 @@ use super::plan::is_removed;
 use super::shape::{Form, Shape};
 use crate::rest::table::Validator;
 use crate::rest::wire::SHOWN_AS_NULL;
+use crate::text::squash;
 use crate::value::{NULL, Path, Value};
 
 /// All that is known about one write. Whatever did not happen is null.
@@ -291,7 +291,7 @@ impl Judge {
                 inner.config = entry;
             }
             // A map that is shown has all its entries, if perhaps under respelled keys.
-            let is_respelled = |other: &String| other != key && letters(other) == letters(key);
+            let is_respelled = |other: &String| other != key && squash(other) == squash(key);
             let is_missing = inner.answer.is_null()
                 && !write.answer.is_null()
                 && !write.answer.entries().keys().any(is_respelled);

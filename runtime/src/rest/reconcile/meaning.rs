@@ -4,8 +4,8 @@ use serde_json::Value as Json;
 use time::OffsetDateTime;
 use time::format_description::well_known::Rfc3339;
 
-use super::duration;
 use super::shape::{Form, Shape};
+use crate::duration;
 use crate::rest::table::{Equivalence, Kind};
 use crate::rest::wire::nfc;
 use crate::value::{Number, Value};
@@ -106,12 +106,6 @@ pub fn is_same_decimal(shape: Shape, a: &Value, b: &Value) -> bool {
 pub fn loosely(text: &str) -> String {
     let core = text.trim_matches(|c: char| c.is_whitespace() || c.is_ascii_punctuation());
     nfc(core).replace("\r\n", "\n").to_lowercase()
-}
-
-/// The letters and digits of some text, in lower case.
-pub fn letters(text: &str) -> String {
-    let letters = text.chars().filter(|c| c.is_alphanumeric());
-    letters.flat_map(char::to_lowercase).collect()
 }
 
 /// The tree in a string of JSON. Text that is not JSON stands for itself.

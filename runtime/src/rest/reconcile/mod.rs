@@ -4,7 +4,7 @@
 //!
 //! | Rule | Where |
 //! |---|---|
-//! | same meaning, respelling, mask | `meaning`, `duration`, `mask` |
+//! | same meaning, respelling, mask | `meaning`, `mask` |
 //! | 1. After a write, planned values stay and unknown ones come from the responses | `fill` |
 //! | 2. Remember the echo | `echo`, `memory` |
 //! | 3. On refresh, an echo or the same meaning is no drift | `refresh` |
@@ -18,7 +18,6 @@
 #![allow(missing_docs)]
 
 mod clearing;
-mod duration;
 mod echo;
 mod fill;
 mod loss;
@@ -59,4 +58,4 @@ pub(crate) use write_only::{default_versions, hide_write_only};
 pub(crate) use echo::holds_secret;
 pub(crate) use loss::{Held, dropped_secrets};
 pub(crate) use mask::is_withheld;
-pub(crate) use meaning::{is_default, is_empty, letters, loosely, parse_time};
+pub(crate) use meaning::{is_default, is_empty, loosely, parse_time};

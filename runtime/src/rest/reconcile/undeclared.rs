@@ -71,13 +71,13 @@ pub fn attach(
                 .get(map.name())
                 .entries()
                 .keys()
-                .map(|name| squashed(name)),
+                .map(|name| caseless(name)),
         );
     }
     let left_behind = lifted::left_behind(shape.kind.fields(), json);
     let kept: Map<_, _> = properties
         .iter()
-        .filter(|(name, _)| !declared.contains(&squashed(name)))
+        .filter(|(name, _)| !declared.contains(&caseless(name)))
         .chain(&left_behind)
         .filter(|(name, _)| !refused.contains(*name))
         .filter(|(name, value)| limits.iter().all(|limits| limits.allow(name, value)))
@@ -98,7 +98,7 @@ pub fn masked<'a>(shape: Shape, json: &'a Json, limits: Limits) -> Vec<&'a str> 
     declare(shape.kind.fields(), &mut declared);
     let properties = json.as_object().into_iter().flatten();
     let masked = properties.filter(|(name, value)| {
-        !declared.contains(&squashed(name))
+        !declared.contains(&caseless(name))
             && limits.allow(name, value)
             && unmasked(value, names_secret(name)).as_ref() != Some(value)
     });
@@ -144,16 +144,18 @@ fn attach_within(shape: Shape, value: &mut Value, json: &Json, refused: &BTreeSe
 fn declare(fields: &[Field], names: &mut BTreeSet<String>) {
     for field in fields {
         if field.variant {
-            names.extend(field.tag.map(|(name, _)| squashed(name)));
+            names.extend(field.tag.map(|(name, _)| caseless(name)));
             declare(field.kind.fields(), names);
         } else {
-            names.insert(squashed(field.wire));
-            names.extend(field.read_as.first().map(|name| squashed(name)));
+            names.insert(caseless(field.wire));
+            names.extend(field.read_as.first().map(|name| caseless(name)));
         }
     }
 }
 
-fn squashed(name: &str) -> String {
+/// A name in a form that is the same in snake case, kebab case and camel case. Other marks stay,
+/// since `@type` is no copy of `type` and must be sent back.
+fn caseless(name: &str) -> String {
     name.replace(['_', '-'], "").to_lowercase()
 }
 

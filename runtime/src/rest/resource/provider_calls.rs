@@ -11,6 +11,7 @@ use super::private::Private;
 use super::run::Run;
 use super::update::removals;
 use super::{key, upgrade};
+use crate::duration::parse_timeout;
 use crate::provider::{Configured, Context, Plan, Resource, Result, unmovable};
 use crate::rest::Api;
 use crate::rest::attributes::{self, Unset};
@@ -19,7 +20,7 @@ use crate::rest::client::{READ_TIMEOUT, WRITE_TIMEOUT};
 use crate::rest::hooks::Erased;
 use crate::rest::reconcile::{self, Shape, Write};
 use crate::rest::table::{ProviderTable, ResourceTable};
-use crate::schema::{Attribute, Nesting, Schema, Validator, parse_duration};
+use crate::schema::{Attribute, Nesting, Schema, Validator};
 use crate::value::Value;
 
 #[derive(Clone)]
@@ -54,7 +55,7 @@ impl RestResource {
         let limit = timeouts
             .get(action)
             .as_str()
-            .and_then(parse_duration)
+            .and_then(parse_timeout)
             .unwrap_or(default);
         let caller = Caller {
             client: api.client(context).with_timeout(limit),

@@ -6,22 +6,19 @@ use super::absence::Presence;
 use crate::provider::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::rest::attributes::quoted;
 use crate::rest::progress::{self, Progress, progress};
-use crate::rest::reconcile::{letters, parse_time, same};
+use crate::rest::reconcile::{parse_time, same};
 use crate::rest::resource::engine::{Engine, Found, Look};
 use crate::rest::table::{Creation, ResourceTable};
 use crate::rest::{answer, wire};
+use crate::status_words::{self, is_among};
+use crate::text::squash;
 use crate::value::Value;
 
 /// The words with which an API that keeps an object readable says that it was deleted.
-const DELETED: [&str; 8] = [
-    "deleted",
-    "destroyed",
-    "purged",
-    "removed",
-    "revoked",
-    "terminated",
-    "canceled",
-    "cancelled",
+const DELETED: &[&[&str]] = &[
+    status_words::DELETED,
+    status_words::TERMINATED,
+    &["revoked", "canceled", "cancelled"],
 ];
 
 /// What the server said to a delete.
@@ -55,8 +52,7 @@ pub fn stays(table: &ResourceTable) -> Diagnostic {
 
 /// The properties of an object that say in plain words that it was deleted.
 pub fn marks_of_deletion(object: &Json) -> impl Iterator<Item = &str> {
-    let status =
-        progress::usual_status(object).filter(|(_, status)| DELETED.contains(&&*letters(status)));
+    let status = progress::usual_status(object).filter(|(_, status)| is_among(status, DELETED));
     let flags = object
         .as_object()
         .into_iter()
@@ -66,7 +62,12 @@ pub fn marks_of_deletion(object: &Json) -> impl Iterator<Item = &str> {
             // Some languages write "never" as the first date that they know.
             let is_set =
                 **value == true || time.is_some_and(|time| (1971..9999).contains(&time.year()));
-            is_set && DELETED.iter().any(|word| letters(name).contains(word))
+            is_set
+                && DELETED
+                    .iter()
+                    .copied()
+                    .flatten()
+                    .any(|word| squash(name).contains(word))
         });
     (status.map(|(name, _)| name).into_iter()).chain(flags.map(|(name, _)| name.as_str()))
 }

@@ -4,12 +4,13 @@ use serde_json::Value as Json;
 
 use crate::provider::{DiagnosticKind, Error, Result};
 use crate::rest::attributes::{field_at, quoted};
-use crate::rest::reconcile::{letters, loosely, parse_time};
+use crate::rest::reconcile::{loosely, parse_time};
 use crate::rest::resource::engine::{Engine, Found};
 use crate::rest::resource::key;
 use crate::rest::table::{Field, Mode, Names, Place, Source};
 use crate::rest::wire::content;
 use crate::rest::{Response, answer, wire};
+use crate::text::squash;
 use crate::value::Value;
 
 /// What people know an object by, likeliest first.
@@ -35,12 +36,12 @@ impl Mark<'_> {
         let ends_in = |whole: &str, part: &str| {
             (whole.strip_suffix(part)).is_some_and(|rest| rest.ends_with(['/', ':']))
         };
-        letters(ours) == letters(shown) || ends_in(ours, shown) || ends_in(shown, ours)
+        squash(ours) == squash(shown) || ends_in(ours, shown) || ends_in(shown, ours)
     }
 
     /// A server may also add a prefix or a number to a name, or cut it short.
     fn is_same_name(&self) -> bool {
-        let [ours, shown] = self.texts().map(|text| letters(&text));
+        let [ours, shown] = self.texts().map(|text| squash(&text));
         ours.contains(&shown) || shown.contains(&ours)
     }
 

@@ -5,11 +5,12 @@
 use super::absence::Presence;
 use super::takeover::Before;
 use crate::rest::answer;
-use crate::rest::reconcile::{letters, same};
+use crate::rest::reconcile::same;
 use crate::rest::resource::engine::{Engine, Look};
 use crate::rest::resource::key;
 use crate::rest::resource::lists::ListOf;
 use crate::rest::resource::readings::Reading;
+use crate::text::squash;
 use crate::value::Value;
 
 /// Looks for a new object, since a list may lag: about five seconds' worth.
@@ -42,7 +43,7 @@ impl Engine<'_> {
             let [ours, shown] = [planned, shown].map(|object| object.get(field.name()));
             let texts = ours.to_text().zip(shown.to_text());
             texts.is_some_and(|texts| {
-                letters(&texts.0) != letters(&texts.1) && !same(field, ours, shown)
+                squash(&texts.0) != squash(&texts.1) && !same(field, ours, shown)
             })
         })
     }

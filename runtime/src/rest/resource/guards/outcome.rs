@@ -2,8 +2,9 @@
 
 use crate::provider::{Diagnostic, Error, Result};
 use crate::rest::progress::{self, Progress, progress};
-use crate::rest::reconcile::{Write, is_withheld, letters};
+use crate::rest::reconcile::{Write, is_withheld};
 use crate::rest::resource::engine::{Engine, Found};
+use crate::text::squash;
 
 impl Engine<'_> {
     /// After an update whose job was never seen to end, only the object can show that it was made.
@@ -47,7 +48,7 @@ impl Engine<'_> {
         let remedy = format!(
             "If that status is no failure of the request, the provider's author can list it under `done` in `wait`, under `resources.{name}` in tfsmith.yaml."
         );
-        let word = letters(status);
+        let word = squash(status);
         if ["failed", "failure"]
             .iter()
             .any(|failure| word.starts_with(failure) || word.ends_with(failure))

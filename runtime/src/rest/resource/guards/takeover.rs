@@ -8,7 +8,7 @@ use time::{Duration, OffsetDateTime};
 use super::absence::Presence;
 use super::deletion::marks_of_deletion;
 use crate::provider::{DiagnosticKind, Error, Result};
-use crate::rest::reconcile::{Write, is_default, is_empty, letters, loosely, parse_time};
+use crate::rest::reconcile::{Write, is_default, is_empty, loosely, parse_time};
 use crate::rest::resource::attachment::names_in;
 use crate::rest::resource::engine::{Engine, Found, Look, Sent};
 use crate::rest::resource::key;
@@ -17,6 +17,7 @@ use crate::rest::resource::readings::Reading;
 use crate::rest::table::{Creation, Kind, Operation};
 use crate::rest::wire::content;
 use crate::rest::{Response, answer};
+use crate::text::squash;
 use crate::value::Value;
 
 /// The longest list that is read only to check a create's answer against it.
@@ -275,7 +276,7 @@ impl Engine<'_> {
         let time_of = |words: &[&str]| {
             let mut properties = content(create, &body).as_object()?.iter();
             properties.find_map(|(name, value)| {
-                let is_named = words.iter().any(|word| letters(name).contains(word));
+                let is_named = words.iter().any(|word| squash(name).contains(word));
                 parse_time(value.as_str().filter(|_| is_named)?).filter(|time| time.year() > 1970)
             })
         };

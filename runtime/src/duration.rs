@@ -17,6 +17,11 @@ pub fn parse(text: &str) -> Option<Duration> {
     Duration::try_from_secs_f64(seconds).ok()
 }
 
+/// Reads a `timeouts` value. A bare number is refused, since it may be meant as minutes.
+pub fn parse_timeout(text: &str) -> Option<Duration> {
+    parse(text).filter(|_| amount(text.trim()).is_none())
+}
+
 fn amount(text: &str) -> Option<f64> {
     let is_plain = text.chars().all(|c| c.is_ascii_digit() || c == '.');
     text.parse().ok().filter(|_| is_plain)
@@ -84,6 +89,13 @@ mod tests {
         for text in spellings.split('|') {
             assert_eq!(parse(text), Some(Duration::from_secs(93600)), "{text}");
         }
+    }
+
+    #[test]
+    fn a_timeout_needs_a_unit() {
+        assert_eq!(parse_timeout("1h30m"), Some(Duration::from_secs(5400)));
+        assert_eq!(parse_timeout("1.5s"), Some(Duration::from_millis(1500)));
+        assert_eq!(parse_timeout("90"), None);
     }
 
     #[test]
