@@ -1,5 +1,6 @@
 //! A resource that runs from its table. `guards` has the checks that hold whatever the table says.
 
+mod addressing;
 mod allowed;
 mod attachment;
 mod claims;
