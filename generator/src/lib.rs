@@ -20,8 +20,6 @@ pub mod spec;
 mod tools;
 
 pub use base::{http, problem};
-/// The name that 0.1.0 gave it.
-pub use cli as commands;
 pub use facts::config;
 pub use openapi::load;
 pub use output::emit;

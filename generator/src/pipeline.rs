@@ -10,7 +10,7 @@ use crate::facts::config::{Config, ConfigFile, Filter};
 use crate::facts::observed;
 use crate::facts::{hashicorp, samples};
 use crate::history::place::{self, Place};
-use crate::history::{self, Lock};
+use crate::history::{self, Difference, DifferenceKind, Lock};
 use crate::openapi::load::{Document, Location, Reach, Text};
 use crate::openapi::normalise::{self, Api};
 use crate::resolve::crate_keys;
@@ -47,6 +47,9 @@ pub struct Input {
     /// Take no notice of tfsmith.observed.yaml.
     #[arg(skip)]
     pub is_unobserved: bool,
+    /// Infer as if this rule had been deleted. Only tests set it.
+    #[arg(skip)]
+    pub disabled_rule: Option<String>,
 }
 
 pub struct Build {
@@ -66,6 +69,48 @@ pub struct Build {
     pub out: PathBuf,
     /// The files that the specification is made from.
     pub inputs: Vec<PathBuf>,
+}
+
+impl Build {
+    /// The lock for this specification. With no document, what was recorded of one is carried over.
+    pub fn next_lock(&self) -> Lock {
+        let (digests, excluded) = match self.document {
+            Some(_) => (&self.findings.digests, &self.findings.excluded),
+            None => (&self.published.digests, &self.published.excluded),
+        };
+        Lock {
+            digests: digests.clone(),
+            excluded: excluded.clone(),
+            ..Lock::of(&self.spec)
+        }
+    }
+
+    /// How this specification differs from what was published.
+    pub fn differences(&self, next: &Lock) -> Vec<Difference> {
+        match self.published.version {
+            0 => Vec::new(),
+            _ => history::compare(&self.published, next),
+        }
+    }
+
+    /// A secret must not stay in the open, nor data at risk, while someone decides on a version number.
+    pub fn needs_accepting(&self, change: &Difference) -> bool {
+        let name = change
+            .name
+            .strip_prefix(&format!("{}_", self.spec.provider.name));
+        let mut unsafe_updates = self.findings.unsafe_updates.iter();
+        match change.kind {
+            DifferenceKind::MadeSensitive => false,
+            DifferenceKind::ForcesReplacement
+                if unsafe_updates.any(|(resource, path)| {
+                    name == Some(resource) && *path == change.attribute
+                }) =>
+            {
+                false
+            }
+            _ => change.breaking,
+        }
+    }
 }
 
 impl Input {
@@ -170,7 +215,13 @@ impl Input {
                 adopted: self.adopted.as_deref(),
             };
             let spec;
-            (spec, findings) = whole::resolve(&api, facts, &name, self.is_explaining);
+            (spec, findings) = whole::resolve(
+                &api,
+                facts,
+                &name,
+                self.is_explaining,
+                self.disabled_rule.clone(),
+            );
             warnings.extend(api.take_warnings());
             warnings.append(&mut findings.warnings);
             spec

@@ -153,7 +153,7 @@ impl Diff {
         let file = if is_document { file } else { &none };
         let build = input.build_from(file, &text, tree, None, Vec::new())?;
         Ok(Side {
-            lock: Lock::of(&build.spec),
+            lock: build.next_lock(),
             is_document,
         })
     }

@@ -6,7 +6,7 @@ use super::{count, output, print, shell_word, show_warnings, summary};
 use crate::base::problem::{Problem, Problems, Result, suggest};
 use crate::facts::config;
 use crate::facts::observed;
-use crate::history::{self, Difference, Kind, Lock};
+use crate::history::{self, Difference, DifferenceKind, Lock};
 use crate::openapi::load::Location;
 use crate::output::workflows::{self, Layout};
 use crate::output::write::{self, Changes};
@@ -67,13 +67,13 @@ impl Gen {
             output::check("--report", report, &in_use)?;
         }
         let mut changes = Changes::for_crate(&build.out, files, editable_input(build))?;
-        let lock = Lock::of(&build.spec);
+        let lock = build.next_lock();
         changes.add(build.lock.path.clone(), lock.to_text())?;
         changes.removals.extend(build.lock.superseded.clone());
         let provider = &build.spec.provider;
         let wanted = Some(&provider.workflows).filter(|_| !provider.workspace_member);
         let new_workflows = workflows::add(&mut changes, &build.out, &self.layout(build), wanted)?;
-        let differences = differences(build, &lock);
+        let differences = build.differences(&lock);
         let held = match self.adopt {
             None => self.hold(build, &differences),
             // What adopting changes was asked for. Only the other breaks need accepting.
@@ -83,7 +83,7 @@ impl Gen {
                     ..self.input.clone()
                 };
                 let lock = Lock::of(&unadopted.build(Some(&build.out))?.spec);
-                self.hold(build, &self::differences(build, &lock))
+                self.hold(build, &build.differences(&lock))
             }
         };
         if self.check {
@@ -142,18 +142,23 @@ impl Gen {
     /// What would break users unannounced, or leave their state unreadable.
     fn hold(&self, build: &Build, differences: &[Difference]) -> Vec<Problem> {
         let place = build.lock.path.display();
-        // A secret must not stay in the open while someone decides on a version number.
-        let (hidden, breaking): (Vec<_>, Vec<_>) = differences
-            .iter()
+        let (breaking, urgent): (Vec<_>, Vec<_>) = (differences.iter().cloned())
             .filter(|change| change.breaking)
-            .cloned()
-            .partition(|change| change.kind == Kind::MadeSensitive);
-        let remedy =
-            "an output that shows it now needs `sensitive = true`; tell the provider's users";
-        let hidden = hidden
-            .iter()
-            .map(|change| Problem::new(&place, change, remedy));
-        show_warnings(&hidden.collect::<Vec<_>>());
+            .partition(|change| build.needs_accepting(change));
+        let warnings = urgent.iter().map(|change| {
+            let effect = match change.kind {
+                DifferenceKind::MadeSensitive => {
+                    "an output that shows it now needs `sensitive = true`"
+                }
+                _ => "changing it in place would erase data or reach another object",
+            };
+            Problem::new(
+                &place,
+                change,
+                format!("{effect}; tell the provider's users"),
+            )
+        });
+        show_warnings(&warnings.collect::<Vec<_>>());
 
         let mut held = Vec::new();
         if !self.accept_breaking && !breaking.is_empty() {
@@ -263,13 +268,6 @@ impl Gen {
     }
 }
 
-fn differences(build: &Build, lock: &Lock) -> Vec<Difference> {
-    match build.published.version {
-        0 => Vec::new(),
-        _ => history::compare(&build.published, lock),
-    }
-}
-
 /// The names after `--adopt` that are neither published nor generated.
 fn unknown_names(build: &Build, names: &[String]) -> Vec<Problem> {
     if names.is_empty() {
@@ -279,16 +277,11 @@ fn unknown_names(build: &Build, names: &[String]) -> Vec<Problem> {
         Lock::of(&build.spec),
         format!("{}_", build.spec.provider.name),
     );
-    let sections = [&build.published, &now].into_iter().flat_map(|lock| {
-        [
-            &lock.resources,
-            &lock.data_sources,
-            &lock.ephemeral_resources,
-            &lock.actions,
-        ]
-    });
+    let sections = [&build.published, &now]
+        .into_iter()
+        .flat_map(Lock::sections);
     let known: Vec<_> = sections
-        .flat_map(|section| section.keys())
+        .flat_map(|(_, section)| section.keys())
         .map(String::as_str)
         .collect();
     let is_known = |name: &str| {

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::count;
 use crate::base::problem::printable;
-use crate::history::{Difference, Kind};
+use crate::history::{Difference, DifferenceKind};
 use crate::resolve::resolver::decision::{Doubt, Waiting};
 use crate::resolve::whole::Findings;
 use crate::spec::Spec;
@@ -110,11 +110,11 @@ enum Gain {
 impl Gain {
     fn of(difference: &Difference) -> Self {
         match difference.kind {
-            Kind::MadeSensitive => Self::Hidden,
+            DifferenceKind::MadeSensitive => Self::Hidden,
             _ if difference.breaking => Self::Breaking,
-            Kind::UpdatedInPlace => Self::InPlace,
-            Kind::Awaited => Self::Awaited,
-            Kind::Added => Self::Added,
+            DifferenceKind::UpdatedInPlace => Self::InPlace,
+            DifferenceKind::Awaited => Self::Awaited,
+            DifferenceKind::Added => Self::Added,
             _ => Self::Other,
         }
     }

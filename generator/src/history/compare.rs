@@ -15,7 +15,7 @@ pub(super) const DEEPEST: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum DifferenceKind {
     Added,
     Deprecated,
     Removed,
@@ -38,10 +38,10 @@ pub enum Kind {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Difference {
-    pub kind: Kind,
+    pub kind: DifferenceKind,
     pub breaking: bool,
     /// `resource`, `data source` and so on.
-    pub section: &'static str,
+    pub section: String,
     pub name: String,
     /// Names joined by dots; empty for the thing itself.
     pub attribute: String,
@@ -71,32 +71,23 @@ pub fn compare(old: &Lock, new: &Lock) -> Vec<Difference> {
     let mut walk = Walk {
         old,
         new,
-        section: "provider",
+        section: "provider".into(),
         name: new.provider.clone(),
-        is_within_secret: false,
+        around: Around::default(),
         keys: Vec::new(),
         found: Vec::new(),
     };
     if old.provider != new.provider {
         let text = format!("was named `{}`", old.provider);
-        walk.note(&[], Kind::Renamed, true, text);
+        walk.note(&[], DifferenceKind::Renamed, true, text);
     }
     walk.behaviour(&old.behaviour, &new.behaviour);
     walk.attributes(&[], &old.settings, &new.settings, &[]);
-    for (section, before, after) in [
-        ("resource", &old.resources, &new.resources),
-        ("data source", &old.data_sources, &new.data_sources),
-        (
-            "ephemeral resource",
-            &old.ephemeral_resources,
-            &new.ephemeral_resources,
-        ),
-        ("list resource", &old.list_resources, &new.list_resources),
-        ("action", &old.actions, &new.actions),
-    ] {
+    for ((key, before), (_, after)) in old.sections().into_iter().zip(new.sections()) {
+        let section = &*key.trim_end_matches('s').replace('_', " ");
         for (before, after) in pairing::entries(&new.provider, before, after) {
             let name = before.or(after).map_or("", |(name, _)| name);
-            (walk.section, walk.name) = (section, format!("{}_{name}", new.provider));
+            (walk.section, walk.name) = (section.into(), format!("{}_{name}", new.provider));
             match (before, after) {
                 (Some((_, before)), Some((new_name, after))) => {
                     if name != new_name {
@@ -107,7 +98,7 @@ pub fn compare(old: &Lock, new: &Lock) -> Vec<Difference> {
                         };
                         walk.note(
                             &[],
-                            Kind::Renamed,
+                            DifferenceKind::Renamed,
                             true,
                             format!("is renamed `{}_{new_name}`{advice}", new.provider),
                         );
@@ -115,65 +106,40 @@ pub fn compare(old: &Lock, new: &Lock) -> Vec<Difference> {
                     walk.keys = vec![new_name.clone()];
                     walk.entry(before, after);
                 }
-                (None, _) => walk.note(&[], Kind::Added, false, "is added"),
-                (_, None) => walk.note(&[], Kind::Removed, true, "is removed"),
+                (None, _) => walk.note(&[], DifferenceKind::Added, false, "is added"),
+                (_, None) => walk.note(&[], DifferenceKind::Removed, true, "is removed"),
             }
         }
     }
     walk.found
 }
 
-/// How many breaks there are in the things that `part` has, which may be few of those in `old`.
-/// Hiding a secret is never held back, so it does not count.
-pub fn breaks(old: &Lock, part: &Lock) -> usize {
-    let mut walk = Walk {
-        old,
-        new: part,
-        section: "",
-        name: String::new(),
-        keys: Vec::new(),
-        is_within_secret: false,
-        found: Vec::new(),
-    };
-    for (before, after) in [
-        (&old.resources, &part.resources),
-        (&old.data_sources, &part.data_sources),
-        (&old.ephemeral_resources, &part.ephemeral_resources),
-        (&old.list_resources, &part.list_resources),
-        (&old.actions, &part.actions),
-    ] {
-        for (name, entry) in after {
-            let same_call = || before.values().find(|own| own.operation == entry.operation);
-            if let Some(published) = before.get(name).or_else(same_call) {
-                walk.entry(published, entry);
-            }
-        }
-    }
-    let lost_lists = part.resources.keys().filter(|name| {
-        old.list_resources.contains_key(*name) && !part.list_resources.contains_key(*name)
-    });
-    let is_break = |own: &&Difference| own.breaking && own.kind != Kind::MadeSensitive;
-    walk.found.iter().filter(is_break).count() + lost_lists.count()
+/// What holds for an attribute because it holds for one around it.
+#[derive(Clone, Copy, Default)]
+struct Around {
+    is_sensitive: bool,
+    /// No configuration has set anything inside.
+    was_output: bool,
+    forced_replacement: bool,
 }
 
 struct Walk<'a> {
     old: &'a Lock,
     new: &'a Lock,
-    section: &'static str,
+    section: String,
     name: String,
-    /// An attribute around the one at hand is sensitive now, which hides this one too.
-    is_within_secret: bool,
+    around: Around,
     /// What leads to the attributes at hand in `tfsmith.yaml`: the thing's name, and its attributes'.
     keys: Vec<String>,
     found: Vec<Difference>,
 }
 
 impl Walk<'_> {
-    fn note(&mut self, path: &[&str], kind: Kind, breaking: bool, text: impl ToString) {
+    fn note(&mut self, path: &[&str], kind: DifferenceKind, breaking: bool, text: impl ToString) {
         self.found.push(Difference {
             kind,
             breaking,
-            section: self.section,
+            section: self.section.clone(),
             name: self.name.clone(),
             attribute: path.join("."),
             text: text.to_string(),
@@ -182,10 +148,10 @@ impl Walk<'_> {
     }
 
     fn removal(&mut self, path: &[&str], successor: Option<&Attribute>) {
-        let is_configurable = !["provider", "list resource"].contains(&self.section);
+        let is_configurable = !["provider", "list resource"].contains(&&*self.section);
         let keys = self.keys.split_first().filter(|_| is_configurable);
         let (Some(new), Some((thing, parents))) = (successor, keys) else {
-            return self.note(path, Kind::Removed, true, "is removed");
+            return self.note(path, DifferenceKind::Removed, true, "is removed");
         };
         let successor = Successor {
             name: new.name.clone(),
@@ -201,7 +167,7 @@ impl Walk<'_> {
             "is removed; the API seems to have renamed it `{}`",
             new.name
         );
-        self.note(path, Kind::Removed, true, text);
+        self.note(path, DifferenceKind::Removed, true, text);
         if let Some(noted) = self.found.last_mut() {
             noted.successor = Some(successor);
         }
@@ -209,7 +175,7 @@ impl Walk<'_> {
 
     fn entry(&mut self, old: &Published, new: &Published) {
         if new.deprecated && !old.deprecated {
-            self.note(&[], Kind::Deprecated, false, "is deprecated");
+            self.note(&[], DifferenceKind::Deprecated, false, "is deprecated");
         }
         // A list resource is kept under its resource's read, so that was said already.
         if old.operation != new.operation && self.section != "list resource" {
@@ -232,7 +198,7 @@ impl Walk<'_> {
             };
             self.note(
                 &[],
-                Kind::ImportId,
+                DifferenceKind::ImportId,
                 true,
                 format!(
                     "is imported by {}, not {}",
@@ -257,7 +223,7 @@ impl Walk<'_> {
             match (before, after) {
                 (None, Some(awaited)) if AWAITED.contains(&&**subject) => {
                     let text = format!("now waits for its {subject}, `{awaited}`");
-                    self.note(&[], Kind::Awaited, false, text);
+                    self.note(&[], DifferenceKind::Awaited, false, text);
                 }
                 _ if is_known => {
                     self.subject(subject, before, after, is_needed.contains(&&**subject))
@@ -285,7 +251,12 @@ impl Walk<'_> {
             (None, Some(new)) => format!("gains `{new}` as its {subject}"),
             _ => return,
         };
-        self.note(&[], Kind::Behaviour, is_needed && new.is_none(), text);
+        self.note(
+            &[],
+            DifferenceKind::Behaviour,
+            is_needed && new.is_none(),
+            text,
+        );
     }
 
     /// Each side is the rules, and the attributes that they may name.
@@ -303,13 +274,19 @@ impl Walk<'_> {
             .map(|attribute| &*attribute.name)
             .filter(|name| old_attributes.iter().all(|old| old.name != *name))
             .collect();
-        let stricter = rules::stricter(old, new, &added);
+        // Every configuration has set what was required.
+        let required = old_attributes
+            .iter()
+            .filter(|old| old.mode == Mode::Required);
+        let required = required.map(|old| Validator::ExactlyOneOf(vec![old.name.clone()]));
+        let obeyed: Vec<_> = old.iter().cloned().chain(required).collect();
+        let stricter = rules::stricter(&obeyed, new, &added);
         for rule in &stricter {
             let text = format!("now needs {}", rules::describe(rule));
-            self.note(path, Kind::Stricter, true, text);
+            self.note(path, DifferenceKind::Stricter, true, text);
         }
         if stricter.is_empty() && !rules::stricter(new, old, &[]).is_empty() {
-            self.note(path, Kind::Looser, false, "accepts more values");
+            self.note(path, DifferenceKind::Looser, false, "accepts more values");
         }
     }
 
@@ -317,7 +294,12 @@ impl Walk<'_> {
     fn argument(&mut self, path: &[&str], old: &Attribute, new: &Attribute) {
         let is_fraction = |of: &Type| matches!(of, Type::Number | Type::Float32 | Type::Float64);
         if is_fraction(old.r#type.innermost()) && *new.r#type.innermost() == Type::Integer {
-            self.note(path, Kind::Stricter, true, "now needs a whole number");
+            self.note(
+                path,
+                DifferenceKind::Stricter,
+                true,
+                "now needs a whole number",
+            );
         }
         self.rules(
             path,
@@ -327,7 +309,7 @@ impl Walk<'_> {
         if old.has(Flag::ForcesReplacement) && !new.has(Flag::ForcesReplacement) {
             self.note(
                 path,
-                Kind::UpdatedInPlace,
+                DifferenceKind::UpdatedInPlace,
                 false,
                 "no longer forces replacement",
             );
@@ -339,7 +321,7 @@ impl Walk<'_> {
                 Some(_) => "has another default".into(),
                 None => "no longer has a known default".into(),
             };
-            self.note(path, Kind::Default, false, text);
+            self.note(path, DifferenceKind::Default, false, text);
         }
     }
 
@@ -365,8 +347,13 @@ impl Walk<'_> {
                         mode: Mode::Required,
                         ..
                     }),
-                ) => self.note(&path, Kind::Added, true, "is added, and is required"),
-                (None, _) => self.note(&path, Kind::Added, false, "is added"),
+                ) if !self.around.was_output => self.note(
+                    &path,
+                    DifferenceKind::Added,
+                    true,
+                    "is added, and is required",
+                ),
+                (None, _) => self.note(&path, DifferenceKind::Added, false, "is added"),
                 (Some(old), None) => self.removal(&path, renames::successor(old, &pairs)),
             }
         }
@@ -376,7 +363,7 @@ impl Walk<'_> {
         if old.name != new.name {
             self.note(
                 path,
-                Kind::Renamed,
+                DifferenceKind::Renamed,
                 true,
                 format!("is renamed `{}`", new.name),
             );
@@ -385,16 +372,31 @@ impl Walk<'_> {
         if before != after {
             self.note(
                 path,
-                Kind::Retyped,
+                DifferenceKind::Retyped,
                 true,
                 format!("changes from {before} to {after}"),
             );
         }
         match (old.mode, new.mode) {
             (before, after) if before == after => {}
-            (_, Mode::Required) => self.note(path, Kind::MadeRequired, true, "becomes required"),
-            (_, Mode::Computed) => self.note(path, Kind::MadeReadOnly, true, "becomes read-only"),
-            (_, Mode::Optional) => self.note(path, Kind::MadeOptional, false, "becomes optional"),
+            (_, Mode::Required) => self.note(
+                path,
+                DifferenceKind::MadeRequired,
+                !self.around.was_output,
+                "becomes required",
+            ),
+            (_, Mode::Computed) => self.note(
+                path,
+                DifferenceKind::MadeReadOnly,
+                true,
+                "becomes read-only",
+            ),
+            (_, Mode::Optional) => self.note(
+                path,
+                DifferenceKind::MadeOptional,
+                false,
+                "becomes optional",
+            ),
         }
         if old.mode != Mode::Computed && new.mode != Mode::Computed {
             self.argument(path, old, new);
@@ -405,12 +407,12 @@ impl Walk<'_> {
                 new.wire_name(),
                 old.wire_name()
             );
-            self.note(path, Kind::Behaviour, false, text);
+            self.note(path, DifferenceKind::Behaviour, false, text);
         }
-        if old.has(Flag::Sensitive) && !new.has(Flag::Sensitive) && !self.is_within_secret {
+        if old.has(Flag::Sensitive) && !new.has(Flag::Sensitive) && !self.around.is_sensitive {
             self.note(
                 path,
-                Kind::NoLongerSensitive,
+                DifferenceKind::NoLongerSensitive,
                 true,
                 "is no longer sensitive",
             );
@@ -419,25 +421,32 @@ impl Walk<'_> {
         for (flag, kind, breaking, text) in [
             (
                 Flag::ForcesReplacement,
-                Kind::ForcesReplacement,
-                old.mode != Mode::Computed,
+                DifferenceKind::ForcesReplacement,
+                old.mode != Mode::Computed && !self.around.forced_replacement,
                 "now forces replacement",
             ),
             (
                 Flag::Sensitive,
-                Kind::MadeSensitive,
+                DifferenceKind::MadeSensitive,
                 self.section != "provider",
                 "becomes sensitive",
             ),
-            (Flag::Deprecated, Kind::Deprecated, false, "is deprecated"),
+            (
+                Flag::Deprecated,
+                DifferenceKind::Deprecated,
+                false,
+                "is deprecated",
+            ),
         ] {
             if new.has(flag) && !old.has(flag) {
                 self.note(path, kind, breaking, text);
             }
         }
         if old.r#type.innermost().is_object() && new.r#type.innermost().is_object() {
-            let outer = self.is_within_secret;
-            self.is_within_secret |= new.has(Flag::Sensitive);
+            let outer = self.around;
+            self.around.is_sensitive |= new.has(Flag::Sensitive);
+            self.around.was_output |= old.mode == Mode::Computed;
+            self.around.forced_replacement |= old.has(Flag::ForcesReplacement);
             self.keys.push(renames::configured_step(new));
             self.attributes(
                 path,
@@ -446,7 +455,7 @@ impl Walk<'_> {
                 &[],
             );
             self.keys.pop();
-            self.is_within_secret = outer;
+            self.around = outer;
         }
     }
 }

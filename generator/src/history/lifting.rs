@@ -1,7 +1,7 @@
 //! Attributes that leave an object for the top: a variant's, or those of JSON:API.
 
 use super::lock::Lock;
-use crate::spec::{Attribute, Change, Lifted, Mode, Type};
+use crate::spec::{Attribute, Change, Flag, Lifted, Mode, Type};
 
 /// The changes that bring such attributes to the top, and the attributes that state then has.
 pub fn derive(lock: &Lock, old: &[Attribute], new: &[Attribute]) -> (Vec<Change>, Vec<Attribute>) {
@@ -39,7 +39,7 @@ pub fn derive(lock: &Lock, old: &[Attribute], new: &[Attribute]) -> (Vec<Change>
     (changes, kept)
 }
 
-/// The variants of a union that is no more. A lock does not mark those without a tag, so they are
+/// The variants of a union that is no more. Older locks do not mark those without a tag, so they are
 /// known as several objects that are gone, and whose attributes are at the top instead.
 fn flattened<'a>(lock: &Lock, old: &'a [Attribute], new: &[Attribute]) -> Vec<&'a String> {
     let at_top = |sought: &Attribute| new.iter().find(|own| own.wire_name() == sought.wire_name());
@@ -53,10 +53,7 @@ fn flattened<'a>(lock: &Lock, old: &'a [Attribute], new: &[Attribute]) -> Vec<&'
         holder.r#type.is_object() && !remains && 2 * moved >= children.len()
     };
     let found: Vec<_> = old.iter().filter(is_dissolved).collect();
-    // Variants that are all named after their one property are still there if nothing has changed.
-    let is_unchanged =
-        |holder: &&Attribute| at_top(holder).is_some_and(|own| own.r#type == holder.r#type);
-    let has_variants = new.iter().any(|own| own.tag.is_some()) || found.iter().any(is_unchanged);
+    let has_variants = new.iter().any(|attribute| attribute.has(Flag::Variant));
     match found.len() > 1 && !has_variants {
         true => found.into_iter().map(|own| &own.name).collect(),
         false => Vec::new(),

@@ -10,17 +10,24 @@ use crate::base::problem::{Problem, Result};
 use crate::facts::config::deserialize;
 use crate::openapi::load::{Location, Text};
 use crate::spec::{
-    Attribute, Flag, Mode, Names, Operation, Provider, Removed, Resource, Spec, Type, Upgrade,
-    Validator, record,
+    Attachment, Attribute, Mode, Names, Operation, Provider, Removed, Resource, Scheme, Spec, Type,
+    Upgrade, Validator, record,
 };
 
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 pub const FILE_NAME: &str = "tfsmith.lock";
 
 /// The subjects of a resource's behaviour that say what its writes wait for.
 pub const AWAITED: [&str; 2] = ["job", "status"];
 
+const SCHEME: &str = "security scheme ";
+
+/// The resources, the data sources or another section, by name.
 pub type Section = BTreeMap<String, Published>;
+/// Digests of the document, by `SECTION.NAME` and then by top-level argument.
+pub type Digests = BTreeMap<String, BTreeMap<String, String>>;
+/// The names that `exclude` leaves out, by section and then by operation.
+pub type Excluded = BTreeMap<String, BTreeMap<String, String>>;
 /// How the API is called, in words that a user can be shown, by subject.
 pub type Behaviour = BTreeMap<String, String>;
 
@@ -40,6 +47,8 @@ record! {
         list_resources: Section,
         actions: Section,
         shapes: BTreeMap<String, Vec<Attribute>>,
+        excluded: Excluded,
+        digests: Digests,
     }
 }
 
@@ -56,7 +65,110 @@ record! {
         behaviour: Behaviour,
         upgrades: Vec<Upgrade>,
         rules: Vec<Validator>,
+        attachment: Option<Attachment>,
+        /// The attribute that a data source takes in place of its key.
+        find_by: Option<String>,
+        /// The attribute with which an ephemeral resource's later calls authenticate.
+        credential: Names,
+        calls: Vec<Call>,
         attributes: Vec<Attribute>,
+    }
+}
+
+record! {
+    /// One operation of a published thing, with the decisions that tie it to the attributes.
+    Call {
+        /// Its key in `tfsmith.yaml`, such as `create`; or `extra_write` or `extra_read`.
+        role: String,
+        operation: Operation,
+        ; optional
+        /// The attributes that an extra call is for.
+        carries: Names,
+    }
+}
+
+impl Published {
+    pub fn call(&self, role: &str) -> Option<&Operation> {
+        let found = self.calls.iter().find(|call| call.role == role);
+        found.map(|call| &call.operation)
+    }
+
+    /// The operation in this role, as `METHOD /path`. Version 2 has this much without `calls`.
+    pub fn operation_in(&self, role: &str) -> Option<String> {
+        let main = self.operation.as_ref().filter(|_| role == "read");
+        let named = || self.behaviour.get(role).or(main).cloned();
+        self.call(role).map(ToString::to_string).or_else(named)
+    }
+
+    fn new<'a>(
+        calls: impl IntoIterator<Item = (&'a str, Option<&'a Operation>)>,
+        deprecated: bool,
+        attributes: &[Attribute],
+    ) -> Self {
+        let calls: Vec<_> = (calls.into_iter())
+            .filter_map(|(role, operation)| Some(Call::new(role, operation?)))
+            .collect();
+        Self {
+            operation: calls.first().map(|main| main.operation.to_string()),
+            deprecated,
+            calls,
+            attributes: outline(attributes),
+            ..Self::default()
+        }
+    }
+
+    fn of_resource(resource: &Resource) -> Self {
+        let calls = [
+            ("create", resource.create.as_ref()),
+            ("read", resource.read.as_ref()),
+            ("update", resource.update.as_ref()),
+            ("delete", resource.delete.as_ref()),
+            ("before_delete", resource.before_delete.as_ref()),
+        ];
+        let mut published = Self {
+            operation: resource.identity().map(ToString::to_string),
+            schema_version: resource.version,
+            moved_from: resource.moved_from.clone(),
+            identity: resource.import_id.clone(),
+            behaviour: resource_behaviour(resource),
+            upgrades: resource.upgrades.clone(),
+            rules: resource.rules.clone(),
+            attachment: resource.attachment.clone(),
+            ..Self::new(calls, resource.deprecated, &resource.attributes)
+        };
+        for extra in &resource.extras {
+            for (role, operation) in [("extra_write", &extra.write), ("extra_read", &extra.read)] {
+                published
+                    .calls
+                    .extend(operation.iter().map(|operation| Call {
+                        carries: extra.attributes.clone(),
+                        ..Call::new(role, operation)
+                    }));
+            }
+        }
+        published
+    }
+}
+
+impl Call {
+    /// Leaves out how the request travels and how its response is judged, which shape nothing.
+    fn new(role: &str, operation: &Operation) -> Self {
+        let operation = Operation {
+            server: None,
+            security: None,
+            accept: None,
+            answers: None,
+            not_found: None,
+            not_found_has: Vec::new(),
+            withheld: Vec::new(),
+            job: None,
+            ..operation.clone()
+        };
+        Self {
+            role: role.to_owned(),
+            operation,
+            carries: Vec::new(),
+        }
     }
 }
 
@@ -79,13 +191,26 @@ impl Lock {
         self.version > 1
     }
 
-    /// Takes from the crate what a lock of version 1 does not say, so that no old wait passes as new.
-    pub fn learn_waits(&mut self, generated: &Self) {
-        for (name, resource) in &mut self.resources {
-            let known = generated.resources.get(name).into_iter();
-            let waits = known.flat_map(|own| own.behaviour.clone());
-            (resource.behaviour).extend(waits.filter(|(subject, _)| AWAITED.contains(&&**subject)));
-        }
+    /// Each section, after its key.
+    pub fn sections(&self) -> [(&'static str, &Section); 5] {
+        [
+            ("resources", &self.resources),
+            ("data_sources", &self.data_sources),
+            ("ephemeral_resources", &self.ephemeral_resources),
+            ("list_resources", &self.list_resources),
+            ("actions", &self.actions),
+        ]
+    }
+
+    /// The security schemes, by name.
+    pub fn schemes(&self) -> impl Iterator<Item = (&str, Scheme)> {
+        self.behaviour.iter().filter_map(|(subject, text)| {
+            let json = text.parse().unwrap_or_else(|_| json!(text));
+            Some((
+                subject.strip_prefix(SCHEME)?,
+                serde_json::from_value(json).ok()?,
+            ))
+        })
     }
 
     /// Whether both have a resource or data source with the same read.
@@ -111,49 +236,46 @@ impl Lock {
     }
 
     pub fn of(spec: &Spec) -> Self {
-        let entry =
-            |name: &String, operation: Option<&Operation>, deprecated, attributes: &[Attribute]| {
-                (
-                    name.clone(),
-                    Published {
-                        operation: operation.map(ToString::to_string),
-                        deprecated,
-                        attributes: outline(attributes),
-                        ..Published::default()
-                    },
-                )
+        let resources = (spec.resources.iter())
+            .map(|resource| (resource.name.clone(), Published::of_resource(resource)));
+        let lists = spec.resources.iter().filter_map(|resource| {
+            let list = resource.list.as_ref()?;
+            let published = Published {
+                operation: resource.read.as_ref().map(ToString::to_string),
+                ..Published::new([("read", Some(&list.read))], false, &list.arguments)
             };
-        let resources = spec.resources.iter().map(|r| {
-            let (name, common) = entry(&r.name, r.identity(), r.deprecated, &r.attributes);
-            (
-                name,
-                Published {
-                    schema_version: r.version,
-                    moved_from: r.moved_from.clone(),
-                    identity: r.import_id.clone(),
-                    behaviour: resource_behaviour(r),
-                    upgrades: r.upgrades.clone(),
-                    rules: r.rules.clone(),
-                    ..common
-                },
-            )
+            Some((resource.name.clone(), published))
         });
-        let lists = spec.resources.iter().filter_map(|r| {
-            r.list
-                .as_ref()
-                .map(|list| entry(&r.name, r.read.as_ref(), false, &list.arguments))
+        let data_sources = spec.data_sources.iter().map(|source| {
+            let list = source.lookup.as_ref().map(|lookup| &lookup.list);
+            let calls = [("read", source.read.as_ref()), ("list", list)];
+            let published = Published {
+                find_by: source.lookup.as_ref().map(|lookup| lookup.by.clone()),
+                ..Published::new(calls, source.deprecated, &source.attributes)
+            };
+            (source.name.clone(), published)
         });
-        let leases = spec.ephemeral_resources.iter().map(|e| {
-            let (name, mut published) = entry(&e.name, Some(&e.open), e.deprecated, &e.attributes);
-            published.behaviour = calls([("renew", e.renew.as_ref()), ("close", e.close.as_ref())]);
-            published.rules.clone_from(&e.rules);
-            (name, published)
+        let leases = spec.ephemeral_resources.iter().map(|lease| {
+            let later = [
+                ("renew", lease.renew.as_ref()),
+                ("close", lease.close.as_ref()),
+            ];
+            let all = [("open", Some(&lease.open))].into_iter().chain(later);
+            let published = Published {
+                behaviour: calls(later),
+                rules: lease.rules.clone(),
+                credential: lease.credential.clone(),
+                ..Published::new(all, lease.deprecated, &lease.attributes)
+            };
+            (lease.name.clone(), published)
         });
-        let actions = spec.actions.iter().map(|a| {
-            let (name, mut published) =
-                entry(&a.name, Some(&a.invoke), a.deprecated, &a.attributes);
-            published.rules.clone_from(&a.rules);
-            (name, published)
+        let actions = spec.actions.iter().map(|action| {
+            let invoke = [("invoke", Some(&action.invoke))];
+            let published = Published {
+                rules: action.rules.clone(),
+                ..Published::new(invoke, action.deprecated, &action.attributes)
+            };
+            (action.name.clone(), published)
         });
         let settings = spec.provider.settings.iter().map(|setting| Attribute {
             wire: Some(setting.role.clone()).filter(|role| *role != setting.attribute.name),
@@ -167,11 +289,7 @@ impl Lock {
             behaviour: provider_behaviour(&spec.provider),
             resources: resources.collect(),
             removed_resources: spec.removed_resources.clone(),
-            data_sources: spec
-                .data_sources
-                .iter()
-                .map(|s| entry(&s.name, s.read.as_ref(), s.deprecated, &s.attributes))
-                .collect(),
+            data_sources: data_sources.collect(),
             ephemeral_resources: leases.collect(),
             list_resources: lists.collect(),
             actions: actions.collect(),
@@ -180,6 +298,7 @@ impl Lock {
                 .iter()
                 .map(|(name, attributes)| (name.clone(), outline(attributes)))
                 .collect(),
+            ..Self::default()
         }
     }
 
@@ -240,7 +359,7 @@ fn resource_behaviour(resource: &Resource) -> Behaviour {
 fn provider_behaviour(provider: &Provider) -> Behaviour {
     let schemes = provider.schemes.iter().map(|(name, scheme)| {
         let text = crate::spec::plain_text(&json!(scheme));
-        (format!("security scheme {name}"), text)
+        (format!("{SCHEME}{name}"), text)
     });
     let endpoint = provider.default_endpoint.iter();
     schemes
@@ -248,7 +367,8 @@ fn provider_behaviour(provider: &Provider) -> Behaviour {
         .collect()
 }
 
-/// Breaks lines between the members of the two outer levels, and of every list of objects.
+/// Breaks lines between the members of the two outer levels, and of every list of objects but a
+/// call's parameters.
 fn lay_out(compact: &str, text: &mut String) {
     let (mut breaks, mut in_string, mut escaped) = (Vec::new(), false, false);
     let new_line = |text: &mut String, breaks: &[bool]| {
@@ -270,7 +390,7 @@ fn lay_out(compact: &str, text: &mut String) {
                 breaks.push(if c == '{' {
                     breaks.len() < 2
                 } else {
-                    next == Some('{')
+                    next == Some('{') && !compact[..index].ends_with("\"parameters\":")
                 });
             }
             _ => {}
@@ -281,7 +401,7 @@ fn lay_out(compact: &str, text: &mut String) {
     }
 }
 
-/// What users' configurations and state depend on, and what tells a rename from a removal.
+/// What users' configurations and state depend on, and where requests and responses hold it.
 fn outline(attributes: &[Attribute]) -> Vec<Attribute> {
     fn of_type(of: &Type) -> Type {
         match of {
@@ -292,19 +412,18 @@ fn outline(attributes: &[Attribute]) -> Vec<Attribute> {
             other => other.clone(),
         }
     }
-    let kept = |flag: &Flag| {
-        matches!(
-            flag,
-            Flag::ForcesReplacement | Flag::Sensitive | Flag::Deprecated | Flag::TakesText
-        )
-    };
     let outlined = attributes.iter().map(|attribute| Attribute {
-        flags: attribute.flags.iter().copied().filter(kept).collect(),
+        flags: attribute.flags.clone(),
         wire: attribute.wire.clone(),
+        read_as: attribute.read_as.clone(),
         within: attribute.within.clone(),
         links_to: attribute.links_to.clone(),
+        issued_at: attribute.issued_at.clone(),
+        fallback: attribute.fallback.clone(),
+        reference: attribute.reference.clone(),
         tag: attribute.tag.clone(),
         server_default: attribute.server_default.clone(),
+        default_from: attribute.default_from.clone(),
         validators: match attribute.mode {
             Mode::Computed => Vec::new(),
             _ => attribute.validators.clone(),

@@ -4,10 +4,15 @@ use super::lock::{Published, Section};
 use crate::spec::Attribute;
 
 /// What one version has and the other lacks stands alone.
-pub type Pair<T> = (Option<T>, Option<T>);
+pub type Pair<A, B = A> = (Option<A>, Option<B>);
 
-/// Each of `tests` is tried, in turn, on all that earlier ones left unpaired.
-fn pair<T: Copy>(old: Vec<T>, new: Vec<T>, tests: &[&dyn Fn(T, T) -> bool]) -> Vec<Pair<T>> {
+/// Tries each of `tests`, in turn, on all that earlier ones left unpaired. The pairs are in the
+/// order of `new`, and what is left of `old` follows.
+pub fn pair<A: Copy, B: Copy>(
+    old: Vec<A>,
+    new: Vec<B>,
+    tests: &[&dyn Fn(A, B) -> bool],
+) -> Vec<Pair<A, B>> {
     let (mut left, mut pairs): (_, Vec<_>) =
         (old, new.into_iter().map(|new| (None, Some(new))).collect());
     // The lists are mostly in one order, so what is sought is then last.

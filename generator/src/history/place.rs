@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use super::lock::{FILE_NAME, Lock};
+use super::migration;
 use crate::base::problem::{Problem, Result};
 use crate::openapi::load::{Location, Text};
 use crate::spec;
@@ -58,8 +59,10 @@ pub fn find(beside: Option<&Path>, out: &Path, provider: &str) -> Result<(Lock, 
         .into_iter()
         .flatten()
         .find(is_own);
-    if let Some(lock) = published.as_mut().filter(|own| !own.knows_behaviour()) {
-        lock.learn_waits(&last_generated(out).filter(is_own).unwrap_or_default());
+    if let Some(lock) = published.as_mut().filter(|lock| lock.version < 3)
+        && let Some(generated) = last_generated(out).filter(is_own)
+    {
+        migration::complete(lock, &generated);
     }
     Ok((published.unwrap_or_default(), place))
 }

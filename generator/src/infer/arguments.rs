@@ -53,8 +53,10 @@ pub fn add<'d>(
     let namesake = fields.iter().position(|field| field.name == new.name);
     let is_argument =
         |field: &Field| mode::of(inference, field) != Mode::Computed && !field.r#type.is_object();
-    let is_plain =
-        |field: &Field| !field.r#type.innermost().is_object() && field.r#type != Type::Json;
+    let is_plain = |field: &Field| {
+        field.sides.lead().is_some_and(|schema| schema.is_scalar())
+            || !field.r#type.innermost().is_object() && field.r#type != Type::Json
+    };
     let index = match namesake {
         Some(index) if is_argument(&fields[index]) => index,
         Some(index) if is_plain(&fields[index]) => {

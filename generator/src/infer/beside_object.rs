@@ -20,7 +20,7 @@ const JSON_BODY: &[Rule<fn(&Family) -> bool>] = &[
         "the document gives the create no body, and nothing else sets anything"
     ),
     rule!(
-        reshaping body_without_schema,
+        body_without_schema,
         "the create takes JSON, and the document does not say what"
     ),
 ];

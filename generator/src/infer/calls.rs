@@ -35,7 +35,6 @@ type Finds = for<'d> fn(&Post<'_, 'd>) -> Option<Op<'d>>;
 const OPEN: &[Rule<Finds>] = &[
     rule!(signs_in, "a POST that signs in and shows a credential"),
     rule!(issues_credential, "a POST that issues a credential"),
-    rule!(retired shows_any_key, "a POST that shows a key, even a public one"),
 ];
 
 const RENEWAL: &[Rule<Finds>] = &[rule!(
@@ -114,11 +113,6 @@ fn issues_credential<'d>(post: &Post<'_, 'd>) -> Option<Op<'d>> {
         !(is_given || KEY.is(name) && is_public)
     };
     (CREDENTIAL.ends(&noun) && shows(post, is_issued)).then_some(post.operation)
-}
-
-/// `POST /ssh_keys`, which takes `{key}` and answers with the same.
-fn shows_any_key<'d>(post: &Post<'_, 'd>) -> Option<Op<'d>> {
-    (CREDENTIAL.ends(&noun(post.operation)) && shows(post, |_, _| true)).then_some(post.operation)
 }
 
 /// `POST /tokens/{id}/renew`.

@@ -1,7 +1,6 @@
 //! What one body holds once its envelope is taken off: an object, or a list of them.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
 use super::body::{Body, Step};
 use super::family::Op;
@@ -16,14 +15,10 @@ const MOST_PAYLOADS: usize = 3;
 
 type Finds = for<'d> fn(&Api<'d>, Op<'d>) -> Option<Body<'d>>;
 
-const LIST: &[Rule<Finds>] = &[
-    rule!(
-        array_beside_paging,
-        "it is an array, and all beside it is about the page"
-    ),
-    rule!(reshaping array_named_like_paging, "it is an array, whose name only looks like a paging word"),
-    rule!(retired array_beside_lookalikes, "it is an array, and all beside it has a paging word inside its name"),
-];
+const LIST: &[Rule<Finds>] = &[rule!(
+    array_beside_paging,
+    "it is an array, and all beside it is about the page"
+)];
 
 const OBJECT: &[Rule<Finds>] = &[
     rule!(
@@ -48,23 +43,19 @@ pub fn object<'d>(inference: &Inference<'d>, operation: Op<'d>) -> Option<Propos
 
 /// `[...]`, or `{items: [...], total: 9, next_page: 2}`.
 fn array_beside_paging<'d>(api: &Api<'d>, operation: Op<'d>) -> Option<Body<'d>> {
-    let found = array_named_like_paging(api, operation)?;
-    array_beside_lookalikes(api, operation).map(|_| found)
-}
-
-/// `{security_groups: [...]}`, which is the list although `security` has `uri` inside it.
-fn array_named_like_paging<'d>(api: &Api<'d>, operation: Op<'d>) -> Option<Body<'d>> {
-    array_beside(api, operation, |name| ABOUT_A_PAGE.occurs_in(name))
-}
-
-/// `{rules: [...], account: "a"}`, since `account` has `count` inside it.
-fn array_beside_lookalikes<'d>(api: &Api<'d>, operation: Op<'d>) -> Option<Body<'d>> {
-    static TERMS: LazyLock<Vec<String>> =
-        LazyLock::new(|| ABOUT_A_PAGE.iter().map(squash).collect());
-    array_beside(api, operation, |name| {
-        let name = squash(name);
-        TERMS.iter().any(|term| name.contains(term))
-    })
+    let noun = squash(operation.route.last_literal());
+    let mut parameters = operation.parameters.iter();
+    // Under an item's path, a property that happens to be an array is still the item's.
+    let is_item = operation.route.own_parameter().is_some();
+    if is_item && !parameters.any(|parameter| is_paging_parameter(parameter.name)) {
+        return None;
+    }
+    let found = array_within(api, Body::response(api, operation)?, &noun)?;
+    let is_wrapped = found
+        .envelope
+        .first()
+        .is_none_or(|step| WRAPPER.is(step.as_str()));
+    (!is_item || is_wrapped).then_some(found)
 }
 
 /// `{data: {...}, meta: {...}}`, `{server: {...}}`, or an item's GET that gives an array of one.
@@ -82,32 +73,7 @@ fn whole_response<'d>(api: &Api<'d>, operation: Op<'d>) -> Option<Body<'d>> {
     Body::response(api, operation)
 }
 
-fn array_beside<'d>(
-    api: &Api<'d>,
-    operation: Op<'d>,
-    is_about_page: fn(&str) -> bool,
-) -> Option<Body<'d>> {
-    let noun = squash(operation.route.last_literal());
-    let mut parameters = operation.parameters.iter();
-    // Under an item's path, a property that happens to be an array is still the item's.
-    let is_item = operation.route.own_parameter().is_some();
-    if is_item && !parameters.any(|parameter| is_paging_parameter(parameter.name)) {
-        return None;
-    }
-    let found = array_within(api, Body::response(api, operation)?, &noun, is_about_page)?;
-    let is_wrapped = found
-        .envelope
-        .first()
-        .is_none_or(|step| WRAPPER.is(step.as_str()));
-    (!is_item || is_wrapped).then_some(found)
-}
-
-fn array_within<'d>(
-    api: &Api<'d>,
-    body: Body<'d>,
-    noun: &str,
-    is_about_page: fn(&str) -> bool,
-) -> Option<Body<'d>> {
+fn array_within<'d>(api: &Api<'d>, body: Body<'d>, noun: &str) -> Option<Body<'d>> {
     if body.is_array() {
         return Some(body);
     }
@@ -117,7 +83,7 @@ fn array_within<'d>(
     let is_named = |name: &str| WRAPPER.is(name) || is_noun(name, noun);
     // One payload too many settles it, and an ordinary object has dozens.
     let payloads: Vec<_> = (body.child_names())
-        .filter(|name| !ASIDE.is(name) && (is_named(name) || !is_about_page(name)))
+        .filter(|name| !ASIDE.is(name) && (is_named(name) || !ABOUT_A_PAGE.occurs_in(name)))
         .take(MOST_PAYLOADS + 1)
         .filter_map(|name| Some((name, body.property(api, name)?)))
         .collect();
@@ -126,7 +92,7 @@ fn array_within<'d>(
         .into_iter()
         .min_by_key(|(name, child)| (!child.is_array(), !is_named(name)))?;
     let is_alone = count == 1 || is_named(name) && count <= MOST_PAYLOADS && !body.has_id(api);
-    is_alone.then(|| array_within(api, inner, noun, is_about_page))?
+    is_alone.then(|| array_within(api, inner, noun))?
 }
 
 /// Paths run words together, so either name may be the end of the other.

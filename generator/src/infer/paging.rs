@@ -20,7 +20,6 @@ const PAGING: &[Rule<fn(&Listing) -> Option<Paging>>] = &[
     ),
     rule!(page_number, "a parameter numbers the pages"),
     rule!(item_offset, "a parameter counts the items to pass over"),
-    rule!(retired any_start_as_offset, "a number is named as a start"),
     rule!(after_last_item, "a parameter takes the last item's id"),
     rule!(
         bare_next,
@@ -101,12 +100,6 @@ fn item_offset(listing: &Listing) -> Option<Paging> {
     let parameter = listing
         .query(|own| (is_offset(own) || listing.counts_items(own)) && listing.is_number(own))
         .or_else(|| listing.query(is_offset))?;
-    Some(Paging::Offset { parameter })
-}
-
-/// `?from=1700000000`.
-fn any_start_as_offset(listing: &Listing) -> Option<Paging> {
-    let parameter = listing.query(|own| START.is(own.name) && listing.is_number(own))?;
     Some(Paging::Offset { parameter })
 }
 

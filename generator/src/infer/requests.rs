@@ -41,7 +41,7 @@ type Files = for<'d> fn(&Api<'d>, &Content<'d>) -> Option<Names>;
 const FILES: &[Rule<Files>] = &[
     rule!(bytes_in_multipart, keyword "format", "they are bytes in a multipart body"),
     rule!(
-        reshaping bytes_beside_json,
+        bytes_beside_json,
         "they are bytes, and the body is offered as multipart too"
     ),
 ];

@@ -1,7 +1,7 @@
 //! What a rule is, and how a table of rules gives a proposal.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::openapi::normalise::{Api, Schema};
@@ -20,41 +20,22 @@ pub struct Ground {
     pub says: &'static str,
     /// The keyword that it reads, if it only repeats what the document states.
     pub keyword: Option<&'static str>,
-    pub standing: Standing,
-}
-
-/// How a rule treats providers that were published without it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Standing {
-    /// It applies to every provider.
-    Settled,
-    /// It can change a name or a type, so it is held back where that would break users.
-    Reshaping,
-    /// A release had it and was wrong. It applies only where users depend on its result.
-    Retired,
 }
 
 /// Makes a table's entry from a function and the sentence that `explain` prints for it.
 macro_rules! rule {
     ($apply:ident, $says:literal) => {
-        rule!(@ $apply, $says, None, Settled)
+        rule!(@ $apply, $says, None)
     };
     ($apply:ident, keyword $keyword:literal, $says:literal) => {
-        rule!(@ $apply, $says, Some($keyword), Settled)
+        rule!(@ $apply, $says, Some($keyword))
     };
-    (reshaping $apply:ident, $says:literal) => {
-        rule!(@ $apply, $says, None, Reshaping)
-    };
-    (retired $apply:ident, $says:literal) => {
-        rule!(@ $apply, $says, None, Retired)
-    };
-    (@ $apply:ident, $says:literal, $keyword:expr, $standing:ident) => {
+    (@ $apply:ident, $says:literal, $keyword:expr) => {
         $crate::infer::rule::Rule {
             ground: $crate::infer::rule::Ground {
                 rule: stringify!($apply),
                 says: $says,
                 keyword: $keyword,
-                standing: $crate::infer::rule::Standing::$standing,
             },
             apply: $apply,
         }
@@ -92,17 +73,6 @@ pub enum Dialect {
     Hashicorp,
 }
 
-/// The names of some rules.
-pub type RuleNames = BTreeSet<&'static str>;
-
-/// Which of the rules that are not settled behave as in earlier releases.
-#[derive(Clone)]
-pub enum Hold {
-    Nothing,
-    Only(RuleNames),
-    Everything,
-}
-
 /// Answers about schemas, by address and direction. Each keeps its schema, and so the address.
 type Answers<'d> = HashMap<(usize, bool), (Rc<Schema<'d>>, bool)>;
 
@@ -112,9 +82,8 @@ pub struct Inference<'d> {
     pub dialect: Dialect,
     /// Which schemas hold a secret, since one search may cover most of a document.
     pub secret_holders: RefCell<Answers<'d>>,
-    hold: RefCell<Hold>,
-    /// The rules that are not settled and had something to say.
-    met: RefCell<RuleNames>,
+    /// The name of a rule that is not heard. Tests use it to show that any rule can be deleted.
+    pub disabled_rule: Option<String>,
 }
 
 impl<'d> Inference<'d> {
@@ -123,8 +92,7 @@ impl<'d> Inference<'d> {
             api,
             dialect,
             secret_holders: RefCell::default(),
-            hold: RefCell::new(Hold::Nothing),
-            met: RefCell::default(),
+            disabled_rule: None,
         }
     }
 
@@ -136,32 +104,11 @@ impl<'d> Inference<'d> {
     ) -> Option<Proposal<T>> {
         rules.iter().find_map(|rule| {
             let value = apply(&rule.apply)?;
-            self.allows(&rule.ground).then_some(Proposal {
+            let is_enabled = self.disabled_rule.as_deref() != Some(rule.ground.rule);
+            is_enabled.then_some(Proposal {
                 value,
                 ground: &rule.ground,
             })
         })
-    }
-
-    /// Whether a rule that has something to say is heard.
-    pub fn allows(&self, ground: &Ground) -> bool {
-        if ground.standing == Standing::Settled {
-            return true;
-        }
-        self.met.borrow_mut().insert(ground.rule);
-        let is_held = match &*self.hold.borrow() {
-            Hold::Nothing => false,
-            Hold::Only(names) => names.contains(ground.rule),
-            Hold::Everything => true,
-        };
-        is_held == (ground.standing == Standing::Retired)
-    }
-
-    /// Does some work under a hold, and tells which rules a hold would bear on.
-    pub fn holding<T>(&self, hold: Hold, work: impl FnOnce() -> T) -> (T, RuleNames) {
-        let (outer_hold, outer_met) = (self.hold.replace(hold), self.met.take());
-        let done = work();
-        self.hold.replace(outer_hold);
-        (done, self.met.replace(outer_met))
     }
 }

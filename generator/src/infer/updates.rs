@@ -21,7 +21,10 @@ pub struct Update<'a, 'd> {
 type Encodes = for<'d> fn(&Api<'d>, Op<'d>) -> Option<Encoding>;
 
 const ENCODING: &[Rule<Encodes>] = &[
-    rule!(reshaping steps_in_plain_json, "its body is a list of `op`, `path` and `value`"),
+    rule!(
+        steps_in_plain_json,
+        "its body is a list of `op`, `path` and `value`"
+    ),
     rule!(media_type, keyword "content", "the request's media type says so"),
 ];
 

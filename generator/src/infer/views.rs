@@ -33,7 +33,10 @@ struct Wrapped<'a, 'd> {
 type Unwraps = for<'d> fn(&Wrapped<'_, 'd>) -> Option<Body<'d>>;
 
 const REQUEST: &[Rule<Unwraps>] = &[
-    rule!(reshaping single_of_two, "the body makes one object or several, and one is enough"),
+    rule!(
+        single_of_two,
+        "the body makes one object or several, and one is enough"
+    ),
     rule!(
         sole_part_is_read,
         "the body's only part has the properties that the read returns"
@@ -42,13 +45,22 @@ const REQUEST: &[Rule<Unwraps>] = &[
         named_part_is_read,
         "a part that is named as an envelope has properties that the read returns"
     ),
-    rule!(reshaping one_of_many, "the create takes a list of objects, and is sent a list of one"),
+    rule!(
+        one_of_many,
+        "the create takes a list of objects, and is sent a list of one"
+    ),
     rule!(whole_request, "the body is the object itself"),
 ];
 
 const WRITTEN: &[Rule<Unwraps>] = &[
-    rule!(reshaping single_in_answer, "the response shows one object or several, and one was made"),
-    rule!(reshaping first_of_list, "the response is a list, of the one object that was made"),
+    rule!(
+        single_in_answer,
+        "the response shows one object or several, and one was made"
+    ),
+    rule!(
+        first_of_list,
+        "the response is a list, of the one object that was made"
+    ),
     rule!(
         like_the_object,
         "this part of the response has the object's properties"
@@ -70,7 +82,7 @@ struct Reading<'a, 'd> {
 
 const READ: &[Rule<Reads>] = &[
     rule!(
-        reshaping wrapped_as_request,
+        wrapped_as_request,
         "the request has the object's properties under the same name"
     ),
     rule!(

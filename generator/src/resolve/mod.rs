@@ -6,6 +6,7 @@
 mod attributes;
 pub mod crate_keys;
 mod provider;
+mod published;
 pub mod resolver;
 mod selection;
 mod sharing;

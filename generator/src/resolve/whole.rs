@@ -2,19 +2,21 @@
 
 use std::collections::{HashMap, HashSet};
 
+use indexmap::IndexSet;
 use serde_json::Value as Json;
 
 use super::crate_keys;
 use super::provider::block;
-use super::resolver::decision::{Doubt, Origin, Record, Section, Waiting};
+use super::published::baseline::{self, Baseline};
+use super::resolver::decision::{Doubt, Name, Origin, Record, Section, Waiting};
 use super::resolver::inputs::{Facts, Inputs};
 use super::resolver::notes::{Notes, Resolver, Untyped};
-use super::resolver::published::{self, Name, Thing};
 use super::resolver::unheard;
 use super::selection::left_out::LeftOut;
 use super::selection::{calls, filter, lookups, resources};
 use super::things::{action, attachment, data_source, ephemeral};
 use crate::base::problem::Problem;
+use crate::history::{Digests, Excluded, Lock};
 use crate::infer::family::Op;
 use crate::openapi::load::address;
 use crate::openapi::normalise::Api;
@@ -29,6 +31,11 @@ pub struct Findings {
     /// Worst first.
     pub doubts: Vec<Doubt>,
     pub waiting: Vec<Waiting>,
+    /// Each resource and published attribute for which an update in place has turned out to be unsafe.
+    pub unsafe_updates: Vec<(String, String)>,
+    /// The parts of the next lock that the specification does not have.
+    pub digests: Digests,
+    pub excluded: Excluded,
     /// The properties that became strings of JSON, although their schemas are sound.
     pub untyped: Vec<Problem>,
     pub warnings: Vec<Problem>,
@@ -52,8 +59,10 @@ pub fn resolve<'d>(
     facts: Facts<'d>,
     name: &str,
     is_explaining: bool,
+    disabled_rule: Option<String>,
 ) -> (Spec, Findings) {
-    let inputs = Inputs::new(api, facts, is_explaining);
+    let mut inputs = Inputs::new(api, facts, is_explaining);
+    inputs.inference.disabled_rule = disabled_rule;
     let mut run = Run {
         inputs: &inputs,
         left_out: LeftOut::default(),
@@ -64,23 +73,26 @@ pub fn resolve<'d>(
     let mut spec = run.make_things();
     let resolver = Resolver::new(&inputs, Section::Provider, "");
     block::make(&resolver, name, &mut spec);
-    let record = Record {
-        section: Section::Provider,
-        name: name.to_owned(),
-        named: Origin::Unfound,
-        decisions: Vec::new(),
+    let name = Name {
+        text: name.to_owned(),
+        origin: Origin::Unfound,
+        better: None,
+        is_adopted: false,
+        published: None,
+        operation: None,
     };
-    run.keep(record, resolver.notes.into_inner());
+    run.keep(Section::Provider, &name, resolver.notes.into_inner());
     for (steps, fault) in unheard::in_defaults(&inputs) {
         facts.file.reject(&steps, fault.message, fault.remedy);
     }
     crate_keys::finish(facts.file, &mut spec);
+    run.findings.digests = baseline::digests(&inputs, &Lock::of(&spec));
     let findings = run.finish(&mut spec);
     (spec, findings)
 }
 
-/// The provider and its resources alone, or the one whose read is `only`, with no rule held back.
-/// The probe tries facts out on this.
+/// The provider and its resources alone, or the one whose read is `only`, with none of their published
+/// attributes kept. The probe tries facts out on this.
 pub fn resources<'d>(
     api: &'d Api<'d>,
     facts: Facts<'d>,
@@ -90,7 +102,7 @@ pub fn resources<'d>(
     let inputs = Inputs::new(api, facts, false);
     let (mut left_out, mut spec, mut doubts) = (LeftOut::default(), Spec::default(), Vec::new());
     let operations = filter::operations(&inputs, &mut left_out);
-    for chosen in resources::choose(&inputs, &operations, &mut left_out).chosen {
+    for chosen in resources::choose(&inputs, &operations, &mut left_out) {
         let is_asked = only.is_none_or(|read| chosen.family.read == inputs.operation(read));
         let listing = (&chosen.name, chosen.sources.config.is_some());
         // Observations are filed by the read, which these may have from their parent.
@@ -141,9 +153,9 @@ impl<'d> Run<'_, 'd> {
         let inputs = self.inputs;
         let operations = filter::operations(inputs, &mut self.left_out);
         let resources = resources::choose(inputs, &operations, &mut self.left_out);
-        let lookups = lookups::choose(inputs, &operations, &resources.chosen, &mut self.left_out);
+        let lookups = lookups::choose(inputs, &operations, &resources, &mut self.left_out);
         let calls = calls::choose(inputs, &operations, &resources);
-        let names = resources.chosen.iter().map(|own| &own.name);
+        let names = resources.iter().map(|own| &own.name);
         let names = names
             .chain(lookups.iter().map(|own| &own.name))
             .chain(calls.leases.iter().map(|own| &own.name))
@@ -155,7 +167,7 @@ impl<'d> Run<'_, 'd> {
             ..Spec::default()
         };
         let mut legacies = HashMap::new();
-        for chosen in &resources.chosen {
+        for chosen in &resources {
             let subject = Subject {
                 section: Section::Resources,
                 name: &chosen.name,
@@ -198,7 +210,7 @@ impl<'d> Run<'_, 'd> {
     }
 
     /// None if a filter leaves it out, or it could not work.
-    fn make<T: Thing>(
+    fn make<T>(
         &mut self,
         subject: Subject<'_, 'd>,
         make: impl Fn(&Resolver<'_, 'd>) -> Result<T, String>,
@@ -215,20 +227,30 @@ impl<'d> Run<'_, 'd> {
             operations.clone(),
             &mut self.left_out,
         ) {
+            if filter::has_name(&self.inputs.config.exclude, &name.text) {
+                let excluded = self
+                    .findings
+                    .excluded
+                    .entry(section.key().into())
+                    .or_default();
+                excluded.extend(name.operation.clone().zip(Some(name.text.clone())));
+            }
             return None;
         }
-        let attempt = published::best(self.inputs, section, name, make);
-        let waiting = attempt.waiting(section, name);
-        match attempt.made {
+        let resolver = Resolver {
+            baseline: (name.kept())
+                .and_then(|kept| Baseline::find(self.inputs, section.key(), kept)),
+            ..Resolver::new(self.inputs, section, &name.text)
+        };
+        let made = make(&resolver);
+        let notes = resolver.notes.into_inner();
+        match made {
             Ok(made) => {
-                self.findings.waiting.extend(waiting);
-                self.keep(Record::new(section, name), attempt.notes);
+                self.keep(section, name, notes);
                 return Some(made);
             }
             // A line that was refused is the likelier cause.
-            Err(_) if !attempt.notes.errors.is_empty() => {
-                self.keep(Record::new(section, name), attempt.notes)
-            }
+            Err(_) if !notes.errors.is_empty() => self.keep(section, name, notes),
             Err(reason) if is_listed => {
                 let remedy = match section {
                     Section::Resources => "set its `key`, or choose another `read`",
@@ -245,7 +267,23 @@ impl<'d> Run<'_, 'd> {
         None
     }
 
-    fn keep(&mut self, mut record: Record, notes: Notes<'d>) {
+    fn keep(&mut self, section: Section, name: &Name, notes: Notes<'d>) {
+        let renamed = name
+            .better
+            .iter()
+            .map(|better| format!("the name `{better}`"));
+        let changes: IndexSet<_> = renamed.chain(notes.held_back).collect();
+        self.findings
+            .waiting
+            .extend((!changes.is_empty()).then(|| Waiting {
+                name: match section {
+                    Section::DataSources => format!("data.{}", name.text),
+                    _ => name.text.clone(),
+                },
+                gain: Vec::from_iter(changes).join(", "),
+            }));
+        let unsafe_updates = notes.unsafe_updates.into_iter();
+        (self.findings.unsafe_updates).extend(unsafe_updates.map(|path| (name.text.clone(), path)));
         let file = self.inputs.facts.file;
         for (steps, fault) in notes.errors {
             file.reject(&steps, fault.message, fault.remedy);
@@ -257,11 +295,14 @@ impl<'d> Run<'_, 'd> {
         self.findings.doubts.extend(notes.doubts);
         self.untyped.extend(notes.untyped);
         if self.inputs.is_explaining {
-            for (decision, node) in notes.decisions {
-                record.decisions.push(decision);
-                self.cited.push(node);
-            }
-            self.findings.records.push(record);
+            let (decisions, cited): (_, Vec<_>) = notes.decisions.into_iter().unzip();
+            self.cited.extend(cited);
+            self.findings.records.push(Record {
+                section,
+                name: name.text.clone(),
+                named: name.origin.clone(),
+                decisions,
+            });
         }
     }
 

@@ -117,16 +117,20 @@ fn operations_and_defaults_are_compared() {
 }
 
 #[test]
-fn showing_a_secret_is_held_back_and_hiding_one_is_not() {
+fn a_hidden_value_stays_hidden_and_hiding_one_is_no_break() {
     let shown = with("type: string, readOnly: true");
     let hidden = with("type: string, readOnly: true, format: password");
-    check(&hidden, &shown, "major", "`x` is no longer sensitive");
+    check(&hidden, &shown, "patch", "The schemas are the same");
 
     let project = Project::pets("");
     project.write("openapi.yaml", shown);
     project.ok("gen");
     project.write("openapi.yaml", hidden);
     assert_says(&project.run("gen", 0).1, &["`x` becomes sensitive"]);
+
+    let shows = "resources: { pet: { attributes: { x: { sensitive: false } } } }\n";
+    project.write("tfsmith.yaml", project.read("tfsmith.yaml") + shows);
+    project.fails("gen", &["`x` is no longer sensitive", "--accept-breaking"]);
 }
 
 #[test]

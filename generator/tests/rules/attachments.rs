@@ -244,9 +244,10 @@ fn one_that_no_rule_finds_can_be_configured_beside_its_parent() {
 }
 
 #[test]
-fn a_section_for_the_shape_before_attachments_still_holds() {
+fn a_resource_that_was_published_as_no_attachment_stays_none() {
     let lines = format!(
-        "{LINK}; config: {{resources: {{toy: {{read: 'GET /pets/{{id}}/toys', key: id}}}}}}"
+        "{LINK}; config: {{resources: {{toy: {{read: 'GET /pets/{{id}}/toys', key: id}}}}}}
+         published: {{resources: {{toy: {{read: 'GET /pets/{{id}}/toys', key: id, attachment: false}}}}}}"
     );
     let spec = Project::new(&lines).spec();
     let toy = named(&spec["resources"], "toy");

@@ -13,11 +13,6 @@ fn array_beside_paging() {
 }
 
 #[test]
-fn array_beside_lookalikes() {
-    Rule("array_beside_lookalikes").check("GET /firewall -> {rules: [string], account: string}; published: {data_sources: {firewall: {response_envelope: rules}}}", "firewall.response_envelope: rules").near_miss("published: {}");
-}
-
-#[test]
 fn named_as_envelope() {
     Rule("named_as_envelope")
         .check(
@@ -179,12 +174,9 @@ fn wrapped_as_request() {
 }
 
 #[test]
-fn array_named_like_paging() {
-    Rule("array_named_like_paging")
-        .check(
-            "GET /rules -> {security_groups: [string]}",
-            "rules.response_envelope: security_groups",
-        )
-        .near_miss("GET /rules -> {groups: [string]}")
-        .near_miss("published: {data_sources: {rules: {response_envelope: ''}}}");
+fn an_array_whose_name_has_a_paging_word_inside_it_is_the_list() {
+    Rule("array_beside_paging").check(
+        "GET /rules -> {security_groups: [string]}",
+        "rules.response_envelope: security_groups",
+    );
 }

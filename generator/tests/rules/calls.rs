@@ -24,17 +24,6 @@ fn issues_credential() {
 }
 
 #[test]
-fn shows_any_key() {
-    Rule("shows_any_key")
-        .check(
-            "POST /ssh_keys {api_key!: string} -> {id: string, api_key: string}; DELETE /ssh_keys/{id}
-             published: {ephemeral_resources: {ssh_key: {open: POST /ssh_keys}}}",
-            "ssh_key.open: POST /ssh_keys",
-        )
-        .near_miss("published: {}");
-}
-
-#[test]
 fn renew_verb() {
     Rule("renew_verb")
         .check(

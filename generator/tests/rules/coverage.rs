@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use crate::support::sources;
 
-fn rules() -> Vec<String> {
+pub fn rules() -> Vec<String> {
     let mut names = Vec::new();
     for (_, text) in sources("src/infer")
         .iter()

@@ -87,11 +87,9 @@ fn named_for_schema() {
 }
 
 #[test]
-fn named_for_whole_word() {
-    Rule("named_for_whole_word").check("GET /apis/{api_id} -> {id: string}", "data_sources.api:");
-    Rule("named_for_whole_word")
-        .check("GET /atlas/{id} -> {id: string}", "data_sources.atlas:")
-        .near_miss("-GET /atlas/{id}; GET /maps/{id} -> {id: string}");
+fn a_word_that_only_looks_like_a_prefix_or_a_plural_is_a_whole_noun() {
+    Rule("named_for_path").check("GET /apis/{api_id} -> {id: string}", "data_sources.api:");
+    Rule("named_for_path").check("GET /atlas/{id} -> {id: string}", "data_sources.atlas:");
 }
 
 #[test]
@@ -108,9 +106,10 @@ fn a_word_that_says_nothing_is_not_put_in_front() {
 }
 
 #[test]
-fn a_configuration_may_use_the_names_of_the_first_release() {
+fn a_section_may_use_a_published_name() {
+    let published = "published: {data_sources: {members: {read: 'GET /teams/{team}/members'}}}";
     let config = "config: {data_sources: {members: {attributes: {team: {name: squad}}}}}";
-    let spec = Project::new(&format!("{MEMBERS}; {config}")).spec();
+    let spec = Project::new(&format!("{MEMBERS}; {published}; {config}")).spec();
     named(
         &named(&spec["data_sources"], "members")["attributes"],
         "squad",
@@ -133,6 +132,6 @@ fn a_published_parent_keeps_its_clipped_name_until_it_is_adopted() {
 fn a_word_that_says_which_key_follows_is_no_noun() {
     let lines = "GET /group/id/{id} -> {id: string}; GET /group/name/{name} -> {id: string}";
     for name in ["group", "group_by_name"] {
-        Rule("named_for_whole_word").check(lines, &format!("data_sources.{name}:"));
+        Rule("named_for_path").check(lines, &format!("data_sources.{name}:"));
     }
 }

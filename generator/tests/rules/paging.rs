@@ -45,11 +45,6 @@ fn item_offset() {
 }
 
 #[test]
-fn any_start_as_offset() {
-    Rule("any_start_as_offset").check("GET /pets?from!:int -> [string]; published: {data_sources: {pets: {paging: {offset: from}}}}", r#"pets.paging: {"offset":"from"}"#).near_miss("published: {}");
-}
-
-#[test]
 fn after_last_item() {
     Rule("after_last_item")
         .check(

@@ -4,6 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use serde_json::{Map, Value as Json};
+use tfsmith::pipeline::{Build, Input};
 
 use crate::notation::Example;
 
@@ -40,6 +41,7 @@ impl Rule {
             project.run("spec") == inferred,
             "this changes the provider:\n{config}"
         );
+        Project::new(lines).assert_rule_is_free(self.0);
         Checked {
             rule: self.0,
             lines: lines.to_owned(),
@@ -51,7 +53,9 @@ impl Rule {
     /// For a rule that says why an operation is left out.
     #[track_caller]
     pub fn leaves_out(self, lines: &str, operation: &str, reason: &str) -> Checked {
-        let page = Project::new(lines).run("explain");
+        let project = Project::new(lines);
+        project.assert_rule_is_free(self.0);
+        let page = project.run("explain");
         assert!(
             page.contains(&format!("  {operation}\n      {reason}")),
             "{page}"
@@ -122,6 +126,40 @@ impl Project {
         project
     }
 
+    /// Generates in this process, as a release without `rule` would, after what `earlier` published.
+    #[track_caller]
+    pub fn build_without(&self, rule: Option<&str>, earlier: Option<&Build>) -> Build {
+        let input = Input {
+            config: Some(self.0.path().join("tfsmith.yaml")),
+            disabled_rule: rule.map(str::to_owned),
+            history: earlier.map(Build::next_lock),
+            ..Input::default()
+        };
+        let build = input.build(None);
+        build.unwrap_or_else(|problems| panic!("without {rule:?}: {problems:?}"))
+    }
+
+    /// Replaces the document with that of another example.
+    pub fn change_api(&self, lines: &str) {
+        let document = Example::new(lines).document.to_string();
+        fs::write(self.0.path().join("openapi.json"), document).unwrap();
+    }
+
+    /// A release may delete this rule, or be the first to have it, and break no published provider.
+    #[track_caller]
+    pub fn assert_rule_is_free(&self, rule: &str) {
+        let with = self.build_without(None, None);
+        assert!(
+            self.build_without(None, Some(&with)).spec == with.spec,
+            "the lock changes the provider"
+        );
+        let deleted = breaks(&self.build_without(Some(rule), Some(&with)));
+        assert!(deleted.is_empty(), "deleting {rule}: {deleted:#?}");
+        let without = self.build_without(Some(rule), None);
+        let added = breaks(&self.build_without(None, Some(&without)));
+        assert!(added.is_empty(), "adding {rule}: {added:#?}");
+    }
+
     /// The provider code specification.
     #[track_caller]
     pub fn spec(&self) -> Json {
@@ -169,6 +207,15 @@ impl Project {
         assert!(is_done, "tfsmith {line}\n{text}");
         text
     }
+}
+
+/// What `gen` would want accepted.
+pub fn breaks(build: &Build) -> Vec<String> {
+    let differences = build.differences(&build.next_lock());
+    let breaks = differences
+        .iter()
+        .filter(|change| build.needs_accepting(change));
+    breaks.map(ToString::to_string).collect()
 }
 
 /// The item of a list in the specification that has this name.

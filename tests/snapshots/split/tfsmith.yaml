@@ -5,7 +5,7 @@ out: provider
 runtime: { path: ../../../../runtime }
 workspace_member: true
 overlays: [overlay.yaml]
-exclude: { tags: [internal], names: [topics] }
+exclude: { tags: [internal], names: [repo_topics] }
 provider:
   defaults: [owner]
   security:

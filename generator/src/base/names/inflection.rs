@@ -73,7 +73,7 @@ pub fn singular(name: &str) -> String {
         Some(one) if is_not_plural(one) && one.len() > 3 && !is_use(&word[..word.len() - 1]) => {
             name[..name.len() - 2].to_owned()
         }
-        _ => former_singular(name),
+        _ => without_plural_ending(name),
     }
 }
 
@@ -87,8 +87,8 @@ fn is_not_plural(word: &str) -> bool {
     is_latin || word.ends_with("aas") || NOT_PLURAL.contains(&word)
 }
 
-/// The singular as the first release formed it, which published names may have.
-pub fn former_singular(name: &str) -> String {
+/// The singular of a name whose last word may be a plural.
+fn without_plural_ending(name: &str) -> String {
     let (head, word) = name.split_at(name.rfind('_').map_or(0, |index| index + 1));
     let stem = |ending: &str| word.strip_suffix(ending);
     let is_whole = |singulars: &[&str], text: &str| {

@@ -5,7 +5,7 @@ mod inflection;
 use std::collections::HashSet;
 
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
-pub use inflection::{former_singular, plural, singular};
+pub use inflection::{plural, singular};
 
 /// Terraform takes these for itself at the top of a block. `timeouts` is the runtime's.
 pub const RESERVED_IN_RESOURCE: [&str; 9] = [

@@ -18,10 +18,22 @@ use crate::spec::Place;
 type Undoes = for<'d> fn(&Routes<'_, 'd>, Op<'d>) -> Option<Op<'d>>;
 
 const DETACH: &[Rule<Undoes>] = &[
-    rule!(reshaping opposite_verb, "two calls have opposite verbs, so they make an attachment"),
-    rule!(reshaping opposite_kind, "one call has opposite kinds, so they make an attachment"),
-    rule!(reshaping delete_of_same_path, "a DELETE undoes it, so they make an attachment"),
-    rule!(reshaping delete_of_member, "a DELETE takes its member out, so they make an attachment"),
+    rule!(
+        opposite_verb,
+        "two calls have opposite verbs, so they make an attachment"
+    ),
+    rule!(
+        opposite_kind,
+        "one call has opposite kinds, so they make an attachment"
+    ),
+    rule!(
+        delete_of_same_path,
+        "a DELETE undoes it, so they make an attachment"
+    ),
+    rule!(
+        delete_of_member,
+        "a DELETE takes its member out, so they make an attachment"
+    ),
 ];
 
 type Shows = for<'d> fn(&Pair<'_, 'd>) -> Option<Op<'d>>;

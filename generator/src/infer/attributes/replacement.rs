@@ -52,7 +52,7 @@ fn only_in_create(case: &Case) -> Option<bool> {
 }
 
 /// "Changing this erases all data on the disk."
-fn said_to_erase(Case { field, mode, .. }: &Case) -> Option<bool> {
+pub fn said_to_erase(Case { field, mode, .. }: &Case) -> Option<bool> {
     let updated = field.sides.update.as_ref()?;
     // A switch that is described so only chooses what some other change does.
     if *mode == Mode::Computed || field.sides.create.is_none() || field.r#type == Type::Bool {

@@ -21,13 +21,13 @@ pub const SENSITIVE: Table = &[
         "an extension of the document marks it as a secret"
     ),
     rule!(
-        reshaping switch_or_choice,
+        switch_or_choice,
         "it is a boolean or one of a few fixed values, so it hides nothing"
     ),
-    rule!(reshaping count_of_tokens, "it counts tokens, and is not one"),
-    rule!(reshaping public_half, "it is a public key"),
+    rule!(count_of_tokens, "it counts tokens, and is not one"),
+    rule!(public_half, "it is a public key"),
     rule!(
-        reshaping plain_although_unread,
+        plain_although_unread,
         "responses never show it, but its name is that of something plain"
     ),
     rule!(marked_write_only, keyword "writeOnly", "responses never show it"),

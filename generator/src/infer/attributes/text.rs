@@ -9,8 +9,8 @@ use crate::openapi::normalise::{Api, Form, Schema};
 use crate::spec::{Equivalence, Type};
 
 pub const TAKES_TEXT: Table = &[
-    rule!(reshaping text_or_other, "it may be a string, among other things"),
-    rule!(reshaping any_value, "it may be any value, and so a string"),
+    rule!(text_or_other, "it may be a string, among other things"),
+    rule!(any_value, "it may be any value, and so a string"),
 ];
 
 type Likens = for<'d> fn(&Api<'d>, &Field<'d>) -> Option<Equivalence>;

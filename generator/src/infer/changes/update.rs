@@ -37,7 +37,7 @@ const PLACE: &[Rule<fn(&Match) -> Option<Vec<Placed>>>] = &[
 ];
 
 const SUPERSEDED: &[Rule<fn(&Field) -> bool>] = &[rule!(
-    reshaping only_carries_another,
+    only_carries_another,
     "it only carries the new value of another attribute"
 )];
 

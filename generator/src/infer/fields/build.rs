@@ -37,6 +37,19 @@ pub fn of_object<'d>(inference: &Inference<'d>, owner: &str, sides: &Sides<'d>) 
     })
 }
 
+/// The same for an object that is the value of an attribute.
+pub fn of_nested_object<'d>(
+    inference: &Inference<'d>,
+    owner: &str,
+    sides: &Sides<'d>,
+) -> Object<'d> {
+    within_budget(inference, |walk| {
+        walk.depth = 1;
+        walk.within = vec![0, sides.lead().map_or(0, |lead| lead.identity)];
+        walk.object(owner, sides, &Scope::default())
+    })
+}
+
 /// One field for a whole body or a parameter.
 pub fn of_value<'d>(inference: &Inference<'d>, wire: &str, sides: &Sides<'d>) -> Field<'d> {
     within_budget(inference, |walk| {

@@ -143,6 +143,8 @@ pub enum Use {
     ErasesData,
     /// It is what an ephemeral resource issues.
     Credential,
+    /// It was published, and no rule makes it any more.
+    OnlyPublished,
 }
 
 /// What the resource's own bodies say of a field that an extra call carries.

@@ -14,7 +14,7 @@ use crate::openapi::normalise::{Form, Schema};
 use crate::spec::Validator;
 
 const FLATTEN: &[Rule<fn(&[Field]) -> bool>] = &[rule!(
-    reshaping mostly_in_common,
+    mostly_in_common,
     "the body's variants have most of their fields in common"
 )];
 

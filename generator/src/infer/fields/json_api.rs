@@ -25,10 +25,8 @@ const MEMBERS: [&str; 7] = [
     "meta",
 ];
 
-const JSON_API: &[Rule<fn(&[Field]) -> bool>] = &[rule!(
-    reshaping resource_object,
-    "it is a JSON:API resource object"
-)];
+const JSON_API: &[Rule<fn(&[Field]) -> bool>] =
+    &[rule!(resource_object, "it is a JSON:API resource object")];
 
 const TYPE_NAME: &[Rule<fn(&Field) -> Option<Json>>] = &[rule!(
     type_name,

@@ -23,19 +23,19 @@ pub struct Marked<'a, 'd> {
 
 const WRITABLE: &[Rule<fn(&Marked) -> bool>] = &[
     rule!(
-        reshaping id_of_reference,
+        id_of_reference,
         "its object only refers to another, and would be empty without it"
     ),
     rule!(
-        reshaping part_of_bare_reference,
+        part_of_bare_reference,
         "its object has only an id and a type, so it refers to another"
     ),
     rule!(
-        reshaping id_of_other_object,
+        id_of_other_object,
         "its object is one that is made and read at a path of its own"
     ),
     rule!(
-        reshaping kind_restated,
+        kind_restated,
         "only a base schema marks it `readOnly`, and this one lists its values"
     ),
 ];

@@ -10,7 +10,7 @@ const REFERENCE: &str = "$ref";
 type Finds = for<'d> fn(&Api<'d>, &Properties<'d>) -> Option<Properties<'d>>;
 
 const REFERRED: &[Rule<Finds>] = &[rule!(
-    reshaping properties_by_reference,
+    properties_by_reference,
     "its object refers to a map of properties, in place of listing them"
 )];
 

@@ -33,7 +33,7 @@ pub enum Outline {
 const TYPE: &[Rule<fn(&Value) -> Option<Outline>>] = &[
     rule!(free_form, "its schema does not say what it holds"),
     rule!(
-        reshaping number_or_text,
+        number_or_text,
         "it is a number or a string, as a decimal is"
     ),
     rule!(several_types, "it may be of several types"),

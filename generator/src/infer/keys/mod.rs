@@ -11,7 +11,7 @@ use super::attributes::case::Case;
 use super::attributes::{mode, reading, secrets, writing};
 use super::family::Family;
 use super::fields::field::{self, Field};
-use super::rule::{Ground, Inference, Proposal, Rule, Standing, rule};
+use super::rule::{Inference, Proposal, Rule, rule};
 use super::vocabulary::{
     EMAIL_ADDRESS, ID, IP_ADDRESS, LOGIN, MAIN, NAME, NUMBER, USER, ends_in_id,
 };
@@ -43,19 +43,28 @@ pub struct Found {
 type Finds = fn(&Search, &str) -> Option<Names>;
 
 const BY_NAME: &[Rule<Finds>] = &[
-    rule!(reshaping name_or_id, "the parameter is described as a name or an id"),
+    rule!(name_or_id, "the parameter is described as a name or an id"),
     rule!(same_name, "the parameter has its name"),
-    rule!(reshaping argument_for_id, "the parameter is the id of what this argument names, and the create tells no id"),
+    rule!(
+        argument_for_id,
+        "the parameter is the id of what this argument names, and the create tells no id"
+    ),
     rule!(parameter_ends_in_it, "the parameter ends in its name"),
     rule!(
         it_ends_in_parameter,
         "its name ends as the parameter's does"
     ),
-    rule!(reshaping subject_of_description, "the parameter's description names it"),
+    rule!(
+        subject_of_description,
+        "the parameter's description names it"
+    ),
 ];
 
 const BY_KIND: &[Rule<Finds>] = &[
-    rule!(reshaping object_address, "the parameter is an address, so it is taken to be the object's"),
+    rule!(
+        object_address,
+        "the parameter is an address, so it is taken to be the object's"
+    ),
     rule!(
         object_number,
         "the parameter is taken to be the object's number"
@@ -73,16 +82,15 @@ const BY_KIND: &[Rule<Finds>] = &[
         object_name,
         "the object has no id, so the parameter is taken to be its name"
     ),
-    rule!(reshaping named_as_noun, "the object has no id, and this output is named as the object is"),
-    rule!(reshaping name_of_part, "the object has no name, so the parameter is taken to be that of its main part"),
+    rule!(
+        named_as_noun,
+        "the object has no id, and this output is named as the object is"
+    ),
+    rule!(
+        name_of_part,
+        "the object has no name, so the parameter is taken to be that of its main part"
+    ),
 ];
-
-const UNTOLD: Ground = Ground {
-    rule: "key_never_told",
-    says: "the create answers with nothing, so the key cannot be left to the server",
-    keyword: None,
-    standing: Standing::Reshaping,
-};
 
 /// A key that no field holds.
 pub struct Missing<'a, 'd> {
@@ -171,7 +179,6 @@ pub fn must_be_given(inference: &Inference, family: &Family, key: &Field) -> boo
         && NAME.is(&key.name)
         && key.sides.create.is_some()
         && mode::of(inference, key) == Mode::Optional
-        && inference.allows(&UNTOLD)
 }
 
 /// `{slug}` and `slug`.

@@ -27,11 +27,22 @@ const NAME: &[Rule<Names>] = &[
     ),
     rule!(named_for_resource, "the name of its resource"),
     rule!(named_for_sign_in, "signing in gives a token"),
-    rule!(reshaping named_for_envelope, "its path's last word is vague, and its envelope says more"),
-    rule!(reshaping named_for_parent, "its path's last word needs its parent's to say what it is"),
-    rule!(reshaping named_for_group, "its path's last word needs the one before to say what it is"),
-    rule!(reshaping named_for_schema, "its schema has this name, all of which is in its path"),
-    rule!(reshaping named_for_whole_word, "a word of its path only looks like a plural, a prefix or a noun"),
+    rule!(
+        named_for_envelope,
+        "its path's last word is vague, and its envelope says more"
+    ),
+    rule!(
+        named_for_parent,
+        "its path's last word needs its parent's to say what it is"
+    ),
+    rule!(
+        named_for_group,
+        "its path's last word needs the one before to say what it is"
+    ),
+    rule!(
+        named_for_schema,
+        "its schema has this name, all of which is in its path"
+    ),
     rule!(
         named_for_path,
         "the last word of its path, and earlier ones as needed to be unique"
@@ -161,17 +172,7 @@ fn named_for_schema<'d>(inference: &Inference<'d>, thing: &Nameless<'_, 'd>) -> 
         .then(|| path.qualified(&words.join("_")))
 }
 
-/// `/atlas/{id}` is `atlas`, and `/apis/{id}` is `api`.
-fn named_for_whole_word<'d>(
-    inference: &Inference<'d>,
-    thing: &Nameless<'_, 'd>,
-) -> Option<Candidate> {
-    let new = Path::new(inference, thing)?.candidate();
-    let old = named_for_path(inference, thing)?;
-    (new.name != old.name || new.qualifiers != old.qualifiers).then_some(new)
-}
-
 /// `/v1/shops/{shop}/orders/{id}` is `order`, or `shop_order`, or `shop_order_v1`.
 fn named_for_path<'d>(inference: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Candidate> {
-    Some(Path::as_first_read(inference, thing)?.candidate())
+    Some(Path::new(inference, thing)?.candidate())
 }

@@ -2,7 +2,7 @@
 
 use super::clashes::{Candidate, LIST};
 use super::nameless::{Kind, Nameless};
-use crate::base::names::{self, former_singular, singular, snake};
+use crate::base::names::{self, singular, snake};
 use crate::base::words::{Words, endings, last_word};
 use crate::infer::envelopes;
 use crate::infer::family::Op;
@@ -34,22 +34,6 @@ impl<'d> Path<'d> {
         let counts = |word: &Placed| {
             (!FILLER.is(&word.1) || is_collection(word)) && !is_key_word(&thing.at.route, word.0)
         };
-        Self::read(inference, thing, singular, counts)
-    }
-
-    /// As the first release read it.
-    pub fn as_first_read(inference: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Self> {
-        Self::read(inference, thing, former_singular, |(_, word)| {
-            !FILLER.is(word)
-        })
-    }
-
-    fn read(
-        inference: &Inference<'d>,
-        thing: &Nameless<'_, 'd>,
-        singular: fn(&str) -> String,
-        counts: impl Fn(&Placed) -> bool,
-    ) -> Option<Self> {
         if thing.kind == Kind::Action {
             return None;
         }

@@ -46,7 +46,7 @@ const SEARCH: &[Rule<Tests>] = &[rule!(
 
 pub fn creation<'d>(inference: &Inference<'d>, family: &Family<'d>) -> Option<Proposal<Creation>> {
     // What is addressed by a new id overwrites nothing, though its create's path looks like its own.
-    let is_assigned = is_named_then_assigned(inference, family);
+    let is_assigned = is_named_then_assigned(family);
     inference.first(CREATION, |rule| {
         rule(inference.api, family).filter(|found| !is_assigned || *found == Creation::New)
     })

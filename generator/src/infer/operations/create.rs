@@ -13,9 +13,18 @@ use crate::openapi::normalise::{Form, Method, Segment};
 use crate::spec::Place;
 
 pub const CREATE: &[Rule<Finds>] = &[
-    rule!(reshaping single_beside_bulk, "it makes one object, where the collection's POST makes many"),
-    rule!(reshaping post_beside_empty_post, "a POST on the item's path, as the collection's takes and gives nothing"),
-    rule!(reshaping post_beside_post_for_others, "a POST on the item's path, as the one above is about other objects"),
+    rule!(
+        single_beside_bulk,
+        "it makes one object, where the collection's POST makes many"
+    ),
+    rule!(
+        post_beside_empty_post,
+        "a POST on the item's path, as the collection's takes and gives nothing"
+    ),
+    rule!(
+        post_beside_post_for_others,
+        "a POST on the item's path, as the one above is about other objects"
+    ),
     rule!(post_on_collection, "POST on the item's collection"),
     rule!(
         create_verb,
@@ -35,16 +44,29 @@ pub const CREATE: &[Rule<Finds>] = &[
     ),
     rule!(only_a_put, "a PUT on an item that nothing else creates"),
     rule!(only_a_post, "a POST on an item that nothing else creates"),
-    rule!(reshaping post_above_key_word, "a POST above the word that only says which key follows"),
-    rule!(reshaping post_above_two_keys, "a POST whose body has the parameters that the item's path ends in"),
-    rule!(reshaping post_on_own_path, "a POST on a path that also has GET and DELETE"),
-    rule!(reshaping create_verb_of_source, "a POST below another item that is named for creating this"),
+    rule!(
+        post_above_key_word,
+        "a POST above the word that only says which key follows"
+    ),
+    rule!(
+        post_above_two_keys,
+        "a POST whose body has the parameters that the item's path ends in"
+    ),
+    rule!(
+        post_on_own_path,
+        "a POST on a path that also has GET and DELETE"
+    ),
+    rule!(
+        create_verb_of_source,
+        "a POST below another item that is named for creating this"
+    ),
 ];
 
 /// The write that stands for a create, where the object always exists.
-pub const TAKE_OVER: &[Rule<Finds>] = &[
-    rule!(reshaping put_for_other_object, "a PUT of settings that each object of another collection has"),
-];
+pub const TAKE_OVER: &[Rule<Finds>] = &[rule!(
+    put_for_other_object,
+    "a PUT of settings that each object of another collection has"
+)];
 
 /// `PUT /pets/{name}` or `POST /pet`, beside a `POST /pets` that takes a list.
 fn single_beside_bulk<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {

@@ -13,7 +13,7 @@ use crate::openapi::normalise::Method;
 type Finds = for<'d> fn(&Inference<'d>, Op<'d>, Op<'d>) -> Option<Body<'d>>;
 
 const ROWS: &[Rule<Finds>] = &[rule!(
-    reshaping list_in_parent,
+    list_in_parent,
     "the object has no GET, and its parent lists it"
 )];
 

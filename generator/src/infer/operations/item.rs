@@ -34,7 +34,10 @@ const SEARCH: &[Rule<Finds>] = &[
         list_of_collection,
         "the item has no GET, so its collection's list is searched"
     ),
-    rule!(reshaping list_at_plural, "the item has no GET, so the list at its plural is searched"),
+    rule!(
+        list_at_plural,
+        "the item has no GET, so the list at its plural is searched"
+    ),
 ];
 
 pub(super) const UPDATE: &[Rule<Finds>] = &[
@@ -42,7 +45,7 @@ pub(super) const UPDATE: &[Rule<Finds>] = &[
         widest_write,
         "of the writes on the item's path, it can change most"
     ),
-    rule!(reshaping post_again, "the POST that creates it also changes it"),
+    rule!(post_again, "the POST that creates it also changes it"),
     rule!(
         put_on_collection,
         "a PUT on the collection that takes one object"

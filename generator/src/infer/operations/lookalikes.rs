@@ -25,12 +25,30 @@ struct Suspect<'a, 'd> {
 }
 
 const LOOKALIKE: &[Rule<fn(&Suspect) -> bool>] = &[
-    rule!(reshaping field_of_parent, "it is one field of the object above it, whose update sets that too"),
-    rule!(reshaping passed_on, "it passes a request on or runs it, so it is a remote call"),
-    rule!(reshaping call_without_object, "its POST makes nothing that its read shows, so it is a remote call"),
-    rule!(reshaping only_cancelled, "it cannot be deleted and its update only cancels it, so it is a run"),
-    rule!(reshaping update_of_many, "it changes several objects that each have a path of their own"),
-    rule!(reshaping delete_of_one_among_many, "its DELETE takes an id that its GET does not, so no one object is there"),
+    rule!(
+        field_of_parent,
+        "it is one field of the object above it, whose update sets that too"
+    ),
+    rule!(
+        passed_on,
+        "it passes a request on or runs it, so it is a remote call"
+    ),
+    rule!(
+        call_without_object,
+        "its POST makes nothing that its read shows, so it is a remote call"
+    ),
+    rule!(
+        only_cancelled,
+        "it cannot be deleted and its update only cancels it, so it is a run"
+    ),
+    rule!(
+        update_of_many,
+        "it changes several objects that each have a path of their own"
+    ),
+    rule!(
+        delete_of_one_among_many,
+        "its DELETE takes an id that its GET does not, so no one object is there"
+    ),
 ];
 
 /// Why a family is no resource.

@@ -3,10 +3,9 @@
 use crate::base::names::{self, singular, snake};
 use crate::infer::arguments::Argument;
 use crate::infer::family::Op;
-use crate::infer::rule::{Ground, Inference, Standing};
 use crate::infer::vocabulary::{BARE_KEY, OFFSET, OWN_HEADER, PAGE, PAGE_SIZE, VERSION};
 use crate::openapi::normalise::{Api, Form, Parameter};
-use crate::spec::{Place, Source, plain_text};
+use crate::spec::{Names, Place, Source, plain_text};
 
 #[derive(Clone)]
 pub enum Fill {
@@ -21,29 +20,22 @@ pub enum Fill {
     Nothing,
 }
 
-const WHOLE_PARENT: Ground = Ground {
-    rule: "whole_parent",
-    says: "the parent's name only looks like a plural",
-    keyword: None,
-    standing: Standing::Reshaping,
-};
-
-/// A parent's parameter as an attribute's name. `{id}` after `/teams` is `team_id`.
-pub fn name_of(operation: Op, parameter: &Parameter) -> String {
-    name_with(singular, operation, parameter)
-}
-
-/// The same, unless an argument was published under the name that the first release gave it.
-pub fn argument_name(inference: &Inference, operation: Op, parameter: &Parameter) -> String {
-    let name = name_of(operation, parameter);
-    let former = name_with(names::former_singular, operation, parameter);
-    match name == former || inference.allows(&WHOLE_PARENT) {
-        true => name,
-        false => former,
+impl Fill {
+    /// The path of the field that it is.
+    pub fn field(&self) -> Option<Names> {
+        match self {
+            Self::From(Source::Attribute(path)) => Some(path.clone()),
+            Self::Argument(argument) | Self::OtherParent(argument) => {
+                Some(vec![names::attribute(&argument.name)])
+            }
+            Self::ChosenParent(name) => Some(vec![name.clone()]),
+            Self::From(_) | Self::Nothing => None,
+        }
     }
 }
 
-fn name_with(singular: fn(&str) -> String, operation: Op, parameter: &Parameter) -> String {
+/// A parent's parameter as an attribute's name. `{id}` after `/teams` is `team_id`.
+pub fn name_of(operation: Op, parameter: &Parameter) -> String {
     let (route, name) = (&operation.route, names::attribute(parameter.name));
     let position = route.position(parameter.name);
     let before = position.and_then(|position| route.0.get(position.checked_sub(1)?)?.literal());

@@ -1,6 +1,6 @@
 //! The parameters of a data source or a list.
 
-use super::fill::{self, Fill, argument_name};
+use super::fill::{self, Fill, name_of};
 use crate::infer::arguments::Argument;
 use crate::infer::family::Op;
 use crate::infer::fields::field::Field;
@@ -91,5 +91,5 @@ fn key_of_lookup(asked: &Asked) -> Option<Fill> {
 fn filter_or_parent(asked: &Asked) -> Option<Fill> {
     let parameter = asked.parameter;
     (parameter.required || parameter.place == Place::Query)
-        .then(|| asked.argument(argument_name(asked.inference, asked.read, parameter)))
+        .then(|| asked.argument(name_of(asked.read, parameter)))
 }

@@ -44,7 +44,7 @@ const OTHER: &[Rule<fn(&Other) -> Option<Fill>>] = &[
     ),
     rule!(output_to_quote, "it quotes an output back to the server"),
     rule!(
-        reshaping beside_property,
+        beside_property,
         "the same request has a property of this name in its body, which may take another value"
     ),
     rule!(required_parameter, keyword "required", "the operation needs it"),

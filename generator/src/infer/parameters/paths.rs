@@ -1,12 +1,12 @@
 //! The parameters in the paths of a resource's operations.
 
-use super::fill::{self, Fill, argument_name, in_path, name_of};
+use super::fill::{self, Fill, in_path, name_of};
 use crate::base::names::snake;
 use crate::infer::arguments::Argument;
 use crate::infer::attributes::mode;
 use crate::infer::family::{Family, Op};
 use crate::infer::fields::field::Field;
-use crate::infer::rule::{Ground, Inference, Proposal, Rule, Standing, rule};
+use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::infer::vocabulary::{NAME, ends_in_id};
 use crate::openapi::normalise::{Method, Parameter};
 use crate::spec::{Mode, Place, Source};
@@ -51,15 +51,8 @@ pub fn elsewhere(elsewhere: &Elsewhere) -> Option<Proposal<Fill>> {
     elsewhere.inference.first(ELSEWHERE, |rule| rule(elsewhere))
 }
 
-const NAMED_THEN_ASSIGNED: Ground = Ground {
-    rule: "named_then_assigned",
-    says: "the create's path takes a name, where the item's takes an id",
-    keyword: None,
-    standing: Standing::Reshaping,
-};
-
 /// `POST /pets/{name}`, beside `GET /pets/{pet_id}`: the paths only look alike.
-pub fn is_named_then_assigned(inference: &Inference, family: &Family) -> bool {
+pub fn is_named_then_assigned(family: &Family) -> bool {
     let Some((create, item)) = family.create.zip(family.item()) else {
         return false;
     };
@@ -71,7 +64,6 @@ pub fn is_named_then_assigned(inference: &Inference, family: &Family) -> bool {
             .own_parameter()
             .is_some_and(|own| NAME.ends(own))
         && item.route.own_parameter().is_some_and(is_id)
-        && inference.allows(&NAMED_THEN_ASSIGNED)
 }
 
 /// The parameter that tells the object from its siblings: the path's last, or one in the query.
@@ -139,7 +131,7 @@ fn parent_chosen_by_server(parent: &Parent) -> Option<Fill> {
 
 /// `{shop}` in `/shops/{shop}/pets/{id}`.
 fn parent_argument(parent: &Parent) -> Option<Fill> {
-    let name = argument_name(parent.inference, parent.item, parent.parameter);
+    let name = name_of(parent.item, parent.parameter);
     Some(Fill::Argument(Argument::addressing(name)))
 }
 
@@ -150,10 +142,6 @@ fn as_in_item_path(elsewhere: &Elsewhere) -> Option<Fill> {
 
 /// `{shop}` in `POST /shops/{shop}/pets`, beside `GET /pets/{id}`.
 fn other_parent(elsewhere: &Elsewhere) -> Option<Fill> {
-    let name = argument_name(
-        elsewhere.inference,
-        elsewhere.operation,
-        elsewhere.parameter,
-    );
+    let name = name_of(elsewhere.operation, elsewhere.parameter);
     Some(Fill::OtherParent(Argument::addressing(name)))
 }

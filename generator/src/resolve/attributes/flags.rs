@@ -1,14 +1,14 @@
 //! The yes-or-no facts about an attribute: for each, its key, its rules and its flag.
 
 use super::hidden;
+use super::naming::Sibling;
 use super::owner::Kind;
 use crate::facts::config::{AttributeConfig as Config, TypeName};
 use crate::infer::attributes::case::{Case, Table};
 use crate::infer::attributes::{meaning, presence, reading, replacement, secrets, text, writing};
 use crate::infer::fields::field::Use;
-use crate::resolve::resolver::decision::Decided;
+use crate::resolve::resolver::decision::{Decided, as_published};
 use crate::resolve::resolver::inputs::Fault;
-use crate::resolve::resolver::stated::Stated;
 use crate::spec::{Attribute, Flag, Mode, Type};
 
 struct Fact {
@@ -184,7 +184,9 @@ const FACTS: &[Fact] = &[
 /// Sets the attribute's flags, once its type and mode are decided. Returns what was decided about
 /// its being a secret.
 pub fn decide(
-    stated: &Stated<Config>,
+    Sibling {
+        stated, published, ..
+    }: &Sibling,
     case: &Case,
     kind: Kind,
     attribute: &mut Attribute,
@@ -199,15 +201,23 @@ pub fn decide(
         if !applies {
             continue;
         }
-        let proposal = case.propose(fact.rules);
-        let stays_hidden = fact.flag.0 == Flag::Sensitive
-            && kind.is_resource()
-            && proposal.is_some_and(|own| !own.value)
-            && hidden::was_hidden(stated.resolver, case.field);
+        let (flag, is_set_by) = fact.flag;
+        let mut proposal = case.propose(fact.rules);
+        let is_shown = flag == Flag::Sensitive && proposal.is_some_and(|rule| !rule.value);
+        if is_shown && kind.is_resource() && hidden::was_hidden(stated.resolver, case.field) {
+            proposal = Some(as_published(true));
+        }
+        let kept = (published.as_ref()).and_then(|old| old.flag(flag, case.field, attribute));
+        let breaks = |answer: Option<&bool>| {
+            Some(answer == Some(&is_set_by)) != kept
+                && published
+                    .as_ref()
+                    .is_some_and(|old| old.keeps_flag(flag, case))
+        };
         let decided = stated
             .about(fact.key, |config| (fact.stated)(config, case))
-            .check(|answer| check((fact.flag.0, *answer), case, kind, attribute))
-            .published(stays_hidden.then_some(true))
+            .check(|answer| check((flag, *answer), case, kind, attribute))
+            .published_if(kept.map(|is_set| is_set == is_set_by), breaks)
             .or(proposal);
         if decided.as_ref().is_some_and(|own| own.value == fact.flag.1) {
             attribute.flags.insert(fact.flag.0);

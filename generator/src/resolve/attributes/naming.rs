@@ -2,61 +2,76 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::base::names::is_attribute_name;
+use crate::base::names::{Taken, is_attribute_name};
 use crate::facts::config::AttributeConfig;
 use crate::infer::attributes::naming;
 use crate::infer::fields::field::Field;
-use crate::resolve::resolver::decision::{Decided, Origin};
+use crate::resolve::published::attributes::PublishedAttribute;
+use crate::resolve::resolver::decision::Decided;
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::stated::Stated;
-use crate::spec::Attribute;
 
 pub struct Sibling<'a, 'd> {
     pub field: &'a Field<'d>,
     pub stated: Stated<'a, 'd, AttributeConfig>,
-    pub published: Option<&'a Attribute>,
+    pub published: Option<PublishedAttribute<'a, 'd>>,
+    /// The rules require it, although its object was published without it and the API is the same.
+    pub is_unasked: bool,
 }
 
-/// Pairs fields with what was published of them, by their names in the API.
-pub fn published<'a>(attributes: &'a [Attribute]) -> impl Fn(&Field) -> Option<&'a Attribute> {
-    let by_wire: HashMap<_, _> = attributes
-        .iter()
-        .map(|own| (own.wire_name(), own))
-        .collect();
-    move |field| by_wire.get(&*field.wire).copied()
+impl Sibling<'_, '_> {
+    fn published_name(&self) -> Option<&str> {
+        Some(&self.published.as_ref()?.attribute.name)
+    }
+
+    fn stated_name(&self) -> Option<&str> {
+        let mut layers = self.stated.layers.iter();
+        layers.find_map(|layer| layer.says.name.as_deref())
+    }
 }
 
-/// For each sibling, its name if anything but its field's was said.
+/// For each sibling, its name if that is not simply its field's.
 pub fn decide(siblings: &[Sibling], reserved: &[&str]) -> Vec<Option<Decided<String>>> {
-    let is_plain = |own: &Sibling| {
-        own.stated.layers.is_empty()
-            && own.published.is_none_or(|old| old.name == own.field.name)
-            && !reserved.contains(&&*own.field.name)
+    let is_plain = |sibling: &Sibling| {
+        let name = &*sibling.field.name;
+        sibling.stated.layers.is_empty()
+            && sibling.published_name().is_none_or(|old| old == name)
+            && !reserved.contains(&name)
     };
     if siblings.iter().all(is_plain) {
         return vec![None; siblings.len()];
     }
-    let inferred: HashSet<_> = siblings.iter().map(|own| &*own.field.name).collect();
+    let inferred: HashSet<_> = siblings
+        .iter()
+        .map(|sibling| &*sibling.field.name)
+        .collect();
     let mut wanted = HashMap::<&str, usize>::new();
-    for own in siblings {
-        let stated = own
-            .stated
-            .layers
-            .iter()
-            .find_map(|layer| layer.says.name.as_ref());
-        *wanted.entry(stated.unwrap_or(&own.field.name)).or_default() += 1;
+    for sibling in siblings {
+        let name = sibling.stated_name().unwrap_or(&sibling.field.name);
+        *wanted.entry(name).or_default() += 1;
     }
-    let each = |own: &Sibling| {
-        let resolver = own.stated.resolver;
+    let stated: HashSet<_> = siblings.iter().filter_map(Sibling::stated_name).collect();
+    let unstated = siblings
+        .iter()
+        .filter(|sibling| sibling.stated_name().is_none());
+    let published: HashSet<_> = unstated.filter_map(Sibling::published_name).collect();
+    let mut taken: Taken = (inferred.iter().chain(&stated).chain(&published).copied()).collect();
+    let each = |sibling: &Sibling| {
+        let (resolver, field) = (sibling.stated.resolver, sibling.field);
         let inference = &resolver.inputs.inference;
-        let proposal = naming::propose(inference, own.field, resolver.name, reserved, &inferred);
-        let best = proposal
-            .as_ref()
-            .map_or(&own.field.name, |name| &name.value)
-            .clone();
-        let is_free = |name: &str| !inferred.contains(name) && !wanted.contains_key(name);
-        let kept = own.published.map(|old| old.name.clone());
-        let kept = kept.filter(|old| *old != best && is_free(old) && is_attribute_name(old));
+        let proposal = naming::propose(inference, field, resolver.name, reserved, &inferred);
+        let is_usable = |name: &&str| {
+            let is_free = !stated.contains(name) || sibling.stated_name() == Some(name);
+            is_free && is_attribute_name(name)
+        };
+        let kept = match sibling.published_name().filter(is_usable) {
+            Some(name) => Some(name.to_owned()),
+            // A new attribute gives way to one that was published under its name.
+            None => published
+                .contains(&*field.name)
+                .then(|| taken.claim(&field.name)),
+        };
+        let is_renamed = kept.as_ref() != Some(&field.name);
         let check = |name: &String| {
             let is_alone = wanted.get(&**name).is_none_or(|count| *count == 1);
             Fault::unless(
@@ -65,13 +80,12 @@ pub fn decide(siblings: &[Sibling], reserved: &[&str]) -> Vec<Option<Decided<Str
                 "choose another name",
             )
         };
-        let question = own.stated.about("name", |config| config.name.clone());
-        let name = question.check(check).published(kept).or(proposal)?;
-        if name.origin == Origin::Published {
-            let mut notes = resolver.notes.borrow_mut();
-            notes.better_names.push((name.value.clone(), best));
-        }
-        Some(name)
+        let question = sibling.stated.about("name", |config| config.name.clone());
+        let breaks = |other: Option<&String>| other.is_some() || is_renamed;
+        question
+            .check(check)
+            .published_if(kept, breaks)
+            .or(proposal)
     };
     siblings.iter().map(each).collect()
 }

@@ -6,7 +6,7 @@ use super::legacy::Legacy;
 use crate::base::names;
 use crate::facts::config::AttributeConfig;
 use crate::facts::observed::Observation;
-use crate::spec::{Attribute, Names};
+use crate::spec::Names;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -31,7 +31,6 @@ pub struct Owner<'a> {
     pub whole: Option<&'a str>,
     /// The fields that cannot be left out, since they say which object is meant.
     pub addressing: Vec<Names>,
-    pub published: &'a [Attribute],
 }
 
 impl Owner<'_> {
@@ -43,7 +42,6 @@ impl Owner<'_> {
             inherited: None,
             whole: None,
             addressing: Vec::new(),
-            published: &[],
         }
     }
 }

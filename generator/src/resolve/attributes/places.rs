@@ -19,6 +19,7 @@ pub fn fallback(
     stated: &Stated<AttributeConfig>,
     field: &Field,
     kind: Kind,
+    published: Option<String>,
 ) -> Option<Decided<String>> {
     let is_parameter = matches!(field.kind, field::Kind::Parameter(_));
     let check = |text: &String| {
@@ -37,7 +38,8 @@ pub fn fallback(
         )
     };
     let question = stated.about("fallback", |config| config.fallback.clone());
-    question.check(check).or(field.fallback.clone())
+    let question = question.check(check).published(published);
+    question.or(field.fallback.clone())
 }
 
 /// The mode that follows from a fallback that is stated, or stated away.

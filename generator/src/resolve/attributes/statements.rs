@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use super::owner::{Kind, Owner};
 use crate::base::names;
 use crate::facts::config::{AttributeConfig, matches};
-use crate::infer::fields::field::{self, Field};
+use crate::infer::fields::field::{self, Field, Use};
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::paths::{dotted, locate};
-use crate::resolve::resolver::stated::{INHERITED_SHAPE, Layer, OBSERVED_SHAPE, Voice};
+use crate::resolve::resolver::stated::{Layer, Voice};
 use crate::spec::Names;
 
 type Layers<'a> = Vec<Layer<'a, AttributeConfig>>;
@@ -21,7 +21,7 @@ impl<'a> Statements<'a> {
     /// Also adds the fields that the document lacks and a statement describes.
     pub fn place(resolver: &Resolver, owner: &Owner<'a>, fields: &mut Vec<Field>) -> Self {
         let (inputs, mut all) = (resolver.inputs, HashMap::<_, Vec<_>>::new());
-        let mut keep = |path, says, voice| all.entry(path).or_default().push((says, voice));
+        let mut keep = |path: Names, says, voice| all.entry(path).or_default().push((says, voice));
         for (path, says) in owner.configured.into_iter().flatten() {
             let steps = dotted(path);
             // HashiCorp's paths start inside a list data source's one attribute.
@@ -53,11 +53,8 @@ impl<'a> Statements<'a> {
             let is_listed = owner.whole.is_some() || owner.kind == Kind::List;
             let at_top = Some(bequest.path.clone()).filter(|_| bequest.addresses || !is_listed);
             for path in at_top.into_iter().chain(inside(owner, &bequest.path)) {
-                let found = locate(fields, &path).ok().or_else(|| {
-                    let may_add =
-                        is_addition(&bequest.says) && inputs.inference.allows(&INHERITED_SHAPE);
-                    may_add.then(|| add(fields, &path, &bequest.says))?
-                });
+                let found = locate(fields, &path).ok();
+                let found = found.or_else(|| add(fields, &path, &bequest.says));
                 if let Some(found) = found {
                     keep(
                         found,
@@ -70,13 +67,20 @@ impl<'a> Statements<'a> {
         if let Some(seen) = owner.observed {
             for (path, says) in &seen.facts.attributes {
                 let steps = dotted(path);
-                let found = locate(fields, &steps).ok().or_else(|| {
-                    let may_add = is_addition(says) && inputs.inference.allows(&OBSERVED_SHAPE);
-                    may_add.then(|| add(fields, &steps, says))?
-                });
+                let found = locate(fields, &steps).ok();
+                let found = found.or_else(|| add(fields, &steps, says));
                 if let Some(found) = found {
                     keep(found, says, Voice::Observed(seen));
                 }
+            }
+        }
+        // A field that a statement adds is not merely left over from what was published.
+        for (path, statements) in &all {
+            let field = field::at_mut(fields, path).filter(|field| field.has(Use::OnlyPublished));
+            if let Some(field) =
+                field.filter(|_| statements.iter().any(|(says, _)| is_addition(says)))
+            {
+                *field = Field::bare(&field.wire, field.name.clone(), field::Kind::Added);
             }
         }
         Self(all)

@@ -13,7 +13,9 @@ use crate::infer::fields::build::Object;
 use crate::infer::fields::field::{self, Field, Use};
 use crate::infer::fields::json_api;
 use crate::openapi::normalise::summary;
-use crate::resolve::resolver::decision::Decided;
+use crate::resolve::published::attributes::{self as published, PublishedAttribute};
+use crate::resolve::published::fields as published_fields;
+use crate::resolve::resolver::decision::{Decided, as_published};
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::{Resolver, Untyped};
 use crate::resolve::resolver::paths::{dotted, locate, spelled};
@@ -21,6 +23,7 @@ use crate::resolve::resolver::stated::Stated;
 use crate::spec::{Attribute, Constant, Flag, Mode, Names, Type};
 
 pub fn resolve<'d>(resolver: &Resolver<'_, 'd>, owner: &Owner, object: &mut Object<'d>) -> Outcome {
+    published_fields::restore(resolver, &[], &mut object.fields, false);
     let statements = Statements::place(resolver, owner, &mut object.fields);
     let mut walk = Walk {
         resolver,
@@ -29,7 +32,7 @@ pub fn resolve<'d>(resolver: &Resolver<'_, 'd>, owner: &Owner, object: &mut Obje
         root: &object.fields,
         outcome: Outcome::default(),
     };
-    let (attributes, withheld) = walk.siblings(&[], &object.fields, owner.published, None);
+    let (attributes, withheld) = walk.siblings(&[], &object.fields, Some(&[]), None);
     let rules = walk.outcome.rules_in(&[], object.rules.clone());
     Outcome {
         attributes,
@@ -53,38 +56,52 @@ fn owned(path: &[&str]) -> Names {
 
 impl<'d> Walk<'_, 'd> {
     /// The attributes, and the properties that an update must not send back. `imposed` is the mode
-    /// that follows from one stated for an object around them.
+    /// that follows from one stated for an object around them. `around` has the published
+    /// attributes from the top to that object, if it is published.
     fn siblings(
         &mut self,
         parent: &[&str],
         fields: &[Field<'d>],
-        published: &[Attribute],
+        around: Option<&[&'d Attribute]>,
         imposed: Option<&Decided<Mode>>,
     ) -> (Vec<Attribute>, Names) {
         let paths: Vec<_> = fields
             .iter()
             .map(|own| [parent, &[&*own.name]].concat())
             .collect();
-        let published = naming::published(published);
+        let baseline = self.resolver.baseline.as_ref().zip(around);
+        let old = baseline.map_or(&[][..], |(baseline, around)| baseline.attributes_in(around));
+        let pairs = published_fields::pair(old, fields);
         let (mut kept, mut withheld) = (Vec::with_capacity(fields.len()), Vec::new());
-        for (field, path) in fields.iter().zip(&paths) {
+        for ((field, path), (old, _)) in fields.iter().zip(&paths).zip(pairs) {
             let layers = self.statements.layers(self.resolver, path, field);
             let stated = Stated {
                 attribute: Some((path, field)),
                 ..Stated::new(self.resolver, layers)
             };
-            if self.leaves_out(&stated, path, field) {
+            let is_unasked =
+                baseline
+                    .filter(|_| old.is_none())
+                    .is_some_and(|(baseline, around)| {
+                        mode::of(&self.resolver.inputs.inference, field) == Mode::Required
+                            && !published::is_newly_required(baseline, around, field, fields)
+                    });
+            let sibling = Sibling {
+                field,
+                stated,
+                published: (baseline.zip(old)).map(|((baseline, around), old)| {
+                    PublishedAttribute::new(baseline, around, old)
+                }),
+                is_unasked,
+            };
+            if self.leaves_out(&sibling, path) {
                 withheld.extend(
                     self.must_withhold(field)
                         .then(|| field.response_wire().to_owned()),
                 );
-                stated.refuse_unheard();
+                sibling.stated.refuse_unheard();
             } else {
-                kept.push(Sibling {
-                    field,
-                    stated,
-                    published: published(field),
-                });
+                kept.push(sibling);
             }
         }
         let reserved = match parent {
@@ -102,13 +119,9 @@ impl<'d> Walk<'_, 'd> {
         (attributes, withheld)
     }
 
-    fn leaves_out(
-        &mut self,
-        stated: &Stated<AttributeConfig>,
-        path: &[&str],
-        field: &Field<'d>,
-    ) -> bool {
-        if stated.layers.is_empty() && field.constant.is_none() {
+    fn leaves_out(&mut self, sibling: &Sibling<'_, 'd>, path: &[&str]) -> bool {
+        let Sibling { field, stated, .. } = sibling;
+        if stated.layers.is_empty() && field.constant.is_none() && !sibling.is_unasked {
             return false;
         }
         let (names, is_hashicorp) = (owned(path), self.resolver.inputs.is_hashicorp());
@@ -125,8 +138,22 @@ impl<'d> Walk<'_, 'd> {
                     "set it in a `before_request` hook",
                 )
             });
-        if let Some(constant) = constant.or(field.constant.clone()) {
-            self.send_constant([around, vec![field]].concat(), constant.value.to_string());
+        let way = [&around[..], &[*field]].concat();
+        let baseline = self
+            .resolver
+            .baseline
+            .as_ref()
+            .filter(|_| sibling.is_unasked);
+        let kept = baseline.and_then(|baseline| published::constant(baseline, &way));
+        let proposal = field.constant.clone().filter(|proposal| {
+            let is_published = sibling.published.is_some();
+            if is_published && constant.claim().is_none() {
+                stated.hold_back("constant", Some(&proposal.value));
+            }
+            !is_published
+        });
+        if let Some(constant) = constant.published(kept).or(proposal) {
+            self.send_constant(way, constant.value.to_string());
             self.outcome
                 .fates
                 .insert(names, Fate::Constant(constant.value));
@@ -193,14 +220,26 @@ impl<'d> Walk<'_, 'd> {
     ) -> Attribute {
         let Sibling { field, stated, .. } = sibling;
         let (inference, kind) = (&self.resolver.inputs.inference, self.owner.kind);
-        let mut attribute = Attribute::new(&field.name, self.decide_type(sibling), Mode::Optional);
+        let old = sibling.published.as_ref();
+        // The other rules must see the type that it keeps.
+        let retyped = self.with_published_type(sibling);
+        let (field, of) = match &retyped {
+            Some(retyped) => (retyped, retyped.r#type.clone()),
+            None => (*field, self.decide_type(sibling)),
+        };
+        let mut attribute = Attribute::new(&field.name, of, Mode::Optional);
         if let Some(name) = name.filter(|name| name.value != field.name) {
             self.bequeath(stated, &name, |says, value| says.name = Some(value));
             let fate = Fate::Renamed(name.value.clone());
             self.outcome.fates.insert(stated.path(), fate);
             attribute.name = name.value;
         }
-        let fallback = places::fallback(stated, field, kind);
+        let fallback = places::fallback(
+            stated,
+            field,
+            kind,
+            old.and_then(|old| old.kept_fallback(field)),
+        );
         let proposed = mode::propose(inference, field);
         let case = Case {
             inference,
@@ -209,8 +248,16 @@ impl<'d> Walk<'_, 'd> {
             thing: self.resolver.name,
         };
         let question = stated.about("mode", |config| config.mode);
+        let implied = imposed.cloned().or(places::mode(&fallback, field));
+        let kept = old.map(PublishedAttribute::mode);
+        let kept = kept.or(sibling.is_unasked.then_some(Mode::Optional));
+        let breaks = |mode: Option<&Mode>| match (old, mode) {
+            (Some(old), Some(mode)) => old.keeps_mode(field, *mode),
+            _ => mode == Some(&Mode::Required),
+        };
         let mode = question
-            .implied(imposed.cloned().or(places::mode(&fallback, field)))
+            .published_if(kept.filter(|_| implied.is_none()), breaks)
+            .implied(implied)
             .or_absent(proposed, Mode::Optional);
         attribute.mode = mode.value;
         let fallback = fallback.filter(|own| mode.value == Mode::Optional && !own.value.is_empty());
@@ -220,11 +267,21 @@ impl<'d> Walk<'_, 'd> {
         attribute.tag = field.tag().cloned();
         (attribute.example, attribute.format) = (field.example.clone(), field.format.clone());
         self.decide_names_in_bodies(sibling, &mut attribute);
-        let secret = flags::decide(stated, &case, kind, &mut attribute);
+        let secret = flags::decide(sibling, &case, kind, &mut attribute);
+        if let Some(old) = old.filter(|_| attribute.has(Flag::ForcesReplacement))
+            && old.is_unsafe_in_place(&case)
+        {
+            let path: Vec<_> = old.path.iter().map(|step| &*step.name).collect();
+            self.resolver
+                .notes
+                .borrow_mut()
+                .unsafe_updates
+                .push(path.join("."));
+        }
         if let Some(secret) = secret {
             self.bequeath_secret(sibling, &secret, &attribute);
         }
-        self.decide_values(sibling, &mut attribute);
+        self.decide_values(sibling, field, &mut attribute);
 
         if attribute.r#type.innermost().is_object() {
             let crosses = (mode.value == Mode::Computed) != (case.mode == Mode::Computed);
@@ -245,6 +302,33 @@ impl<'d> Walk<'_, 'd> {
         }
         stated.refuse_unheard();
         attribute
+    }
+
+    /// The field with the type that it was published with, if another would otherwise win.
+    fn with_published_type(&self, sibling: &Sibling<'_, 'd>) -> Option<Field<'d>> {
+        let (field, stated, old) = (sibling.field, &sibling.stated, sibling.published.as_ref()?);
+        let inferred = match stated.about("type", |config| config.r#type).claim() {
+            Some((_, true)) => return None,
+            Some((name, false)) => types::retyped(&field.r#type, *name),
+            None => field.r#type.clone(),
+        };
+        let kept = old.kept_type(self.resolver.inputs.api, field, &inferred)?;
+        stated.remark("type", as_published(kept.in_terraform()));
+        stated.hold_back("type", Some(inferred.in_terraform()));
+        let is_object = kept.innermost().is_object();
+        Some(Field {
+            validators: (old
+                .attribute
+                .validators
+                .iter()
+                .filter(|_| !is_object)
+                .cloned())
+            .collect(),
+            r#type: kept,
+            format: None,
+            example: None,
+            ..field.clone()
+        })
     }
 
     fn decide_type(&mut self, Sibling { field, stated, .. }: &Sibling<'_, 'd>) -> Type {
@@ -319,8 +403,13 @@ impl<'d> Walk<'_, 'd> {
     }
 
     /// Its description, default, constraints and equivalence.
-    fn decide_values(&mut self, sibling: &Sibling<'_, 'd>, attribute: &mut Attribute) {
-        let Sibling { field, stated, .. } = sibling;
+    fn decide_values(
+        &mut self,
+        sibling: &Sibling<'_, 'd>,
+        field: &Field<'d>,
+        attribute: &mut Attribute,
+    ) {
+        let stated = &sibling.stated;
         let description = stated
             .about("description", |config| config.description.clone())
             .or(None);
@@ -349,6 +438,14 @@ impl<'d> Walk<'_, 'd> {
             && stated.only("validate", |config| &config.validate) != Some(false);
         if is_checked && is_settable && types::keeps_constraints(&field.r#type, &attribute.r#type) {
             attribute.validators.clone_from(&field.validators);
+            for rule in sibling
+                .published
+                .iter()
+                .flat_map(|old| old.refusing(&field.validators))
+            {
+                stated.hold_back("validate", Some(&rule));
+                attribute.validators.retain(|other| *other != rule);
+            }
         }
         if self.owner.kind.is_resource() {
             let is_text = matches!(
@@ -401,11 +498,10 @@ impl<'d> Walk<'_, 'd> {
     ) {
         let Sibling { field, stated, .. } = sibling;
         let path = stated.attribute.map_or(&[][..], |(path, _)| path);
-        let lock = self.resolver.inputs.facts.lock;
-        let published = sibling
-            .published
-            .map_or(&[][..], |old| lock.attributes_of(&old.r#type));
-        let (children, withheld) = self.siblings(path, &field.children, published, imposed);
+        let published = sibling.published.as_ref();
+        let published = published.filter(|old| old.attribute.r#type.innermost().is_object());
+        let around = published.map(|old| &old.path[..]);
+        let (children, withheld) = self.siblings(path, &field.children, around, imposed);
         *attribute.r#type.innermost_mut() = Type::Object(children);
         attribute.withheld = withheld;
         let update = field

@@ -5,6 +5,7 @@ use crate::base::names;
 use crate::facts::config::ProviderConfig;
 use crate::infer::endpoint;
 use crate::openapi::normalise::{is_whole, summary};
+use crate::resolve::published::baseline::keeps_provider;
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::stated::{Layer, Stated, Voice};
@@ -22,9 +23,11 @@ pub fn make(resolver: &Resolver, name: &str, spec: &mut Spec) {
         let remedy = "write the whole URL, starting with https:// or http://";
         Fault::unless(is_whole(url), format!("`{url}` is no endpoint"), remedy)
     };
+    let published = inputs.facts.lock.behaviour.get("default endpoint").cloned();
     let default_endpoint = stated
         .about("endpoint", |config| config.endpoint.clone())
         .check(check)
+        .published_if(published, |other| other.is_none() && keeps_provider(inputs))
         .citing(inputs.api.document.tree["servers"].get(0))
         .or(endpoint::propose(&inputs.inference));
     let mut provider = Provider {

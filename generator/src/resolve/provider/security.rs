@@ -1,12 +1,15 @@
 //! The security schemes, and which operations use them.
 
 use std::collections::BTreeMap;
+use std::mem::discriminant;
 
 use crate::base::names::{self, Taken};
 use crate::base::problem::suggest;
 use crate::facts::config::{ProviderConfig, SchemeConfig, SchemeType};
 use crate::infer::family::Op;
 use crate::infer::security::{self, Declared, in_header};
+use crate::resolve::published::baseline::keeps_provider;
+use crate::resolve::resolver::decision::as_published;
 use crate::resolve::resolver::inputs::{Fault, Inputs};
 use crate::resolve::resolver::stated::Stated;
 use crate::spec::settings::DESCRIPTIONS;
@@ -99,7 +102,26 @@ pub fn schemes(stated: &Stated<ProviderConfig>) -> BTreeMap<String, Scheme> {
         stated.remark("scheme.bearer", assumed.clone());
         schemes.insert("bearer".into(), assumed.value);
     }
+    if chosen.is_none() && keeps_provider(inputs) {
+        keep_published(stated, &mut schemes);
+    }
     schemes
+}
+
+/// Keeps each published scheme that would be lost, or would take other settings.
+fn keep_published(stated: &Stated<ProviderConfig>, schemes: &mut BTreeMap<String, Scheme>) {
+    let settings = |scheme: &Scheme| match scheme {
+        Scheme::Key { setting, .. } => (Some(setting.clone()), discriminant(scheme)),
+        _ => (None, discriminant(scheme)),
+    };
+    for (name, old) in stated.resolver.inputs.facts.lock.schemes() {
+        if schemes.get(name).map(settings) != Some(settings(&old)) {
+            let key = format!("scheme.{name}");
+            stated.hold_back(&key, schemes.get(name));
+            stated.remark(&key, as_published(&old));
+            schemes.insert(name.to_owned(), old);
+        }
+    }
 }
 
 fn configure(scheme: &mut Scheme, config: &SchemeConfig) -> Result<(), Fault> {

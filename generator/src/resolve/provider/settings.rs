@@ -31,6 +31,8 @@ pub(super) fn decide(
     let mut settings = standard(provider);
     let shared = shared_parameters(resolver, &settings, spec);
     let defaults = stated.about("defaults", |config| config.defaults.clone());
+    let proposed = shared.as_ref().map_or(&[][..], |shared| &shared.value);
+    let defaults = defaults.published(published_defaults(resolver, &settings, proposed, spec));
     for (index, name) in defaults
         .or(shared)
         .iter()
@@ -75,13 +77,44 @@ fn shared_parameters(
 ) -> Option<Proposal<Vec<String>>> {
     let inputs = resolver.inputs;
     let mut shared = scope::settings(&inputs.inference).filter(|_| !inputs.is_hashicorp())?;
-    shared.value.retain(|name| {
-        let mut attributes = spec.attribute_lists().flat_map(|(_, all)| all);
-        attributes.any(|own| own.name == *name && can_stand_in(own))
-            && settings.iter().all(|own| own.attribute.name != *name)
-            && !inputs.config.provider.settings.contains_key(name)
-    });
+    (shared.value).retain(|name| is_free_parameter(resolver, settings, spec, name));
     (!shared.value.is_empty()).then_some(shared)
+}
+
+/// The proposed parameters and those that a published setting stands in for, if that is more.
+fn published_defaults(
+    resolver: &Resolver,
+    settings: &[Setting],
+    proposed: &[String],
+    spec: &mut Spec,
+) -> Option<Vec<String>> {
+    let inputs = resolver.inputs;
+    let published = inputs
+        .facts
+        .lock
+        .settings
+        .iter()
+        .filter(|_| inputs.facts.adopted != Some(&[]));
+    let mut lost: Vec<_> = published.map(|old| old.wire_name().to_owned()).collect();
+    lost.retain(|name| {
+        !proposed.contains(name) && is_free_parameter(resolver, settings, spec, name)
+    });
+    (!lost.is_empty()).then(|| [proposed, &lost].concat())
+}
+
+/// Whether a required parameter has this name, and no setting does.
+fn is_free_parameter(
+    resolver: &Resolver,
+    settings: &[Setting],
+    spec: &mut Spec,
+    name: &str,
+) -> bool {
+    let mut attributes = spec.attribute_lists().flat_map(|(_, all)| all);
+    settings
+        .iter()
+        .all(|setting| setting.attribute.name != name)
+        && !resolver.inputs.config.provider.settings.contains_key(name)
+        && attributes.any(|attribute| attribute.name == name && can_stand_in(attribute))
 }
 
 fn can_stand_in(attribute: &Attribute) -> bool {

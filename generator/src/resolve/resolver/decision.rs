@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use crate::history::{Lock, Section as Entries};
-use crate::infer::rule::Ground;
+use crate::infer::rule::{Ground, Proposal};
 use crate::spec::Names;
 
 /// In order of rank: the first that speaks wins.
@@ -22,9 +22,22 @@ pub enum Origin {
     Unfound,
 }
 
+/// The ground of a proposal that is taken from `tfsmith.lock`.
+pub static PUBLISHED: Ground = Ground {
+    rule: "published",
+    says: "users depend on it",
+    keyword: None,
+};
+
+pub fn as_published<T>(value: T) -> Proposal<T> {
+    let ground = &PUBLISHED;
+    Proposal { value, ground }
+}
+
 impl Origin {
     pub fn of(ground: &'static Ground) -> Self {
         match ground.keyword {
+            _ if std::ptr::eq(ground, &PUBLISHED) => Self::Published,
             Some(_) => Self::Documented(ground),
             None => Self::Guessed(ground),
         }
@@ -120,6 +133,27 @@ impl Section {
     }
 }
 
+/// The name of a resource, data source and so on.
+#[derive(Clone)]
+pub struct Name {
+    pub text: String,
+    pub origin: Origin,
+    /// What the rules would call it, if the published name were given up.
+    pub better: Option<String>,
+    pub is_adopted: bool,
+    /// Its name in `tfsmith.lock`.
+    pub published: Option<String>,
+    /// The operation that the name stays with, as `METHOD /path`.
+    pub operation: Option<String>,
+}
+
+impl Name {
+    /// Its name in `tfsmith.lock`, unless `--adopt` gives up what was published.
+    pub fn kept(&self) -> Option<&str> {
+        self.published.as_deref().filter(|_| !self.is_adopted)
+    }
+}
+
 /// The decisions about one resource, data source and so on.
 #[derive(Clone, Debug)]
 pub struct Record {
@@ -152,7 +186,7 @@ pub enum Risk {
     NoWayToClear,
 }
 
-/// A better name or shape that would break a published provider's users.
+/// The changes to one thing that are held back, since they would break its users.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Waiting {
     /// As `--adopt` takes it.

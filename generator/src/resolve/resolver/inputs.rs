@@ -11,6 +11,7 @@ use crate::history::Lock;
 use crate::infer::family::Op;
 use crate::infer::rule::{Dialect, Inference};
 use crate::openapi::normalise::Api;
+use crate::resolve::published::digests::SchemaDigests;
 use crate::spec::Names;
 
 /// What is known of an API, besides its document.
@@ -36,6 +37,7 @@ pub struct Inputs<'d> {
     pub heard: RefCell<HashSet<Names>>,
     /// The `defaults` that were checked, each with its fault for as long as it has fitted nothing.
     pub misfits: RefCell<BTreeMap<Names, Option<Fault>>>,
+    pub digests: SchemaDigests<'d>,
     by_text: HashMap<String, Op<'d>>,
 }
 
@@ -87,6 +89,7 @@ impl<'d> Inputs<'d> {
             is_explaining,
             heard: RefCell::default(),
             misfits: RefCell::default(),
+            digests: SchemaDigests::new(api),
             by_text: operations.map(|own| (own.to_string(), own)).collect(),
         }
     }

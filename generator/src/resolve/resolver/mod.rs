@@ -4,6 +4,5 @@ pub mod decision;
 pub mod inputs;
 pub mod notes;
 pub mod paths;
-pub mod published;
 pub mod stated;
 pub mod unheard;

@@ -1,4 +1,4 @@
-//! What one attempt at one thing has to say, besides its result.
+//! What resolving one thing has to say, besides its result.
 
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 
 use super::decision::{Decision, Doubt, Section};
 use super::inputs::{Fault, Inputs};
+use crate::resolve::published::baseline::Baseline;
 use crate::spec::Names;
 
 #[derive(Default)]
@@ -22,8 +23,10 @@ pub struct Notes<'d> {
     pub settled: HashSet<(Names, String)>,
     /// The attributes that the probe wrote, and found nowhere in an answer.
     pub unseen: HashSet<Names>,
-    /// The attributes that keep a published name, each with the better one.
-    pub better_names: Vec<(String, String)>,
+    /// The changes that `--adopt` would make.
+    pub held_back: Vec<String>,
+    /// The paths of the published attributes for which an update in place has turned out to be unsafe.
+    pub unsafe_updates: Vec<String>,
 }
 
 /// A property that became a string of JSON.
@@ -35,11 +38,13 @@ pub struct Untyped<'d> {
     pub is_fault: bool,
 }
 
-/// One attempt at one thing. An attempt that is given up leaves no trace.
+/// The context in which one resource, data source and so on is resolved.
 pub struct Resolver<'a, 'd> {
     pub inputs: &'a Inputs<'d>,
     pub section: Section,
     pub name: &'a str,
+    /// What was published of it, if that is to be kept.
+    pub baseline: Option<Baseline<'a, 'd>>,
     pub notes: RefCell<Notes<'d>>,
 }
 
@@ -49,6 +54,7 @@ impl<'a, 'd> Resolver<'a, 'd> {
             inputs,
             section,
             name,
+            baseline: None,
             notes: RefCell::default(),
         }
     }
@@ -64,6 +70,23 @@ impl<'a, 'd> Resolver<'a, 'd> {
     pub fn reject(&self, rest: &[&str], fault: Fault) {
         let steps = self.steps(rest);
         self.notes.borrow_mut().errors.push((steps, fault));
+    }
+
+    /// The baseline, while the thing still has the operations and the layout that were published.
+    pub fn intact_baseline(&self) -> Option<&Baseline<'a, 'd>> {
+        self.baseline
+            .as_ref()
+            .filter(|baseline| baseline.is_intact())
+    }
+
+    /// Notes that a published decision is not kept, so that those which rest on it are not either.
+    pub fn leave_baseline(&self) {
+        self.baseline.iter().for_each(Baseline::leave);
+    }
+
+    /// Notes a change that `--adopt` would make.
+    pub fn hold_back(&self, change: String) {
+        self.notes.borrow_mut().held_back.push(change);
     }
 
     pub fn is_settled(&self, attribute: &[String], key: &str) -> bool {

@@ -6,10 +6,11 @@ use serde_json::Value as Json;
 use super::decision::{Decided, Decision, Origin};
 use super::inputs::Fault;
 use super::notes::Resolver;
+use super::paths::spelled;
 use super::unheard;
 use crate::facts::observed::Observation;
 use crate::infer::fields::field::Field;
-use crate::infer::rule::{Ground, Proposal, Standing};
+use crate::infer::rule::Proposal;
 use crate::spec::{Names, plain_text};
 
 /// Someone who may state facts in a section of type `C`.
@@ -29,35 +30,6 @@ pub enum Voice<'a> {
     Observed(&'a Observation),
 }
 
-/// The keys that can change a published name or type.
-const RESHAPING: [&str; 9] = [
-    "name",
-    "type",
-    "mode",
-    "ignore",
-    "constant",
-    "key",
-    "parameters",
-    "request_envelope",
-    "response_envelope",
-];
-
-/// Nobody asked for these by name, so they wait like a rule where they would break users.
-pub const OBSERVED_SHAPE: Ground = reshaping("observed_shape", "what the live API showed");
-const OBSERVED_ENVELOPE: Ground = reshaping("observed_envelope", "where answers held the object");
-const OBSERVED_NEED: Ground = reshaping("observed_need", "what a create was refused without");
-const OBSERVED_REPLACEMENT: Ground = reshaping("observed_replacement", "what no update changed");
-pub const INHERITED_SHAPE: Ground = reshaping("inherited_shape", "what is stated for its resource");
-
-pub const fn reshaping(rule: &'static str, says: &'static str) -> Ground {
-    Ground {
-        rule,
-        says,
-        keyword: None,
-        standing: Standing::Reshaping,
-    }
-}
-
 /// All that is stated about a thing, or about one of its attributes.
 pub struct Stated<'a, 'd, C> {
     pub resolver: &'a Resolver<'a, 'd>,
@@ -69,12 +41,15 @@ pub struct Stated<'a, 'd, C> {
     pub has_lines: bool,
 }
 
+/// Whether this value, or none, would break the users of the published one.
+type Breaks<'q, T> = Box<dyn Fn(Option<&T>) -> bool + 'q>;
+
 /// One key, and the claims on it so far.
 pub struct Question<'q, 'd, C, T> {
     stated: &'q Stated<'q, 'd, C>,
     key: &'q str,
     claims: Vec<(T, &'q Voice<'q>)>,
-    published: Option<T>,
+    published: Option<(T, Breaks<'q, T>)>,
     implied: Option<Decided<T>>,
     node: Option<&'d Json>,
 }
@@ -105,8 +80,8 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
     ) -> Question<'q, 'd, C, T> {
         let claims = self.layers.iter().filter_map(|layer| {
             let value = pick(layer.says)?;
-            self.hears(&layer.voice, key)
-                .then_some((value, &layer.voice))
+            self.hears(&layer.voice, key);
+            Some((value, &layer.voice))
         });
         Question {
             stated: self,
@@ -160,22 +135,24 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
         }
     }
 
-    /// Notes that a key was consulted, and tells whether this voice counts for it.
-    pub fn hears(&self, voice: &Voice, key: &str) -> bool {
-        let (inputs, key) = (self.resolver.inputs, first_step(key));
-        let ground = match voice {
-            Voice::Own(steps) | Voice::Default(steps) => {
-                let steps = [&steps[..], &[key.to_owned()]].concat();
-                inputs.heard.borrow_mut().insert(steps);
-                return true;
-            }
-            Voice::Inherited(_) => RESHAPING.contains(&key).then_some(&INHERITED_SHAPE),
-            Voice::Observed(seen) => {
-                let fact = seen.fact(&self.path(), key);
-                observed_ground(key, fact.map_or(&Json::Null, |own| &own.is))
-            }
+    /// Notes that a key was consulted.
+    pub fn hears(&self, voice: &Voice, key: &str) {
+        if let Voice::Own(steps) | Voice::Default(steps) = voice {
+            let steps = [&steps[..], &[first_step(key).to_owned()]].concat();
+            self.resolver.inputs.heard.borrow_mut().insert(steps);
+        }
+    }
+
+    /// Notes that a key keeps its published value, although `inferred` would otherwise win.
+    pub fn hold_back(&self, key: &str, inferred: Option<impl Serialize>) {
+        let change = match inferred.and_then(|value| serde_json::to_value(value).ok()) {
+            Some(value) => format!("`{key}: {}`", plain_text(&value)),
+            None => format!("the inferred `{key}`"),
         };
-        ground.is_none_or(|ground| inputs.inference.allows(ground))
+        self.resolver.hold_back(match self.attribute {
+            Some((path, _)) => format!("{change} for `{}`", spelled(path)),
+            None => change,
+        });
     }
 
     /// The attribute's path, in inferred names.
@@ -225,7 +202,7 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
     }
 }
 
-impl<'d, C, T: PartialEq + Serialize> Question<'_, 'd, C, T> {
+impl<'q, 'd, C, T: PartialEq + Serialize> Question<'q, 'd, C, T> {
     /// Drops the claims that cannot be taken. In the thing's own section, they are errors.
     pub fn check(mut self, check: impl Fn(&T) -> Result<(), Fault>) -> Self {
         let (notes, key) = (&self.stated.resolver.notes, self.key);
@@ -249,8 +226,25 @@ impl<'d, C, T: PartialEq + Serialize> Question<'_, 'd, C, T> {
         self
     }
 
-    pub fn published(self, published: Option<T>) -> Self {
+    /// The value that users depend on. Only a line of `tfsmith.yaml` changes it.
+    pub fn published(self, value: Option<T>) -> Self {
+        self.published_if(value, |_| true)
+    }
+
+    /// The same, but it gives way to any other value that `breaks` lets pass.
+    pub fn published_if(self, value: Option<T>, breaks: impl Fn(Option<&T>) -> bool + 'q) -> Self {
+        let published = value.map(|value| (value, Box::new(breaks) as Breaks<T>));
         Self { published, ..self }
+    }
+
+    /// The first claim, and whether it is a line that ranks above what was published.
+    pub fn claim(&self) -> Option<(&T, bool)> {
+        let is_observed = |voice: &Voice| matches!(voice, Voice::Observed(_));
+        let (value, voice) = self
+            .claims
+            .iter()
+            .min_by_key(|(_, voice)| is_observed(voice))?;
+        Some((value, matches!(voice, Voice::Own(_) | Voice::Default(_))))
     }
 
     /// What follows from another decision. It ranks below all that is stated about this key.
@@ -266,7 +260,7 @@ impl<'d, C, T: PartialEq + Serialize> Question<'_, 'd, C, T> {
     /// Decides, with `proposal` as the last resort.
     pub fn or(mut self, proposal: Option<Proposal<T>>) -> Option<Decided<T>> {
         let proposed = proposal.map(|own| (own.value, Origin::of(own.ground)));
-        match self.strongest() {
+        match self.strongest(proposed.as_ref().map(|(value, _)| value)) {
             Some(claim) => {
                 Some(self.settle(claim, |value| proposed.is_none_or(|(own, _)| own != *value)))
             }
@@ -278,15 +272,16 @@ impl<'d, C, T: PartialEq + Serialize> Question<'_, 'd, C, T> {
     pub fn or_absent(mut self, proposal: Option<Proposal<T>>, absent: T) -> Decided<T> {
         let proposed = proposal.map(|own| (own.value, Origin::of(own.ground)));
         let proposed = proposed.unwrap_or((absent, Origin::Unfound));
-        match self.strongest() {
+        match self.strongest(Some(&proposed.0)) {
             Some(claim) => self.settle(claim, |value| proposed.0 != *value),
             None => self.settle(proposed, |_| false),
         }
     }
 
     /// The claim of the highest rank, of those that outrank the rules.
-    fn strongest(&mut self) -> Option<(T, Origin)> {
+    fn strongest(&mut self, proposed: Option<&T>) -> Option<(T, Origin)> {
         let (stated, key) = (self.stated, self.key);
+        let is_configured = self.claim().is_some_and(|(_, is_line)| is_line);
         let (mut configured, mut observed) = (None, None);
         for (value, voice) in self.claims.drain(..) {
             let slot = match voice {
@@ -300,13 +295,26 @@ impl<'d, C, T: PartialEq + Serialize> Question<'_, 'd, C, T> {
             let mut notes = stated.resolver.notes.borrow_mut();
             notes.warnings.extend(contradiction);
         }
-        configured
-            .or(self
-                .published
-                .take()
-                .map(|value| (value, Origin::Published)))
-            .or(observed)
-            .or(self.implied.take().map(|own| (own.value, own.origin)))
+        let implied = self
+            .implied
+            .take()
+            .map(|implied| (implied.value, implied.origin));
+        let claim = configured.or(observed).or(implied);
+        let rival = claim.as_ref().map(|(value, _)| value).or(proposed);
+        let Some((published, breaks)) = self.published.take() else {
+            return claim;
+        };
+        if rival == Some(&published) || !breaks(rival) {
+            return claim;
+        }
+        if !is_configured {
+            stated.hold_back(key, rival);
+            return Some((published, Origin::Published));
+        }
+        if stated.attribute.is_none() {
+            stated.resolver.leave_baseline();
+        }
+        claim
     }
 
     fn settle(
@@ -336,17 +344,6 @@ impl<'d, C, T: PartialEq + Serialize> Question<'_, 'd, C, T> {
             value,
             origin,
         }
-    }
-}
-
-/// Observations that could break users wait by kind, so that one does not hold up the others.
-fn observed_ground(key: &str, value: &Json) -> Option<&'static Ground> {
-    match key {
-        "request_envelope" | "response_envelope" => Some(&OBSERVED_ENVELOPE),
-        "mode" if *value == "required" => Some(&OBSERVED_NEED),
-        "forces_replacement" if *value == true => Some(&OBSERVED_REPLACEMENT),
-        "in_update" if *value == false => Some(&OBSERVED_REPLACEMENT),
-        _ => RESHAPING.contains(&key).then_some(&OBSERVED_SHAPE),
     }
 }
 

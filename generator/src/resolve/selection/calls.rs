@@ -3,24 +3,23 @@
 use std::collections::{HashMap, HashSet};
 
 use super::names::{self, Unnamed};
-use super::resources::Resources;
+use super::resources::ChosenResource;
 use crate::facts::config::{ActionConfig, EphemeralConfig};
 use crate::infer::calls;
 use crate::infer::family::{Family, Op};
 use crate::infer::naming::{Kind, Nameless};
 use crate::infer::operations::routes::Routes;
-use crate::infer::rule::{Hold, Proposal};
-use crate::resolve::resolver::decision::Section;
+use crate::infer::rule::Proposal;
+use crate::resolve::resolver::decision::Name;
+use crate::resolve::resolver::decision::{Section, as_published};
 use crate::resolve::resolver::inputs::Inputs;
-use crate::resolve::resolver::published::Name;
 
 /// An ephemeral resource or an action, whose section of `tfsmith.yaml` is a `C`.
 pub struct Call<'d, C> {
     pub main: Op<'d>,
     pub proposed: Proposed<'d>,
     pub config: Option<(&'d str, &'d C)>,
-    /// It is published, and no longer inferred.
-    pub is_retired: bool,
+    pub is_only_published: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -59,25 +58,13 @@ impl<'d, C> Call<'d, C> {
 pub fn choose<'d>(
     inputs: &Inputs<'d>,
     operations: &[Op<'d>],
-    resources: &Resources<'d>,
+    resources: &[ChosenResource<'d>],
 ) -> Calls<'d> {
-    let inference = &inputs.inference;
-    let families: Vec<_> = resources.chosen.iter().map(|own| own.family).collect();
-    let ([leases, actions], met) =
-        inference.holding(Hold::Nothing, || propose(inputs, operations, &families));
-    let has_past = inputs.facts.lock.version > 0 && (resources.former.is_some() || !met.is_empty());
-    let [old_leases, old_actions] = match has_past {
-        true => {
-            let families = resources.former.as_ref().unwrap_or(&families);
-            inference
-                .holding(Hold::Everything, || propose(inputs, operations, families))
-                .0
-        }
-        false => Default::default(),
-    };
+    let families: Vec<_> = resources.iter().map(|resource| resource.family).collect();
+    let [leases, actions] = propose(inputs, operations, &families);
 
     let (mut by_create, mut by_item) = (HashMap::new(), HashMap::new());
-    for resource in &resources.chosen {
+    for resource in resources {
         by_create.extend(resource.family.create.map(|own| (own, &resource.name)));
         by_item.extend(
             resource
@@ -118,8 +105,8 @@ pub fn choose<'d>(
         .iter()
         .map(|(name, own)| (name, own, &own.invoke));
     Calls {
-        leases: lease_kind.choose(&leases, &old_leases, open.collect()),
-        actions: action_kind.choose(&actions, &old_actions, invoke.collect()),
+        leases: lease_kind.choose(&leases, operations, open.collect()),
+        actions: action_kind.choose(&actions, operations, invoke.collect()),
     }
 }
 
@@ -174,26 +161,27 @@ impl<'d> Choice<'_, 'd> {
     fn choose<C>(
         &self,
         proposed: &[Proposed<'d>],
-        former: &[Proposed<'d>],
+        operations: &[Op<'d>],
         configs: Vec<(&'d String, &'d C, &'d Option<String>)>,
     ) -> Vec<ChosenCall<'d, C>> {
         let (inputs, section) = (self.inputs, self.section);
-        let call = |proposed: &Proposed<'d>, is_retired| {
+        let call = |proposed: &Proposed<'d>| {
             Some(Call {
                 main: proposed.main?.value,
                 proposed: *proposed,
                 config: None,
-                is_retired,
+                is_only_published: false,
             })
         };
-        let mut all: Vec<_> = proposed.iter().filter_map(|own| call(own, false)).collect();
-        let entries = section.published(inputs.facts.lock).into_iter().flatten();
-        let published = entries.filter_map(|(_, own)| inputs.operation(own.operation.as_ref()?));
-        let mut lost: HashSet<_> = published.collect();
-        all.iter().for_each(|own| _ = lost.remove(own.main));
-        let retired = former.iter().filter_map(|own| call(own, true));
-        all.extend(retired.filter(|own| lost.contains(own.main)));
-        all.retain(|own| self.can_be_named(own.main));
+        let mut all: Vec<_> = proposed.iter().filter_map(call).collect();
+        all.retain(|call| self.can_be_named(call.main));
+        let inferred = all.iter().map(|call| call.main);
+        let configured = configs.iter().map(|(_, _, main)| *main);
+        for (main, _) in names::only_published(inputs, section, operations, inferred, configured) {
+            let index = place_of(&mut all, main);
+            all[index].proposed.main = Some(as_published(main));
+            all[index].is_only_published = true;
+        }
 
         let inferred = self.name_all(&all);
         for (name, config, main) in configs {
@@ -233,6 +221,19 @@ impl<'d> Choice<'_, 'd> {
             .map(|(name, call)| ChosenCall { name, call })
             .collect();
         chosen.sort_by(|a, b| a.name.text.cmp(&b.name.text));
+        for ChosenCall { name, call } in &mut chosen {
+            let entry = name
+                .kept()
+                .and_then(|name| section.published(inputs.facts.lock)?.get(name));
+            let published = |role| {
+                let operation = inputs.operation(&entry?.operation_in(role)?)?;
+                operations
+                    .contains(&operation)
+                    .then(|| as_published(operation))
+            };
+            call.proposed.renew = call.proposed.renew.or_else(|| published("renew"));
+            call.proposed.close = call.proposed.close.or_else(|| published("close"));
+        }
         chosen
     }
 
@@ -254,7 +255,6 @@ impl<'d> Choice<'_, 'd> {
             operation: Some(call.main),
             nameless: Some(self.nameless(call.main)),
             configured: call.config.map(|(name, _)| name),
-            former_owner: (self.owner)(call.main).and_then(|owner| owner.former.as_deref()),
             is_adopted: (self.owner)(call.main).is_some_and(|owner| owner.is_adopted),
         });
         names::name_all(self.inputs, self.section, &unnamed.collect::<Vec<_>>())
@@ -271,7 +271,7 @@ fn place_of<'d, C>(all: &mut Vec<Call<'d, C>>, main: Op<'d>) -> usize {
             main,
             proposed: Proposed::default(),
             config: None,
-            is_retired: false,
+            is_only_published: false,
         });
         all.len() - 1
     })

@@ -4,8 +4,8 @@ use super::left_out::LeftOut;
 use crate::base::problem::suggest;
 use crate::facts::config::{Filter, matches};
 use crate::infer::family::Op;
+use crate::resolve::resolver::decision::Name;
 use crate::resolve::resolver::inputs::Inputs;
-use crate::resolve::resolver::published::Name;
 
 pub const FILTERED: &str = "`include` or `exclude` in the configuration leaves it out";
 
@@ -49,7 +49,7 @@ pub fn keeps<'d>(
     left_out: &mut LeftOut<'d>,
 ) -> bool {
     let (include, exclude) = (&inputs.config.include, &inputs.config.exclude);
-    let named = |filter: &Filter| filter.names.iter().any(|own| matches(own, &name.text));
+    let named = |filter| has_name(filter, &name.text);
     // HashiCorp's configuration lists all that it wants.
     let is_open = include.names.is_empty() && !inputs.is_hashicorp();
     let is_selected = operations.iter().any(|own| selects(include, own));
@@ -58,6 +58,10 @@ pub fn keeps<'d>(
         left_out.add(operations, FILTERED);
     }
     is_kept
+}
+
+pub fn has_name(filter: &Filter, name: &str) -> bool {
+    filter.names.iter().any(|pattern| matches(pattern, name))
 }
 
 /// A path pattern also covers the paths below it, so that an item goes with its collection.

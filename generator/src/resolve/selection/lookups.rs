@@ -11,9 +11,9 @@ use crate::infer::family::Op;
 use crate::infer::naming::{Kind, Nameless};
 use crate::infer::operations::lookups;
 use crate::infer::rule::Proposal;
-use crate::resolve::resolver::decision::Section;
+use crate::resolve::resolver::decision::Name;
+use crate::resolve::resolver::decision::{Section, as_published};
 use crate::resolve::resolver::inputs::Inputs;
-use crate::resolve::resolver::published::Name;
 
 #[derive(Clone)]
 pub struct Lookup<'d> {
@@ -26,6 +26,7 @@ pub struct Lookup<'d> {
     /// Its path is that resource's item or collection.
     has_owners_name: bool,
     is_list: bool,
+    pub is_only_published: bool,
 }
 
 pub struct ChosenLookup<'d> {
@@ -58,6 +59,7 @@ pub fn choose<'d>(
             owner: namesake.or_else(searcher).cloned(),
             has_owners_name: namesake.is_some(),
             is_list,
+            is_only_published: false,
         }
     };
     let mut all = Vec::new();
@@ -70,6 +72,18 @@ pub fn choose<'d>(
         }
     }
     let section = Section::DataSources;
+    let inferred = all.iter().map(|lookup| lookup.read);
+    let configured = inputs
+        .config
+        .data_sources
+        .values()
+        .map(|config| &config.read);
+    for (read, _) in names::only_published(inputs, section, operations, inferred, configured) {
+        all.push(Lookup {
+            is_only_published: true,
+            ..lookup(read, Some(as_published(read)))
+        });
+    }
     let inferred = match inputs.config.data_sources.is_empty() {
         true => Vec::new(),
         false => name_all(inputs, &all),
@@ -151,10 +165,6 @@ fn name_all<'d>(inputs: &Inputs<'d>, all: &[Lookup<'d>]) -> Vec<Name> {
                 .map(|owner| &*owner.text),
         }),
         configured: lookup.config.map(|(name, _)| name),
-        former_owner: lookup
-            .owner
-            .as_ref()
-            .and_then(|owner| owner.former.as_deref()),
         is_adopted: lookup.owner.iter().any(|owner| owner.is_adopted),
     });
     names::name_all(inputs, Section::DataSources, &unnamed.collect::<Vec<_>>())

@@ -2,23 +2,22 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::filter::has_name;
 use crate::base::names::{is_type_name, snake};
 use crate::base::problem::suggest;
-use crate::facts::config::matches;
+use crate::history::Published;
 use crate::infer::family::Op;
 use crate::infer::naming::{self, Candidate, Nameless};
-use crate::infer::rule::{Hold, Proposal};
+use crate::infer::rule::Proposal;
+use crate::resolve::resolver::decision::Name;
 use crate::resolve::resolver::decision::{Origin, Section};
 use crate::resolve::resolver::inputs::Inputs;
-use crate::resolve::resolver::published::Name;
 
 pub struct Unnamed<'a, 'd> {
     /// The operation that a published name stays with.
     pub operation: Option<Op<'d>>,
     pub nameless: Option<Nameless<'a, 'd>>,
     pub configured: Option<&'a str>,
-    /// What earlier releases called the owner in `nameless`, if that differs.
-    pub former_owner: Option<&'a str>,
     /// Its resource is adopted.
     pub is_adopted: bool,
 }
@@ -28,27 +27,11 @@ pub fn name_all<'d>(
     section: Section,
     things: &[Unnamed<'_, 'd>],
 ) -> Vec<Name> {
-    let inference = &inputs.inference;
-    let propose = |is_former: bool| {
-        let each = |thing: &Unnamed<'_, 'd>| {
-            let mut nameless = thing.nameless?;
-            let former = thing.former_owner.filter(|_| is_former);
-            nameless.owner = nameless.owner.map(|owner| former.unwrap_or(owner));
-            naming::candidate(inference, &nameless)
-        };
-        things.iter().map(each).collect::<Vec<_>>()
-    };
-    let (candidates, met) = inference.holding(Hold::Nothing, || propose(false));
+    let propose = |thing: &Unnamed<'_, 'd>| naming::candidate(&inputs.inference, &thing.nameless?);
+    let candidates: Vec<_> = things.iter().map(propose).collect();
     let configured: Vec<_> = things.iter().map(|thing| thing.configured).collect();
     let fresh = complete(&candidates, &configured);
-    let former = match met.is_empty() && things.iter().all(|own| own.former_owner.is_none()) {
-        true => fresh.clone(),
-        false => complete(
-            &inference.holding(Hold::Everything, || propose(true)).0,
-            &configured,
-        ),
-    };
-    let published = published_names(inputs, section, things);
+    let published = published_names(inputs, section, things, &fresh);
     let mut names: Vec<_> = (0..things.len())
         .map(|index| {
             let known = published[index].into_iter().chain([&*fresh[index]]);
@@ -58,10 +41,10 @@ pub fn name_all<'d>(
                     .as_ref()
                     .map_or(Origin::Unfound, |own| Origin::of(own.ground)),
                 better: None,
-                former: Some(former[index].clone()).filter(|own| *own != fresh[index]),
                 is_adopted: things[index].is_adopted
                     || known.into_iter().any(|name| inputs.adopts(section, name)),
                 published: published[index].map(str::to_owned),
+                operation: things[index].operation.map(ToString::to_string),
             }
         })
         .collect();
@@ -70,10 +53,11 @@ pub fn name_all<'d>(
     let mut taken: HashSet<_> = configured.iter().flatten().copied().collect();
     for (index, name) in names.iter_mut().enumerate() {
         let kept = published[index].filter(|own| !name.is_adopted && !taken.contains(own));
-        // A hook or a filter that was written for an earlier release keeps the name that it uses.
-        let mentioned = mention(inputs, &former[index]).filter(|_| {
-            mention(inputs, &fresh[index]).is_none() && !taken.contains(&*former[index])
-        });
+        // A hook or a filter keeps the name that it uses, even if that is adopted or was never published.
+        let earlier = published[index]
+            .or_else(|| excluded_name(inputs, section, name, (&fresh[index], &fresh)));
+        let earlier =
+            earlier.filter(|old| !taken.contains(old) && mention(inputs, &fresh[index]).is_none());
         if let Some(own) = configured[index] {
             name.origin = Origin::Configured(vec![section.key().into(), own.into()]);
         } else if let Some(kept) = kept {
@@ -81,8 +65,8 @@ pub fn name_all<'d>(
             if kept != fresh[index] {
                 (name.origin, name.better) = (Origin::Published, Some(fresh[index].clone()));
             }
-        } else if let Some(steps) = mentioned {
-            (pins[index], name.origin) = (Some(&*former[index]), Origin::Configured(steps));
+        } else if let Some(key) = earlier.and_then(|old| mention(inputs, old)) {
+            (pins[index], name.origin) = (earlier, Origin::Configured(vec![key.into()]));
         }
         taken.extend(pins[index]);
     }
@@ -96,11 +80,41 @@ pub fn name_all<'d>(
     names
 }
 
-/// For each thing, the name under which its operation was published.
+/// The name by which `exclude` left a thing out. Locks before version 3 do not record it, so it is
+/// taken to be an excluded name that nothing has now, and that the `inferred` one ends in.
+fn excluded_name<'d>(
+    inputs: &Inputs<'d>,
+    section: Section,
+    name: &Name,
+    (inferred, all): (&str, &[String]),
+) -> Option<&'d str> {
+    let lock = inputs.facts.lock;
+    if (1..3).contains(&lock.version) {
+        let mut excluded = inputs.config.exclude.names.iter().map(String::as_str);
+        return excluded.find(|old| {
+            inferred.ends_with(&format!("_{old}")) && all.iter().all(|other| other != old)
+        });
+    }
+    let recorded = lock.excluded.get(section.key())?;
+    recorded.get(name.operation.as_ref()?).map(String::as_str)
+}
+
+/// The key of a hook or a filter that names this.
+fn mention(inputs: &Inputs, name: &str) -> Option<&'static str> {
+    let config = inputs.config;
+    let is_hooked = (config.hooks.iter()).any(|hook| hook.rsplit('.').next() == Some(name));
+    let mut filters = [("include", &config.include), ("exclude", &config.exclude)].into_iter();
+    let filter = filters.find(|(_, filter)| has_name(filter, name));
+    is_hooked.then_some("hooks").or(filter.map(|(key, _)| key))
+}
+
+/// For each thing, the name under which its operation was published. If the API has moved that
+/// operation, it is the name that the rules give.
 fn published_names<'d>(
     inputs: &Inputs<'d>,
     section: Section,
     things: &[Unnamed],
+    inferred: &[String],
 ) -> Vec<Option<&'d str>> {
     let entries = section.published(inputs.facts.lock).into_iter().flatten();
     let entries: Vec<_> = entries.filter(|(name, _)| is_type_name(name)).collect();
@@ -115,31 +129,41 @@ fn published_names<'d>(
         }
     }
     let names: HashSet<&str> = entries.iter().map(|(name, _)| name.as_str()).collect();
-    let each = |thing: &Unnamed| {
-        let same = thing.configured.and_then(|name| names.get(name).copied());
-        same.or_else(|| {
-            by_operation
-                .get_mut(&thing.operation.map(ToString::to_string))?
-                .pop()
-        })
+    let is_moved = |name: &&str| {
+        let entry = section
+            .published(inputs.facts.lock)
+            .and_then(|all| all.get(*name));
+        let operation = entry.and_then(|entry| entry.operation.as_ref());
+        !configured.contains(name) && operation.is_some_and(|text| inputs.operation(text).is_none())
     };
-    things.iter().map(each).collect()
+    let each = |(thing, inferred): (&Unnamed, &String)| {
+        let same = thing.configured.and_then(|name| names.get(name).copied());
+        let operation = thing.operation.map(ToString::to_string);
+        same.or_else(|| by_operation.get_mut(&operation)?.pop())
+            .or_else(|| names.get(&**inferred).copied().filter(is_moved))
+    };
+    things.iter().zip(inferred).map(each).collect()
 }
 
-/// The keys of a hook or a filter that names this.
-fn mention(inputs: &Inputs, name: &str) -> Option<Vec<String>> {
-    let config = inputs.config;
-    let is_hooked = config
-        .hooks
-        .iter()
-        .any(|own| own.rsplit('.').next() == Some(name));
-    let filters = [("include", &config.include), ("exclude", &config.exclude)];
-    let mut filters = filters.into_iter();
-    let filter = filters.find(|(_, own)| own.names.iter().any(|pattern| matches(pattern, name)));
-    let key = is_hooked
-        .then_some("hooks")
-        .or(filter.map(|(key, _)| key))?;
-    Some(vec![key.to_owned()])
+/// The published main operations of a section that are among `operations`, and neither `inferred`
+/// nor `configured`. What was published stays, although no rule finds it any more.
+pub fn only_published<'d, 'c>(
+    inputs: &Inputs<'d>,
+    section: Section,
+    operations: &[Op<'d>],
+    inferred: impl Iterator<Item = Op<'d>>,
+    configured: impl Iterator<Item = &'c Option<String>>,
+) -> Vec<(Op<'d>, &'d Published)> {
+    let configured = configured.filter_map(|text| inputs.operation(text.as_ref()?));
+    let mut known: HashSet<_> = inferred.chain(configured).collect();
+    let entries = section.published(inputs.facts.lock).into_iter().flatten();
+    let entries = entries.filter_map(|(_, entry)| {
+        let main = entry.operation.clone().or(entry.operation_in("create"))?;
+        Some((inputs.operation(&main)?, entry))
+    });
+    entries
+        .filter(|(main, _)| known.insert(main) && operations.contains(main))
+        .collect()
 }
 
 /// The pinned names, and the shortest distinct ones for the rest.
@@ -164,7 +188,6 @@ pub fn position(inferred: &[Name], name: &str) -> Option<usize> {
     by(|own| Some(&own.text))
         .or_else(|| by(|own| own.published.as_ref()))
         .or_else(|| by(|own| own.better.as_ref()))
-        .or_else(|| by(|own| own.former.as_ref()))
 }
 
 /// Refuses a section that is about nothing. `needed` names the keys that would add it.

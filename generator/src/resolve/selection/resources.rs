@@ -1,50 +1,41 @@
 //! Which resources there are.
 
-use std::collections::HashSet;
-
 use super::left_out::LeftOut;
 use super::names::{self, Unnamed};
 use super::roles;
 use crate::facts::config::ResourceConfig;
 use crate::facts::observed::Observation;
+use crate::history::Published;
 use crate::infer::envelopes;
 use crate::infer::family::{Family, Op, Role};
 use crate::infer::naming::{Kind, Nameless};
 use crate::infer::operations::found::Found;
 use crate::infer::operations::routes::Routes;
 use crate::infer::operations::{completion, discovery};
-use crate::infer::rule::{Ground, Hold};
-use crate::resolve::resolver::decision::Section;
+use crate::resolve::resolver::decision::Name;
+use crate::resolve::resolver::decision::{Section, as_published};
 use crate::resolve::resolver::inputs::Inputs;
 use crate::resolve::resolver::notes::Resolver;
-use crate::resolve::resolver::published::Name;
-use crate::resolve::resolver::stated::{Layer, Stated, Voice, reshaping};
-
-const NEWER_OPERATIONS: Ground = reshaping("newer_operations", "other operations suit it better");
+use crate::resolve::resolver::stated::{Layer, Stated, Voice};
 
 /// What is known of a resource before it is named.
 #[derive(Clone, Copy, Default)]
 pub struct Sources<'d> {
     found: Found<'d>,
-    /// What earlier releases found for the same read, if it is published and that differs.
-    former: Option<Found<'d>>,
+    /// The operation that it was published by, if only its create is still the same.
+    published_by: Option<Op<'d>>,
     /// Its section of `tfsmith.yaml`.
     pub config: Option<(&'d str, &'d ResourceConfig)>,
     pub observation: Option<&'d Observation>,
-    /// It is published, and no longer inferred.
-    pub is_retired: bool,
+    pub is_only_published: bool,
+    /// The rules propose other operations than those that it keeps.
+    keeps_operations: bool,
 }
 
 pub struct ChosenResource<'d> {
     pub name: Name,
     pub family: Family<'d>,
     pub sources: Sources<'d>,
-}
-
-pub struct Resources<'d> {
-    pub chosen: Vec<ChosenResource<'d>>,
-    /// The families that earlier releases found, if something is published and they may differ.
-    pub former: Option<Vec<Family<'d>>>,
 }
 
 impl<'d> Sources<'d> {
@@ -68,9 +59,25 @@ impl<'d> Sources<'d> {
     }
 
     pub fn family(&self, stated: &Stated<'_, 'd, ResourceConfig>) -> Family<'d> {
-        let inference = &stated.resolver.inputs.inference;
-        let former = self.former.filter(|_| !inference.allows(&NEWER_OPERATIONS));
-        roles::family(stated, &former.unwrap_or(self.found))
+        let (resolver, family) = (stated.resolver, roles::family(stated, &self.found));
+        if let Some(baseline) = &resolver.baseline {
+            let is_changed = |role: Role| {
+                let published = baseline.entry.operation_in(role.key());
+                published.is_some() && published != family.get(role).map(ToString::to_string)
+            };
+            // An older lock names the create in place of a read that is another object's.
+            let has_read = !family.is_held || !baseline.entry.calls.is_empty();
+            if is_changed(Role::Create)
+                || is_changed(Role::Update)
+                || has_read && is_changed(Role::Read)
+            {
+                baseline.leave();
+            }
+            if self.keeps_operations {
+                resolver.hold_back("other operations".into());
+            }
+        }
+        family
     }
 
     fn has(&self, role: Role, operation: Option<Op<'d>>) -> bool {
@@ -85,26 +92,21 @@ pub fn choose<'d>(
     inputs: &Inputs<'d>,
     operations: &[Op<'d>],
     left_out: &mut LeftOut<'d>,
-) -> Resources<'d> {
-    let inference = &inputs.inference;
-    let discover = |hold| inference.holding(hold, || discovery::discover(inference, operations));
-    let (discovery, met) = discover(Hold::Nothing);
+) -> Vec<ChosenResource<'d>> {
+    let discovery = discovery::discover(&inputs.inference, operations);
     for (family, ground) in &discovery.unworkable {
         left_out.add(family.operations(), ground.says);
     }
     let mut all: Vec<_> = discovery.found.into_iter().map(of_found).collect();
-    // A configuration may be about what only an earlier release finds, with or without a lock.
-    let has_past = inputs.facts.lock.version > 0 || !inputs.config.resources.is_empty();
-    let former = (has_past && !met.is_empty()).then(|| discover(Hold::Everything).0.found);
-    keep_published(inputs, &mut all, former.as_deref().unwrap_or_default());
     add_observed(inputs, operations, &mut all);
-    add_configured(inputs, &mut all, former.as_deref().unwrap_or_default());
+    add_published(inputs, operations, &mut all);
+    add_configured(inputs, &mut all);
     let mut chosen = named(inputs, &all);
-    chosen.sort_by(|a, b| a.name.text.cmp(&b.name.text));
-    Resources {
-        chosen,
-        former: former.map(|found| found.iter().map(Found::family).collect()),
+    for resource in &mut chosen {
+        keep_operations(inputs, operations, resource);
     }
+    chosen.sort_by(|a, b| a.name.text.cmp(&b.name.text));
+    chosen
 }
 
 fn of_found(found: Found) -> Sources {
@@ -114,23 +116,105 @@ fn of_found(found: Found) -> Sources {
     }
 }
 
-fn keep_published<'d>(inputs: &Inputs<'d>, all: &mut Vec<Sources<'d>>, former: &[Found<'d>]) {
-    let entries = inputs.facts.lock.resources.values();
-    let reads = entries.filter_map(|entry| inputs.operation(entry.operation.as_ref()?));
-    let reads: HashSet<_> = reads.collect();
-    for old in former {
-        let family = old.family();
-        if !family.read.is_some_and(|read| reads.contains(read)) {
-            continue;
+/// The operations of a published resource, of those that are still to be used.
+fn published<'d>(inputs: &Inputs<'d>, operations: &[Op<'d>], entry: &Published) -> Found<'d> {
+    let [create, read, update, delete] = Role::ALL.map(|role| {
+        let operation = inputs.operation(&entry.operation_in(role.key())?)?;
+        operations
+            .contains(&operation)
+            .then(|| as_published(operation))
+    });
+    Found {
+        create,
+        read,
+        update,
+        delete,
+        search: entry.call("read").is_some_and(|read| read.paging.is_some()),
+        exists: entry
+            .behaviour
+            .get("creation")
+            .is_some_and(|way| way == "adopt"),
+        is_attachment: entry.attachment.is_some(),
+        is_held: entry.operation != entry.operation_in("read"),
+    }
+}
+
+/// Adds the published resources that no rule finds any more.
+fn add_published<'d>(inputs: &Inputs<'d>, operations: &[Op<'d>], all: &mut Vec<Sources<'d>>) {
+    let inferred = all
+        .iter()
+        .filter_map(|sources| sources.found.family().identity());
+    let configs = inputs
+        .config
+        .resources
+        .values()
+        .filter(|config| config.create.is_some());
+    let configured = configs.filter(|config| config.read.is_some());
+    let configured = configured.flat_map(|config| [&config.create, &config.read]);
+    for (main, entry) in
+        names::only_published(inputs, Section::Resources, operations, inferred, configured)
+    {
+        let found = published(inputs, operations, entry);
+        let family = found.family();
+        let seen = inputs.facts.observed.resources.get(&main.to_string());
+        let is_its_create = |sources: &&mut Sources<'d>| {
+            let identity = sources.found.family().identity().map(ToString::to_string);
+            let mut entries = inputs.facts.lock.resources.values();
+            sources.has(Role::Create, family.create)
+                && entries.all(|other| other.operation != identity)
+        };
+        if let Some(sources) = all.iter_mut().find(is_its_create) {
+            sources.published_by = Some(main);
+        } else if family.create.is_some()
+            && family.read.is_some() == entry.operation.is_some()
+            && seen.is_none_or(|seen| seen.facts.read.is_none())
+        {
+            all.push(Sources {
+                is_only_published: true,
+                observation: seen,
+                ..of_found(found)
+            });
         }
-        match all.iter_mut().find(|new| new.has(Role::Read, family.read)) {
-            Some(new) if new.found.family() == family => {}
-            Some(new) => new.former = Some(*old),
-            None => all.push(Sources {
-                is_retired: true,
-                ..of_found(*old)
-            }),
-        }
+    }
+}
+
+/// Gives a published resource back the operations that its attributes and its objects depend on.
+fn keep_operations<'d>(
+    inputs: &Inputs<'d>,
+    operations: &[Op<'d>],
+    resource: &mut ChosenResource<'d>,
+) {
+    let Some(entry) = resource
+        .name
+        .kept()
+        .and_then(|name| inputs.facts.lock.resources.get(name))
+    else {
+        return;
+    };
+    let (old, new) = (published(inputs, operations, entry), resource.family);
+    let (was, mut found) = (old.family(), resource.sources.found);
+    let kind = |family: &Family<'d>| {
+        (
+            family.create,
+            family.read,
+            family.search,
+            family.is_attachment,
+        )
+    };
+    let is_known = !entry.calls.is_empty() && was.create.and(was.read).is_some();
+    if is_known && kind(&was) != kind(&new) {
+        found = old;
+    }
+    if was.update.is_some() && was.update != new.update {
+        found.update = old.update;
+    }
+    found.delete = found.delete.or(old.delete);
+    let scratch = Resolver::new(inputs, Section::Resources, "");
+    let kept = roles::family(&resource.sources.stated(&scratch), &found);
+    // Lines of `tfsmith.yaml` may have made it another resource.
+    if kept != new && (!is_known || kind(&kept) == kind(&was)) {
+        (resource.sources.found, resource.family) = (found, kept);
+        resource.sources.keeps_operations = true;
     }
 }
 
@@ -156,14 +240,14 @@ fn add_observed<'d>(inputs: &Inputs<'d>, operations: &[Op<'d>], all: &mut Vec<So
     }
 }
 
-fn add_configured<'d>(inputs: &Inputs<'d>, all: &mut Vec<Sources<'d>>, former: &[Found<'d>]) {
+fn add_configured<'d>(inputs: &Inputs<'d>, all: &mut Vec<Sources<'d>>) {
     if inputs.config.resources.is_empty() {
         return;
     }
-    let names_of = |all: &[Sources<'d>]| -> Vec<_> {
-        named(inputs, all).into_iter().map(|own| own.name).collect()
-    };
-    let inferred = names_of(all);
+    let inferred: Vec<_> = named(inputs, all)
+        .into_iter()
+        .map(|resource| resource.name)
+        .collect();
     for (name, config) in &inputs.config.resources {
         if !names::check(inputs, Section::Resources, name) {
             continue;
@@ -173,27 +257,23 @@ fn add_configured<'d>(inputs: &Inputs<'d>, all: &mut Vec<Sources<'d>>, former: &
         let is_attachment = config.member.is_some() || config.attachment == Some(true);
         let is_guest = is_attachment
             && read.is_some_and(|read| envelopes::list(&inputs.inference, read).is_none());
-        let find = |all: &[Sources<'d>], names: &[Name]| {
-            let free = |fits: &dyn Fn(&Sources<'d>) -> bool| {
-                all.iter().position(|own| own.config.is_none() && fits(own))
-            };
-            // Its read may be that of its parent too.
-            free(&|own| {
-                (own.found.is_attachment || own.found.is_held) && own.has(Role::Create, create)
-            })
-            .or_else(|| free(&|own| own.has(Role::Read, read) && !is_guest))
-            .or_else(|| free(&|own| own.has(Role::Create, create)))
-            .or_else(|| names::position(names, name).filter(|at| all[*at].config.is_none()))
+        let free = |fits: &dyn Fn(&Sources<'d>) -> bool| {
+            all.iter()
+                .position(|sources| sources.config.is_none() && fits(sources))
         };
-        let index = find(all, &inferred).or_else(|| {
-            let old: Vec<_> = former.iter().copied().map(of_found).collect();
-            let added = match config.create.is_some() && config.read.is_some() {
+        // Its read may be that of its parent too.
+        let is_child = |sources: &Sources| sources.found.is_attachment || sources.found.is_held;
+        let index = free(&|sources| is_child(sources) && sources.has(Role::Create, create))
+            .or_else(|| free(&|sources| sources.has(Role::Read, read) && !is_guest))
+            .or_else(|| free(&|sources| sources.has(Role::Create, create)))
+            .or_else(|| names::position(&inferred, name).filter(|at| all[*at].config.is_none()));
+        let index = index.or_else(|| {
+            config.create.as_ref().and(config.read.as_ref())?;
+            all.push(match is_attachment {
                 // What is beside the read of an attachment would update or delete its parent.
-                true if is_attachment => Sources::default(),
-                true => of_found(completed(inputs, create.zip(read))),
-                false => old[find(&old, &names_of(&old))?],
-            };
-            all.push(added);
+                true => Sources::default(),
+                false => of_found(completed(inputs, create.zip(read))),
+            });
             Some(all.len() - 1)
         });
         let Some(index) = index else {
@@ -206,14 +286,6 @@ fn add_configured<'d>(inputs: &Inputs<'d>, all: &mut Vec<Sources<'d>>, former: &
         sources.observation = seen
             .filter(|_| !is_guest && !sources.found.is_held)
             .or(sources.observation);
-        // The section may have been written for a release that knew no attachments.
-        if sources.found.is_attachment && config.member.is_none() && config.attachment.is_none() {
-            let same = former
-                .iter()
-                .find(|old| sources.has(Role::Read, old.family().read));
-            let given = || Some(completed(inputs, Some(create.zip(read)?)));
-            sources.former = sources.former.or(same.copied()).or_else(given);
-        }
         all[index].config = Some((name, config));
     }
 }
@@ -241,7 +313,7 @@ fn named<'d>(inputs: &Inputs<'d>, all: &[Sources<'d>]) -> Vec<ChosenResource<'d>
         .map(|own| own.family(&own.stated(&scratch)))
         .collect();
     let unnamed = all.iter().zip(&families).map(|(sources, family)| Unnamed {
-        operation: family.identity(),
+        operation: sources.published_by.or(family.identity()),
         nameless: family
             .create
             .filter(|_| family.is_attachment)
@@ -257,7 +329,6 @@ fn named<'d>(inputs: &Inputs<'d>, all: &[Sources<'d>]) -> Vec<ChosenResource<'d>
                 owner: None,
             }),
         configured: sources.config.map(|(name, _)| name),
-        former_owner: None,
         is_adopted: false,
     });
     let names = names::name_all(inputs, Section::Resources, &unnamed.collect::<Vec<_>>());

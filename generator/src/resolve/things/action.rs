@@ -10,25 +10,14 @@ use crate::infer::views::Views;
 use crate::openapi::normalise::summary;
 use crate::resolve::attributes::owner::{Kind, Owner};
 use crate::resolve::attributes::walk;
-use crate::resolve::resolver::decision::Section;
 use crate::resolve::resolver::notes::Resolver;
-use crate::resolve::resolver::published::Thing;
 use crate::resolve::selection::calls::ChosenCall;
 use crate::resolve::selection::roles;
-use crate::spec::{Action, Spec};
-
-impl Thing for Action {
-    fn alone(&self) -> Spec {
-        Spec {
-            actions: vec![self.clone()],
-            ..Spec::default()
-        }
-    }
-}
+use crate::spec::Action;
 
 pub fn make<'d>(
     resolver: &Resolver<'_, 'd>,
-    ChosenCall { name, call }: &ChosenCall<'d, ActionConfig>,
+    ChosenCall { call, .. }: &ChosenCall<'d, ActionConfig>,
 ) -> Result<Action, String> {
     let (inputs, invoke) = (resolver.inputs, call.main);
     let stated = call::stated(resolver, call);
@@ -43,9 +32,6 @@ pub fn make<'d>(
     let owner = Owner {
         configured: call.config.map(|(_, config)| &config.attributes),
         addressing: parts.binding.addressing(),
-        published: name
-            .kept(inputs, Section::Actions)
-            .map_or(&[][..], |own| &own.attributes),
         ..Owner::of(Kind::Action)
     };
     let outcome = walk::resolve(resolver, &owner, &mut parts.object);
@@ -62,7 +48,7 @@ pub fn make<'d>(
         attributes: outcome.attributes,
         description: summary(description.as_deref().unwrap_or(invoke.about())),
         category: inputs.api.category([invoke]),
-        deprecated: call.is_retired || invoke.deprecated,
+        deprecated: call.is_only_published || invoke.deprecated,
         rules: outcome.rules,
         hooks: false,
         job,

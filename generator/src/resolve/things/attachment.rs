@@ -22,7 +22,6 @@ use crate::resolve::attributes::legacy::Legacy;
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::attributes::owner::{self, Owner};
 use crate::resolve::attributes::{twins, walk};
-use crate::resolve::resolver::decision::Section;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::stated::Stated;
 use crate::resolve::selection::resources::ChosenResource;
@@ -33,17 +32,9 @@ use crate::spec::{
 /// Makes a resource, be it an attachment or not.
 pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Result<Made, String> {
     let (inputs, sources) = (resolver.inputs, &chosen.sources);
-    // A published resource may be held to the shape that it had before it was known for one.
-    let scratch = Resolver::new(inputs, Section::Resources, resolver.name);
-    if !chosen.family.is_attachment || !sources.family(&sources.stated(&scratch)).is_attachment {
+    if !chosen.family.is_attachment {
         return resource::make(resolver, chosen);
     }
-    // An attempt at that shape has heard keys which an attachment would ignore.
-    let section = resolver.steps(&[]);
-    inputs
-        .heard
-        .borrow_mut()
-        .retain(|steps| !steps.starts_with(&section));
     let (inference, api) = (&inputs.inference, inputs.api);
     let stated = sources.stated(resolver);
     let family = sources.family(&stated);
@@ -62,12 +53,10 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         .map(|own| updates::decide(&stated, (own, update.as_ref()), &binding, fields));
     (object.rules).extend(behaviour::rules(&stated, &object.fields));
 
-    let published = chosen.name.kept(inputs, Section::Resources);
     let owner = Owner {
         configured: sources.config.map(|(_, config)| &config.attributes),
         observed: sources.observation,
         addressing: binding.addressing(),
-        published: published.map_or(&[][..], |own| &own.attributes),
         ..Owner::of(owner::Kind::Resource {
             can_update: family.update.is_some(),
         })
@@ -91,7 +80,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         .rev()
         .skip(usize::from(membership.shows_parent));
     let mut resource = Resource {
-        deprecated: sources.is_retired || attach.deprecated,
+        deprecated: sources.is_only_published || attach.deprecated,
         key: outcome.path(&binding.key).unwrap_or_default(),
         attachment: Some(Attachment {
             shown: shown.next().cloned().unwrap_or_default(),

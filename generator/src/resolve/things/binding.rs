@@ -15,9 +15,11 @@ use crate::infer::parameters::others::{self, Other};
 use crate::infer::parameters::paths::{self, Elsewhere, Parent};
 use crate::infer::rule::Proposal;
 use crate::openapi::normalise::Parameter;
+use crate::resolve::published;
+use crate::resolve::resolver::decision::as_published;
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::paths::{dotted, locate, spelled};
-use crate::resolve::resolver::stated::{Stated, Voice};
+use crate::resolve::resolver::stated::{Layer, Stated, Voice};
 use crate::spec::{Names, Place, Source};
 
 /// An operation, with the word for it in the keys under `parameters`.
@@ -129,8 +131,8 @@ impl<'d> Binder<'_, 'd> {
     fn bind_path(&mut self, labelled: &Labelled<'d>, item: Op<'d>) {
         let operation = labelled.1;
         let inference = &self.stated.resolver.inputs.inference;
-        let takes_name = Some(operation) == self.family.create
-            && paths::is_named_then_assigned(inference, self.family);
+        let takes_name =
+            Some(operation) == self.family.create && paths::is_named_then_assigned(self.family);
         for (parameter, counterpart) in paths::counterparts(operation, item) {
             let is_name = takes_name && operation.route.own_parameter() == Some(parameter.name);
             let counterpart = counterpart.filter(|_| !is_name);
@@ -182,9 +184,20 @@ impl<'d> Binder<'_, 'd> {
     ) {
         let entry = qualified(labelled, parameter);
         let key = format!("parameters.{entry}");
+        let asked = (labelled.1, parameter);
+        let is_stated = |layer: &Layer<ResourceConfig>| {
+            let entries = &layer.says.parameters;
+            entries.contains_key(&entry) || entries.contains_key(parameter.name)
+        };
+        let proposal = match self.stated.layers.iter().any(is_stated)
+            || self.binding.has_constant(parameter)
+        {
+            true => proposal,
+            false => or_published(self.stated, &key, self.fields, asked, proposal),
+        };
         let named = proposal
             .as_ref()
-            .and_then(|own| Some(own.with(field_of(&own.value)?)));
+            .and_then(|proposal| Some(proposal.with(spelled(&proposal.value.field()?))));
         let fields = &*self.fields;
         let stated = self
             .stated
@@ -271,14 +284,23 @@ impl<'d> Binder<'_, 'd> {
     }
 }
 
-/// The path of the field that fills a parameter, as `parameters` spells it.
-pub fn field_of(fill: &Fill) -> Option<String> {
-    match fill {
-        Fill::From(Source::Attribute(path)) => Some(spelled(path)),
-        Fill::Argument(own) | Fill::OtherParent(own) => Some(names::attribute(&own.name)),
-        Fill::ChosenParent(name) => Some(name.clone()),
-        Fill::From(_) | Fill::Nothing => None,
-    }
+/// The proposal for a parameter that no line is about, unless what filled it has to stay.
+pub fn or_published<'d, C>(
+    stated: &Stated<'_, 'd, C>,
+    key: &str,
+    fields: &[Field<'d>],
+    parameter: (Op<'d>, &Parameter<'d>),
+    proposal: Option<Proposal<Fill>>,
+) -> Option<Proposal<Fill>> {
+    let proposed = proposal.as_ref().map(|proposal| &proposal.value);
+    let Some(fill) = published::calls::fill(stated.resolver, fields, parameter, proposed) else {
+        return proposal;
+    };
+    stated.hold_back(
+        key,
+        proposed.and_then(Fill::field).map(|path| spelled(&path)),
+    );
+    Some(as_published(fill))
 }
 
 /// Records what fills a parameter, where that is no field.

@@ -10,7 +10,8 @@ use crate::infer::rule::Proposal;
 use crate::infer::views::{self, Views};
 use crate::openapi::normalise::Api;
 use crate::resolve::attributes::legacy::Wrapping;
-use crate::resolve::resolver::decision::Decided;
+use crate::resolve::published::calls::PublishedBody;
+use crate::resolve::resolver::decision::{Decided, as_published};
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::paths::{dotted, spelled};
 use crate::resolve::resolver::stated::{Question, Stated};
@@ -66,6 +67,8 @@ pub fn decide<'d>(stated: &Stated<'_, 'd, ResourceConfig>, family: &Family<'d>) 
         let write = write?;
         let question = stated.about(key, |config| pick(config).clone());
         let question = question.implied(usual.cloned().map(|own| own.map(|way| spelled(&way))));
+        let published = PublishedBody::response(stated.resolver, "create", write);
+        let question = keeping(question, published.filter(|_| family.create == Some(write)));
         Some(answer(stated, question, family, &views, write))
     };
     let created = answer(family.create, "create_response_envelope", |own| {
@@ -94,6 +97,19 @@ impl Bodies<'_> {
             is_undocumented: whole.at(api, &self.read.value).is_none(),
         })
     }
+}
+
+/// Keeps the published envelope against any that would lose attributes.
+pub fn keeping<'q, 'd, C>(
+    question: Question<'q, 'd, C, String>,
+    published: Option<PublishedBody<'q, 'd>>,
+) -> Question<'q, 'd, C, String> {
+    let Some(body) = published else {
+        return question;
+    };
+    question.published_if(Some(spelled(&body.envelope())), move |other| {
+        body.loses_attributes_at(&dotted(other.map_or("", String::as_str)))
+    })
 }
 
 /// Decides an envelope, and gives the part of `whole` that it leads to.
@@ -161,7 +177,10 @@ fn read_body<'d>(
     });
     unwrap(
         api,
-        question,
+        keeping(
+            question,
+            PublishedBody::response(stated.resolver, "read", read),
+        ),
         Body::response(api, read).unwrap_or_default(),
         proposal,
     )
@@ -179,6 +198,21 @@ fn request_bodies<'d>(
         let whole = Body::request(api, write)?;
         let proposal = views::request(inference, write, read.as_ref(), family.noun());
         let question = stated.about(key, |config| pick(config).cloned());
+        let role = if family.create == Some(write) {
+            "create"
+        } else {
+            "update"
+        };
+        let published = PublishedBody::request(stated.resolver, role, write);
+        let union = (published.as_ref().zip(proposal.as_ref()))
+            .and_then(|(published, proposal)| published.union_around(&proposal.value));
+        if union.is_some() {
+            (stated.resolver).hold_back(format!("one variant of the body of `{write}`"));
+        }
+        let (question, proposal) = (
+            keeping(question, published),
+            union.map(as_published).or(proposal),
+        );
         let body = unwrap(api, question, whole, proposal).value;
         Some(files::mark(stated, family, write, body))
     };

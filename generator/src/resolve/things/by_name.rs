@@ -16,6 +16,7 @@ use crate::infer::{envelopes, labels};
 use crate::openapi::normalise::{Parameter, Segment};
 use crate::resolve::attributes::legacy::Legacy;
 use crate::resolve::attributes::outcome::Outcome;
+use crate::resolve::published;
 use crate::resolve::resolver::inputs::{Fault, NONE};
 use crate::resolve::resolver::stated::Stated;
 use crate::spec::{Lookup, Paging, Place, Source};
@@ -52,7 +53,9 @@ impl<'d> Single<'_, 'd> {
             };
             !inputs.is_hashicorp() && name.as_ref().is_some_and(serves)
         });
+        let (kept_list, kept_by) = self.published(fields).unzip();
         let by = stated.about("find_by", |config| config.find_by.clone());
+        let by = by.published(kept_by);
         let by = by.or(proposal
             .as_ref()
             .zip(name.clone())
@@ -62,6 +65,7 @@ impl<'d> Single<'_, 'd> {
         }
         let list = stated.about("list", |config| config.list.clone());
         let list = list.check(|text| inputs.check_operation(text));
+        let list = list.published_if(kept_list, |other| other.is_none());
         let list = list.or(proposal.map(|own| own.map(ToString::to_string)));
         let (line, list) = match list {
             Some(list) if list.value == NONE => return None,
@@ -93,6 +97,20 @@ impl<'d> Single<'_, 'd> {
         Some(search)
     }
 
+    /// The published list and the field that was sought in it, if they still serve.
+    fn published(&self, fields: &[Field<'d>]) -> Option<(String, String)> {
+        let resolver = self.stated.resolver;
+        let baseline = resolver.intact_baseline()?;
+        let list = (resolver.inputs).operation(&baseline.entry.call("list")?.to_string())?;
+        let path = [baseline.entry.find_by.clone()?];
+        let by = published::fields::locate(baseline, fields, &path)?
+            .1?
+            .pop()?;
+        let search = self.search(fields, list, &by, &|_| Paging::LinkHeader);
+        search.inspect_err(|_| baseline.leave()).ok()?;
+        Some((list.to_string(), by))
+    }
+
     fn search(
         &self,
         fields: &[Field<'d>],
@@ -107,7 +125,7 @@ impl<'d> Single<'_, 'd> {
                 "name another list or attribute, or remove this line",
             )
         };
-        let proposed = envelopes::list(&inputs.inference, list).map(|own| own.value);
+        let proposed = published::calls::rows(self.stated.resolver, "list", list);
         let proposed = proposed.ok_or_else(|| fault(format!("{list} gives no list")))?;
         let inherited = inheritance::inherited(inputs, list, &proposed, self.legacy);
         let rows = inherited
@@ -147,7 +165,14 @@ impl<'d> Single<'_, 'd> {
         for parameter in &list.parameters {
             let is_supplied =
                 fill::is_supplied(inputs.api, parameter) || binding.has_constant(parameter);
-            match self.source(list, parameter, &paging, sought) {
+            let source = self.source(list, parameter, &paging, sought).or_else(|| {
+                let resolver = self.stated.resolver;
+                match published::calls::fill(resolver, fields, (list, parameter), None)? {
+                    Fill::From(source) => Some(source),
+                    other => other.field().map(Source::Attribute),
+                }
+            });
+            match source {
                 _ if is_supplied && parameter.place != Place::Path => {}
                 Some(source) => binding.set(list, parameter, source),
                 None if parameter.required => {

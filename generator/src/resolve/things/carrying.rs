@@ -3,6 +3,7 @@
 use super::placing::{self, Places};
 use super::requests::{Binding, set_body};
 use crate::facts::config::ExtraConfig;
+use crate::history::Call;
 use crate::infer::attributes::case::Case;
 use crate::infer::attributes::{reading, writing};
 use crate::infer::body::Body;
@@ -12,9 +13,11 @@ use crate::infer::fields::build;
 use crate::infer::fields::field::{Carried, Field, Use};
 use crate::infer::fields::sides::Sides;
 use crate::resolve::attributes::outcome::Outcome;
+use crate::resolve::published::baseline::Baseline;
+use crate::resolve::published::fields as published_fields;
 use crate::resolve::resolver::inputs::{Fault, Inputs};
 use crate::resolve::resolver::paths::{dotted, spelled};
-use crate::spec::{Constant, Extra, Mode, Type, Validator};
+use crate::spec::{Constant, Extra, Mode, Move, Type, Validator};
 
 pub struct Carrying<'d> {
     pub write: Op<'d>,
@@ -44,6 +47,59 @@ pub fn stated(change: &Change) -> ExtraConfig {
         unsets: change.sets.as_ref().is_some_and(|value| value.is_null()),
         partial: change.partial && change.sets.is_none(),
     }
+}
+
+/// A published call with its read, as `tfsmith.yaml` would state them. None if an attribute is gone.
+pub fn published(baseline: &Baseline, call: &Call, fields: &[Field]) -> Option<ExtraConfig> {
+    let write = &call.operation;
+    let place = |name: &String| {
+        let (old, found) = published_fields::locate(baseline, fields, std::slice::from_ref(name))?;
+        let field = found.map_or(old.wire_name().to_owned(), |path| spelled(&path));
+        let is_moved = |moved: &&Move| {
+            moved
+                .from
+                .first()
+                .is_some_and(|wire| wire == old.wire_name())
+        };
+        let moves = write.moves.iter().filter(is_moved).map(|moved| Placed {
+            field: [std::slice::from_ref(&field), &moved.from[1..]].concat(),
+            at: moved.to.clone(),
+        });
+        let mut places = placing::written(&moves.collect::<Vec<_>>());
+        if places.is_empty() {
+            let is_whole =
+                write.sends_only.is_some() || write.sets.is_some() && call.carries.contains(name);
+            places.insert(
+                field,
+                if is_whole {
+                    String::new()
+                } else {
+                    spelled(&[old.wire_name()])
+                },
+            );
+        }
+        Some(places)
+    };
+    let places = |names: &[String]| -> Option<Places> {
+        let each: Option<Vec<_>> = names.iter().map(place).collect();
+        Some(each?.into_iter().flatten().collect())
+    };
+    let mut calls = baseline.entry.calls.iter();
+    let read = calls.find(|other| other.role == "extra_read" && other.carries == call.carries);
+    let sets: Option<serde_json::Value> = write.sets.as_ref().and_then(|text| text.parse().ok());
+    let constant = |fixed: &Constant| Some((spelled(&fixed.at), fixed.value.parse().ok()?));
+    Some(ExtraConfig {
+        write: Some(write.to_string()),
+        read: read.map(|read| read.operation.to_string()),
+        read_at: read.map(|read| spelled(&read.operation.response_envelope)),
+        attribute: None,
+        carries: places(&call.carries)?,
+        sends: places(&write.sends)?,
+        constants: write.constants.iter().filter_map(constant).collect(),
+        unsets: sets.as_ref().is_some_and(|value| value.is_null()),
+        sets: sets.filter(|value| !value.is_null()),
+        partial: write.partial,
+    })
 }
 
 /// Refuses keys that contradict each other, or would have no effect.

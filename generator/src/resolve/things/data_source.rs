@@ -14,28 +14,18 @@ use crate::openapi::normalise::summary;
 use crate::resolve::attributes::legacy::Legacy;
 use crate::resolve::attributes::owner::{Kind, Owner};
 use crate::resolve::attributes::walk;
-use crate::resolve::resolver::decision::Section;
+use crate::resolve::published::calls::PublishedBody;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::paths::spelled;
-use crate::resolve::resolver::published::Thing;
 use crate::resolve::resolver::stated::{Layer, Stated, Voice};
 use crate::resolve::selection::lookups::ChosenLookup;
 use crate::resolve::selection::roles;
-use crate::spec::{DataSource, Spec};
-
-impl Thing for DataSource {
-    fn alone(&self) -> Spec {
-        Spec {
-            data_sources: vec![self.clone()],
-            ..Spec::default()
-        }
-    }
-}
+use crate::spec::DataSource;
 
 /// `legacy` is that of the resource whose objects it reads.
 pub fn make<'d>(
     resolver: &Resolver<'_, 'd>,
-    ChosenLookup { name, lookup }: &ChosenLookup<'d>,
+    ChosenLookup { lookup, .. }: &ChosenLookup<'d>,
     legacy: Option<&Legacy>,
 ) -> DataSource {
     let (inputs, read) = (resolver.inputs, lookup.read);
@@ -76,13 +66,11 @@ pub fn make<'d>(
     };
     let search = whole.is_none().then(|| single.decide(&mut object.fields));
 
-    let published = name.kept(inputs, Section::DataSources);
     let owner = Owner {
         configured: lookup.config.map(|(_, config)| &config.attributes),
         inherited: legacy,
         whole: whole.as_deref(),
         addressing: binding.addressing(),
-        published: published.map_or(&[][..], |own| &own.attributes),
         ..Owner::of(Kind::DataSource)
     };
     stated.note_heard("attributes");
@@ -102,7 +90,7 @@ pub fn make<'d>(
         attributes: outcome.attributes,
         description: summary(description.as_deref().unwrap_or(read.about())),
         category: resolver.inputs.api.category([read]),
-        deprecated: read.deprecated,
+        deprecated: lookup.is_only_published || read.deprecated,
         read: Some(call),
         lookup: by_name,
         ..DataSource::default()
@@ -128,5 +116,7 @@ fn payload<'d>(
     let question = stated.about("response_envelope", |config| {
         config.response_envelope.clone()
     });
-    bodies::unwrap(api, question.implied(inherited), whole, proposal).value
+    let published = PublishedBody::response(stated.resolver, "read", read);
+    let question = bodies::keeping(question.implied(inherited), published);
+    bodies::unwrap(api, question, whole, proposal).value
 }

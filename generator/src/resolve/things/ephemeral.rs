@@ -1,5 +1,6 @@
 //! One ephemeral resource.
 
+use super::bodies;
 use super::call::{self, Parts};
 use super::requests::set_body;
 use crate::facts::config::EphemeralConfig;
@@ -11,24 +12,16 @@ use crate::infer::{calls, envelopes};
 use crate::openapi::normalise::{Api, summary};
 use crate::resolve::attributes::owner::{Kind, Owner};
 use crate::resolve::attributes::walk;
-use crate::resolve::resolver::decision::Section;
+use crate::resolve::published;
+use crate::resolve::published::calls::PublishedBody;
+use crate::resolve::resolver::decision::as_published;
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::paths::{dotted, locate, spelled};
-use crate::resolve::resolver::published::Thing;
 use crate::resolve::resolver::stated::Stated;
 use crate::resolve::selection::calls::ChosenCall;
 use crate::resolve::selection::roles;
-use crate::spec::{Ephemeral, Names, Spec};
-
-impl Thing for Ephemeral {
-    fn alone(&self) -> Spec {
-        Spec {
-            ephemeral_resources: vec![self.clone()],
-            ..Spec::default()
-        }
-    }
-}
+use crate::spec::{Ephemeral, Names};
 
 /// A call that renews or closes.
 struct FollowUp<'d> {
@@ -40,7 +33,7 @@ struct FollowUp<'d> {
 
 pub fn make<'d>(
     resolver: &Resolver<'_, 'd>,
-    ChosenCall { name, call }: &ChosenCall<'d, EphemeralConfig>,
+    ChosenCall { call, .. }: &ChosenCall<'d, EphemeralConfig>,
 ) -> Result<Ephemeral, String> {
     let (inputs, open, proposed) = (resolver.inputs, call.main, call.proposed);
     let inference = &inputs.inference;
@@ -60,8 +53,17 @@ pub fn make<'d>(
         proposed.close,
     )
     .value;
-    let result = envelopes::object(inference, open).map(|own| own.value);
-    let result = result
+    let closed = Stated::<EphemeralConfig>::closed(resolver);
+    let question = closed.about("response_envelope", |_| None);
+    let question = bodies::keeping(question, PublishedBody::response(resolver, "open", open));
+    let whole = Body::response(inputs.api, open).unwrap_or_default();
+    let result = bodies::unwrap(
+        inputs.api,
+        question,
+        whole,
+        envelopes::object(inference, open),
+    );
+    let result = Some(result.value)
         .filter(Body::is_object)
         .ok_or("its response is not an object")?;
     let mut parts = Parts::new(
@@ -72,7 +74,11 @@ pub fn make<'d>(
     )?;
 
     let fields = &mut parts.object.fields;
-    let secret = calls::credential(inference, fields);
+    let secret = calls::credential(inference, fields).or_else(|| {
+        let baseline = resolver.intact_baseline()?;
+        let (_, path) = published::fields::locate(baseline, fields, &baseline.entry.credential)?;
+        path.map(as_published)
+    });
     if let Some(secret) = &secret {
         field::mark(fields, &secret.value, Use::Credential);
     }
@@ -105,9 +111,6 @@ pub fn make<'d>(
             vec![credential.clone(), lifetime.clone()],
         ]
         .concat(),
-        published: name
-            .kept(inputs, Section::Ephemeral)
-            .map_or(&[][..], |own| &own.attributes),
         ..Owner::of(Kind::Ephemeral)
     };
     let outcome = walk::resolve(resolver, &owner, &mut parts.object);
@@ -128,7 +131,7 @@ pub fn make<'d>(
         open: parts.main_call(resolver, &outcome),
         description: summary(description.as_deref().unwrap_or(open.about())),
         category: resolver.inputs.api.category([open]),
-        deprecated: call.is_retired || open.deprecated,
+        deprecated: call.is_only_published || open.deprecated,
         renew,
         close,
         credential: outcome.path(&credential).unwrap_or_default(),

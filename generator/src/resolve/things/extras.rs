@@ -8,10 +8,12 @@ use crate::base::words::is_same_name;
 use crate::facts::config::{ExtraConfig, ResourceConfig};
 use crate::infer::body::Body;
 use crate::infer::family::{Family, Op};
-use crate::infer::fields::field::Field;
+use crate::infer::fields::field::{self, Field, Use};
+use crate::infer::prose::{sentences_of, tells_of_erasing};
 use crate::infer::{changes, envelopes, objects};
 use crate::resolve::attributes::legacy::Wrapping;
 use crate::resolve::attributes::outcome::Outcome;
+use crate::resolve::resolver::decision::as_published;
 use crate::resolve::resolver::inputs::{Fault, Inputs};
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::paths::{dotted, locate, spelled};
@@ -69,11 +71,22 @@ pub fn decide<'d>(
 
     let settled = settled(stated, &calls, fields);
     let found = changes::propose(&inputs.inference, family, fields, settled);
-    let found: Vec<_> = (found.iter())
+    let mut found: Vec<_> = (found.iter())
         .map(|own| own.with(wrapped(inputs, carrying::stated(&own.value), wrapping)))
         .collect();
     for proposal in &found {
         calls.extend(make(stated.resolver, &proposal.value, wrapping, fields).ok());
+    }
+    let settled = self::settled(stated, &calls, fields);
+    for config in lost_calls(stated, &settled, fields) {
+        match make(stated.resolver, &config, wrapping, fields) {
+            Ok(call) => calls.push(call),
+            Err(_) => {
+                stated.resolver.leave_baseline();
+                continue;
+            }
+        }
+        found.push(as_published(config));
     }
     if let Some(first) = found.first().filter(|_| configured.is_none()) {
         let all = found.iter().map(|own| own.value.clone());
@@ -86,6 +99,44 @@ pub fn decide<'d>(
         }
     }
     calls
+}
+
+/// The published calls for attributes that nothing would otherwise update.
+fn lost_calls(
+    stated: &Stated<ResourceConfig>,
+    settled: &[String],
+    fields: &mut [Field],
+) -> Vec<ExtraConfig> {
+    let (resolver, mut lost) = (stated.resolver, Vec::new());
+    let Some(baseline) = resolver.intact_baseline() else {
+        return lost;
+    };
+    for call in baseline
+        .entry
+        .calls
+        .iter()
+        .filter(|call| call.role == "extra_write")
+    {
+        let write = resolver.inputs.operation(&call.operation.to_string());
+        let Some((write, mut config)) = write.zip(carrying::published(baseline, call, fields))
+        else {
+            baseline.leave();
+            continue;
+        };
+        config.carries.retain(|path, _| {
+            let field = field::at(fields, &dotted(path)[..1]);
+            field.is_none_or(|field| field.sides.update.is_none() && !settled.contains(&field.name))
+        });
+        if sentences_of(write).any(tells_of_erasing) {
+            for path in config.carries.keys() {
+                field::mark(fields, &dotted(path)[..1], Use::ErasesData);
+            }
+        } else if !config.carries.is_empty() {
+            resolver.hold_back(format!("no longer calling `{write}`"));
+            lost.push(config);
+        }
+    }
+    lost
 }
 
 /// An envelope that the document leaves out is around an extra call's answer too.

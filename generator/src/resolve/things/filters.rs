@@ -1,6 +1,6 @@
 //! The parameters of a data source or a list, as arguments.
 
-use super::binding::{field_of, remark};
+use super::binding::{or_published, remark};
 use super::requests::Binding;
 use crate::base::names;
 use crate::base::problem::suggest;
@@ -11,7 +11,8 @@ use crate::infer::fields::field::Field;
 use crate::infer::parameters::fill::{self, Fill};
 use crate::infer::parameters::lookups::{self, Asked};
 use crate::resolve::resolver::inputs::Fault;
-use crate::resolve::resolver::stated::{Stated, Voice};
+use crate::resolve::resolver::paths::spelled;
+use crate::resolve::resolver::stated::{Layer, Stated, Voice};
 use crate::spec::{Paging, Place, Source};
 
 /// A GET, and how its response is taken.
@@ -52,9 +53,16 @@ pub fn bind<'d>(
         let is_first = read.parameters[..index]
             .iter()
             .all(|other| other.name != parameter.name);
+        let is_stated =
+            |layer: &Layer<DataSourceConfig>| layer.says.parameters.contains_key(parameter.name);
+        let proposal = match stated.layers.iter().any(is_stated) || binding.has_constant(parameter)
+        {
+            true => proposal,
+            false => or_published(stated, &key, fields, (read, parameter), proposal),
+        };
         let named = proposal
             .as_ref()
-            .and_then(|own| Some(own.with(field_of(&own.value)?)));
+            .and_then(|proposal| Some(proposal.with(spelled(&proposal.value.field()?))));
         let decided = is_first.then(|| {
             let pick = |config: &DataSourceConfig| {
                 Some(names::attribute(config.parameters.get(parameter.name)?))

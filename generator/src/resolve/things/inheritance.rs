@@ -6,7 +6,6 @@ use crate::infer::family::Op;
 use crate::resolve::attributes::legacy::{Legacy, Wrapping};
 use crate::resolve::resolver::decision::{Decided, Origin};
 use crate::resolve::resolver::inputs::Inputs;
-use crate::resolve::resolver::stated::INHERITED_SHAPE;
 
 /// The payload under the envelope that is stated for its resource, or else for every response.
 pub fn inherited<'d>(
@@ -16,26 +15,24 @@ pub fn inherited<'d>(
     legacy: Option<&Legacy>,
 ) -> Option<Decided<Body<'d>>> {
     let own = legacy.and_then(|legacy| legacy.envelope.clone());
-    let wrapping = own
-        .filter(|_| inputs.inference.allows(&INHERITED_SHAPE))
-        .or_else(|| {
-            let path = inputs
-                .config
-                .defaults
-                .resources
-                .response_envelope
-                .as_ref()?;
-            let steps = ["defaults", "resources", "response_envelope"]
-                .map(str::to_owned)
-                .to_vec();
-            inputs.heard.borrow_mut().insert(steps.clone());
-            Some(Wrapping {
-                envelope: bodies::envelope(path),
-                origin: Origin::Configured(steps),
-                read: None,
-                is_undocumented: true,
-            })
-        })?;
+    let wrapping = own.or_else(|| {
+        let path = inputs
+            .config
+            .defaults
+            .resources
+            .response_envelope
+            .as_ref()?;
+        let steps = ["defaults", "resources", "response_envelope"]
+            .map(str::to_owned)
+            .to_vec();
+        inputs.heard.borrow_mut().insert(steps.clone());
+        Some(Wrapping {
+            envelope: bodies::envelope(path),
+            origin: Origin::Configured(steps),
+            read: None,
+            is_undocumented: true,
+        })
+    })?;
     Some(Decided {
         value: wrapping.payload(inputs.api, read, proposed)?,
         origin: wrapping.origin,

@@ -5,7 +5,7 @@ use crate::facts::config::ResourceConfig;
 use crate::infer::arguments::{self, Argument};
 use crate::infer::attributes::case::Case;
 use crate::infer::attributes::reading;
-use crate::infer::family::{Family, Op};
+use crate::infer::family::{Family, Op, Role};
 use crate::infer::fields::field::{self, Field, Kind, Use};
 use crate::infer::keys::{self, Found, Key, Missing, Sought};
 use crate::infer::parameters::fill::name_of;
@@ -13,11 +13,13 @@ use crate::infer::parameters::paths::is_named_then_assigned;
 use crate::infer::rule::{Inference, Proposal};
 use crate::infer::{bulk, envelopes};
 use crate::openapi::normalise::Parameter;
-use crate::resolve::resolver::decision::{Doubt, Risk};
+use crate::resolve::published;
+use crate::resolve::resolver::decision::{Doubt, Origin, Risk};
 use crate::resolve::resolver::inputs::Fault;
+use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::paths::{dotted, locate, spelled};
 use crate::resolve::resolver::stated::Stated;
-use crate::spec::{Mode, Names, Place};
+use crate::spec::{Flag, Mode, Names, Place};
 
 /// The key's path. `own` is the parameter that it fills. Fails, with the reason, if objects could
 /// not be found again.
@@ -55,14 +57,14 @@ pub fn decide<'d>(
     let in_create = family
         .create
         .filter(|create| create.route.key() == item.route.key());
-    let is_chosen = in_create.is_some()
-        && own.place == Place::Path
-        && !is_named_then_assigned(inference, family);
+    let is_chosen =
+        in_create.is_some() && own.place == Place::Path && !is_named_then_assigned(family);
     let proposal = propose(inference, family, fields, (item, own), is_chosen);
     let named = proposal
         .as_ref()
         .map(|found| found.with(spelled(&path_of(fields, &found.value.key))));
 
+    let kept = published_key(stated.resolver, fields, item);
     let is_proposed = |path: &String| named.as_ref().is_some_and(|own| own.value == *path);
     // Under `parameters`, a plain new name makes a new argument.
     let is_new = |path: &String| {
@@ -82,12 +84,19 @@ pub fn decide<'d>(
             true => Ok(()),
             false => held(fields, path).map(drop),
         })
+        .published(kept.as_ref().map(|key| spelled(&path_of(fields, key))))
         .or(named.clone());
-    let key = match (decided, proposal) {
-        (Some(path), _) if path.overrides => {
+    let kept = kept.filter(|_| {
+        decided
+            .as_ref()
+            .is_some_and(|path| path.origin == Origin::Published)
+    });
+    let key = match (decided, proposal, kept) {
+        (_, _, Some(kept)) => kept,
+        (Some(path), ..) if path.overrides => {
             held(fields, &path.value).map_or(Key::Argument(path.value), Key::Held)
         }
-        (Some(path), Some(found)) => {
+        (Some(path), Some(found), _) => {
             if !found.value.is_sure && !path.origin.is_fact() {
                 doubt(stated, own, &path.value, found.ground.says);
             }
@@ -119,6 +128,30 @@ pub fn decide<'d>(
         check_search(&Case::new(inference, field), family, is_chosen)?;
     }
     Ok(path)
+}
+
+/// The key that was published for this path, unless the API has dropped its property.
+fn published_key(resolver: &Resolver, fields: &[Field], item: Op) -> Option<Key> {
+    let baseline = resolver.intact_baseline()?;
+    let (entry, text) = (baseline.entry, item.to_string());
+    let is_item = |role: &Role| entry.operation_in(role.key()).as_ref() == Some(&text);
+    let path = entry
+        .identity
+        .last()
+        .filter(|_| Role::ALL.iter().any(is_item))?;
+    let (old, found) = published::fields::locate(baseline, fields, path)?;
+    let name = names::attribute(old.wire_name());
+    let is_in_variant =
+        |field: &Field| field.is_variant() && field.children.iter().any(|child| child.name == name);
+    match found {
+        _ if old.has(Flag::Parameter) => Some(Key::Argument(name)),
+        Some(path) => Some(Key::Held(path)),
+        None if path.len() > 1 => None,
+        None if old.mode != Mode::Computed => Some(Key::Argument(name)),
+        None if fields.iter().any(is_in_variant) => Some(Key::InVariants(name)),
+        None => (baseline.has_same_calls() || old.has(Flag::Unread) || !baseline.has_digests())
+            .then_some(Key::Assigned(name)),
+    }
 }
 
 fn held(fields: &[Field], path: &str) -> Result<Names, Fault> {

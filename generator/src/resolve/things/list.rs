@@ -14,15 +14,16 @@ use crate::openapi::normalise::Segment;
 use crate::resolve::attributes::legacy::Legacy;
 use crate::resolve::attributes::owner::{Kind, Owner};
 use crate::resolve::attributes::walk;
-use crate::resolve::resolver::inputs::{Fault, Inputs, NONE};
+use crate::resolve::published;
+use crate::resolve::published::baseline::Baseline;
+use crate::resolve::resolver::decision::Section;
+use crate::resolve::resolver::inputs::{Fault, NONE};
 use crate::resolve::resolver::notes::Resolver;
-use crate::resolve::resolver::published::Name;
 use crate::resolve::resolver::stated::Stated;
 use crate::spec::{self, Flag, List, Names, Operation, Paging, Place, Resource, Source};
 
 /// A resource that is finished but for its list.
 pub struct Listed<'a, 'd> {
-    pub name: &'a Name,
     pub family: &'a Family<'d>,
     pub resource: &'a Resource,
     pub binding: &'a Binding<'d>,
@@ -36,7 +37,11 @@ pub fn decide<'d>(
     listed: &Listed<'_, 'd>,
 ) -> Option<List> {
     let inputs = stated.resolver.inputs;
-    let serves = |read: Op<'d>| listed.by(inputs, read, Paging::LinkHeader).is_some();
+    let serves = |read: Op<'d>| {
+        listed
+            .by(&for_list(stated.resolver), read, Paging::LinkHeader)
+            .is_some()
+    };
     let has_key = !listed.resource.key.is_empty();
     let proposal = has_key.then(|| lists::list(&inputs.inference, listed.family, serves));
     let check = |text: &String| {
@@ -45,14 +50,22 @@ pub fn decide<'d>(
             inputs.operation(text).is_none_or(serves),
             format!(
                 "`{text}` is no list whose items show what identifies a {}",
-                listed.name.text
+                stated.resolver.name
             ),
             "name another, or `none`",
         )
     };
+    let resolver = for_list(stated.resolver);
+    let published = resolver
+        .baseline
+        .as_ref()
+        .and_then(|baseline| baseline.entry.call("read"));
+    let published = published.map(ToString::to_string);
+    let is_usable = |_: Option<&String>| published.as_ref().is_some_and(|text| check(text).is_ok());
     let decided = stated
         .about("list", |config| config.list.clone())
         .check(check)
+        .published_if(published.clone(), is_usable)
         .or_absent(
             proposal.flatten().map(|own| own.map(ToString::to_string)),
             NONE.into(),
@@ -69,13 +82,28 @@ pub fn decide<'d>(
         ),
         None => paging::decide(stated, |config| &config.paging, read, None),
     };
-    listed.by(inputs, read, paging)
+    let list = listed.by(&resolver, read, paging);
+    let held_back = resolver.notes.into_inner().held_back;
+    (stated.resolver.notes.borrow_mut().held_back).extend(held_back);
+    list
+}
+
+/// What is decided about a list's arguments follows from its resource's lines, so it has a
+/// resolver of its own, whose decisions are not recorded.
+fn for_list<'a, 'd>(resolver: &Resolver<'a, 'd>) -> Resolver<'a, 'd> {
+    let (inputs, resource) = (resolver.inputs, resolver.baseline.as_ref());
+    Resolver {
+        baseline: resource
+            .and_then(|resource| Baseline::find(inputs, "list_resources", resource.name)),
+        ..Resolver::new(inputs, Section::Resources, resolver.name)
+    }
 }
 
 impl<'d> Listed<'_, 'd> {
     /// None unless every part of an object's identity is an argument of the list or is in its items.
-    fn by(&self, inputs: &Inputs<'d>, read: Op<'d>, paging: Paging) -> Option<List> {
-        let proposed = envelopes::list(&inputs.inference, read).map(|own| own.value);
+    fn by(&self, resolver: &Resolver<'_, 'd>, read: Op<'d>, paging: Paging) -> Option<List> {
+        let inputs = resolver.inputs;
+        let proposed = published::calls::rows(resolver, "read", read);
         let unlisted = || Body::response(inputs.api, read).unwrap_or_default();
         let inherited = inheritance::inherited(
             inputs,
@@ -89,12 +117,6 @@ impl<'d> Listed<'_, 'd> {
             .or(proposed)?;
         let item = body.element(inputs.api)?;
 
-        // What is decided about these arguments follows from the resource's lines.
-        let scratch = Resolver::new(
-            inputs,
-            crate::resolve::resolver::decision::Section::Resources,
-            &self.name.text,
-        );
         let reading = Reading {
             read,
             paging: Some(&paging),
@@ -102,24 +124,17 @@ impl<'d> Listed<'_, 'd> {
         };
         let (mut binding, mut object) = (self.binding.emptied(), Object::default());
         filters::bind(
-            &Stated::closed(&scratch),
+            &Stated::closed(resolver),
             &reading,
             &mut binding,
             &mut object.fields,
         );
-        let kept = self
-            .name
-            .published
-            .as_ref()
-            .filter(|_| !self.name.is_adopted);
-        let published = kept.and_then(|name| inputs.facts.lock.list_resources.get(name));
         let owner = Owner {
             inherited: Some(self.legacy),
             addressing: binding.addressing(),
-            published: published.map_or(&[][..], |own| &own.attributes),
             ..Owner::of(Kind::List)
         };
-        let outcome = walk::resolve(&scratch, &owner, &mut object);
+        let outcome = walk::resolve(resolver, &owner, &mut object);
         let mut call = binding.call(read, &outcome);
         call.always_listed = envelopes::is_required(inputs.api, read, &body.envelope);
         (call.response_envelope, call.paging) = (body.way(), Some(paging));

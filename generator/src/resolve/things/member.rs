@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 use super::bodies::{self, envelope};
 use crate::base::names::is_attribute_name;
 use crate::facts::config::{MemberConfig, ResourceConfig};
+use crate::history::Published;
 use crate::infer::attachments::member::{Member, Sent};
 use crate::infer::attachments::pairs;
 use crate::infer::attachments::showing::Showing;
@@ -19,7 +20,7 @@ use crate::resolve::resolver::decision::{Doubt, Risk};
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::paths::{dotted, spelled};
 use crate::resolve::resolver::stated::Stated;
-use crate::spec::Names;
+use crate::spec::{Constant, Names, Operation};
 
 pub struct Membership<'d> {
     pub member: Member,
@@ -38,9 +39,16 @@ pub fn decide<'d>(
     let inference = &stated.resolver.inputs.inference;
     let api = inference.api;
     let proposal = pairs::describe(inference, [attach, read, detach]);
+    let baseline = stated.resolver.intact_baseline();
+    let published = baseline.and_then(|baseline| published(baseline.entry));
+    let published = published.filter(|config| check(api, config, attach, detach).is_ok());
+    let name = published.as_ref().map(|config| config.name.clone());
     let decided = stated
         .about("member", |config| config.member.clone())
         .check(|config| check(api, config, attach, detach))
+        .published_if(published, |other| {
+            other.map(|config| &config.name) != name.as_ref()
+        })
         .or(proposal.as_ref().map(|own| own.with(as_config(&own.value))))
         .ok_or("nothing says where its calls name the member, as `member` would")?;
     let is_guess = proposal.as_ref().is_some_and(|own| !own.value.1.is_sure);
@@ -48,9 +56,14 @@ pub fn decide<'d>(
         doubt(stated, &decided.value, read);
     }
     let rows = proposal.map(|own| own.map(|(_, shown)| shown.rows));
+    let question = stated.about("response_envelope", |config| {
+        config.response_envelope.clone()
+    });
+    let envelope = baseline.and_then(|baseline| baseline.call("read", read));
+    let envelope = envelope.map(|call| spelled(&call.response_envelope));
     let rows = bodies::unwrap(
         api,
-        stated.about("response_envelope", |own| own.response_envelope.clone()),
+        question.published_if(envelope, |other| other.is_none_or(String::is_empty)),
         Body::response(api, read).unwrap_or_default(),
         rows.or_else(|| envelopes::list(inference, read)),
     );
@@ -113,6 +126,28 @@ fn as_config((member, shown): &(Member, Showing)) -> MemberConfig {
         shown_at: shown.at.iter().map(|way| spelled(way)).collect(),
         shows_parent: shown.shows_parent,
     }
+}
+
+fn published(entry: &Published) -> Option<MemberConfig> {
+    let (attachment, key) = (entry.attachment.as_ref()?, entry.identity.last()?);
+    let (attach, detach) = (entry.call("create")?, entry.call("delete")?);
+    let member = entry
+        .attributes
+        .iter()
+        .find(|old| Some(&old.name) == key.first())?;
+    let fixed = |call: &Operation| {
+        let each = |fixed: &Constant| Some((spelled(&fixed.at), fixed.value.parse().ok()?));
+        call.constants.iter().filter_map(each).collect()
+    };
+    Some(MemberConfig {
+        name: member.wire_name().to_owned(),
+        attach_at: spelled(&attach.member_at),
+        attach_with: fixed(attach),
+        detach_at: spelled(&detach.member_at),
+        detach_with: fixed(detach),
+        shown_at: attachment.at.iter().map(|way| spelled(way)).collect(),
+        shows_parent: attachment.shown != *key,
+    })
 }
 
 fn of_config(config: &MemberConfig) -> Member {

@@ -29,6 +29,16 @@ pub fn read(places: &Places) -> Vec<Placed> {
     places.iter().map(each).collect()
 }
 
+/// A published move, if its field is still there.
+pub fn of_move(moved: &Move, fields: &[Field]) -> Option<Placed> {
+    let (wire, inside) = moved.from.split_first()?;
+    let field = fields.iter().find(|field| field.wire == *wire)?;
+    Some(Placed {
+        field: [std::slice::from_ref(&field.name), inside].concat(),
+        at: moved.to.clone(),
+    })
+}
+
 /// The index of the field that is placed.
 pub fn find(fields: &[Field], placed: &Placed) -> Result<usize, Fault> {
     let fault = |remedy| {

@@ -10,24 +10,13 @@ use crate::infer::objects::{self, Shape};
 use crate::resolve::attributes::legacy::Legacy;
 use crate::resolve::attributes::owner::{Kind, Owner};
 use crate::resolve::attributes::{twins, walk};
-use crate::resolve::resolver::decision::Section;
 use crate::resolve::resolver::notes::Resolver;
-use crate::resolve::resolver::published::Thing;
 use crate::resolve::selection::resources::ChosenResource;
-use crate::spec::{Resource, Spec};
+use crate::spec::Resource;
 
 pub struct Made {
     pub resource: Resource,
     pub legacy: Legacy,
-}
-
-impl Thing for Made {
-    fn alone(&self) -> Spec {
-        Spec {
-            resources: vec![self.resource.clone()],
-            ..Spec::default()
-        }
-    }
 }
 
 /// Fails, with the reason, for a resource that could not work.
@@ -73,12 +62,10 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         .extend(behaviour::rules(&stated, &object.fields));
 
     // An attribute for each field.
-    let published = chosen.name.kept(inputs, Section::Resources);
     let owner = Owner {
         configured: sources.config.map(|(_, config)| &config.attributes),
         observed: sources.observation,
         addressing: binding.addressing(),
-        published: published.map_or(&[][..], |own| &own.attributes),
         ..Owner::of(Kind::Resource {
             can_update: family.update.is_some() || !extras.is_empty() || is_hooked(resolver),
         })
@@ -97,7 +84,8 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     let searched = family.read.filter(|_| family.search);
     let paging = searched.map(|read| paging::decide(&stated, |config| &config.paging, read, None));
     let mut resource = Resource {
-        deprecated: sources.is_retired || family.create.is_some_and(|create| create.deprecated),
+        deprecated: sources.is_only_published
+            || family.create.is_some_and(|create| create.deprecated),
         is_read_from_parent: family.is_held,
         key: outcome.path(&binding.key).unwrap_or_default(),
         import_id: binding
@@ -154,7 +142,6 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     resource.list = list::decide(
         &stated,
         &list::Listed {
-            name: &chosen.name,
             family: &family,
             resource: &resource,
             binding: &binding,

@@ -10,10 +10,12 @@ use crate::infer::fields::build::Object;
 use crate::infer::fields::field::Field;
 use crate::infer::fields::{flatten, json_api};
 use crate::resolve::attributes::outcome::Outcome;
+use crate::resolve::published;
 use crate::resolve::resolver::decision::{Doubt, Risk};
 use crate::resolve::resolver::inputs::Fault;
+use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::stated::Stated;
-use crate::spec::{Encoding, Resource};
+use crate::spec::{Attribute, Encoding, Flag, Mode, Resource};
 
 pub fn of_resource<'d>(
     stated: &Stated<'_, 'd, ResourceConfig>,
@@ -21,11 +23,17 @@ pub fn of_resource<'d>(
     bodies: &Bodies<'d>,
     object: &mut Object<'d>,
 ) {
-    flatten(stated, |config| config.flatten, object);
+    let published = published_attributes(stated.resolver, false);
+    flatten(stated, |config| config.flatten, published, object);
     // A JSON Patch sets whole top-level properties, and would drop the attributes that it lacks.
     let update = family.update.and_then(|own| own.request.as_ref());
     if update.is_none_or(|own| own.encoding != Some(Encoding::JsonPatch)) {
-        lift(stated, |config| config.json_api, &mut object.fields);
+        lift(
+            stated,
+            |config| config.json_api,
+            published,
+            &mut object.fields,
+        );
     }
     let inputs = stated.resolver.inputs;
     // HashiCorp's configuration asks for their attributes, and no others.
@@ -62,14 +70,32 @@ pub fn of_data_source<'d>(
         fields: std::mem::take(fields),
         rules: Vec::new(),
     };
-    flatten(stated, |config| config.flatten, &mut shown);
-    lift(stated, |config| config.json_api, &mut shown.fields);
+    let published = published_attributes(stated.resolver, whole.is_some());
+    flatten(stated, |config| config.flatten, published, &mut shown);
+    lift(
+        stated,
+        |config| config.json_api,
+        published,
+        &mut shown.fields,
+    );
     *fields = shown.fields;
+}
+
+/// The published attributes of the object, or of the elements if it is read as a list.
+fn published_attributes<'d>(resolver: &Resolver<'_, 'd>, is_list: bool) -> Option<&'d [Attribute]> {
+    let baseline = resolver.intact_baseline()?;
+    let top = baseline.attributes_in(&[]);
+    let is_items = |old: &&Attribute| old.mode == Mode::Computed && old.r#type.element().is_some();
+    match is_list {
+        true => Some(baseline.attributes_in(&[top.iter().find(is_items)?])),
+        false => Some(top),
+    }
 }
 
 fn flatten<'d, C>(
     stated: &Stated<'_, 'd, C>,
     pick: fn(&C) -> Option<bool>,
+    published: Option<&[Attribute]>,
     object: &mut Object<'d>,
 ) {
     if !object.fields.iter().any(Field::is_variant) {
@@ -79,8 +105,18 @@ fn flatten<'d, C>(
     let flat = flatten::flattened(&inputs.inference, &object.fields);
     let is_open = flat.is_ok() && !inputs.is_hashicorp();
     let proposal = is_open.then(|| flatten::propose(&inputs.inference, &object.fields));
+    // Older locks do not mark variants, so they are known by their fields.
+    let was_flat = published.map(|attributes| {
+        let mut pairs = published::fields::pair(attributes, &object.fields).into_iter();
+        !pairs.any(|(old, field)| {
+            let is_variant =
+                |old: &Attribute| old.has(Flag::Variant) || field.is_some_and(Field::is_variant);
+            old.is_some_and(|old| old.r#type.is_object() && is_variant(old))
+        })
+    });
     let decided = stated
         .about("flatten", pick)
+        .published(was_flat.filter(|_| flat.is_ok()))
         .check(|is_wanted| match &flat {
             Err(reason) if *is_wanted => Err(Fault::new(
                 format!("the variants cannot be flattened: {reason}"),
@@ -97,6 +133,7 @@ fn flatten<'d, C>(
 fn lift<'d, C>(
     stated: &Stated<'_, 'd, C>,
     pick: fn(&C) -> Option<bool>,
+    published: Option<&[Attribute]>,
     fields: &mut Vec<Field<'d>>,
 ) {
     if !json_api::can_lift(fields) {
@@ -104,7 +141,8 @@ fn lift<'d, C>(
     }
     let inputs = stated.resolver.inputs;
     let proposal = (!inputs.is_hashicorp()).then(|| json_api::propose(&inputs.inference, fields));
-    let question = stated.about("json_api", pick);
+    let was_lifted = published.map(|all| all.iter().any(|old| !old.within.is_empty()));
+    let question = stated.about("json_api", pick).published(was_lifted);
     if question.or_absent(proposal.flatten(), false).value {
         json_api::lift(&stated.resolver.inputs.inference, fields);
     }
@@ -128,6 +166,14 @@ pub fn json_body<'d>(
     let inference = &resolver.inputs.inference;
     let proposal = beside_object::json_body(inference, family);
     let question = stated.about("json_body", |config| config.json_body);
+    let published = resolver
+        .intact_baseline()
+        .and_then(|baseline| baseline.call("create", create));
+    let question = question.published(
+        published
+            .and_then(|call| call.sends_only.as_ref())
+            .map(|_| true),
+    );
     let decided = question.or(proposal.filter(|_| !resolver.inputs.is_hashicorp()));
     let decided = decided.filter(|own| own.value)?;
     let is_in_update = family.update.is_some_and(beside_object::is_undescribed);

@@ -39,8 +39,15 @@ pub fn decide<'d>(
     if !binding.fills(operation, &Source::Attribute(binding.key.clone())) {
         field::mark(fields, &binding.key, Use::FindsObject);
     }
+    let baseline = stated.resolver.intact_baseline();
+    let published = baseline.and_then(|baseline| baseline.call("update", operation));
+    let was_patch = |encoding: &Encoding| {
+        *encoding == Encoding::JsonPatch
+            && baseline.is_some_and(|baseline| baseline.has_same_calls())
+    };
     let encoding = stated
         .about("update_encoding", |config| config.update_encoding)
+        .published(published.and_then(|call| call.encoding).filter(was_patch))
         .citing(body.and_then(|body| body.schema.node))
         .or(updates::encoding(inference, operation))
         .map(|own| own.value);
@@ -58,7 +65,7 @@ pub fn decide<'d>(
     let style = style.map(|own| own.value).unwrap_or_default();
     let is_patch = encoding == Some(Encoding::JsonPatch);
     let patch = is_patch.then(|| decide_patch(stated, operation, fields));
-    let places = decide_places(stated, body, fields);
+    let places = decide_places(stated, published, body, fields);
     // A required property is in every update, and with this style nothing else puts it there.
     if style == UpdateStyle::Changed && !is_patch {
         for field in fields {
@@ -116,6 +123,7 @@ fn decide_patch<'d>(
 /// Also tells the fields that they are in the update.
 fn decide_places<'d>(
     stated: &Stated<'_, 'd, ResourceConfig>,
+    published: Option<&spec::Operation>,
     body: Option<&Body<'d>>,
     fields: &mut Vec<Field<'d>>,
 ) -> Vec<Placed> {
@@ -130,11 +138,24 @@ fn decide_places<'d>(
         all.iter()
             .try_for_each(|own| placing::find(fields, own).map(drop))
     };
+    // A field that the update no longer reaches keeps the place that it had.
+    let moves = published.iter().flat_map(|call| &call.moves);
+    let lost = moves.filter_map(|moved| {
+        let placed = placing::of_move(moved, fields)?;
+        let field = &fields[placing::find(fields, &placed).ok()?];
+        let is_reached = field.sides.update.is_some()
+            || found.iter().any(|other| other.value.field[0] == field.name);
+        (!is_reached && placing::schema_at(inputs.api, Some(body), &placed.at).is_some())
+            .then_some(placed)
+    });
+    let lost = placing::written(&lost.collect::<Vec<_>>());
+    let kept = (!lost.is_empty()).then(|| all.clone().into_iter().chain(lost).collect());
     let decided = stated
         .about("update_places", |config| {
             Some(config.update_places.clone()).filter(|all| !all.is_empty())
         })
         .check(check)
+        .published(kept)
         .or(found.first().map(|own| own.with(all)));
     let mut places = placing::read(&decided.map(|own| own.value).unwrap_or_default());
     let is_in_the_way = |field: &Field| {
@@ -143,12 +164,19 @@ fn decide_places<'d>(
                 .iter()
                 .all(|own| placing::find(std::slice::from_ref(field), own).is_err())
     };
+    let baseline = stated.resolver.baseline.as_ref();
+    let attributes = baseline.map_or(&[][..], |baseline| baseline.attributes_in(&[]));
     fields.retain(|field| {
         let found = is_in_the_way(field).then(|| update::superseded(&inputs.inference, field));
-        found
-            .flatten()
-            .map(|own| stated.remark("left_out", own))
-            .is_none()
+        let Some(proposal) = found.flatten() else {
+            return true;
+        };
+        let is_published = attributes.iter().any(|old| old.wire_name() == field.wire);
+        match is_published {
+            true => (stated.resolver).hold_back(format!("leaving out `{}`", field.name)),
+            false => stated.remark("left_out", proposal),
+        }
+        is_published
     });
     // An attribute of the place's own name is sent there, unless the placed one has changed.
     let shared: Vec<_> = (fields.iter().filter(|field| is_in_the_way(field)))
