@@ -107,6 +107,27 @@ fn an_envelope_that_the_document_omits_holds_for_every_read() {
 }
 
 #[test]
+fn the_more_specific_of_two_defaults_wins_in_either_order() {
+    let mut lines = ["'*'", "'*_note'", "'vet_*_note'", "vet_last_note"]
+        .map(|pattern| format!("{pattern}: {{description: {pattern}}}"));
+    for _ in 0..2 {
+        let spec = spec(&format!(
+            "pets; Pet = {{id: string, day: string format=date, my_note: string format=date, vet_first_note: string, vet_last_note: string}}
+             config: {{defaults: {{attributes: {{{}}}, formats: {{date: {{description: date}}}}}}}}",
+            lines.join(", ")
+        ));
+        let attributes = &spec["resources"][0]["attributes"];
+        let winners = ["id", "day", "my_note", "vet_first_note", "vet_last_note"]
+            .map(|name| named(attributes, name)["description"].clone());
+        assert_eq!(
+            winners,
+            ["*", "date", "*_note", "vet_*_note", "vet_last_note"]
+        );
+        lines.reverse();
+    }
+}
+
+#[test]
 fn defaults_apply_by_name_and_format_below_a_resources_own_lines() {
     let spec = spec(
         "pets; Pet = {id: string, name: string, vet_note: string, nap: string format=span}

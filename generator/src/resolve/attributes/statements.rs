@@ -1,5 +1,6 @@
 //! Finds the field that each statement about an attribute is for.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::owner::{Kind, Owner};
@@ -109,11 +110,24 @@ impl<'a> Statements<'a> {
             .iter()
             .filter(|(format, _)| field.levels().any(|sides| sides.has_format(format)));
         let by_name = by_name.map(|entry| ("attributes", entry));
-        for (key, (entry, says)) in by_name.chain(by_format.map(|entry| ("formats", entry))) {
+        let mut fitting: Vec<_> = by_name
+            .chain(by_format.map(|entry| ("formats", entry)))
+            .collect();
+        fitting.sort_by_key(|(key, (entry, _))| Reverse(specificity(key, entry)));
+        for (key, (entry, says)) in fitting {
             let voice = Voice::Default(vec!["defaults".into(), key.into(), entry.clone()]);
             layers.push(Layer { says, voice });
         }
         layers
+    }
+}
+
+/// A whole name comes first, then patterns by how much of a name they spell, then a format, and
+/// last a bare `*`.
+fn specificity(key: &str, entry: &str) -> (bool, usize, bool) {
+    match key {
+        "formats" => (false, 0, true),
+        _ => (!entry.contains('*'), entry.replace('*', "").len(), false),
     }
 }
 
