@@ -1,6 +1,6 @@
 //! How two versions of a provider differ, in Terraform's terms.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::Serialize;
@@ -458,4 +458,26 @@ impl Walk<'_> {
             self.around = outer;
         }
     }
+}
+
+/// The lines of `tfsmith.yaml` under which each field that seems renamed keeps its published name.
+pub fn keeping_names(differences: &[Difference]) -> Option<String> {
+    let mut sections = BTreeMap::<_, BTreeMap<_, String>>::new();
+    for difference in differences {
+        let Some(Successor { keys, .. }) = &difference.successor else {
+            continue;
+        };
+        let [section, thing, path] = keys;
+        let old = difference.attribute.rsplit('.').next().unwrap_or_default();
+        let lines = sections.entry(section).or_default().entry(thing);
+        *lines.or_default() += &format!("      {path}: {{ name: {old} }}\n");
+    }
+    let mut text = String::new();
+    for (section, things) in sections {
+        text += &format!("{section}:\n");
+        for (thing, lines) in things {
+            text += &format!("  {thing}:\n    attributes:\n{lines}");
+        }
+    }
+    Some(text).filter(|text| !text.is_empty())
 }

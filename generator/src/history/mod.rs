@@ -12,8 +12,7 @@ mod renames;
 mod rules;
 mod upgrade;
 
-pub use compare::{Difference, DifferenceKind, compare};
+pub use compare::{Difference, DifferenceKind, compare, keeping_names};
 pub use lock::{Call, Digests, Excluded, FILE_NAME, Lock, Published, Section};
-pub use renames::keeping_names;
 pub use rules::stricter;
 pub use upgrade::carry_over;

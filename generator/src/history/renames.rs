@@ -1,10 +1,7 @@
 //! Fields that seem to have another name in the API, and the configuration that hides that.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
-use super::compare::Difference;
 use super::pairing::Pair;
 use crate::base::names;
 use crate::spec::{Attribute, Mode};
@@ -65,26 +62,4 @@ pub fn configured_step(attribute: &Attribute) -> String {
         true => attribute.name.clone(),
         false => inferred,
     }
-}
-
-/// The lines of `tfsmith.yaml` under which each such field keeps its published name.
-pub fn keeping_names(differences: &[Difference]) -> Option<String> {
-    let mut sections = BTreeMap::<_, BTreeMap<_, String>>::new();
-    for difference in differences {
-        let Some(Successor { keys, .. }) = &difference.successor else {
-            continue;
-        };
-        let [section, thing, path] = keys;
-        let old = difference.attribute.rsplit('.').next().unwrap_or_default();
-        let lines = sections.entry(section).or_default().entry(thing);
-        *lines.or_default() += &format!("      {path}: {{ name: {old} }}\n");
-    }
-    let mut text = String::new();
-    for (section, things) in sections {
-        text += &format!("{section}:\n");
-        for (thing, lines) in things {
-            text += &format!("  {thing}:\n    attributes:\n{lines}");
-        }
-    }
-    Some(text).filter(|text| !text.is_empty())
 }
