@@ -327,6 +327,7 @@ fn resource_behaviour(resource: &Resource) -> Behaviour {
         ("update", resource.update.as_ref()),
         ("delete", resource.delete.as_ref()),
         ("before_delete", resource.before_delete.as_ref()),
+        ("after_delete", resource.after_delete.as_ref()),
         ("list", resource.list.as_ref().map(|list| &list.read)),
     ]);
     for extra in &resource.extras {

@@ -92,6 +92,7 @@ impl Spec {
                 &resource.update,
                 &resource.delete,
                 &resource.before_delete,
+                &resource.after_delete,
             ];
             operations
                 .into_iter()

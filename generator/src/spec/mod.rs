@@ -229,6 +229,7 @@ impl Resource {
             &mut self.update,
             &mut self.delete,
             &mut self.before_delete,
+            &mut self.after_delete,
         ]
         .into_iter()
         .chain(extras)

@@ -18,6 +18,8 @@ section! {
         delete: Option<String>,
         /// A call with no body that the delete needs first, such as one that deactivates the object.
         before_delete: Option<String>,
+        /// A call with no body that follows the delete, and removes what that only archives.
+        after_delete: Option<String>,
         /// It stands for one member of a parent: `create` attaches, and `delete` detaches.
         attachment: Option<bool>,
         /// Where an attachment's calls name its member. Implies `attachment`.

@@ -28,7 +28,7 @@ pub fn faults(inputs: &Inputs, steps: &[String], says: &impl Serialize) -> Vec<(
 fn why(key: &str) -> &'static str {
     match key {
         "creation" | "create_response_envelope" => "it is about the create, and there is none",
-        "before_delete" => "it is about the delete, and there is none",
+        "before_delete" | "after_delete" => "it is about the delete, and there is none",
         "update_style"
         | "update_encoding"
         | "update_mask"

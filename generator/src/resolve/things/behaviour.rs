@@ -87,6 +87,17 @@ pub fn before_delete<'d>(
     roles::operation(stated, "before_delete", pick, proposal).value
 }
 
+/// The call that removes what the delete only archives. That destroys more, so no rule guesses it.
+pub fn after_delete<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    family: &Family<'d>,
+) -> Option<Op<'d>> {
+    family.delete?;
+    let pick = |config: &ResourceConfig| config.after_delete.clone();
+    stated.layers.iter().find_map(|layer| pick(layer.says))?;
+    roles::operation(stated, "after_delete", pick, None).value
+}
+
 fn gone(config: GoneConfig) -> Vec<Gone> {
     let fields = config.fields.iter().map(|(path, value)| Gone::Field {
         at: dotted(path),

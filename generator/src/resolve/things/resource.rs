@@ -46,6 +46,8 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     let before_delete = behaviour::before_delete(&stated, &family);
     let mut others = extras::operations(&extras);
     others.extend(before_delete.map(|call| ("before_delete".to_owned(), call)));
+    let after_delete = behaviour::after_delete(&stated, &family);
+    others.extend(after_delete.map(|call| ("after_delete".to_owned(), call)));
     let binding = binding::bind(&stated, &family, others, fields)?;
     objects::mark_own_facts(fields);
     let deletion = family.delete.and_then(|delete| Body::request(api, delete));
@@ -104,6 +106,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
             .map(|read| calls.read(resolver, read, paging.clone())),
         delete: family.delete.map(|delete| calls.delete(delete, deletion)),
         before_delete: before_delete.map(|call| binding.call(call, &outcome)),
+        after_delete: after_delete.map(|call| binding.call(call, &outcome)),
         extras: extras
             .iter()
             .filter_map(|extra| extra.finish(&binding, &outcome))

@@ -34,10 +34,25 @@ impl Engine<'_> {
             }
             (Outcome::Generated, Some(operation)) => self.send_delete(operation, &address).await?,
         };
-        match answer {
-            Some(answer) => self.require_deleted(&address, answer).await,
-            None => Ok(()),
+        if let Some(answer) = answer {
+            self.require_deleted(&address, answer).await?;
         }
+        self.purge(&address).await
+    }
+
+    /// Makes the call that removes what the delete has only archived.
+    async fn purge(&self, address: &Value) -> Result<()> {
+        let Some(operation) = &self.table.after_delete else {
+            return Ok(());
+        };
+        let request = self.caller.request_from(operation, address, &|_| false)?;
+        let response = (self.caller)
+            .exchange(Stage::Delete, address, request.clone())
+            .await?;
+        if !response.is_missing() {
+            self.await_write(&request, &response.or_error()?).await?;
+        }
+        Ok(())
     }
 
     /// `None` if no read afterwards could add anything.

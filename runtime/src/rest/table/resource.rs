@@ -38,6 +38,8 @@ macro_rules! resource_records {
                 delete: Option<Operation> as constant,
                 /// A call with no body that the delete needs first, such as a deactivation.
                 before_delete: Option<Operation> as constant,
+                /// A call with no body that removes an object which the delete only archives.
+                after_delete: Option<Operation> as constant,
                 spec_only list: Option<List>,
                 table_only list: Option<List>,
                 extras: Seq<Extra>,
