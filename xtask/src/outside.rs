@@ -20,8 +20,8 @@ const BOTH: &[Run] = &[Run::Served(TERRAFORM), Run::Served(OPENTOFU)];
 /// The suites spend much of their time waiting.
 const AT_ONCE: usize = 3;
 
-/// A script with its arguments, and its runs. In the line, `{dir}` stands for the suites' folder
-/// and `{cli}` for a CLI's path.
+/// A script with its arguments, and its runs. In the line, `{dir}` stands for the suites' folder,
+/// `{root}` for this repository and `{cli}` for a CLI's path.
 const SUITES: &[(&str, &[Run])] = &[
     // It installs its servers with micromamba and pip, and starts and stops them.
     ("servers/live.py --cli {cli}", BOTH),
@@ -58,6 +58,14 @@ const SUITES: &[(&str, &[Run])] = &[
         BOTH,
     ),
     ("conformance/probing.py", &[Run::WithNoCli]),
+    (
+        "{root}/generator/tests/probing/unharmed.py --cli {cli} --cases {dir}/conformance/cases.py",
+        &[Run::Served(TERRAFORM)],
+    ),
+    (
+        "{root}/generator/tests/probing/unharmed.py --cli {cli} --cases {dir}/conformance/shapes.py",
+        &[Run::Served(TERRAFORM)],
+    ),
     ("corpus/commands.py", &[Run::WithNoCli]),
     ("corpus/regenerating.py", &[Run::WithNoCli]),
     ("corpus/check.py", &[Run::WithNoCli]),
@@ -101,6 +109,7 @@ fn command(line: &str, run: &Run, tfsmith: &Path, folder: &Path) -> Result<Comma
     };
     let mut words = line.split_whitespace().map(|word| {
         word.replace("{dir}", &folder.to_string_lossy())
+            .replace("{root}", &xtask::root().to_string_lossy())
             .replace("{cli}", &cli.to_string_lossy())
     });
     let mut command = Command::new("python3");

@@ -13,7 +13,11 @@ use crate::base::names;
 use crate::base::problem::{Problem, Problems, Result};
 use crate::openapi::load::{Location, Text};
 
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
+/// The version of tfsmith 0.2.0, whose probe recorded destructive facts without a control.
+const UNCONTROLLED_VERSION: u32 = 1;
+/// The status with which a message of that version counts, since it recorded none.
+const ASSUMED_STATUS: u16 = 400;
 pub const FILE_NAME: &str = "tfsmith.observed.yaml";
 
 const HEADING: &str = "# What `tfsmith probe` saw on the live API. Commit this file; to overrule a fact, use tfsmith.yaml.\n";
@@ -26,6 +30,31 @@ pub struct Fact {
     pub is: Json,
     /// The evidence, in a few words.
     pub seen: String,
+    /// It could destroy or lose an object, and was recorded with no control. It counts as a doubt.
+    #[serde(default, skip_serializing_if = "crate::spec::is_default")]
+    pub unconfirmed: bool,
+}
+
+impl Fact {
+    pub fn new(is: Json, seen: &str) -> Self {
+        Self {
+            is,
+            seen: seen.to_owned(),
+            unconfirmed: false,
+        }
+    }
+
+    /// Marks a fact of an uncontrolled probe, if it is of a kind that can destroy or lose an object.
+    fn doubt_if_destructive(&mut self, key: &str) {
+        self.unconfirmed = match key {
+            "key" | "gone" => true,
+            "update" => self.is == "none",
+            _ => key.ends_with(".forces_replacement") && self.is == true,
+        };
+        if key == "gone" && self.is["message"].is_string() && self.is["message_status"].is_null() {
+            self.is["message_status"] = ASSUMED_STATUS.into();
+        }
+    }
 }
 
 /// One resource's facts, by their keys in `tfsmith.yaml`. An attribute's is `attributes.PATH.KEY`.
@@ -76,13 +105,13 @@ impl File {
         let tree = text.parse(&mut Vec::new()).map_err(restore)?;
         if let Some(version) = tree["version"]
             .as_u64()
-            .filter(|own| *own != u64::from(FORMAT_VERSION))
+            .filter(|version| !(1..=u64::from(FORMAT_VERSION)).contains(version))
         {
             let message =
                 format!("has format version {version}, and this tfsmith reads {FORMAT_VERSION}");
             return Err(Problem::new(text.place(&["version"]), message, "upgrade tfsmith").into());
         }
-        let file: Self = deserialize(&text, &tree).map_err(|problems| Problems {
+        let mut file: Self = deserialize(&text, &tree).map_err(|problems| Problems {
             all: problems.all.into_iter().map(restore).collect(),
             ..problems
         })?;
@@ -92,6 +121,11 @@ impl File {
                     let place = text.place(&["resources", read, key]);
                     Problem::new(place, format!("`{key}` is no fact: {error}"), RESTORE)
                 })?;
+            }
+        }
+        if std::mem::replace(&mut file.version, FORMAT_VERSION) == UNCONTROLLED_VERSION {
+            for (key, fact) in file.resources.values_mut().flatten() {
+                fact.doubt_if_destructive(key);
             }
         }
         Ok(file)
@@ -114,13 +148,14 @@ impl File {
         };
         for (read, facts) in &self.resources {
             _ = writeln!(text, "  {}:", json!(read));
-            for (key, Fact { is, seen }) in facts {
-                _ = writeln!(
-                    text,
-                    "    {}: {{ is: {is}, seen: {} }}",
-                    json!(key),
-                    json!(seen)
-                );
+            for (key, fact) in facts {
+                let (key, is, seen) = (json!(key), &fact.is, json!(fact.seen));
+                let doubt = if fact.unconfirmed {
+                    ", unconfirmed: true"
+                } else {
+                    ""
+                };
+                _ = writeln!(text, "    {key}: {{ is: {is}, seen: {seen}{doubt} }}");
             }
         }
         text
@@ -153,6 +188,14 @@ impl Observation {
     /// `attribute` is empty for a fact about the resource itself.
     pub fn fact(&self, attribute: &[String], key: &str) -> Option<&Fact> {
         self.sources.get(&(attribute.to_vec(), key.to_owned()))
+    }
+
+    /// The attribute and key of each fact that counts as a doubt.
+    pub fn unconfirmed(&self) -> impl Iterator<Item = &(Vec<String>, String)> {
+        let sources = self.sources.iter();
+        sources
+            .filter(|(_, fact)| fact.unconfirmed)
+            .map(|(place, _)| place)
     }
 
     pub fn evidence(&self, attribute: &[String], key: &str) -> String {

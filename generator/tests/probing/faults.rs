@@ -8,12 +8,6 @@ fn last_is(earlier: &[String], start: &str) -> bool {
     earlier.last().is_some_and(|own| own.starts_with(start))
 }
 
-fn yard() -> Project {
-    let project = Project::new();
-    project.write("openapi.yaml", include_str!("yard.yaml"));
-    project
-}
-
 #[test]
 fn a_failure_after_a_delete_is_no_sign_of_absence() {
     let project = Project::new();
@@ -23,18 +17,6 @@ fn a_failure_after_a_delete_is_no_sign_of_absence() {
     });
     project.probe("crate", 0);
     assert_eq!(project.facts("GET /crates/{crate}")["gone"], Json::Null);
-}
-
-#[test]
-fn a_failure_that_says_the_object_is_missing_is_one() {
-    let project = Project::new();
-    project.server.depot().fault = Some(|_, earlier| {
-        let message = json!({"message": "this crate does not exist"});
-        last_is(earlier, "DELETE").then_some((507, message))
-    });
-    project.probe("crate", 0);
-    let gone = json!({"message": "this crate does not exist"});
-    assert_eq!(project.facts("GET /crates/{crate}")["gone"], gone);
 }
 
 #[test]
@@ -55,7 +37,7 @@ fn an_update_that_the_api_never_took_shows_nothing_about_null() {
 
 #[test]
 fn another_object_is_known_by_any_of_its_names() {
-    let project = Project::new();
+    let project = Project::yard();
     let document = include_str!("yard.yaml").replace("[name", "[display_name");
     let document = document.replace(" name: {", " display_name: {");
     project.write("openapi.yaml", &document);
@@ -69,7 +51,7 @@ const BAY: &str = "spec: openapi.yaml\nsamples: { 'GET /bays/{number}': [{ numbe
 
 #[test]
 fn a_sample_that_names_an_object_does_not_overwrite_it() {
-    let project = yard();
+    let project = Project::yard();
     project.write("tfsmith.yaml", BAY);
     let theirs = json!({"number": 4, "width": 12});
     (project.server.depot().objects).insert("/bays/4".into(), theirs.clone());
@@ -100,7 +82,7 @@ fn a_login_page_does_not_make_it_forget_an_object() {
     project.server.depot().fault = Some(|request, _| {
         (request.starts_with("GET /boxes")).then(|| (200, "<html>Sign in</html>".into()))
     });
-    assert_says(&project.probe("crate", 0), &["Could not be removed"]);
+    assert_says(&project.probe("crate", 0), &["These objects may be left"]);
     project.server.depot().fault = None;
     project.probe("crate", 0);
     project.assert_untouched();
@@ -109,10 +91,13 @@ fn a_login_page_does_not_make_it_forget_an_object() {
 #[cfg(unix)]
 #[test]
 fn an_object_with_no_name_is_reported_after_a_kill() {
-    let project = yard();
+    let project = Project::yard();
     project.write("tfsmith.yaml", BAY);
-    project.kill_at("POST /bays");
-    assert_says(&project.probe("truck", 0), &["no name by which to find it"]);
+    project.kill_naming("bay", "POST /bays");
+    assert_says(
+        &project.probe("truck", 0),
+        &["nothing shows that it is the probe's"],
+    );
     assert!(project.read(JOURNAL).is_some());
 }
 
@@ -161,13 +146,13 @@ fn a_check_says_what_it_could_not_check() {
 
 #[test]
 fn a_list_that_was_once_reordered_stays_unordered() {
-    let project = yard();
-    let earlier = "version: 1\nresources: { 'GET /cranes/{id}': { attributes.allowed_cidrs.unordered: { is: true, seen: so }, attributes.model.nullable: { is: true, seen: so } } }";
+    let project = Project::yard();
+    let earlier = "version: 1\nresources: { 'GET /cranes/{id}': { attributes.allowed_cidrs.unordered: { is: true, seen: so }, attributes.slogan.nullable: { is: true, seen: so } } }";
     project.write(crate::OBSERVED, earlier);
     project.probe("crane", 0);
     let facts = project.facts("GET /cranes/{id}");
     assert_eq!(facts["attributes.allowed_cidrs.unordered"], true);
-    assert_eq!(facts["attributes.model.nullable"], Json::Null);
+    assert_eq!(facts["attributes.slogan.nullable"], Json::Null);
 }
 
 #[test]

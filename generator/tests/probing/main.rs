@@ -1,7 +1,12 @@
 //! `tfsmith probe`, against a server that departs from its document.
 
+mod facts;
 mod faults;
+mod learning;
+mod random;
+mod safety;
 mod server;
+mod things;
 mod yard;
 
 use std::fs;
@@ -13,6 +18,9 @@ use server::Server;
 
 const OBSERVED: &str = "tfsmith.observed.yaml";
 const JOURNAL: &str = ".tfsmith.probe.json";
+
+/// A box's wood may be changed, and its password is left for the probe to find required.
+const CONFIG: &str = "spec: openapi.yaml\nsamples: { 'GET /boxes/{id}': [{}, { wood: pine }] }\n";
 
 struct Project {
     folder: tempfile::TempDir,
@@ -28,6 +36,13 @@ impl Project {
             token: "a-secret-token",
         };
         project.write("openapi.yaml", include_str!("openapi.yaml"));
+        project.write("tfsmith.yaml", CONFIG);
+        project
+    }
+
+    fn yard() -> Self {
+        let project = Self::new();
+        project.write("openapi.yaml", include_str!("yard.yaml"));
         project.write("tfsmith.yaml", "spec: openapi.yaml\n");
         project
     }
@@ -66,10 +81,20 @@ impl Project {
         self.run(format!("probe --yes --rate 1000 {more}").trim(), status)
     }
 
+    /// The standard output of a probe, whatever its exit status.
+    fn probe_for_output(&self) -> String {
+        let output = self
+            .spawn("probe --yes --rate 1000", &self.server.url)
+            .wait_with_output()
+            .unwrap();
+        assert!(!String::from_utf8_lossy(&output.stderr).contains("panicked"));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     /// Kills a probe that is held up at a request which the server has acted on.
     #[cfg(unix)]
     fn kill_at(&self, request: &'static str) {
-        self.kill_naming("", request);
+        self.kill_naming("box_label", request);
     }
 
     #[cfg(unix)]
@@ -91,7 +116,7 @@ impl Project {
     }
 
     fn facts(&self, read: &str) -> Json {
-        let file: Json = serde_yaml::from_str(&self.read(OBSERVED).unwrap()).unwrap();
+        let file: Json = serde_yaml::from_str(&self.read(OBSERVED).unwrap_or("{}".into())).unwrap();
         let facts = file["resources"][read].as_object().into_iter().flatten();
         facts
             .map(|(key, fact)| (key.clone(), fact["is"].clone()))
@@ -128,7 +153,10 @@ fn it_learns_where_the_document_is_wrong_and_leaves_nothing() {
     let facts = project.facts("GET /boxes/{id}");
     for (key, value) in [
         ("response_envelope", json!("data")),
-        ("gone", json!({"message": "No such box in this"})),
+        (
+            "gone",
+            json!({"message": "No such box in this", "message_status": 400}),
+        ),
         ("attributes.password.mode", json!("required")),
         ("attributes.size.server_default", json!(3)),
         ("attributes.stickers.unordered", json!(true)),
@@ -164,14 +192,14 @@ fn it_learns_where_the_document_is_wrong_and_leaves_nothing() {
 
 #[test]
 fn it_learns_what_to_wait_for_how_lists_page_and_what_writes_ignore() {
-    let project = Project::new();
-    project.write("openapi.yaml", include_str!("yard.yaml"));
-    let said = project.probe("crane truck gate", 0);
+    let project = Project::yard();
+    let samples = "samples: { 'GET /cranes/{id}': [{}, { model: mobile }] }";
+    project.write("tfsmith.yaml", &format!("spec: openapi.yaml\n{samples}"));
+    let said = project.probe("crane truck", 0);
     project.assert_untouched();
     assert!(!said.contains("fails"), "{said}");
-    assert_eq!(project.facts("GET /gates/{id}"), json!({}));
     let crane = project.facts("GET /cranes/{id}");
-    let paging = json!({"cursor": "cursor", "next_cursor": "next_cursor"});
+    let paging = json!({"offset": "offset"});
     for (key, value) in [
         ("paging", paging),
         ("attributes.has_light.always_send", json!(true)),
@@ -205,7 +233,7 @@ fn it_guesses_no_id_and_writes_only_to_its_own_objects() {
     assert_says(
         &said,
         &[
-            "never guesses an id",
+            "guesses no id",
             r#"samples: { "GET /routes/{id}": [{ carrier_id: VALUE }] }"#,
             "settings: it exists already",
         ],
@@ -245,10 +273,9 @@ fn only_the_facts_that_would_break_users_wait_to_be_adopted() {
 
 #[test]
 fn it_leaves_alone_another_object_that_a_create_names() {
-    let project = Project::new();
-    project.write("openapi.yaml", include_str!("yard.yaml"));
+    let project = Project::yard();
     let said = project.probe("dock", 0);
-    assert_says(&said, &["no key in its answer reads the new object"]);
+    assert_says(&said, &["that is proved to be the new one"]);
     assert_eq!(
         project.server.depot().objects["/docks/1"]["name"],
         "their-dock"
@@ -256,11 +283,27 @@ fn it_leaves_alone_another_object_that_a_create_names() {
 }
 
 #[test]
+fn of_two_arguments_that_exclude_each_other_neither_is_required() {
+    let project = Project::yard();
+    let said = project.probe("gate", 0);
+    assert_says(
+        &said,
+        &["fails    yes     yes     NO", "accepts a change of"],
+    );
+    assert_eq!(project.facts("GET /gates/{id}"), json!({}));
+}
+
+#[test]
 fn it_asks_first() {
     let project = Project::new();
     assert_says(
         &project.run("probe", 1),
-        &[&project.server.url, "POST /boxes", "was not confirmed"],
+        &[
+            &project.server.url,
+            r#"POST /boxes {"name":"tfsmithprobe"#,
+            r#""wood":"pine""#,
+            "was not confirmed",
+        ],
     );
     assert!(project.server.depot().requests.is_empty());
 }
@@ -379,7 +422,10 @@ fn the_next_run_cleans_up_after_a_kill_but_only_at_the_same_endpoint() {
         if request == "POST /boxes/" {
             assert_says(
                 &said,
-                &["Could not be removed", "label named like `tfsmithprobe"],
+                &[
+                    "These objects may be left",
+                    "label named like `tfsmithprobe",
+                ],
             );
             project
                 .server
@@ -400,7 +446,7 @@ fn an_object_whose_create_was_never_answered_is_found_in_its_list() {
         "tfsmith.yaml",
         "spec: openapi.yaml\nsamples: { 'GET /boxes/{id}': [{ password: sample }] }\n",
     );
-    project.kill_at("POST /boxes");
+    project.kill_naming("box", "POST /boxes");
     project.probe("crate", 0);
     project.assert_untouched();
 }
@@ -409,7 +455,7 @@ fn an_object_whose_create_was_never_answered_is_found_in_its_list() {
 fn a_damaged_or_later_file_is_refused() {
     let project = Project::new();
     for (text, words) in [
-        ("version: 2\nresources: {}", "has format version 2"),
+        ("version: 3\nresources: {}", "has format version 3"),
         ("version: 1\nresources: [", "restore it"),
         ("", "restore it"),
         (

@@ -10,14 +10,27 @@ use serde_json::{Value as Json, json};
 /// Answers in the depot's place, given a request and those before it.
 pub type Fault = fn(&str, &[String]) -> Option<(u16, Json)>;
 
+pub type Handler = Box<dyn FnMut(&mut Objects, &Request) -> (u16, Json) + Send>;
+/// By path.
+pub type Objects = BTreeMap<String, Json>;
+
+#[derive(Clone)]
+pub struct Request {
+    pub method: String,
+    pub path: String,
+    pub body: Json,
+}
+
 #[derive(Default)]
 pub struct Depot {
-    /// By path.
-    pub objects: BTreeMap<String, Json>,
+    pub objects: Objects,
     pub requests: Vec<String>,
+    pub bodies: Vec<Json>,
     /// The next request that starts so takes effect, and is never answered.
     pub stall: Option<&'static str>,
     pub fault: Option<Fault>,
+    /// Answers every request in the depot's place.
+    pub handler: Option<Handler>,
     pub default_size: u64,
     pub serial: u64,
 }
@@ -64,7 +77,18 @@ impl Server {
                 let fault = depot.fault.and_then(|fault| fault(&line, &depot.requests));
                 depot.requests.push(line.clone());
                 let body: Json = serde_json::from_slice(&body).unwrap_or_default();
+                depot.bodies.push(body.clone());
+                let request = Request {
+                    method: method.to_string(),
+                    path: uri.path().into(),
+
+                    body: body.clone(),
+                };
+                let Depot {
+                    handler, objects, ..
+                } = &mut *depot;
                 let reply = fault
+                    .or_else(|| Some(handler.as_mut()?(objects, &request)))
                     .or_else(|| crate::yard::answer(&mut depot, method.as_str(), &uri, &body))
                     .unwrap_or_else(|| depot.answer(method.as_str(), uri.path(), body));
                 (

@@ -67,7 +67,7 @@ fn change_crane(crane: &mut Json, body: &Json) -> (u16, Json) {
     if let Some(model) = body.get("model").filter(|own| **own != crane["model"]) {
         return (
             422,
-            json!({"message": format!("model cannot become {model}")}),
+            json!({"message": format!("model cannot be changed to {model}")}),
         );
     }
     let ignored = match body["has_light"] == true {
@@ -89,16 +89,15 @@ fn store(object: &mut Json, body: &Json, ignored: &str) {
     }
 }
 
-/// One crane on each page, by a cursor that the document does not have.
+/// One crane on each page, by an offset that the document does not have.
 fn page(depot: &Depot, query: &str) -> Json {
     let mut pairs = query.split('&');
-    let cursor = pairs.find_map(|pair| pair.strip_prefix("cursor="));
-    let start = cursor.map_or(0, |own| own.parse().unwrap());
+    let offset = pairs.find_map(|pair| pair.strip_prefix("offset="));
+    let start = offset.map_or(0, |number| number.parse().unwrap());
     let all = depot.objects.iter();
     let cranes: Vec<_> = all
         .filter(|(path, _)| path.starts_with("/cranes"))
         .collect();
     let items = Vec::from_iter(cranes.get(start).map(|(_, crane)| crane));
-    let next = (start + 1 < cranes.len()).then(|| (start + 1).to_string());
-    json!({"items": items, "next_cursor": next})
+    json!({ "items": items })
 }

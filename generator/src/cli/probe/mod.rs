@@ -1,35 +1,38 @@
+mod environment;
+mod prompt;
 mod table;
 
-use std::collections::BTreeMap;
-use std::hash::{BuildHasher, RandomState};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::{print, summary};
-use crate::base::names;
 use crate::base::problem::{Problem, Problems, Result, printable, suggest};
 use crate::facts::config::{self, ConfigFile};
 use crate::facts::observed::{self, Facts, File};
 use crate::openapi::normalise::Api;
 use crate::output::write;
 use crate::pipeline::{Build, Input};
-use crate::spec::{Provider, Scheme, Spec};
+use crate::spec::Spec;
+use crate::tools::probe::engine::context::{Context, Shared};
+use crate::tools::probe::engine::limits::{INTERRUPTED, Limits};
 use crate::tools::probe::journal::Journal;
-use crate::tools::probe::lab::Lab;
-use crate::tools::probe::plan::{self, Plan};
-use crate::tools::probe::run::{self, Outcome, Run};
-use crate::tools::probe::tap::{INTERRUPTED, Tap};
+use crate::tools::probe::objects::cleanup::clean_up;
+use crate::tools::probe::plan;
+use crate::tools::probe::run::Run;
+use table::Row;
 
 #[derive(clap::Args)]
 #[command(
     after_help = "The endpoint and credentials come from the provider's environment variables.\n\nExamples:\n  ACME_ENDPOINT=https://staging.example.com ACME_TOKEN=... tfsmith probe\n  tfsmith probe order webhook\n  tfsmith probe --check --yes    in a nightly job"
 )]
 pub struct Probe {
-    /// The resources to probe [default: all that can be made and deleted]
+    /// The resources to probe [default: all that can be created and deleted]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
-    /// Do not ask before making objects
+    /// Do not ask before creating objects
     #[arg(long)]
     yes: bool,
     /// Only read objects that exist
@@ -41,7 +44,7 @@ pub struct Probe {
     /// The most requests in a second
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     rate: u32,
-    /// The most requests in all, besides those that clean up
+    /// The most requests in all, with retries and polls, besides those that clean up
     #[arg(long, value_name = "N", default_value_t = 5_000)]
     max_requests: usize,
     /// [default: ./tfsmith.yaml]
@@ -68,61 +71,96 @@ impl Probe {
                 "`probe` needs the OpenAPI document",
             )
         })?;
-        let (api, endpoint) = (Api::new(document), endpoint(&build.spec)?);
-        let lab = Lab {
+        let (api, endpoint) = (Api::new(document), environment::endpoint(&build.spec)?);
+        let journal = Journal::open(&folder, &endpoint, &environment::credentials(&build.spec))?;
+        let shared = Shared {
+            document,
+            config: &file.config,
+            lock: &build.published,
+            unprobed: &build.spec,
+            limits: Arc::new(Limits::new(self.rate, self.max_requests)),
+            journal: journal.into(),
+        };
+        let context = Context {
+            shared: &shared,
             api: &api,
             file: &file,
-            lock: &build.published,
-            provider: &build.spec.provider.name,
-            tap: Tap::new(self.rate, self.max_requests),
-            journal: Journal::open(&folder, &endpoint, &credentials(&build.spec))?.into(),
-            marker: format!("tfsmithprobe{:04x}", RandomState::new().hash_one(()) as u16),
         };
         let start = self.start(&api, &build, &before);
-        let (spec, _) = lab.resolve(&start, None);
-        lab.check_samples()?;
-        let plan = plan::plan(&spec, &self.reads(&spec)?, self.read_only);
-        lab.check_settings(&spec)?;
-        self.confirm(&lab, &endpoint, &spec, &plan)?;
+        let (spec, _) = context.resolve(&start, None);
+        // These are the mistakes in `samples`.
+        file.take_errors()?;
+        let plan = plan::plan(&spec, &context.nouns(), &self.named(&spec)?, self.read_only);
+        environment::check(&spec)?;
+        eprint!(
+            "{}",
+            printable(&prompt::intent(
+                context,
+                &endpoint,
+                &spec,
+                &plan,
+                self.read_only
+            ))
+        );
+        if !self.yes && !self.read_only {
+            prompt::confirm()?;
+        }
 
         _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::SeqCst));
         let clean_up = || {
             if self.read_only {
                 Vec::new()
             } else {
-                run::clean_up(&lab)
+                clean_up(context)
             }
         };
         clean_up();
         let run = Run {
-            lab: &lab,
+            shared: &shared,
             spec: &spec,
+            plan: &plan,
             start: &start,
             is_read_only: self.read_only,
         };
-        let outcomes = run.all(&plan, |done, name| {
-            eprintln!("[{}/{}] {name}", done + 1, plan.items.len())
+        let findings = run.all(|number, name| eprintln!("[{number}/{}] {name}", plan.items.len()));
+        let leftovers = clean_up();
+        let rows = plan.items.iter().zip(&findings);
+        let rows = rows.map(|(item, findings)| Row {
+            resource: &spec.resources[item.index],
+            item,
+            findings,
         });
-        let left = clean_up();
-        print(&printable(&table::table(&spec, &plan, &outcomes, &left)))?;
-        let stop =
-            |message: &str, remedy: &str| Err(Problem::new(&endpoint, message, remedy).into());
-        if INTERRUPTED.load(Ordering::SeqCst) {
-            return stop(
-                "the probe was interrupted, so it wrote nothing",
+        let rows: Vec<_> = rows.collect();
+        let is_reached = !shared.limits.has_failed_to_reach();
+        print(&printable(&table::table(&spec, &plan, &rows, is_reached)))?;
+        let outcome = self
+            .require_whole(&shared.limits, &endpoint)
+            .and_then(|()| self.finish(&folder, &before, &rows));
+        // What is left on the account matters most, so it comes last.
+        print(&printable(&table::leftovers(
+            &leftovers,
+            &context.journal().marked_as_deleted,
+        )))?;
+        outcome
+    }
+
+    /// Fails if the run was cut short in a way that makes its findings worthless.
+    fn require_whole(&self, limits: &Limits, endpoint: &str) -> Result<()> {
+        let (message, remedy) = match limits.check() {
+            _ if INTERRUPTED.load(Ordering::SeqCst) => (
+                "the probe was interrupted, so it wrote nothing".into(),
                 "run it again",
-            );
-        }
-        if lab.tap.has_failed_to_reach() {
-            return stop(
-                "the API was not reached, or refused the credentials",
+            ),
+            _ if limits.has_failed_to_reach() => (
+                "the API was not reached, or refused the credentials".into(),
                 "check the provider's environment variables, which its docs/index.md lists",
-            );
-        }
-        if let Some(reason) = lab.tap.halt().filter(|_| self.check) {
-            return stop(&format!("{reason}, so the check is not whole"), "raise it");
-        }
-        self.finish(&folder, &before, &outcomes)
+            ),
+            Err(reason) if self.check => {
+                (format!("{reason}, so the check is not whole"), "raise it")
+            }
+            _ => return Ok(()),
+        };
+        Err(Problem::new(endpoint, message, remedy).into())
     }
 
     /// The provider as the document and the configuration alone give it. Samples may be for
@@ -159,8 +197,8 @@ impl Probe {
             .findings
             .skipped
             .iter()
-            .filter(|own| !own.is_filtered());
-        let mut seeds = plan::seeds(api, &skipped.map(|own| &*own.operation).collect());
+            .filter(|skipped| !skipped.is_filtered());
+        let mut seeds = plan::seeds(api, &skipped.map(|skipped| &*skipped.operation).collect());
         for (read, facts) in before
             .resources
             .iter()
@@ -175,98 +213,58 @@ impl Probe {
         seeds
     }
 
-    /// The reads of the resources that are named.
-    fn reads(&self, spec: &Spec) -> Result<Vec<String>> {
-        let read_of = |name: &String| {
-            let prefixed = |own: &str| format!("{}_{own}", spec.provider.name);
-            let found = spec
-                .resources
-                .iter()
-                .find(|own| own.name == *name || prefixed(&own.name) == *name);
-            found
-                .and_then(|own| own.read.as_ref())
-                .map(ToString::to_string)
-                .ok_or_else(|| {
-                    let known = spec.resources.iter().map(|own| &own.name);
-                    let remedy = suggest(name, known, "`tfsmith explain` lists the resources");
-                    Problem::new(
-                        "the command line",
-                        format!("no resource with a read is named `{name}`"),
-                        remedy,
-                    )
-                    .into()
-                })
+    /// The positions of the resources that are named.
+    fn named(&self, spec: &Spec) -> Result<Vec<usize>> {
+        let position = |name: &String| {
+            let unprefixed = name.strip_prefix(&format!("{}_", spec.provider.name));
+            let names = spec.resources.iter().map(|resource| &resource.name);
+            let found = names.clone().position(|known| known == name);
+            let found = found.or(names.clone().position(|known| Some(&**known) == unprefixed));
+            found.ok_or_else(|| {
+                let remedy = suggest(name, names, "`tfsmith explain` lists the resources");
+                Problem::new(
+                    "the command line",
+                    format!("no resource is named `{name}`"),
+                    remedy,
+                )
+                .into()
+            })
         };
-        self.names.iter().map(read_of).collect()
-    }
-
-    fn confirm(&self, lab: &Lab, endpoint: &str, spec: &Spec, plan: &Plan) -> Result<()> {
-        eprint!(
-            "{}",
-            printable(&table::intent(lab, endpoint, spec, plan, self.read_only))
-        );
-        let variables = sign_in_variables(&spec.provider);
-        if !variables.is_empty() && variables.iter().all(|own| std::env::var_os(own).is_none()) {
-            eprintln!(
-                "It has no credentials. They come from {}.",
-                variables.join(", ")
-            );
-        }
-        if self.yes || self.read_only {
-            return Ok(());
-        }
-        eprint!("Type yes to go on: ");
-        let mut answer = String::new();
-        _ = std::io::stdin().read_line(&mut answer);
-        if answer.is_empty() {
-            eprintln!();
-        }
-        match ["yes", "y"].contains(&&*answer.trim().to_lowercase()) {
-            true => Ok(()),
-            false => Err(Problem::new(
-                "tfsmith probe",
-                "was not confirmed, so it sent nothing",
-                "answer yes, or pass --yes",
-            )
-            .into()),
-        }
+        self.names.iter().map(position).collect()
     }
 
     /// Writes or checks the file. A resource that was not probed, or failed, keeps its facts.
-    fn finish(&self, folder: &Path, before: &File, outcomes: &[Outcome]) -> Result<ExitCode> {
+    fn finish(&self, folder: &Path, before: &File, rows: &[Row]) -> Result<ExitCode> {
         let (path, mut after) = (folder.join(observed::FILE_NAME), before.clone());
-        for outcome in outcomes.iter().filter(|own| own.is_wanted) {
-            if let Some(facts) = &outcome.facts {
-                let kept = after.resources.entry(outcome.read.clone()).or_default();
-                // A server that shuffles a list sometimes leaves it as it was sent.
-                kept.retain(|key, _| key.ends_with(".unordered"));
-                kept.extend(facts.clone());
-            }
+        let rows: Vec<_> = rows
+            .iter()
+            .filter(|row| row.item.is_wanted && row.resource.attachment.is_none())
+            .collect();
+        for row in &rows {
+            let facts = after.resources.entry(row.item.read.clone()).or_default();
+            *facts = row.findings.merged_with(facts);
         }
         after.resources.retain(|_, facts| !facts.is_empty());
         if self.check {
-            let problem = |change| {
-                Problem::new(
-                    path.display(),
-                    change,
-                    "run `tfsmith probe` and `tfsmith gen`, and commit the result",
-                )
-            };
+            let remedy = "run `tfsmith probe` and `tfsmith gen`, and commit the result";
+            let changes = rows.iter().flat_map(|row| changes(before, &after, row));
             Problems::check(
-                table::changes(before, &after, outcomes)
-                    .into_iter()
-                    .map(problem)
+                changes
+                    .map(|change| Problem::new(path.display(), change, remedy))
                     .collect(),
             )?;
-            let unchecked = outcomes
-                .iter()
-                .filter(|own| own.is_wanted && own.facts.is_none());
-            let unchecked: Vec<_> = unchecked.map(|own| format!("`{}`", own.name)).collect();
+            let unchecked = rows.iter().filter(|row| row.findings.facts.is_none());
+            let unchecked: Vec<_> = unchecked
+                .map(|row| format!("`{}`", row.resource.name))
+                .collect();
             let limit = match unchecked.is_empty() {
                 true => String::new(),
                 false => format!(" Not checked: {}.", unchecked.join(", ")),
             };
             return print(&format!("{} is up to date.{limit}\n", path.display()));
+        }
+        if after == *before {
+            return print("\nThe probe learnt nothing new, so it wrote no file.\n");
         }
         write::file(&path, &after.to_text())?;
         let input = Input {
@@ -284,45 +282,23 @@ impl Probe {
     }
 }
 
-/// Where the engine will send its requests.
-fn endpoint(spec: &Spec) -> Result<String> {
-    let provider = &spec.provider;
-    let setting = provider.settings.iter().find(|own| own.role == "endpoint");
-    let variable = names::variable(
-        &provider.name,
-        setting.map_or("endpoint", |own| &own.attribute.name),
-    );
-    let given = std::env::var(&variable)
-        .ok()
-        .filter(|url| !url.is_empty() && setting.is_some());
-    given.or(provider.default_endpoint.clone()).ok_or_else(|| {
-        let remedy = format!("set {variable} to the API's URL, base path included");
-        Problem::new("tfsmith probe", "the document names no server", remedy).into()
-    })
-}
-
-/// The variables that the document's ways of signing in read.
-fn sign_in_variables(provider: &Provider) -> Vec<String> {
-    let signs_in = |role: &str| {
-        provider.schemes.values().any(|scheme| match scheme {
-            Scheme::Key { setting, .. } => setting == role,
-            Scheme::Basic => ["username", "password"].contains(&role),
-            Scheme::Oauth2(_) => ["token", "client_id", "client_secret"].contains(&role),
-        })
-    };
-    let settings = provider.settings.iter().filter(|own| signs_in(&own.role));
-    settings
-        .map(|own| names::variable(&provider.name, &own.attribute.name))
-        .collect()
-}
-
-/// The settings that say whose objects the requests are about.
-fn credentials(spec: &Spec) -> Vec<String> {
-    let provider = &spec.provider;
-    let about_the_network = ["endpoint", "ca_certificate", "insecure"];
-    let settings = provider.settings.iter();
-    settings
-        .filter(|own| !about_the_network.contains(&&*own.role))
-        .filter_map(|own| std::env::var(names::variable(&provider.name, &own.attribute.name)).ok())
-        .collect()
+/// How this probe of one resource differs from the recorded one.
+fn changes(before: &File, after: &File, row: &Row) -> Vec<String> {
+    let (name, none) = (&row.resource.name, Facts::new());
+    let [old, new] =
+        [before, after].map(|file| file.resources.get(&row.item.read).unwrap_or(&none));
+    let mut changes = Vec::new();
+    if row.findings.facts.is_none() && !old.is_empty() {
+        changes.push(format!("`{name}` could be probed before, and now cannot"));
+    }
+    for key in BTreeSet::from_iter(old.keys().chain(new.keys())) {
+        let [was, is] = [old, new].map(|facts| {
+            facts
+                .get(key)
+                .map_or("not observed".into(), |fact| fact.is.to_string())
+        });
+        changes
+            .extend((was != is).then(|| format!("`{name}`: `{key}` was {was}, and now is {is}")));
+    }
+    changes
 }

@@ -1,113 +1,139 @@
-//! What `probe` says before and after.
+//! What `probe` says when it is done.
 
-use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use crate::cli::count;
-use crate::facts::observed::{Facts, File};
-use crate::output::sample::{Example, Examples};
-use crate::spec::{Attribute, Flag, Mode, Source, Spec, Type};
+use crate::facts::observed::Facts;
+use crate::spec::{Attribute, Flag, Mode, Resource, Source, Spec, Type};
+use crate::tools::probe::failure::FailureKind;
 use crate::tools::probe::journal;
-use crate::tools::probe::lab::Lab;
-use crate::tools::probe::plan::{self, Plan};
-use crate::tools::probe::run::Outcome;
+use crate::tools::probe::life::{Life, StepResult};
+use crate::tools::probe::objects::cleanup::Leftover;
+use crate::tools::probe::plan::{Item, Plan};
+use crate::tools::probe::trial::findings::Findings;
 
 const DEEPEST_BLANK: usize = 4;
 
-pub fn intent(lab: &Lab, endpoint: &str, spec: &Spec, plan: &Plan, is_read_only: bool) -> String {
-    let mut text = format!("The API is at {endpoint}.\n");
-    if is_read_only {
-        return text + "The probe will only read.\n";
-    }
-    let earlier = lab.journal.borrow().entries().len();
-    if earlier > 0 {
-        _ = writeln!(
-            text,
-            "It will first remove {} that an earlier probe left.",
-            count(earlier, "object")
-        );
-    }
-    _ = writeln!(
-        text,
-        "The probe will make, change and delete objects named `{}...` of these resources:",
-        lab.marker
+pub struct Row<'a> {
+    pub resource: &'a Resource,
+    pub item: &'a Item,
+    pub findings: &'a Findings,
+}
+
+/// Where the API was not reached, no sample would help.
+pub fn table(spec: &Spec, plan: &Plan, rows: &[Row], is_reached: bool) -> String {
+    let names = rows.iter().map(|row| row.resource.name.len());
+    let width = names.max().unwrap_or(0).max("resource".len());
+    let headings = Life::default().steps().map(|(name, _)| format!("{name:6}"));
+    let mut text = format!(
+        "\n{:width$}  result   {}  requests  learnt\n",
+        "resource",
+        headings.join("  ")
     );
-    for resource in plan.items.iter().map(|item| &spec.resources[item.index]) {
-        let create = resource
-            .create
-            .as_ref()
-            .map(ToString::to_string)
-            .unwrap_or_default();
-        let caution = match resource.delete {
-            _ if plan::is_singleton(resource) => "  (the one that exists is changed, and put back)",
-            None => "  (it has no delete, so they will stay)",
-            Some(_) => "",
-        };
-        _ = writeln!(text, "  {:28} {create}{caution}", resource.name);
+    for Row {
+        resource, findings, ..
+    } in rows
+    {
+        let cells = findings.life.steps().map(|(_, result)| match result {
+            StepResult::Passed => "yes   ",
+            StepResult::Failed(_) => "NO    ",
+            StepResult::Untried => "?     ",
+            StepResult::NotApplicable => "-     ",
+        });
+        let (name, result, requests) = (&resource.name, result(findings), findings.requests);
+        let learnt = findings.facts.as_ref().map(learnt).unwrap_or_default();
+        let line = format!(
+            "{name:width$}  {result:7}  {}  {requests:8}  {learnt}",
+            cells.join("  ")
+        );
+        _ = writeln!(text, "{}", line.trim_end());
+    }
+    text += "A step is marked ? if it was not tried, and - if the resource has no such step.\n";
+    for row in rows {
+        let lines = remarks(spec, row, is_reached);
+        if !lines.is_empty() {
+            _ = writeln!(text, "\n{}:", row.resource.name);
+        }
+        for line in lines {
+            _ = writeln!(
+                text,
+                "  {}",
+                line.trim().replace("\n\n", "\n").replace('\n', "\n    ")
+            );
+        }
+    }
+    if !plan.left_out.is_empty() {
+        text += "\nLeft out:\n";
+    }
+    for (name, reason) in &plan.left_out {
+        _ = writeln!(text, "  {name}: {reason}");
     }
     text
 }
 
-pub fn table(spec: &Spec, plan: &Plan, outcomes: &[Outcome], left: &[String]) -> String {
-    let width = outcomes
-        .iter()
-        .map(|own| own.name.len())
-        .max()
-        .unwrap_or(0)
-        .max(8);
-    let mut text = format!(
-        "\n{:width$}  result  requests  doubts settled  learnt\n",
-        "resource"
-    );
-    for own in outcomes {
-        let result = if own.error.is_none() {
-            "works"
-        } else {
-            "fails"
-        };
-        let doubts = match own.doubts {
-            [0, _] => "-".to_owned(),
-            [before, after] => format!("{} of {before}", before.saturating_sub(after)),
-        };
-        let learnt = own.facts.as_ref().map(learnt).unwrap_or_default();
-        _ = writeln!(
-            text,
-            "{:width$}  {result:6}  {:8}  {doubts:14}  {learnt}",
-            own.name, own.requests
-        );
+fn result(findings: &Findings) -> &'static str {
+    let steps = findings.life.steps().map(|(_, result)| result);
+    match &findings.failure {
+        Some(failure) if failure.kind == FailureKind::Skipped => "skipped",
+        Some(_) => "fails",
+        None if steps.iter().any(|step| step.is_failed()) => "fails",
+        None if steps.contains(&&StepResult::Untried) => "partly",
+        None => "works",
     }
-    let examples = Examples::new(spec);
-    for (own, item) in outcomes.iter().zip(&plan.items) {
-        if let Some(error) = &own.error {
-            _ = writeln!(
-                text,
-                "\n{}: {}",
-                own.name,
-                error.trim().replace("\n\n", "\n").replace('\n', "\n  ")
-            );
-            if own.facts.is_none() && !own.is_blocked {
-                let line = sample_line(spec, &examples.all[item.index], &own.read, error);
-                _ = writeln!(
-                    text,
-                    "  If it needs values that cannot be guessed, add to tfsmith.yaml:\n    {line}"
-                );
-            }
+}
+
+fn remarks(spec: &Spec, row: &Row, is_reached: bool) -> Vec<String> {
+    let (findings, mut lines) = (row.findings, Vec::new());
+    for (name, result) in findings.life.steps() {
+        if let StepResult::Failed(reason) = result {
+            lines.push(format!("{name}: {reason}"));
         }
     }
-    for (index, (name, reason)) in plan.left_out.iter().enumerate() {
+    if let Some(failure) = &findings.failure {
+        if !findings.life.create.is_failed() {
+            lines.push(failure.message.clone());
+        }
+        if is_reached && !failure.needs_samples.is_empty() {
+            let line = sample_line(spec, row, &failure.needs_samples);
+            lines.push(format!(
+                "If it needs values that cannot be guessed, add to tfsmith.yaml:\n{line}"
+            ));
+        }
+    }
+    lines.extend(findings.notes.iter().cloned());
+    if !findings.unvaried.is_empty() && findings.life.update != StepResult::NotApplicable {
+        let names = Vec::from_iter(findings.unvaried.iter().map(String::as_str)).join(", ");
+        lines.push(format!(
+            "not changed, since no second sample allows it: {names}"
+        ));
+    }
+    lines
+}
+
+/// `marked` are the deleted objects that can still be read.
+pub fn leftovers(leftovers: &[Leftover], marked: &[String]) -> String {
+    let mut text = String::new();
+    for object in marked {
         _ = writeln!(
             text,
-            "{}  {name}: {reason}",
-            if index == 0 { "\nLeft out:\n" } else { "" }
+            "The probe deleted {object}, and the API still shows it, marked as deleted."
         );
     }
-    if !left.is_empty() {
+    if !leftovers.is_empty() {
         let file = journal::FILE_NAME;
         _ = writeln!(
             text,
-            "\nCould not be removed (the next probe tries again, unless you delete {file}):\n  {}",
-            left.join("\n  ")
+            "\nThese objects may be left. The next probe tries again, unless you delete {file}."
         );
+    }
+    for Leftover {
+        resource,
+        name,
+        reason,
+        remedy,
+    } in leftovers
+    {
+        let reason = reason.trim().trim_end_matches('.').replace("\n\n", " ");
+        _ = writeln!(text, "  {resource} {name}: {reason}. {remedy}");
     }
     text
 }
@@ -127,42 +153,38 @@ fn learnt(facts: &Facts) -> String {
     kinds.into_iter().map(each).collect::<Vec<_>>().join(", ")
 }
 
-/// A line with the arguments that are made up and needed, or that the error names.
-fn sample_line(spec: &Spec, example: &Example, read: &str, error: &str) -> String {
-    let resource = example.resource;
-    let is_named = |name: &str| {
-        let mut quoted = error.split('`').skip(1).step_by(2);
-        quoted.any(|path| path.split('.').next() == Some(name))
-    };
-    let is_wanted = |own: &&Attribute| {
-        let mut members = example.members.iter();
-        let refers = members.any(|(name, sample)| *name == own.name && sample.refers());
-        let is_needed = own.mode == Mode::Required && resource.key.first() != Some(&own.name);
-        !refers && (is_needed || is_named(&own.name))
-    };
-    let parameters = resource.create.iter().flat_map(|own| &own.parameters);
-    let entries = resource.attributes.iter().filter(is_wanted).map(|own| {
+/// The line of `samples` for these arguments.
+fn sample_line(spec: &Spec, row: &Row, names: &[String]) -> String {
+    let parameters = row
+        .resource
+        .create
+        .iter()
+        .flat_map(|create| &create.parameters);
+    let entry = |attribute: &Attribute| {
+        let source = Source::Attribute(vec![attribute.name.clone()]);
         let filled = parameters
             .clone()
-            .find(|other| other.source == Source::Attribute(vec![own.name.clone()]));
-        let name = filled
-            .filter(|_| own.has(Flag::Parameter))
-            .map_or(own.wire_name(), |other| &other.name);
-        format!("{name}: {}", blank(spec, &own.r#type, DEEPEST_BLANK))
-    });
-    let entries = Some(entries.collect::<Vec<_>>().join(", "))
-        .filter(|own| !own.is_empty())
-        .unwrap_or("PROPERTY: VALUE".into());
-    format!("samples: {{ {read:?}: [{{ {entries} }}] }}")
+            .find(|parameter| parameter.source == source);
+        let filled = filled.filter(|_| attribute.has(Flag::Parameter));
+        let name = filled.map_or(attribute.wire_name(), |parameter| &parameter.name);
+        format!("{name}: {}", blank(spec, &attribute.r#type, DEEPEST_BLANK))
+    };
+    let wanted = row
+        .resource
+        .attributes
+        .iter()
+        .filter(|attribute| names.contains(&attribute.name));
+    let entries = Vec::from_iter(wanted.map(entry)).join(", ");
+    format!("samples: {{ {:?}: [{{ {entries} }}] }}", row.item.read)
 }
 
 /// A value of this type, with `VALUE` for each part that it needs.
 fn blank(spec: &Spec, of: &Type, depth: usize) -> String {
     let children = spec.attributes_of(of).iter();
-    let needed = children.filter(|own| own.mode == Mode::Required && depth > 0);
-    let entry = |own: &Attribute| {
-        let value = blank(spec, &own.r#type, depth - 1);
-        format!("{}: {value}", own.wire_name())
+    let needed = children.filter(|child| child.mode == Mode::Required && depth > 0);
+    let entry = |child: &Attribute| {
+        let value = blank(spec, &child.r#type, depth - 1);
+        format!("{}: {value}", child.wire_name())
     };
     match of {
         Type::List(element) | Type::Set(element) => format!("[{}]", blank(spec, element, depth)),
@@ -171,28 +193,4 @@ fn blank(spec: &Spec, of: &Type, depth: usize) -> String {
         }
         _ => "VALUE".into(),
     }
-}
-
-/// How this probe differs from the recorded one.
-pub fn changes(before: &File, after: &File, outcomes: &[Outcome]) -> Vec<String> {
-    let (mut changes, none) = (Vec::new(), Facts::new());
-    for outcome in outcomes.iter().filter(|own| own.is_wanted) {
-        let [old, new] =
-            [before, after].map(|file| file.resources.get(&outcome.read).unwrap_or(&none));
-        let name = &outcome.name;
-        if outcome.facts.is_none() && !old.is_empty() {
-            changes.push(format!("`{name}` could be probed before, and now cannot"));
-        }
-        for key in BTreeSet::from_iter(old.keys().chain(new.keys())) {
-            let [was, is] = [old, new].map(|facts| {
-                facts
-                    .get(key)
-                    .map_or("not observed".into(), |fact| fact.is.to_string())
-            });
-            changes.extend(
-                (was != is).then(|| format!("`{name}`: `{key}` was {was}, and now is {is}")),
-            );
-        }
-    }
-    changes
 }

@@ -180,6 +180,8 @@ pub enum Risk {
     Replacement,
     Overwrite,
     GuessedKey,
+    /// An object that exists may be taken for deleted.
+    MistakenDeletion,
     Unawaited,
     UnseenDrift,
     UnusedDelete,

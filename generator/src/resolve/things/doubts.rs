@@ -2,6 +2,7 @@
 //!
 //! A configured or observed fact settles one.
 
+use crate::facts::observed::Observation;
 use crate::infer::family::{Family, Op};
 use crate::infer::views::Views;
 use crate::infer::{doubts, statuses};
@@ -31,6 +32,7 @@ impl<'d> Review<'_, 'd> {
         for attribute in self.arguments() {
             self.replacement(attribute, &unused);
         }
+        self.unconfirmed_observations();
         self.overwriting();
         self.unawaited();
         self.unseen_drift();
@@ -124,6 +126,45 @@ impl<'d> Review<'_, 'd> {
             format!("changing `{name}` destroys the object and makes a new one, although `{removal}` removes one member"),
             format!("write an `update` hook that adds and removes members; or add {keep}, and have users manage later members one by one"),
         );
+    }
+
+    /// The destructive facts of a probe that had no controls, unless a configured line overrides them.
+    fn unconfirmed_observations(&self) {
+        let (inputs, read) = (
+            self.resolver.inputs,
+            self.family.read.map(ToString::to_string),
+        );
+        let observation = read.and_then(|read| inputs.facts.observed.resources.get(&read));
+        let section = serde_json::json!(inputs.config.resources.get(self.resolver.name));
+        let remedy = format!(
+            "run `tfsmith probe {}` again, or state it in tfsmith.yaml",
+            self.resource.name
+        );
+        let raise = |kind, attribute, claim: &str| {
+            let doubt = format!("tfsmith 0.2.0 observed with no control {claim}");
+            self.raise(kind, attribute, doubt, remedy.clone());
+        };
+        for (path, key) in observation.into_iter().flat_map(Observation::unconfirmed) {
+            match &**key {
+                _ if path.is_empty() && !section[key].is_null() => {}
+                "key" => raise(Risk::GuessedKey, None, "which attribute is the key"),
+                "gone" => raise(Risk::MistakenDeletion, None, "how a deleted object reads"),
+                _ => {
+                    for attribute in self
+                        .arguments()
+                        .filter(|found| found.has(Flag::ForcesReplacement))
+                    {
+                        let field = self.outcome.field_name(&attribute.name);
+                        let is_configured =
+                            !section["attributes"][&field]["forces_replacement"].is_null();
+                        if path.first().is_none_or(|name| *name == field) && !is_configured {
+                            let claim = format!("that no update changes `{}`", attribute.name);
+                            raise(Risk::Replacement, Some(attribute), &claim);
+                        }
+                    }
+                }
+            }
+        }
     }
 
     fn unawaited(&self) {

@@ -1,4 +1,4 @@
-//! The objects that the probe has made and not yet removed. It is written before each create, so
+//! The objects that the probe has created and not yet proved gone. It is written before each create, so
 //! that the next run can finish cleaning up after one that was killed.
 
 use std::hash::{BuildHasher, RandomState};
@@ -8,30 +8,67 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use sha2::{Digest, Sha256};
 
+use super::marker::Marker;
 use crate::base::problem::{Problem, Result};
 use crate::facts::observed::Facts;
 
 pub const FILE_NAME: &str = ".tfsmith.probe.json";
 const FORMAT_VERSION: u32 = 1;
 
+/// An object that exists, or that a create may have left.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Entry {
     /// The resource's name and read, and the facts under which its objects can be found.
     pub resource: String,
     pub read: String,
     pub facts: Facts,
-    /// The text that its names have.
-    pub marker: String,
+    pub marker: Marker,
     /// Its create had the marker. Not every resource has a text that can hold one.
     pub is_marked: bool,
+    /// The properties that were given the marker, by their names in the API.
+    #[serde(default)]
+    pub marked: Vec<String>,
     /// The arguments that say where it is.
     pub place: Map<String, Json>,
-    /// Its import id, once it is known to be the probe's own.
+    /// Its import id, once that is known.
     pub id: Option<String>,
+    /// Until then, the ids that its create's response suggests. They are not proved.
+    #[serde(default)]
+    pub candidate_ids: Vec<String>,
     /// Its read shows the marker, so an object that does not is another.
     pub shows_marker: bool,
+    /// For an object that shows no marker, a digest of its last read. Servers give ids out again.
+    #[serde(default)]
+    pub fingerprint: Option<String>,
+    /// Until its id is known, digests of the keys that its list had before the create.
+    #[serde(default)]
+    pub earlier_keys: Option<Vec<String>>,
+    #[serde(default)]
+    pub create: CreateOutcome,
+    /// An update that may give it another id has been sent, and the new id is not known yet.
+    #[serde(default)]
+    pub may_have_moved: bool,
+    /// The resource's delete was seen to hide an object and keep its name.
+    #[serde(default)]
+    pub delete_only_hides: bool,
     /// For a singleton, the arguments that put it back as it was.
     pub restore: Option<Map<String, Json>>,
+    /// This run wrote the entry.
+    #[serde(skip)]
+    pub is_recent: bool,
+}
+
+/// What is known of the create that an entry is for.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CreateOutcome {
+    /// No final answer came, so the object may still appear.
+    #[default]
+    Unknown,
+    /// The server has finished with the request, and may have stored the object.
+    Finished,
+    /// The server found fault with an argument or with the caller, which servers check first.
+    Rejected,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +80,9 @@ pub struct Journal {
     salt: u64,
     /// Oldest first, so parents come before their children. A removed object leaves a gap.
     entries: Vec<Option<Entry>>,
+    /// The objects that this run deleted, and that the API still shows with a mark that says so.
+    #[serde(skip)]
+    pub marked_as_deleted: Vec<String>,
     #[serde(skip)]
     path: PathBuf,
 }
@@ -58,6 +98,7 @@ impl Journal {
                 account: account(salt, credentials),
                 salt,
                 entries: Vec::new(),
+                marked_as_deleted: Vec::new(),
                 path,
             });
         }
@@ -95,6 +136,11 @@ impl Journal {
         numbered
             .filter_map(|(number, entry)| Some((number, entry?)))
             .collect()
+    }
+
+    pub fn entry(&self, number: usize) -> Result<Entry, String> {
+        let entry = self.entries[number].clone();
+        entry.ok_or("the object is no longer in the journal".into())
     }
 
     pub fn add(&mut self, entry: Entry) -> Result<usize, String> {
@@ -135,6 +181,9 @@ impl Journal {
 }
 
 fn account(salt: u64, credentials: &[String]) -> String {
-    let text = format!("{salt}\n{}", credentials.join("\n"));
+    digest(&format!("{salt}\n{}", credentials.join("\n")))
+}
+
+pub fn digest(text: &str) -> String {
     format!("{:x}", Sha256::digest(text))
 }

@@ -2,17 +2,22 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use indexmap::IndexSet;
+
+use super::values::references::{self, Reference};
 use crate::facts::observed::{Fact, Facts};
 use crate::infer::body::Body;
 use crate::infer::family::Op;
 use crate::openapi::normalise::{Api, Method};
-use crate::output::sample::Examples;
 use crate::spec::{Creation, Resource, Spec};
 
 pub struct Item {
     /// The resource's position in the specification.
     pub index: usize,
+    /// The operation by which its facts and samples are filed.
     pub read: String,
+    /// The objects of other resources that its create needs.
+    pub references: Vec<Reference>,
     /// It was asked for, and not only needed by another.
     pub is_wanted: bool,
     pub is_needed: bool,
@@ -30,54 +35,44 @@ pub fn is_singleton(resource: &Resource) -> bool {
     resource.creation == Creation::Adopt
 }
 
-/// `named` has the reads of the resources on the command line. With none, it is all that is safe.
-pub fn plan(spec: &Spec, named: &[String], is_read_only: bool) -> Plan {
-    let reads: Vec<_> = spec
-        .resources
-        .iter()
-        .map(|own| own.read.as_ref().filter(|_| own.attachment.is_none()))
-        .map(|read| read.map(ToString::to_string))
-        .collect();
-    let is_named = |index: usize| {
-        reads[index]
-            .as_ref()
-            .is_some_and(|read| named.contains(read))
+/// `named` has the positions of the resources on the command line. With none, all that is safe is
+/// planned. `nouns` are what the API has collections of.
+pub fn plan(spec: &Spec, nouns: &HashSet<String>, named: &[usize], is_read_only: bool) -> Plan {
+    let read_of = |index: usize| spec.resources[index].identity().map(ToString::to_string);
+    let reads: Vec<_> = (0..spec.resources.len()).map(read_of).collect();
+    let references = match is_read_only {
+        true => vec![Vec::new(); reads.len()],
+        false => references::all(spec, nouns),
     };
     let fault = |index: usize| {
         let resource = &spec.resources[index];
-        match &reads[index] {
-            _ if resource.attachment.is_some() => Some("it only joins two other objects"),
-            None => Some("it is read by a hook"),
-            Some(_) if reads[..index].contains(&reads[index]) => {
-                Some("it shares its read with another")
-            }
+        let has_own_parent =
+            (references[index].iter()).any(|found| resource.import_id.contains(&found.path));
+        let shares_read = |other: usize| {
+            reads[other] == reads[index] && spec.resources[other].attachment.is_none()
+        };
+        match resource.attachment {
+            _ if resource.read.is_none() => Some("it is read by a hook"),
+            Some(_) if is_read_only => Some("it only joins two other objects"),
+            None if (0..index).any(shares_read) => Some("it shares its read with another"),
             _ if is_read_only => None,
-            _ if resource.create.is_none() => Some("it is made by a hook"),
-            _ if is_named(index) => None,
+            _ if resource.create.is_none() => Some("it is created by a hook"),
+            _ if named.contains(&index) || is_singleton(resource) && has_own_parent => None,
             _ if is_singleton(resource) => {
                 Some("it exists already; name it to have it changed and put back")
             }
             _ if resource.delete.is_none() => {
-                Some("it has no delete; name it to have it made all the same")
+                Some("it has no delete; name it to have it created all the same")
             }
             _ => None,
         }
     };
-    let examples = Examples::new(spec);
-    let (mut plan, mut order, mut needed) =
-        (Plan::default(), indexmap::IndexSet::new(), HashSet::new());
-    let wanted = |index: &usize| named.is_empty() || is_named(*index);
-    for index in (0..reads.len()).filter(wanted) {
-        let all = if is_read_only {
-            vec![index]
-        } else {
-            examples.in_order(index)
-        };
-        let unmade = all
-            .iter()
-            .any(|other| fault(*other).is_some())
-            .then_some("it needs something that is left out");
-        match fault(index).or(unmade) {
+    let (mut plan, mut order, mut needed) = (Plan::default(), IndexSet::new(), HashSet::new());
+    let is_wanted = |index: &usize| named.is_empty() || named.contains(index);
+    for index in (0..reads.len()).filter(is_wanted) {
+        let all = references::in_order(&references, index);
+        let lacks_need = all.iter().any(|other| fault(*other).is_some());
+        match fault(index).or(lacks_need.then_some("it needs something that is left out")) {
             Some(reason) => plan
                 .left_out
                 .push((spec.resources[index].name.clone(), reason)),
@@ -90,7 +85,8 @@ pub fn plan(spec: &Spec, named: &[String], is_read_only: bool) -> Plan {
     let item = |index: usize| Item {
         index,
         read: reads[index].clone().unwrap_or_default(),
-        is_wanted: wanted(&index),
+        references: references[index].clone(),
+        is_wanted: is_wanted(&index),
         is_needed: needed.contains(&index),
     };
     plan.items = order.into_iter().map(item).collect();
@@ -100,7 +96,11 @@ pub fn plan(spec: &Spec, named: &[String], is_read_only: bool) -> Plan {
 /// The writes that could make what `read` reads: those on its own path, and POSTs on the paths just
 /// above it that take the same properties.
 pub fn other_creates<'d>(api: &'d Api<'d>, read: &str) -> Vec<String> {
-    let Some(item) = api.operations.iter().find(|own| own.to_string() == read) else {
+    let Some(item) = api
+        .operations
+        .iter()
+        .find(|operation| operation.to_string() == read)
+    else {
         return Vec::new();
     };
     let names = |write: Op<'d>| {
@@ -109,12 +109,12 @@ pub fn other_creates<'d>(api: &'d Api<'d>, read: &str) -> Vec<String> {
             .unwrap_or_default()
     };
     let writes = || {
-        api.operations
-            .iter()
-            .filter(|own| matches!(own.method, Method::Post | Method::Put) && own.request.is_some())
+        api.operations.iter().filter(|write| {
+            matches!(write.method, Method::Post | Method::Put) && write.request.is_some()
+        })
     };
-    let own: Vec<_> = writes().filter(|write| write.path == item.path).collect();
-    let known: HashSet<_> = own.iter().flat_map(|write| names(write)).collect();
+    let on_item: Vec<_> = writes().filter(|write| write.path == item.path).collect();
+    let known: HashSet<_> = on_item.iter().flat_map(|write| names(write)).collect();
     let length = item.route.0.len();
     let above = writes().filter(|post| {
         let (steps, taken) = (post.route.0.len(), names(post));
@@ -125,7 +125,7 @@ pub fn other_creates<'d>(api: &'d Api<'d>, read: &str) -> Vec<String> {
             && 2 * taken.intersection(&known).count() > taken.len()
     });
     above
-        .chain(own.iter().copied())
+        .chain(on_item.iter().copied())
         .map(ToString::to_string)
         .collect()
 }
@@ -136,22 +136,19 @@ pub fn seeds<'d>(api: &'d Api<'d>, unused: &HashSet<&str>) -> BTreeMap<String, F
     let deletes = api
         .operations
         .iter()
-        .filter(|own| own.method == Method::Delete && own.route.own_parameter().is_some());
+        .filter(|delete| delete.method == Method::Delete && delete.route.own_parameter().is_some());
     let mut taken = HashSet::new();
     let each = |delete: Op<'d>| {
         let read = api.get_at(&delete.route.key())?.to_string();
         let mut creates = other_creates(api, &read).into_iter();
-        let create =
-            creates.find(|own| unused.contains(&**own) && unused.contains(&*delete.to_string()))?;
+        let create = creates
+            .find(|create| unused.contains(&**create) && unused.contains(&*delete.to_string()))?;
         // An object that can be read both by id and by name is one resource.
         taken.insert(create.clone()).then_some(())?;
-        let fact = |is: &str, seen: &str| Fact {
-            is: is.into(),
-            seen: seen.into(),
-        };
+        let fact = |is: &str, seen: &str| Fact::new(is.into(), seen);
         let facts = [
-            ("create".into(), fact(&create, "it makes the object")),
-            ("read".into(), fact(&read, "it reads what was made")),
+            ("create".into(), fact(&create, "it creates the object")),
+            ("read".into(), fact(&read, "it reads what was created")),
         ];
         Some((read, Facts::from(facts)))
     };

@@ -1,10 +1,106 @@
-//! The English words by which the probe keeps its experiments harmless.
+//! The English words that the probe goes by.
+//!
+//! A list that permits something is short on purpose: a word that it lacks costs an experiment, and
+//! nobody's object. The lists that forbid only narrow what those permit.
 
 use crate::base::words::Words;
 
-/// What tells one object from another for people, and so should be recognisable.
+// Names of arguments
+
+/// What tells one object from another for people.
 pub const NAMING: Words = Words(&[
-    "name", "slug", "title", "username", "login", "key", "label", "handle", "email",
+    "name", "slug", "title", "username", "login", "key", "label", "handle", "email", "alias",
+]);
+/// Text that only describes its object.
+pub const DESCRIPTIVE: Words = Words(&[
+    "description",
+    "note",
+    "comment",
+    "summary",
+    "remark",
+    "memo",
+    "title",
+    "label",
+    "tag",
+    "annotation",
+    "display_name",
+    "full_name",
+    "greeting",
+    "motto",
+    "banner",
+    "slogan",
+]);
+/// What may take another value on an empty object, with no effect on cost, access or other objects.
+pub const HARMLESS_SUBJECT: Words = Words(&[
+    "color",
+    "colour",
+    "icon",
+    "emoji",
+    "theme",
+    "style",
+    "layout",
+    "language",
+    "locale",
+    "timezone",
+    "time_zone",
+    "format",
+    "sort",
+    "region",
+    "location",
+    "due",
+    "due_on",
+    "due_at",
+    "due_date",
+]);
+/// What starts the name of a boolean that may be switched off.
+pub const FEATURE: Words = Words(&["allow", "allows", "show", "display", "can"]);
+/// What starts or ends the name of a boolean on which other arguments may depend.
+pub const GATE: Words = Words(&["has", "enable", "enabled", "use", "uses"]);
+/// Booleans for which true is the least value.
+pub const RESTRICTING: Words = Words(&[
+    "private",
+    "disabled",
+    "paused",
+    "suspended",
+    "hidden",
+    "draft",
+    "restricted",
+    "internal",
+    "readonly",
+    "sandbox",
+    "test",
+]);
+/// What shows that an integer is an amount, and not another object's id.
+pub const QUANTITY: Words = Words(&[
+    "count",
+    "size",
+    "limit",
+    "max",
+    "min",
+    "maximum",
+    "minimum",
+    "num",
+    "quantity",
+    "amount",
+    "total",
+    "length",
+    "width",
+    "height",
+    "depth",
+    "weight",
+    "priority",
+    "port",
+    "replica",
+    "retry",
+    "attempt",
+    "threshold",
+    "percent",
+    "percentage",
+    "rate",
+    "capacity",
+    "quota",
+    "age",
+    "year",
 ]);
 /// What names somebody or something else, even without `id` after it.
 pub const RELATION: Words = Words(&[
@@ -29,37 +125,124 @@ pub const RELATION: Words = Words(&[
     "source",
     "target",
 ]);
-/// What could grant access, show the object to others, cost money or keep it from being deleted.
-pub const RISKY: Words = Words(&[
-    "admin",
-    "superuser",
-    "staff",
-    "root",
-    "owner",
-    "public",
-    "private",
+/// Arguments that decide what an object costs, who can reach it, or whether it can be deleted.
+pub const COST_OR_ACCESS: Words = Words(&[
+    "plan",
+    "tier",
+    "sku",
+    "edition",
+    "size",
+    "flavor",
+    "class",
+    "instance",
+    "machine",
+    "billing",
+    "term",
+    "subscription",
+    "access",
     "visibility",
-    "publish",
-    "published",
-    "archived",
-    "lock",
-    "locked",
-    "protect",
-    "protected",
+    "audience",
+    "role",
+    "permission",
+    "privilege",
+    "scope",
     "protection",
-    "immutable",
-    "finalizer",
-    "force",
+    "retention",
+    "schedule",
+    "cron",
+]);
+/// The choices of an enum that cost least and grant least.
+pub const LEAST_CHOICE: Words = Words(&[
+    "none",
+    "free",
+    "trial",
+    "dev",
+    "development",
+    "basic",
+    "starter",
+    "bronze",
+    "nano",
+    "micro",
+    "tiny",
+    "small",
+    "low",
+    "private",
+    "read",
+    "readonly",
+    "viewer",
+    "guest",
+    "off",
+    "disabled",
+    "inactive",
+    "draft",
+    "monthly",
+]);
+/// The choices that the probe never makes by itself.
+pub const GREAT_CHOICE: Words = Words(&[
+    "admin",
+    "administrator",
+    "owner",
+    "root",
+    "superuser",
+    "write",
+    "all",
+    "any",
+    "everyone",
+    "anonymous",
+    "public",
+    "global",
+    "enterprise",
+    "premium",
+    "pro",
+    "business",
+    "gold",
+    "platinum",
+    "dedicated",
+    "gpu",
+    "large",
+    "xlarge",
+    "unlimited",
+    "production",
+    "prod",
     "default",
     "primary",
-    "notify",
-    "send",
-    "invite",
-    "plan",
-    "billing",
-    "retention",
-    "hold",
+    "locked",
+    "protected",
+    "yearly",
+    "annual",
 ]);
+/// An argument that must differ in every write.
+pub const REQUEST_KEY: Words = Words(&[
+    "request_id",
+    "idempotency_key",
+    "idempotency_token",
+    "client_token",
+]);
+
+// Names of operations
+
+/// A delete that keeps the object, or the place where it is kept.
+pub const ARCHIVE: Words = Words(&["archive", "archived", "trash", "trashed", "soft", "recycle"]);
+/// A call that removes what such a delete has kept.
+pub const PURGE: Words = Words(&["purge", "permanent", "permanently", "deleted"]);
+/// How a description says that a change takes effect some time after its request.
+pub const LATER: Words = Words(&[
+    "maintenance",
+    "window",
+    "deferred",
+    "scheduled",
+    "pending",
+    "eventually",
+    "asynchronously",
+    "reboot",
+    "restart",
+    "next",
+]);
+
+// Responses
+
+/// What an object that can still be read says of itself once it is deleted for good.
+pub const ERASED: Words = Words(&["deleted", "removed", "destroyed", "terminated", "purged"]);
 /// In an error's body, what repeats the request or points to a manual.
 pub const ASIDE_IN_ERROR: Words = Words(&[
     "input",
@@ -69,12 +252,97 @@ pub const ASIDE_IN_ERROR: Words = Words(&[
     "instance",
     "path",
 ]);
-/// How a refusal says that some arguments are alternatives.
-pub const CONFLICT: Words = Words(&["together", "both", "either", "exclusive", "conflict"]);
-/// What starts or ends the name of a switch for a whole feature.
-pub const GATE: Words = Words(&["has", "enable", "enabled", "use", "uses"]);
-/// What a deleted object that can still be read says of itself.
-pub const TOMBSTONE: Words = Words(&["deleted", "removed", "destroyed", "terminated", "archived"]);
-pub const MASK: [&str; 4] = ["***", "•••", "xxxx", "redacted"];
-/// How a server that fails says that the object is missing.
-pub const MISSING: [&str; 3] = ["not found", "not exist", "no such"];
+/// How a refusal says that some arguments cannot be sent together.
+pub const ALTERNATIVES: Words = Words(&["together", "both", "either", "exclusive", "conflict"]);
+/// How a refusal says that it is about who asks, when, or how much.
+pub const CIRCUMSTANCE: &[&str] = &[
+    "permission",
+    "permitted to",
+    "forbidden",
+    "unauthorized",
+    "not authorized",
+    "denied",
+    "credentials",
+    "sign in",
+    "log in",
+    "quota",
+    "limit exceeded",
+    "limit reached",
+    "too many",
+    "rate limit",
+    "paid",
+    "payment",
+    "billing",
+    "upgrade",
+    "license",
+    "licence",
+    "subscription",
+    "your plan",
+    "current plan",
+    "free plan",
+    "trial",
+    "support",
+    "busy",
+    "later",
+    "try again",
+    "temporarily",
+    "maintenance",
+    "in progress",
+    "unavailable",
+    "locked",
+    "while",
+    "until",
+    "currently",
+    "right now",
+    "not yet",
+    "at this time",
+    "per day",
+    "per hour",
+];
+/// How a refusal says that a name is taken.
+pub const DUPLICATE: &[&str] = &[
+    "already exists",
+    "already exist",
+    "already in use",
+    "already taken",
+    "already been taken",
+    "already used",
+    "already registered",
+    "is taken",
+    "duplicate",
+    "must be unique",
+];
+/// How a refusal says that no update can change a value.
+pub const IMMUTABLE: &[&str] = &[
+    "immutable",
+    "read only",
+    "readonly",
+    "create only",
+    "not updatable",
+    "not editable",
+    "not modifiable",
+    "cannot be changed",
+    "cannot be modified",
+    "cannot be updated",
+    "can t be changed",
+    "can not be changed",
+    "may not be changed",
+    "cannot change",
+    "cannot modify",
+    "cannot update",
+    "after creation",
+];
+/// How an error says that the object does not exist.
+pub const MISSING: &[&str] = &[
+    "not found",
+    "not exist",
+    "no such",
+    "no longer exists",
+    "could not find",
+    "cannot find",
+    "unable to find",
+    "was deleted",
+    "has been deleted",
+];
+/// How a refusal says that the object was stored all the same.
+pub const STORED: &[&str] = &["saved", "stored", "created"];

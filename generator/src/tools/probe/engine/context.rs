@@ -1,0 +1,108 @@
+//! What the experiments on all resources share: the document, the limits and the journal.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use super::limits::{Limits, lock};
+use crate::base::names::{singular, snake};
+use crate::base::words::last_word;
+use crate::facts::config::{Config, ConfigFile};
+use crate::facts::observed::{Facts, Observation, Observed};
+use crate::facts::samples;
+use crate::history::Lock;
+use crate::infer::family::Op;
+use crate::openapi::load::Document;
+use crate::openapi::normalise::Api;
+use crate::resolve::resolver::decision::Doubt;
+use crate::resolve::resolver::inputs;
+use crate::resolve::whole;
+use crate::spec::Spec;
+use crate::tools::probe::journal::Journal;
+
+/// What threads can share.
+pub struct Shared<'d> {
+    pub document: &'d Document,
+    pub config: &'d Config,
+    pub lock: &'d Lock,
+    /// The provider as the document and the configuration alone give it.
+    pub unprobed: &'d Spec,
+    pub limits: Arc<Limits>,
+    pub journal: Mutex<Journal>,
+}
+
+/// One thread's view. The document's model has caches that threads cannot share.
+#[derive(Clone, Copy)]
+pub struct Context<'d> {
+    pub shared: &'d Shared<'d>,
+    pub api: &'d Api<'d>,
+    pub file: &'d ConfigFile,
+}
+
+impl Shared<'_> {
+    pub fn with_context<T>(&self, work: impl FnOnce(Context) -> T) -> T {
+        let (api, mut file) = (Api::new(self.document), ConfigFile::default());
+        file.config = self.config.clone();
+        work(Context {
+            shared: self,
+            api: &api,
+            file: &file,
+        })
+    }
+}
+
+impl<'d> Context<'d> {
+    /// The provider's resources under these facts, or only the one with this read.
+    pub fn resolve(
+        self,
+        facts: &BTreeMap<String, Facts>,
+        only: Option<&str>,
+    ) -> (Spec, Vec<Doubt>) {
+        let observation =
+            |(read, facts): (&String, _)| Some((read.clone(), Observation::of(facts).ok()?));
+        // The document's caches tie all that is weighed with it to its own lifetime.
+        let observed = Box::leak(Box::new(Observed {
+            resources: facts.iter().filter_map(observation).collect(),
+        }));
+        let facts = inputs::Facts {
+            file: self.file,
+            lock: self.shared.lock,
+            observed,
+            adopted: None,
+        };
+        let unprobed = self.shared.unprobed;
+        let (mut spec, doubts) = whole::resources(self.api, facts, &unprobed.provider.name, only);
+        // The configuration was checked whole. What a passing fact makes of it is no error.
+        _ = self.file.take_errors();
+        if only.is_none() {
+            let is_new = |name: &String| spec.resources.iter().all(|known| known.name != *name);
+            let held = unprobed.resources.iter();
+            let held = held.filter(|resource| resource.is_held() && is_new(&resource.name));
+            spec.resources.extend(held.cloned().collect::<Vec<_>>());
+            spec.shapes.clone_from(&unprobed.shapes);
+        }
+        samples::apply(self.file, &mut spec);
+        (spec, doubts)
+    }
+
+    /// The document's operation that is written so, as `METHOD /path`.
+    pub fn operation(self, text: &impl ToString) -> Option<Op<'d>> {
+        let (text, mut operations) = (text.to_string(), self.api.operations.iter());
+        operations.find(|operation| operation.to_string() == text)
+    }
+
+    /// What the API has collections of, such as `device` for `/devices/{id}`.
+    pub fn nouns(self) -> HashSet<String> {
+        let items = self.api.operations.iter();
+        let items = items.filter(|operation| operation.route.own_parameter().is_some());
+        let collections = items.map(|item| singular(&snake(item.route.last_literal())));
+        collections.map(|name| last_word(&name).into()).collect()
+    }
+
+    pub fn limits(self) -> &'d Limits {
+        &self.shared.limits
+    }
+
+    pub fn journal(self) -> MutexGuard<'d, Journal> {
+        lock(&self.shared.journal)
+    }
+}

@@ -1,0 +1,89 @@
+//! How many requests the whole run may send, and how fast.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+/// Set by Ctrl-C. Only cleaning up goes on after it.
+pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+const TURN_POLL: Duration = Duration::from_millis(2);
+
+pub struct Limits {
+    most_requests: usize,
+    gap: Duration,
+    sent: AtomicUsize,
+    next_request: Mutex<Instant>,
+    /// A response came that was no refusal of the credentials.
+    is_reached: AtomicBool,
+    /// Neither Ctrl-C nor the cap stops the requests that clean up.
+    is_cleaning: AtomicBool,
+    is_writing: AtomicBool,
+}
+
+impl Limits {
+    pub fn new(per_second: u32, most_requests: usize) -> Self {
+        Self {
+            most_requests,
+            gap: Duration::from_secs(1) / per_second.max(1),
+            sent: AtomicUsize::new(0),
+            next_request: Mutex::new(Instant::now()),
+            is_reached: false.into(),
+            is_cleaning: false.into(),
+            is_writing: false.into(),
+        }
+    }
+
+    /// Fails, with the reason, once no more experiments may be made.
+    pub fn check(&self) -> Result<(), &'static str> {
+        if self.is_cleaning.load(SeqCst) {
+            Ok(())
+        } else if INTERRUPTED.load(SeqCst) {
+            Err("the probe was interrupted")
+        } else if self.sent.load(SeqCst) >= self.most_requests {
+            Err("the probe reached --max-requests")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Counts one request, and waits until the rate allows it. Nothing stops an essential one.
+    pub fn admit(&self, is_essential: bool) -> Result<(), &'static str> {
+        let mut next_request = lock(&self.next_request);
+        std::thread::sleep(next_request.saturating_duration_since(Instant::now()));
+        if !is_essential {
+            self.check()?;
+        }
+        self.sent.fetch_add(1, SeqCst);
+        *next_request = Instant::now() + self.gap;
+        Ok(())
+    }
+
+    /// Writes take turns, since many servers fail on two at once under one parent.
+    pub fn begin_write(&self) {
+        while self.is_writing.swap(true, SeqCst) {
+            std::thread::sleep(TURN_POLL);
+        }
+    }
+
+    pub fn end_write(&self) {
+        self.is_writing.store(false, SeqCst);
+    }
+
+    pub fn note_status(&self, status: u16) {
+        self.is_reached.fetch_or(status != 401, SeqCst);
+    }
+
+    pub fn has_failed_to_reach(&self) -> bool {
+        self.sent.load(SeqCst) > 0 && !self.is_reached.load(SeqCst)
+    }
+
+    pub fn set_cleaning(&self, is_cleaning: bool) {
+        self.is_cleaning.store(is_cleaning, SeqCst);
+    }
+}
+
+/// A panic on another thread must not keep this one from cleaning up.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,142 @@
+//! What the body of an error says.
+
+use serde_json::Value as Json;
+use tfsmith_runtime::rest::judgement::is_blank;
+
+use super::json::Arguments;
+use crate::base::names::snake;
+use crate::spec::Attribute;
+use crate::tools::probe::marker::{PREFIX, is_made_up};
+use crate::tools::probe::words::{ALTERNATIVES, ASIDE_IN_ERROR, MISSING, NAMING};
+
+/// The sentences in an error's body, and the keys that have complaints under them.
+fn texts(body: &Json) -> Vec<&str> {
+    match body {
+        Json::String(text) => vec![text],
+        Json::Array(items) => items.iter().flat_map(texts).collect(),
+        Json::Object(entries) => {
+            let mut found = Vec::new();
+            for (key, value) in entries {
+                if ASIDE_IN_ERROR.is(key) && !value.is_array() {
+                    continue;
+                }
+                let has_complaints = (value.is_array() || value.is_object()) && !is_blank(value);
+                found.extend(has_complaints.then_some(&**key));
+                found.extend(texts(value));
+            }
+            found
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// All its words in snake_case, with `_` before and after each.
+fn words(body: &Json) -> String {
+    let texts = texts(body).into_iter();
+    let tokens = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
+    let words: Vec<_> = tokens.map(snake).filter(|word| !word.is_empty()).collect();
+    format!("_{}_", words.join("_"))
+}
+
+/// Whether it has one of these phrases, as whole words.
+pub fn says(body: &Json, phrases: &[&str]) -> bool {
+    let words = words(body);
+    (phrases.iter()).any(|phrase| words.contains(&format!("_{}_", snake(phrase))))
+}
+
+/// Whether it says that the arguments which it names cannot be sent together.
+pub fn names_alternatives(body: &Json) -> bool {
+    texts(body).iter().any(|text| ALTERNATIVES.occurs_in(text))
+}
+
+/// The names of the attributes that it mentions by their names in the API.
+pub fn mentions<'a>(body: &Json, attributes: impl Iterator<Item = &'a Attribute>) -> Vec<String> {
+    let mut words = words(body);
+    let mut attributes: Vec<_> = attributes
+        .map(|attribute| (format!("_{}_", snake(attribute.wire_name())), attribute))
+        .collect();
+    // The longest go first, so that `token_ttl` is no mention of `ttl`.
+    attributes.sort_by_key(|(phrase, _)| std::cmp::Reverse(phrase.len()));
+    let mut found = Vec::new();
+    for (phrase, attribute) in attributes {
+        if words.contains(&phrase) {
+            words = words.replace(&phrase, "_");
+            found.push(attribute.name.clone());
+        }
+    }
+    found
+}
+
+/// The arguments whose made-up text it quotes, which tells more surely than a mention. Any error
+/// may quote the object's name, so names are left out.
+pub fn quotes(body: &Json, sent: &Arguments) -> Vec<String> {
+    let texts = texts(body);
+    let is_quoted = |(name, value): &(&String, &Json)| {
+        let made_up = value.as_str().filter(|_| is_made_up(value));
+        !NAMING.ends(name) && made_up.is_some_and(|part| texts.iter().any(|t| t.contains(part)))
+    };
+    let quoted = sent.iter().filter(is_quoted);
+    quoted.map(|(name, _)| name.clone()).collect()
+}
+
+/// The plain words with which it says that an object is missing. They hold no name, number or id.
+pub fn phrase_of_absence(body: &Json) -> Option<String> {
+    let mut phrases = Vec::new();
+    for text in texts(body) {
+        let words: Vec<_> = text.trim_end_matches(['.', '\n']).split(' ').collect();
+        let is_plain = |&(position, word): &(usize, &str)| {
+            let mut letters = word.chars().skip(usize::from(position == 0));
+            letters.all(|c| c.is_ascii_lowercase()) && !word.to_lowercase().contains(PREFIX)
+        };
+        let words: Vec<_> = words.into_iter().enumerate().collect();
+        for run in words.split(|word| !is_plain(word) || word.1.starts_with("tfs")) {
+            let phrase = Vec::from_iter(run.iter().map(|(_, word)| *word)).join(" ");
+            phrases.extend(says_missing(&phrase).then_some(phrase));
+        }
+    }
+    phrases.into_iter().max_by_key(String::len)
+}
+
+/// "The shelf does not exist", or "No shelf at".
+pub fn says_missing(phrase: &str) -> bool {
+    let phrase = phrase.to_lowercase();
+    let places = [" at", " with", " named", " for", " found", " exists"];
+    let denies = phrase.starts_with("no ") && places.iter().any(|end| phrase.ends_with(end));
+    denies || says(&phrase.into(), MISSING)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::spec::{Mode, Type};
+
+    #[test]
+    fn a_refusal_mentions_whole_names_and_not_the_request_that_it_repeats() {
+        let all = ["ttl", "token_ttl", "name", "type"]
+            .map(|name| Attribute::new(name, Type::String, Mode::Optional));
+        let detail =
+            json!({"type": "bad", "msg": "tokenTTL is too long", "input": {"name": "name"}});
+        assert_eq!(mentions(&json!([detail]), all.iter()), ["token_ttl"]);
+        let complaint = json!({"type": ["Not a choice."]});
+        assert_eq!(mentions(&complaint, all.iter()), ["type"]);
+    }
+
+    #[test]
+    fn a_refusal_quotes_a_value_and_not_the_objects_name() {
+        let sent =
+            json!({"name": "tfsmithprobea", "kind": "tfsmithprobeb", "api": "tfsmithprobec"});
+        let body = json!({"message": "tfsmithprobea: no kind in version tfsmithprobec"});
+        assert_eq!(quotes(&body, sent.as_object().unwrap()), ["api"]);
+    }
+
+    #[test]
+    fn a_phrase_of_absence_says_so_and_holds_no_name() {
+        let phrase = |text: &str| phrase_of_absence(&json!({ "errors": [text] }));
+        assert_eq!(phrase("No shelf at tfsmithprobebc").unwrap(), "No shelf at");
+        assert_eq!(phrase("No such shelf in Acme").unwrap(), "No such shelf in");
+        assert_eq!(phrase("Please contact support"), None);
+        assert_eq!(phrase("No access for you"), None);
+    }
+}

@@ -1,0 +1,260 @@
+//! Removes what the journal lists, and names whatever it cannot prove gone.
+
+use std::time::{Duration, Instant};
+
+use super::deleting::{self, Deletion};
+use super::locating::{self, Search};
+use super::ownership::{Evidence, evidence, fingerprint, is_another};
+use crate::spec::plain_text;
+use crate::tools::probe::engine::context::Context;
+use crate::tools::probe::engine::driver::Driver;
+use crate::tools::probe::engine::json::Arguments;
+use crate::tools::probe::engine::results::Snapshot;
+use crate::tools::probe::failure::Attempt;
+use crate::tools::probe::journal::{CreateOutcome, Entry};
+
+/// How long the object of a create with no final answer, or a list that lags, is waited for.
+const PATIENCE: Duration = Duration::from_secs(5);
+const PAUSE: Duration = Duration::from_millis(500);
+/// One create may have been stored more than once.
+const MOST_COPIES: usize = 10;
+
+/// An object that exists or may exist, and stays in the journal.
+pub struct Leftover {
+    pub resource: String,
+    /// Its id, or else its marker.
+    pub name: String,
+    pub reason: String,
+    pub remedy: String,
+}
+
+/// Removes all that the journal lists, children first.
+pub fn clean_up(context: Context) -> Vec<Leftover> {
+    context.limits().set_cleaning(true);
+    let mut leftovers = one_pass(context);
+    // Deleting a parent may have taken its children, or freed an object that it referred to.
+    if !leftovers.left.is_empty() && leftovers.has_removed_later {
+        leftovers = one_pass(context);
+    }
+    context.limits().set_cleaning(false);
+    leftovers.left
+}
+
+#[derive(Default)]
+struct Pass {
+    left: Vec<Leftover>,
+    /// An object was removed after another had been left.
+    has_removed_later: bool,
+}
+
+fn one_pass(context: Context) -> Pass {
+    let (mut pass, entries) = (Pass::default(), context.journal().entries());
+    let mut driver = None::<Driver>;
+    for (number, entry) in entries {
+        let done =
+            open(context, &mut driver, &entry).and_then(|driver| remove(driver, number, &entry));
+        let reason = match done {
+            Err(failure) => failure.message,
+            Ok(()) if context.journal().entry(number).is_ok() => {
+                "its delete only archives it, so the server still has it".into()
+            }
+            Ok(()) => {
+                pass.has_removed_later |= !pass.left.is_empty() && entry.id.is_some();
+                continue;
+            }
+        };
+        let leftover = leftover(driver.as_ref(), &entry, reason);
+        if pass
+            .left
+            .iter()
+            .all(|other| (&other.resource, &other.name) != (&leftover.resource, &leftover.name))
+        {
+            pass.left.push(leftover);
+        }
+    }
+    pass
+}
+
+/// A driver under the entry's facts. Entries of one resource mostly follow each other.
+fn open<'a, 'd>(
+    context: Context<'d>,
+    slot: &'a mut Option<Driver<'d>>,
+    entry: &Entry,
+) -> Attempt<&'a mut Driver<'d>> {
+    let driver = match slot
+        .take()
+        .filter(|driver| driver.resource().name == entry.resource)
+    {
+        Some(driver) => driver,
+        None => Driver::open(context, &entry.resource, &entry.read, entry.facts.clone())?,
+    };
+    let driver = slot.insert(driver);
+    driver.use_facts(entry.facts.clone())?;
+    Ok(driver)
+}
+
+fn remove(driver: &mut Driver, number: usize, entry: &Entry) -> Attempt<()> {
+    let Some(id) = &entry.id else {
+        return remove_by_search(driver, number, entry);
+    };
+    if let Some(arguments) = &entry.restore {
+        return restore(driver, number, id, arguments);
+    }
+    let snapshot = driver.look(id);
+    if snapshot.is_absent() && !entry.may_have_moved {
+        return deleting::settle(driver, number, entry, id, &snapshot);
+    }
+    if snapshot.is_absent() || is_another(entry, id, &snapshot) && !snapshot.state.is_null() {
+        if entry.is_recent && !snapshot.is_absent() {
+            return Err("its id now reads an object with another name".into());
+        }
+        return match entry.may_have_moved {
+            true => remove_by_search(driver, number, entry),
+            false => Ok(driver.context.journal().remove(number)?),
+        };
+    }
+    let is_proved = entry.marker.is_in_text(id)
+        || evidence(entry, &snapshot.shown) == Evidence::Marker
+        || !snapshot.state.is_null()
+            && !entry.shows_marker
+            && (entry.is_recent || entry.fingerprint == Some(fingerprint(&snapshot)));
+    match &snapshot.error {
+        // An earlier run may have deleted it before it learnt how a missing object reads.
+        Some(_) if deleting::is_missing(driver, &snapshot) => {
+            Ok(driver.context.journal().remove(number)?)
+        }
+        Some(error) if !is_proved => Err(error.clone().into()),
+        _ if !is_proved => {
+            Err("nothing shows that the object with this id is still the probe's".into())
+        }
+        _ => delete(driver, number, entry, id, &snapshot),
+    }
+}
+
+fn delete(
+    driver: &mut Driver,
+    number: usize,
+    entry: &Entry,
+    id: &str,
+    snapshot: &Snapshot,
+) -> Attempt<()> {
+    // Under the journal's facts, the engine may not understand the read's response.
+    let state = match snapshot.error {
+        Some(_) => driver.import(id).into_object()?,
+        None => snapshot.object.clone(),
+    };
+    let deletion = Deletion {
+        number,
+        entry,
+        id,
+        snapshot,
+        state: &state,
+    };
+    deletion.run(driver, Duration::ZERO).map(drop)
+}
+
+fn remove_by_search(driver: &mut Driver, number: usize, entry: &Entry) -> Attempt<()> {
+    let (started, mut removed) = (Instant::now(), 0);
+    loop {
+        let may_wait = entry.is_recent && started.elapsed() < PATIENCE;
+        let may_appear = entry.is_recent && entry.create == CreateOutcome::Unknown && removed == 0;
+        match locating::search(driver, entry) {
+            Search::Found(id, snapshot) if removed < MOST_COPIES => {
+                let found = Entry {
+                    id: Some(id.clone()),
+                    shows_marker: evidence(entry, &snapshot.shown) == Evidence::Marker,
+                    may_have_moved: false,
+                    ..entry.clone()
+                };
+                let copy = driver.context.journal().add(found.clone())?;
+                let done = delete(driver, copy, &found, &id, &snapshot);
+                // The object has an entry of its own now, which says what became of it.
+                if done.is_err() || driver.context.journal().entry(copy).is_ok() {
+                    driver.context.journal().remove(number)?;
+                    let reason = done
+                        .err()
+                        .map_or("its delete only archives it".into(), |failure| {
+                            failure.message
+                        });
+                    return Err(format!("it is `{id}`, and {reason}").into());
+                }
+                removed += 1;
+            }
+            Search::Overwritten(id) => {
+                return Err(format!("its create has overwritten `{id}`, which existed before. Restore that object instead of removing it").into());
+            }
+            Search::Found(..) => return Err("the server has many objects with its name".into()),
+            Search::Absent if may_wait && may_appear => std::thread::sleep(PAUSE),
+            Search::Absent if may_appear => {
+                return Err("its create got no final answer, so it may still appear".into());
+            }
+            Search::Absent => return Ok(driver.context.journal().remove(number)?),
+            Search::Unknown(_) if entry.create == CreateOutcome::Rejected || removed > 0 => {
+                return Ok(driver.context.journal().remove(number)?);
+            }
+            Search::Suspected(_) if may_wait && entry.is_marked => std::thread::sleep(PAUSE),
+            Search::Suspected(reason) | Search::Unknown(reason) => return Err(reason.into()),
+        }
+    }
+}
+
+/// Puts a singleton back as it was, and reads it to be sure.
+pub fn restore(driver: &Driver, number: usize, id: &str, arguments: &Arguments) -> Attempt<()> {
+    let differences = |snapshot: &Snapshot| -> Vec<String> {
+        let differing = arguments
+            .iter()
+            .filter(|(name, value)| snapshot.state[*name] != **value);
+        differing.map(|(name, _)| name.clone()).collect()
+    };
+    let mut snapshot = driver.look(id);
+    let mut error = snapshot.error.clone();
+    if error.is_none() && !snapshot.is_absent() && !differences(&snapshot).is_empty() {
+        error = driver
+            .update(&snapshot.object, arguments, PATIENCE, None)
+            .error;
+        snapshot = driver.look(id);
+    }
+    match differences(&snapshot) {
+        names if names.is_empty() || snapshot.is_absent() => {
+            Ok(driver.context.journal().remove(number)?)
+        }
+        names => Err(format!(
+            "`{}` could not be put back. {}",
+            names.join("`, `"),
+            error.unwrap_or_default()
+        )
+        .into()),
+    }
+}
+
+fn leftover(driver: Option<&Driver>, entry: &Entry, reason: String) -> Leftover {
+    let delete = driver.and_then(|driver| driver.resource().delete.as_ref());
+    let place: Vec<_> = entry.place.values().map(plain_text).collect();
+    let mut name = match (&entry.id, entry.is_marked) {
+        (Some(id), true) if !entry.marker.is_in_text(id) => {
+            format!("{id}, named like `{}`", entry.marker.text())
+        }
+        (Some(id), _) => id.clone(),
+        (None, true) => format!("named like `{}`", entry.marker.text()),
+        (None, false) if place.is_empty() => "with no name".into(),
+        (None, false) => format!("at {}", place.join("/")),
+    };
+    if let Some(id) = entry.candidate_ids.first() {
+        name += &format!(", perhaps with the id {id}");
+    }
+    let remedy = match delete {
+        _ if entry.restore.is_some() => {
+            "Set the values that the journal has under `restore`.".into()
+        }
+        Some(delete) if !entry.delete_only_hides => {
+            format!("Remove it with `{delete}`, or by hand.")
+        }
+        _ => "Remove it by hand.".into(),
+    };
+    Leftover {
+        resource: entry.resource.clone(),
+        name,
+        reason,
+        remedy,
+    }
+}

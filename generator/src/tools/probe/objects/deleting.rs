@@ -1,0 +1,288 @@
+//! Deletes the probe's objects, proves them gone, and learns what the engine needs to do the same.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value as Json, json};
+use tfsmith_runtime::rest::judgement::is_blank;
+use tfsmith_runtime::session::Object;
+
+use super::ownership::{self, is_another};
+use super::parameters;
+use crate::infer::operations::intent::says;
+use crate::infer::vocabulary::{BEING_DELETED, DELETED_TIME, STATUS};
+use crate::tools::probe::engine::driver::Driver;
+use crate::tools::probe::engine::exchange::{Exchange, Verdict};
+use crate::tools::probe::engine::guard::{PATIENCE_WHEN_ACCEPTED, PATIENCE_WHEN_BUSY};
+use crate::tools::probe::engine::json::{at, properties, status_among};
+use crate::tools::probe::engine::refusal;
+use crate::tools::probe::engine::results::{Snapshot, Step};
+use crate::tools::probe::failure::Attempt;
+use crate::tools::probe::journal::Entry;
+use crate::tools::probe::values::harmless::is_argument;
+use crate::tools::probe::words::{ARCHIVE, CIRCUMSTANCE, ERASED};
+
+/// How long a deleted object may still be read: after the delete that was guessed, and after another.
+const PATIENCE: Duration = Duration::from_secs(5);
+const PATIENCE_FOR_ALTERNATIVE: Duration = Duration::from_secs(1);
+const PAUSE: Duration = Duration::from_millis(250);
+
+/// An object that is proved to be the probe's own, and is to be deleted.
+pub struct Deletion<'a> {
+    /// Its number in the journal.
+    pub number: usize,
+    pub entry: &'a Entry,
+    pub id: &'a str,
+    pub snapshot: &'a Snapshot,
+    pub state: &'a Object,
+}
+
+impl Deletion<'_> {
+    /// Deletes it, and gives the engine's error if the engine alone would not have managed.
+    /// `patience` is how long the engine may wait by itself.
+    pub fn run(&self, driver: &mut Driver, patience: Duration) -> Attempt<Option<String>> {
+        ownership::check_address(driver, self.snapshot)?;
+        let call = driver.resource().delete.clone().ok_or("it has no delete")?;
+        let step = driver.delete(self.state, patience);
+        let Some(delete) = step.last_of(Some(&call)) else {
+            return Err(step
+                .error
+                .unwrap_or("the engine sent no delete".into())
+                .into());
+        };
+        let watch = match (delete.verdict(), delete.status) {
+            (Verdict::Accepted, Some(202)) => PATIENCE_WHEN_ACCEPTED,
+            (Verdict::Accepted, _) | (_, None | Some(500..)) => PATIENCE,
+            _ => Duration::ZERO,
+        };
+        let mut last = self.await_absence(driver, watch)?;
+        if !last.is_gone
+            && !last.snapshot.state.is_null()
+            && !delete.is_outage()
+            && !matches!(delete.status, Some(402 | 403))
+        {
+            last = self.try_other_parameters(driver, last)?;
+        }
+        if last.is_gone {
+            settle(driver, self.number, self.entry, self.id, &last.snapshot)?;
+            return Ok(step.error);
+        }
+        Err(match (delete.verdict(), last.snapshot.error) {
+            (Verdict::Accepted, Some(error)) => {
+                format!("the server accepted its delete, and the read then fails: {error}")
+            }
+            (Verdict::Accepted, None) => {
+                "the server accepted its delete, and still shows it".into()
+            }
+            _ => step
+                .error
+                .unwrap_or("the server refused its delete, and still shows it".into()),
+        }
+        .into())
+    }
+
+    fn try_other_parameters(
+        &self,
+        driver: &mut Driver,
+        mut last: Observation,
+    ) -> Attempt<Observation> {
+        let (Some(call), facts) = (driver.resource().delete.clone(), driver.facts.clone()) else {
+            return Ok(last);
+        };
+        let state = Json::from(&self.state.state);
+        let bindings = parameters::alternatives(
+            driver,
+            ("delete", &call),
+            &self.entry.marker,
+            (&state, self.snapshot),
+        );
+        for binding in bindings {
+            parameters::learn(driver, &binding);
+            if driver.reload().is_ok() && driver.delete(self.state, Duration::ZERO).is_accepted() {
+                last = self.await_absence(driver, PATIENCE_FOR_ALTERNATIVE)?;
+            }
+            if last.is_gone {
+                return Ok(last);
+            }
+            driver.use_facts(facts.clone())?;
+        }
+        Ok(last)
+    }
+
+    /// Reads the object until it is gone. A sign of absence counts once two reads have shown it.
+    fn await_absence(&self, driver: &mut Driver, patience: Duration) -> Attempt<Observation> {
+        let (started, mut has_lingered, mut earlier_sign) = (Instant::now(), false, None);
+        loop {
+            let snapshot = driver.look(self.id);
+            if snapshot.is_absent() || is_another(self.entry, self.id, &snapshot) {
+                if has_lingered
+                    && !driver.resource().wait_until_gone
+                    && started.elapsed() > PATIENCE / 2
+                {
+                    driver.learn(
+                        "wait_until_gone",
+                        true,
+                        "a deleted object can be read for a while",
+                    );
+                    driver.reload()?;
+                }
+                return Ok(Observation {
+                    is_gone: true,
+                    snapshot,
+                });
+            }
+            let sign = snapshot
+                .read
+                .as_ref()
+                .filter(|_| !patience.is_zero())
+                .and_then(|read| {
+                    sign_of_absence(driver, read)
+                        .or_else(|| tombstone(driver, &self.snapshot.shown, &snapshot.shown))
+                });
+            let is_new = |sign: &&Json| {
+                driver
+                    .facts
+                    .get("gone")
+                    .is_none_or(|known| known.is != **sign)
+            };
+            if let Some(sign) = sign
+                .as_ref()
+                .filter(|_| sign == earlier_sign)
+                .filter(is_new)
+            {
+                driver.learn(
+                    "gone",
+                    sign,
+                    "a deleted object reads so, and one that exists does not",
+                );
+                driver.reload()?;
+                continue;
+            }
+            let is_going = status_among(&snapshot.shown, &[BEING_DELETED]).is_some();
+            if started.elapsed()
+                >= if is_going {
+                    PATIENCE_WHEN_BUSY / 10
+                } else {
+                    patience
+                }
+            {
+                return Ok(Observation {
+                    is_gone: false,
+                    snapshot,
+                });
+            }
+            driver.context.limits().check()?;
+            has_lingered |= sign.is_none() && !snapshot.state.is_null();
+            earlier_sign = sign;
+            std::thread::sleep(PAUSE.max(started.elapsed() / 4));
+        }
+    }
+}
+
+struct Observation {
+    is_gone: bool,
+    snapshot: Snapshot,
+}
+
+/// Takes an object that the engine finds absent out of the journal, unless it is only hidden.
+pub fn settle(
+    driver: &Driver,
+    number: usize,
+    entry: &Entry,
+    id: &str,
+    snapshot: &Snapshot,
+) -> Attempt<()> {
+    let mut journal = driver.context.journal();
+    let is_shown = snapshot.is_absent()
+        && snapshot.shown.is_object()
+        && !driver.key_in(&snapshot.shown).is_null();
+    if is_shown && is_erased(&snapshot.shown) {
+        journal
+            .marked_as_deleted
+            .push(format!("{} {id}", entry.resource));
+    } else if is_shown || only_hides(driver, entry) {
+        return Ok(journal.change(number, |entry| {
+            (entry.delete_only_hides, entry.facts) = (true, driver.facts.clone());
+        })?);
+    }
+    Ok(journal.remove(number)?)
+}
+
+/// Whether the delete is seen or said to keep the object, and no later call removes that.
+pub fn only_hides(driver: &Driver, entry: &Entry) -> bool {
+    let resource = driver.resource();
+    let delete = resource
+        .delete
+        .as_ref()
+        .and_then(|call| driver.context.operation(call));
+    let is_said =
+        delete.is_some_and(|delete| says(delete, &ARCHIVE) && !ARCHIVE.occurs_in(&resource.name));
+    (entry.delete_only_hides || is_said) && resource.after_delete.is_none()
+}
+
+/// Learns from the failed read of a name that no object has. False if that teaches nothing.
+pub fn learn_absence(driver: &mut Driver, step: &Step) -> Attempt<bool> {
+    let read = step.last_of(driver.resource().read.as_ref());
+    let sign = read.and_then(|read| sign_of_absence(driver, read));
+    let Some(sign) = sign.filter(|_| !driver.facts.contains_key("gone")) else {
+        return Ok(false);
+    };
+    driver.learn("gone", sign, "a name that no object has reads so");
+    driver.reload().map(|()| true)
+}
+
+/// Whether a read that the engine fails on says that the object does not exist.
+pub fn is_missing(driver: &Driver, snapshot: &Snapshot) -> bool {
+    (snapshot.read.as_ref()).is_some_and(|read| sign_of_absence(driver, read).is_some())
+}
+
+/// The `gone` line for a read. An error must say that the object is missing, and counts only with
+/// its status: the words of an outage would later drop live objects from state.
+fn sign_of_absence(driver: &Driver, read: &Exchange) -> Option<Json> {
+    let call = driver
+        .resource()
+        .read
+        .as_ref()
+        .filter(|_| !driver.is_searched())?;
+    match read.status? {
+        _ if read.is_web_page || refusal::says(&read.body, CIRCUMSTANCE) => None,
+        ..300 if is_blank(at(&read.body, &call.response_envelope)) && !read.reports_error => {
+            Some(json!({ "empty": true }))
+        }
+        ..300 if !read.reports_error => None,
+        status @ (..300 | 400 | 409 | 422 | 500) => {
+            let message = refusal::phrase_of_absence(&read.body)?;
+            Some(json!({ "message": message, "message_status": status }))
+        }
+        _ => None,
+    }
+}
+
+/// The output by which a deleted object says so. An argument cannot serve: a user may set it.
+fn tombstone(driver: &Driver, before: &Json, after: &Json) -> Option<Json> {
+    let is_output = |name: &str| {
+        driver
+            .attribute_shown_as(name)
+            .is_none_or(|found| !is_argument(found))
+    };
+    let is_sign = |word: &str| ERASED.occurs_in(word) || ARCHIVE.occurs_in(word);
+    let mut changed =
+        properties(after).filter(|(name, value)| before[*name] != **value && is_output(name));
+    changed.find_map(|(name, value)| match value {
+        Json::Bool(true) if is_sign(name) => Some(json!({ "fields": { name: true } })),
+        Json::String(text) if STATUS.ends(name) && (ERASED.is(text) || ARCHIVE.is(text)) => {
+            Some(json!({ "fields": { name: text } }))
+        }
+        Json::String(_) if DELETED_TIME.is(name) && is_blank(&before[name]) => {
+            Some(json!({ "when_set": [name] }))
+        }
+        _ => None,
+    })
+}
+
+/// Whether an object that can still be read says that it is deleted for good.
+pub fn is_erased(object: &Json) -> bool {
+    let is_marked = |(name, value): (&String, &Json)| {
+        *value == true && ERASED.occurs_in(name) || DELETED_TIME.is(name) && !is_blank(value)
+    };
+    properties(object).any(is_marked) || status_among(object, &[ERASED]).is_some()
+}

@@ -1,0 +1,294 @@
+//! Makes up values for one argument. Names hold the marker, and addresses are those that are
+//! reserved for examples.
+
+use std::collections::HashSet;
+use std::net::IpAddr;
+
+use serde_json::{Value as Json, json};
+
+use super::harmless::{self, choices, may_be_an_id, scalar_rules};
+use crate::base::names::singular;
+use crate::base::words::last_word;
+use crate::infer::prose::mentions;
+use crate::output::sample::{Wanted, scalar};
+use crate::spec::{Attribute, Flag, Type, Validator};
+use crate::tools::probe::journal::digest;
+use crate::tools::probe::marker::Marker;
+use crate::tools::probe::words::{COST_OR_ACCESS, HARMLESS_SUBJECT, NAMING, RELATION};
+
+/// How many different values are tried for one argument.
+const EDITIONS: usize = 3;
+/// Neither sorted nor its reverse, so that any sorting shows.
+const SHUFFLED: [usize; 3] = [1, 2, 0];
+/// Formats and last words for which the documentation's examples have a fitting, harmless value.
+const FORMED: [&str; 6] = ["date", "time", "byte", "decimal", "country", "currency"];
+
+#[derive(Clone)]
+pub struct ValueMaker {
+    /// What the API has collections of.
+    pub nouns: HashSet<String>,
+    pub marker: Marker,
+}
+
+impl ValueMaker {
+    /// Values that a create which needs this scalar may be given, best first.
+    pub fn required(&self, attribute: &Attribute) -> Vec<Json> {
+        if may_be_an_id(attribute, &self.nouns) {
+            return Vec::new();
+        }
+        let wanted = wanted(attribute);
+        let default = parsed(&attribute.server_default).filter(|_| !is_name(attribute));
+        let mut all = match wanted.of {
+            Type::Bool => vec![harmless::least_boolean(attribute).into()],
+            _ if choices(attribute).is_some() => default
+                .into_iter()
+                .chain(modest_choices(attribute))
+                .collect(),
+            Type::String => {
+                let texts = self
+                    .texts(attribute, 0)
+                    .into_iter()
+                    .chain(self.fallbacks(attribute));
+                default.into_iter().chain(texts.map(Json::from)).collect()
+            }
+            _ => default.into_iter().chain([made_up(&wanted, 0)]).collect(),
+        };
+        all.retain(|value| value != "" && wanted.accepts(value));
+        all.dedup();
+        all
+    }
+
+    /// Values for the key that a create chooses. A random one cannot be another object's.
+    pub fn keys(&self, attribute: &Attribute) -> Vec<Json> {
+        match attribute.format.as_deref() {
+            Some("uuid") => vec![random_uuid().into()],
+            _ if attribute.r#type != Type::String || choices(attribute).is_some() => {
+                self.required(attribute)
+            }
+            _ => {
+                let texts = self
+                    .texts(attribute, 0)
+                    .into_iter()
+                    .chain(self.fallbacks(attribute));
+                let is_valid = |value: &Json| wanted(attribute).accepts(value);
+                texts.map(Json::from).filter(is_valid).collect()
+            }
+        }
+    }
+
+    /// A sample's name with the marker before it or after it, since either end may have a form.
+    pub fn marked_samples(&self, attribute: &Attribute, sample: &str) -> Vec<Json> {
+        let marker = self.marker.text();
+        let texts = [format!("{marker}{sample}"), format!("{sample}{marker}")];
+        let is_valid = |value: &Json| wanted(attribute).accepts(value);
+        texts.into_iter().map(Json::from).filter(is_valid).collect()
+    }
+
+    /// A value other than those in `held`, for an argument that may be varied.
+    pub fn other(&self, attribute: &Attribute, held: &[&Json]) -> Option<Json> {
+        if may_be_an_id(attribute, &self.nouns) && !is_name(attribute) {
+            return None;
+        }
+        let element = |edition| self.edition(attribute, edition);
+        let list = |order: [usize; 3], start: usize| {
+            let mut items: Vec<_> = order
+                .into_iter()
+                .filter_map(|n| element(start + n))
+                .collect();
+            items.dedup();
+            let longest = attribute.validators.iter().find_map(|rule| match rule {
+                Validator::MaxLength(length) => Some(*length as usize),
+                _ => None,
+            });
+            items.truncate(longest.unwrap_or(usize::MAX));
+            (!items.is_empty()).then(|| items.into())
+        };
+        let value = |edition| match &attribute.r#type {
+            Type::List(inner) | Type::Set(inner) if **inner == Type::String => {
+                list(SHUFFLED, edition)
+            }
+            Type::Map(inner) if **inner == Type::String => {
+                Some(json!({ "tfsmith": element(edition)? }))
+            }
+            of if of.element().is_some() => None,
+            _ => element(edition),
+        };
+        (0..EDITIONS)
+            .filter_map(value)
+            .find(|value| !held.contains(&value))
+    }
+
+    fn edition(&self, attribute: &Attribute, edition: usize) -> Option<Json> {
+        let wanted = wanted(attribute);
+        match wanted.of {
+            _ if choices(attribute).is_some() => modest_choices(attribute).nth(edition),
+            Type::String => {
+                let mut texts = self.texts(attribute, edition).into_iter().map(Json::from);
+                texts.find(|text| wanted.accepts(text))
+            }
+            _ => Some(made_up(&wanted, edition)).filter(|value| wanted.accepts(value)),
+        }
+    }
+
+    /// One text in each of the forms that the server might want.
+    fn texts(&self, attribute: &Attribute, edition: usize) -> Vec<String> {
+        let (name, number) = (singular(&attribute.name), edition + 1);
+        let suffix = self.suffix(attribute, edition);
+        let long = format!("{}{suffix}", self.marker.text());
+        let short = format!("{}{}", self.marker.short_text(), &suffix[..1]);
+        let example = parsed(&attribute.example).unwrap_or_default();
+        let example = example.as_str().or(example[0].as_str()).unwrap_or_default();
+        let hints = [
+            attribute.format.as_deref(),
+            Some(last_word(&name)),
+            form_of(example),
+        ];
+        let address = hints.into_iter().flatten().find_map(|hint| {
+            Some(match hint {
+                "email" | "mail" => vec![format!("{long}@example.com")],
+                "uri" | "url" | "endpoint" | "website" | "homepage" | "link" => {
+                    vec![format!("https://{long}.invalid/")]
+                }
+                "hostname" | "host" | "domain" | "fqdn" => {
+                    vec![format!("{long}.invalid"), format!("{long}.example.com")]
+                }
+                "ipv4" | "ip" => vec![format!("192.0.2.{number}")],
+                "ipv6" => vec![format!("2001:db8::{number}")],
+                // A block of one host is what servers respell.
+                "cidr" | "subnet" => vec![format!("192.0.2.{number}/32"), "192.0.2.0/24".into()],
+                "phone" => vec![format!("+1202555010{number}")],
+                _ => return None,
+            })
+        });
+        let is_formed = hints
+            .into_iter()
+            .flatten()
+            .any(|hint| FORMED.contains(&hint));
+        let formed = made_up(&wanted(attribute), edition);
+        match (address, formed.as_str()) {
+            (Some(texts), _) => texts,
+            _ if harmless::is_duration(attribute) => {
+                let seconds = number * 3600;
+                vec![
+                    format!("{number}h"),
+                    format!("{seconds}s"),
+                    format!("PT{number}H"),
+                    seconds.to_string(),
+                ]
+            }
+            (_, Some(text))
+                if is_formed || HARMLESS_SUBJECT.ends(&name) && !text.starts_with("example") =>
+            {
+                vec![text.to_owned()]
+            }
+            // A secret must not follow from the object's name, which others can see.
+            _ if attribute.has(Flag::Sensitive) => {
+                let random = [Marker::random(), Marker::random()];
+                vec![format!("Aa1-{}-{}", random[0].text(), random[1].tag())]
+            }
+            _ => {
+                let unmarked = self.marker.short_text();
+                let upper = [long.to_uppercase(), short.to_uppercase()];
+                [long, short, unmarked].into_iter().chain(upper).collect()
+            }
+        }
+    }
+
+    /// What a create is given where no marked text fits, or the server has refused one.
+    fn fallbacks(&self, attribute: &Attribute) -> Vec<String> {
+        let tag = self.marker.tag();
+        let random = [tag, &tag[..3]].map(|text| [text.to_owned(), text.to_uppercase()]);
+        let is_valid = |text: &String| wanted(attribute).accepts(&text.as_str().into());
+        let is_unmarkable = !self.texts(attribute, 0).iter().any(is_valid);
+        let random = random.into_iter().flatten().filter(|_| is_unmarkable);
+        if is_name(attribute) {
+            return random.collect();
+        }
+        // The document's example may name something real, unless it is one plain word of a kind.
+        let example = parsed(&attribute.example).into_iter();
+        let words = example
+            .chain([made_up(&wanted(attribute), 0)])
+            .filter_map(|value| {
+                let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_#".contains(c);
+                let text = value.as_str().filter(|text| text.chars().all(is_plain))?;
+                let is_word = text.contains(char::is_alphabetic) && !text.starts_with("example");
+                is_word.then(|| text.to_owned())
+            });
+        let may_be_real = [RELATION, COST_OR_ACCESS]
+            .iter()
+            .any(|list| list.occurs_in(&attribute.name));
+        let forms = [("duration", "1h"), ("cidr", "192.0.2.0/24")].into_iter();
+        let forms = forms.filter(|(word, _)| mentions(&attribute.description, word));
+        let forms = forms.map(|(_, text)| text.to_owned());
+        let words = words.filter(|_| !may_be_real && !attribute.has(Flag::Sensitive));
+        words.chain(random).chain(forms).collect()
+    }
+
+    /// Letters that tell the edition and the argument, so that a response which has the text shows
+    /// where it came from. Names are all alike, since a server may want them to agree.
+    fn suffix(&self, attribute: &Attribute, edition: usize) -> String {
+        let letter = |number: usize| char::from(b'a' + (number % 23) as u8);
+        if is_name(attribute) {
+            return letter(edition).into();
+        }
+        let bytes = attribute.name.bytes();
+        let sum = bytes.fold(0, |sum, byte| (sum * 31 + usize::from(byte)) % (23 * 23));
+        [edition, sum / 23, sum].map(letter).iter().collect()
+    }
+}
+
+/// A version 4 UUID.
+pub fn random_uuid() -> String {
+    let tags = [(); 3].map(|()| Marker::random().tag().to_owned()).concat();
+    let hex = digest(&tags);
+    let parts = [0..8, 8..12, 13..16, 17..20, 20..32].map(|range| &hex[range]);
+    format!(
+        "{}-{}-4{}-a{}-{}",
+        parts[0], parts[1], parts[2], parts[3], parts[4]
+    )
+}
+
+fn is_name(attribute: &Attribute) -> bool {
+    NAMING.ends(&singular(&attribute.name)) || attribute.has(Flag::Parameter)
+}
+
+fn wanted(attribute: &Attribute) -> Wanted<'_> {
+    Wanted {
+        owner: "",
+        name: &attribute.name,
+        of: attribute.r#type.innermost(),
+        format: attribute.format.as_deref(),
+        rules: scalar_rules(attribute),
+    }
+}
+
+fn made_up(wanted: &Wanted, edition: usize) -> Json {
+    scalar(wanted, std::iter::empty(), edition)
+}
+
+fn modest_choices(attribute: &Attribute) -> impl Iterator<Item = Json> {
+    let is_text = *attribute.r#type.innermost() == Type::String;
+    let typed = move |choice: &String| match is_text {
+        true => Some(choice.as_str().into()),
+        false => choice.parse().ok(),
+    };
+    harmless::modest_choices(attribute)
+        .into_iter()
+        .filter_map(typed)
+}
+
+pub fn parsed(text: &Option<String>) -> Option<Json> {
+    text.as_ref()?.parse().ok()
+}
+
+/// The kind of address that the document's example is. The example itself may be somebody's.
+fn form_of(example: &str) -> Option<&'static str> {
+    let (host, length) = example.split_once('/').unwrap_or((example, ""));
+    match host.parse() {
+        Ok(IpAddr::V6(_)) => Some("ipv6"),
+        Ok(_) if length.is_empty() => Some("ip"),
+        Ok(_) => Some("cidr"),
+        Err(_) if example.starts_with("http") && example.contains("://") => Some("url"),
+        Err(_) => example.contains('@').then_some("email"),
+    }
+}

@@ -1,0 +1,185 @@
+//! The facts that the probe records are true, hold no data, and outlast an outage.
+
+use serde_json::{Value as Json, json};
+
+use crate::server::{Objects, Request};
+use crate::things::{READ, Reply, THEIRS, body, error, plain, things};
+use crate::{OBSERVED, Project, assert_says};
+
+/// Whether the probe finds that `colour` forces replacement, where a change of it gets this reply.
+fn is_fixed(change: fn(&mut Json, &Json) -> Option<Reply>) -> bool {
+    let colour = json!({"colour": {"type": "string", "enum": ["red", "blue"]}});
+    let project = Project::serving(
+        things(colour),
+        move |objects: &mut Objects, request: &Request| {
+            let mut request = request.clone();
+            if request.method == "PATCH"
+                && let Some(colour) = request.body.as_object_mut().unwrap().remove("colour")
+                && let Some(reply) = change(objects.get_mut(&request.path).unwrap(), &colour)
+            {
+                return reply;
+            }
+            plain(objects, &request)
+        },
+    );
+    project.probe("", 0);
+    project.assert_only_theirs();
+    project.facts(READ)["attributes.colour.forces_replacement"] == true
+}
+
+#[test]
+fn a_value_that_is_called_immutable_or_is_passed_over_forces_replacement() {
+    assert!(is_fixed(|_, _| Some(error(
+        422,
+        "colour cannot be changed"
+    ))));
+    assert!(is_fixed(|_, _| None));
+}
+
+#[test]
+fn a_refusal_about_who_when_or_which_value_forces_no_replacement() {
+    assert!(!is_fixed(|_, _| Some(error(
+        402,
+        "colour cannot be changed"
+    ))));
+    assert!(!is_fixed(|_, _| Some(error(
+        409,
+        "colour cannot be changed"
+    ))));
+    assert!(!is_fixed(|_, _| Some(error(
+        400,
+        "colour cannot be changed while it runs"
+    ))));
+    assert!(!is_fixed(|_, _| Some(error(
+        422,
+        "That colour is not offered"
+    ))));
+}
+
+#[test]
+fn a_deferred_change_forces_no_replacement() {
+    assert!(!is_fixed(|object, _| {
+        object["has_changes_to_apply"] = true.into();
+        None
+    }));
+}
+
+#[test]
+fn only_an_error_that_says_so_shows_that_an_object_is_gone_and_only_with_its_status() {
+    let gone = |status, message: &'static str| {
+        let project = Project::serving(things(json!({})), move |objects, request| {
+            match plain(objects, request) {
+                (404, _) if message.starts_with('<') => (status, message.into()),
+                (404, _) => error(status, message),
+                reply => reply,
+            }
+        });
+        project.probe("", 0);
+        project.facts(READ)["gone"].clone()
+    };
+    let tied = json!({"message": "The thing does not exist", "message_status": 400});
+    assert_eq!(gone(400, "The thing does not exist"), tied);
+    std::thread::scope(|scope| {
+        for (status, message) in [
+            (400, "Please contact support"),
+            (401, "Token not found"),
+            (400, "<p>Page not found</p>"),
+        ] {
+            scope.spawn(move || assert_eq!(gone(status, message), Json::Null, "{message}"));
+        }
+    });
+}
+
+#[test]
+fn an_outage_erases_no_fact() {
+    let mut paths = things(json!({"motto": {"type": "string"}}));
+    paths["/things/{id}"]["patch"]["requestBody"] =
+        body(&json!({"properties": {"note": {"type": "string"}}}));
+    let project = Project::serving(paths, plain);
+    assert_eq!(project.learn()["attributes.motto.in_update"], true);
+    let file = project.read(OBSERVED);
+    project.server.depot().fault =
+        Some(|request, _| request.starts_with("PATCH").then(|| error(503, "Down")));
+    assert_says(&project.probe("", 0), &["learnt nothing new"]);
+    assert_eq!(project.read(OBSERVED), file);
+}
+
+#[test]
+fn a_value_that_may_come_from_the_account_is_no_default() {
+    let properties = json!({
+        "contact": {"type": "string"},
+        "tax_number": {"type": "integer"},
+        "network": {"type": "integer"},
+        "max_size": {"type": "integer"},
+    });
+    let project = Project::serving(things(properties), |objects, request| {
+        let mut request = request.clone();
+        if request.method == "POST" {
+            let inherited =
+                json!({"contact": "Ann", "tax_number": 815_162_342, "network": 7, "max_size": 100});
+            request
+                .body
+                .as_object_mut()
+                .unwrap()
+                .extend(inherited.as_object().unwrap().clone());
+        }
+        plain(objects, &request)
+    });
+    assert_eq!(
+        project.learn(),
+        json!({"attributes.max_size.server_default": 100})
+    );
+}
+
+#[test]
+fn reading_alone_records_no_name_that_the_document_lacks() {
+    let mut paths = things(json!({}));
+    paths["/things/{id}"]["get"] = json!({"responses": {"200": {}}});
+    let project = Project::serving(paths, plain);
+    project.server.depot().objects.get_mut(THEIRS).unwrap()["ann_lee"] = "owner".into();
+    project.run("probe --read-only", 0);
+    let file = project.read(OBSERVED).unwrap();
+    assert!(
+        file.contains("response_envelope") && !file.contains("ann_lee"),
+        "{file}"
+    );
+}
+
+#[test]
+fn facts_under_which_a_step_does_worse_are_not_kept() {
+    // A create's response names a task, which is never done. Without the task, the create works.
+    let mut paths = things(json!({}));
+    let task = json!({"properties": {"status": {"type": "string", "enum": ["running", "failed"]}}});
+    paths["/tasks/{id}"] = json!({"get": {"responses": {"200": body(&task)}}});
+    let project = Project::serving(paths, |objects, request| {
+        match (&*request.method, &*request.path) {
+            (_, "/tasks/7") => (200, json!({"status": "failed"})),
+            ("POST", _) => {
+                let (status, mut object) = plain(objects, request);
+                object["task_id"] = 7.into();
+                (status, object)
+            }
+            _ => plain(objects, request),
+        }
+    });
+    assert_eq!(project.learn(), json!({}));
+}
+
+#[test]
+fn a_destructive_fact_of_0_2_0_is_a_doubt_until_it_is_probed_again() {
+    let project = Project::serving(things(json!({})), plain);
+    let seen = "seen: so";
+    let facts = format!(
+        "attributes.note.forces_replacement: {{ is: true, {seen} }}, gone: {{ is: {{ message: Please call }}, {seen} }}"
+    );
+    project.write(
+        OBSERVED,
+        &format!("version: 1\nresources: {{ '{READ}': {{ {facts} }} }}"),
+    );
+    project.run("gen --report report.json", 0);
+    let report = project.read("report.json").unwrap();
+    assert_eq!(report.matches("with no control").count(), 2, "{report}");
+    let spec = project.run("spec", 0);
+    assert_says(&spec, &["replacement_doubt", r#""status": 400"#]);
+    assert_eq!(project.learn(), json!({}));
+}
