@@ -8,7 +8,6 @@ mod hookable;
 mod operation;
 mod record;
 pub(crate) mod settings;
-mod upgrade;
 mod workflows;
 
 use std::collections::BTreeMap;
@@ -22,7 +21,6 @@ pub use operation::*;
 pub use record::Names;
 use record::{Map, Security, Seq, Text, Version, owned_form};
 pub(crate) use record::{is_default, record};
-pub use upgrade::{Change, Lifted, Upgrade};
 pub use workflows::{Workflow, Workflows};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -32,6 +30,7 @@ pub const LEDGER: &str = "tfsmith.files";
 
 tfsmith_runtime::provider_records!(owned_form);
 tfsmith_runtime::resource_records!(owned_form);
+tfsmith_runtime::upgrade_records!(owned_form);
 
 record! {
     /// A tfsmith provider code specification.

@@ -7,6 +7,7 @@ use super::fields::Fields;
 use crate::spec;
 
 tfsmith_runtime::resource_records!(printed_form);
+tfsmith_runtime::upgrade_records!(printed_form);
 
 pub fn resource(resource: &spec::Resource, fields: &mut Fields) -> Made<ResourceTable> {
     let list = match &resource.list {
@@ -35,31 +36,8 @@ impl Fact for spec::Upgrade {
     type Value = Upgrade;
 
     fn made(&self) -> Made<Upgrade> {
-        let Self { from, changes } = self;
-        let changes = slice(changes.iter().filter_map(change));
-        make!(Upgrade { from, changes })
+        let is_for_engine = |change: &&spec::Change| !matches!(change, spec::Change::Hook(_));
+        let changes = self.changes.iter().filter(is_for_engine);
+        self.literal(slice(changes.map(Fact::made)))
     }
-}
-
-impl Fact for spec::Lifted {
-    type Value = Lifted;
-
-    fn made(&self) -> Made<Lifted> {
-        let Self { from, to, value } = self;
-        make!(Lifted { from, to, value })
-    }
-}
-
-fn change(change: &spec::Change) -> Option<Made<Change>> {
-    Some(match change {
-        spec::Change::Remove(path) => make!(Change::Remove(path)),
-        spec::Change::Rename(path, names) => make!(Change::Rename(path, names)),
-        spec::Change::ToText(path) => make!(Change::ToText(path)),
-        spec::Change::ToJson(path) => make!(Change::ToJson(path)),
-        spec::Change::FromJson(path) => make!(Change::FromJson(path)),
-        spec::Change::Lift(moves) => make!(Change::Lift(moves)),
-        spec::Change::Wrap(path) => make!(Change::Wrap(path)),
-        spec::Change::Unwrap(path) => make!(Change::Unwrap(path)),
-        spec::Change::Hook(_) => return None,
-    })
 }

@@ -69,7 +69,7 @@ fn apply(change: Change, path: &[&str], value: &mut Json) -> Result<()> {
             }
         }
         ([], Change::Lift(moves), Json::Object(state)) => lift(moves, state),
-        ([], Change::Lift(_), _) => {}
+        ([], Change::Lift(_) | Change::Hook(_), _) => {}
         ([], Change::Wrap(_), value) => *value = Json::Array(vec![value.take()]),
         ([], Change::Unwrap(path), Json::Array(items)) if items.len() > 1 => {
             return Err(Error::new(format!("`{}` now holds one value, and the state has {}", path.join("."), items.len()))
