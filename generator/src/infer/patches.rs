@@ -12,7 +12,7 @@ const OPS: [&str; 3] = ["add", "replace", "remove"];
 
 /// The array of steps in a request.
 pub struct Steps {
-    /// The way to it.
+    /// The path to the array of steps in the body.
     pub at: Names,
     /// The values of `op`, if they are listed and are not all that the provider would use.
     pub ops: Names,
@@ -23,7 +23,8 @@ pub struct Steps {
 /// A bare array of `{op, path, value}`, or one beside nothing that is required.
 pub fn steps<'d>(api: &Api<'d>, write: Op<'d>) -> Option<Steps> {
     let whole = Body::request(api, write)?;
-    let is_all_it_needs = |(name, _): &(&str, Body)| whole.required().all(|own| own == name);
+    let is_all_it_needs =
+        |(name, _): &(&str, Body)| whole.required().all(|required| required == name);
     let wrapped = whole.children(api).into_iter().filter(is_all_it_needs);
     let mut bodies = [whole.clone()]
         .into_iter()
@@ -42,7 +43,7 @@ fn array_of_steps<'d>(api: &Api<'d>, array: &Body<'d>) -> Option<Steps> {
         .schema
         .object()
         .into_iter()
-        .flat_map(|own| &own.variants);
+        .flat_map(|object| &object.variants);
     let kinds: Vec<_> = (variants.map(|variant| api.schema(&variant.schema)))
         .chain([step.schema.clone()])
         .collect();
@@ -58,7 +59,7 @@ fn array_of_steps<'d>(api: &Api<'d>, array: &Body<'d>) -> Option<Steps> {
             .collect()
     };
     let (mut ops, paths) = (choices("op"), choices("path"));
-    let sets = |op: &String| OPS[..2].iter().any(|own| own.eq_ignore_ascii_case(op));
+    let sets = |op: &String| OPS[..2].iter().any(|known| known.eq_ignore_ascii_case(op));
     // Other lists of changes have such names too, with verbs or paths of their own.
     let example = step
         .property(api, "path")
@@ -83,7 +84,7 @@ fn array_of_steps<'d>(api: &Api<'d>, array: &Body<'d>) -> Option<Steps> {
     {
         return None;
     }
-    if OPS.iter().all(|op| ops.iter().any(|own| own == op)) {
+    if OPS.iter().all(|op| ops.iter().any(|listed| listed == op)) {
         ops.clear();
     }
     Some(Steps {

@@ -94,7 +94,7 @@ impl Caller<'_> {
             request = request.repeatable();
         }
         let only = operation.sends_only.map(|name| self.shape().child(name));
-        let is_absent = content.is_null() && only.is_some_and(|own| own.field.sent_if_set);
+        let is_absent = content.is_null() && only.is_some_and(|shape| shape.field.sent_if_set);
         let Some(encoding) = operation.body.filter(|_| !is_absent) else {
             return Ok(request);
         };

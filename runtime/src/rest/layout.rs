@@ -110,7 +110,10 @@ fn steps(operation: &Operation, content: &Json, held: &Json) -> Json {
 pub fn step_op(operation: &Operation, op: &'static str) -> Option<&'static str> {
     match operation.step_ops {
         [] => Some(op),
-        ops => ops.iter().copied().find(|own| own.eq_ignore_ascii_case(op)),
+        ops => ops
+            .iter()
+            .copied()
+            .find(|listed| listed.eq_ignore_ascii_case(op)),
     }
 }
 

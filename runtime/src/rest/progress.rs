@@ -99,7 +99,7 @@ pub fn has_error(job: &Json) -> bool {
 /// The object that holds the status.
 pub fn holder<'a>(json: &'a Json, declared: Option<&Status>) -> &'a Json {
     match declared.and_then(|status| status.at.split_last()) {
-        Some((_, way)) => wire::at(json, way),
+        Some((_, path)) => wire::at(json, path),
         None => json,
     }
 }
@@ -119,8 +119,8 @@ pub fn summary(json: &Json, declared: Option<&Status>) -> String {
 /// Why an object says that it failed.
 pub fn reason(json: &Json, declared: Option<&Status>) -> Option<String> {
     let holder = holder(json, declared);
-    let own = REASONS.iter().find_map(|name| holder[name].as_str());
-    let sentence = own.or_else(|| signs::sentence(holder))?;
+    let stated = REASONS.iter().find_map(|name| holder[name].as_str());
+    let sentence = stated.or_else(|| signs::sentence(holder))?;
     Some(sentence.to_owned()).filter(|sentence| !sentence.is_empty())
 }
 
@@ -141,14 +141,15 @@ pub fn usual_status(json: &Json) -> Option<(&'static str, &str)> {
 
 /// A job's properties, which may be in an envelope of their own.
 pub fn job_body(body: &Json) -> &Json {
-    let own = progress(body, None).map(|_| body);
+    let at_top = progress(body, None).map(|_| body);
     let inner = HOLDERS.iter().chain(&["data"]).map(|name| &body[name]);
-    own.or_else(|| {
-        inner
-            .into_iter()
-            .find(|inner| progress(inner, None).is_some())
-    })
-    .unwrap_or(body)
+    at_top
+        .or_else(|| {
+            inner
+                .into_iter()
+                .find(|inner| progress(inner, None).is_some())
+        })
+        .unwrap_or(body)
 }
 
 /// Whether a body is a job's report. Any server may answer with a bare status of "error".

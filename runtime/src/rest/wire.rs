@@ -72,12 +72,12 @@ pub fn nulls(shape: Shape, json: &Json) -> Value {
     match (shape.kind, json) {
         _ if shape.kind.fields().is_empty() => Value::Null,
         (Kind::Object(_), _) => Value::object(shape.fields().filter_map(|child| {
-            let (last, way) = child
+            let (last, path) = child
                 .field
                 .read_as
                 .split_last()
                 .unwrap_or((&child.field.wire, &[]));
-            let inner = match at(json, way).get(last) {
+            let inner = match at(json, path).get(last) {
                 _ if child.field.variant => nulls(child, json),
                 Some(Json::Null) => SHOWN_AS_NULL.clone(),
                 inner => nulls(child, inner?),

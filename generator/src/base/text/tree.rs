@@ -18,7 +18,7 @@ pub const TOO_LARGE: &str = "the tree is too large";
 #[derive(Default)]
 pub struct State {
     cost: Cell<usize>,
-    /// The way to each repeated key, innermost step first.
+    /// The path to each repeated key, innermost step first.
     pub duplicates: RefCell<Vec<Vec<String>>>,
     /// How many nodes have been met, which gives each its number.
     count: Cell<usize>,
@@ -52,7 +52,7 @@ impl Node<'_> {
         }
     }
 
-    /// Reads a child, and adds `step` to the way to any duplicates found in it.
+    /// Reads a child, and adds `step` to the path of any duplicates found in it.
     fn child<T>(self, step: impl Fn() -> String, read: impl FnOnce() -> T) -> T {
         let known = self.0.duplicates.borrow().len();
         let child = read();

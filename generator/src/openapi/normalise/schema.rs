@@ -306,7 +306,7 @@ impl<'d> Api<'d> {
             .map(|(_, node)| node)
     }
 
-    /// Every part's bounds hold. In all else, the outermost part that says something has its way.
+    /// The bounds of every part apply. For any other keyword, the outermost part that has it wins.
     fn annotate(&self, schema: &mut Schema<'d>, part: &'d Json, keywords: Keywords) {
         let Keywords {
             plain,

@@ -26,8 +26,8 @@ use fields::Fields;
 tfsmith_runtime::provider_records!(printed_form);
 
 /// The runtime's form of an equivalence.
-pub fn equivalence(way: spec::Equivalence) -> Equivalence {
-    way.made().value
+pub fn equivalence(rule: spec::Equivalence) -> Equivalence {
+    rule.made().value
 }
 
 pub struct Tables {

@@ -38,7 +38,8 @@ pub fn cases<'a>(
 
 fn position_of(spec: &Spec, name: &str) -> Result<usize, Problem> {
     let names = spec.resources.iter().map(|resource| &resource.name);
-    let is_named = |own: &String| own == name || format!("{}_{own}", spec.provider.name) == name;
+    let is_named =
+        |short: &String| short == name || format!("{}_{short}", spec.provider.name) == name;
     names.clone().position(is_named).ok_or_else(|| {
         Problem::new(
             "the command line",
@@ -170,7 +171,9 @@ impl<'a> Gathering<'_, 'a> {
             let is_needed = |(name, sample): &&(String, Sample)| {
                 let mut attributes = ours.resource.attributes.iter();
                 matches!(sample, Sample::Reference { .. })
-                    && attributes.any(|own| own.name == *name && own.mode == Mode::Required)
+                    && attributes.any(|attribute| {
+                        attribute.name == *name && attribute.mode == Mode::Required
+                    })
             };
             case.links = ours
                 .members

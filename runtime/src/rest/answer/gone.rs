@@ -77,10 +77,10 @@ pub fn is_hollow(body: &Json) -> bool {
 
 /// Whether a read that gives its object as a list of one gave a list of none.
 pub fn matches_nothing(operation: &Operation, response: &Response, body: &Json) -> bool {
-    let Some((&"0", way)) = operation.response_envelope.split_last() else {
+    let Some((&"0", path)) = operation.response_envelope.split_last() else {
         return false;
     };
-    wire::at(body, way).as_array().is_some_and(Vec::is_empty) && detour(response).is_none()
+    wire::at(body, path).as_array().is_some_and(Vec::is_empty) && detour(response).is_none()
 }
 
 /// The error for an answer that does not show the object, with the line that would settle it.

@@ -248,7 +248,7 @@ fn canonical(shape: Shape, value: &Value, sort: Digest) -> String {
 impl Equivalence {
     /// Whether two texts mean the same by this rule.
     pub fn holds(self, a: &str, b: &str) -> bool {
-        equivalent(self, a).is_some_and(|own| Some(own) == equivalent(self, b))
+        equivalent(self, a).is_some_and(|canonical| Some(canonical) == equivalent(self, b))
     }
 }
 

@@ -198,7 +198,7 @@ impl Memory {
         let children = self
             .children
             .iter_mut()
-            .filter(|(own, _)| *name == "*" || own == name)
+            .filter(|(key, _)| *name == "*" || key == name)
             .map(|(_, child)| child);
         children
             .chain(self.elements.iter_mut().filter(|_| *name == "*"))
@@ -208,11 +208,15 @@ impl Memory {
 
     fn lift(&mut self, moves: &[Lifted]) {
         let before = self.clone();
-        let is_holder = |name: &str| moves.iter().any(|own| own.from.first() == Some(&name));
+        let is_holder = |name: &str| {
+            moves
+                .iter()
+                .any(|lifted| lifted.from.first() == Some(&name))
+        };
         self.children.retain(|name, _| !is_holder(name));
         for Lifted { from, to, value } in moves {
-            let way = from.iter().take_while(|name| **name != "*");
-            let found = way.fold(&before, |memory, name| memory.child(name));
+            let steps = from.iter().take_while(|name| **name != "*");
+            let found = steps.fold(&before, |memory, name| memory.child(name));
             // Digests are of the values that were there, which a tag or a list of ids is not.
             let moved = match value.is_some() || from.contains(&"*") {
                 true => Self {

@@ -57,10 +57,10 @@ fn changed_mirror(parent: Shape, field: Shape, object: Write) -> Option<Shape> {
         field.field.mirrors == Some(other.name()) || other.field.mirrors == Some(field.name())
     });
     mirrors.find(|mirror| {
-        let (own, other) = (object.child(field.name()), object.child(mirror.name()));
+        let (this, other) = (object.child(field.name()), object.child(mirror.name()));
         let is_new = !other.config.is_null() && !same(*mirror, other.planned, other.before);
-        own.config.is_null()
-            && match own.removes(field) {
+        this.config.is_null()
+            && match this.removes(field) {
                 true => !other.config.is_null(),
                 false => is_new || other.removes(*mirror),
             }

@@ -20,7 +20,7 @@ pub enum Sending {
     Form,
     /// Each top-level property is put in place whole, or removed by a null.
     Steps,
-    /// It acts on what it is sent. Blank text or a null is no way to undo that.
+    /// The call performs an action with the value, which an empty string or a null does not undo.
     Action,
 }
 

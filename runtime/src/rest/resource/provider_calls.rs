@@ -90,7 +90,7 @@ impl RestResource {
             let Some(role) = field.setting else {
                 fallback
                     .into_iter()
-                    .for_each(|own| config.set(field.name, own));
+                    .for_each(|value| config.set(field.name, value));
                 continue;
             };
             let value = match self.api.get() {

@@ -190,7 +190,9 @@ impl Engine<'_> {
         }
         // A read that gives its object as a list of one is a search, which may match others too.
         let rows = match operation.response_envelope.split_last() {
-            Some((&"0", way)) if operation.returns_only.is_none() => wire::at(body, way).as_array(),
+            Some((&"0", path)) if operation.returns_only.is_none() => {
+                wire::at(body, path).as_array()
+            }
             _ => None,
         };
         let has_key = |row: &Json| self.key_in(&self.roughly(row)).is_some();
