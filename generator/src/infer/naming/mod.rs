@@ -6,7 +6,7 @@ mod path;
 
 use clashes::LIST;
 pub use clashes::{Candidate, distinct};
-pub use nameless::{Kind, Nameless};
+pub use nameless::{NameKind, Nameless};
 use path::Path;
 
 use super::attachments::site::{self, Site};
@@ -58,7 +58,7 @@ pub fn candidate<'d>(
 
 /// `POST /servers/{id}/actions/reboot` is `server_reboot`.
 fn named_for_verb<'d>(_: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Candidate> {
-    if thing.kind != Kind::Action {
+    if thing.kind != NameKind::Action {
         return None;
     }
     let segments = &thing.at.route.0;
@@ -87,7 +87,7 @@ fn named_for_both_ends<'d>(
     inference: &Inference<'d>,
     thing: &Nameless<'_, 'd>,
 ) -> Option<Candidate> {
-    let site = Site::of(thing.at).filter(|_| thing.kind == Kind::Attachment)?;
+    let site = Site::of(thing.at).filter(|_| thing.kind == NameKind::Attachment)?;
     let result = site::result(inference.api, thing.at, &site);
     let name = match result.starts_with(&format!("{}_", site.owner)) {
         true => result,
@@ -113,15 +113,15 @@ fn named_for_both_ends<'d>(
 /// The data sources of `pet` are `pet` and `pets`.
 fn named_for_resource<'d>(_: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Candidate> {
     match thing.kind {
-        Kind::Action => None,
-        Kind::List => Some(Candidate::settled(names::plural(thing.owner?), LIST)),
+        NameKind::Action => None,
+        NameKind::List => Some(Candidate::settled(names::plural(thing.owner?), LIST)),
         _ => Some(Candidate::settled(thing.owner?.to_owned(), "")),
     }
 }
 
 /// `POST /login` is `token`.
 fn named_for_sign_in<'d>(_: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Candidate> {
-    let signs_in = thing.kind == Kind::Lease && SIGN_IN.is(thing.at.route.last_literal());
+    let signs_in = thing.kind == NameKind::Lease && SIGN_IN.is(thing.at.route.last_literal());
     signs_in.then(|| Candidate::settled("token".into(), &noun(thing.at)))
 }
 
@@ -132,7 +132,7 @@ fn named_for_envelope<'d>(
 ) -> Option<Candidate> {
     let path = Path::new(inference, thing)?;
     let body = match thing.kind {
-        Kind::List => envelopes::list(inference, thing.read?)?,
+        NameKind::List => envelopes::list(inference, thing.read?)?,
         _ => envelopes::object(inference, thing.read?)?,
     };
     let envelope = snake(body.value.envelope.last()?.as_str());
@@ -146,7 +146,7 @@ fn named_for_envelope<'d>(
 fn named_for_parent<'d>(inference: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Candidate> {
     let path = Path::new(inference, thing)?;
     let parent = path.parent()?;
-    let is_aspect = thing.kind == Kind::Singleton;
+    let is_aspect = thing.kind == NameKind::Singleton;
     // Nearly everything is in a project, so that says nothing of a secret.
     let is_needed = match SCOPE.is(parent) {
         true => is_aspect && !path.noun().contains('_'),

@@ -8,13 +8,13 @@ pub struct Nameless<'a, 'd> {
     pub at: Op<'d>,
     /// The operation whose response may show what it is called.
     pub read: Option<Op<'d>>,
-    pub kind: Kind,
+    pub kind: NameKind,
     /// The name of the resource that it reads, or acts on.
     pub owner: Option<&'a str>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum NameKind {
     /// One of a collection.
     Item,
     /// The only one, whose path says whether it is plural.

@@ -1,7 +1,7 @@
 //! The words of a path, as material for a name.
 
 use super::clashes::{Candidate, LIST};
-use super::nameless::{Kind, Nameless};
+use super::nameless::{NameKind, Nameless};
 use crate::base::names::{self, singular, snake};
 use crate::base::words::{Words, endings, last_word};
 use crate::infer::envelopes;
@@ -34,7 +34,7 @@ impl<'d> Path<'d> {
         let counts = |word: &Placed| {
             (!FILLER.is(&word.1) || is_collection(word)) && !is_key_word(&thing.at.route, word.0)
         };
-        if thing.kind == Kind::Action {
+        if thing.kind == NameKind::Action {
             return None;
         }
         let route = &thing.at.route;
@@ -51,7 +51,7 @@ impl<'d> Path<'d> {
             )
         });
         let name = match thing.kind {
-            Kind::Singleton | Kind::List => last.clone(),
+            NameKind::Singleton | NameKind::List => last.clone(),
             _ => singular(&last),
         };
         let mut name = divided(inference, name, thing.read);
@@ -61,12 +61,12 @@ impl<'d> Path<'d> {
         if let Some((at, kind)) = words.pop_if(|word| is_kind_of(word) && !is_plural(&last)) {
             place = at;
             name = match thing.kind {
-                Kind::Singleton => format!("{kind}_{name}"),
+                NameKind::Singleton => format!("{kind}_{name}"),
                 _ => format!("{}_{name}", singular(&kind)),
             };
         }
         let suffix = match route.0.last() {
-            _ if thing.kind == Kind::List => LIST.to_owned(),
+            _ if thing.kind == NameKind::List => LIST.to_owned(),
             Some(Segment::Parameter(parameter)) => snake(&format!("by_{parameter}")),
             _ => String::new(),
         };

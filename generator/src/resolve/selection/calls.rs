@@ -7,7 +7,7 @@ use super::resources::ChosenResource;
 use crate::facts::config::{ActionConfig, EphemeralConfig};
 use crate::infer::calls;
 use crate::infer::family::{Family, Op};
-use crate::infer::naming::{Kind, Nameless};
+use crate::infer::naming::{NameKind, Nameless};
 use crate::infer::operations::routes::Routes;
 use crate::infer::rule::Proposal;
 use crate::resolve::resolver::decision::Name;
@@ -85,13 +85,13 @@ pub fn choose<'d>(
         inputs,
         section: Section::Ephemeral,
         key: "open",
-        kind: Kind::Lease,
+        kind: NameKind::Lease,
         owner: &|open| by_create.get(open).copied(),
     };
     let action_kind = Choice {
         section: Section::Actions,
         key: "invoke",
-        kind: Kind::Action,
+        kind: NameKind::Action,
         owner: &acted_on,
         ..lease_kind
     };
@@ -152,7 +152,7 @@ struct Choice<'a, 'd> {
     section: Section,
     /// The key of its main operation.
     key: &'static str,
-    kind: Kind,
+    kind: NameKind,
     /// The resource that the main operation belongs to.
     owner: &'a dyn Fn(Op<'d>) -> Option<&'a Name>,
 }

@@ -8,7 +8,7 @@ use super::resources::ChosenResource;
 use crate::facts::config::DataSourceConfig;
 use crate::infer::envelopes;
 use crate::infer::family::Op;
-use crate::infer::naming::{Kind, Nameless};
+use crate::infer::naming::{NameKind, Nameless};
 use crate::infer::operations::lookups;
 use crate::infer::rule::Proposal;
 use crate::resolve::resolver::decision::Name;
@@ -154,9 +154,9 @@ fn name_all<'d>(inputs: &Inputs<'d>, all: &[Lookup<'d>]) -> Vec<Name> {
             at: lookup.read,
             read: Some(lookup.read),
             kind: match lookup.read.route.own_parameter() {
-                _ if lookup.is_list => Kind::List,
-                Some(_) => Kind::Item,
-                None => Kind::Singleton,
+                _ if lookup.is_list => NameKind::List,
+                Some(_) => NameKind::Item,
+                None => NameKind::Singleton,
             },
             owner: lookup
                 .owner

@@ -8,7 +8,7 @@ use crate::facts::observed::Observation;
 use crate::history::Published;
 use crate::infer::envelopes;
 use crate::infer::family::{Family, Op, Role};
-use crate::infer::naming::{Kind, Nameless};
+use crate::infer::naming::{NameKind, Nameless};
 use crate::infer::operations::found::Found;
 use crate::infer::operations::routes::Routes;
 use crate::infer::operations::{completion, discovery};
@@ -322,9 +322,9 @@ fn named<'d>(inputs: &Inputs<'d>, all: &[Sources<'d>]) -> Vec<ChosenResource<'d>
                 at,
                 read: family.read.filter(|_| !family.is_held),
                 kind: match family.is_singleton() {
-                    _ if family.is_attachment => Kind::Attachment,
-                    true => Kind::Singleton,
-                    false => Kind::Item,
+                    _ if family.is_attachment => NameKind::Attachment,
+                    true => NameKind::Singleton,
+                    false => NameKind::Item,
                 },
                 owner: None,
             }),
