@@ -45,15 +45,19 @@ fn arguments(resource: &Json) -> Vec<&str> {
 fn an_attach_has_a_detach() {
     Rule("opposite_verb")
         .check(VERBS, "pet_toy.delete: POST /pets/{id}/toys/detach")
-        .near_miss("-POST /pets/{id}/toys/detach; POST /pets/{id}/toys/remove {toy_id!: string}")
-        .near_miss("POST /pets/{id}/toys/detach -> 204");
+        .near_miss_removes(
+            "-POST /pets/{id}/toys/detach; POST /pets/{id}/toys/remove {toy_id!: string}",
+        )
+        .near_miss_removes("POST /pets/{id}/toys/detach -> 204");
     Rule("opposite_kind")
         .check(KINDS, "pet_assignment.create: POST /pets/{id}/actions")
-        .near_miss("POST /pets/{id}/actions {type!: string enum=assign|feed, cage_id: int}");
+        .near_miss_removes(
+            "POST /pets/{id}/actions {type!: string enum=assign|feed, cage_id: int}",
+        );
     Rule("delete_of_same_path")
         .check(IDS, "pet_toy.delete: DELETE /pets/{id}/toys")
-        .near_miss("DELETE /pets/{id}/toys -> 204")
-        .near_miss("-POST /pets/{id}/toys; PUT /pets/{id}/toys {toy_ids!: [int]}");
+        .near_miss_removes("DELETE /pets/{id}/toys -> 204")
+        .near_miss_removes("-POST /pets/{id}/toys; PUT /pets/{id}/toys {toy_ids!: [int]}");
     Rule("delete_of_member")
         .check(
             &format!(
@@ -61,39 +65,39 @@ fn an_attach_has_a_detach() {
             ),
             "pet_toy.delete: DELETE /pets/{id}/toys/{toy_id}",
         )
-        .near_miss("POST /pets/{id}/toys {toy_name!: string, colour: string} -> 204");
+        .near_miss_removes("POST /pets/{id}/toys {toy_name!: string, colour: string} -> 204");
     Rule("attached_already")
         .check(VERBS, "pet_toy.creation: upsert")
-        .near_miss("-POST /pets/{id}/toys/detach");
+        .near_miss_removes("-POST /pets/{id}/toys/detach");
     Rule("named_for_both_ends")
         .check(VERBS, "pet_toy:")
-        .near_miss("-POST /pets/{id}/toys/detach");
+        .near_miss_removes("-POST /pets/{id}/toys/detach");
 }
 
 #[test]
 fn a_read_shows_it() {
     Rule("list_of_members")
         .check(LINK, "pet_toy.read: GET /pets/{id}/toys")
-        .near_miss("Toy = {colour: string}");
+        .near_miss_removes("Toy = {colour: string}");
     Rule("parent_shows_members")
         .check(IDS, "pet_toy.read: GET /pets/{id}")
-        .near_miss("Pet = {id: string readOnly, name!: string, friend_ids: [int]}");
+        .near_miss_removes("Pet = {id: string readOnly, name!: string, friend_ids: [int]}");
     let unlisted = format!("{LINK}; -GET /pets/{{id}}/toys");
     Rule("list_of_memberships")
         .check(
             &format!("{unlisted}; GET /pets/{{id}}/members -> [{{toy: Toy, role: string}}]"),
             "pet_toy.read: GET /pets/{id}/members",
         )
-        .near_miss("GET /pets/{id}/members -> [{id: int, role: string}]");
+        .near_miss_removes("GET /pets/{id}/members -> [{id: int, role: string}]");
     Rule("member_shows_parents")
         .check(
             &format!("{unlisted}; GET /toys/{{id}} -> {{id: int, pets: [Pet]}}"),
             "pet_toy.read: GET /toys/{id}",
         )
-        .near_miss("GET /toys/{id} -> {id: int, makers: [Pet]}");
+        .near_miss_removes("GET /toys/{id} -> {id: int, makers: [Pet]}");
     Rule("named_by_attach")
         .check(IDS, "pet_toy.response_envelope: toy_ids")
-        .near_miss("POST /pets/{id}/toys {count!: number} -> 204");
+        .near_miss_removes("POST /pets/{id}/toys {count!: number} -> 204");
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn only_in_responses() {
 
 #[test]
 fn carried_by_extra_call() {
-    Rule("carried_by_extra_call").check(r#"pets; PUT /collars/{id} {colour!: string}; config: {resources: {pet: {extra_calls: [{write: "PUT /collars/{id}"}]}}}"#, "resources.pet.attributes.colour.mode: optional").near_miss("config: {}");
+    Rule("carried_by_extra_call").check(r#"pets; PUT /collars/{id} {colour!: string}; config: {resources: {pet: {extra_calls: [{write: "PUT /collars/{id}"}]}}}"#, "resources.pet.attributes.colour.mode: optional").near_miss_removes("config: {}");
 }
 
 #[test]
@@ -148,7 +148,10 @@ fn identifier_or_birth() {
             "pets; Pet = {id: string, name: string, metadata: {uid: string}}",
             "uid.stable: true",
         )
-        .near_miss("Pet = {id: string, name: string, owner: {uid: string}}");
+        .near_miss_at(
+            "resources.pet.attributes.owner.uid",
+            "Pet = {id: string, name: string, owner: {uid: string}}",
+        );
 }
 
 #[test]

@@ -9,7 +9,7 @@ fn signs_in() {
             "POST /login {password: string} -> {token: string}",
             "token.open: POST /login",
         )
-        .near_miss("POST /login {password: string} -> {ok: bool}");
+        .near_miss_removes("POST /login {password: string} -> {ok: bool}");
 }
 
 #[test]
@@ -19,8 +19,8 @@ fn issues_credential() {
             "POST /sessions {user: string} -> {token: string}",
             "session.open: POST /sessions",
         )
-        .near_miss("POST /sessions {user: string} -> {token_url: string}")
-        .near_miss("POST /sessions {token!: string} -> {token: string}");
+        .near_miss_removes("POST /sessions {user: string} -> {token_url: string}")
+        .near_miss_removes("POST /sessions {token!: string} -> {token: string}");
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn delete_of_credential() {
 fn post_below_item() {
     Rule("post_below_item")
         .check("pets; POST /pets/{id}/feed", "invoke: POST /pets/{id}/feed")
-        .near_miss("-POST /pets/{id}/feed; POST /pets/{id}/search");
+        .near_miss_removes("-POST /pets/{id}/feed; POST /pets/{id}/search");
 }
 
 #[test]

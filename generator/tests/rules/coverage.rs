@@ -23,7 +23,7 @@ fn every_rule_has_an_example_and_a_near_miss() {
         let tests = text
             .split("Rule(\"")
             .skip(1)
-            .filter(|test| test.contains(".near_miss("));
+            .filter(|test| test.contains(".near_miss"));
         tested.extend(tests.map(|test| test.split('"').next().unwrap().to_owned()));
     }
     let rules = rules();

@@ -12,15 +12,15 @@ const ROLES: &str = "
 fn post_on_own_path() {
     Rule("post_on_own_path")
         .check(ROLES, "role.create: POST /roles/{name}")
-        .near_miss("-DELETE /roles/{name}")
-        .near_miss("POST /roles/{name:int} Role");
+        .near_miss_removes("-DELETE /roles/{name}")
+        .near_miss_removes("POST /roles/{name:int} Role");
     // A client chooses a name, and cannot choose an id.
     Rule("post_on_own_path")
         .check(
             &format!("{ROLES}; POST /roles/{{name}} Role # Update a role"),
             "role.create: POST /roles/{name}",
         )
-        .near_miss("-POST /roles/{name}; POST /roles/{id} Role # Update a role");
+        .near_miss_removes("-POST /roles/{name}; POST /roles/{id} Role # Update a role");
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn post_above_two_keys() {
              DELETE /packages/{owner}/{name}",
             "package.create: POST /packages",
         )
-        .near_miss("POST /packages {name!: string} -> 201 {receipt: string}");
+        .near_miss_removes("POST /packages {name!: string} -> 201 {receipt: string}");
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn list_at_plural() {
             "Pet = {id: string, name: string}; POST /pet {name: string} -> 201 Pet; DELETE /pet/{id}; GET /pets -> [Pet]",
             "pet.read: GET /pets",
         )
-        .near_miss("GET /pets -> {count: int}");
+        .near_miss_removes("GET /pets -> {count: int}");
 }
 
 #[test]
@@ -234,7 +234,7 @@ fn create_verb_of_source() {
              GET /pet-photos/{id} -> Photo; DELETE /pet-photos/{id}",
             "pet_photo.create: POST /pets/{id}/create-photo",
         )
-        .near_miss("-POST /pets/{id}/create-photo; POST /shops/{id}/create-photo {title: string} -> 201 Photo");
+        .near_miss_removes("-POST /pets/{id}/create-photo; POST /shops/{id}/create-photo {title: string} -> 201 Photo");
 }
 
 #[test]
@@ -243,7 +243,7 @@ fn put_for_other_object() {
         GET /feeding/pets/{pet_id} -> Diet; PUT /feeding/pets/{pet_id} Diet -> Diet # Update a diet";
     Rule("put_for_other_object")
         .check(lines, "feeding_pet.create: PUT /feeding/pets/{pet_id}")
-        .near_miss("Diet = {id: string, name: string}");
+        .near_miss_removes("Diet = {id: string, name: string}");
     let spec = Project::new(lines).spec();
     assert_eq!(
         named(&spec["resources"], "feeding_pet")["creation"],
@@ -261,11 +261,11 @@ const USERS: &str = "
 fn list_in_parent() {
     Rule("list_in_parent")
         .check(USERS, "db_user.read: GET /dbs/{id}")
-        .near_miss("Db = {id: string, owners: [{username: string}]}")
+        .near_miss_removes("Db = {id: string, owners: [{username: string}]}")
         // The parent would undo each change.
-        .near_miss("POST /dbs Db -> 201 Db")
+        .near_miss_removes("POST /dbs Db -> 201 Db")
         // Nothing would tell which row is the new one.
-        .near_miss("POST /dbs/{id}/users {admin: bool, note: string}");
+        .near_miss_removes("POST /dbs/{id}/users {admin: bool, note: string}");
 }
 
 #[test]
@@ -289,7 +289,7 @@ fn post_above_key_word() {
              GET /group/id/{id} -> Group; DELETE /group/id/{id}",
             "group.create: POST /group",
         )
-        .near_miss("-GET /group/id/{id}; -DELETE /group/id/{id}; GET /group/alias/{id} -> Group; DELETE /group/alias/{id}");
+        .near_miss_removes("-GET /group/id/{id}; -DELETE /group/id/{id}; GET /group/alias/{id} -> Group; DELETE /group/alias/{id}");
 }
 
 #[test]

@@ -120,7 +120,10 @@ fn follows_updates() {
             "pets; Pet = {id: string readOnly, name: string, version: int readOnly}",
             "version.stable: false",
         )
-        .near_miss("Pet = {id: string readOnly, name: string, engine_version: string readOnly}");
+        .near_miss_at(
+            "resources.pet.attributes.engine_version",
+            "Pet = {id: string readOnly, name: string, engine_version: string readOnly}",
+        );
 }
 
 #[test]

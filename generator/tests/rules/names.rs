@@ -12,7 +12,7 @@ const MEMBERS: &str = "Member = {id: string readOnly, role: string}
 fn named_for_verb() {
     Rule("named_for_verb")
         .check("pets; POST /pets/{id}/actions/feed", "actions.pet_feed:")
-        .near_miss("-POST /pets/{id}/actions/feed; POST /pets/actions/feed");
+        .near_miss_removes("-POST /pets/{id}/actions/feed; POST /pets/actions/feed");
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn named_for_resource() {
             r#"pets; config: {resources: {animal: {read: "GET /pets/{id}"}}}"#,
             "data_sources.animals:",
         )
-        .near_miss("GET /pets -> {count: int}");
+        .near_miss_at("data_sources.pets", "GET /pets -> {count: int}");
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn named_for_path() {
             "GET /v1/shops/{shop}/orders/{id} -> {id: string}",
             "data_sources.order:",
         )
-        .near_miss("GET /v1/users/{user}/orders/{id} -> {id: string}");
+        .near_miss_removes("GET /v1/users/{user}/orders/{id} -> {id: string}");
 }
 
 #[test]
@@ -52,7 +52,10 @@ fn named_for_envelope() {
             "GET /account/keys/{id} -> {ssh_key: {id: string}}",
             "data_sources.ssh_key:",
         )
-        .near_miss("GET /account/keys/{id} -> {key: {id: string}}");
+        .near_miss_at(
+            "data_sources.key",
+            "GET /account/keys/{id} -> {key: {id: string}}",
+        );
 }
 
 #[test]
@@ -73,7 +76,10 @@ fn named_for_group() {
             "pets; GET /uptime/checks/{id} -> {id: string}",
             "data_sources.uptime_check:",
         )
-        .near_miss("-GET /uptime/checks/{id}; GET /uptime/v1/checks/{id} -> {id: string}");
+        .near_miss_at(
+            "data_sources.check",
+            "-GET /uptime/checks/{id}; GET /uptime/v1/checks/{id} -> {id: string}",
+        );
 }
 
 #[test]
@@ -83,7 +89,10 @@ fn named_for_schema() {
             "ShopTill = {id: string}; GET /shops/{shop}/tills/{id} -> ShopTill",
             "data_sources.shop_till:",
         )
-        .near_miss("FullTill = {id: string}; GET /shops/{shop}/tills/{id} -> FullTill");
+        .near_miss_at(
+            "data_sources.till",
+            "FullTill = {id: string}; GET /shops/{shop}/tills/{id} -> FullTill",
+        );
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn delete_verb() {
 fn post_on_collection() {
     Rule("post_on_collection")
         .check("pets", "pet.create: POST /pets")
-        .near_miss("POST /pets New -> [Pet] # Search for pets");
+        .near_miss_removes("POST /pets New -> [Pet] # Search for pets");
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn create_verb() {
             "pets; -POST /pets; POST /pets/create New -> Pet",
             "pet.create: POST /pets/create",
         )
-        .near_miss("-POST /pets/create; POST /pets/count New -> Pet");
+        .near_miss_removes("-POST /pets/create; POST /pets/count New -> Pet");
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn post_said_to_create() {
             "pets; -POST /pets; POST /pets/{id} New -> Pet # Create a pet",
             "pet.create: POST /pets/{id}",
         )
-        .near_miss("POST /pets/{id} New -> Pet # Update a pet");
+        .near_miss_removes("POST /pets/{id} New -> Pet # Update a pet");
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn put_said_to_create() {
             "pets; -POST /pets; PUT /pets/{id} New -> Pet # Create or replace a pet",
             "pet.create: PUT /pets/{id}",
         )
-        .near_miss("PUT /pets/{id} New -> Pet # Update a pet");
+        .near_miss_removes("PUT /pets/{id} New -> Pet # Update a pet");
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn post_on_namesake() {
             "pets; -POST /pets; POST /shops/{shop}/pets New -> 201 Pet",
             "pet.create: POST /shops/{shop}/pets",
         )
-        .near_miss("POST /shops/{shop}/pets New -> 201 {receipt: string}");
+        .near_miss_removes("POST /shops/{shop}/pets New -> 201 {receipt: string}");
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn only_a_put() {
             "pets; -POST /pets; PUT /pets/{id} New -> Pet",
             "pet.create: PUT /pets/{id}",
         )
-        .near_miss("PUT /pets/{id:int} New -> Pet");
+        .near_miss_removes("PUT /pets/{id:int} New -> Pet");
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn only_a_post() {
             "pets; -POST /pets; PUT /pets/{id} New # Update a pet; POST /pets/{id} New -> Pet",
             "pet.create: POST /pets/{id}",
         )
-        .near_miss("-DELETE /pets/{id}");
+        .near_miss_removes("-DELETE /pets/{id}");
 }
 
 #[test]
@@ -95,14 +95,14 @@ fn get_on_item() {
 
 #[test]
 fn get_on_namesake() {
-    Rule("get_on_namesake").check("Pet = {id: string, name: string}; POST /shops/{shop}/pets {name: string} -> 201 Pet; DELETE /shops/{shop}/pets/{id}; GET /pets/{id} -> Pet", "pet.read: GET /pets/{id}").near_miss("GET /pets/{id} -> {id: string, rating: int}");
+    Rule("get_on_namesake").check("Pet = {id: string, name: string}; POST /shops/{shop}/pets {name: string} -> 201 Pet; DELETE /shops/{shop}/pets/{id}; GET /pets/{id} -> Pet", "pet.read: GET /pets/{id}").near_miss_removes("GET /pets/{id} -> {id: string, rating: int}");
 }
 
 #[test]
 fn list_of_collection() {
     Rule("list_of_collection")
         .check("pets; -GET /pets/{id}", "pet.read: GET /pets")
-        .near_miss("GET /pets -> {count: int}");
+        .near_miss_removes("GET /pets -> {count: int}");
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn put_on_collection() {
 
 #[test]
 fn post_get_and_delete() {
-    Rule("post_get_and_delete").check("pets; POST /shops/{shop}/sign {text: string}; GET /shops/{shop}/sign -> {text: string}; DELETE /shops/{shop}/sign", "create: POST /shops/{shop}/sign").near_miss("-DELETE /shops/{shop}/sign; -POST /pets");
+    Rule("post_get_and_delete").check("pets; POST /shops/{shop}/sign {text: string}; GET /shops/{shop}/sign -> {text: string}; DELETE /shops/{shop}/sign", "create: POST /shops/{shop}/sign").near_miss_removes("-DELETE /shops/{shop}/sign; -POST /pets");
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn singleton() {
             "GET /settings -> {theme: string}; PUT /settings {theme: string}",
             "settings.update: PUT /settings",
         )
-        .near_miss("PUT /settings {command: string}");
+        .near_miss_removes("PUT /settings {command: string}");
 }
 
 #[test]
@@ -236,7 +236,7 @@ fn list_without_key() {
 fn get_of_json() {
     Rule("get_of_json")
         .check("GET /status -> {up: bool}", "status.read: GET /status")
-        .near_miss("GET /status -> @text/html string");
+        .near_miss_removes("GET /status -> @text/html string");
 }
 
 #[test]

@@ -258,7 +258,7 @@ fn id_of_reference() {
             &owned("{id: string readOnly, type: string}"),
             "owner.id.mode: optional",
         )
-        .near_miss("New = {id!: string readOnly, type: string}");
+        .near_miss_removes("New = {id!: string readOnly, type: string}");
 }
 
 #[test]

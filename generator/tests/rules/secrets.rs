@@ -73,16 +73,20 @@ fn named_as_credential() {
             &with("setup_key: {key: string}"),
             "setup_key.key.sensitive: true",
         )
-        .near_miss(&with("secret: {key: string}"));
+        .near_miss_at(
+            "resources.pet.attributes.secret.key",
+            &with("secret: {key: string}"),
+        );
 }
 
 #[test]
 fn connection_address() {
     Rule("connection_address")
         .check(&with("connection: {uri: string}"), "uri.sensitive: true")
-        .near_miss(&with(
-            "connection: {redirect_uri: string}, check: {uri: string}",
-        ));
+        .near_miss_at(
+            "resources.pet.attributes.connection.redirect_uri",
+            &with("connection: {redirect_uri: string}, check: {uri: string}"),
+        );
 }
 
 #[test]
@@ -141,7 +145,7 @@ fn secret_beside_object() {
             "pets; POST /pets New -> 201 {pet: Pet, plain_token: string}",
             "pet.attributes.plain_token.issued_at: plain_token",
         )
-        .near_miss("POST /pets New -> 201 {pet: Pet, plain_token: int}");
+        .near_miss_removes("POST /pets New -> 201 {pet: Pet, plain_token: int}");
 }
 
 #[test]
@@ -166,7 +170,10 @@ fn the_secret_id_of_a_token_is_its_secret() {
     let holding = |name: &str| format!("pets; Pet = {{id: string, {name}: {{secret_id: string}}}}");
     Rule("named_as_credential")
         .check(&holding("acl_token"), "secret_id.sensitive: true")
-        .near_miss(&holding("mount"));
+        .near_miss_at(
+            "resources.pet.attributes.mount.secret_id",
+            &holding("mount"),
+        );
 }
 
 #[test]

@@ -16,7 +16,10 @@ pub struct Checked {
     lines: String,
     /// The end of the keys that lead to the line, or the operation that was left out.
     subject: String,
-    is_left_out: bool,
+    /// The keys of the resource or attribute that the line is about. A left-out operation has none.
+    owner: Option<String>,
+    /// The line's keys below its owner.
+    key: String,
 }
 
 impl Rule {
@@ -27,13 +30,16 @@ impl Rule {
         let project = Project::new(lines);
         let config = project.run("explain --as-config");
         let found = given_by(self.0, &config);
-        let is_expected =
-            |line: &String| line == expected || line.ends_with(&format!(".{expected}"));
-        assert!(
-            found.iter().any(is_expected),
-            "{} gives {found:?}, not `{expected}`, in:\n{config}",
-            self.0
-        );
+        let is_expected = |line: &&Line| {
+            line.text() == expected || line.text().ends_with(&format!(".{expected}"))
+        };
+        let Some(line) = found.iter().find(is_expected) else {
+            let found = Vec::from_iter(found.iter().map(Line::text));
+            panic!(
+                "{} gives {found:?}, not `{expected}`, in:\n{config}",
+                self.0
+            );
+        };
 
         let inferred = project.run("spec");
         fs::write(project.0.path().join("tfsmith.yaml"), &config).unwrap();
@@ -46,7 +52,8 @@ impl Rule {
             rule: self.0,
             lines: lines.to_owned(),
             subject: expected.split_once(':').unwrap().0.to_owned(),
-            is_left_out: false,
+            owner: Some(line.owner()),
+            key: line.key(),
         }
     }
 
@@ -64,35 +71,109 @@ impl Rule {
             rule: self.0,
             lines: lines.to_owned(),
             subject: operation.to_owned(),
-            is_left_out: true,
+            owner: None,
+            key: String::new(),
         }
     }
 }
 
 impl Checked {
-    /// With these lines added to the example, the rule has nothing to say about the same subject.
+    /// With these lines added to the example, the rule has nothing to say about the same subject,
+    /// although its resource or attribute is still generated. An operation that was left out is used.
     #[track_caller]
     pub fn near_miss(self, change: &str) -> Self {
-        let config = Project::new(&format!("{}\n{change}", self.lines)).run("explain --as-config");
-        let found = given_by(self.rule, &config);
-        let is_missed = match self.is_left_out {
-            true => config.contains(&format!(": {} ", self.subject)),
-            false => found
-                .iter()
-                .all(|line| !line.split_once(':').unwrap().0.ends_with(&self.subject)),
-        };
-        assert!(
-            is_missed,
-            "{} still decides {} in:\n{config}",
-            self.rule, self.subject
-        );
+        let config = self.explain_with(change);
+        match &self.owner {
+            Some(owner) => self.assert_passed_over(owner, &config),
+            None => assert!(
+                config.contains(&format!(": {} ", self.subject)),
+                "{} is still left out in:\n{config}",
+                self.subject
+            ),
+        }
         self
+    }
+
+    /// As [`Self::near_miss`], for lines that give the resource or attribute another name. `owner`
+    /// has its keys, as in `resources.pet.attributes.name`.
+    #[track_caller]
+    pub fn near_miss_at(self, owner: &str, change: &str) -> Self {
+        self.assert_passed_over(owner, &self.explain_with(change));
+        self
+    }
+
+    /// For a rule that a resource or attribute depends on. With these lines, that is not generated.
+    #[track_caller]
+    pub fn near_miss_removes(self, change: &str) -> Self {
+        let (owner, config) = (self.owner.as_ref().unwrap(), self.explain_with(change));
+        let is_gone = explained(&config).iter().all(|line| line.owner() != *owner);
+        assert!(is_gone, "{owner} is still in:\n{config}");
+        self
+    }
+
+    /// Explains the changed example, in which the rule must not decide the subject.
+    #[track_caller]
+    fn explain_with(&self, change: &str) -> String {
+        let config = Project::new(&format!("{}\n{change}", self.lines)).run("explain --as-config");
+        let is_decided = |line: &Line| line.keys.join(".").ends_with(&self.subject);
+        assert!(
+            !given_by(self.rule, &config).iter().any(is_decided),
+            "{} still decides {} in:\n{config}",
+            self.rule,
+            self.subject
+        );
+        config
+    }
+
+    /// Checks that `owner` is generated, and that the rule did not decide the subject's key for it.
+    #[track_caller]
+    fn assert_passed_over(&self, owner: &str, config: &str) {
+        let exists = explained(config).iter().any(|line| line.owner() == owner);
+        assert!(exists, "{owner} has vanished from:\n{config}");
+        let is_decided = |line: &Line| line.owner() == owner && line.key() == self.key;
+        assert!(
+            !given_by(self.rule, config).iter().any(is_decided),
+            "{} decides `{}` of {owner} in:\n{config}",
+            self.rule,
+            self.key
+        );
     }
 }
 
-/// The lines that a rule gave, each with all the keys that lead to it.
-fn given_by(rule: &str, config: &str) -> Vec<String> {
-    let (mut keys, mut found) = (Vec::<&str>::new(), Vec::new());
+/// A line of the explained configuration.
+struct Line<'a> {
+    /// All the keys that lead to it.
+    keys: Vec<&'a str>,
+    value: &'a str,
+    comment: &'a str,
+}
+
+impl Line<'_> {
+    fn text(&self) -> String {
+        format!("{}:{}", self.keys.join("."), self.value)
+    }
+
+    /// `provider`, `resources.pet` or `resources.pet.attributes.name`.
+    fn owner(&self) -> String {
+        self.keys[..self.depth_of_owner()].join(".")
+    }
+
+    /// The keys below the owner.
+    fn key(&self) -> String {
+        self.keys[self.depth_of_owner()..].join(".")
+    }
+
+    fn depth_of_owner(&self) -> usize {
+        match self.keys[..] {
+            ["provider", ..] | [_] => 1,
+            [_, _, "attributes", _, ..] => 4,
+            _ => 2,
+        }
+    }
+}
+
+fn explained(config: &str) -> Vec<Line<'_>> {
+    let (mut keys, mut lines) = (Vec::new(), Vec::new());
     for line in config.lines().filter(|line| !line.is_empty()) {
         let text = line.trim_start();
         keys.truncate((line.len() - text.len()) / 2);
@@ -100,11 +181,19 @@ fn given_by(rule: &str, config: &str) -> Vec<String> {
         let (text, comment) = text.split_once("  # ").unwrap_or((text, ""));
         let (key, value) = text.split_once(':').unwrap();
         keys.push(key.trim_matches('"'));
-        if comment.contains(&format!("({rule})")) {
-            found.push(format!("{}:{}", keys.join("."), value.trim_end()));
-        }
+        lines.push(Line {
+            keys: keys.clone(),
+            value: value.trim_end(),
+            comment,
+        });
     }
-    found
+    lines
+}
+
+fn given_by<'a>(rule: &str, config: &'a str) -> Vec<Line<'a>> {
+    let mut lines = explained(config);
+    lines.retain(|line| line.comment.contains(&format!("({rule})")));
+    lines
 }
 
 pub struct Project(tempfile::TempDir);
@@ -225,7 +314,7 @@ pub fn named<'a>(list: &'a Json, name: &str) -> &'a Json {
         .as_array()
         .unwrap()
         .iter()
-        .find(|own| own["name"] == name);
+        .find(|item| item["name"] == name);
     found.unwrap_or_else(|| panic!("no `{name}` in {list}"))
 }
 

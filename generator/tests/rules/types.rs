@@ -69,7 +69,7 @@ fn object_for_id() {
 
 #[test]
 fn reserved_by_terraform() {
-    Rule("reserved_by_terraform").check("pets; New = {name!: string, count: int}; Change = {name: string, count: int}; Pet = {id: string readOnly, name: string, count: int}", "resources.pet.attributes.count.name: pet_count").near_miss("New = {name!: string, litter: {count: int}}; Change = {name: string, litter: {count: int}}; Pet = {id: string readOnly, name: string, litter: {count: int}}");
+    Rule("reserved_by_terraform").check("pets; New = {name!: string, count: int}; Change = {name: string, count: int}; Pet = {id: string readOnly, name: string, count: int}", "resources.pet.attributes.count.name: pet_count").near_miss_at("resources.pet.attributes.litter.count", "New = {name!: string, litter: {count: int}}; Change = {name: string, litter: {count: int}}; Pet = {id: string readOnly, name: string, litter: {count: int}}");
 }
 
 #[test]

@@ -216,7 +216,10 @@ fn secrets_in_an_actions_answer() {
             "pets; POST /pets/{id}/rotate_key -> 204",
             r#"secrets: ["code","key","plaintext","value"]"#,
         )
-        .near_miss("-POST /pets/{id}/rotate_key; POST /pets/{id}/rotate_monkey -> 204");
+        .near_miss_at(
+            "actions.pet_rotate_monkey",
+            "-POST /pets/{id}/rotate_key; POST /pets/{id}/rotate_monkey -> 204",
+        );
 }
 
 #[test]
