@@ -103,7 +103,7 @@ impl Spec {
                 resource
                     .attachment
                     .iter()
-                    .filter_map(|own| own.shown.first()),
+                    .filter_map(|attachment| attachment.shown.first()),
             );
             checker.mentions(&resource.name, &resource.attributes, named);
         }

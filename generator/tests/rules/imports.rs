@@ -153,7 +153,6 @@ fn assert_no_circle(folder: &str) {
     assert!(imports.values().map(BTreeSet::len).sum::<usize>() > 300);
     let circles: Vec<_> = imports
         .keys()
-        .filter(|start| !start.join("::").starts_with("tools::probe"))
         .filter_map(|start| circle(&imports, start))
         .map(|files| Vec::from_iter(files.iter().map(|file| file.join("::"))).join(" -> "))
         .collect();

@@ -11,7 +11,6 @@ use super::encode::encode;
 use super::hooks::{Erased, Stage};
 use super::reconcile::{self, Sending, Shape, Write};
 use super::table::{Body, Field, Mode, Names, Operation, Place, Source};
-pub use super::wire::content;
 use super::{Client, Request, Response, layout, wire};
 use crate::provider::{Diagnostic, Error, Result};
 use crate::value::Value;

@@ -4,9 +4,9 @@ use super::engine::{Engine, Work};
 use super::guards::deletion::{self, Answer};
 use super::key;
 use crate::provider::Result;
-use crate::rest::call::content;
 use crate::rest::hooks::{Outcome, Stage};
 use crate::rest::table::{Operation, Source};
+use crate::rest::wire::content;
 use crate::rest::{Response, progress};
 use crate::value::Value;
 
