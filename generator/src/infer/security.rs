@@ -140,7 +140,7 @@ fn oauth2(declared: &Declared) -> Option<Scheme> {
         declared.scheme,
         SecurityScheme::OAuth2 { .. } | SecurityScheme::OpenIDConnect { .. }
     );
-    is_oauth.then(|| Scheme::Oauth2(declared.api.token_endpoints(declared.node)))
+    is_oauth.then(|| Scheme::OAuth2(declared.api.token_endpoints(declared.node)))
 }
 
 /// `security: [{oauth: [pets.write]}]`.

@@ -12,8 +12,7 @@ mod workflows;
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 pub use attribute::*;
 pub use check::{load, read};
@@ -79,20 +78,6 @@ record! {
         branch: Option<String>,
         registry: Option<String>,
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub enum Scheme {
-    /// A setting's value after a prefix. A bearer token is one of these.
-    Key {
-        setting: String,
-        place: Place,
-        name: String,
-        prefix: String,
-    },
-    Basic,
-    Oauth2(Oauth2),
 }
 
 impl DataSource {

@@ -64,7 +64,7 @@ pub fn standard(provider: &Provider) -> Vec<Setting> {
         match scheme {
             Scheme::Key { setting, .. } => roles.push(setting),
             Scheme::Basic => roles.extend(["username", "password"]),
-            Scheme::Oauth2(flows) => {
+            Scheme::OAuth2(flows) => {
                 roles.push("token");
                 if flows.password_url.is_some() || flows.discovery_url.is_some() {
                     roles.extend(["username", "password"]);

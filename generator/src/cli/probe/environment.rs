@@ -47,7 +47,7 @@ pub fn sign_in_variables(provider: &Provider) -> Vec<String> {
         provider.schemes.values().any(|scheme| match scheme {
             Scheme::Key { setting, .. } => setting == role,
             Scheme::Basic => ["username", "password"].contains(&role),
-            Scheme::Oauth2(_) => [
+            Scheme::OAuth2(_) => [
                 "token",
                 "client_id",
                 "client_secret",

@@ -3,11 +3,11 @@
 use serde_json::Value as Json;
 
 use super::{Api, Operation};
-use crate::spec::{Names, Oauth2};
+use crate::spec::{Names, OAuth2};
 
 impl<'d> Api<'d> {
     /// Where the scheme `node` issues tokens. It has no scopes yet.
-    pub fn token_endpoints(&self, node: &Json) -> Oauth2 {
+    pub fn token_endpoints(&self, node: &Json) -> OAuth2 {
         let url = |link: &Json| self.with_server_variables(link.as_str()?);
         let flow = |name: &str, key: &str| url(&node["flows"][name][key]);
         // A user can bring a refresh token from a flow that needs a browser.
@@ -15,12 +15,12 @@ impl<'d> Api<'d> {
             .into_iter()
             .find_map(|name| flow(name, "refreshUrl").or_else(|| flow(name, "tokenUrl")));
         let password_url = flow("password", "tokenUrl");
-        Oauth2 {
+        OAuth2 {
             token_url: flow("clientCredentials", "tokenUrl"),
             refresh_url: refresh_url.filter(|own| Some(own) != password_url.as_ref()),
             password_url,
             discovery_url: url(&node["openIdConnectUrl"]).or(url(&node["oauth2MetadataUrl"])),
-            ..Oauth2::default()
+            ..OAuth2::default()
         }
     }
 

@@ -127,25 +127,3 @@ fn section<'a, T>(
         Made { value, code }.reference()
     }))
 }
-
-impl Fact for spec::Scheme {
-    type Value = Scheme;
-
-    fn made(&self) -> Made<Scheme> {
-        match self {
-            Self::Key {
-                setting,
-                place,
-                name,
-                prefix,
-            } => make!(Scheme::Key {
-                setting,
-                place,
-                name,
-                prefix
-            }),
-            Self::Basic => make!(Scheme::Basic),
-            Self::Oauth2(flows) => make!(Scheme::OAuth2(flows)),
-        }
-    }
-}

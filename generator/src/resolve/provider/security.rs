@@ -13,7 +13,7 @@ use crate::resolve::resolver::decision::as_published;
 use crate::resolve::resolver::inputs::{Fault, Inputs};
 use crate::resolve::resolver::stated::Stated;
 use crate::spec::settings::DESCRIPTIONS;
-use crate::spec::{Names, Oauth2, Operation, Provider, Scheme, Spec};
+use crate::spec::{Names, OAuth2, Operation, Provider, Scheme, Spec};
 
 pub fn schemes(stated: &Stated<ProviderConfig>) -> BTreeMap<String, Scheme> {
     let inputs = stated.resolver.inputs;
@@ -69,7 +69,7 @@ pub fn schemes(stated: &Stated<ProviderConfig>) -> BTreeMap<String, Scheme> {
         schemes.insert((*name).to_owned(), proposal.value);
     }
     for (name, config) in chosen.iter().flatten() {
-        let is_oauth2 = matches!(schemes.get(name), Some(Scheme::Oauth2(_)));
+        let is_oauth2 = matches!(schemes.get(name), Some(Scheme::OAuth2(_)));
         let new = match (&config.header, config.r#type) {
             (Some(carrier), None) => Some(in_header("api_key", carrier, "")),
             (carrier, Some(SchemeType::Bearer)) => Some(in_header(
@@ -78,7 +78,7 @@ pub fn schemes(stated: &Stated<ProviderConfig>) -> BTreeMap<String, Scheme> {
                 "Bearer ",
             )),
             (_, Some(SchemeType::Basic)) => Some(Scheme::Basic),
-            (_, Some(SchemeType::Oauth2)) if !is_oauth2 => Some(Scheme::Oauth2(Oauth2::default())),
+            (_, Some(SchemeType::Oauth2)) if !is_oauth2 => Some(Scheme::OAuth2(OAuth2::default())),
             _ => None,
         };
         schemes.extend(new.map(|scheme| (name.clone(), scheme)));
@@ -146,7 +146,7 @@ fn configure(scheme: &mut Scheme, config: &SchemeConfig) -> Result<(), Fault> {
 }
 
 fn configure_flows(scheme: &mut Scheme, config: &SchemeConfig) -> Result<(), Fault> {
-    let Scheme::Oauth2(flows) = scheme else {
+    let Scheme::OAuth2(flows) = scheme else {
         let has_url = config.token_url.is_some() || config.discovery_url.is_some();
         return Fault::unless(
             !has_url && config.scopes.is_none() && config.parameters.is_empty(),
@@ -160,11 +160,11 @@ fn configure_flows(scheme: &mut Scheme, config: &SchemeConfig) -> Result<(), Fau
         "keep one of them",
     )?;
     if config.token_url.is_some() || config.discovery_url.is_some() {
-        *flows = Oauth2 {
+        *flows = OAuth2 {
             token_url: config.token_url.clone(),
             password_url: config.token_url.clone(),
             discovery_url: config.discovery_url.clone(),
-            ..Oauth2::default()
+            ..OAuth2::default()
         };
     }
     flows.parameters = config.parameters.clone().into_iter().collect();
@@ -180,7 +180,7 @@ pub fn apply_scopes<'d>(
     let inputs = stated.resolver.inputs;
     let (api, declared) = (inputs.api, inputs.api.security_schemes());
     for (name, scheme) in &mut provider.schemes {
-        let Scheme::Oauth2(flows) = scheme else {
+        let Scheme::OAuth2(flows) = scheme else {
             continue;
         };
         let config = inputs.config.provider.security.as_ref();

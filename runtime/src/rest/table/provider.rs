@@ -37,9 +37,17 @@ macro_rules! provider_records {
                 table_only removed: Seq<RemovedTable>,
             }
 
+            enum Scheme {
+                /// A setting's value after a prefix. A bearer token is one of these.
+                Key { setting: Text, place: Place, name: Text, prefix: Text },
+                Basic,
+                /// A `token` that the user supplies, or else one that is fetched.
+                OAuth2(flows: OAuth2) = "oauth2",
+            }
+
             /// Where tokens are issued, and what to ask for. A URL may be relative to the endpoint.
             #[derive(PartialEq, Eq)]
-            sparse Oauth2 as OAuth2 {
+            sparse OAuth2 {
                 /// For a client's own credentials.
                 required token_url: Option<Text>,
                 password_url: Option<Text>,
@@ -78,18 +86,4 @@ impl Setting {
     pub const fn new(role: Text, field: Field) -> Self {
         Self { role, field }
     }
-}
-
-#[derive(Debug)]
-pub enum Scheme {
-    /// The setting's value after a prefix. A bearer token is one of these.
-    Key {
-        setting: &'static str,
-        place: Place,
-        name: &'static str,
-        prefix: &'static str,
-    },
-    Basic,
-    /// A `token` that the user supplies, or else one that is fetched.
-    OAuth2(OAuth2),
 }
