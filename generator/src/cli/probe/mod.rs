@@ -199,16 +199,15 @@ impl Probe {
             .iter()
             .filter(|skipped| !skipped.is_filtered());
         let mut seeds = plan::seeds(api, &skipped.map(|skipped| &*skipped.operation).collect());
-        for (read, facts) in before
-            .resources
-            .iter()
-            .filter(|(_, facts)| facts.contains_key("read"))
-        {
-            let roles = facts
-                .clone()
-                .into_iter()
-                .filter(|(key, _)| key == "create" || key == "read");
-            seeds.entry(read.clone()).or_insert_with(|| roles.collect());
+        for (read, facts) in &before.resources {
+            let is_found_by_probe = facts.contains_key("read") && !seeds.contains_key(read);
+            // A server that shuffles a list sometimes leaves it as it was sent.
+            let mut kept = facts.clone();
+            kept.retain(|key, _| {
+                key.ends_with(".unordered")
+                    || is_found_by_probe && (key == "create" || key == "read")
+            });
+            seeds.entry(read.clone()).or_default().extend(kept);
         }
         seeds
     }

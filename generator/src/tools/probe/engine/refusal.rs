@@ -72,8 +72,14 @@ pub fn mentions<'a>(body: &Json, attributes: impl Iterator<Item = &'a Attribute>
 pub fn quotes(body: &Json, sent: &Arguments) -> Vec<String> {
     let texts = texts(body);
     let is_quoted = |(name, value): &(&String, &Json)| {
-        let made_up = value.as_str().filter(|_| is_made_up(value));
-        !NAMING.ends(name) && made_up.is_some_and(|part| texts.iter().any(|t| t.contains(part)))
+        let elements = value
+            .as_array()
+            .map_or(std::slice::from_ref(*value), Vec::as_slice);
+        let mut made_up = elements
+            .iter()
+            .filter(|part| is_made_up(part))
+            .filter_map(Json::as_str);
+        !NAMING.ends(name) && made_up.any(|part| texts.iter().any(|text| text.contains(part)))
     };
     let quoted = sent.iter().filter(is_quoted);
     quoted.map(|(name, _)| name.clone()).collect()

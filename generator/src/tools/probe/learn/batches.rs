@@ -19,7 +19,7 @@ use crate::tools::probe::objects::{envelopes, shape};
 use crate::tools::probe::words::NAMING;
 
 /// How many updates one batch may take before the rest of it is given up.
-const MOST_UPDATES: usize = 10;
+const MOST_UPDATES: usize = 16;
 /// How many unchanged values one update may turn out to need.
 const MOST_ADDITIONS: usize = 3;
 
@@ -125,6 +125,15 @@ impl<'d> Editor<'_, 'd> {
             }
             let (taken_out, rest): (Arguments, _) = (batch.into_iter())
                 .partition(|(name, _)| blamed.is_empty() || blamed.contains(name));
+            // A word in a refusal may be an argument's name by chance, so each is tried alone too.
+            if !rest.is_empty() || taken_out.len() > 1 {
+                let quoted = refusal
+                    .iter()
+                    .flat_map(|refusal| refusal::quotes(&refusal.body, &taken_out))
+                    .count();
+                let alone = taken_out.clone().into_iter().filter(|_| quoted == 0);
+                batches.extend(alone.map(|change| Arguments::from_iter([change])));
+            }
             if refusal.is_some_and(|refusal| refusal.verdict() == Verdict::Refused) {
                 changed.refused.extend(taken_out);
             }
@@ -162,11 +171,13 @@ impl<'d> Editor<'_, 'd> {
             }
             let fate = comparing::judge(self.driver, name, value, &before[name], snapshot);
             match fate {
-                Fate::Stored => changed.stored.insert(name.clone(), value.clone()),
+                Fate::Stored | Fate::Rewritten => {
+                    changed.stored.insert(name.clone(), value.clone())
+                }
                 Fate::Ignored => changed.ignored.insert(name.clone(), value.clone()),
                 Fate::Unseen | Fate::Other => changed.unseen.insert(name.clone(), value.clone()),
             };
-            if matches!(fate, Fate::Stored | Fate::Unseen) {
+            if matches!(fate, Fate::Stored | Fate::Rewritten | Fate::Unseen) {
                 self.object.arguments.insert(name.clone(), value.clone());
             }
         }

@@ -1,5 +1,6 @@
 //! Each argument's default, and how removing it from a configuration really clears it.
 
+use serde_json::Value as Json;
 use tfsmith_runtime::rest::judgement::is_blank;
 
 use super::batches::{Changed, Editor};
@@ -46,13 +47,26 @@ pub fn propose_defaults(driver: &mut Driver, object: &ProbeObject) {
 
 /// Forgets each default that a second object does not have. With none, it forgets them all.
 pub fn confirm_defaults(driver: &mut Driver, second: Option<&ProbeObject>) -> Attempt<()> {
+    forget_defaults(driver, |name, default| {
+        second.is_none_or(|object| object.initial.state[name] != *default)
+    })
+}
+
+/// Forgets each default that an object beside the second does not have, as with a running number.
+pub fn confirm_defaults_beside(driver: &mut Driver, third: &ProbeObject) -> Attempt<()> {
+    forget_defaults(driver, |name, default| {
+        !third.created_with.contains_key(name) && third.snapshot.state[name] != *default
+    })
+}
+
+fn forget_defaults(driver: &mut Driver, is_wrong: impl Fn(&String, &Json) -> bool) -> Attempt<()> {
     let names: Vec<_> = driver
         .attributes()
         .map(|attribute| attribute.name.clone())
         .collect();
     for name in names {
         let default = driver.facts.get(&driver.key_of(&name, DEFAULT));
-        if default.map(|fact| &fact.is) != second.map(|object| &object.initial.state[&name]) {
+        if default.is_some_and(|fact| is_wrong(&name, &fact.is)) {
             driver.forget_of(&name, DEFAULT);
         }
     }
@@ -147,7 +161,10 @@ fn remove(editor: &mut Editor, changed: &Changed, attributes: &[Attribute]) -> A
             break;
         }
         editor.object.arguments.extend(values.clone());
-        let mut arguments = editor.object.arguments.clone();
+        let (before, mut arguments) = (
+            editor.object.snapshot.state.clone(),
+            editor.object.arguments.clone(),
+        );
         arguments.retain(|name, _| !is_pending(name));
         let step = editor
             .object
@@ -158,7 +175,7 @@ fn remove(editor: &mut Editor, changed: &Changed, attributes: &[Attribute]) -> A
                 let (name, held) = (&attribute.name, &now[&attribute.name]);
                 match is_blank(held) || *held == initial[name] {
                     true => removal.cleared.push(name.clone()),
-                    false if holds(editor.driver, attribute, &values[name], held) => {
+                    false if holds(editor.driver, attribute, &before[name], held) => {
                         removal.kept.push(name.clone())
                     }
                     false => {}

@@ -9,11 +9,14 @@ use crate::output::tables::equivalence;
 use crate::resolve::resolver::paths::spelled;
 use crate::spec::{Attribute, Equivalence, Flag, Names, Spec, Type, plain_text};
 use crate::tools::probe::engine::driver::{Driver, response_name};
-use crate::tools::probe::engine::json::{extended, nested_properties};
+use crate::tools::probe::engine::json::{Arguments, extended, nested_properties};
 use crate::tools::probe::engine::results::Snapshot;
+use crate::tools::probe::failure::Attempt;
 use crate::tools::probe::marker::is_made_up;
+use crate::tools::probe::objects::object::ProbeObject;
 use crate::tools::probe::values::harmless::{choices, is_argument};
 
+const SHUFFLE_READS: usize = 8;
 /// The narrowest go first.
 const RESPELLINGS: [(Equivalence, &str); 8] = [
     (
@@ -51,6 +54,8 @@ const RESPELLINGS: [(Equivalence, &str); 8] = [
 pub enum Fate {
     /// It is there, if perhaps in another spelling or order.
     Stored,
+    /// The server has made another text of it, as when it moves a time to the end of its day.
+    Rewritten,
     /// The old value is still there.
     Ignored,
     /// The read does not tell.
@@ -94,10 +99,12 @@ pub fn judge(
     }
     let is_withheld = attribute.has(Flag::Sensitive) && is_blank(shown);
     if snapshot.shown.get(response_name(&attribute)).is_some() && !is_withheld {
-        return if shown == before {
-            Fate::Ignored
-        } else {
-            Fate::Other
+        return match shown {
+            _ if shown == before => Fate::Ignored,
+            Json::String(text) if !text.is_empty() && choices(&attribute).is_none() => {
+                Fate::Rewritten
+            }
+            _ => Fate::Other,
         };
     }
     // Only a made-up text can be recognised under another name.
@@ -144,8 +151,36 @@ pub fn judge_created(
     fate
 }
 
+/// Reads an object with lists a few more times, since a server that shuffles them may not each time.
+pub fn learn_shuffling(driver: &mut Driver, object: &mut ProbeObject) -> Attempt<()> {
+    for _ in 0..SHUFFLE_READS {
+        let is_open = |(name, value): &(&String, &Json)| {
+            let is_ordered = |found: &Attribute| {
+                matches!(found.r#type, Type::List(_))
+                    && !found.has(Flag::Unordered)
+                    && !found.has(Flag::Unread)
+            };
+            value.as_array().is_some_and(|items| items.len() > 1)
+                && driver.attribute(name).is_some_and(is_ordered)
+        };
+        let lists = object.arguments.iter().filter(is_open);
+        let lists: Arguments = lists
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect();
+        if lists.is_empty() {
+            break;
+        }
+        object.refresh(driver)?;
+        for (name, value) in &lists {
+            judge(driver, name, value, &Json::Null, &object.snapshot);
+        }
+        driver.reload()?;
+    }
+    object.sync(driver)
+}
+
 /// Whether the read's response has this text anywhere.
-pub fn is_anywhere(snapshot: &Snapshot, value: &Json) -> bool {
+fn is_anywhere(snapshot: &Snapshot, value: &Json) -> bool {
     let body = snapshot
         .read
         .as_ref()

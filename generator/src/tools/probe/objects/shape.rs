@@ -64,7 +64,10 @@ pub fn learn_properties(
     for (wire, value) in properties(object) {
         let Some(of) = type_of(value) else { continue };
         match driver.attribute_shown_as(wire).cloned() {
-            Some(attribute) if attribute.has(Flag::Opaque) || !attribute.read_as.is_empty() => {}
+            Some(attribute)
+                if attribute.has(Flag::Opaque)
+                    || attribute.has(Flag::Parameter) && value.is_object()
+                    || !attribute.read_as.is_empty() => {}
             Some(attribute) => learn_attribute(driver, &attribute, (value, of), sent),
             None if is_undocumented
                 && is_api_name(wire)

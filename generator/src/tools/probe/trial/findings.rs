@@ -51,8 +51,7 @@ impl Findings {
                 return false;
             };
             let is_about = |name: &String| path == name || path.starts_with(&format!("{name}."));
-            // A server that shuffles a list sometimes leaves it as it was sent.
-            fact == "unordered" || fact != "server_default" && self.unvaried.iter().any(is_about)
+            fact != "server_default" && self.unvaried.iter().any(is_about)
         };
         let mut merged = earlier.clone();
         merged.retain(|key, _| is_inconclusive || is_untested(key));

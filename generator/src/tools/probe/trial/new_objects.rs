@@ -165,6 +165,7 @@ impl<'a, 'd> Trial<'a, 'd> {
             &self.changed,
             &immutable,
         )? {
+            clearing::confirm_defaults_beside(self.driver, &full)?;
             paging::learn(self.driver, &second.entry(self.driver)?.place)?;
             // If this fails, cleaning up tries again.
             _ = full.delete(self.driver, &full.state(self.driver), Duration::ZERO);
@@ -243,6 +244,7 @@ impl<'a, 'd> Trial<'a, 'd> {
             object,
         };
         let mut changed = update_call::learn(editor)?;
+        comparing::learn_shuffling(editor.driver, editor.object)?;
         omitting::learn_update_style(editor, &changed)?;
         fixed::learn(editor, &mut changed)?;
         omitting::learn_kept_secrets(editor, &changed)?;

@@ -168,7 +168,16 @@ pub fn is_general_default(attribute: &Attribute, value: &Json, nouns: &HashSet<S
         }
         Json::String(text) => match choices(attribute) {
             Some(choices) => choices.contains(text),
-            None => is_duration(attribute) && text.contains(|c: char| c.is_ascii_digit()),
+            None if is_duration(attribute) => text.contains(|c: char| c.is_ascii_digit()),
+            // A description that quotes it lists the choices that the schema does not.
+            None => {
+                !text.is_empty()
+                    && ['"', '`', '\''].iter().any(|mark| {
+                        attribute
+                            .description
+                            .contains(&format!("{mark}{text}{mark}"))
+                    })
+            }
         },
         Json::Number(number) => {
             let digits = number.as_str().replace(['-', '.'], "");
