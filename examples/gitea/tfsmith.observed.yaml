@@ -1,5 +1,5 @@
 # What `tfsmith probe` saw on the live API. Commit this file; to overrule a fact, use tfsmith.yaml.
-version: 1
+version: 2
 resources:
   "GET /orgs/{org}":
     "attributes.repo_admin_change_team_access.server_default": { is: false, seen: "two creates without it gave this" }
@@ -16,7 +16,6 @@ resources:
     "attributes.archived.server_default": { is: false, seen: "two creates without it gave this" }
     "attributes.autodetect_manual_merge.server_default": { is: false, seen: "two creates without it gave this" }
     "attributes.default_allow_maintainer_edit.server_default": { is: false, seen: "two creates without it gave this" }
-    "attributes.default_branch.server_default": { is: "main", seen: "two creates without it gave this" }
     "attributes.default_delete_branch_after_merge.server_default": { is: false, seen: "two creates without it gave this" }
     "attributes.default_merge_style.server_default": { is: "merge", seen: "two creates without it gave this" }
     "attributes.has_actions.server_default": { is: true, seen: "two creates without it gave this" }
@@ -61,23 +60,24 @@ resources:
     "update_style": { is: "full", seen: "an update resets what it is not sent" }
   "GET /repos/{owner}/{repo}/keys/{id}":
     "attributes.key.equivalence": { is: "space", seen: "it reads back with other space around it" }
+    "attributes.read_only.server_default": { is: false, seen: "two creates without it gave this" }
   "GET /repos/{owner}/{repo}/labels/{id}":
     "attributes.color.equivalence": { is: "spelling", seen: "it reads back with other case or punctuation around it" }
     "attributes.exclusive.server_default": { is: false, seen: "two creates without it gave this" }
     "attributes.is_archived.server_default": { is: false, seen: "two creates without it gave this" }
   "GET /repos/{owner}/{repo}/milestones/{id}":
-    "attributes.due_on.nullable": { is: true, seen: "null clears it" }
     "attributes.state.server_default": { is: "open", seen: "two creates without it gave this" }
     "update_style": { is: "full", seen: "an update resets what it is not sent" }
   "GET /teams/{id}":
     "attributes.can_create_org_repo.server_default": { is: false, seen: "two creates without it gave this" }
     "attributes.includes_all_repositories.server_default": { is: false, seen: "two creates without it gave this" }
     "attributes.units.unordered": { is: true, seen: "it reads back in another order" }
+    "attributes.units_map.stable": { is: false, seen: "an update changes it" }
   "GET /users/{username}":
     "attributes.active.server_default": { is: true, seen: "two creates without it gave this" }
     "attributes.admin.server_default": { is: false, seen: "two creates without it gave this" }
     "attributes.password.mode": { is: "required", seen: "a create without it is refused, with its name" }
     "attributes.prohibit_login.server_default": { is: false, seen: "two creates without it gave this" }
     "attributes.restricted.server_default": { is: false, seen: "two creates without it gave this" }
+    "attributes.source_id.server_default": { is: 0, seen: "two creates without it gave this" }
     "attributes.username.returned": { is: true, seen: "the read returns it" }
-    "attributes.visibility.server_default": { is: "public", seen: "two creates without it gave this" }

@@ -10,7 +10,7 @@ use crate::infer::vocabulary::ends_in_id;
 use crate::openapi::normalise::Api;
 use crate::output::sample::Sampler;
 use crate::spec::{Attribute, Flag, Mode, Names, Resource, Spec, Type, Validator, plain_text};
-use crate::tools::probe::engine::json::{Arguments, at, extended};
+use crate::tools::probe::engine::json::{Arguments, at, extended, properties};
 use crate::tools::probe::failure::{Attempt, Failure};
 use crate::tools::probe::words::{NAMING, REQUEST_KEY};
 
@@ -214,7 +214,10 @@ impl ArgumentMaker {
         object: &Values,
     ) -> Option<Json> {
         let (resource, name) = (object.resource, &attribute.name);
-        let is_address = resource.import_id.iter().any(|path| path[0] == *name);
+        let is_address = resource
+            .import_id
+            .iter()
+            .any(|path| *path == [name.clone()]);
         if !is_argument(attribute) || attribute.has(Flag::Parameter) || is_address {
             return None;
         }
@@ -237,6 +240,10 @@ impl ArgumentMaker {
                 return names.find(|value| value != sent && is_prefixed);
             }
         } else if second.contains_key(name) || first.contains_key(name) {
+            // A sample of a nested object would take the object's name with it.
+            if self.values.marker.is_in_text(&sent.to_string()) && attribute.r#type.is_object() {
+                return self.with_marker_kept(spec, attribute, sent, [&second, &first]);
+            }
             // The samples take turns, so that a value can be changed again.
             let sampled = second
                 .get(name)
@@ -252,15 +259,63 @@ impl ArgumentMaker {
             .iter()
             .filter(|extra| extra.attributes.contains(name));
         let mut calls = carriers.filter_map(|extra| extra.write.as_ref());
-        let may_vary = (harmless::may_vary(attribute, initial) || self.values.marker.is_in(sent))
-            && calls.all(|call| harmless::only_changes(api, call, attribute))
-            && !self.references.keys().any(|path| path[0] == *name)
+        let is_plain = calls.all(|call| harmless::only_changes(api, call, attribute))
+            && !self.references.contains_key(std::slice::from_ref(name))
             && !REQUEST_KEY.is(name);
+        if is_plain && attribute.r#type.is_object() {
+            return self.with_other_description(spec, attribute, object.sent.get(name)?);
+        }
+        let is_marked = self.values.marker.is_in(sent);
+        let may_vary = is_plain && (is_marked || harmless::may_vary(attribute, initial));
         let other = self
             .values
             .other(attribute, &[sent, held])
             .filter(|_| may_vary)?;
-        (self.values.marker.is_in(&other) || !self.values.marker.is_in(sent)).then_some(other)
+        (self.values.marker.is_in(&other) || !is_marked).then_some(other)
+    }
+
+    /// The first sample of a nested object that changes it, with the names that hold the marker kept.
+    fn with_marker_kept(
+        &self,
+        spec: &Spec,
+        attribute: &Attribute,
+        sent: &Json,
+        samples: [&Arguments; 2],
+    ) -> Option<Json> {
+        let sampled = samples
+            .into_iter()
+            .filter_map(|sample| sample.get(&attribute.name));
+        let mut values = sampled.map(|given| {
+            let mut value = as_configured(spec, &attribute.r#type, given);
+            for (name, marked) in
+                properties(sent).filter(|(_, held)| self.values.marker.is_in(held))
+            {
+                value[name] = marked.clone();
+            }
+            value
+        });
+        values
+            .find(|value| value != sent)
+            .or_else(|| self.with_other_description(spec, attribute, sent))
+    }
+
+    /// A nested object that was sent, with one of its descriptive values changed, as `metadata.labels` is.
+    fn with_other_description(
+        &self,
+        spec: &Spec,
+        attribute: &Attribute,
+        sent: &Json,
+    ) -> Option<Json> {
+        let mut children = spec.attributes_of(&attribute.r#type).iter();
+        let child = children.find(|child| {
+            is_argument(child)
+                && harmless::is_descriptive(child)
+                && !child.has(Flag::ForcesReplacement)
+                && !child.has(Flag::NotInUpdate)
+        })?;
+        let mut changed = sent.clone();
+        changed[&child.name] = self.values.other(child, &[&sent[&child.name]])?;
+        Some(changed)
     }
 }
 

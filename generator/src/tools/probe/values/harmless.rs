@@ -160,6 +160,7 @@ pub fn only_changes(api: &Api, call: &Operation, attribute: &Attribute) -> bool 
 /// the account, as a contact's name or a tax number does, and so must not be recorded.
 pub fn is_general_default(attribute: &Attribute, value: &Json, nouns: &HashSet<String>) -> bool {
     match value {
+        Json::Number(number) if number.as_u64() == Some(0) => true,
         _ if attribute.has(Flag::Sensitive) || may_be_an_id(attribute, nouns) => false,
         Json::Bool(_) => true,
         Json::Array(items) => {
