@@ -227,7 +227,7 @@ impl Input {
             spec
         } else if !is_own_format {
             let mut spec = hashicorp::import(text, &tree, &name, &mut warnings)?;
-            crate_keys::finish(file, &mut spec);
+            crate_keys::finish(file, &mut spec, Vec::new());
             spec.check(text)?;
             spec
         } else {

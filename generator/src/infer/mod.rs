@@ -35,6 +35,7 @@ pub mod overwriting;
 pub mod paging;
 pub mod parameters;
 pub mod patches;
+mod proposal;
 pub mod prose;
 pub mod requests;
 pub mod rule;

@@ -251,7 +251,7 @@ pub fn mark_own_facts(fields: &mut [Field]) {
     for field in fields {
         field.uses.push(Use::OwnFact);
         if is_holder(field) || field.is_variant() {
-            for child in &mut field.children {
+            for child in field.children.iter_mut() {
                 child.uses.push(Use::OwnFact);
             }
         }

@@ -4,22 +4,14 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::fields::interned::InternedObjects;
+pub use super::proposal::{Ground, Proposal};
 use crate::openapi::normalise::{Api, Schema};
 
 /// One entry of a table. The first entry that has something to say is the table's proposal.
 pub struct Rule<F> {
     pub ground: Ground,
     pub apply: F,
-}
-
-/// What `explain` says of a rule.
-#[derive(Debug, PartialEq)]
-pub struct Ground {
-    /// The name of its function.
-    pub rule: &'static str,
-    pub says: &'static str,
-    /// The keyword that it reads, if it only repeats what the document states.
-    pub keyword: Option<&'static str>,
 }
 
 /// Makes a table's entry from a function and the sentence that `explain` prints for it.
@@ -43,29 +35,6 @@ macro_rules! rule {
 }
 pub(crate) use rule;
 
-#[derive(Clone, Copy)]
-pub struct Proposal<T> {
-    pub value: T,
-    pub ground: &'static Ground,
-}
-
-impl<T> Proposal<T> {
-    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Proposal<U> {
-        Proposal {
-            value: change(self.value),
-            ground: self.ground,
-        }
-    }
-
-    /// Another value on the same ground.
-    pub fn with<U>(&self, value: U) -> Proposal<U> {
-        Proposal {
-            value,
-            ground: self.ground,
-        }
-    }
-}
-
 /// Whose conventions names and kinds follow.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
@@ -82,6 +51,7 @@ pub struct Inference<'d> {
     pub dialect: Dialect,
     /// Which schemas hold a secret, since one search may cover most of a document.
     pub secret_holders: RefCell<Answers<'d>>,
+    pub objects: InternedObjects<'d>,
     /// The name of a rule that is not heard. Tests use it to show that any rule can be deleted.
     pub disabled_rule: Option<String>,
 }
@@ -92,6 +62,7 @@ impl<'d> Inference<'d> {
             api,
             dialect,
             secret_holders: RefCell::default(),
+            objects: InternedObjects::default(),
             disabled_rule: None,
         }
     }

@@ -6,13 +6,13 @@ use super::sharing;
 use crate::base::names;
 use crate::base::problem::suggest;
 use crate::facts::config::ConfigFile;
-use crate::spec::Spec;
+use crate::spec::{Attribute, Spec};
 
-/// Applies them, and draws out shared shapes.
-pub fn finish(file: &ConfigFile, spec: &mut Spec) {
+/// Applies them, and draws out shared shapes. `outputs` has the objects of the shapes named `#NUMBER`.
+pub fn finish(file: &ConfigFile, spec: &mut Spec, outputs: Vec<Vec<Attribute>>) {
     describe_crate(file, spec);
     mark_hooks(file, spec);
-    sharing::draw_out_shapes(spec);
+    sharing::draw_out_shapes(spec, outputs);
 }
 
 pub fn describe_crate(file: &ConfigFile, spec: &mut Spec) {

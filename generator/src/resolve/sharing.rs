@@ -10,8 +10,11 @@ use crate::spec::{Attribute, Spec, Type};
 /// A smaller object reads better where it is used.
 const FEWEST_ATTRIBUTES: usize = 4;
 
-pub fn draw_out_shapes(spec: &mut Spec) {
-    let mut table = Table::default();
+pub fn draw_out_shapes(spec: &mut Spec, outputs: Vec<Vec<Attribute>>) {
+    let mut table = Table {
+        outputs,
+        ..Table::default()
+    };
     let mut shapes = std::mem::take(&mut spec.shapes);
     let mut owners: Vec<_> = spec.attribute_lists().collect();
     // First every object becomes a numbered shape, so that equal ones are found by a shallow look.
@@ -48,6 +51,9 @@ struct Table {
     numbers: HashMap<Vec<Attribute>, usize>,
     /// For each number, how many distinct places use it, and a name from the first.
     uses: Vec<(usize, String)>,
+    /// The objects that are shared already, and the number here of each that has been met.
+    outputs: Vec<Vec<Attribute>>,
+    output_numbers: HashMap<usize, usize>,
 }
 
 impl Table {
@@ -58,19 +64,34 @@ impl Table {
 
     fn number_within(&mut self, owner: &str, attributes: &mut [Attribute]) {
         for attribute in attributes {
-            let Some(mut children) = attribute.children_mut().map(std::mem::take) else {
-                continue;
+            let output = output_of(attribute);
+            let known = output.and_then(|output| self.output_numbers.get(&output));
+            let number = match (known, output, attribute.children_mut()) {
+                (Some(number), ..) => *number,
+                (_, Some(output), _) => {
+                    let children = std::mem::take(&mut self.outputs[output]);
+                    let number = self.number_object(owner, &attribute.name, children);
+                    *self.output_numbers.entry(output).or_insert(number)
+                }
+                (.., Some(children)) => {
+                    let children = std::mem::take(children);
+                    self.number_object(owner, &attribute.name, children)
+                }
+                _ => continue,
             };
-            self.number_within(owner, &mut children);
-            let number = self.numbers.get(&children).copied().unwrap_or_else(|| {
-                self.count(&children);
-                self.uses
-                    .push((0, names::snake(&format!("{owner}_{}", attribute.name))));
-                self.numbers.insert(children, self.uses.len() - 1);
-                self.uses.len() - 1
-            });
             *attribute.r#type.innermost_mut() = Type::Shape(number.to_string());
         }
+    }
+
+    fn number_object(&mut self, owner: &str, name: &str, mut children: Vec<Attribute>) -> usize {
+        self.number_within(owner, &mut children);
+        self.numbers.get(&children).copied().unwrap_or_else(|| {
+            self.count(&children);
+            self.uses
+                .push((0, names::snake(&format!("{owner}_{name}"))));
+            self.numbers.insert(children, self.uses.len() - 1);
+            self.uses.len() - 1
+        })
     }
 
     fn count(&mut self, attributes: &[Attribute]) {
@@ -78,6 +99,13 @@ impl Table {
             .iter()
             .filter_map(number_of)
             .for_each(|number| self.uses[number].0 += 1);
+    }
+}
+
+fn output_of(attribute: &Attribute) -> Option<usize> {
+    match attribute.r#type.innermost() {
+        Type::Shape(name) => name.strip_prefix('#')?.parse().ok(),
+        _ => None,
     }
 }
 

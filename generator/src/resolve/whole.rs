@@ -1,5 +1,6 @@
 //! From a document and the facts about it to the provider code specification.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
@@ -11,6 +12,7 @@ use super::published::baseline::{self, Baseline};
 use super::resolver::decision::{Doubt, Name, Origin, Record, Section, Waiting};
 use super::resolver::inputs::{Facts, Inputs};
 use super::resolver::notes::{Notes, Resolver, Untyped};
+use super::resolver::outputs::SharedOutputs;
 use super::resolver::unheard;
 use super::selection::left_out::LeftOut;
 use super::selection::{calls, filter, lookups, resources};
@@ -63,6 +65,7 @@ pub fn resolve<'d>(
 ) -> (Spec, Findings) {
     let mut inputs = Inputs::new(api, facts, is_explaining);
     inputs.inference.disabled_rule = disabled_rule;
+    inputs.outputs = RefCell::new((!is_explaining).then(SharedOutputs::default));
     let mut run = Run {
         inputs: &inputs,
         left_out: LeftOut::default(),
@@ -85,7 +88,8 @@ pub fn resolve<'d>(
     for (steps, fault) in unheard::in_defaults(&inputs) {
         facts.file.reject(&steps, fault.message, fault.remedy);
     }
-    crate_keys::finish(facts.file, &mut spec);
+    let outputs = inputs.outputs.take().unwrap_or_default();
+    crate_keys::finish(facts.file, &mut spec, outputs.into_objects());
     run.findings.digests = baseline::digests(&inputs, &Lock::of(&spec));
     let findings = run.finish(&mut spec);
     (spec, findings)

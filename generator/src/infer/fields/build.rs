@@ -3,7 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
-use super::field::{Field, Kind, Presence, free_name};
+use super::budget::{Budget, DEEPEST};
+use super::field::{Children, Field, Kind, Presence, free_name};
+use super::interned::{InternedObject, ObjectKey};
 use super::marks::{self, Marked};
 use super::sides::{BySide, Side, Sides};
 use super::spelling::{self, Sent};
@@ -19,7 +21,6 @@ use crate::spec::{Tag, Type, Validator};
 /// How many inputs and outputs one resource may have before its deepest objects become JSON.
 const MOST_INPUTS: usize = 4_000;
 const MOST_OUTPUTS: usize = 600;
-const DEEPEST: usize = 16;
 /// Deeper in an output, descriptions would be most of a large provider's schema.
 const DEEPEST_DESCRIBED: usize = 2;
 
@@ -57,54 +58,29 @@ pub fn of_value<'d>(inference: &Inference<'d>, wire: &str, sides: &Sides<'d>) ->
     })
 }
 
-/// Builds again, one level shallower each time, until the result is small enough.
+/// The first walk finds the depth that fits. If that is less than it began with, what it built is
+/// too deep, and is built again.
 fn within_budget<'d, T>(inference: &Inference<'d>, build: impl Fn(&mut Walk<'_, 'd>) -> T) -> T {
-    let (mut inputs, mut outputs) = (Budget::new(MOST_INPUTS), Budget::new(MOST_OUTPUTS));
+    let (mut input_limit, mut output_limit) = (DEEPEST, DEEPEST);
     loop {
         let mut walk = Walk {
             inference,
-            inputs,
-            outputs,
+            inputs: Budget::new(MOST_INPUTS, input_limit),
+            outputs: Budget::new(MOST_OUTPUTS, output_limit),
             depth: 0,
+            is_in_output: false,
             within: Vec::new(),
+            seen: Vec::new(),
         };
         let built = build(&mut walk);
-        if walk.inputs.is_overdrawn() {
-            inputs.limit = walk.inputs.lower_limit();
-        } else if walk.outputs.is_overdrawn() {
-            outputs.limit = walk.outputs.lower_limit();
+        // Inputs hold outputs, so the count of those is right only once the inputs fit.
+        if walk.inputs.limit < input_limit {
+            input_limit = walk.inputs.limit;
+        } else if walk.outputs.limit < output_limit {
+            output_limit = walk.outputs.limit;
         } else {
             return built;
         }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Budget {
-    most: usize,
-    count: usize,
-    /// The depth from which objects are JSON.
-    limit: usize,
-    deepest: usize,
-}
-
-impl Budget {
-    fn new(most: usize) -> Self {
-        Self {
-            most,
-            count: 0,
-            limit: DEEPEST,
-            deepest: 0,
-        }
-    }
-
-    /// This attempt will be made again, so no more need be built.
-    fn is_overdrawn(&self) -> bool {
-        self.count > self.most && self.limit > 0
-    }
-
-    fn lower_limit(&self) -> usize {
-        self.deepest.min(self.limit).saturating_sub(1)
     }
 }
 
@@ -113,7 +89,12 @@ struct Walk<'a, 'd> {
     inputs: Budget,
     outputs: Budget,
     depth: usize,
+    /// No request has the nested object that is being built.
+    is_in_output: bool,
+    /// The identities of the objects around it.
     within: Vec<usize>,
+    /// The identities of all objects that were met, in order.
+    seen: Vec<usize>,
 }
 
 /// What a variant leaves to the object around it.
@@ -147,6 +128,13 @@ impl<'d> Walk<'_, 'd> {
             Some(_) => &mut self.inputs,
             None => &mut self.outputs,
         }
+    }
+
+    /// An output directly inside an input is there whatever the limit for outputs.
+    fn count(&mut self, sides: &Sides) {
+        let is_limited = sides.request().is_some() || self.is_in_output;
+        let level = if is_limited { self.depth } else { 0 };
+        self.budget(sides).add(level, 1);
     }
 
     fn object(&mut self, owner: &str, sides: &Sides<'d>, scope: &Scope) -> Object<'d> {
@@ -313,7 +301,7 @@ impl<'d> Walk<'_, 'd> {
     }
 
     fn field(&mut self, wire: &str, owner: &str, kind: Kind, sides: Sides<'d>) -> Field<'d> {
-        self.budget(&sides).count += 1;
+        self.count(&sides);
         let name = match self.inference.dialect {
             Dialect::Tfsmith => names::attribute(wire),
             Dialect::Hashicorp => names::hashicorp_attribute(wire),
@@ -339,6 +327,7 @@ impl<'d> Walk<'_, 'd> {
         let Some(lead) = sides.lead() else {
             return (Type::Json, Vec::new());
         };
+        self.seen.extend(lead.object().map(|_| lead.identity));
         let limit = self.budget(sides).limit;
         let value = Value {
             api: self.inference.api,
@@ -384,13 +373,68 @@ impl<'d> Walk<'_, 'd> {
             Some(own.object().map_or(lead, |_| own).clone())
         });
         self.depth += 1;
-        let depth = self.depth;
-        let budget = self.budget(sides);
-        budget.deepest = budget.deepest.max(depth);
-        let object = self.inner_object(&field.word, &typed, lead.identity, &Scope::default());
+        let was_in_output = std::mem::replace(&mut self.is_in_output, sides.request().is_none());
+        let mut rules = Vec::new();
+        if self.is_in_output {
+            field.children = self.output_object(&field.word, typed, lead.identity);
+        } else {
+            let object = self.inner_object(&field.word, &typed, lead.identity, &Scope::default());
+            (field.children, rules) = (object.fields.into(), object.rules);
+        }
+        self.is_in_output = was_in_output;
         self.depth -= 1;
-        field.children = object.fields;
-        object.rules
+        rules
+    }
+
+    /// The fields of a nested object that only responses have. They are built once for each schema.
+    fn output_object(&mut self, owner: &str, sides: Sides<'d>, identity: usize) -> Children<'d> {
+        let address = |side: &Option<Rc<Schema>>| {
+            side.as_ref()
+                .map_or(0, |schema| Rc::as_ptr(schema) as usize)
+        };
+        let key = ObjectKey {
+            schemas: [&sides.read, &sides.written].map(address),
+            owner: owner.to_owned(),
+            depth: self.depth,
+            limit: self.outputs.limit,
+            is_at_top: self.within.is_empty(),
+        };
+        let known = self.inference.objects.borrow().get(&key).cloned();
+        if let Some(known) = known.filter(|known| !self.is_within_any(&known.identities)) {
+            for (level, count) in known
+                .counts
+                .into_iter()
+                .enumerate()
+                .filter(|(_, count)| *count > 0)
+            {
+                self.outputs.add(level, count);
+            }
+            self.seen.extend(&known.identities);
+            return known.children.clone();
+        }
+        let (before, start) = (self.outputs.counts, self.seen.len());
+        let children = Children::from(
+            self.inner_object(owner, &sides, identity, &Scope::default())
+                .fields,
+        );
+        let identities = Vec::from_iter(BTreeSet::from_iter(self.seen[start..].iter().copied()));
+        if self.outputs.limit == key.limit && !self.is_within_any(&identities) {
+            let object = InternedObject {
+                children: children.clone(),
+                counts: std::array::from_fn(|level| self.outputs.counts[level] - before[level]),
+                identities,
+                _sides: sides,
+            };
+            self.inference
+                .objects
+                .borrow_mut()
+                .insert(key, object.into());
+        }
+        children
+    }
+
+    fn is_within_any(&self, sorted_identities: &[usize]) -> bool {
+        (self.within.iter()).any(|outer| sorted_identities.binary_search(outer).is_ok())
     }
 
     fn inner_object(
@@ -400,7 +444,9 @@ impl<'d> Walk<'_, 'd> {
         identity: usize,
         scope: &Scope,
     ) -> Object<'d> {
-        if self.budget(sides).is_overdrawn() {
+        // The limit has fallen below this object, so it will be built again.
+        if self.depth > self.budget(sides).limit && (self.is_in_output || sides.request().is_some())
+        {
             return Object::default();
         }
         self.within.push(identity);
@@ -440,8 +486,9 @@ impl<'d> Walk<'_, 'd> {
             borrowed: matched.map(Option::is_none),
             is_variant: true,
         };
-        self.budget(&sides).count += 1;
+        self.count(&sides);
         let (name, schema) = (names::attribute(&variant.name), api.schema(&variant.schema));
+        self.seen.push(schema.identity);
         // A variant that is its own union again would never end.
         let repeats = self.within.iter().filter(|own| **own == schema.identity);
         let object = match repeats.count() > 2 || self.within.len() > 4 * DEEPEST {
@@ -458,7 +505,7 @@ impl<'d> Walk<'_, 'd> {
         Field {
             sides,
             r#type: Type::Object(Vec::new()),
-            children: object.fields,
+            children: object.fields.into(),
             validators: object.rules,
             description: schema.description,
             ..Field::bare(&name, name.clone(), kind)

@@ -1,10 +1,13 @@
 //! A field: the evidence about one attribute, before anything is decided.
 
+use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
+
 use serde_json::Value as Json;
 
 use super::sides::{BySide, Sides};
 use crate::base::names::Taken;
-use crate::infer::rule::Proposal;
+use crate::infer::proposal::Proposal;
 use crate::openapi::normalise::Schema;
 use crate::spec::{Names, Tag, Type, Validator};
 
@@ -28,7 +31,7 @@ pub struct Field<'d> {
     pub typed_by: Option<Proposal<()>>,
     /// The rule by which requests carry it, although it is marked `readOnly`.
     pub unmarked_by: Option<Proposal<()>>,
-    pub children: Vec<Field<'d>>,
+    pub children: Children<'d>,
     /// Where responses hold it, if not under `wire`.
     pub read_as: Option<Proposal<Names>>,
     /// Responses give a whole object, and this property of it is the value.
@@ -51,6 +54,46 @@ pub struct Field<'d> {
     pub uses: Vec<Use>,
     /// If it is the map of an object's further properties, the names that it leaves to others.
     pub declared: Option<Names>,
+}
+
+/// The fields of an object. All uses of one schema share them, until one of those changes them.
+#[derive(Clone, Default)]
+pub struct Children<'d>(Rc<Vec<Field<'d>>>);
+
+impl Children<'_> {
+    /// The same for all that share these fields.
+    pub fn address(&self) -> usize {
+        Rc::as_ptr(&self.0) as usize
+    }
+}
+
+impl<'d> From<Vec<Field<'d>>> for Children<'d> {
+    fn from(fields: Vec<Field<'d>>) -> Self {
+        Self(Rc::new(fields))
+    }
+}
+
+impl<'d> Deref for Children<'d> {
+    type Target = Vec<Field<'d>>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Children<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        Rc::make_mut(&mut self.0)
+    }
+}
+
+impl<'a, 'd> IntoIterator for &'a Children<'d> {
+    type Item = &'a Field<'d>;
+    type IntoIter = std::slice::Iter<'a, Field<'d>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
 }
 
 /// Where a field comes from.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 
 use super::build;
-use super::field::{self, Field, Kind, Presence};
+use super::field::{self, Children, Field, Kind, Presence};
 use super::sides::Sides;
 use crate::base::names;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
@@ -149,7 +149,7 @@ fn link<'d>(relationship: &Field<'d>) -> Option<Field<'d>> {
             let ids = Field {
                 r#type: Type::List(id.r#type.into()),
                 elements: vec![id.sides],
-                children: Vec::new(),
+                children: Children::default(),
                 validators: Vec::new(),
                 ..data
             };

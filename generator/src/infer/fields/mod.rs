@@ -1,9 +1,11 @@
 //! Merges what the create, the update and the responses say about an object into fields.
 
+mod budget;
 pub mod build;
 pub mod examples;
 pub mod field;
 pub mod flatten;
+pub mod interned;
 pub mod json_api;
 mod marks;
 mod properties;

@@ -87,6 +87,12 @@ impl<'a> Statements<'a> {
         Self(all)
     }
 
+    /// Whether any statement is about something inside the field at this path.
+    pub fn reach_into(&self, path: &[&str]) -> bool {
+        let is_inside = |other: &Names| other.len() > path.len() && other[..path.len()] == *path;
+        self.0.keys().any(is_inside)
+    }
+
     /// All that is stated about a field, by its path and by `defaults`.
     pub fn layers<'d: 'a>(
         &self,
@@ -168,7 +174,7 @@ fn add(fields: &mut Vec<Field>, path: &[String], says: &AttributeConfig) -> Opti
                 .r#type
                 .innermost()
                 .is_object()
-                .then_some((names, &mut parent.children))?
+                .then_some((names, &mut *parent.children))?
         }
     };
     let name = field::free_name(siblings, &names::attribute(wire));

@@ -18,6 +18,7 @@ use crate::resolve::published::fields as published_fields;
 use crate::resolve::resolver::decision::{Decided, as_published};
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::{Resolver, Untyped};
+use crate::resolve::resolver::outputs::OutputKey;
 use crate::resolve::resolver::paths::{dotted, locate, spelled};
 use crate::resolve::resolver::stated::Stated;
 use crate::spec::{Attribute, Constant, Flag, Mode, Names, Type};
@@ -490,6 +491,56 @@ impl<'d> Walk<'_, 'd> {
             .pop()
     }
 
+    /// The type of a field's object, and the properties in it that an update must not send back.
+    fn object(
+        &mut self,
+        sibling: &Sibling<'_, 'd>,
+        mode: Mode,
+        imposed: Option<&Decided<Mode>>,
+    ) -> (Type, Names) {
+        let (resolver, kind, field) = (self.resolver, self.owner.kind, sibling.field);
+        let path = sibling.stated.attribute.map_or(&[][..], |(path, _)| path);
+        let published = sibling.published.as_ref();
+        let published = published.filter(|old| old.attribute.r#type.innermost().is_object());
+        let old = published.map(|old| old.baseline.attributes_in(&old.path));
+        let is_shared =
+            mode == Mode::Computed && imposed.is_none() && !self.statements.reach_into(path);
+        let key = is_shared.then(|| OutputKey {
+            addresses: [
+                field.children.address(),
+                old.map_or(0, |old| old.as_ptr() as usize),
+            ],
+            resource: kind.is_resource().then(|| resolver.name.to_owned()),
+            sends_body: kind.sends_body(),
+        });
+        let outputs = &resolver.inputs.outputs;
+        if let Some(known) = key
+            .as_ref()
+            .and_then(|key| outputs.borrow().as_ref()?.get(key))
+        {
+            return known;
+        }
+        let before = self.traces();
+        let around = published.map(|old| &old.path[..]);
+        let (children, withheld) = self.siblings(path, &field.children, around, imposed);
+        match key
+            .filter(|_| self.traces() == before)
+            .zip(outputs.borrow_mut().as_mut())
+        {
+            Some((key, outputs)) => (
+                outputs.insert(key, &field.children, children, &withheld),
+                withheld,
+            ),
+            None => (Type::Object(children), withheld),
+        }
+    }
+
+    /// Counts what was noted under attributes' paths, which another use of an object would lack.
+    fn traces(&self) -> usize {
+        let (notes, outcome) = (self.resolver.notes.borrow(), &self.outcome);
+        outcome.fates.len() + outcome.bequests.len() + notes.held_back.len() + notes.settled.len()
+    }
+
     fn decide_children(
         &mut self,
         sibling: &Sibling<'_, 'd>,
@@ -498,12 +549,8 @@ impl<'d> Walk<'_, 'd> {
     ) {
         let Sibling { field, stated, .. } = sibling;
         let path = stated.attribute.map_or(&[][..], |(path, _)| path);
-        let published = sibling.published.as_ref();
-        let published = published.filter(|old| old.attribute.r#type.innermost().is_object());
-        let around = published.map(|old| &old.path[..]);
-        let (children, withheld) = self.siblings(path, &field.children, around, imposed);
-        *attribute.r#type.innermost_mut() = Type::Object(children);
-        attribute.withheld = withheld;
+        (*attribute.r#type.innermost_mut(), attribute.withheld) =
+            self.object(sibling, attribute.mode, imposed);
         let update = field
             .levels()
             .last()

@@ -67,6 +67,10 @@ pub fn restore<'d>(
         };
         let path = [parents, &[old]].concat();
         if index < count {
+            // Fields that are shared stay so, unless there is something to add.
+            if is_complete(baseline, old, &fields[index]) {
+                continue;
+            }
             let keeps_all = unfold(resolver, old, &mut fields[index]);
             restore(resolver, &path, &mut fields[index].children, keeps_all);
             continue;
@@ -87,6 +91,18 @@ pub fn restore<'d>(
     }
 }
 
+/// Whether each attribute inside `old`, at any depth, has its field.
+fn is_complete<'d>(baseline: &Baseline<'_, 'd>, old: &'d Attribute, field: &Field) -> bool {
+    let published = baseline.attributes_in(&[old]);
+    published.is_empty()
+        || pair(published, &field.children)
+            .into_iter()
+            .all(|pair| match pair {
+                (Some(old), Some(field)) => is_complete(baseline, old, field),
+                (old, _) => old.is_none(),
+            })
+}
+
 /// Gives children to a field that was published as an object, and is now inferred to be JSON.
 /// True if its schema does not say what they are.
 fn unfold<'d>(resolver: &Resolver<'_, 'd>, old: &Attribute, field: &mut Field<'d>) -> bool {
@@ -99,7 +115,9 @@ fn unfold<'d>(resolver: &Resolver<'_, 'd>, old: &Attribute, field: &mut Field<'d
         return false;
     };
     let is_open = lead.object().is_none();
-    field.children = build::of_nested_object(inference, &field.word, &sides).fields;
+    field.children = build::of_nested_object(inference, &field.word, &sides)
+        .fields
+        .into();
     is_open
 }
 

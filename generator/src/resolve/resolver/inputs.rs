@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::decision::Section;
+use super::outputs::SharedOutputs;
 use crate::base::problem::suggest;
 use crate::facts::config::{Config, ConfigFile, DataSourceConfig};
 use crate::facts::observed::Observed;
@@ -37,6 +38,8 @@ pub struct Inputs<'d> {
     pub heard: RefCell<HashSet<Names>>,
     /// The `defaults` that were checked, each with its fault for as long as it has fitted nothing.
     pub misfits: RefCell<BTreeMap<Names, Option<Fault>>>,
+    /// None if every attribute is to be resolved where it is, as `explain` and the probe need.
+    pub outputs: RefCell<Option<SharedOutputs<'d>>>,
     pub digests: SchemaDigests<'d>,
     by_text: HashMap<String, Op<'d>>,
 }
@@ -89,6 +92,7 @@ impl<'d> Inputs<'d> {
             is_explaining,
             heard: RefCell::default(),
             misfits: RefCell::default(),
+            outputs: RefCell::default(),
             digests: SchemaDigests::new(api),
             by_text: operations.map(|own| (own.to_string(), own)).collect(),
         }

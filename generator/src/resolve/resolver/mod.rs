@@ -3,6 +3,7 @@
 pub mod decision;
 pub mod inputs;
 pub mod notes;
+pub mod outputs;
 pub mod paths;
 pub mod stated;
 pub mod unheard;

@@ -63,7 +63,7 @@ pub fn of_data_source<'d>(
         .iter()
         .position(|own| Some(&*own.name) == whole)
     {
-        Some(index) => &mut object.fields[index].children,
+        Some(index) => &mut *object.fields[index].children,
         None => &mut object.fields,
     };
     let mut shown = Object {
