@@ -1,8 +1,14 @@
 //! Compares names with lists of terms, by whole words.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::base::names::{is_type_name, singular, snake};
+
+/// Nearly all terms differ in their first letter, so this many are compared sooner than a name is hashed.
+const LONGEST_UNINDEXED: usize = 16;
 
 /// Terms of one meaning. A term is one word, or several joined by `_`.
 pub struct Words(pub &'static [&'static str]);
@@ -14,15 +20,27 @@ impl Words {
 
     /// Whether the whole name is a term: `page_size` is `pageSize` and `page[size]` too.
     pub fn is(&self, name: &str) -> bool {
-        // Nearly all terms differ in their first letter, and this is the generator's busiest function.
-        let first = letters(name).next();
-        let could_be = |term: &&str| match term.as_bytes().first() {
-            Some(own @ b'a'..=b'z') => Some(*own) == first,
-            _ => true,
-        };
-        self.iter()
-            .filter(could_be)
-            .any(|term| is_same_name(term, name))
+        thread_local! {
+            /// The letters of each list's terms, by the list's address and length.
+            static INDEX: RefCell<HashMap<(usize, usize), HashSet<Vec<u8>>>> = RefCell::default();
+        }
+        if self.0.len() <= LONGEST_UNINDEXED {
+            let first = letters(name).next();
+            let could_be = |term: &&str| match term.as_bytes().first() {
+                Some(letter @ b'a'..=b'z') => Some(*letter) == first,
+                _ => true,
+            };
+            return self
+                .iter()
+                .filter(could_be)
+                .any(|term| is_same_name(term, name));
+        }
+        INDEX.with_borrow_mut(|index| {
+            let terms = index.entry((self.0.as_ptr() as usize, self.0.len()));
+            let terms =
+                terms.or_insert_with(|| self.iter().map(|term| letters(term).collect()).collect());
+            terms.contains(&Vec::from_iter(letters(name)))
+        })
     }
 
     /// Whether the name's last words are a term: `key` ends `apiKey`, and not `monkey`.
@@ -84,6 +102,8 @@ mod tests {
         let words = Words(&["count", "page_size"]);
         assert!(words.is("pageSize") && words.is("page[size]") && !words.is("page_sizes"));
         assert!(words.ends("maxPageSize") && words.ends("Count") && !words.ends("account"));
+        let long = Words(&["page_size"; LONGEST_UNINDEXED + 1]);
+        assert!(long.is("page[size]") && !long.is("page"));
         assert!(words.occurs_in("counts_by_day") && !words.occurs_in("account_id"));
     }
 }

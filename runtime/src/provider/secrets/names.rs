@@ -1,6 +1,9 @@
 //! The names that secrets have. The generator marks attributes as sensitive by these words, and the
 //! runtime uses them for what no schema describes: a server's messages and undeclared properties.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 /// How surely a name is that of a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Secrecy {
@@ -225,32 +228,30 @@ pub fn secrecy(name: &str) -> Secrecy {
 
 fn secrecy_of_ending(words: &[String]) -> Secrecy {
     let whole = words.concat();
-    let is_listed = |terms: &[&str]| {
+    static LISTED: LazyLock<[HashSet<String>; 2]> = LazyLock::new(|| {
+        [CERTAIN, LIKELY].map(|terms| terms.iter().map(|term| term.replace('_', "")).collect())
+    });
+    let [certain, likely] = &*LISTED;
+    let is_listed = |terms: &HashSet<String>| {
         let mut start = 0;
         words.iter().any(|word| {
             let ending = &whole[start..];
             start += word.len();
-            terms.iter().any(|term| is_term(ending, term))
+            terms.contains(ending) || terms.contains(singular(ending))
         })
     };
     let stem = singular(&whole).trim_end_matches(|c: char| c.is_ascii_digit());
     if HARMLESS_TOKENS.iter().any(|term| stem.ends_with(term)) {
         Secrecy::None
-    } else if is_listed(CERTAIN) || UNMISTAKABLE.iter().any(|term| stem.ends_with(term)) {
+    } else if is_listed(certain) || UNMISTAKABLE.iter().any(|term| stem.ends_with(term)) {
         Secrecy::Certain
-    } else if is_listed(LIKELY) || stem.ends_with("token") {
+    } else if is_listed(likely) || stem.ends_with("token") {
         Secrecy::Likely
     } else if stem.ends_with("key") {
         Secrecy::Possible
     } else {
         Secrecy::None
     }
-}
-
-/// Whether words that were run together are a term or its plural.
-fn is_term(letters: &str, term: &str) -> bool {
-    let spells = |text: &str| term.bytes().filter(|byte| *byte != b'_').eq(text.bytes());
-    spells(letters) || spells(singular(letters))
 }
 
 fn singular(word: &str) -> &str {
