@@ -13,10 +13,12 @@ use super::resolver::decision::{Doubt, Name, Origin, Record, Section, Waiting};
 use super::resolver::inputs::{Facts, Inputs};
 use super::resolver::notes::{Notes, Resolver, Untyped};
 use super::resolver::outputs::SharedOutputs;
-use super::resolver::unheard;
+use super::resolver::unused_keys;
 use super::selection::left_out::LeftOut;
 use super::selection::{calls, filter, lookups, resources};
-use super::things::{action, attachment, data_source, ephemeral};
+use super::things::calls::{action, ephemeral};
+use super::things::reads::data_source;
+use super::things::resource::attachment;
 use crate::base::problem::Problem;
 use crate::history::{Digests, Excluded, Lock};
 use crate::infer::family::Op;
@@ -85,7 +87,7 @@ pub fn resolve<'d>(
         operation: None,
     };
     run.keep(Section::Provider, &name, resolver.notes.into_inner());
-    for (steps, fault) in unheard::in_defaults(&inputs) {
+    for (steps, fault) in unused_keys::in_defaults(&inputs) {
         facts.file.reject(&steps, fault.message, fault.remedy);
     }
     let outputs = inputs.outputs.take().unwrap_or_default();
@@ -170,7 +172,7 @@ impl<'d> Run<'_, 'd> {
             version: spec::FORMAT_VERSION,
             ..Spec::default()
         };
-        let mut legacies = HashMap::new();
+        let mut facts_by_resource = HashMap::new();
         for chosen in &resources {
             let subject = Subject {
                 section: Section::Resources,
@@ -179,7 +181,7 @@ impl<'d> Run<'_, 'd> {
                 operations: chosen.family.operations().collect(),
             };
             if let Some(made) = self.make(subject, |resolver| attachment::make(resolver, chosen)) {
-                legacies.insert(&chosen.name.text, made.legacy);
+                facts_by_resource.insert(&chosen.name.text, made.resource_facts);
                 spec.resources.push(made.resource);
             }
         }
@@ -190,13 +192,13 @@ impl<'d> Run<'_, 'd> {
                 is_listed: chosen.lookup.config.is_some(),
                 operations: vec![chosen.lookup.read],
             };
-            let legacy = chosen
+            let resource_facts = chosen
                 .lookup
                 .owner
                 .as_ref()
-                .and_then(|own| legacies.get(&own.text));
+                .and_then(|own| facts_by_resource.get(&own.text));
             let made = self.make(subject, |resolver| {
-                Ok(data_source::make(resolver, chosen, legacy))
+                Ok(data_source::make(resolver, chosen, resource_facts))
             });
             spec.data_sources.extend(made);
         }

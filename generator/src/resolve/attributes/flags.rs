@@ -2,7 +2,7 @@
 
 use super::hidden;
 use super::naming::Sibling;
-use super::owner::Kind;
+use super::owner::OwnerKind;
 use crate::facts::config::{AttributeConfig as Config, TypeName};
 use crate::infer::attributes::case::{Case, Table};
 use crate::infer::attributes::{meaning, presence, reading, replacement, secrets, text, writing};
@@ -188,7 +188,7 @@ pub fn decide(
         stated, published, ..
     }: &Sibling,
     case: &Case,
-    kind: Kind,
+    kind: OwnerKind,
     attribute: &mut Attribute,
 ) -> Option<Decided<bool>> {
     let mut secret = None;
@@ -237,7 +237,7 @@ pub fn decide(
 fn check(
     answer: (Flag, bool),
     case: &Case,
-    kind: Kind,
+    kind: OwnerKind,
     attribute: &Attribute,
 ) -> Result<(), Fault> {
     match answer {
@@ -257,7 +257,7 @@ fn check(
             "`tfsmith explain NAME` shows each attribute's type",
         ),
         (Flag::ForcesReplacement, false) => Fault::unless(
-            kind != Kind::Resource { can_update: false }
+            kind != OwnerKind::Resource { can_update: false }
                 || !case.affirms(replacement::FORCES_REPLACEMENT),
             "nothing could change this in place, since the resource has no update",
             "give the resource an `update`, `extra_calls` or an `update` hook",

@@ -2,7 +2,7 @@
 
 mod flags;
 mod hidden;
-pub mod legacy;
+pub mod inherited;
 mod naming;
 pub mod outcome;
 pub mod owner;

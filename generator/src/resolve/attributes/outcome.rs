@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value as Json;
 
-use super::legacy::Bequest;
+use super::inherited::InheritedFact;
 use crate::spec::{Attribute, Constant, Names, Source, Validator, plain_text};
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct Outcome {
     pub in_update: Vec<Constant>,
     /// Top-level properties that are not attributes, and that no update may hold.
     pub withheld: Names,
-    pub bequests: Vec<Bequest>,
+    pub inherited_facts: Vec<InheritedFact>,
 }
 
 pub enum Fate {

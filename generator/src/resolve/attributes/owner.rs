@@ -2,14 +2,14 @@
 
 use indexmap::IndexMap;
 
-use super::legacy::Legacy;
+use super::inherited::ResourceFacts;
 use crate::base::names;
 use crate::facts::config::AttributeConfig;
 use crate::facts::observed::Observation;
 use crate::spec::Names;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum OwnerKind {
     Resource {
         can_update: bool,
     },
@@ -22,11 +22,11 @@ pub enum Kind {
 }
 
 pub struct Owner<'a> {
-    pub kind: Kind,
+    pub kind: OwnerKind,
     pub configured: Option<&'a IndexMap<String, AttributeConfig>>,
     pub observed: Option<&'a Observation>,
     /// What holds for it because it holds for its resource.
-    pub inherited: Option<&'a Legacy>,
+    pub inherited: Option<&'a ResourceFacts>,
     /// The field that is the whole response, if that is not an object.
     pub whole: Option<&'a str>,
     /// The fields that cannot be left out, since they say which object is meant.
@@ -34,7 +34,7 @@ pub struct Owner<'a> {
 }
 
 impl Owner<'_> {
-    pub fn of(kind: Kind) -> Self {
+    pub fn of(kind: OwnerKind) -> Self {
         Self {
             kind,
             configured: None,
@@ -46,7 +46,7 @@ impl Owner<'_> {
     }
 }
 
-impl Kind {
+impl OwnerKind {
     pub fn is_resource(self) -> bool {
         matches!(self, Self::Resource { .. })
     }

@@ -1,6 +1,6 @@
 //! Where a top-level attribute gets a value, besides the configuration and its object.
 
-use super::owner::Kind;
+use super::owner::OwnerKind;
 use crate::facts::config::AttributeConfig;
 use crate::infer::attributes::mode::needs_value;
 use crate::infer::fields::field::{self, Field, Use};
@@ -18,7 +18,7 @@ fn is_at_top(stated: &Stated<AttributeConfig>) -> bool {
 pub fn fallback(
     stated: &Stated<AttributeConfig>,
     field: &Field,
-    kind: Kind,
+    kind: OwnerKind,
     published: Option<String>,
 ) -> Option<Decided<String>> {
     let is_parameter = matches!(field.kind, field::Kind::Parameter(_));
@@ -53,7 +53,7 @@ pub fn mode(fallback: &Option<Decided<String>>, field: &Field) -> Option<Decided
 }
 
 /// Where the create's whole response holds it.
-pub fn issued_at(stated: &Stated<AttributeConfig>, field: &Field, kind: Kind) -> Names {
+pub fn issued_at(stated: &Stated<AttributeConfig>, field: &Field, kind: OwnerKind) -> Names {
     if !kind.is_resource() || !is_at_top(stated) {
         return Names::new();
     }

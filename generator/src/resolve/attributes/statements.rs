@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::owner::{Kind, Owner};
+use super::owner::{Owner, OwnerKind};
 use crate::base::names;
 use crate::facts::config::{AttributeConfig, matches};
 use crate::infer::fields::field::{self, Field, Use};
@@ -50,18 +50,14 @@ impl<'a> Statements<'a> {
                 ),
             }
         }
-        for bequest in owner.inherited.iter().flat_map(|own| &own.attributes) {
-            let is_listed = owner.whole.is_some() || owner.kind == Kind::List;
-            let at_top = Some(bequest.path.clone()).filter(|_| bequest.addresses || !is_listed);
-            for path in at_top.into_iter().chain(inside(owner, &bequest.path)) {
+        for fact in owner.inherited.iter().flat_map(|own| &own.attributes) {
+            let is_listed = owner.whole.is_some() || owner.kind == OwnerKind::List;
+            let at_top = Some(fact.path.clone()).filter(|_| fact.addresses || !is_listed);
+            for path in at_top.into_iter().chain(inside(owner, &fact.path)) {
                 let found = locate(fields, &path).ok();
-                let found = found.or_else(|| add(fields, &path, &bequest.says));
+                let found = found.or_else(|| add(fields, &path, &fact.says));
                 if let Some(found) = found {
-                    keep(
-                        found,
-                        &bequest.says,
-                        Voice::Inherited(bequest.origin.clone()),
-                    );
+                    keep(found, &fact.says, Voice::Inherited(fact.origin.clone()));
                 }
             }
         }
@@ -144,7 +140,7 @@ fn inside(owner: &Owner, path: &[String]) -> Option<Names> {
 /// A path may also start with the prefixed name that a reserved one gets.
 fn find(
     resolver: &Resolver,
-    kind: Kind,
+    kind: OwnerKind,
     fields: &[Field],
     path: &[String],
 ) -> Result<Names, String> {

@@ -1,6 +1,6 @@
 //! Goes through a thing's fields, and makes an attribute of each that is not left out.
 
-use super::legacy::Bequest;
+use super::inherited::InheritedFact;
 use super::naming::{self, Sibling};
 use super::outcome::{Fate, Outcome};
 use super::owner::Owner;
@@ -100,7 +100,7 @@ impl<'d> Walk<'_, 'd> {
                     self.must_withhold(field)
                         .then(|| field.response_wire().to_owned()),
                 );
-                sibling.stated.refuse_unheard();
+                sibling.stated.refuse_unused_keys();
             } else {
                 kept.push(sibling);
             }
@@ -230,7 +230,7 @@ impl<'d> Walk<'_, 'd> {
         };
         let mut attribute = Attribute::new(&field.name, of, Mode::Optional);
         if let Some(name) = name.filter(|name| name.value != field.name) {
-            self.bequeath(stated, &name, |says, value| says.name = Some(value));
+            self.pass_on(stated, &name, |says, value| says.name = Some(value));
             let fate = Fate::Renamed(name.value.clone());
             self.outcome.fates.insert(stated.path(), fate);
             attribute.name = name.value;
@@ -280,7 +280,7 @@ impl<'d> Walk<'_, 'd> {
                 .push(path.join("."));
         }
         if let Some(secret) = secret {
-            self.bequeath_secret(sibling, &secret, &attribute);
+            self.pass_on_secret(sibling, &secret, &attribute);
         }
         self.decide_values(sibling, field, &mut attribute);
 
@@ -301,7 +301,7 @@ impl<'d> Walk<'_, 'd> {
             attribute.set(Flag::Rest, true);
             attribute.withheld.extend(declared.iter().cloned());
         }
-        stated.refuse_unheard();
+        stated.refuse_unused_keys();
         attribute
     }
 
@@ -339,7 +339,7 @@ impl<'d> Walk<'_, 'd> {
         let decided = stated.about("type", |config| config.r#type).or(proposal);
         if let Some(decided) = decided.as_ref().filter(|own| own.overrides) {
             let is_added = matches!(field.kind, field::Kind::Added);
-            self.bequeath(stated, decided, |says, name| {
+            self.pass_on(stated, decided, |says, name| {
                 (says.r#type, says.mode) = (Some(name), is_added.then_some(Mode::Computed));
             });
             return types::retyped(&field.r#type, decided.value);
@@ -377,7 +377,7 @@ impl<'d> Walk<'_, 'd> {
         let question = stated.about("response_name", |config| config.response_name.clone());
         attribute.read_as = match question.or(proposal) {
             Some(way) if way.overrides => {
-                self.bequeath(stated, &way, |says, way| says.response_name = Some(way));
+                self.pass_on(stated, &way, |says, way| says.response_name = Some(way));
                 dotted(&way.value)
             }
             Some(_) => field
@@ -415,7 +415,7 @@ impl<'d> Walk<'_, 'd> {
             .about("description", |config| config.description.clone())
             .or(None);
         if let Some(description) = &description {
-            self.bequeath(stated, description, |says, text| {
+            self.pass_on(stated, description, |says, text| {
                 says.description = Some(text)
             });
         }
@@ -538,7 +538,10 @@ impl<'d> Walk<'_, 'd> {
     /// Counts what was noted under attributes' paths, which another use of an object would lack.
     fn traces(&self) -> usize {
         let (notes, outcome) = (self.resolver.notes.borrow(), &self.outcome);
-        outcome.fates.len() + outcome.bequests.len() + notes.held_back.len() + notes.settled.len()
+        outcome.fates.len()
+            + outcome.inherited_facts.len()
+            + notes.held_back.len()
+            + notes.settled.len()
     }
 
     fn decide_children(
@@ -582,21 +585,21 @@ impl<'d> Walk<'_, 'd> {
     }
 
     /// Hands a stated fact about a resource's attribute on to whatever else reads its objects.
-    fn bequeath<T: Clone>(
+    fn pass_on<T: Clone>(
         &mut self,
         stated: &Stated<AttributeConfig>,
         decided: &Decided<T>,
         say: impl FnOnce(&mut AttributeConfig, T),
     ) {
         if self.owner.kind.is_resource() && decided.origin.is_fact() && decided.overrides {
-            let mut bequest = self.bequest(stated, decided);
-            say(&mut bequest.says, decided.value.clone());
-            self.outcome.bequests.push(bequest);
+            let mut fact = self.inherited_fact(stated, decided);
+            say(&mut fact.says, decided.value.clone());
+            self.outcome.inherited_facts.push(fact);
         }
     }
 
     /// A secret is one wherever responses hold it, whoever found that out.
-    fn bequeath_secret(
+    fn pass_on_secret(
         &mut self,
         Sibling { field, stated, .. }: &Sibling<'_, 'd>,
         secret: &Decided<bool>,
@@ -609,21 +612,25 @@ impl<'d> Walk<'_, 'd> {
         if !self.owner.kind.is_resource() || !is_shown {
             return;
         }
-        let mut bequest = self.bequest(stated, secret);
-        bequest.says.sensitive = Some(secret.value);
+        let mut fact = self.inherited_fact(stated, secret);
+        fact.says.sensitive = Some(secret.value);
         if !attribute.read_as.is_empty() {
-            let mut shown = bequest.clone();
+            let mut shown = fact.clone();
             shown.path.pop();
             shown.path.extend(attribute.read_as.iter().cloned());
-            self.outcome.bequests.push(shown);
+            self.outcome.inherited_facts.push(shown);
         }
-        self.outcome.bequests.push(bequest);
+        self.outcome.inherited_facts.push(fact);
     }
 
-    fn bequest<T>(&self, stated: &Stated<AttributeConfig>, decided: &Decided<T>) -> Bequest {
+    fn inherited_fact<T>(
+        &self,
+        stated: &Stated<AttributeConfig>,
+        decided: &Decided<T>,
+    ) -> InheritedFact {
         let names = stated.path();
         let way = (1..=names.len()).filter_map(|depth| field::at(self.root, &names[..depth]));
-        Bequest {
+        InheritedFact {
             addresses: way.clone().any(|own| own.has(Use::Addresses)),
             path: way.map(|own| own.wire.clone()).collect(),
             says: AttributeConfig::default(),

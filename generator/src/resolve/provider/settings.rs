@@ -14,7 +14,7 @@ use crate::infer::scope;
 use crate::infer::vocabulary::is_secret;
 use crate::openapi::load;
 use crate::openapi::normalise::{Handle, summary};
-use crate::resolve::attributes::owner::{Kind, Owner};
+use crate::resolve::attributes::owner::{Owner, OwnerKind};
 use crate::resolve::attributes::walk;
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::Resolver;
@@ -212,7 +212,7 @@ fn of_hashicorp(resolver: &Resolver) -> Vec<Setting> {
     }
     let owner = Owner {
         configured: Some(&configured),
-        ..Owner::of(Kind::Provider)
+        ..Owner::of(OwnerKind::Provider)
     };
     let attributes = walk::resolve(resolver, &owner, &mut object).attributes;
     let settings = attributes.into_iter().map(|mut attribute| {

@@ -35,7 +35,7 @@ pub struct Inputs<'d> {
     /// Decisions are kept, which costs time.
     pub is_explaining: bool,
     /// The keys of `tfsmith.yaml` that a decision has consulted.
-    pub heard: RefCell<HashSet<Names>>,
+    pub used_keys: RefCell<HashSet<Names>>,
     /// The `defaults` that were checked, each with its fault for as long as it has fitted nothing.
     pub misfits: RefCell<BTreeMap<Names, Option<Fault>>>,
     /// None if every attribute is to be resolved where it is, as `explain` and the probe need.
@@ -90,7 +90,7 @@ impl<'d> Inputs<'d> {
                 ..DataSourceConfig::default()
             },
             is_explaining,
-            heard: RefCell::default(),
+            used_keys: RefCell::default(),
             misfits: RefCell::default(),
             outputs: RefCell::default(),
             digests: SchemaDigests::new(api),

@@ -6,4 +6,4 @@ pub mod notes;
 pub mod outputs;
 pub mod paths;
 pub mod stated;
-pub mod unheard;
+pub mod unused_keys;

@@ -7,7 +7,7 @@ use super::decision::{Decided, Decision, Origin};
 use super::inputs::Fault;
 use super::notes::Resolver;
 use super::paths::spelled;
-use super::unheard;
+use super::unused_keys;
 use crate::facts::observed::Observation;
 use crate::infer::fields::field::Field;
 use crate::infer::rule::Proposal;
@@ -80,7 +80,7 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
     ) -> Question<'q, 'd, C, T> {
         let claims = self.layers.iter().filter_map(|layer| {
             let value = pick(layer.says)?;
-            self.hears(&layer.voice, key);
+            self.note_used_in(&layer.voice, key);
             Some((value, &layer.voice))
         });
         Question {
@@ -105,9 +105,9 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
     }
 
     /// For a key whose entries are asked about one by one.
-    pub fn note_heard(&self, key: &str) {
+    pub fn note_used(&self, key: &str) {
         for layer in &self.layers {
-            self.hears(&layer.voice, key);
+            self.note_used_in(&layer.voice, key);
         }
     }
 
@@ -123,23 +123,23 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
     }
 
     /// Refuses each key of the thing's own section that no decision has consulted.
-    pub fn refuse_unheard(&self)
+    pub fn refuse_unused_keys(&self)
     where
         C: Serialize,
     {
         for layer in &self.layers {
             if let Voice::Own(steps) = &layer.voice {
-                let faults = unheard::faults(self.resolver.inputs, steps, layer.says);
+                let faults = unused_keys::faults(self.resolver.inputs, steps, layer.says);
                 self.resolver.notes.borrow_mut().errors.extend(faults);
             }
         }
     }
 
     /// Notes that a key was consulted.
-    pub fn hears(&self, voice: &Voice, key: &str) {
+    pub fn note_used_in(&self, voice: &Voice, key: &str) {
         if let Voice::Own(steps) | Voice::Default(steps) = voice {
             let steps = [&steps[..], &[first_step(key).to_owned()]].concat();
-            self.resolver.inputs.heard.borrow_mut().insert(steps);
+            self.resolver.inputs.used_keys.borrow_mut().insert(steps);
         }
     }
 

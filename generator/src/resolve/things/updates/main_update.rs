@@ -1,7 +1,6 @@
 //! How a resource's update is encoded, and what it sends.
 
 use super::placing::{self, Places};
-use super::requests::Binding;
 use crate::facts::config::{PatchConfig, ResourceConfig};
 use crate::infer::attributes::{mode, writing};
 use crate::infer::body::Body;
@@ -13,6 +12,7 @@ use crate::infer::updates::{self, Update};
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::resolver::paths::{dotted, spelled};
 use crate::resolve::resolver::stated::Stated;
+use crate::resolve::things::parameters::requests::Binding;
 use crate::spec::{self, Encoding, Mode, Place, Source, UpdateStyle};
 
 pub struct Updating {

@@ -1,9 +1,8 @@
 //! A resource for one member of a parent, whose create is the attach and whose delete the detach.
 
+use super::assembly::{self, Made};
+use super::behaviour;
 use super::member::{self, Membership};
-use super::requests::{Binding, set_body};
-use super::resource::{self, Made};
-use super::{behaviour, binding, jobs, paging, updates};
 use crate::facts::config::ResourceConfig;
 use crate::infer::attachments::member::{Around, Sent};
 use crate::infer::body::Body;
@@ -18,13 +17,18 @@ use crate::infer::rule::Inference;
 use crate::infer::views::Views;
 use crate::infer::vocabulary::{ID, REFERENCE};
 use crate::openapi::normalise::{Api, Method, summary};
-use crate::resolve::attributes::legacy::Legacy;
+use crate::resolve::attributes::inherited::ResourceFacts;
 use crate::resolve::attributes::outcome::Outcome;
-use crate::resolve::attributes::owner::{self, Owner};
+use crate::resolve::attributes::owner::{Owner, OwnerKind};
 use crate::resolve::attributes::{twins, walk};
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::stated::Stated;
 use crate::resolve::selection::resources::ChosenResource;
+use crate::resolve::things::jobs;
+use crate::resolve::things::parameters::binding;
+use crate::resolve::things::parameters::requests::{Binding, set_body};
+use crate::resolve::things::reads::paging;
+use crate::resolve::things::updates::main_update;
 use crate::spec::{
     Attachment, Attribute, Constant, Names, Operation, Paging, Resource, Source, Type,
 };
@@ -33,7 +37,7 @@ use crate::spec::{
 pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Result<Made, String> {
     let (inputs, sources) = (resolver.inputs, &chosen.sources);
     if !chosen.family.is_attachment {
-        return resource::make(resolver, chosen);
+        return assembly::make(resolver, chosen);
     }
     let (inference, api) = (&inputs.inference, inputs.api);
     let stated = sources.stated(resolver);
@@ -50,18 +54,18 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     let undoing = membership.member.detach.around(api, detach);
     let undoing = undoing.map(|around| detach_arguments(inference, fields, &around));
     let updating = (family.update)
-        .map(|own| updates::decide(&stated, (own, update.as_ref()), &binding, fields));
+        .map(|own| main_update::decide(&stated, (own, update.as_ref()), &binding, fields));
     (object.rules).extend(behaviour::rules(&stated, &object.fields));
 
     let owner = Owner {
         configured: sources.config.map(|(_, config)| &config.attributes),
         observed: sources.observation,
         addressing: binding.addressing(),
-        ..Owner::of(owner::Kind::Resource {
+        ..Owner::of(OwnerKind::Resource {
             can_update: family.update.is_some(),
         })
     };
-    stated.note_heard("attributes");
+    stated.note_used("attributes");
     let outcome = walk::resolve(resolver, &owner, &mut object);
 
     let calls = Calls {
@@ -112,9 +116,12 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     add_advice(&mut resource, &membership);
     twins::add(&mut resource);
     jobs::add_own(inputs, &Views::default(), &mut resource);
-    stated.refuse_unheard();
-    let legacy = Legacy::default();
-    Ok(Made { resource, legacy })
+    stated.refuse_unused_keys();
+    let resource_facts = ResourceFacts::default();
+    Ok(Made {
+        resource,
+        resource_facts,
+    })
 }
 
 /// Tells users what the API's own words about the attach do not.

@@ -11,13 +11,13 @@ pub fn faults(inputs: &Inputs, steps: &[String], says: &impl Serialize) -> Vec<(
     if inputs.is_hashicorp() {
         return Vec::new();
     }
-    let (section, heard) = (
+    let (section, used_keys) = (
         serde_json::to_value(says).unwrap_or_default(),
-        inputs.heard.borrow(),
+        inputs.used_keys.borrow(),
     );
     let keys = section.as_object().into_iter().flat_map(|keys| keys.keys());
     keys.map(|key| (key, [steps, std::slice::from_ref(key)].concat()))
-        .filter(|(_, steps)| !heard.contains(steps))
+        .filter(|(_, steps)| !used_keys.contains(steps))
         .map(|(key, steps)| {
             let message = format!("`{key}` would have no effect here: {}", why(key));
             (steps, Fault::new(message, "remove this line"))

@@ -9,7 +9,7 @@ use crate::infer::operations::held;
 use crate::infer::rule::Proposal;
 use crate::infer::views::{self, Views};
 use crate::openapi::normalise::Api;
-use crate::resolve::attributes::legacy::Wrapping;
+use crate::resolve::attributes::inherited::StatedEnvelope;
 use crate::resolve::published::calls::PublishedBody;
 use crate::resolve::resolver::decision::{Decided, as_published};
 use crate::resolve::resolver::inputs::Fault;
@@ -88,9 +88,9 @@ pub fn decide<'d>(stated: &Stated<'_, 'd, ResourceConfig>, family: &Family<'d>) 
 
 impl Bodies<'_> {
     /// The read's envelope, if it is stated and so holds for other reads of the same objects.
-    pub fn wrapping<'d>(&self, api: &Api<'d>, read: Op<'d>) -> Option<Wrapping> {
+    pub fn stated_envelope<'d>(&self, api: &Api<'d>, read: Op<'d>) -> Option<StatedEnvelope> {
         let whole = Body::response(api, read).unwrap_or_default();
-        self.read.overrides.then(|| Wrapping {
+        self.read.overrides.then(|| StatedEnvelope {
             envelope: self.read.value.clone(),
             origin: self.read.origin.clone(),
             read: Some(read.to_string()),

@@ -79,7 +79,7 @@ fn check_names(stated: &Stated<ResourceConfig>, operations: &[Labelled]) {
         .iter()
         .filter(|layer| matches!(layer.voice, Voice::Own(_)));
     for layer in own.filter(|layer| !layer.says.parameters.is_empty()) {
-        stated.hears(&layer.voice, "parameters");
+        stated.note_used_in(&layer.voice, "parameters");
         let known = operations.iter().flat_map(|operation| {
             let parameters = operation.1.parameters.iter();
             parameters.flat_map(move |own| [own.name.to_owned(), qualified(operation, own)])

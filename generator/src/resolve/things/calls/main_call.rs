@@ -1,7 +1,5 @@
 //! What actions and ephemeral resources have in common: one main call, and its arguments.
 
-use super::binding;
-use super::requests::{Binding, set_body};
 use crate::infer::attributes::case::Case;
 use crate::infer::attributes::reading;
 use crate::infer::body::Body;
@@ -13,6 +11,8 @@ use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::stated::{Layer, Stated, Voice};
 use crate::resolve::selection::calls::Call;
+use crate::resolve::things::parameters::binding;
+use crate::resolve::things::parameters::requests::{Binding, set_body};
 use crate::spec::{Mode, Operation};
 
 pub fn stated<'a, 'd, C>(resolver: &'a Resolver<'a, 'd>, call: &Call<'d, C>) -> Stated<'a, 'd, C> {
@@ -21,7 +21,7 @@ pub fn stated<'a, 'd, C>(resolver: &'a Resolver<'a, 'd>, call: &Call<'d, C>) -> 
         voice: Voice::Own(resolver.steps(&[])),
     });
     let stated = Stated::new(resolver, Vec::from_iter(own));
-    stated.note_heard("attributes");
+    stated.note_used("attributes");
     stated
 }
 

@@ -3,16 +3,15 @@
 use super::by_name::Single;
 use super::filters::{self, Reading};
 use super::inheritance::inherited;
-use super::requests::Binding;
-use super::{bodies, paging, shaping};
+use super::paging;
 use crate::facts::config::DataSourceConfig;
 use crate::infer::body::Body;
 use crate::infer::envelopes;
 use crate::infer::family::Op;
 use crate::infer::objects::{self, Shape};
 use crate::openapi::normalise::summary;
-use crate::resolve::attributes::legacy::Legacy;
-use crate::resolve::attributes::owner::{Kind, Owner};
+use crate::resolve::attributes::inherited::ResourceFacts;
+use crate::resolve::attributes::owner::{Owner, OwnerKind};
 use crate::resolve::attributes::walk;
 use crate::resolve::published::calls::PublishedBody;
 use crate::resolve::resolver::notes::Resolver;
@@ -20,13 +19,15 @@ use crate::resolve::resolver::paths::spelled;
 use crate::resolve::resolver::stated::{Layer, Stated, Voice};
 use crate::resolve::selection::lookups::ChosenLookup;
 use crate::resolve::selection::roles;
+use crate::resolve::things::bodies::{layout, unwrapping};
+use crate::resolve::things::parameters::requests::Binding;
 use crate::spec::DataSource;
 
-/// `legacy` is that of the resource whose objects it reads.
+/// `resource_facts` is that of the resource whose objects it reads.
 pub fn make<'d>(
     resolver: &Resolver<'_, 'd>,
     ChosenLookup { lookup, .. }: &ChosenLookup<'d>,
-    legacy: Option<&Legacy>,
+    resource_facts: Option<&ResourceFacts>,
 ) -> DataSource {
     let (inputs, read) = (resolver.inputs, lookup.read);
     let own = lookup.config.map(|(_, says)| Layer {
@@ -44,13 +45,13 @@ pub fn make<'d>(
         |config| config.read.clone(),
         lookup.proposal,
     );
-    let body = payload(&stated, read, legacy);
+    let body = payload(&stated, read, resource_facts);
     let Shape { mut object, whole } =
         objects::of_data_source(&inputs.inference, resolver.name, &body);
-    shaping::of_data_source(&stated, &mut object, whole.as_deref());
+    layout::of_data_source(&stated, &mut object, whole.as_deref());
     let paging = body
         .is_array()
-        .then(|| paging::decide(&stated, |config| &config.paging, read, legacy));
+        .then(|| paging::decide(&stated, |config| &config.paging, read, resource_facts));
     let reading = Reading {
         read,
         paging: paging.as_ref(),
@@ -62,18 +63,18 @@ pub fn make<'d>(
         stated: &stated,
         read,
         binding: &binding,
-        legacy,
+        resource_facts,
     };
     let search = whole.is_none().then(|| single.decide(&mut object.fields));
 
     let owner = Owner {
         configured: lookup.config.map(|(_, config)| &config.attributes),
-        inherited: legacy,
+        inherited: resource_facts,
         whole: whole.as_deref(),
         addressing: binding.addressing(),
-        ..Owner::of(Kind::DataSource)
+        ..Owner::of(OwnerKind::DataSource)
     };
-    stated.note_heard("attributes");
+    stated.note_used("attributes");
     let outcome = walk::resolve(resolver, &owner, &mut object);
 
     let mut call = binding.call(read, &outcome);
@@ -82,9 +83,9 @@ pub fn make<'d>(
     call.response_envelope = body.way();
     call.returns_only = whole.and_then(|name| outcome.name(&name));
     call.paging = paging;
-    let by_name = (search.flatten()).and_then(|own| own.finish(&stated, &outcome, legacy));
+    let by_name = (search.flatten()).and_then(|own| own.finish(&stated, &outcome, resource_facts));
     let description = stated.only("description", |config| &config.description);
-    stated.refuse_unheard();
+    stated.refuse_unused_keys();
     DataSource {
         name: resolver.name.to_owned(),
         attributes: outcome.attributes,
@@ -101,7 +102,7 @@ pub fn make<'d>(
 fn payload<'d>(
     stated: &Stated<'_, 'd, DataSourceConfig>,
     read: Op<'d>,
-    legacy: Option<&Legacy>,
+    resource_facts: Option<&ResourceFacts>,
 ) -> Body<'d> {
     let inputs = stated.resolver.inputs;
     let (api, inference) = (inputs.api, &inputs.inference);
@@ -111,12 +112,12 @@ fn payload<'d>(
         .or_else(|| envelopes::object(inference, read))
         .filter(|_| !inputs.is_hashicorp());
     let proposed = proposal.as_ref().map_or(&whole, |own| &own.value);
-    let inherited = inherited(inputs, read, proposed, legacy)
+    let inherited = inherited(inputs, read, proposed, resource_facts)
         .map(|own| own.map(|body| spelled(&body.envelope)));
     let question = stated.about("response_envelope", |config| {
         config.response_envelope.clone()
     });
     let published = PublishedBody::response(stated.resolver, "read", read);
-    let question = bodies::keeping(question.implied(inherited), published);
-    bodies::unwrap(api, question, whole, proposal).value
+    let question = unwrapping::keeping(question.implied(inherited), published);
+    unwrapping::unwrap(api, question, whole, proposal).value
 }

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use super::bodies::{self, envelope};
 use crate::base::names::is_attribute_name;
 use crate::facts::config::{MemberConfig, ResourceConfig};
 use crate::history::Published;
@@ -20,6 +19,7 @@ use crate::resolve::resolver::decision::{Doubt, Risk};
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::paths::{dotted, spelled};
 use crate::resolve::resolver::stated::Stated;
+use crate::resolve::things::bodies::unwrapping::{self, envelope};
 use crate::spec::{Constant, Names, Operation};
 
 pub struct Membership<'d> {
@@ -61,7 +61,7 @@ pub fn decide<'d>(
     });
     let envelope = baseline.and_then(|baseline| baseline.call("read", read));
     let envelope = envelope.map(|call| spelled(&call.response_envelope));
-    let rows = bodies::unwrap(
+    let rows = unwrapping::unwrap(
         api,
         question.published_if(envelope, |other| other.is_none_or(String::is_empty)),
         Body::response(api, read).unwrap_or_default(),

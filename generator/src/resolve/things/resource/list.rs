@@ -2,17 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::filters::{self, Reading};
-use super::requests::Binding;
-use super::{inheritance, paging};
 use crate::facts::config::ResourceConfig;
 use crate::infer::body::Body;
 use crate::infer::family::{Family, Op};
 use crate::infer::fields::build::Object;
 use crate::infer::{envelopes, lists};
 use crate::openapi::normalise::Segment;
-use crate::resolve::attributes::legacy::Legacy;
-use crate::resolve::attributes::owner::{Kind, Owner};
+use crate::resolve::attributes::inherited::ResourceFacts;
+use crate::resolve::attributes::owner::{Owner, OwnerKind};
 use crate::resolve::attributes::walk;
 use crate::resolve::published;
 use crate::resolve::published::baseline::Baseline;
@@ -20,6 +17,9 @@ use crate::resolve::resolver::decision::Section;
 use crate::resolve::resolver::inputs::{Fault, NONE};
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::stated::Stated;
+use crate::resolve::things::parameters::requests::Binding;
+use crate::resolve::things::reads::filters::{self, Reading};
+use crate::resolve::things::reads::{inheritance, paging};
 use crate::spec::{self, Flag, List, Names, Operation, Paging, Place, Resource, Source};
 
 /// A resource that is finished but for its list.
@@ -27,7 +27,7 @@ pub struct Listed<'a, 'd> {
     pub family: &'a Family<'d>,
     pub resource: &'a Resource,
     pub binding: &'a Binding<'d>,
-    pub legacy: &'a Legacy,
+    pub resource_facts: &'a ResourceFacts,
     /// That of its read, if that is a search.
     pub paging: Option<Paging>,
 }
@@ -109,7 +109,7 @@ impl<'d> Listed<'_, 'd> {
             inputs,
             read,
             &proposed.clone().unwrap_or_else(unlisted),
-            Some(self.legacy),
+            Some(self.resource_facts),
         );
         let body = inherited
             .map(|own| own.value)
@@ -130,9 +130,9 @@ impl<'d> Listed<'_, 'd> {
             &mut object.fields,
         );
         let owner = Owner {
-            inherited: Some(self.legacy),
+            inherited: Some(self.resource_facts),
             addressing: binding.addressing(),
-            ..Owner::of(Kind::List)
+            ..Owner::of(OwnerKind::List)
         };
         let outcome = walk::resolve(resolver, &owner, &mut object);
         let mut call = binding.call(read, &outcome);

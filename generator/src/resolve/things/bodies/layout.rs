@@ -1,6 +1,6 @@
 //! Where a thing's attributes are laid out otherwise than its bodies.
 
-use super::bodies::Bodies;
+use super::unwrapping::Bodies;
 use crate::facts::config::{DataSourceConfig, ResourceConfig};
 use crate::infer::attributes::presence;
 use crate::infer::beside_object;

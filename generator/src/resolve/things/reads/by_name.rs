@@ -1,7 +1,5 @@
 //! How a singular data source finds its object by name, through a list.
 
-use super::labels::inferred_name;
-use super::requests::Binding;
 use super::{inheritance, paging};
 use crate::base::words::is_same_name;
 use crate::facts::config::DataSourceConfig;
@@ -14,11 +12,13 @@ use crate::infer::parameters::lookups::{self, Asked};
 use crate::infer::vocabulary::{ID, IDENTIFIER, OWN_NAME};
 use crate::infer::{envelopes, labels};
 use crate::openapi::normalise::{Parameter, Segment};
-use crate::resolve::attributes::legacy::Legacy;
+use crate::resolve::attributes::inherited::ResourceFacts;
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::published;
 use crate::resolve::resolver::inputs::{Fault, NONE};
 use crate::resolve::resolver::stated::Stated;
+use crate::resolve::things::parameters::requests::Binding;
+use crate::resolve::things::resource::labels::inferred_name;
 use crate::spec::{Lookup, Paging, Place, Source};
 
 /// A data source whose read is bound, and whose attributes are not decided yet.
@@ -26,7 +26,7 @@ pub struct Single<'a, 'd> {
     pub stated: &'a Stated<'a, 'd, DataSourceConfig>,
     pub read: Op<'d>,
     pub binding: &'a Binding<'d>,
-    pub legacy: Option<&'a Legacy>,
+    pub resource_facts: Option<&'a ResourceFacts>,
 }
 
 /// A lookup, in inferred names.
@@ -79,7 +79,8 @@ impl<'d> Single<'_, 'd> {
             ),
         };
         let wanted = by.map(|by| by.value).or(name).unwrap_or("name".into());
-        let paging = |list| paging::decide(stated, |config| &config.paging, list, self.legacy);
+        let paging =
+            |list| paging::decide(stated, |config| &config.paging, list, self.resource_facts);
         let found = list
             .ok_or_else(|| {
                 Fault::new(
@@ -127,7 +128,7 @@ impl<'d> Single<'_, 'd> {
         };
         let proposed = published::calls::rows(self.stated.resolver, "list", list);
         let proposed = proposed.ok_or_else(|| fault(format!("{list} gives no list")))?;
-        let inherited = inheritance::inherited(inputs, list, &proposed, self.legacy);
+        let inherited = inheritance::inherited(inputs, list, &proposed, self.resource_facts);
         let rows = inherited
             .map(|own| own.value)
             .filter(Body::is_array)
@@ -249,7 +250,7 @@ impl<'d> Search<'d> {
         self,
         stated: &Stated<'_, 'd, DataSourceConfig>,
         outcome: &Outcome,
-        legacy: Option<&Legacy>,
+        resource_facts: Option<&ResourceFacts>,
     ) -> Option<Lookup> {
         let mut list = self.binding.call(self.list, outcome);
         list.always_listed =
@@ -260,7 +261,9 @@ impl<'d> Search<'d> {
             by: outcome.name(&self.by)?,
             key: outcome.name(&self.key)?,
             shown_as: outcome.name(&self.shown_as)?,
-            gone: legacy.map(|own| own.gone.clone()).unwrap_or_default(),
+            gone: resource_facts
+                .map(|own| own.gone.clone())
+                .unwrap_or_default(),
         })
     }
 }

@@ -1,6 +1,5 @@
 //! How a resource is awaited and found to be gone, and the rest that is about it as a whole.
 
-use super::jobs;
 use crate::facts::config::{GoneConfig, ResourceConfig, RulesConfig};
 use crate::infer::family::{Family, Op};
 use crate::infer::fields::field::Field;
@@ -12,6 +11,7 @@ use crate::resolve::resolver::inputs::{Fault, NONE};
 use crate::resolve::resolver::paths::{dotted, locate, spelled};
 use crate::resolve::resolver::stated::Stated;
 use crate::resolve::selection::roles;
+use crate::resolve::things::jobs;
 use crate::spec::{Gone, Names, Resource, Validator, plain_text};
 
 /// A resource with these facts, and no attributes or calls yet.

@@ -1,18 +1,18 @@
 //! One action.
 
-use super::call::{self, Parts};
-use super::jobs;
+use super::main_call::{self, Parts};
 use crate::facts::config::ActionConfig;
 use crate::infer::answers;
 use crate::infer::fields::field::Field;
 use crate::infer::jobs::job;
 use crate::infer::views::Views;
 use crate::openapi::normalise::summary;
-use crate::resolve::attributes::owner::{Kind, Owner};
+use crate::resolve::attributes::owner::{Owner, OwnerKind};
 use crate::resolve::attributes::walk;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::selection::calls::ChosenCall;
 use crate::resolve::selection::roles;
+use crate::resolve::things::jobs;
 use crate::spec::Action;
 
 pub fn make<'d>(
@@ -20,7 +20,7 @@ pub fn make<'d>(
     ChosenCall { call, .. }: &ChosenCall<'d, ActionConfig>,
 ) -> Result<Action, String> {
     let (inputs, invoke) = (resolver.inputs, call.main);
-    let stated = call::stated(resolver, call);
+    let stated = main_call::stated(resolver, call);
     roles::operation(
         &stated,
         "invoke",
@@ -32,7 +32,7 @@ pub fn make<'d>(
     let owner = Owner {
         configured: call.config.map(|(_, config)| &config.attributes),
         addressing: parts.binding.addressing(),
-        ..Owner::of(Kind::Action)
+        ..Owner::of(OwnerKind::Action)
     };
     let outcome = walk::resolve(resolver, &owner, &mut parts.object);
     let started = job(&inputs.inference, invoke, &Views::default());
@@ -41,7 +41,7 @@ pub fn make<'d>(
         .about("secrets", |config| config.secrets.clone())
         .or(answers::secrets(&inputs.inference, resolver.name, invoke));
     let description = stated.only("description", |config| &config.description);
-    stated.refuse_unheard();
+    stated.refuse_unused_keys();
     Ok(Action {
         name: resolver.name.to_owned(),
         invoke: parts.main_call(resolver, &outcome),

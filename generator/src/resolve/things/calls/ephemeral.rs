@@ -1,8 +1,6 @@
 //! One ephemeral resource.
 
-use super::bodies;
-use super::call::{self, Parts};
-use super::requests::set_body;
+use super::main_call::{self, Parts};
 use crate::facts::config::EphemeralConfig;
 use crate::infer::body::Body;
 use crate::infer::family::Op;
@@ -10,7 +8,7 @@ use crate::infer::fields::field::{self, Field, Use};
 use crate::infer::rule::Proposal;
 use crate::infer::{calls, envelopes};
 use crate::openapi::normalise::{Api, summary};
-use crate::resolve::attributes::owner::{Kind, Owner};
+use crate::resolve::attributes::owner::{Owner, OwnerKind};
 use crate::resolve::attributes::walk;
 use crate::resolve::published;
 use crate::resolve::published::calls::PublishedBody;
@@ -21,6 +19,8 @@ use crate::resolve::resolver::paths::{dotted, locate, spelled};
 use crate::resolve::resolver::stated::Stated;
 use crate::resolve::selection::calls::ChosenCall;
 use crate::resolve::selection::roles;
+use crate::resolve::things::bodies::unwrapping;
+use crate::resolve::things::parameters::requests::set_body;
 use crate::spec::{Ephemeral, Names};
 
 /// A call that renews or closes.
@@ -37,7 +37,7 @@ pub fn make<'d>(
 ) -> Result<Ephemeral, String> {
     let (inputs, open, proposed) = (resolver.inputs, call.main, call.proposed);
     let inference = &inputs.inference;
-    let stated = call::stated(resolver, call);
+    let stated = main_call::stated(resolver, call);
     roles::operation(&stated, "open", |config| config.open.clone(), proposed.main);
     let renew = roles::operation(
         &stated,
@@ -55,9 +55,9 @@ pub fn make<'d>(
     .value;
     let closed = Stated::<EphemeralConfig>::closed(resolver);
     let question = closed.about("response_envelope", |_| None);
-    let question = bodies::keeping(question, PublishedBody::response(resolver, "open", open));
+    let question = unwrapping::keeping(question, PublishedBody::response(resolver, "open", open));
     let whole = Body::response(inputs.api, open).unwrap_or_default();
-    let result = bodies::unwrap(
+    let result = unwrapping::unwrap(
         inputs.api,
         question,
         whole,
@@ -111,7 +111,7 @@ pub fn make<'d>(
             vec![credential.clone(), lifetime.clone()],
         ]
         .concat(),
-        ..Owner::of(Kind::Ephemeral)
+        ..Owner::of(OwnerKind::Ephemeral)
     };
     let outcome = walk::resolve(resolver, &owner, &mut parts.object);
     let [renew, close] = [renew, close].map(|own| {
@@ -124,7 +124,7 @@ pub fn make<'d>(
         Some(call)
     });
     let description = stated.only("description", |config| &config.description);
-    stated.refuse_unheard();
+    stated.refuse_unused_keys();
     Ok(Ephemeral {
         hooks: false,
         name: resolver.name.to_owned(),

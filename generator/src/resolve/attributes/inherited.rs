@@ -9,9 +9,9 @@ use crate::spec::{Gone, Names};
 
 /// What a resource hands on to its data sources and its list.
 #[derive(Clone, Default)]
-pub struct Legacy {
-    pub attributes: Vec<Bequest>,
-    pub envelope: Option<Wrapping>,
+pub struct ResourceFacts {
+    pub attributes: Vec<InheritedFact>,
+    pub envelope: Option<StatedEnvelope>,
     pub gone: Vec<Gone>,
     /// With the list that it is about, as `METHOD /path`.
     pub paging: Option<(String, Decided<PagingConfig>)>,
@@ -19,7 +19,7 @@ pub struct Legacy {
 
 /// One fact about one attribute.
 #[derive(Clone)]
-pub struct Bequest {
+pub struct InheritedFact {
     /// In the API's names.
     pub path: Names,
     pub says: AttributeConfig,
@@ -30,7 +30,7 @@ pub struct Bequest {
 
 /// An envelope that is stated for one response, or for all.
 #[derive(Clone)]
-pub struct Wrapping {
+pub struct StatedEnvelope {
     pub envelope: Envelope,
     pub origin: Origin,
     /// The read that it was stated for, as `METHOD /path`.
@@ -39,7 +39,7 @@ pub struct Wrapping {
     pub is_undocumented: bool,
 }
 
-impl Wrapping {
+impl StatedEnvelope {
     /// The payload of a response, where the rules have found it at `proposed`. None if the
     /// envelope says nothing about this one.
     pub fn payload<'d>(

@@ -1,9 +1,7 @@
 //! A resource's calls beyond the usual four, each for some of its attributes.
 
-use super::binding::Labelled;
 use super::carrying::{self, Carrying};
 use super::placing;
-use super::requests::{Binding, set_body};
 use crate::base::words::is_same_name;
 use crate::facts::config::{ExtraConfig, ResourceConfig};
 use crate::infer::body::Body;
@@ -11,13 +9,15 @@ use crate::infer::family::{Family, Op};
 use crate::infer::fields::field::{self, Field, Use};
 use crate::infer::prose::{sentences_of, tells_of_erasing};
 use crate::infer::{changes, envelopes, objects};
-use crate::resolve::attributes::legacy::Wrapping;
+use crate::resolve::attributes::inherited::StatedEnvelope;
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::resolver::decision::as_published;
 use crate::resolve::resolver::inputs::{Fault, Inputs};
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::paths::{dotted, locate, spelled};
 use crate::resolve::resolver::stated::Stated;
+use crate::resolve::things::parameters::binding::Labelled;
+use crate::resolve::things::parameters::requests::{Binding, set_body};
 use crate::spec::{Extra, Mode, Names};
 
 pub enum ExtraCall<'d> {
@@ -39,7 +39,7 @@ pub struct Described<'d> {
 pub fn decide<'d>(
     stated: &Stated<'_, 'd, ResourceConfig>,
     family: &Family<'d>,
-    wrapping: Option<&Wrapping>,
+    stated_envelope: Option<&StatedEnvelope>,
     fields: &mut Vec<Field<'d>>,
 ) -> Vec<ExtraCall<'d>> {
     let inputs = stated.resolver.inputs;
@@ -58,7 +58,7 @@ pub fn decide<'d>(
     let configured = question().check(check).or(None);
     let mut calls = Vec::new();
     for (index, config) in configured.iter().flat_map(|own| &own.value).enumerate() {
-        match make(stated.resolver, config, wrapping, fields) {
+        match make(stated.resolver, config, stated_envelope, fields) {
             Ok(call) => calls.push(call),
             Err(fault) => {
                 (stated.resolver).reject(&["extra_calls", &index.to_string(), "write"], fault)
@@ -72,14 +72,20 @@ pub fn decide<'d>(
     let settled = settled(stated, &calls, fields);
     let found = changes::propose(&inputs.inference, family, fields, settled);
     let mut found: Vec<_> = (found.iter())
-        .map(|own| own.with(wrapped(inputs, carrying::stated(&own.value), wrapping)))
+        .map(|own| {
+            own.with(wrapped(
+                inputs,
+                carrying::stated(&own.value),
+                stated_envelope,
+            ))
+        })
         .collect();
     for proposal in &found {
-        calls.extend(make(stated.resolver, &proposal.value, wrapping, fields).ok());
+        calls.extend(make(stated.resolver, &proposal.value, stated_envelope, fields).ok());
     }
     let settled = self::settled(stated, &calls, fields);
     for config in lost_calls(stated, &settled, fields) {
-        match make(stated.resolver, &config, wrapping, fields) {
+        match make(stated.resolver, &config, stated_envelope, fields) {
             Ok(call) => calls.push(call),
             Err(_) => {
                 stated.resolver.leave_baseline();
@@ -140,12 +146,18 @@ fn lost_calls(
 }
 
 /// An envelope that the document leaves out is around an extra call's answer too.
-fn wrapped(inputs: &Inputs, mut config: ExtraConfig, wrapping: Option<&Wrapping>) -> ExtraConfig {
+fn wrapped(
+    inputs: &Inputs,
+    mut config: ExtraConfig,
+    stated_envelope: Option<&StatedEnvelope>,
+) -> ExtraConfig {
     let read = config.read.as_ref().and_then(|text| inputs.operation(text));
-    if let Some((read, wrapping)) = read.zip(wrapping.filter(|own| own.is_undocumented)) {
+    if let Some((read, stated_envelope)) =
+        read.zip(stated_envelope.filter(|own| own.is_undocumented))
+    {
         let whole = Body::response(inputs.api, read).unwrap_or_default();
-        if whole.at(inputs.api, &wrapping.envelope).is_none() {
-            let outer = whole.within(wrapping.envelope.clone()).way();
+        if whole.at(inputs.api, &stated_envelope.envelope).is_none() {
+            let outer = whole.within(stated_envelope.envelope.clone()).way();
             let inner = dotted(config.read_at.as_deref().unwrap_or_default());
             config.read_at = Some(spelled(&[outer, inner].concat()));
         }
@@ -178,11 +190,11 @@ fn settled(stated: &Stated<ResourceConfig>, calls: &[ExtraCall], fields: &[Field
 fn make<'d>(
     resolver: &Resolver<'_, 'd>,
     config: &ExtraConfig,
-    wrapping: Option<&Wrapping>,
+    stated_envelope: Option<&StatedEnvelope>,
     fields: &mut Vec<Field<'d>>,
 ) -> Result<ExtraCall<'d>, Fault> {
     let inputs = resolver.inputs;
-    let mut call = with_bodies(inputs, config, wrapping);
+    let mut call = with_bodies(inputs, config, stated_envelope);
     if let Some((write, _)) = call.write.as_ref().filter(|_| !config.carries.is_empty()) {
         let call = carrying::apply(inputs, write, config, fields)?;
         return Ok(ExtraCall::Carrying(call.into()));
@@ -208,7 +220,7 @@ fn make<'d>(
 fn with_bodies<'d>(
     inputs: &Inputs<'d>,
     config: &ExtraConfig,
-    wrapping: Option<&Wrapping>,
+    stated_envelope: Option<&StatedEnvelope>,
 ) -> Described<'d> {
     let api = inputs.api;
     // With one attribute named, a body of one property is only an envelope around it.
@@ -222,7 +234,7 @@ fn with_bodies<'d>(
     };
     let shown = |read: Op<'d>| {
         let proposed = envelopes::object(&inputs.inference, read)?.value;
-        let inherited = wrapping.and_then(|own| own.payload(api, read, &proposed));
+        let inherited = stated_envelope.and_then(|own| own.payload(api, read, &proposed));
         Some(inherited.unwrap_or(proposed))
     };
     let [write, read] = [&config.write, &config.read].map(|text| inputs.operation(text.as_ref()?));

@@ -1,22 +1,27 @@
 //! One resource: its operations, its fields, its attributes, and then its calls.
 
-use super::bodies;
 use super::doubts::{self, Review};
 use super::lifecycle::{self, Calls};
-use super::{behaviour, binding, extras, files, jobs, labels, list, paging, shaping, updates};
+use super::{behaviour, labels, list};
 use crate::infer::body::Body;
 use crate::infer::fields::sides::BySide;
 use crate::infer::objects::{self, Shape};
-use crate::resolve::attributes::legacy::Legacy;
-use crate::resolve::attributes::owner::{Kind, Owner};
+use crate::resolve::attributes::inherited::ResourceFacts;
+use crate::resolve::attributes::owner::{Owner, OwnerKind};
 use crate::resolve::attributes::{twins, walk};
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::selection::resources::ChosenResource;
+use crate::resolve::things::bodies::unwrapping;
+use crate::resolve::things::bodies::{files, layout};
+use crate::resolve::things::jobs;
+use crate::resolve::things::parameters::binding;
+use crate::resolve::things::reads::paging;
+use crate::resolve::things::updates::{extras, main_update};
 use crate::spec::Resource;
 
 pub struct Made {
     pub resource: Resource,
-    pub legacy: Legacy,
+    pub resource_facts: ResourceFacts,
 }
 
 /// Fails, with the reason, for a resource that could not work.
@@ -27,8 +32,10 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
 
     // Its operations, and the envelope of each body.
     let family = sources.family(&stated);
-    let bodies = bodies::decide(&stated, &family);
-    let wrapping = family.read.and_then(|read| bodies.wrapping(api, read));
+    let bodies = unwrapping::decide(&stated, &family);
+    let stated_envelope = family
+        .read
+        .and_then(|read| bodies.stated_envelope(api, read));
 
     // Its fields, with their uses.
     let sides = BySide {
@@ -39,10 +46,10 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     };
     let Shape { mut object, whole } =
         objects::of_resource(inference, resolver.name, &family, sides);
-    shaping::of_resource(&stated, &family, &bodies, &mut object);
+    layout::of_resource(&stated, &family, &bodies, &mut object);
     let fields = &mut object.fields;
-    let json_body = shaping::json_body(&stated, &family, fields);
-    let extras = extras::decide(&stated, &family, wrapping.as_ref(), fields);
+    let json_body = layout::json_body(&stated, &family, fields);
+    let extras = extras::decide(&stated, &family, stated_envelope.as_ref(), fields);
     let before_delete = behaviour::before_delete(&stated, &family);
     let mut others = extras::operations(&extras);
     others.extend(before_delete.map(|call| ("before_delete".to_owned(), call)));
@@ -58,7 +65,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         )
     });
     let update = family.update.map(|update| (update, sides.update));
-    let updating = update.map(|update| updates::decide(&stated, update, &binding, fields));
+    let updating = update.map(|update| main_update::decide(&stated, update, &binding, fields));
     object
         .rules
         .extend(behaviour::rules(&stated, &object.fields));
@@ -68,11 +75,11 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         configured: sources.config.map(|(_, config)| &config.attributes),
         observed: sources.observation,
         addressing: binding.addressing(),
-        ..Owner::of(Kind::Resource {
+        ..Owner::of(OwnerKind::Resource {
             can_update: family.update.is_some() || !extras.is_empty() || is_hooked(resolver),
         })
     };
-    stated.note_heard("attributes");
+    stated.note_used("attributes");
     let mut outcome = walk::resolve(resolver, &owner, &mut object);
 
     // Its calls.
@@ -136,10 +143,10 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     }
 
     // What is said about it, and what it hands on.
-    let mut legacy = Legacy {
-        attributes: std::mem::take(&mut outcome.bequests),
+    let mut resource_facts = ResourceFacts {
+        attributes: std::mem::take(&mut outcome.inherited_facts),
         gone: resource.gone.clone(),
-        envelope: wrapping,
+        envelope: stated_envelope,
         paging: None,
     };
     resource.list = list::decide(
@@ -148,11 +155,11 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
             family: &family,
             resource: &resource,
             binding: &binding,
-            legacy: &legacy,
+            resource_facts: &resource_facts,
             paging,
         },
     );
-    legacy.paging = paging::bequest(&stated, &resource);
+    resource_facts.paging = paging::inherited(&stated, &resource);
     let parts = labels::Parts {
         family: &family,
         fields: &object.fields,
@@ -172,8 +179,11 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     review.raise_doubts();
     doubts::mark_replacements(resolver, &outcome, &mut resource);
     jobs::add_own(inputs, &bodies.views, &mut resource);
-    stated.refuse_unheard();
-    Ok(Made { resource, legacy })
+    stated.refuse_unused_keys();
+    Ok(Made {
+        resource,
+        resource_facts,
+    })
 }
 
 fn is_hooked(resolver: &Resolver) -> bool {

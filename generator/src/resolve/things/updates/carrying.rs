@@ -1,7 +1,6 @@
 //! Extra calls for attributes that the resource's own bodies describe.
 
 use super::placing::{self, Places};
-use super::requests::{Binding, set_body};
 use crate::facts::config::ExtraConfig;
 use crate::history::Call;
 use crate::infer::attributes::case::Case;
@@ -17,6 +16,7 @@ use crate::resolve::published::baseline::Baseline;
 use crate::resolve::published::fields as published_fields;
 use crate::resolve::resolver::inputs::{Fault, Inputs};
 use crate::resolve::resolver::paths::{dotted, spelled};
+use crate::resolve::things::parameters::requests::{Binding, set_body};
 use crate::spec::{Constant, Extra, Mode, Move, Type, Validator};
 
 pub struct Carrying<'d> {

@@ -1,7 +1,5 @@
 //! The parameters of a data source or a list, as arguments.
 
-use super::binding::{or_published, remark};
-use super::requests::Binding;
 use crate::base::names;
 use crate::base::problem::suggest;
 use crate::facts::config::DataSourceConfig;
@@ -13,6 +11,8 @@ use crate::infer::parameters::lookups::{self, Asked};
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::paths::spelled;
 use crate::resolve::resolver::stated::{Layer, Stated, Voice};
+use crate::resolve::things::parameters::binding::{or_published, remark};
+use crate::resolve::things::parameters::requests::Binding;
 use crate::spec::{Paging, Place, Source};
 
 /// A GET, and how its response is taken.
@@ -100,7 +100,7 @@ fn check_names(stated: &Stated<DataSourceConfig>, read: Op) {
         .iter()
         .filter(|own| matches!(own.voice, Voice::Own(_)))
     {
-        stated.hears(&layer.voice, "parameters");
+        stated.note_used_in(&layer.voice, "parameters");
         for name in layer.says.parameters.keys() {
             if known().all(|other| other != name) {
                 let remedy = suggest(name, known(), "remove this line");

@@ -1,12 +1,12 @@
 //! A resource's create, read, update and delete, in its attributes' final names.
 
-use super::bodies::{Answer, Bodies};
-use super::requests::{Binding, set_body};
 use crate::infer::body::Body;
 use crate::infer::family::{Family, Op};
 use crate::infer::{envelopes, overwriting};
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::resolver::notes::Resolver;
+use crate::resolve::things::bodies::unwrapping::{Answer, Bodies};
+use crate::resolve::things::parameters::requests::{Binding, set_body};
 use crate::spec::{Constant, Creation, Flag, Names, Operation, Paging, Place, Resource, Source};
 
 /// What a resource's calls are made from.

@@ -3,7 +3,7 @@
 use crate::facts::config::{PagingConfig, ResourceConfig};
 use crate::infer::family::Op;
 use crate::infer::paging;
-use crate::resolve::attributes::legacy::Legacy;
+use crate::resolve::attributes::inherited::ResourceFacts;
 use crate::resolve::resolver::decision::Decided;
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::paths::{dotted, spelled};
@@ -14,9 +14,9 @@ pub fn decide<'d, C>(
     stated: &Stated<'_, 'd, C>,
     pick: fn(&C) -> &Option<PagingConfig>,
     list: Op<'d>,
-    legacy: Option<&Legacy>,
+    resource_facts: Option<&ResourceFacts>,
 ) -> Paging {
-    let inherited = legacy.and_then(|own| own.paging.clone());
+    let inherited = resource_facts.and_then(|own| own.paging.clone());
     let inherited = inherited.filter(|(read, _)| *read == list.to_string());
     let proposal = paging::paging(&stated.resolver.inputs.inference, list);
     let decided = stated
@@ -28,7 +28,7 @@ pub fn decide<'d, C>(
 }
 
 /// What a resource's own lines or observations say of its list, which its data sources read too.
-pub fn bequest(
+pub fn inherited(
     stated: &Stated<ResourceConfig>,
     resource: &Resource,
 ) -> Option<(String, Decided<PagingConfig>)> {

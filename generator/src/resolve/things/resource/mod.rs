@@ -1,0 +1,10 @@
+//! A resource or an attachment as a whole.
+
+mod assembly;
+pub mod attachment;
+mod behaviour;
+mod doubts;
+pub mod labels;
+mod lifecycle;
+mod list;
+mod member;
