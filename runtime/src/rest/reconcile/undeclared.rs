@@ -93,7 +93,7 @@ pub fn attach(
 }
 
 /// The undeclared properties of `json` that hide a secret, and that an update could hold.
-pub fn masked<'a>(shape: Shape, json: &'a Json, limits: Limits) -> Vec<&'a str> {
+pub fn masked(shape: Shape, json: &Json, limits: Limits) -> Vec<&str> {
     let mut declared = BTreeSet::new();
     declare(shape.kind.fields(), &mut declared);
     let properties = json.as_object().into_iter().flatten();
