@@ -43,6 +43,12 @@ pub struct Family<'d> {
 }
 
 impl<'d> Family<'d> {
+    /// Whether the create takes a media type that providers cannot send.
+    pub fn has_unsupported_body(&self) -> bool {
+        let body = self.create.and_then(|create| create.request.as_ref());
+        body.is_some_and(|body| body.encoding.is_none())
+    }
+
     pub fn get(&self, role: Role) -> Option<Op<'d>> {
         match role {
             Role::Create => self.create,

@@ -15,6 +15,7 @@ use super::resolver::notes::{Notes, Resolver, Untyped};
 use super::resolver::outputs::SharedOutputs;
 use super::resolver::unused_keys;
 use super::selection::left_out::LeftOut;
+pub use super::selection::left_out::SkipKind;
 use super::selection::{calls, filter, lookups, resources};
 use super::things::calls::{action, ephemeral};
 use super::things::reads::data_source;
@@ -50,11 +51,13 @@ pub struct Findings {
 pub struct Skipped {
     pub operation: String,
     pub reason: String,
+    #[serde(skip)]
+    pub kind: SkipKind,
 }
 
 impl Skipped {
     pub fn is_filtered(&self) -> bool {
-        self.reason == filter::FILTERED
+        self.kind == SkipKind::Filtered
     }
 }
 
@@ -268,7 +271,7 @@ impl<'d> Run<'_, 'd> {
                     .file
                     .reject(&[section.key(), &name.text], message, remedy);
             }
-            Err(reason) => self.left_out.add(operations, &reason),
+            Err(reason) => self.left_out.add(operations, SkipKind::Other, &reason),
         }
         None
     }
@@ -321,6 +324,7 @@ impl<'d> Run<'_, 'd> {
                 self.findings.skipped.push(Skipped {
                     operation: text,
                     reason: self.left_out.reason(operation).to_owned(),
+                    kind: self.left_out.kind(operation),
                 });
             }
         }

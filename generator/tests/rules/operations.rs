@@ -1,6 +1,6 @@
 //! Which operations make a resource.
 
-use crate::support::Rule;
+use crate::support::{Project, Rule};
 
 #[test]
 fn delete_on_item() {
@@ -149,6 +149,8 @@ fn create_is_not_json() {
             "the create takes another media type",
         )
         .near_miss("POST /pets @application/x-www-form-urlencoded New -> 201 Pet");
+    let project = Project::new("pets; POST /pets @application/xml New -> 201 Pet");
+    assert!(project.run("explain").contains("with a `create` hook"));
 }
 
 #[test]

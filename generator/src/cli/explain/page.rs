@@ -6,7 +6,7 @@ use super::lines::Lines;
 use crate::base::problem::{Problem, Result, suggest};
 use crate::pipeline::Build;
 use crate::resolve::resolver::decision::{Doubt, Record, Section};
-use crate::resolve::whole::Skipped;
+use crate::resolve::whole::{SkipKind, Skipped};
 
 const ABOUT: &str = "# Each line below may be changed and put in tfsmith.yaml. Its comment says where it came from.\n";
 
@@ -17,7 +17,9 @@ pub fn all(build: &Build) -> String {
     }
     let mut text = sections(findings.records.iter().collect(), false);
     for (index, skipped) in findings.skipped.iter().enumerate() {
-        let Skipped { operation, reason } = skipped;
+        let Skipped {
+            operation, reason, ..
+        } = skipped;
         let title = if index == 0 { "\nleft out\n" } else { "" };
         let line = line_to_use(skipped);
         _ = writeln!(
@@ -132,11 +134,11 @@ fn doubts<'a>(doubts: impl Iterator<Item = &'a Doubt>) -> String {
 }
 
 fn line_to_use(skipped: &Skipped) -> String {
-    let Skipped { operation, reason } = skipped;
+    let operation = &skipped.operation;
     let quoted = serde_json::Value::from(operation.as_str());
     match operation.split(' ').next().unwrap_or_default() {
         _ if skipped.is_filtered() => "change `include` or `exclude`".into(),
-        _ if reason.contains("send only JSON") => {
+        _ if skipped.kind == SkipKind::UnsupportedBody => {
             "resources: { NAME: { create: none, read: \"GET ...\" } }, with a `create` hook".into()
         }
         "GET" => format!("data_sources: {{ NAME: {{ read: {quoted} }} }}"),

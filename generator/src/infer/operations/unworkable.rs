@@ -34,8 +34,7 @@ pub fn fault<'d>(inference: &Inference<'d>, family: &Family<'d>) -> Option<&'sta
 
 /// An upload, or XML.
 fn create_is_not_json<'d>(_: &Api<'d>, family: &Family<'d>) -> bool {
-    let body = family.create.and_then(|create| create.request.as_ref());
-    body.is_some_and(|body| body.encoding.is_none())
+    family.has_unsupported_body()
 }
 
 /// `POST /pets` and `DELETE /pets/{id}`, with no GET.

@@ -1,13 +1,13 @@
 //! `include` and `exclude`.
 
-use super::left_out::LeftOut;
+use super::left_out::{LeftOut, SkipKind};
 use crate::base::problem::suggest;
 use crate::facts::config::{Filter, matches};
 use crate::infer::family::Op;
 use crate::resolve::resolver::decision::Name;
 use crate::resolve::resolver::inputs::Inputs;
 
-pub const FILTERED: &str = "`include` or `exclude` in the configuration leaves it out";
+const FILTERED: &str = "`include` or `exclude` in the configuration leaves it out";
 
 /// The operations that the filters on tags and paths let through.
 pub fn operations<'d>(inputs: &Inputs<'d>, left_out: &mut LeftOut<'d>) -> Vec<Op<'d>> {
@@ -28,7 +28,7 @@ pub fn operations<'d>(inputs: &Inputs<'d>, left_out: &mut LeftOut<'d>) -> Vec<Op
         !selects(&config.exclude, operation)
             && (!is_narrowed || selects(&config.include, operation))
     });
-    left_out.add(others, FILTERED);
+    left_out.add(others, SkipKind::Filtered, FILTERED);
     chosen
 }
 
@@ -55,7 +55,7 @@ pub fn keeps<'d>(
     let is_selected = operations.iter().any(|own| selects(include, own));
     let is_kept = (is_listed || is_open || named(include) || is_selected) && !named(exclude);
     if !is_kept {
-        left_out.add(operations, FILTERED);
+        left_out.add(operations, SkipKind::Filtered, FILTERED);
     }
     is_kept
 }

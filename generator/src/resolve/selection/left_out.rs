@@ -5,15 +5,38 @@ use std::collections::HashMap;
 use crate::infer::family::Op;
 use crate::openapi::normalise::Method;
 
+/// The kind of reason, for code that acts on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SkipKind {
+    /// The configuration's `include` or `exclude` leaves the operation out.
+    Filtered,
+    /// The create of its resource takes a media type that providers cannot send.
+    UnsupportedBody,
+    Other,
+}
+
 #[derive(Default)]
-pub struct LeftOut<'d>(HashMap<Op<'d>, String>);
+pub struct LeftOut<'d>(HashMap<Op<'d>, (SkipKind, String)>);
 
 impl<'d> LeftOut<'d> {
     /// The first reason given for an operation stands.
-    pub fn add(&mut self, operations: impl IntoIterator<Item = Op<'d>>, reason: &str) {
+    pub fn add(
+        &mut self,
+        operations: impl IntoIterator<Item = Op<'d>>,
+        kind: SkipKind,
+        reason: &str,
+    ) {
         for operation in operations {
-            self.0.entry(operation).or_insert_with(|| reason.to_owned());
+            self.0
+                .entry(operation)
+                .or_insert_with(|| (kind, reason.to_owned()));
         }
+    }
+
+    pub fn kind(&self, operation: Op<'d>) -> SkipKind {
+        self.0
+            .get(operation)
+            .map_or(SkipKind::Other, |(kind, _)| *kind)
     }
 
     pub fn reason(&self, operation: Op<'d>) -> &str {
@@ -27,6 +50,6 @@ impl<'d> LeftOut<'d> {
             Method::Delete => "no operation that creates what it deletes was found",
             _ => "its method has no counterpart in Terraform",
         };
-        self.0.get(operation).map_or(usual, String::as_str)
+        self.0.get(operation).map_or(usual, |(_, reason)| reason)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::left_out::LeftOut;
+use super::left_out::{LeftOut, SkipKind};
 use super::names::{self, Unnamed};
 use super::resources::ChosenResource;
 use crate::facts::config::DataSourceConfig;
@@ -68,7 +68,7 @@ pub fn choose<'d>(
             Some(proposal) => all.push(lookup(operation, Some(proposal))),
             None => lookups::fault(operation)
                 .iter()
-                .for_each(|why| left_out.add([operation], why)),
+                .for_each(|why| left_out.add([operation], SkipKind::Other, why)),
         }
     }
     let section = Section::DataSources;

@@ -1,6 +1,6 @@
 //! Which resources there are.
 
-use super::left_out::LeftOut;
+use super::left_out::{LeftOut, SkipKind};
 use super::names::{self, Unnamed};
 use super::roles;
 use crate::facts::config::ResourceConfig;
@@ -95,7 +95,11 @@ pub fn choose<'d>(
 ) -> Vec<ChosenResource<'d>> {
     let discovery = discovery::discover(&inputs.inference, operations);
     for (family, ground) in &discovery.unworkable {
-        left_out.add(family.operations(), ground.says);
+        let kind = match family.has_unsupported_body() {
+            true => SkipKind::UnsupportedBody,
+            false => SkipKind::Other,
+        };
+        left_out.add(family.operations(), kind, ground.says);
     }
     let mut all: Vec<_> = discovery.found.into_iter().map(of_found).collect();
     add_observed(inputs, operations, &mut all);
