@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::server::{Objects, Request};
 use crate::things::{READ, Reply, THEIRS, body, error, plain, things};
-use crate::{OBSERVED, Project, assert_says};
+use crate::{OBSERVED, Project, assert_says, side_by_side};
 
 /// Whether the probe finds that `colour` forces replacement, where a change of it gets this reply.
 fn is_fixed(change: fn(&mut Json, &Json) -> Option<Reply>) -> bool {
@@ -79,14 +79,13 @@ fn only_an_error_that_says_so_shows_that_an_object_is_gone_and_only_with_its_sta
     };
     let tied = json!({"message": "The thing does not exist", "message_status": 400});
     assert_eq!(gone(400, "The thing does not exist"), tied);
-    std::thread::scope(|scope| {
-        for (status, message) in [
-            (400, "Please contact support"),
-            (401, "Token not found"),
-            (400, "<p>Page not found</p>"),
-        ] {
-            scope.spawn(move || assert_eq!(gone(status, message), Json::Null, "{message}"));
-        }
+    let others = [
+        (400, "Please contact support"),
+        (401, "Token not found"),
+        (400, "<p>Page not found</p>"),
+    ];
+    side_by_side(others, |(status, message)| {
+        assert_eq!(gone(status, message), Json::Null, "{message}")
     });
 }
 

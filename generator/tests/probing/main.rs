@@ -138,6 +138,15 @@ fn finish(child: Child, status: Option<i32>) -> String {
     text
 }
 
+/// A probe spends most of its time waiting.
+fn side_by_side<T: Send>(cases: impl IntoIterator<Item = T>, check: impl Fn(T) + Sync) {
+    std::thread::scope(|scope| {
+        for case in cases {
+            scope.spawn(|| check(case));
+        }
+    });
+}
+
 #[track_caller]
 fn assert_says(text: &str, parts: &[&str]) {
     for part in parts {

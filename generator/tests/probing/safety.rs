@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value as Json, json};
 
 use crate::things::{THEIRS, body, collection, error, plain, things};
-use crate::{JOURNAL, Project, assert_says};
+use crate::{JOURNAL, Project, assert_says, side_by_side};
 
 fn text() -> Json {
     json!({"type": "string"})
@@ -70,8 +70,9 @@ fn it_sends_the_least_value_or_none_and_only_reserved_addresses() {
         "shards": {"type": "integer"},
         "band": {"type": "string", "enum": ["one", "two"]},
         "guarded": {"type": "boolean"},
-        "tier": {"type": "string", "enum": ["enterprise", "free"]},
-        "blocked": {"type": "string", "example": "10.0.0.0/8"},
+        "is_primary": {"type": "boolean", "default": true},
+    "tier": {"type": "string", "enum": ["enterprise", "free"], "default": "enterprise"},
+        "blocked": {"type": "string", "example": "10.0.0.0/8", "default": "0.0.0.0/0"},
         "callback": {"type": "string", "example": "https://hooks.acme.test/in"},
     });
     let required = ["name", "guarded", "tier", "blocked", "callback"];
@@ -82,6 +83,7 @@ fn it_sends_the_least_value_or_none_and_only_reserved_addresses() {
     }
     for (name, part) in [
         ("guarded", "false"),
+        ("is_primary", "false"),
         ("tier", "free"),
         ("blocked", "\"192.0.2."),
         ("callback", ".invalid/"),
@@ -130,7 +132,7 @@ fn it_leaves_alone_a_singleton_whose_secret_it_could_not_put_back() {
 
 #[test]
 fn it_removes_the_object_of_a_create_that_was_refused_or_timed_out() {
-    for status in [422, 500, 504] {
+    side_by_side([422, 500, 504], |status| {
         let mut landing = None;
         let project = Project::serving(things(json!({})), move |objects, request| match &*request
             .method
@@ -145,7 +147,7 @@ fn it_removes_the_object_of_a_create_that_was_refused_or_timed_out() {
         });
         project.probe("", 0);
         project.assert_only_theirs();
-    }
+    });
 }
 
 #[test]
@@ -171,25 +173,38 @@ fn what_is_not_proved_gone_stays_in_the_journal_and_is_named_last() {
             _ => (422, plain(objects, request).1["nothing"].clone()),
         }
     });
-    for project in [refused_in_200, archived, unlisted] {
-        let said = project.probe_for_output();
-        let (_, last) = said.split_once("These objects may be left").expect(&said);
-        let mut left = project.server.depot().objects.clone();
-        left.remove(THEIRS);
-        assert!(!left.is_empty() && project.read(JOURNAL).is_some());
-        for object in left.values() {
-            assert_says(
-                last,
-                &[&object["name"].as_str().unwrap()[..18], "Remove it"],
-            );
+    let still_listed = Project::serving(things(json!({})), |objects, request| {
+        match objects.get_mut(&request.path) {
+            Some(object) if object["hidden"] == true => error(404, "Not found"),
+            Some(object) if request.method == "DELETE" => {
+                object["hidden"] = true.into();
+                (200, json!({}))
+            }
+            _ => plain(objects, request),
         }
-        assert!(
-            last.lines()
-                .skip(1)
-                .all(|line| line.starts_with("  thing ")),
-            "{said}"
-        );
-    }
+    });
+    side_by_side(
+        [refused_in_200, archived, unlisted, still_listed],
+        |project| {
+            let said = project.probe_for_output();
+            let (_, last) = said.split_once("These objects may be left").expect(&said);
+            let mut left = project.server.depot().objects.clone();
+            left.remove(THEIRS);
+            assert!(!left.is_empty() && project.read(JOURNAL).is_some());
+            for object in left.values() {
+                assert_says(
+                    last,
+                    &[&object["name"].as_str().unwrap()[..18], "Remove it"],
+                );
+            }
+            assert!(
+                last.lines()
+                    .skip(1)
+                    .all(|line| line.starts_with("  thing ")),
+                "{said}"
+            );
+        },
+    );
 }
 
 #[test]

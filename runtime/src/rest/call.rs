@@ -264,7 +264,7 @@ pub fn missing_operation(name: &str, action: &str) -> Error {
 }
 
 /// A version 4 UUID.
-fn random_key() -> String {
+pub fn random_key() -> String {
     let hex = format!(
         "{:016x}{:016x}",
         RandomState::new().hash_one(0),

@@ -70,6 +70,19 @@ pub const RESTRICTING: Words = Words(&[
     "sandbox",
     "test",
 ]);
+/// Booleans that a create switches off if the document says that they are on by default.
+pub const ASSERTIVE: Words = Words(&[
+    "default",
+    "primary",
+    "public",
+    "protection",
+    "protected",
+    "locked",
+    "notify",
+    "send",
+    "invite",
+    "renew",
+]);
 /// What shows that an integer is an amount, and not another object's id.
 pub const QUANTITY: Words = Words(&[
     "count",

@@ -81,6 +81,7 @@ impl<'a, 'd> Trial<'a, 'd> {
                 false => last,
             };
             parent.sync(self.driver)?;
+            self.plan_last_look(&parent)?;
             let (state, key) = (
                 (&parent.state(self.driver).state).into(),
                 self.driver.resource().key.clone(),
@@ -167,6 +168,7 @@ impl<'a, 'd> Trial<'a, 'd> {
         )? {
             clearing::confirm_defaults_beside(self.driver, &full)?;
             paging::learn(self.driver, &second.entry(self.driver)?.place)?;
+            self.plan_last_look(&full)?;
             // If this fails, cleaning up tries again.
             _ = full.delete(self.driver, &full.state(self.driver), Duration::ZERO);
         }
@@ -343,7 +345,7 @@ impl<'a, 'd> Trial<'a, 'd> {
             self.findings.life.delete = StepResult::NotApplicable;
             return Ok((object, false));
         }
-        let entry = object.entry(self.driver)?;
+        self.plan_last_look(&object)?;
         let deleted = object.delete(self.driver, &state, PATIENCE);
         let (is_deleted, life) = (deleted.is_ok(), &mut self.findings.life);
         life.delete = StepResult::of_error(deleted.unwrap_or_else(|failure| Some(failure.message)));
@@ -352,18 +354,24 @@ impl<'a, 'd> Trial<'a, 'd> {
             let refreshed = self.driver.refresh(&state).into_object();
             life.drift = StepResult::of(refreshed);
         }
-        if is_deleted && entry.shows_marker && self.driver.resource().list.is_some() {
-            // A last look at the list shows any copy that a retry or a hidden call has left.
+        Ok((object, is_deleted))
+    }
+
+    /// Has the cleanup look for an object's marker in the list, which may still show the object after
+    /// its delete, or a copy that a retry has made.
+    fn plan_last_look(&self, object: &ProbeObject) -> Attempt<()> {
+        let entry = object.entry(self.driver)?;
+        if entry.shows_marker && self.driver.resource().list.is_some() {
             let facts = self.driver.facts.clone();
-            let sweep = Entry {
+            let search = Entry {
                 id: None,
                 create: CreateOutcome::Rejected,
                 facts,
                 ..entry
             };
-            self.driver.context.journal().add(sweep)?;
+            self.driver.context.journal().add(search)?;
         }
-        Ok((object, is_deleted))
+        Ok(())
     }
 
     /// Gives the state that Terraform would hold afterwards.

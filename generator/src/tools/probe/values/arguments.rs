@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use serde_json::{Value as Json, json};
+use tfsmith_runtime::rest::judgement::random_key;
 
 use super::harmless::{self, is_argument};
-use super::maker::{ValueMaker, random_uuid};
+use super::maker::ValueMaker;
 use crate::infer::vocabulary::ends_in_id;
 use crate::openapi::normalise::Api;
 use crate::output::sample::Sampler;
@@ -129,7 +130,9 @@ impl ArgumentMaker {
         for attribute in attributes {
             let path = extended(path, &attribute.name);
             let is_needed = needed.iter().any(|other| other.name == attribute.name);
-            if !is_needed && !identifies(target.resource, attribute, &path) {
+            let is_wanted = identifies(target.resource, attribute, &path)
+                || is_in_create(attribute) && harmless::has_harmful_default(attribute);
+            if !is_needed && !is_wanted {
                 continue;
             }
             let values = self.values_of(target, attribute, &given[&attribute.name], &path);
@@ -185,7 +188,7 @@ impl ArgumentMaker {
                         .into(),
                 ]
             }
-            _ if REQUEST_KEY.is(&attribute.name) => vec![random_uuid().into()],
+            _ if REQUEST_KEY.is(&attribute.name) => vec![random_key().into()],
             _ if is_key && resource.attachment.is_none() => self.values.keys(attribute),
             _ if is_parent
                 && attribute.server_default.is_none()
@@ -334,7 +337,7 @@ pub struct Values<'a> {
 pub fn renew_request_keys(arguments: &mut Arguments) {
     for (name, value) in arguments {
         if REQUEST_KEY.is(name) && value.is_string() {
-            *value = random_uuid().into();
+            *value = random_key().into();
         }
     }
 }

@@ -14,8 +14,8 @@ use crate::openapi::normalise::{Api, Route};
 use crate::spec::{Attribute, Equivalence, Flag, Mode, Operation, Type, Validator};
 use crate::tools::probe::marker::is_made_up;
 use crate::tools::probe::words::{
-    COST_OR_ACCESS, DESCRIPTIVE, FEATURE, GATE, GREAT_CHOICE, HARMLESS_SUBJECT, LEAST_CHOICE,
-    QUANTITY, RELATION, RESTRICTING,
+    ASSERTIVE, COST_OR_ACCESS, DESCRIPTIVE, FEATURE, GATE, GREAT_CHOICE, HARMLESS_SUBJECT,
+    LEAST_CHOICE, QUANTITY, RELATION, RESTRICTING,
 };
 
 pub fn is_argument(attribute: &Attribute) -> bool {
@@ -66,6 +66,11 @@ pub fn least_boolean(attribute: &Attribute) -> bool {
     RESTRICTING.ends(&attribute.name)
 }
 
+/// Whether leaving it out would demote another object, send a message or prevent the delete.
+pub fn has_harmful_default(attribute: &Attribute) -> bool {
+    attribute.server_default.as_deref() == Some("true") && ASSERTIVE.occurs_in(&attribute.name)
+}
+
 /// Whether it switches on a feature whose other arguments may count only then.
 pub fn is_gate(attribute: &Attribute) -> bool {
     attribute.r#type == Type::Bool && (GATE.is(first_word(attribute)) || GATE.ends(&attribute.name))
@@ -96,7 +101,8 @@ pub fn may_be_an_id(attribute: &Attribute, nouns: &HashSet<String>) -> bool {
         return false;
     }
     let word = last_word(&name);
-    let is_capped = |rule: &Validator| matches!(rule, Validator::AtMost(_) | Validator::Below(_));
+    // The largest value of an integer type is no sign of an amount.
+    let is_capped = |rule: &Validator| matches!(rule, Validator::AtMost(most) | Validator::Below(most) if most.len() < 8);
     let is_amount = *of != Type::Integer
         || attribute.server_default.is_some()
         || scalar_rules(attribute).iter().any(is_capped)

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::net::IpAddr;
 
 use serde_json::{Value as Json, json};
+use tfsmith_runtime::rest::judgement::random_key;
 
 use super::harmless::{self, choices, may_be_an_id, scalar_rules};
 use crate::base::names::singular;
@@ -12,9 +13,10 @@ use crate::base::words::last_word;
 use crate::infer::prose::mentions;
 use crate::output::sample::{Wanted, scalar};
 use crate::spec::{Attribute, Flag, Type, Validator};
-use crate::tools::probe::journal::digest;
 use crate::tools::probe::marker::Marker;
-use crate::tools::probe::words::{COST_OR_ACCESS, HARMLESS_SUBJECT, NAMING, RELATION};
+use crate::tools::probe::words::{
+    COST_OR_ACCESS, GREAT_CHOICE, HARMLESS_SUBJECT, NAMING, RELATION,
+};
 
 /// How many different values are tried for one argument.
 const EDITIONS: usize = 3;
@@ -37,7 +39,11 @@ impl ValueMaker {
             return Vec::new();
         }
         let wanted = wanted(attribute);
-        let default = parsed(&attribute.server_default).filter(|_| !is_name(attribute));
+        let default = parsed(&attribute.server_default).filter(|value| {
+            let is_modest = |text: &str| is_plain_word(text) && !GREAT_CHOICE.occurs_in(text);
+            (attribute.has(Flag::Parameter) || !is_name(attribute))
+                && value.as_str().is_none_or(is_modest)
+        });
         let mut all = match wanted.of {
             Type::Bool => vec![harmless::least_boolean(attribute).into()],
             _ if choices(attribute).is_some() => default
@@ -61,7 +67,7 @@ impl ValueMaker {
     /// Values for the key that a create chooses. A random one cannot be another object's.
     pub fn keys(&self, attribute: &Attribute) -> Vec<Json> {
         match attribute.format.as_deref() {
-            Some("uuid") => vec![random_uuid().into()],
+            Some("uuid") => vec![random_key().into()],
             _ if attribute.r#type != Type::String || choices(attribute).is_some() => {
                 self.required(attribute)
             }
@@ -209,8 +215,9 @@ impl ValueMaker {
         let words = example
             .chain([made_up(&wanted(attribute), 0)])
             .filter_map(|value| {
-                let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_#".contains(c);
-                let text = value.as_str().filter(|text| text.chars().all(is_plain))?;
+                let text = value
+                    .as_str()
+                    .filter(|text| is_plain_word(text) && !GREAT_CHOICE.occurs_in(text))?;
                 let is_word = text.contains(char::is_alphabetic) && !text.starts_with("example");
                 is_word.then(|| text.to_owned())
             });
@@ -237,15 +244,10 @@ impl ValueMaker {
     }
 }
 
-/// A version 4 UUID.
-pub fn random_uuid() -> String {
-    let tags = [(); 3].map(|()| Marker::random().tag().to_owned()).concat();
-    let hex = digest(&tags);
-    let parts = [0..8, 8..12, 13..16, 17..20, 20..32].map(|range| &hex[range]);
-    format!(
-        "{}-{}-4{}-a{}-{}",
-        parts[0], parts[1], parts[2], parts[3], parts[4]
-    )
+/// Whether a text has nothing that would make it an address.
+fn is_plain_word(text: &str) -> bool {
+    text.chars()
+        .all(|c| c.is_ascii_alphanumeric() || "-_#".contains(c))
 }
 
 fn is_name(attribute: &Attribute) -> bool {
