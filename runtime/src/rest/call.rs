@@ -82,6 +82,7 @@ impl Caller<'_> {
         request.server = operation.server;
         request.set_header("accept", operation.accept);
         for (parameter, value) in &values {
+            style::check_elements(parameter, value).map_err(Error::new)?;
             request.add_parameter(parameter, value);
         }
         if operation.body == Some(Body::MergePatch)

@@ -25,6 +25,18 @@ const RESERVED: &AsciiSet = &URL_COMPONENT
     .remove(b';')
     .remove(b'=');
 
+/// Fails if the server could not tell a separator inside an element from one between elements.
+pub fn check_elements(parameter: &Parameter, value: &Json) -> Result<(), String> {
+    let separator = parameter.separator.unwrap_or(",");
+    let is_joined = !parameter.explode || parameter.place == Place::Header;
+    let is_escaped = separator == "," && parameter.place != Place::Header;
+    match parameter.style {
+        Style::Json | Style::DeepObject => Ok(()),
+        _ if !is_joined || is_escaped => Ok(()),
+        _ => form::join(parameter.name, value, separator).map(drop),
+    }
+}
+
 /// The text for a path or a header. For a path it is encoded.
 pub fn text(parameter: &Parameter, value: &Json) -> String {
     let (name, pieces) = (url::encode(parameter.name), pieces(parameter, value));
@@ -197,6 +209,14 @@ mod tests {
             let all = values.each_ref().map(|value| spelled(parameter, value));
             assert_eq!(all.join(" "), expected);
         }
+    }
+
+    #[test]
+    fn an_element_may_hold_its_separator_only_where_that_is_escaped() {
+        let (query, value) = (Parameter::query("p", &[]), json!(["a|b", "c,d"]));
+        assert!(check_elements(&query.separator(","), &value).is_ok());
+        assert!(check_elements(&query.separator("|"), &value).is_err());
+        assert!(check_elements(&Parameter::header("p", &[]), &value).is_err());
     }
 
     #[test]
