@@ -248,7 +248,7 @@ pub fn reopen(shape: Shape, write: Write) -> Value {
             let value = match config.is_null() {
                 false => reopen(child, write.child(child.name())),
                 true if is_never_open || is_removed(child, prior, memory) => planned.clone(),
-                true if write.prior.is_null() => Value::Unknown,
+                true if write.prior.is_null() || planned.is_unknown() => Value::Unknown,
                 // A hook may have planned a value of its own.
                 true if !is_part_of(planned, prior) => planned.clone(),
                 true => unconfigured(child, prior, memory),
