@@ -106,6 +106,22 @@ fn an_update_whose_job_is_never_seen_needs_the_object_to_show_it() {
 }
 
 #[test]
+fn a_put_does_not_drop_a_secret_that_is_hidden_in_another_way() {
+    let fields =
+        "password: {type: string, format: password}, has_password: {type: boolean, readOnly: true}";
+    for (name, shown) in [
+        ("password", json!("sk-...a1b2")),
+        ("has_password", json!(true)),
+    ] {
+        let shop = Shop::new(&document(fields, |_| {}), "");
+        let ours = shop.created(json!({"name": "ours"}));
+        shop.put("1", json!({"id": "1", "name": "ours", name: shown}));
+        let report = shop.update(&quietly(shop.refresh(&ours)), json!({"name": "renamed"}));
+        assert_first(&report.errors, WouldDropSecret, "`password`");
+    }
+}
+
+#[test]
 fn a_put_does_not_drop_a_secret_that_reads_back_masked() {
     let renamed = || json!({"name": "renamed"});
     for (property, lines) in [

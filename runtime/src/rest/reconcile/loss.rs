@@ -57,6 +57,15 @@ fn in_attribute(field: Shape, object: Held, how: Sending, path: &Path, found: &m
     {
         return;
     }
+    // In the place of a mask, an API may only say that there is a secret.
+    let flags = [
+        format!("{}_set", field.name()),
+        format!("has_{}", field.name()),
+    ];
+    let is_flagged = (flags.iter()).any(|flag| object.shown.get(flag).as_bool() == Some(true));
+    if !is_sent && field.sensitive && field.field.in_update && held.shown.is_null() && is_flagged {
+        found.push(path.attribute(field.name()));
+    }
     // A null that is sent clears the value on purpose.
     if !is_sent || !held.sent.is_null() {
         within(

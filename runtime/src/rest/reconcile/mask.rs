@@ -6,6 +6,14 @@ use crate::provider::secrets::names::{Secrecy, secrecy};
 use crate::value::Value;
 
 const MARKS: [&str; 4] = ["***", "•••", "xxxx", "redacted"];
+const STAND_INS: [&str; 6] = [
+    "secret",
+    "hidden",
+    "masked",
+    "filtered",
+    "encrypted",
+    "sensitive",
+];
 /// A shorter row of asterisks is as likely to be a rating or a rule.
 const SHORTEST_ROW: usize = 6;
 
@@ -39,6 +47,17 @@ pub fn is_mask(shape: Shape, value: &Value) -> bool {
 
 pub fn is_mask_text(text: &str, is_secret: bool) -> bool {
     has_mark(text) && (is_secret || is_nothing_else(text) || has_masked_password(text))
+        || is_secret && is_stand_in(text)
+}
+
+/// As in `sk-...a1b2`, `<secret>` and `$encrypted$`.
+fn is_stand_in(text: &str) -> bool {
+    let word = text.trim_matches(['<', '>', '[', ']', '(', ')', '$']);
+    let is_wrapped = word.len() + 2 == text.len()
+        && STAND_INS
+            .iter()
+            .any(|known| word.eq_ignore_ascii_case(known));
+    is_wrapped || (text.contains("...") || text.contains('…')) && !text.contains(' ')
 }
 
 /// As in `********` and `[REDACTED]`.
@@ -89,6 +108,12 @@ mod tests {
         for text in ["********", "••••••", "[REDACTED]", "amqp://ann:***@mq/a"] {
             assert!(is_mask_text(text, false), "{text}");
         }
-        assert!(!is_mask_text("kestrel", true));
+        for text in ["sk-...a1b2", "<secret>", "$encrypted$", "[FILTERED]"] {
+            assert!(
+                is_mask_text(text, true) && !is_mask_text(text, false),
+                "{text}"
+            );
+        }
+        assert!(!is_mask_text("kestrel", true) && !is_mask_text("secret", true));
     }
 }

@@ -104,7 +104,9 @@ pub fn is_same_decimal(shape: Shape, a: &Value, b: &Value) -> bool {
 
 /// Text without what a respelling may change.
 pub fn loosely(text: &str) -> String {
-    let core = text.trim_matches(|c: char| c.is_whitespace() || c.is_ascii_punctuation());
+    // An asterisk is a wildcard, so `*.example.com` is not `example.com`.
+    let core =
+        text.trim_matches(|c: char| c.is_whitespace() || c.is_ascii_punctuation() && c != '*');
     nfc(core).replace("\r\n", "\n").to_lowercase()
 }
 
