@@ -43,7 +43,6 @@ pub fn write_that_takes<'d>(api: &Api<'d>, others: &[Op<'d>], wire: &str) -> Opt
     let changes = |write: &Op<'d>| match write.method {
         _ if WIPES.occurs_in(write.route.last_literal()) => false,
         _ if NO_MERE_CHANGE.occurs_in(write.route.last_literal()) => false,
-        _ if sentences_of(write).any(tells_of_erasing) => false,
         Method::Put | Method::Patch => true,
         Method::Post => {
             let is_collection = api.get_at(&format!("{}/{{}}", write.route.key())).is_some();
@@ -52,6 +51,11 @@ pub fn write_that_takes<'d>(api: &Api<'d>, others: &[Op<'d>], wire: &str) -> Opt
         _ => false,
     };
     others.iter().copied().filter(changes).find(takes)
+}
+
+/// Whether a write's description says that it erases data.
+pub fn is_said_to_erase(write: Op) -> bool {
+    sentences_of(write).any(tells_of_erasing)
 }
 
 /// A write with no body that is named for this property: `PUT .../upgrade-level` for `level`, or

@@ -2,7 +2,9 @@
 
 use super::family::Op;
 use super::fields::field::{Field, Use};
-use super::vocabulary::{CONTENTS, ERASES, GIVEN, KEEPS, NEGATION, OMITS, PROPERTY, WITHOUT};
+use super::vocabulary::{
+    CONTENTS, ERASES, GIVEN, KEEPS, NEGATION, OMITS, PRECAUTION, PROPERTY, WITHOUT,
+};
 use crate::base::names::snake;
 
 pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
@@ -26,6 +28,7 @@ pub fn tells_of_erasing(sentence: &str) -> bool {
         && CONTENTS.occurs_in(sentence)
         && !NEGATION.occurs_in(sentence)
         && !WITHOUT.occurs_in(sentence)
+        && !PRECAUTION.occurs_in(sentence)
 }
 
 /// "Omit it to keep the current one", or "It is unchanged if it is not given".

@@ -723,6 +723,8 @@ pub const ERASES: Words = Words(&[
 pub const CONTENTS: Words = Words(&["data", "disk", "file", "content"]);
 pub const CHANGES_IT: Words = Words(&["changing", "updating", "modifying", "changed"]);
 pub const WITHOUT: Words = Words(&["no", "without"]);
+/// What shows that a sentence about lost data is a precaution or a retention rule, and no effect.
+pub const PRECAUTION: Words = Words(&["avoid", "prevent", "would", "older"]);
 /// With [`KEEPS`], what says that a request may leave a value out without losing it.
 pub const OMITS: Words = Words(&[
     "omit", "omitted", "omitting", "absent", "leave", "left", "unset",

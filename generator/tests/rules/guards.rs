@@ -98,7 +98,37 @@ fn a_call_that_erases_data_is_no_update() {
     };
     assert!(!image("Change the image").contains("forces_replacement"));
     let erasing = image("Change the image. Every file is lost");
-    assert!(erasing.contains("forces_replacement") && !erasing.contains("replacement_doubt"));
+    assert!(erasing.contains("forces_replacement") && erasing.contains("described as erasing"));
+    assert!(
+        !image("Change the image. Take a backup to avoid data loss").contains("forces_replacement")
+    );
+}
+
+#[test]
+fn a_replacement_that_rests_on_a_description_is_in_doubt() {
+    let project = Project::new(
+        "pets; New = {name!: string, image: string}
+         Change = {name: string, image: string description=Changing~it~erases~all~data}",
+    );
+    let spec = project.spec();
+    let image = named(&named(&spec["resources"], "pet")["attributes"], "image");
+    assert!(
+        image["replacement_doubt"]
+            .to_string()
+            .contains("described as erasing")
+    );
+}
+
+#[test]
+fn a_searched_list_asks_for_all_that_one_request_can_give() {
+    let project = Project::new(
+        "pets; -GET /pets/{id}; GET /pets -> [Pet]
+         raw: {paths: {/pets: {get: {parameters: [{name: all, in: query, schema: {type: boolean}}, {name: limit, in: query, schema: {type: integer, maximum: 500}}]}}}}",
+    );
+    let spec = project.spec();
+    let parameters = &named(&spec["resources"], "pet")["read"]["parameters"];
+    assert!(named(parameters, "all").to_string().contains("true"));
+    assert!(named(parameters, "limit").to_string().contains("500"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use crate::base::names::{self, singular, snake};
 use crate::infer::arguments::Argument;
 use crate::infer::family::Op;
+use crate::infer::paging::is_paging_parameter;
 use crate::infer::vocabulary::{BARE_KEY, OFFSET, OWN_HEADER, PAGE, PAGE_SIZE, VERSION};
 use crate::openapi::normalise::{Api, Form, Parameter};
 use crate::spec::{Names, Place, Source, plain_text};
@@ -69,10 +70,16 @@ pub fn evident_value<'d>(api: &Api<'d>, parameter: &Parameter<'d>) -> Option<Fil
     })
 }
 
-/// The first page's value for a paging parameter that may not be left out.
-pub fn first_page<'d>(api: &Api<'d>, parameter: &Parameter<'d>) -> Fill {
+/// The first page's value for a paging parameter that may not be left out. Nor may a limit that is
+/// the list's only paging parameter, since no other page has the rows beyond it.
+pub fn first_page<'d>(api: &Api<'d>, list: Op<'d>, parameter: &Parameter<'d>) -> Fill {
     let schema = api.schema(&parameter.schema);
-    if !parameter.required || matches!(schema.form, Form::String) {
+    let mut paging = list
+        .parameters
+        .iter()
+        .filter(|other| is_paging_parameter(other.name));
+    let is_only_limit = schema.maximum.is_some() && paging.all(|other| PAGE_SIZE.is(other.name));
+    if !parameter.required && !is_only_limit || matches!(schema.form, Form::String) {
         return Fill::Nothing;
     }
     let (bound, usual) = match parameter.name {

@@ -55,7 +55,7 @@ fn paging_of_list(asked: &Asked) -> Option<Fill> {
     let (parameter, paging) = (asked.parameter, asked.paging?);
     let pages = paging.parameter() == Some(parameter.name) || is_paging_parameter(parameter.name);
     (pages && parameter.place == Place::Query)
-        .then(|| fill::first_page(asked.inference.api, parameter))
+        .then(|| fill::first_page(asked.inference.api, asked.read, parameter))
 }
 
 /// A required `api-version` with a default.

@@ -156,7 +156,7 @@ fn key_again(other: &Other) -> Option<Fill> {
 fn paging_of_search(other: &Other) -> Option<Fill> {
     let is_search = other.family.search && other.is(other.family.read);
     (is_search && is_paging_parameter(other.parameter.name))
-        .then(|| fill::first_page(other.inference.api, other.parameter))
+        .then(|| fill::first_page(other.inference.api, other.operation, other.parameter))
 }
 
 /// A required `api-version` with a default.
@@ -255,7 +255,9 @@ fn filter_hides_rows(other: &Other) -> Option<Fill> {
         None if !matches!(schema.form, Form::Boolean) => {
             (filters_by_default && choices.len() > 1).then_some(Source::EachOf(choices))?
         }
-        None if SHOWS.occurs_in(name) && SET_ASIDE.ends(name) => Source::Constant("true".into()),
+        None if SHOWS.occurs_in(name) && SET_ASIDE.ends(name) || UNFILTERED.is(name) => {
+            Source::Constant("true".into())
+        }
         None => filters_by_default.then(|| Source::EachOf(vec!["false".into(), "true".into()]))?,
     };
     (Some(&source) != default.map(Source::Constant).as_ref()).then_some(Fill::From(source))

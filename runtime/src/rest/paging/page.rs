@@ -145,7 +145,14 @@ impl<'a> Page<'a> {
         let in_header = ["x-total-count", "x-total"]
             .into_iter()
             .find_map(|name| self.response.header(name));
-        in_body.as_deref().or(in_header)?.trim().parse().ok()
+        let in_range = || Some(self.response.header("content-range")?.rsplit_once('/')?.1);
+        in_body
+            .as_deref()
+            .or(in_header)
+            .or_else(in_range)?
+            .trim()
+            .parse()
+            .ok()
     }
 
     /// Which page this says that it is.

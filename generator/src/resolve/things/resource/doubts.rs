@@ -4,6 +4,7 @@
 
 use crate::facts::observed::Observation;
 use crate::infer::family::{Family, Op};
+use crate::infer::prose::{sentences, tells_of_erasing};
 use crate::infer::views::Views;
 use crate::infer::{doubts, statuses};
 use crate::openapi::normalise::Method;
@@ -31,6 +32,7 @@ impl<'d> Review<'_, 'd> {
         let unused: Vec<_> = around.iter().copied().filter(is_unused).collect();
         for attribute in self.arguments() {
             self.replacement(attribute, &unused);
+            self.erasing_update(attribute);
         }
         self.unconfirmed_observations();
         self.overwriting();
@@ -80,6 +82,11 @@ impl<'d> Review<'_, 'd> {
         let is_updated = |own: &Attribute| is_switch(own) && !own.has(Flag::NotInUpdate);
         let (api, wire) = (self.resolver.inputs.api, attribute.wire_name());
         let write = doubts::write_that_takes(api, unused, wire);
+        if let Some(write) = write.filter(|write| doubts::is_said_to_erase(*write)) {
+            let keep = self.line(attribute, "forces_replacement: true");
+            let cure = format!("`extra_calls: [{{ write: \"{write}\", attribute: {name} }}]`");
+            return self.erasing(attribute, write, &keep, &cure);
+        }
         if write.is_none() && attribute.r#type.element().is_some() {
             return self.members(attribute);
         }
@@ -107,6 +114,46 @@ impl<'d> Review<'_, 'd> {
             Some(attribute),
             format!("changing `{name}` destroys the object and makes a new one, although {sign}"),
             format!("if that changes it in place, add {cure}; if not, {keep}"),
+        );
+    }
+
+    /// A value, at any depth, that the update takes and that only its description makes a replacement.
+    fn erasing_update(&self, attribute: &Attribute) {
+        let is_key = (self.resource.import_id.iter()).any(|names| names[0] == attribute.name);
+        let Some(update) = self.family.update.filter(|_| !is_key) else {
+            return;
+        };
+        let mut waiting = vec![(vec![self.outcome.field_name(&attribute.name)], attribute)];
+        while let Some((path, inner)) = waiting.pop() {
+            if inner.has(Flag::NotInUpdate) || self.resolver.is_settled(&path, "forces_replacement")
+            {
+                continue;
+            }
+            let is_said = doubts::is_said_to_erase(update)
+                || sentences(&inner.description).any(tells_of_erasing);
+            if inner.has(Flag::ForcesReplacement) && is_said {
+                let path = path.join(".");
+                let line = |value| {
+                    format!("`attributes: {{ {path}: {{ forces_replacement: {value} }} }}`")
+                };
+                return self.erasing(attribute, update, &line(true), &line(false));
+            }
+            for child in inner.children() {
+                waiting.push((
+                    [&path[..], std::slice::from_ref(&child.name)].concat(),
+                    child,
+                ));
+            }
+        }
+    }
+
+    /// The sentence may be about only some data, or some changes, and a replacement loses everything.
+    fn erasing(&self, attribute: &Attribute, write: Op, keep: &str, cure: &str) {
+        self.raise(
+            Risk::Replacement,
+            Some(attribute),
+            format!("changing `{}` destroys the object and makes a new one, because changing it with `{write}` is described as erasing data", attribute.name),
+            format!("if that erases all that the object holds, add {keep}; if it erases nothing of value, add {cure}"),
         );
     }
 
@@ -317,7 +364,7 @@ pub fn mark_replacements(resolver: &Resolver, outcome: &Outcome, resource: &mut 
         // As a line of `explain --as-config`, the guess would settle its own doubt.
         let field = [outcome.field_name(&attribute.name)];
         for (decision, _) in &mut notes.decisions {
-            if decision.attribute == field && decision.key == ["forces_replacement"] {
+            if decision.attribute.starts_with(&field) && decision.key == ["forces_replacement"] {
                 decision.is_line = false;
             }
         }
