@@ -138,8 +138,15 @@ fn a_job_is_awaited_and_a_detach_that_names_nobody_spares_a_successor() {
     };
     run.write(&rack("bad")).apply_fails(&["failed"]);
     run.write(&rack("r1")).apply();
-    run.write(&rack("r2")).settle();
+    run.write(&rack("r2"))
+        .apply_fails(&["would push another out"]);
+    hold(
+        &mock,
+        json!({ "id": "h", "name": "a", "rack": { "id": "r2" } }),
+    );
+    run.run("destroy -auto-approve -refresh=false", 0);
     assert_eq!(mock.object(HOST)["rack"]["id"], "r2");
+    run.run("import yard_host_assignment.a h/r2", 0);
     run.destroy();
     assert_eq!(mock.last("POST").json(), json!({ "type": "unassign" }));
     assert_eq!(mock.object(HOST)["rack"], Json::Null);

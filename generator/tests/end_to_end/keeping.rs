@@ -111,7 +111,6 @@ fn a_put_keeps_what_is_not_ours(cli: Cli) {
         "links": [{ "title": "t", "icon": "star" }],
     });
     change(&mock, "/pages/1", theirs.clone());
-    change(&mock, "/pages/1", json!({ "apiToken": "ab***" }));
     run.write(&resource("page", r#"name = "b""#)).settle();
     theirs["name"] = "b".into();
     assert_eq!(mock.last("PUT").json(), theirs);

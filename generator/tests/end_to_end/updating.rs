@@ -154,7 +154,7 @@ fn each_field_goes_to_its_own_call_in_turn(cli: Cli) {
         ]
     );
     run.write(&resource("server", r#"image = "b""#))
-        .assert_plans(&["\"a\" -> \"b\" # forces replacement"]);
+        .apply_fails(&["Changing `image` would destroy"]);
 }
 
 fn a_failure_half_way_leaves_true_state(cli: Cli) {

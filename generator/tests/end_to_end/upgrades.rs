@@ -49,9 +49,10 @@ fn the_first_state_plans_no_change_two_versions_later() {
     first.write(r#"resource "aging_pet" "p" {; name = "Rex"; age = 3; legacy = "x"; home = { city = "Rome" }; tag = ["a"]; }"#);
     // What the server makes of the name is remembered in private state, under the old name.
     mock.script(|request, store| {
-        let reply = store.serve(request);
-        store.objects.get_mut("/pets/1")?["name"] = "the server's name".into();
-        request.line.starts_with("POST").then_some(reply)
+        store.serve(request);
+        let pet = store.objects.get_mut("/pets/1")?;
+        pet["name"] = "the server's name".into();
+        (request.line.starts_with("POST")).then(|| crate::support::mock::Reply::new(201, pet))
     });
     first.settle();
 
