@@ -24,6 +24,8 @@ pub enum DiagnosticKind {
     Other,
     /// The API itself turned a request down, with this status.
     Refused(u16),
+    /// A read's response is in doubt, but may be how the API shows that an object does not exist.
+    MaybeGone,
     /// A create may or may not have taken effect.
     UnknownOutcome,
     /// A create or a rename would have taken over an object that exists.

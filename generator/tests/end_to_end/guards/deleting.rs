@@ -37,9 +37,67 @@ fn an_object_that_says_that_it_was_deleted_is_gone() {
     for marks in [
         json!({"deletedAt": "2030-01-01T00:00:00Z"}),
         json!({"status": "REVOKED"}),
+        json!({"revoked_at": 1_800_000_000}),
+        json!({"name": "the next in the list"}),
     ] {
         assert!(quietly(delete_marking(204, marks)).state.is_null());
     }
+}
+
+#[test]
+fn a_word_inside_another_name_is_no_mark_of_deletion() {
+    let report = delete_marking(404, json!({"can_be_deleted": true}));
+    assert_first(&report.errors, NotDeleted, "still shows");
+}
+
+#[test]
+fn a_delete_that_only_archives_ends_with_a_warning() {
+    let report = delete_marking(204, json!({"archived": true}));
+    assert_first(&report.warnings, NotDeleted, "`archived`");
+    assert!(report.value.state.is_null());
+}
+
+#[test]
+fn an_unclear_read_after_a_delete_warns_unless_it_is_a_rate_limit() {
+    let replies: [(fn() -> Reply, bool); 3] = [
+        (|| Reply::new(404, "<html>Not Found</html>"), true),
+        (|| Reply::new(200, "null"), true),
+        (
+            || Reply::new(403, "{}").header("X-RateLimit-Remaining", "0"),
+            false,
+        ),
+    ];
+    for (reply, leaves) in replies {
+        let shop = Shop::new(
+            &document("", |paths| drop(remove(paths, "/things", "get"))),
+            "",
+        );
+        let ours = shop.created(json!({"name": "ours"}));
+        shop.mock
+            .script(move |request, _| request.line.starts_with("GET").then(reply));
+        let report = shop.delete(&ours);
+        assert_eq!(report.value.state.is_null(), leaves, "{report:?}");
+        assert_first(
+            if leaves {
+                &report.warnings
+            } else {
+                &report.errors
+            },
+            NotDeleted,
+            "",
+        );
+    }
+}
+
+#[test]
+fn a_restored_object_is_not_gone() {
+    let shop = Shop::new(&document("", |_| {}), "gone: {when_set: [deleted_at]}");
+    let ours = shop.created(json!({"name": "ours"}));
+    shop.put(
+        "1",
+        json!({"id": "1", "name": "ours", "deleted": false, "deleted_at": "2020-01-01T00:00:00Z"}),
+    );
+    assert!(!quietly(shop.refresh(&ours)).state.is_null());
 }
 
 #[test]

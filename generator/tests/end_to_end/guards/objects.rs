@@ -63,6 +63,63 @@ fn a_successor_under_the_same_key_is_not_ours() {
 }
 
 #[test]
+fn only_a_lasting_id_tells_a_successor_from_our_object() {
+    let fields = "uid: {type: integer, readOnly: true}, urn: {type: string, readOnly: true},
+        metadata: {readOnly: true, properties: {uid: {type: string}}}";
+    for (before, after, is_ours) in [
+        (
+            json!({"id": "a", "uid": 9}),
+            json!({"id": "b", "uid": 9}),
+            false,
+        ),
+        (
+            json!({"metadata": {"uid": "a"}}),
+            json!({"metadata": {"uid": "b"}}),
+            false,
+        ),
+        (json!({"id": "/ours/v1"}), json!({"id": "/ours/v2"}), true),
+        (json!({"id": "0"}), json!({"id": "42"}), true),
+        (json!({}), json!({"name": "ours.example.com"}), true),
+    ] {
+        let shop = Shop::new(&document(fields, by_name), "");
+        let hold = |mut thing: Json| {
+            thing
+                .as_object_mut()
+                .unwrap()
+                .entry("name")
+                .or_insert("ours".into());
+            shop.put("ours", thing);
+        };
+        hold(before);
+        let ours = quietly(shop.refresh(&quietly(shop.session.import("thing", "ours"))));
+        hold(after.clone());
+        // No refresh comes first, as in the apply of a saved plan.
+        let report = shop.delete(&ours);
+        assert_eq!(report.errors.is_empty(), is_ours, "{after}: {report:?}");
+        assert_eq!(shop.mock.requests("DELETE").is_empty(), !is_ours);
+    }
+}
+
+#[test]
+fn a_key_is_taken_whatever_its_case_and_its_occupants_properties() {
+    let shop = Shop::new(&document("", by_name), "");
+    shop.put("prod", json!({"name": "prod", "keep_deleted_files": true}));
+    assert_first(
+        &shop.create(json!({"name": "prod"})).errors,
+        Occupied,
+        "import",
+    );
+    shop.put("Prod", json!({"name": "Prod"}));
+    let ours = quietly(shop.refresh(&quietly(shop.session.import("thing", "Prod"))));
+    assert_first(
+        &shop.update(&ours, json!({"name": "prod"})).errors,
+        Occupied,
+        "nothing was sent",
+    );
+    shop.assert_only_read();
+}
+
+#[test]
 fn an_id_that_an_update_changes_is_no_sign_of_another_object() {
     let shop = Shop::new(
         &document("uuid: {type: string, readOnly: true}", |_| {}),

@@ -124,6 +124,27 @@ fn a_create_only_value_is_replaced_only_for_a_change_of_meaning() {
 }
 
 #[test]
+fn an_object_with_no_update_is_replaced_for_drift_and_not_for_what_its_create_overruled() {
+    let shop = Shop::new(
+        &document(FIELDS, |paths| drop(remove(paths, "/things/{id}", "put"))),
+        "",
+    );
+    shop.mock.script(|request, store| {
+        let reply = request
+            .line
+            .starts_with("POST")
+            .then(|| store.serve(request))?;
+        store.objects.get_mut("/things/1")?["size"] = 16.into();
+        Some(reply)
+    });
+    let config = json!({"name": "db", "engine": "15", "size": 10});
+    let ours = shop.create(config.clone()).into_result().unwrap();
+    assert!(!replaces(&shop, &ours, config.clone()));
+    set(&shop.mock, "engine", "16");
+    assert!(replaces(&shop, &ours, config));
+}
+
+#[test]
 fn an_imported_object_is_not_replaced_for_the_servers_own_change() {
     let shop = Shop::new(&databases(), "");
     shop.put("1", json!({"id": "1", "name": "db", "engine": "15.4"}));

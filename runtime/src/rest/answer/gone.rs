@@ -3,8 +3,8 @@
 use serde_json::Value as Json;
 
 use super::body::Body;
-use super::detour;
-use crate::provider::Error;
+use super::{detour, signs};
+use crate::provider::{DiagnosticKind, Error};
 use crate::rest::reconcile::parse_time;
 use crate::rest::table::{Gone, Operation, ResourceTable};
 use crate::rest::{Response, wire};
@@ -37,13 +37,19 @@ pub fn says_gone(response: &Response, signs: &[Gone]) -> bool {
 pub fn is_tombstone(object: &Json, signs: &[Gone]) -> bool {
     signs.iter().any(|sign| match sign {
         Gone::Field(names, text) => wire::text(wire::at(object, names)).as_deref() == Some(*text),
-        Gone::Set(names) => is_set(wire::at(object, names)),
+        Gone::Set(names) => is_set(wire::at(object, names)) && !denies_deletion(object),
         _ => false,
     })
 }
 
+/// An object that was restored may keep the time of its deletion.
+pub fn denies_deletion(object: &Json) -> bool {
+    let names = ["deleted", "is_deleted", "isDeleted"];
+    names.iter().any(|name| object[name] == false)
+}
+
 /// Some languages write "never" as a zero, or as the first date that they know.
-fn is_set(mark: &Json) -> bool {
+pub fn is_set(mark: &Json) -> bool {
     let text = wire::text(mark).unwrap_or_default();
     match (parse_time(&text), text.parse::<f64>()) {
         (Some(time), _) => (1971..9999).contains(&time.year()),
@@ -94,6 +100,10 @@ pub fn advice(error: Error, response: &Response, table: &ResourceTable) -> Error
         (200..300, Body::Json(body)) if is_hollow(&body) => "empty: true".to_owned(),
         (200..300, Body::Json(_) | Body::Text(_)) => "message: TEXT IN THE BODY".to_owned(),
         _ => return error,
+    };
+    let error = match response.status() < 300 && signs::turns_away(&response.text()) {
+        true => error,
+        false => error.of_kind(DiagnosticKind::MaybeGone),
     };
     error.detail(format!(
         "If this is how the API itself shows that a {name} does not exist, the provider's author can say so with `gone: {{ {line} }}` under `resources.{name}` in tfsmith.yaml.",

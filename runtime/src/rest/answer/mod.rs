@@ -11,7 +11,9 @@ mod tests;
 
 use serde_json::Value as Json;
 
-pub use gone::{advice, is_hollow, is_tombstone, matches_nothing, says_gone};
+pub use gone::{
+    advice, denies_deletion, is_hollow, is_set, is_tombstone, matches_nothing, says_gone,
+};
 
 use super::client::url;
 use super::progress::{Progress, progress, reports_progress};

@@ -149,6 +149,12 @@ impl Response {
         let error = error.of_kind(DiagnosticKind::Refused(self.status));
         Some(match self.status {
             404 | 405 => self.advice.iter().fold(error, Error::detail),
+            // A rate limit says nothing of the request or of its object.
+            403 if self.retry_after().is_some()
+                || self.header("x-ratelimit-remaining") == Some("0") =>
+            {
+                error.of_kind(DiagnosticKind::Refused(429))
+            }
             401 => error.detail(
                 "Check the credentials in the provider block or its environment variables.",
             ),

@@ -20,6 +20,7 @@ impl Engine<'_> {
         if self.private.unconfirmed && self.fetch(&address).await?.is_none() {
             self.warn_if_never_read(&address);
         }
+        self.require_still_ours(&address).await?;
         self.run.claims.release(key::identity(self.table, &state));
         let outcome = self
             .caller

@@ -211,9 +211,6 @@ impl Resource for RestResource {
         let replacing = Replacing {
             provider: self.provider,
             table: self.table,
-            can_update: self.has_hooks
-                || self.table.update.is_some()
-                || !self.table.extras.is_empty(),
             context,
             private: &private,
             allowed: run.as_ref().map(|run| &run.allowed_replacements),

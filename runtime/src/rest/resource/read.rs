@@ -30,7 +30,15 @@ impl Engine<'_> {
         let prior = state;
         let (mut state, memory) =
             reconcile::refresh(self.shape(), &prior, &found.object, &self.private.memory);
-        replacement::note_drift(self.shape(), &prior, &state, &mut self.private);
+        // With no update at all, a replacement is the only way to undo any change.
+        let can_update =
+            self.has_hooks || self.table.update.is_some() || !self.table.extras.is_empty();
+        replacement::note_drift(
+            self.shape(),
+            [&prior, &state],
+            can_update,
+            &mut self.private,
+        );
         // An import id lacks the parameters that only the create has.
         for field in self
             .table

@@ -19,7 +19,12 @@ impl Engine<'_> {
     /// Some APIs refuse a read of what does not exist, so the list is asked where the read is refused.
     pub async fn presence(&self, address: &Value, look: Look) -> Presence {
         let found = match self.fetch_even_if_marked(address, look).await {
-            Err(error) if matches!(error.kind(), DiagnosticKind::Refused(_)) => {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    DiagnosticKind::Refused(_) | DiagnosticKind::MaybeGone
+                ) =>
+            {
                 match self.find_in_other_list(address, look).await {
                     Some(Ok(found)) => Ok(found),
                     Some(Err(_)) | None => Err(error),
@@ -91,6 +96,16 @@ impl Engine<'_> {
         }
     }
 
+    /// Whether the user has set the top-level property `wire`.
+    pub fn is_configured(&self, wire: &str) -> bool {
+        self.shape().fields().any(|field| {
+            let name = field.name();
+            field.field.wire == wire
+                && (!self.context.config().get(name).is_null()
+                    || self.private.memory.child(name).is_configured())
+        })
+    }
+
     /// Whether `found` is marked as deleted. A mark that the user configured is just a value.
     pub fn is_marked_gone(&self, ours: &Value, found: &Found) -> bool {
         let is_configured = |sign: &Gone| {
@@ -102,9 +117,8 @@ impl Engine<'_> {
                 .find(|argument| argument.field.wire == *wire)
                 .is_some_and(|argument| {
                     let name = argument.name();
-                    let is_set = !self.context.config().get(name).is_null()
-                        || self.private.memory.child(name).is_configured();
-                    is_set && same(argument, ours.get(name), found.object.get(name))
+                    self.is_configured(wire)
+                        && same(argument, ours.get(name), found.object.get(name))
                 })
         };
         let mut signs = self.table.gone.iter();

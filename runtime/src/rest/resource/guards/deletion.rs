@@ -1,8 +1,7 @@
 //! Guards 3 and 8: a delete deleted, and a destroy says what stays.
 
-use serde_json::Value as Json;
-
 use super::absence::Presence;
+use super::marks;
 use crate::provider::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::rest::attributes::quoted;
 use crate::rest::progress::{self, Progress, progress};
@@ -11,15 +10,7 @@ use crate::rest::resource::engine::{Engine, Found, Look};
 use crate::rest::table::{Creation, ResourceTable};
 use crate::rest::{answer, wire};
 use crate::status_words::{self, is_among};
-use crate::text::squash;
 use crate::value::Value;
-
-/// The words with which an API that keeps an object readable says that it was deleted.
-const DELETED: &[&[&str]] = &[
-    status_words::DELETED,
-    status_words::TERMINATED,
-    &["revoked", "canceled", "cancelled"],
-];
 
 /// What the server said to a delete.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,31 +36,9 @@ impl Answer {
 pub fn stays(table: &ResourceTable) -> Diagnostic {
     let name = table.name;
     Diagnostic::new(format!("Destroying the {name} removes it from state only")).detail(match table.creation {
-        Creation::Adopt => "The API cannot delete it, so it keeps its present values on the server. To have other values there, apply them before you destroy it.",
+        Creation::Adopt => "The provider has no way to delete it, so it keeps its present values on the server. To have other values there, apply them before you destroy it.",
         _ => "The provider has no way to delete it, so it still exists on the server afterwards.",
     })
-}
-
-/// The properties of an object that say in plain words that it was deleted.
-pub fn marks_of_deletion(object: &Json) -> impl Iterator<Item = &str> {
-    let status = progress::usual_status(object).filter(|(_, status)| is_among(status, DELETED));
-    let flags = object
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(name, value)| {
-            let time = value.as_str().and_then(parse_time);
-            // Some languages write "never" as the first date that they know.
-            let is_set =
-                **value == true || time.is_some_and(|time| (1971..9999).contains(&time.year()));
-            is_set
-                && DELETED
-                    .iter()
-                    .copied()
-                    .flatten()
-                    .any(|word| squash(name).contains(word))
-        });
-    (status.map(|(name, _)| name).into_iter()).chain(flags.map(|(name, _)| name.as_str()))
 }
 
 impl Engine<'_> {
@@ -83,6 +52,15 @@ impl Engine<'_> {
                 Presence::Present(_) | Presence::Absent => return Ok(()),
                 Presence::Unknown(error) => return self.judge_unseen(error, answer),
             };
+            if answer != Answer::NotFound {
+                // Where ids are positions in a list, the next object has moved up.
+                if self.is_named_otherwise(ours, &found.object) {
+                    return Ok(());
+                }
+                if self.is_set_aside(ours, &found) {
+                    return Ok(());
+                }
+            }
             match progress(&found.json, status).filter(|_| status.is_some()) {
                 // An object that had failed may say so until it goes.
                 Some(Progress::Failed(word))
@@ -95,7 +73,10 @@ impl Engine<'_> {
                 Some(Progress::Failed(_)) => {}
                 _ => was_sound = true,
             }
-            if progress::is_going(&found.json) {
+            let is_at_work = progress::usual_status(&found.json).is_some_and(|(name, status)| {
+                is_among(status, &[status_words::BEING_CHANGED]) && self.is_new(name, ours, &found)
+            });
+            if progress::is_going(&found.json) || is_at_work {
                 answer = Answer::UnderWay;
             }
             if waiting.tries >= answer.patience() {
@@ -113,16 +94,6 @@ impl Engine<'_> {
 
     /// Whether an object that can still be read has been deleted all the same.
     fn shows_deletion(&self, ours: &Value, found: &Found) -> bool {
-        let is_changed = |wire: &str| {
-            let field = self.shape().fields().find(|field| field.field.wire == wire);
-            field.is_none_or(|field| {
-                !same(
-                    field,
-                    ours.get(field.name()),
-                    found.object.get(field.name()),
-                )
-            })
-        };
         // The delete of an object that always exists gives it its defaults back.
         let is_reset = self.table.key.is_empty()
             && (self.table.creation == Creation::Adopt
@@ -132,7 +103,36 @@ impl Engine<'_> {
                     .any(|argument| self.has_changed(argument.name(), ours, found)));
         is_reset
             || answer::is_tombstone(&found.json, self.table.gone)
-            || marks_of_deletion(&found.json).any(is_changed)
+            || marks::of_deletion(&found.json)
+                .any(|name| self.is_new(name, ours, found) || !self.is_configured(name))
+    }
+
+    /// Whether the delete has put the object out of use, which is all that some APIs do. It warns.
+    fn is_set_aside(&self, ours: &Value, found: &Found) -> bool {
+        // The call before a delete may have done that, and the one after it does the rest.
+        let mut marks =
+            marks::of_disuse(&found.json).filter(|_| self.table.before_delete.is_none());
+        let Some(mark) = marks.find(|name| self.is_new(name, ours, found)) else {
+            return false;
+        };
+        if self.table.after_delete.is_none() {
+            let name = self.table.name;
+            self.context.warn(
+                Diagnostic::new(format!("The API keeps the deleted {name}"))
+                    .detail(format!("The delete set its `{mark}` to {}, and it can still be read. It was removed from state.", found.json[mark]))
+                    .detail(format!("If that is how the API shows a deleted {name}, the provider's author can say so with `gone` under `resources.{name}` in tfsmith.yaml."))
+                    .of_kind(DiagnosticKind::NotDeleted),
+            );
+        }
+        true
+    }
+
+    /// Whether state shows that the property `wire` had another value before the delete.
+    fn is_new(&self, wire: &str, ours: &Value, found: &Found) -> bool {
+        self.shape().fields().any(|field| {
+            let [old, new] = [ours, &found.object].map(|object| object.get(field.name()));
+            field.field.wire == wire && !same(field, old, new)
+        })
     }
 
     fn has_changed(&self, name: &str, ours: &Value, found: &Found) -> bool {
@@ -144,22 +144,27 @@ impl Engine<'_> {
     /// After a delete, the read failed and no list could tell.
     fn judge_unseen(&self, error: Error, answer: Answer) -> Result<()> {
         let name = self.table.name;
-        match error.kind() {
+        let may_be_gone = match error.kind() {
             // Another object has its key already.
             DiagnosticKind::NotOurs => return Ok(()),
             // The right to read an object often goes with it, as may the provider's own token.
-            DiagnosticKind::Refused(status @ (400 | 401 | 403 | 422))
-                if answer != Answer::NotFound =>
-            {
-                self.context.warn(
-                    Diagnostic::new(format!("The delete of the {name} could not be confirmed"))
-                        .detail(format!("The API accepted the delete, and then refused to read the {name} with the status {status}. It was removed from state."))
-                        .detail(format!("If that is how the API shows that a {name} does not exist, the provider's author can say so with `gone: {{ statuses: [{status}] }}` under `resources.{name}` in tfsmith.yaml."))
-                        .of_kind(DiagnosticKind::NotDeleted),
-                );
-                return Ok(());
+            DiagnosticKind::MaybeGone | DiagnosticKind::Refused(400 | 401 | 403 | 422) => {
+                answer != Answer::NotFound
             }
-            _ => {}
+            // Some servers fail whenever they are asked for what does not exist.
+            DiagnosticKind::Refused(500) => answer == Answer::Done,
+            _ => false,
+        };
+        if may_be_gone {
+            let mut warning = Diagnostic::new(format!("The delete of the {name} could not be confirmed"))
+                .detail(format!("The API accepted the delete, so the {name} was removed from state. The read after it gave no clear answer:"))
+                .detail(error.to_string().trim_end());
+            if let DiagnosticKind::Refused(status) = error.kind() {
+                warning = warning.detail(format!("If that is how the API shows that a {name} does not exist, the provider's author can say so with `gone: {{ statuses: [{status}] }}` under `resources.{name}` in tfsmith.yaml."));
+            }
+            self.context
+                .warn(warning.of_kind(DiagnosticKind::NotDeleted));
+            return Ok(());
         }
         Err(error
             .detail(format!("The delete was sent, but no read shows whether it took effect, so the {name} stays in state. If this is how the API shows that a {name} does not exist, the provider's author can say so with `gone` under `resources.{name}` in tfsmith.yaml."))

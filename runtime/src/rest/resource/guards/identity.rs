@@ -1,11 +1,13 @@
 //! Guard 1: what a read shows is our object, and not another that the same URL or key leads to.
 
 use serde_json::Value as Json;
+use time::Duration;
 
+use super::marks;
 use crate::provider::{DiagnosticKind, Error, Result};
 use crate::rest::attributes::{field_at, quoted};
-use crate::rest::reconcile::{loosely, parse_time};
-use crate::rest::resource::engine::{Engine, Found};
+use crate::rest::reconcile::loosely;
+use crate::rest::resource::engine::{Engine, Found, Look};
 use crate::rest::resource::key;
 use crate::rest::table::{Field, Mode, Names, Place, Source};
 use crate::rest::wire::content;
@@ -15,8 +17,10 @@ use crate::value::Value;
 
 /// What people know an object by, likeliest first.
 pub const NAMES: [&str; 6] = ["display_name", "name", "title", "username", "slug", "label"];
-/// What a server knows an object by.
+/// What a server knows an object by, surest first.
 const IDS: [&str; 8] = ["id", "uuid", "uid", "guid", "pk", "sid", "arn", "urn"];
+/// Where an object may keep its ids apart from its other attributes.
+const HOLDERS: [&str; 2] = ["metadata", "meta"];
 
 /// An attribute, with its value in our object and in the one that was read.
 struct Mark<'a> {
@@ -30,13 +34,30 @@ impl Mark<'_> {
         [self.ours, self.shown].map(|value| value.to_text().unwrap_or_default())
     }
 
-    /// A server may turn a key into a slug, or put the names of its parents before it.
+    /// A server may turn a key into a slug, put the names of its parents before it, or put a domain
+    /// after it.
     fn is_same_key(&self) -> bool {
         let [ours, shown] = &self.texts();
         let ends_in = |whole: &str, part: &str| {
             (whole.strip_suffix(part)).is_some_and(|rest| rest.ends_with(['/', ':']))
         };
-        squash(ours) == squash(shown) || ends_in(ours, shown) || ends_in(shown, ours)
+        let has_domain =
+            (shown.strip_prefix(ours.as_str())).is_some_and(|rest| rest.starts_with(['.', '@']));
+        squash(ours) == squash(shown) || ends_in(ours, shown) || ends_in(shown, ours) || has_domain
+    }
+
+    /// Whether both are one UUID, which no two objects share.
+    fn is_same_uuid(&self) -> bool {
+        let digits = squash(&self.texts()[0]);
+        digits.len() == 32
+            && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+            && self.is_same_key()
+    }
+
+    /// Whether it is made from `other`, as the URN `acme:bucket:logs` is from the name `logs`.
+    fn is_made_from(&self, other: &Mark) -> bool {
+        let ([ours, _], [part, _]) = (self.texts(), other.texts());
+        ours != part && ours.split(['/', ':']).any(|segment| segment == part)
     }
 
     /// A server may also add a prefix or a number to a name, or cut it short.
@@ -45,16 +66,20 @@ impl Mark<'_> {
         ours.contains(&shown) || shown.contains(&ours)
     }
 
-    /// Servers round a time, or drop its zone.
-    fn is_same_day(&self) -> bool {
-        let [ours, shown] = self.texts().map(|text| parse_time(&text));
-        (ours.zip(shown)).is_none_or(|(ours, shown)| (ours - shown).whole_hours().abs() < 24)
+    fn is_within(&self, span: Duration) -> bool {
+        let [ours, shown] = self.texts().map(|text| marks::time(&text));
+        (ours.zip(shown)).is_none_or(|(ours, shown)| (ours - shown).abs() < span)
     }
 }
 
 fn mark<'a>(names: &[&str], ours: &'a Value, shown: &'a Value) -> Option<Mark<'a>> {
     let [ours, shown] = [ours, shown].map(|object| object.at(names));
-    let has_text = |value: &Value| value.to_text().is_some_and(|text| !text.is_empty());
+    // Zeros stand for an id that the server has not given yet.
+    let has_text = |value: &Value| {
+        value
+            .to_text()
+            .is_some_and(|text| text.contains(|c| c != '0' && c != '-'))
+    };
     (has_text(ours) && has_text(shown)).then(|| Mark {
         path: names.join("."),
         ours,
@@ -75,14 +100,25 @@ impl Engine<'_> {
             .key
             .split_last()
             .map_or(&[][..], |(_, above)| above);
-        let fields = field_at(self.table.fields, above)
-            .map_or(self.table.fields, |holder| holder.kind.fields());
+        let mut holders = vec![(
+            above.to_vec(),
+            field_at(self.table.fields, above)
+                .map_or(self.table.fields, |holder| holder.kind.fields()),
+        )];
+        for name in HOLDERS.into_iter().filter(|_| above.is_empty()) {
+            holders.extend(
+                field_at(self.table.fields, &[name])
+                    .map(|holder| (vec![name], holder.kind.fields())),
+            );
+        }
         let is_lasting =
             |field: &&Field| field.stable && field.mode == Mode::Computed && fits(field.name);
-        let paths = fields
-            .iter()
-            .filter(is_lasting)
-            .map(|field| [above, &[field.name]].concat());
+        let paths = holders.iter().flat_map(|(above, fields)| {
+            fields
+                .iter()
+                .filter(is_lasting)
+                .map(|field| [above, &[field.name][..]].concat())
+        });
         let marks = paths
             .filter(|path| path != self.table.key)
             .filter_map(|path| mark(&path, ours, shown));
@@ -115,33 +151,60 @@ impl Engine<'_> {
         self.private.imported && parts.all(|(name, _)| is_in_id(name))
     }
 
+    fn is_id(&self, name: &str) -> bool {
+        IDS.contains(&name) || name.strip_suffix("_id") == Some(self.table.name)
+    }
+
+    /// Fails if another object has taken the key since state was refreshed, as it can where users
+    /// choose keys. Any other failure of the read is left for the delete to meet.
+    pub async fn require_still_ours(&self, ours: &Value) -> Result<()> {
+        let has_id = !self.lasting(|name| self.is_id(name), ours, ours).is_empty();
+        let is_read_alone = self.table.read.is_some_and(|read| read.paging.is_none());
+        if !has_id || !is_read_alone || !key::is_chosen(self.table, ours) {
+            return Ok(());
+        }
+        match self.fetch_even_if_marked(ours, Look::FOR_NOTHING).await {
+            Err(error) if error.kind() == DiagnosticKind::NotOurs => Err(error),
+            _ => Ok(()),
+        }
+    }
+
     /// Fails if `shown`, which was read at the address of `ours`, is another object.
     pub fn require_ours(&self, ours: &Value, shown: &Value) -> Result<()> {
         if self.table.attachment.is_some() || self.is_bare(ours) {
             return Ok(());
         }
-        let is_id =
-            |name: &str| IDS.contains(&name) || name.strip_suffix("_id") == Some(self.table.name);
-        let mut ids = self.lasting(is_id, ours, shown);
-        if ids.iter().any(Mark::is_same_key) {
+        let key = mark(self.table.key, ours, shown).filter(|_| !self.table.key.is_empty());
+        let name = self.name_mark(ours, shown);
+        let mut ids = self.lasting(|name| self.is_id(name), ours, shown);
+        ids.retain(|id| !key.iter().chain(&name).any(|other| id.is_made_from(other)));
+        // A lesser id, such as `uid`, may be the owner's.
+        let id = (ids.iter()).min_by_key(|id| {
+            IDS.iter()
+                .position(|name| id.path.rsplit('.').next() == Some(name))
+        });
+        if id.is_some_and(Mark::is_same_key) || ids.iter().chain(&key).any(Mark::is_same_uuid) {
             return Ok(());
         }
-        let key = mark(self.table.key, ours, shown).filter(|_| !self.table.key.is_empty());
-        let name = self
-            .name_mark(ours, shown)
-            .filter(|name| !name.is_same_name());
-        let mut births = self.lasting(|name| name.contains("creat"), ours, shown);
-        births.retain(|birth| !birth.is_same_day());
+        let name = name.filter(|name| !name.is_same_name());
+        // A create's answer may give a time more exactly than a read does, or in another zone.
+        let span = if self.private.unconfirmed {
+            Duration::DAY
+        } else {
+            2 * Duration::SECOND
+        };
+        let births = self.lasting(|name| name.contains("creat"), ours, shown);
+        let birth = births.iter().find(|birth| !birth.is_within(span));
         // Some servers give an object new ids whenever it is updated.
         let is_just_updated = self.updated_key.is_some() && self.updated_key == self.key_in(ours);
-        let other = match key {
-            Some(key) if !key.is_same_key() => return Err(self.led_elsewhere(ours, &key)),
-            None if self.private.unconfirmed && name.is_some() => name,
+        let other = match &key {
+            Some(key) if !key.is_same_key() => Some(key),
+            None if self.private.unconfirmed && name.is_some() => name.as_ref(),
             _ if is_just_updated || self.table.key.is_empty() => None,
             // A server may give a deleted object's number to a new one.
-            _ => ids.pop().or(births.pop().filter(|_| name.is_some())),
+            _ => id.or(birth.filter(|_| name.is_some())),
         };
-        other.map_or(Ok(()), |mark| Err(self.led_elsewhere(ours, &mark)))
+        other.map_or(Ok(()), |mark| Err(self.led_elsewhere(ours, mark)))
     }
 
     /// Notes the outputs that an update changed although none should, so that they are never taken

@@ -17,6 +17,7 @@
 mod absence;
 pub mod deletion;
 pub mod identity;
+mod marks;
 mod namesakes;
 mod outcome;
 pub mod replacement;

@@ -6,6 +6,20 @@ use crate::rest::reconcile::{Write, is_withheld};
 use crate::rest::resource::engine::{Engine, Found};
 use crate::text::squash;
 
+const FAILURES: [&str; 2] = ["failed", "failure"];
+/// The stems of the words for a write's own work, as in `create_failed`.
+const WORK: [&str; 9] = [
+    "creat",
+    "updat",
+    "provision",
+    "deploy",
+    "install",
+    "build",
+    "launch",
+    "start",
+    "init",
+];
+
 impl Engine<'_> {
     /// After an update whose job was never seen to end, only the object can show that it was made.
     /// `is_stored` says that no value was seen to be ignored.
@@ -38,10 +52,7 @@ impl Engine<'_> {
         let Some((property, status)) = progress::usual_status(&found.json) else {
             return Ok(());
         };
-        let is_set = |field: crate::rest::reconcile::Shape| {
-            field.field.wire == property && !self.context.config().get(field.name()).is_null()
-        };
-        if self.old_failure.as_deref() == Some(status) || self.shape().fields().any(is_set) {
+        if self.old_failure.as_deref() == Some(status) || self.is_configured(property) {
             return Ok(());
         }
         let name = self.table.name;
@@ -49,14 +60,15 @@ impl Engine<'_> {
             "If that status is no failure of the request, the provider's author can list it under `done` in `wait`, under `resources.{name}` in tfsmith.yaml."
         );
         let word = squash(status);
-        if ["failed", "failure"]
-            .iter()
-            .any(|failure| word.starts_with(failure) || word.ends_with(failure))
-        {
+        let subject = (FAILURES.iter())
+            .find_map(|failure| word.strip_prefix(failure).or(word.strip_suffix(failure)));
+        if subject.is_some_and(|subject| {
+            subject.is_empty() || WORK.iter().any(|stem| subject.contains(stem))
+        }) {
             return Err(self.failed(found, status).detail(remedy));
         }
-        // `error` may only be the health of something that the object watches or connects to.
-        if let Some(Progress::Failed(_)) = progress(&found.json, None) {
+        // `error` or `verification_failed` may only be about something that the object watches.
+        if subject.is_some() || matches!(progress(&found.json, None), Some(Progress::Failed(_))) {
             let warning: Diagnostic = self.failed(found, status);
             self.context.warn(warning.detail(remedy));
         }

@@ -28,13 +28,17 @@ fn digest(shape: Shape, value: &Value, memory: &Memory) -> String {
     format!("{:x}", reconcile::configured_digest(shape, value, memory))
 }
 
-/// Remembers each create-only value that a refresh changes, since the plan sees only the new one.
-pub fn note_drift(root: Shape, old: &Value, new: &Value, private: &mut Private) {
+/// Remembers each create-only value that the server has changed, since the plan sees only the new
+/// one. Without `is_held`, the plan is to undo a change by replacing the object.
+pub fn note_drift(root: Shape, [old, new]: [&Value; 2], is_held: bool, private: &mut Private) {
     if old == new {
         return;
     }
     for path in reconcile::replacements(root, old, new, &private.memory, false).forced {
         let (shape, names) = follow(root, &path);
+        if !is_held && !new.at(&names).is_null() {
+            continue;
+        }
         let memory = names
             .iter()
             .fold(&private.memory, |memory, name| memory.child(name));
@@ -49,8 +53,6 @@ pub fn note_drift(root: Shape, old: &Value, new: &Value, private: &mut Private) 
 pub struct Replacing<'a> {
     pub provider: &'a ProviderTable,
     pub table: &'a ResourceTable,
-    /// With no update at all, a replacement is the only way to undo any change.
-    pub can_update: bool,
     pub context: &'a Context,
     pub private: &'a Private,
     /// `None` until the provider's settings are known.
@@ -88,7 +90,7 @@ impl Replacing<'_> {
         for path in self.find(config, prior).forced {
             let (shape, names) = follow(self.root(), &path);
             let (ours, theirs) = (config.at(&names), prior.at(&names));
-            if !self.can_update || theirs.is_null() || !self.is_former(&path, config) {
+            if theirs.is_null() || !self.is_former(&path, config) {
                 continue;
             }
             let values = match reconcile::holds_secret(shape) {
@@ -129,7 +131,7 @@ impl Replacing<'_> {
         let refusals = found
             .forced
             .iter()
-            .map(|path| self.refusal(path, config, found.moved.contains(path)));
+            .map(|path| self.refusal(path, [config, prior], found.moved.contains(path)));
         match refusals
             .collect::<Option<Vec<_>>>()
             .and_then(|all| all.into_iter().next())
@@ -139,7 +141,7 @@ impl Replacing<'_> {
         }
     }
 
-    fn refusal(&self, path: &Path, config: &Value, is_moved: bool) -> Option<Error> {
+    fn refusal(&self, path: &Path, [config, prior]: [&Value; 2], is_moved: bool) -> Option<Error> {
         let (shape, names) = follow(self.root(), path);
         let name = self.table.name;
         let top = self.root().child(names.first()?);
@@ -155,14 +157,19 @@ impl Replacing<'_> {
         if self.allowed.is_some_and(|allowed| allowed.has(&entry)) {
             return None;
         }
-        let has_drifted = self.can_update
-            && self.private.former_values.contains_key(&path.to_string())
+        let has_drifted = self.private.former_values.contains_key(&path.to_string())
             && config.at(&names).to_text().is_none()
             && !config.at(&names).is_unknown();
+        let [new, old] = [config, prior].map(|object| object.at(&names).items());
+        let is_reordered = shape.field.unique
+            && !new.is_empty()
+            && new.len() == old.len()
+            && new.iter().all(|item| old.contains(item));
         let reason = match shape.field.replacement_doubt.or(top.field.replacement_doubt) {
             Some(doubt) => format!("The provider's author has not settled this doubt under `resources.{name}` in tfsmith.yaml: {doubt}."),
             None if is_moved => "The secret moves to its write-only argument with another value than state has, and no update can change it. To keep the object, give the value that it has now.".to_owned(),
             None if has_drifted => format!("The server has changed `{path}` by itself, so the difference from the configuration may not be yours. To keep the object, write the server's value in the configuration."),
+            None if is_reordered => "Only the order of its elements changes, which may mean nothing to the API. To keep the object, write them in the old order.".to_owned(),
             None => return None,
         };
         Some(

@@ -6,9 +6,9 @@ use serde_json::Value as Json;
 use time::{Duration, OffsetDateTime};
 
 use super::absence::Presence;
-use super::deletion::marks_of_deletion;
+use super::marks;
 use crate::provider::{DiagnosticKind, Error, Result};
-use crate::rest::reconcile::{Write, is_default, is_empty, loosely, parse_time};
+use crate::rest::reconcile::{Write, is_default, is_empty};
 use crate::rest::resource::attachment::names_in;
 use crate::rest::resource::engine::{Engine, Found, Look, Sent};
 use crate::rest::resource::key;
@@ -17,7 +17,6 @@ use crate::rest::resource::readings::Reading;
 use crate::rest::table::{Creation, Kind, Operation};
 use crate::rest::wire::content;
 use crate::rest::{Response, answer};
-use crate::text::squash;
 use crate::value::Value;
 
 /// The longest list that is read only to check a create's answer against it.
@@ -74,7 +73,7 @@ impl Engine<'_> {
             Presence::Present(found) if self.table.key.is_empty() && self.is_vacant(&found) => {}
             Presence::Present(found) => {
                 // A mark that only the tables take for a deletion is no leave to overwrite.
-                let is_deleted = marks_of_deletion(&found.json).next().is_some()
+                let is_deleted = marks::of_deletion(&found.json).next().is_some()
                     || answer::is_tombstone(&found.json, self.table.gone)
                         && (!overwrites || self.run.claims.was_released(&identity));
                 if !is_deleted {
@@ -85,9 +84,9 @@ impl Engine<'_> {
                 // Some APIs refuse the read of a name that is free, or answer it with another object.
                 let may_be_free = match error.kind() {
                     DiagnosticKind::Refused(400 | 422) => !overwrites || create.method == "POST",
-                    DiagnosticKind::Refused(403) | DiagnosticKind::NotOurs => {
-                        self.table.creation == Creation::New
-                    }
+                    DiagnosticKind::Refused(403)
+                    | DiagnosticKind::MaybeGone
+                    | DiagnosticKind::NotOurs => self.table.creation == Creation::New,
                     _ => false,
                 };
                 return match may_be_free {
@@ -198,16 +197,20 @@ impl Engine<'_> {
     pub async fn require_free_key(&self, write: Write<'_>) -> Result<()> {
         let [old, new] =
             [write.prior, write.planned].map(|object| key::identity(self.table, object));
-        if loosely(&old) == loosely(&new) || !key::is_chosen(self.table, write.planned) {
+        if old == new || !key::is_chosen(self.table, write.planned) {
             return Ok(());
         }
         let mut address = Value::object::<&str>([]);
         for field in self.shape().fields().filter(|field| !field.is_computed()) {
             address.set(field.name(), write.planned.get(field.name()).clone());
         }
+        let is_at_old_key = |found: &Found| {
+            self.key_in(write.prior) != self.key_in(write.planned)
+                && self.key_in(&found.object) == self.key_in(write.before)
+        };
         match self.presence(&address, Look::FOR_NOTHING).await {
             // The new key may be another spelling of the old one, or redirect to it.
-            Presence::Present(found) if found.object != *write.before && !self.is_marked_gone(&address, &found) => {
+            Presence::Present(found) if found.object != *write.before && !is_at_old_key(&found) && !self.is_marked_gone(&address, &found) => {
                 Err(Error::new(format!("Another {} is at {:?} already", self.table.name, self.import_id(&address)))
                     .detail("The update could overwrite it, so nothing was sent. Choose another value, or delete that object first.")
                     .of_kind(DiagnosticKind::Occupied))
@@ -242,14 +245,17 @@ impl Engine<'_> {
                 .unwrap_or(Some(Json::Null));
             // After a delete, a new object may well get a key that the list had.
             row.is_some_and(|row| {
-                !answer::is_tombstone(&row, self.table.gone)
-                    && !claims.was_released(&key::identity(self.table, &ours))
-                    && !(claims.was_any_released()
-                        && self.is_named_otherwise(planned, &self.roughly(&row)))
+                let was_deleted = answer::is_tombstone(&row, self.table.gone)
+                    || claims.was_released(&key::identity(self.table, &ours))
+                    || claims.was_any_released()
+                        && self.is_named_otherwise(planned, &self.roughly(&row));
+                !was_deleted
             })
         };
         let sign = match before {
-            _ if create.ok_if_existing && response.status() == 200 => {
+            Before::Listed(_) | Before::Unknown
+                if create.ok_if_existing && response.status() == 200 =>
+            {
                 "answered 200, which it does for an object that it finds"
             }
             Before::Listed(reading) if is_listed(reading) => {
@@ -273,11 +279,9 @@ impl Engine<'_> {
         written: &Value,
     ) -> bool {
         let body = response.json().unwrap_or_default();
-        let time_of = |words: &[&str]| {
-            let mut properties = content(create, &body).as_object()?.iter();
-            properties.find_map(|(name, value)| {
-                let is_named = words.iter().any(|word| squash(name).contains(word));
-                parse_time(value.as_str().filter(|_| is_named)?).filter(|time| time.year() > 1970)
+        let time_of = |stems: &[&str]| {
+            marks::latest_time(content(create, &body), stems, |name| {
+                self.is_configured(name)
             })
         };
         let date = response

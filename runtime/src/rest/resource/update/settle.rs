@@ -7,6 +7,7 @@ use crate::rest::attributes::quoted;
 use crate::rest::client::retry::backoff;
 use crate::rest::reconcile::{self, Fate, Ignored, Memory, Write};
 use crate::rest::resource::engine::{Engine, Found, Sent, Work};
+use crate::rest::resource::guards::replacement;
 use crate::rest::wire;
 use crate::value::{Step, Value};
 
@@ -65,6 +66,7 @@ impl Engine<'_> {
         let found = (self.await_stored(write, found, (&sent.keys, sent.work), &|_| true)).await?;
         let (state, mut memory, ignored) = self.judge(write, &found);
         let removals = removals::find(self.table, write.config, write.prior, write.memory);
+        let has_ignored = !ignored.is_empty();
         for ignored in ignored {
             // Trying again would do no better, so the value is the server's from now on.
             let is_final = matches!(
@@ -78,6 +80,12 @@ impl Engine<'_> {
                 .warn(warning(ignored, is_final).of_kind(DiagnosticKind::IgnoredWrite));
         }
         self.private.memory = memory;
+        if write.prior.is_null() && has_ignored {
+            // Another create would be given the same values, so a replacement could never settle.
+            let shown =
+                reconcile::refresh(self.shape(), &state, &found.object, &self.private.memory).0;
+            replacement::note_drift(self.shape(), [&state, &shown], true, &mut self.private);
+        }
         self.remember_key(&state, sent.keys.first().cloned().flatten());
         Ok(state)
     }
