@@ -188,6 +188,38 @@ fn it_finds_what_a_replacing_update_keeps_and_changes() {
 }
 
 #[test]
+fn it_has_the_provider_supply_an_idempotency_key() {
+    let properties = json!({"request_id": text()});
+    let mut used = Vec::new();
+    let project = Project::serving(things(properties), move |objects, request| {
+        let mut request = request.clone();
+        if let Some(body) = request.body.as_object_mut() {
+            match body.remove("request_id") {
+                Some(key) if !used.contains(&key) => used.push(key),
+                _ => return error(400, "a new request_id is required"),
+            }
+        }
+        plain(objects, &request)
+    });
+    assert_eq!(project.learn()["attributes.request_id.constant"], "{uuid}");
+}
+
+#[test]
+fn an_ignored_reordering_does_not_make_a_list_unordered() {
+    let properties = json!({"steps": {"type": "array", "items": text()}});
+    let project = Project::serving(things(properties), |objects, request| {
+        let mut request = request.clone();
+        if request.method == "PATCH" {
+            request.body.as_object_mut().unwrap().remove("steps");
+        }
+        plain(objects, &request)
+    });
+    project.give_samples(json!([{"steps": ["b", "a"]}, {"steps": ["a", "b"]}]));
+    let facts = project.learn();
+    assert!(facts["attributes.steps.unordered"].is_null(), "{facts}");
+}
+
+#[test]
 fn it_finds_how_an_argument_is_cleared() {
     let project = Project::serving(things(json!({"timeout": {"type": "integer"}})), plain);
     assert_eq!(

@@ -1,7 +1,5 @@
 //! One operation of a table: building its request, and reading its response as attributes.
 
-use std::hash::{BuildHasher, RandomState};
-
 use serde_json::Value as Json;
 
 use super::answer::{Expected, Purpose};
@@ -61,7 +59,7 @@ impl Caller<'_> {
                 Source::Attribute(names) => self.parameter(names, object.at(names)),
                 Source::Constant(text) => text.into(),
                 Source::EntityTag => entity_tag.into(),
-                Source::IdempotencyKey => random_key().into(),
+                Source::IdempotencyKey => layout::random_key().into(),
                 // The update adds the mask, and the reader of the list adds the filter.
                 Source::UpdateMask | Source::EachOf(_) => Json::Null,
             };
@@ -262,21 +260,4 @@ pub fn missing_operation(name: &str, action: &str) -> Error {
     Error::new(format!("`{name}` has no way to {action}")).detail(format!(
         "The provider's author can name the operation in tfsmith.yaml, or write a `{action}` hook."
     ))
-}
-
-/// A version 4 UUID.
-pub fn random_key() -> String {
-    let hex = format!(
-        "{:016x}{:016x}",
-        RandomState::new().hash_one(0),
-        RandomState::new().hash_one(1)
-    );
-    format!(
-        "{}-{}-4{}-a{}-{}",
-        &hex[..8],
-        &hex[8..12],
-        &hex[13..16],
-        &hex[17..20],
-        &hex[20..]
-    )
 }

@@ -4,7 +4,7 @@ use super::Response;
 use super::answer::body::Body;
 use super::answer::signs::reports_failure;
 
-pub use super::call::random_key;
+pub use super::layout::{RANDOM_UUID, random_key};
 pub use super::reconcile::{is_within, looks_masked, same};
 pub use super::wire::is_blank;
 

@@ -1,21 +1,47 @@
 //! Where a request's body holds the properties that it is given.
 
+use std::hash::{BuildHasher, RandomState};
+
 use serde_json::{Value as Json, json};
 
 use super::table::{Body, Names, Operation};
 use super::wire;
 use crate::text::escape_step;
 
+/// The constant that stands for a new idempotency key in each request.
+pub const RANDOM_UUID: &str = "{uuid}";
+
 /// `held` is the object as the API shows it, or null.
 pub fn body(operation: &Operation, mut content: Json, held: &Json) -> Json {
     move_properties(&mut content, operation.moves);
     for (names, constant) in operation.constants {
-        put(&mut content, names, wire::literal(constant));
+        let value = match wire::literal(constant) {
+            value if value == RANDOM_UUID => random_key().into(),
+            value => value,
+        };
+        put(&mut content, names, value);
     }
     match operation.body {
         Some(Body::JsonPatch) => wrapped(operation.steps_at, steps(operation, &content, held)),
         _ => wrapped(operation.request_envelope, content),
     }
+}
+
+/// A version 4 UUID.
+pub fn random_key() -> String {
+    let hex = format!(
+        "{:016x}{:016x}",
+        RandomState::new().hash_one(0),
+        RandomState::new().hash_one(1)
+    );
+    format!(
+        "{}-{}-4{}-a{}-{}",
+        &hex[..8],
+        &hex[8..12],
+        &hex[13..16],
+        &hex[17..20],
+        &hex[20..]
+    )
 }
 
 fn wrapped(envelope: Names, content: Json) -> Json {

@@ -158,7 +158,7 @@ macro_rules! attribute_section {
                 validate: Option<bool>,
                 /// Leave it out of the provider.
                 ignore: bool,
-                /// Leave it out of the schema, and always send this.
+                /// Leave it out of the schema, and always send this. `{uuid}` is a new UUID each time.
                 constant: Option<Json>,
             }
         }

@@ -81,7 +81,9 @@ pub fn judge(
     };
     let shown = &snapshot.state[name];
     let comparison = Comparison::of(driver, &attribute);
-    if let Some(facts) = comparison.facts(sent, shown, &[]) {
+    // An old value that is still there may differ only in order or case, and was ignored all the same.
+    let facts = comparison.facts(sent, shown, &[]);
+    if let Some(facts) = facts.filter(|facts| facts.is_empty() || shown != before) {
         for fact in facts {
             driver.learn(
                 &format!("attributes.{}.{}", spelled(&fact.path), fact.key),
@@ -135,6 +137,8 @@ pub fn judge_created(
     initial: &Json,
     snapshot: &Snapshot,
 ) -> Fate {
+    // A new object has no old value, so a respelling counts even if it gives the initial value.
+    judge(driver, name, sent, &Json::Null, snapshot);
     let fate = judge(driver, name, sent, initial, snapshot);
     let is_expected = driver.attribute(name).is_some_and(|found| {
         !found.has(Flag::Unread) && !found.has(Flag::Parameter) && !driver.is_in_id(name)
@@ -180,7 +184,7 @@ pub fn learn_shuffling(driver: &mut Driver, object: &mut ProbeObject) -> Attempt
 }
 
 /// Whether the read's response has this text anywhere.
-fn is_anywhere(snapshot: &Snapshot, value: &Json) -> bool {
+pub fn is_anywhere(snapshot: &Snapshot, value: &Json) -> bool {
     let body = snapshot
         .read
         .as_ref()

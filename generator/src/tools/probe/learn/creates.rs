@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use tfsmith_runtime::rest::judgement::RANDOM_UUID;
+
 use super::batches::Changed;
 use super::comparing::{self, Fate};
 use crate::spec::{Creation, Flag, Mode};
@@ -13,6 +15,20 @@ use crate::tools::probe::objects::creating::{Creator, remarked};
 use crate::tools::probe::objects::locating;
 use crate::tools::probe::objects::object::ProbeObject;
 use crate::tools::probe::values::arguments::{chooses_key, is_in_create, renew_request_keys};
+use crate::tools::probe::words::REQUEST_KEY;
+
+/// Has the provider supply each idempotency key that the create took and the read does not show.
+pub fn learn_request_keys(driver: &mut Driver, object: &mut ProbeObject) {
+    for (name, value) in object.created_with.clone() {
+        let is_key = REQUEST_KEY.is(&name) && value.is_string() && !driver.is_in_id(&name);
+        if is_key && !comparing::is_anywhere(&object.snapshot, &value) {
+            let seen = "it is named as an idempotency key, takes a random one, and is not stored";
+            driver.learn_of(&name, "constant", RANDOM_UUID, seen);
+            object.created_with.remove(&name);
+            object.arguments.remove(&name);
+        }
+    }
+}
 
 /// Creates an object beside `plain`, with all that updates were given, and learns which values a
 /// create ignores. Each of the `immutable` suspects that it stores is proved to be a valid value.
@@ -36,8 +52,7 @@ pub fn with_all_values(
         .collect();
     let mut arguments = plain.created_with.clone();
     arguments.extend(tried.clone());
-    let (maker, mut arguments) = remarked(&plain.maker, &arguments);
-    renew_request_keys(&mut arguments);
+    let (maker, arguments) = remarked(&plain.maker, &arguments);
     // With no name of its own, a second object might overwrite the first.
     let is_distinct = !plain.entry(driver)?.marked.is_empty()
         && (!chooses_key(driver.resource(), &arguments)

@@ -19,7 +19,7 @@ use crate::tools::probe::engine::json::{Arguments, objects};
 use crate::tools::probe::engine::results::{Snapshot, Step};
 use crate::tools::probe::failure::Attempt;
 use crate::tools::probe::journal::Entry;
-use crate::tools::probe::values::arguments::{ArgumentMaker, Values, renew_request_keys};
+use crate::tools::probe::values::arguments::{ArgumentMaker, Values};
 
 /// How long a read may lag behind an update.
 const PATIENCE: Duration = Duration::from_secs(8);
@@ -164,7 +164,7 @@ impl ProbeObject {
         &mut self,
         driver: &mut Driver,
         prior: &Object,
-        mut arguments: Arguments,
+        arguments: Arguments,
         edit: Option<Edit>,
     ) -> Attempt<Step> {
         ownership::check_address(driver, &self.snapshot)?;
@@ -176,9 +176,6 @@ impl ProbeObject {
             let has_marked_id = self.maker.values.marker.is_in_text(&self.id);
             (driver.context.journal())
                 .change(self.entry, |entry| entry.may_have_moved = has_marked_id)?;
-        }
-        if arguments != self.arguments {
-            renew_request_keys(&mut arguments);
         }
         let step = driver.update(prior, &arguments, PATIENCE, edit);
         if step.last_write().is_some() {

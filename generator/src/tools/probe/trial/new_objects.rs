@@ -214,6 +214,7 @@ impl<'a, 'd> Trial<'a, 'd> {
             &envelopes::is_plain_name,
         )?;
         waiting::learn_status(driver, object)?;
+        creates::learn_request_keys(driver, object);
         for (name, value) in &object.created_with {
             comparing::judge_created(
                 driver,
