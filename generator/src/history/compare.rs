@@ -274,12 +274,13 @@ impl Walk<'_> {
             .map(|attribute| &*attribute.name)
             .filter(|name| old_attributes.iter().all(|old| old.name != *name))
             .collect();
-        // Every configuration has set what was required.
+        // Every configuration has set what was required, in an object or in each element.
         let required = old_attributes
             .iter()
             .filter(|old| old.mode == Mode::Required);
         let required = required.map(|old| Validator::ExactlyOneOf(vec![old.name.clone()]));
-        let obeyed: Vec<_> = old.iter().cloned().chain(required).collect();
+        let required: Vec<_> = required.collect();
+        let obeyed = [old, &required, &[Validator::Each(required.clone())]].concat();
         let stricter = rules::stricter(&obeyed, new, &added);
         for rule in &stricter {
             let text = format!("now needs {}", rules::describe(rule));

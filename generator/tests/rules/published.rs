@@ -269,6 +269,7 @@ fn what_is_no_longer_inferred_stays_and_is_deprecated() {
         named(&project.spec()["actions"], "feed")["deprecated"],
         true
     );
+    project.assert_config_changes_nothing(&project.run("explain --as-config"));
     let flags = pet_attribute(&project, "note")["flags"].to_string();
     assert!(flags.contains("deprecated"), "{flags}");
 }
@@ -306,4 +307,12 @@ fn the_lock_changes_nothing_that_the_configuration_still_says() {
     project.run("gen");
     assert!(!project.run("gen").contains("--adopt"));
     assert_eq!(project.spec(), first);
+}
+
+#[test]
+fn hiding_a_required_secret_in_a_list_is_no_break() {
+    let shown = "{resources: {pet: {attributes: {logins.password: {sensitive: false}}}}}";
+    let lines = pets_with("logins: [{password!: string}]");
+    let project = Project::new(&format!("{lines}; published: {shown}"));
+    assert!(project.run("gen").contains("`logins.password_wo` is added"));
 }

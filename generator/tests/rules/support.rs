@@ -41,12 +41,7 @@ impl Rule {
             );
         };
 
-        let inferred = project.run("spec");
-        fs::write(project.0.path().join("tfsmith.yaml"), &config).unwrap();
-        assert!(
-            project.run("spec") == inferred,
-            "this changes the provider:\n{config}"
-        );
+        project.assert_config_changes_nothing(&config);
         Project::new(lines).assert_rule_is_free(self.0);
         Checked {
             rule: self.0,
@@ -226,6 +221,17 @@ impl Project {
         };
         let build = input.build(None);
         build.unwrap_or_else(|problems| panic!("without {rule:?}: {problems:?}"))
+    }
+
+    /// Replaces `tfsmith.yaml`.
+    #[track_caller]
+    pub fn assert_config_changes_nothing(&self, config: &str) {
+        let inferred = self.run("spec");
+        fs::write(self.0.path().join("tfsmith.yaml"), config).unwrap();
+        assert!(
+            self.run("spec") == inferred,
+            "this changes the provider:\n{config}"
+        );
     }
 
     /// Replaces the document with that of another example.

@@ -195,7 +195,8 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
             value: serde_json::to_value(value).unwrap_or_default(),
             origin: origin.clone(),
             place: None,
-            is_line: is_line && self.has_lines,
+            // As a line, a published decision would outlast `--adopt`, and lose its deprecation.
+            is_line: is_line && self.has_lines && *origin != Origin::Published,
         };
         let mut notes = self.resolver.notes.borrow_mut();
         notes.decisions.push((decision, cited));
