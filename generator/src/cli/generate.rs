@@ -34,7 +34,7 @@ pub struct Gen {
     /// Go on although users' configurations may have to change
     #[arg(long)]
     pub(super) accept_breaking: bool,
-    /// Take the better names and shapes that wait, for these resources or for all
+    /// Apply the renames and type changes that were held back to keep existing configurations valid, for these resources or for all
     #[arg(long, value_name = "NAME", num_args = 0..)]
     adopt: Option<Vec<String>>,
     /// An upgrade cannot be written before its hook file exists, so it is not demanded yet.

@@ -139,7 +139,7 @@ pub fn waiting(waiting: &[Waiting]) -> String {
         _ => some_of(&names),
     };
     format!(
-        "\nA better name or shape would break users, so it waits for `tfsmith gen --adopt [NAME]...`: {what}\n"
+        "\nSome renames or type changes would break existing configurations, and are held back for `tfsmith gen --adopt [NAME]...`: {what}\n"
     )
 }
 

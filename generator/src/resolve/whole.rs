@@ -114,7 +114,7 @@ pub fn resources<'d>(
     for chosen in resources::choose(&inputs, &operations, &mut left_out) {
         let is_asked = only.is_none_or(|read| chosen.family.read == inputs.operation(read));
         let listing = (&chosen.name, chosen.sources.config.is_some());
-        // Observations are filed by the read, which these may have from their parent.
+        // Observations are keyed by the read, and these resources may share their parent's read.
         let is_guest = chosen.family.is_held || chosen.family.is_attachment && only.is_some();
         if is_asked
             && !is_guest

@@ -13,7 +13,7 @@ fn published_names_stay_and_gen_says_that_better_ones_wait() {
     let project = Project::new(RENAMED);
     let summary = project.run("gen");
     assert!(
-        summary.contains("waits for `tfsmith gen --adopt [NAME]...`: animal"),
+        summary.contains("held back for `tfsmith gen --adopt [NAME]...`: animal"),
         "{summary}"
     );
     let spec = project.spec();

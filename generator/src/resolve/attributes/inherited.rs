@@ -7,7 +7,7 @@ use crate::openapi::normalise::Api;
 use crate::resolve::resolver::decision::{Decided, Origin};
 use crate::spec::{Gone, Names};
 
-/// What a resource hands on to its data sources and its list.
+/// The facts about a resource that its data sources and its list inherit.
 #[derive(Clone, Default)]
 pub struct ResourceFacts {
     pub attributes: Vec<InheritedFact>,

@@ -10,4 +10,5 @@ mod places;
 mod statements;
 pub mod twins;
 mod types;
+mod values;
 pub mod walk;

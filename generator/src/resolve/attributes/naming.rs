@@ -16,7 +16,7 @@ pub struct Sibling<'a, 'd> {
     pub stated: Stated<'a, 'd, AttributeConfig>,
     pub published: Option<PublishedAttribute<'a, 'd>>,
     /// The rules require it, although its object was published without it and the API is the same.
-    pub is_unasked: bool,
+    pub is_required_by_new_rule: bool,
 }
 
 impl Sibling<'_, '_> {

@@ -14,7 +14,7 @@ fn is_at_top(stated: &Stated<AttributeConfig>) -> bool {
     stated.attribute.is_some_and(|(path, _)| path.len() == 1)
 }
 
-/// What stands in for it where the configuration is silent. The empty text is nothing.
+/// The value that the provider uses where the user sets none. An empty string means that there is none.
 pub fn fallback(
     stated: &Stated<AttributeConfig>,
     field: &Field,
@@ -42,7 +42,7 @@ pub fn fallback(
     question.or(field.fallback.clone())
 }
 
-/// The mode that follows from a fallback that is stated, or stated away.
+/// The mode that follows where a line gives a fallback, or takes the inferred one away.
 pub fn mode(fallback: &Option<Decided<String>>, field: &Field) -> Option<Decided<Mode>> {
     let is_needed = field.has(Use::FillsRequired) || needs_value(field);
     let stated = fallback.clone().filter(|own| own.overrides && is_needed)?;

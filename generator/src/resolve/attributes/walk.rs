@@ -1,25 +1,23 @@
 //! Goes through a thing's fields, and makes an attribute of each that is not left out.
 
-use super::inherited::InheritedFact;
 use super::naming::{self, Sibling};
 use super::outcome::{Fate, Outcome};
 use super::owner::Owner;
 use super::statements::Statements;
-use super::{flags, places, types};
+use super::values::Values;
+use super::{flags, places};
 use crate::facts::config::AttributeConfig;
 use crate::infer::attributes::case::Case;
-use crate::infer::attributes::{meaning, mode, text, writing};
+use crate::infer::attributes::{mode, writing};
 use crate::infer::fields::build::Object;
 use crate::infer::fields::field::{self, Field, Use};
-use crate::infer::fields::json_api;
-use crate::openapi::normalise::summary;
 use crate::resolve::published::attributes::{self as published, PublishedAttribute};
 use crate::resolve::published::fields as published_fields;
-use crate::resolve::resolver::decision::{Decided, as_published};
+use crate::resolve::resolver::decision::Decided;
 use crate::resolve::resolver::inputs::Fault;
-use crate::resolve::resolver::notes::{Resolver, Untyped};
+use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::outputs::OutputKey;
-use crate::resolve::resolver::paths::{dotted, locate, spelled};
+use crate::resolve::resolver::paths::{locate, spelled};
 use crate::resolve::resolver::stated::Stated;
 use crate::spec::{Attribute, Constant, Flag, Mode, Names, Type};
 
@@ -31,6 +29,12 @@ pub fn resolve<'d>(resolver: &Resolver<'_, 'd>, owner: &Owner, object: &mut Obje
         owner,
         statements: &statements,
         root: &object.fields,
+        values: Values {
+            resolver,
+            kind: owner.kind,
+            root: &object.fields,
+            inherited_facts: Vec::new(),
+        },
         outcome: Outcome::default(),
     };
     let (attributes, withheld) = walk.siblings(&[], &object.fields, Some(&[]), None);
@@ -39,6 +43,7 @@ pub fn resolve<'d>(resolver: &Resolver<'_, 'd>, owner: &Owner, object: &mut Obje
         attributes,
         rules,
         withheld,
+        inherited_facts: walk.values.inherited_facts,
         ..walk.outcome
     }
 }
@@ -48,6 +53,7 @@ struct Walk<'a, 'd> {
     owner: &'a Owner<'a>,
     statements: &'a Statements<'a>,
     root: &'a [Field<'d>],
+    values: Values<'a, 'd>,
     outcome: Outcome,
 }
 
@@ -80,7 +86,7 @@ impl<'d> Walk<'_, 'd> {
                 attribute: Some((path, field)),
                 ..Stated::new(self.resolver, layers)
             };
-            let is_unasked =
+            let is_required_by_new_rule =
                 baseline
                     .filter(|_| old.is_none())
                     .is_some_and(|(baseline, around)| {
@@ -93,7 +99,7 @@ impl<'d> Walk<'_, 'd> {
                 published: (baseline.zip(old)).map(|((baseline, around), old)| {
                     PublishedAttribute::new(baseline, around, old)
                 }),
-                is_unasked,
+                is_required_by_new_rule,
             };
             if self.leaves_out(&sibling, path) {
                 withheld.extend(
@@ -122,7 +128,8 @@ impl<'d> Walk<'_, 'd> {
 
     fn leaves_out(&mut self, sibling: &Sibling<'_, 'd>, path: &[&str]) -> bool {
         let Sibling { field, stated, .. } = sibling;
-        if stated.layers.is_empty() && field.constant.is_none() && !sibling.is_unasked {
+        if stated.layers.is_empty() && field.constant.is_none() && !sibling.is_required_by_new_rule
+        {
             return false;
         }
         let (names, is_hashicorp) = (owned(path), self.resolver.inputs.is_hashicorp());
@@ -144,7 +151,7 @@ impl<'d> Walk<'_, 'd> {
             .resolver
             .baseline
             .as_ref()
-            .filter(|_| sibling.is_unasked);
+            .filter(|_| sibling.is_required_by_new_rule);
         let kept = baseline.and_then(|baseline| published::constant(baseline, &way));
         let proposal = field.constant.clone().filter(|proposal| {
             let is_published = sibling.published.is_some();
@@ -187,7 +194,7 @@ impl<'d> Walk<'_, 'd> {
         is_ignored
     }
 
-    /// `way` has the fields from the top of the body to the constant's.
+    /// `way` has the nested fields that lead to the constant, outermost first.
     fn send_constant(&mut self, way: Vec<&Field<'d>>, value: String) {
         let inference = &self.resolver.inputs.inference;
         let is_in = |table| {
@@ -223,14 +230,15 @@ impl<'d> Walk<'_, 'd> {
         let (inference, kind) = (&self.resolver.inputs.inference, self.owner.kind);
         let old = sibling.published.as_ref();
         // The other rules must see the type that it keeps.
-        let retyped = self.with_published_type(sibling);
+        let retyped = self.values.with_published_type(sibling);
         let (field, of) = match &retyped {
             Some(retyped) => (retyped, retyped.r#type.clone()),
-            None => (*field, self.decide_type(sibling)),
+            None => (*field, self.values.decide_type(sibling)),
         };
         let mut attribute = Attribute::new(&field.name, of, Mode::Optional);
         if let Some(name) = name.filter(|name| name.value != field.name) {
-            self.pass_on(stated, &name, |says, value| says.name = Some(value));
+            self.values
+                .pass_on(stated, &name, |says, value| says.name = Some(value));
             let fate = Fate::Renamed(name.value.clone());
             self.outcome.fates.insert(stated.path(), fate);
             attribute.name = name.value;
@@ -251,7 +259,7 @@ impl<'d> Walk<'_, 'd> {
         let question = stated.about("mode", |config| config.mode);
         let implied = imposed.cloned().or(places::mode(&fallback, field));
         let kept = old.map(PublishedAttribute::mode);
-        let kept = kept.or(sibling.is_unasked.then_some(Mode::Optional));
+        let kept = kept.or(sibling.is_required_by_new_rule.then_some(Mode::Optional));
         let breaks = |mode: Option<&Mode>| match (old, mode) {
             (Some(old), Some(mode)) => old.keeps_mode(field, *mode),
             _ => mode == Some(&Mode::Required),
@@ -267,7 +275,7 @@ impl<'d> Walk<'_, 'd> {
         attribute.set(Flag::Parameter, field.has(Use::Addresses));
         attribute.tag = field.tag().cloned();
         (attribute.example, attribute.format) = (field.example.clone(), field.format.clone());
-        self.decide_names_in_bodies(sibling, &mut attribute);
+        self.values.decide_names_in_bodies(sibling, &mut attribute);
         let secret = flags::decide(sibling, &case, kind, &mut attribute);
         if let Some(old) = old.filter(|_| attribute.has(Flag::ForcesReplacement))
             && old.is_unsafe_in_place(&case)
@@ -280,22 +288,18 @@ impl<'d> Walk<'_, 'd> {
                 .push(path.join("."));
         }
         if let Some(secret) = secret {
-            self.pass_on_secret(sibling, &secret, &attribute);
+            self.values.pass_on_secret(sibling, &secret, &attribute);
         }
-        self.decide_values(sibling, field, &mut attribute);
+        self.values.decide_values(sibling, field, &mut attribute);
 
         if attribute.r#type.innermost().is_object() {
             let crosses = (mode.value == Mode::Computed) != (case.mode == Mode::Computed);
-            let own = crosses.then(|| {
-                mode.map(|own| {
-                    if own == Mode::Computed {
-                        own
-                    } else {
-                        Mode::Optional
-                    }
-                })
-            });
-            self.decide_children(sibling, own.as_ref().or(imposed), &mut attribute);
+            let inside = match mode.value {
+                Mode::Computed => Mode::Computed,
+                _ => Mode::Optional,
+            };
+            let inside = crosses.then(|| mode.map(|_| inside));
+            self.decide_children(sibling, inside.as_ref().or(imposed), &mut attribute);
         }
         if let Some(declared) = &field.declared {
             attribute.set(Flag::Rest, true);
@@ -303,192 +307,6 @@ impl<'d> Walk<'_, 'd> {
         }
         stated.refuse_unused_keys();
         attribute
-    }
-
-    /// The field with the type that it was published with, if another would otherwise win.
-    fn with_published_type(&self, sibling: &Sibling<'_, 'd>) -> Option<Field<'d>> {
-        let (field, stated, old) = (sibling.field, &sibling.stated, sibling.published.as_ref()?);
-        let inferred = match stated.about("type", |config| config.r#type).claim() {
-            Some((_, true)) => return None,
-            Some((name, false)) => types::retyped(&field.r#type, *name),
-            None => field.r#type.clone(),
-        };
-        let kept = old.kept_type(self.resolver.inputs.api, field, &inferred)?;
-        stated.remark("type", as_published(kept.in_terraform()));
-        stated.hold_back("type", Some(inferred.in_terraform()));
-        let is_object = kept.innermost().is_object();
-        Some(Field {
-            validators: (old
-                .attribute
-                .validators
-                .iter()
-                .filter(|_| !is_object)
-                .cloned())
-            .collect(),
-            r#type: kept,
-            format: None,
-            example: None,
-            ..field.clone()
-        })
-    }
-
-    fn decide_type(&mut self, Sibling { field, stated, .. }: &Sibling<'_, 'd>) -> Type {
-        let typed_by = field.typed_by;
-        let proposal = typed_by.zip(types::spelled(&field.r#type));
-        let proposal = proposal.map(|(rule, name)| rule.with(name));
-        let decided = stated.about("type", |config| config.r#type).or(proposal);
-        if let Some(decided) = decided.as_ref().filter(|own| own.overrides) {
-            let is_added = matches!(field.kind, field::Kind::Added);
-            self.pass_on(stated, decided, |says, name| {
-                (says.r#type, says.mode) = (Some(name), is_added.then_some(Mode::Computed));
-            });
-            return types::retyped(&field.r#type, decided.value);
-        }
-        if let Some(rule) = typed_by {
-            if decided.is_none() && self.resolver.inputs.is_explaining {
-                stated.remark("type", rule.with(field.r#type.in_terraform()));
-            }
-            let lead = field.levels().last().and_then(|sides| sides.lead());
-            let lead = lead.filter(|_| *field.r#type.innermost() == Type::Json);
-            let untyped = lead.and_then(|lead| {
-                Some(Untyped {
-                    node: lead.node?,
-                    wire: field.wire.clone(),
-                    cause: lead.fault.clone().unwrap_or(rule.ground.says.to_owned()),
-                    is_fault: lead.fault.is_some(),
-                })
-            });
-            self.resolver.notes.borrow_mut().untyped.extend(untyped);
-        }
-        field.r#type.clone()
-    }
-
-    /// What requests and responses call it.
-    fn decide_names_in_bodies(&mut self, sibling: &Sibling<'_, 'd>, attribute: &mut Attribute) {
-        let Sibling { field, stated, .. } = sibling;
-        let sent_as = match self.owner.kind.sends_body() {
-            true => stated.only("request_name", |config| &config.request_name),
-            false => None,
-        };
-        let proposal = field
-            .read_as
-            .as_ref()
-            .map(|own| own.with(spelled(&own.value)));
-        let question = stated.about("response_name", |config| config.response_name.clone());
-        attribute.read_as = match question.or(proposal) {
-            Some(way) if way.overrides => {
-                self.pass_on(stated, &way, |says, way| says.response_name = Some(way));
-                dotted(&way.value)
-            }
-            Some(_) => field
-                .read_as
-                .clone()
-                .map(|own| own.value)
-                .unwrap_or_default(),
-            None => Vec::from_iter(sent_as.as_ref().map(|_| field.wire.clone())),
-        };
-        if !field.within.is_empty() {
-            attribute.read_as = json_api::way_in_response(field, &attribute.read_as);
-            attribute.within.clone_from(&field.within);
-            attribute.links_to.clone_from(&field.links_to);
-        }
-        attribute.issued_at = places::issued_at(stated, field, self.owner.kind);
-        let wire = sent_as.as_ref().unwrap_or(&field.wire);
-        attribute.wire = (*wire != attribute.name && !field.is_variant()).then(|| wire.clone());
-
-        let proposal = field.reference.map(|own| own.map(str::to_owned));
-        let reference = stated
-            .about("reference", |config| config.reference.clone())
-            .or(proposal);
-        attribute.reference = reference.map(|own| own.value).filter(|own| !own.is_empty());
-    }
-
-    /// Its description, default, constraints and equivalence.
-    fn decide_values(
-        &mut self,
-        sibling: &Sibling<'_, 'd>,
-        field: &Field<'d>,
-        attribute: &mut Attribute,
-    ) {
-        let stated = &sibling.stated;
-        let description = stated
-            .about("description", |config| config.description.clone())
-            .or(None);
-        if let Some(description) = &description {
-            self.pass_on(stated, description, |says, text| {
-                says.description = Some(text)
-            });
-        }
-        attribute.description = summary(
-            description
-                .as_ref()
-                .map_or(field.description, |own| &own.value),
-        );
-
-        let is_settable = attribute.mode != Mode::Computed;
-        if (is_settable || field.is_input()) && self.owner.kind.sends_body() {
-            let proposal = writing::server_default(&self.resolver.inputs.inference, field);
-            // `server_default: null` could not be told from no line at all.
-            let is_null = proposal.is_some_and(|own| own.value.is_null());
-            let question = stated.about("server_default", |config| config.server_default.as_ref());
-            let default = question.or(proposal.filter(|_| !is_null));
-            let default = default.map(|own| own.value.to_string());
-            attribute.server_default = default.or(is_null.then(|| "null".into()));
-        }
-        let is_checked = (is_settable || field.is_input())
-            && stated.only("validate", |config| &config.validate) != Some(false);
-        if is_checked && is_settable && types::keeps_constraints(&field.r#type, &attribute.r#type) {
-            attribute.validators.clone_from(&field.validators);
-            for rule in sibling
-                .published
-                .iter()
-                .flat_map(|old| old.refusing(&field.validators))
-            {
-                stated.hold_back("validate", Some(&rule));
-                attribute.validators.retain(|other| *other != rule);
-            }
-        }
-        if self.owner.kind.is_resource() {
-            let is_text = matches!(
-                attribute.r#type.innermost(),
-                Type::String | Type::DateTime | Type::Json
-            );
-            let equivalence = stated
-                .about("equivalence", |config| config.equivalence)
-                .check(|_| {
-                    Fault::unless(
-                        is_text,
-                        "`equivalence` applies only to strings, and to collections of them",
-                        "`tfsmith explain NAME` shows each attribute's type",
-                    )
-                });
-            let inference = &self.resolver.inputs.inference;
-            let proposal = text::equivalence(inference, field)
-                .or_else(|| meaning::equivalence(inference, field));
-            let equivalence = equivalence.or(proposal.filter(|_| is_text));
-            attribute.equivalence = equivalence.map(|own| own.value);
-            attribute.mirrors = self.decide_mirror(sibling);
-        }
-    }
-
-    /// The inferred name of the field beside it that holds the same value.
-    fn decide_mirror(&self, Sibling { field, stated, .. }: &Sibling<'_, 'd>) -> Option<String> {
-        let path = stated.attribute.map_or(&[][..], |(path, _)| path);
-        let parent = field::at(self.root, &owned(&path[..path.len().saturating_sub(1)]));
-        let siblings = parent.map_or(self.root, |own| &own.children);
-        let find = |name: &String| locate(siblings, std::slice::from_ref(name));
-        let question = stated.about("mirrors", |config| config.mirrors.clone());
-        let question = question.check(|name| match find(name) {
-            Err(remedy) if !name.is_empty() => Err(Fault::new(
-                format!("there is no attribute `{name}` beside it"),
-                remedy,
-            )),
-            _ => Ok(()),
-        });
-        let case = Case::new(&self.resolver.inputs.inference, field);
-        find(&question.or(meaning::mirrors(&case, siblings))?.value)
-            .ok()?
-            .pop()
     }
 
     /// The type of a field's object, and the properties in it that an update must not send back.
@@ -539,7 +357,7 @@ impl<'d> Walk<'_, 'd> {
     fn traces(&self) -> usize {
         let (notes, outcome) = (self.resolver.notes.borrow(), &self.outcome);
         outcome.fates.len()
-            + outcome.inherited_facts.len()
+            + self.values.inherited_facts.len()
             + notes.held_back.len()
             + notes.settled.len()
     }
@@ -582,59 +400,5 @@ impl<'d> Walk<'_, 'd> {
         attribute.keyed_by = keys
             .filter_map(|name| self.outcome.name_in(&owned(path), &name))
             .collect();
-    }
-
-    /// Hands a stated fact about a resource's attribute on to whatever else reads its objects.
-    fn pass_on<T: Clone>(
-        &mut self,
-        stated: &Stated<AttributeConfig>,
-        decided: &Decided<T>,
-        say: impl FnOnce(&mut AttributeConfig, T),
-    ) {
-        if self.owner.kind.is_resource() && decided.origin.is_fact() && decided.overrides {
-            let mut fact = self.inherited_fact(stated, decided);
-            say(&mut fact.says, decided.value.clone());
-            self.outcome.inherited_facts.push(fact);
-        }
-    }
-
-    /// A secret is one wherever responses hold it, whoever found that out.
-    fn pass_on_secret(
-        &mut self,
-        Sibling { field, stated, .. }: &Sibling<'_, 'd>,
-        secret: &Decided<bool>,
-        attribute: &Attribute,
-    ) {
-        // Data sources take the key as an argument, which a line that repeats a guess must not change.
-        let is_stated = secret.origin.is_fact() && (secret.overrides || !field.is_key());
-        // What the read does not return may be anything where another response has its name.
-        let is_shown = is_stated || secret.value && !attribute.has(Flag::Unread);
-        if !self.owner.kind.is_resource() || !is_shown {
-            return;
-        }
-        let mut fact = self.inherited_fact(stated, secret);
-        fact.says.sensitive = Some(secret.value);
-        if !attribute.read_as.is_empty() {
-            let mut shown = fact.clone();
-            shown.path.pop();
-            shown.path.extend(attribute.read_as.iter().cloned());
-            self.outcome.inherited_facts.push(shown);
-        }
-        self.outcome.inherited_facts.push(fact);
-    }
-
-    fn inherited_fact<T>(
-        &self,
-        stated: &Stated<AttributeConfig>,
-        decided: &Decided<T>,
-    ) -> InheritedFact {
-        let names = stated.path();
-        let way = (1..=names.len()).filter_map(|depth| field::at(self.root, &names[..depth]));
-        InheritedFact {
-            addresses: way.clone().any(|own| own.has(Use::Addresses)),
-            path: way.map(|own| own.wire.clone()).collect(),
-            says: AttributeConfig::default(),
-            origin: decided.origin.clone(),
-        }
     }
 }

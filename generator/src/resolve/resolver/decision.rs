@@ -6,7 +6,7 @@ use crate::history::{Lock, Section as Entries};
 use crate::infer::rule::{Ground, Proposal};
 use crate::spec::Names;
 
-/// In order of rank: the first that speaks wins.
+/// In order of rank: the first origin that has a value decides.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
     /// By the line of `tfsmith.yaml` that these keys lead to.

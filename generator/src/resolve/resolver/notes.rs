@@ -21,7 +21,7 @@ pub struct Notes<'d> {
     pub untyped: Vec<Untyped<'d>>,
     /// The attributes and keys that a configured or observed fact has decided.
     pub settled: HashSet<(Names, String)>,
-    /// The attributes that the probe wrote, and found nowhere in an answer.
+    /// The attributes that the probe wrote, and found in no response.
     pub unseen: HashSet<Names>,
     /// The changes that `--adopt` would make.
     pub held_back: Vec<String>,
@@ -34,7 +34,7 @@ pub struct Untyped<'d> {
     pub node: &'d Json,
     pub wire: String,
     pub cause: String,
-    /// The cause is a fault in its schema, which someone can mend.
+    /// The cause is an error in its schema, which an overlay can correct.
     pub is_fault: bool,
 }
 

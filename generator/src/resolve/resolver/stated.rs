@@ -13,7 +13,7 @@ use crate::infer::fields::field::Field;
 use crate::infer::rule::Proposal;
 use crate::spec::{Names, plain_text};
 
-/// Someone who may state facts in a section of type `C`.
+/// One source of facts, in the form of a section of `tfsmith.yaml`, whose type is `C`.
 pub struct Layer<'a, C> {
     pub says: &'a C,
     pub voice: Voice<'a>,
@@ -25,7 +25,7 @@ pub enum Voice<'a> {
     Own(Names),
     /// The resource whose objects it reads.
     Inherited(Origin),
-    /// `defaults`, at these keys. What does not fit is meant for something else, if anything takes it.
+    /// `defaults`, at these keys. A value that does not fit is skipped, and is an error if it fits nowhere.
     Default(Names),
     Observed(&'a Observation),
 }
@@ -111,7 +111,7 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
         }
     }
 
-    /// Records what a rule concluded where no line could say it.
+    /// Records a decision for `explain`, where `tfsmith.yaml` has no key for it.
     pub fn remark<T: Serialize>(&self, key: &str, proposal: Proposal<T>) {
         self.record(
             key,
@@ -232,7 +232,7 @@ impl<'q, 'd, C, T: PartialEq + Serialize> Question<'q, 'd, C, T> {
         self.published_if(value, |_| true)
     }
 
-    /// The same, but it gives way to any other value that `breaks` lets pass.
+    /// Like [`Self::published`], but another value wins unless `breaks` says that it would break users.
     pub fn published_if(self, value: Option<T>, breaks: impl Fn(Option<&T>) -> bool + 'q) -> Self {
         let published = value.map(|value| (value, Box::new(breaks) as Breaks<T>));
         Self { published, ..self }

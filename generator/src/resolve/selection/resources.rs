@@ -274,7 +274,7 @@ fn add_configured<'d>(inputs: &Inputs<'d>, all: &mut Vec<Sources<'d>>) {
         let index = index.or_else(|| {
             config.create.as_ref().and(config.read.as_ref())?;
             all.push(match is_attachment {
-                // What is beside the read of an attachment would update or delete its parent.
+                // The other operations on the path of an attachment's read would update or delete its parent.
                 true => Sources::default(),
                 false => of_found(completed(inputs, create.zip(read))),
             });

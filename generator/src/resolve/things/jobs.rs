@@ -56,7 +56,7 @@ pub fn add_own<'d>(inputs: &Inputs<'d>, views: &Views<'d>, resource: &mut Resour
         Some(job(&inputs.inference, write, views)?.value)
     };
     let main = [&resource.create, &resource.update, &resource.delete];
-    // A line that says otherwise speaks for every write.
+    // A configured or observed `job` applies to every write.
     let common = main.into_iter().flatten().find_map(proposed);
     if common != resource.job {
         return;

@@ -18,7 +18,7 @@ use crate::resolve::resolver::stated::{Question, Stated};
 
 pub struct Bodies<'d> {
     pub views: Views<'d>,
-    /// The way to the object in the read's response, or to the list that is searched.
+    /// The path to the object in the read's response, or to the list that is searched.
     pub read: Decided<Envelope>,
     /// The read has no schema, so its view has the request's.
     pub is_read_undocumented: bool,
@@ -139,7 +139,7 @@ pub fn envelope(path: &str) -> Envelope {
     dotted(path).into_iter().map(Step::from).collect()
 }
 
-/// An envelope that the document lacks is taken on trust, unless it looks like a slip.
+/// An envelope that the document lacks is accepted, unless it is one letter away from a property.
 fn check<'d>(api: &Api<'d>, whole: &Body<'d>, path: &str) -> Result<(), Fault> {
     let steps = envelope(path);
     let Some(first) = steps.first().filter(|_| whole.at(api, &steps).is_none()) else {

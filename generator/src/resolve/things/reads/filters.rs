@@ -49,7 +49,7 @@ pub fn bind<'d>(
         let proposal =
             lookups::fill(&asked).filter(|_| !is_supplied || parameter.place == Place::Path);
         let key = format!("parameters.{}", parameter.name);
-        // One line cannot speak for two parameters of one name, so it is the first one's.
+        // Where two parameters have one name, a line of `parameters` applies to the first.
         let is_first = read.parameters[..index]
             .iter()
             .all(|other| other.name != parameter.name);

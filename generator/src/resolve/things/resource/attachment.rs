@@ -164,7 +164,7 @@ fn bind<'d>(
     Ok(binding)
 }
 
-/// The member, and whatever else the attach and the update take. The rest of a row is not its own.
+/// The member, and whatever else the attach and the update take. Other properties of a row describe the member.
 fn arguments<'d>(
     inference: &Inference<'d>,
     name: &str,
@@ -233,7 +233,7 @@ struct Calls<'a, 'd> {
 }
 
 impl<'d> Calls<'_, 'd> {
-    /// Whatever it answers is the parent, the member or a job, and not the attachment.
+    /// The response is never taken for the attachment, since it shows the parent, the member or a job.
     fn write(&self, write: Op<'d>, sent: &Sent, constants: &[Constant]) -> Operation {
         let mut call = self.binding.call(write, self.outcome);
         let around = sent.around(self.api, write).map(|own| own.object);

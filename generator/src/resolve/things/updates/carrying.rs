@@ -187,7 +187,7 @@ impl<'d> Carrying<'d> {
                 "give it a place in the body",
             )?;
         }
-        // The update may have a switch too. It goes on being sent the switch's position.
+        // If the update takes this attribute too, it is still sent the attribute's current value.
         if self.is_switch() && field.sides.update.is_some() && field.carried().is_none() {
             return Ok(());
         }
@@ -278,7 +278,7 @@ impl<'d> Carrying<'d> {
     }
 }
 
-/// Makes `value` one of those that a status may be set to. Its others only the server can give it.
+/// Lets users set a status to `value`. Only the server can set it to a value that no call gives.
 fn allow(field: &mut Field, value: &str) {
     if field.carried().is_none() {
         field.validators = vec![Validator::OneOf(Vec::new())];

@@ -145,7 +145,7 @@ fn lost_calls(
     lost
 }
 
-/// An envelope that the document leaves out is around an extra call's answer too.
+/// An envelope that the document leaves out is around an extra call's response too.
 fn wrapped(
     inputs: &Inputs,
     mut config: ExtraConfig,
