@@ -3,7 +3,7 @@
 use super::attributes::case::Case;
 use super::attributes::{mode, presence, reading, writing};
 use super::fields::build;
-use super::fields::field::{self, Field, FromParameter, Kind, Use};
+use super::fields::field::{self, Field, FieldKind, FromParameter, Use};
 use super::fields::sides::Sides;
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::vocabulary::PARENT_NAME;
@@ -64,7 +64,7 @@ pub fn add<'d>(
             from.is_shown = true;
             from.is_sent_in_update =
                 old.affirms(writing::ALWAYS_SEND) && !old.denies(writing::IN_UPDATE);
-            new.kind = Kind::Parameter(from);
+            new.kind = FieldKind::Parameter(from);
             (new.wire, new.read_as) = (old.field.wire.clone(), old.field.read_as.clone());
             fields[index] = new;
             index
@@ -73,7 +73,7 @@ pub fn add<'d>(
             if let Some(index) = namesake {
                 fields[index].name = field::free_name(fields, &format!("{}_details", new.name));
             }
-            new.kind = Kind::Parameter(from);
+            new.kind = FieldKind::Parameter(from);
             let addressing = fields.iter().take_while(|own| own.has(Use::Addresses));
             let index = addressing.count();
             fields.insert(index, new);

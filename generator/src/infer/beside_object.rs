@@ -7,7 +7,7 @@ use super::attributes::secrets::SENSITIVE;
 use super::body::Body;
 use super::family::{Family, Op};
 use super::fields::build;
-use super::fields::field::{self, Field, Kind, Presence, Use};
+use super::fields::field::{self, Field, FieldKind, Presence, Use};
 use super::fields::sides::{BySide, Sides};
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::vocabulary::ASIDE;
@@ -79,7 +79,7 @@ pub fn add_json_body<'d>(
         ..Sides::default()
     };
     fields.push(Field {
-        kind: Kind::Body { has_update },
+        kind: FieldKind::Body { has_update },
         description: "The request's body, which the API's description leaves out.",
         uses: Vec::from_iter(create.request.is_none().then_some(Use::MayBeAbsent)),
         ..build::of_value(inference, &name, &sides)
@@ -131,7 +131,7 @@ fn output_of_create<'d>(inference: &Inference<'d>, wire: &str, part: &Body<'d>) 
         ..Presence::default()
     };
     Field {
-        kind: Kind::Property(presence),
+        kind: FieldKind::Property(presence),
         ..build::of_value(inference, wire, &sides)
     }
 }

@@ -8,7 +8,7 @@ use super::body::Body;
 use super::family::{Family, Op};
 use super::fields::build::{self, Object};
 use super::fields::examples;
-use super::fields::field::{self, Carried, Field, Kind, Use};
+use super::fields::field::{self, Carried, Field, FieldKind, Use};
 use super::fields::sides::{BySide, Sides};
 use super::rule::{Dialect, Inference};
 use super::views::Views;
@@ -54,7 +54,7 @@ pub fn of_resource<'d>(
     }
     let is_bare = objects.create.is_none() && bare.request().is_some_and(|own| own.node.is_some());
     let whole = is_bare.then(|| {
-        let kind = Kind::Body {
+        let kind = FieldKind::Body {
             has_update: bodies.update.is_some(),
         };
         add_bare_body(inference, &mut object.fields, &objects, bare, kind)
@@ -71,7 +71,7 @@ fn add_bare_body<'d>(
     fields: &mut Vec<Field<'d>>,
     objects: &Sides<'d>,
     mut bare: Sides<'d>,
-    kind: Kind,
+    kind: FieldKind,
 ) -> String {
     let api = inference.api;
     let is_array = |schema: &Schema| matches!(schema.form, Form::Array(_));
@@ -235,7 +235,7 @@ pub fn add_delete_arguments<'d>(
     for mut needed in object.fields.into_iter().filter(mode::needs_value) {
         names.push(needed.name.clone());
         if fields.iter().all(|other| other.name != needed.name) {
-            needed.kind = Kind::DeleteArgument;
+            needed.kind = FieldKind::DeleteArgument;
             fields.push(needed);
         }
     }

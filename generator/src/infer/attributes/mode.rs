@@ -1,6 +1,6 @@
 //! Whether users must, may or cannot set an attribute.
 
-use crate::infer::fields::field::{Field, Kind, Use};
+use crate::infer::fields::field::{Field, FieldKind, Use};
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::infer::vocabulary::is_assigned;
 use crate::spec::Mode;
@@ -99,7 +99,7 @@ fn carried_by_extra_call(field: &Field) -> Option<Mode> {
 
 /// `PUT /allowlist`, which takes a bare array.
 fn whole_body(field: &Field) -> Option<Mode> {
-    matches!(field.kind, Kind::Body { .. }).then_some(Mode::Required)
+    matches!(field.kind, FieldKind::Body { .. }).then_some(Mode::Required)
 }
 
 /// `PUT /settings`, which requires `theme`.
@@ -115,7 +115,8 @@ fn assigned_by_server(field: &Field) -> Option<Mode> {
 
 /// `required: [name]`, in the body of the create or of the delete.
 fn listed_as_required(field: &Field) -> Option<Mode> {
-    (needs_value(field) || matches!(field.kind, Kind::DeleteArgument)).then_some(Mode::Required)
+    (needs_value(field) || matches!(field.kind, FieldKind::DeleteArgument))
+        .then_some(Mode::Required)
 }
 
 /// Any other property of a request.

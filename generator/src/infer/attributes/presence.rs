@@ -3,7 +3,7 @@
 use super::case::{Case, Table};
 use super::mode::needs_value;
 use super::secrets;
-use crate::infer::fields::field::{Field, Kind, Use};
+use crate::infer::fields::field::{Field, FieldKind, Use};
 use crate::infer::prose::{sentences, tells_of_keeping};
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::openapi::normalise::Schema;
@@ -66,7 +66,7 @@ fn default_in_path(schema: &Schema) -> Option<String> {
 
 /// `type: {enum: [team]}`, with `required: [type]`.
 fn only_value(field: &Field) -> Option<String> {
-    let is_text = field.r#type == Type::String && matches!(field.kind, Kind::Property(_));
+    let is_text = field.r#type == Type::String && matches!(field.kind, FieldKind::Property(_));
     let is_open = is_text && needs_value(field) && !field.has(Use::Exists);
     let schema = field.request().filter(|_| is_open)?;
     match &schema.choices[..] {

@@ -2,7 +2,7 @@
 
 use super::case::{Case, Table};
 use crate::base::words::{Words, endings};
-use crate::infer::fields::field::{Field, Kind, Use};
+use crate::infer::fields::field::{Field, FieldKind, Use};
 use crate::infer::fields::sides::Sides;
 use crate::infer::rule::rule;
 use crate::infer::vocabulary::{
@@ -65,10 +65,10 @@ fn absent_from_read(Case { field, .. }: &Case) -> Option<bool> {
         // What addresses the object is never taken from a response.
         _ if field.has(Use::Addresses) => false,
         (_, Some(carried)) => !carried.is_read,
-        (Kind::Property(presence), _) => presence.around.read && field.sides.read.is_none(),
-        (Kind::Body { .. }, _) => field.sides.read.is_none(),
-        (Kind::Parameter(parameter), _) => !parameter.is_shown,
-        (Kind::AssignedKey | Kind::DeleteArgument, _) => true,
+        (FieldKind::Property(presence), _) => presence.around.read && field.sides.read.is_none(),
+        (FieldKind::Body { .. }, _) => field.sides.read.is_none(),
+        (FieldKind::Parameter(parameter), _) => !parameter.is_shown,
+        (FieldKind::AssignedKey | FieldKind::DeleteArgument, _) => true,
         _ => false,
     };
     is_absent.then_some(false)

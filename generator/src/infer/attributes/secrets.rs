@@ -1,7 +1,7 @@
 //! Which attributes are kept out of plans and logs.
 
 use super::case::{Case, Table};
-use crate::infer::fields::field::{Field, Kind, Use};
+use crate::infer::fields::field::{Field, FieldKind, Use};
 use crate::infer::rule::rule;
 use crate::infer::secrecy::{self, Named};
 use crate::infer::vocabulary::{
@@ -55,8 +55,11 @@ pub const SENSITIVE: Table = &[
 /// Whether its own name and schemas say what it holds. What stands in a path is logged anyway.
 fn speaks_for_itself(field: &Field) -> bool {
     match field.kind {
-        Kind::Property(_) | Kind::Body { .. } | Kind::Value | Kind::DeleteArgument => true,
-        Kind::Parameter(parameter) => !parameter.is_in_path,
+        FieldKind::Property(_)
+        | FieldKind::Body { .. }
+        | FieldKind::Value
+        | FieldKind::DeleteArgument => true,
+        FieldKind::Parameter(parameter) => !parameter.is_in_path,
         _ => false,
     }
 }

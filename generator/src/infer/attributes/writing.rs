@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::case::{Case, Table};
 use super::mode::needs_value;
 use super::secrets::SENSITIVE;
-use crate::infer::fields::field::{Field, Kind, Use};
+use crate::infer::fields::field::{Field, FieldKind, Use};
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::infer::vocabulary::REVISION;
 use crate::openapi::normalise::{Form, Schema};
@@ -74,9 +74,11 @@ pub fn undeclared(request: &Schema) -> Option<Undeclared> {
 pub fn is_only_in_create(field: &Field) -> bool {
     let is_missing = field.is_input() && field.sides.update.is_none();
     match &field.kind {
-        Kind::Property(presence) => is_missing && (presence.around.update || presence.is_at_top),
-        Kind::Variant { is_at_top, .. } => is_missing && *is_at_top,
-        Kind::Body { has_update } => !has_update,
+        FieldKind::Property(presence) => {
+            is_missing && (presence.around.update || presence.is_at_top)
+        }
+        FieldKind::Variant { is_at_top, .. } => is_missing && *is_at_top,
+        FieldKind::Body { has_update } => !has_update,
         _ => false,
     }
 }
@@ -87,8 +89,10 @@ fn absent_from_create(Case { field, .. }: &Case) -> Option<bool> {
         _ if !field.is_input() => false,
         (_, Some(carried)) => !carried.is_in_create,
         _ if field.has(Use::AfterCreate) => !field.has(Use::Addresses) && !field.is_key(),
-        (Kind::Property(presence), _) => presence.around.create && field.sides.create.is_none(),
-        (kind, _) => matches!(kind, Kind::Parameter(_) | Kind::DeleteArgument),
+        (FieldKind::Property(presence), _) => {
+            presence.around.create && field.sides.create.is_none()
+        }
+        (kind, _) => matches!(kind, FieldKind::Parameter(_) | FieldKind::DeleteArgument),
     };
     is_absent.then_some(false)
 }
@@ -99,8 +103,8 @@ fn absent_from_update(Case { field, .. }: &Case) -> Option<bool> {
         _ if field.has(Use::FindsObject) => false,
         _ if field.carried().is_some() => field.is_input(),
         _ if field.has(Use::Placed) => false,
-        Kind::Parameter(parameter) => !parameter.is_sent_in_update,
-        Kind::DeleteArgument => true,
+        FieldKind::Parameter(parameter) => !parameter.is_sent_in_update,
+        FieldKind::DeleteArgument => true,
         _ => is_only_in_create(field),
     };
     is_absent.then_some(false)
@@ -117,13 +121,13 @@ fn required_by_write(case: &Case) -> Option<bool> {
     let field = case.field;
     let is_needed = match &field.kind {
         _ if field.has(Use::RequiredInChanges) => true,
-        Kind::Parameter(parameter) => parameter.is_sent_in_update,
+        FieldKind::Parameter(parameter) => parameter.is_sent_in_update,
         _ if field.carried().is_some() => needs_value(field),
-        Kind::Property(_) if !field.is_input() => false,
-        Kind::Property(presence) if needs_value(field) => {
+        FieldKind::Property(_) if !field.is_input() => false,
+        FieldKind::Property(presence) if needs_value(field) => {
             field.has(Use::Exists) || presence.is_required_in_update && case.affirms(SENSITIVE)
         }
-        Kind::Property(presence) => presence.is_required || presence.is_required_in_update,
+        FieldKind::Property(presence) => presence.is_required || presence.is_required_in_update,
         _ => false,
     };
     is_needed.then_some(true)

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
 use super::budget::{Budget, DEEPEST};
-use super::field::{Children, Field, Kind, Presence, free_name};
+use super::field::{Children, Field, FieldKind, Presence, free_name};
 use super::interned::{InternedObject, ObjectKey};
 use super::marks::{self, Marked};
 use super::sides::{BySide, Side, Sides};
@@ -54,7 +54,7 @@ pub fn of_nested_object<'d>(
 /// One field for a whole body or a parameter.
 pub fn of_value<'d>(inference: &Inference<'d>, wire: &str, sides: &Sides<'d>) -> Field<'d> {
     within_budget(inference, |walk| {
-        walk.field(wire, "", Kind::Value, sides.clone())
+        walk.field(wire, "", FieldKind::Value, sides.clone())
     })
 }
 
@@ -217,7 +217,7 @@ impl<'d> Walk<'_, 'd> {
         let declared: BTreeSet<_> = declared.map(|wire| (*wire).to_owned()).collect();
         Some(Field {
             declared: Some(declared.into_iter().collect()),
-            ..self.field(&name, pairing.owner, Kind::Property(presence), sides)
+            ..self.field(&name, pairing.owner, FieldKind::Property(presence), sides)
         })
     }
 
@@ -260,7 +260,7 @@ impl<'d> Walk<'_, 'd> {
         let sides = usable_sides(wire, &found, first, is_stated_output, around.read);
         sides.lead()?;
 
-        let mut field = self.field(wire, pairing.owner, Kind::Property(presence), sides);
+        let mut field = self.field(wire, pairing.owner, FieldKind::Property(presence), sides);
         let object = pairing.sides[first].as_ref();
         let referred = object.and_then(|own| properties::ground(self.inference, own, wire));
         field.typed_by = referred.or(field.typed_by);
@@ -300,7 +300,7 @@ impl<'d> Walk<'_, 'd> {
             .then(|| spelling::in_response(self.inference, &sent))?
     }
 
-    fn field(&mut self, wire: &str, owner: &str, kind: Kind, sides: Sides<'d>) -> Field<'d> {
+    fn field(&mut self, wire: &str, owner: &str, kind: FieldKind, sides: Sides<'d>) -> Field<'d> {
         self.count(&sides);
         let name = match self.inference.dialect {
             Dialect::Tfsmith => names::attribute(wire),
@@ -495,7 +495,7 @@ impl<'d> Walk<'_, 'd> {
             true => Object::default(),
             false => self.inner_object(&name, &sides, schema.identity, &scope),
         };
-        let kind = Kind::Variant {
+        let kind = FieldKind::Variant {
             tag: variant.tag.as_ref().map(|(property, value)| Tag {
                 property: property.clone(),
                 value: value.to_string(),

@@ -21,7 +21,7 @@ pub struct Field<'d> {
     pub name: String,
     /// The name of the object around it.
     pub owner: String,
-    pub kind: Kind,
+    pub kind: FieldKind,
     pub sides: Sides<'d>,
     /// The sides of a collection's elements, then of their elements.
     pub elements: Vec<Sides<'d>>,
@@ -98,7 +98,7 @@ impl<'a, 'd> IntoIterator for &'a Children<'d> {
 
 /// Where a field comes from.
 #[derive(Clone, Default)]
-pub enum Kind {
+pub enum FieldKind {
     Property(Presence),
     /// One alternative of a union.
     Variant {
@@ -200,7 +200,7 @@ pub struct Carried {
 
 impl<'d> Field<'d> {
     /// A string that no schema describes.
-    pub fn bare(wire: &str, name: String, kind: Kind) -> Self {
+    pub fn bare(wire: &str, name: String, kind: FieldKind) -> Self {
         Self {
             wire: wire.to_owned(),
             word: name.clone(),
@@ -211,23 +211,23 @@ impl<'d> Field<'d> {
     }
 
     pub fn is_input(&self) -> bool {
-        self.sides.request().is_some() || matches!(self.kind, Kind::Added)
+        self.sides.request().is_some() || matches!(self.kind, FieldKind::Added)
     }
 
     pub fn is_variant(&self) -> bool {
-        matches!(self.kind, Kind::Variant { .. })
+        matches!(self.kind, FieldKind::Variant { .. })
     }
 
     pub fn tag(&self) -> Option<&Tag> {
         match &self.kind {
-            Kind::Variant { tag, .. } => tag.as_ref(),
+            FieldKind::Variant { tag, .. } => tag.as_ref(),
             _ => None,
         }
     }
 
     pub fn presence(&self) -> Option<&Presence> {
         match &self.kind {
-            Kind::Property(presence) => Some(presence),
+            FieldKind::Property(presence) => Some(presence),
             _ => None,
         }
     }
@@ -251,7 +251,7 @@ impl<'d> Field<'d> {
     pub fn request(&self) -> Option<&Schema<'d>> {
         let is_written = matches!(
             self.kind,
-            Kind::Property(_) | Kind::Body { .. } | Kind::Value
+            FieldKind::Property(_) | FieldKind::Body { .. } | FieldKind::Value
         );
         self.sides
             .request()

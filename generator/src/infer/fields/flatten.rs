@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 
 use super::build::{self, Object};
-use super::field::{Field, Kind, Presence, Use};
+use super::field::{Field, FieldKind, Presence, Use};
 use super::sides::{BySide, Side, Sides};
 use crate::infer::attributes::mode::needs_value;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
@@ -83,7 +83,7 @@ pub fn flattened<'d>(
             && !holders.is_empty()
             && holders.iter().all(|own| is_needed_in(own, &field.wire));
         field.uses.extend(selects.then_some(Use::Selects));
-        if let Kind::Property(presence) = &mut field.kind {
+        if let FieldKind::Property(presence) = &mut field.kind {
             presence.is_at_top = true;
             presence.is_required_in_update |= selects && field.sides.update.is_some();
         }
@@ -144,7 +144,7 @@ fn make_optional(field: &mut Field) {
     if needs_value(field) && field.example.is_none() {
         field.example = Some(Json::Null.to_string());
     }
-    if let Kind::Property(presence) = &mut field.kind {
+    if let FieldKind::Property(presence) = &mut field.kind {
         (presence.is_required, presence.is_required_in_update) = (false, false);
     }
 }
@@ -201,7 +201,7 @@ fn make_optional_unless(field: &mut Field, ours: Presence, theirs: Presence) {
     if !theirs.is_required {
         make_optional(field);
     }
-    if let Kind::Property(presence) = &mut field.kind {
+    if let FieldKind::Property(presence) = &mut field.kind {
         presence.is_required_in_update = ours.is_required_in_update && theirs.is_required_in_update;
     }
 }
@@ -276,7 +276,7 @@ fn discriminator<'d>(
         is_quoted_in_update: false,
     };
     Ok(Some(Field {
-        kind: Kind::Property(presence),
+        kind: FieldKind::Property(presence),
         example: first.tag().map(|own| own.value.clone()),
         ..build::of_value(inference, &tag.property, &sides)
     }))

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 
 use super::build;
-use super::field::{self, Children, Field, Kind, Presence};
+use super::field::{self, Children, Field, FieldKind, Presence};
 use super::sides::Sides;
 use crate::base::names;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
@@ -107,7 +107,7 @@ fn type_name(field: &Field) -> Option<Json> {
 /// A holder's child as a field at the top.
 fn placed<'d>(mut field: Field<'d>, holder: &Field<'d>) -> Field<'d> {
     let outer = holder.presence().copied().unwrap_or_default();
-    if let Kind::Property(presence) = &mut field.kind {
+    if let FieldKind::Property(presence) = &mut field.kind {
         let is_created = field.sides.create.is_some() || !outer.around.create;
         *presence = Presence {
             around: outer.around,

@@ -6,7 +6,7 @@ use crate::base::names;
 use crate::infer::arguments::Argument;
 use crate::infer::attributes::mode;
 use crate::infer::family::{Family, Op};
-use crate::infer::fields::field::{Field, Kind};
+use crate::infer::fields::field::{Field, FieldKind};
 use crate::infer::paging::is_paging_parameter;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::infer::vocabulary::{
@@ -181,7 +181,8 @@ fn output_to_quote(other: &Other) -> Option<Fill> {
 fn beside_property(other: &Other) -> Option<Fill> {
     required_parameter(other).or_else(|| scope(other))?;
     let (family, name) = (other.family, other.name());
-    let is_property = |field: &&Field| matches!(field.kind, Kind::Property(_)) && field.is_input();
+    let is_property =
+        |field: &&Field| matches!(field.kind, FieldKind::Property(_)) && field.is_input();
     let mut properties = other.fields.iter().filter(is_property);
     let property = properties.find(|field| field.name == name)?;
     let shares_a_request = [

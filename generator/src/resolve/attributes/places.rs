@@ -21,7 +21,7 @@ pub fn fallback(
     kind: OwnerKind,
     published: Option<String>,
 ) -> Option<Decided<String>> {
-    let is_parameter = matches!(field.kind, field::Kind::Parameter(_));
+    let is_parameter = matches!(field.kind, field::FieldKind::Parameter(_));
     let check = |text: &String| {
         let fits = match field.r#type {
             Type::String | Type::DateTime => true,

@@ -77,7 +77,7 @@ impl<'a> Statements<'a> {
             if let Some(field) =
                 field.filter(|_| statements.iter().any(|(says, _)| is_addition(says)))
             {
-                *field = Field::bare(&field.wire, field.name.clone(), field::Kind::Added);
+                *field = Field::bare(&field.wire, field.name.clone(), field::FieldKind::Added);
             }
         }
         Self(all)
@@ -174,7 +174,7 @@ fn add(fields: &mut Vec<Field>, path: &[String], says: &AttributeConfig) -> Opti
         }
     };
     let name = field::free_name(siblings, &names::attribute(wire));
-    siblings.push(Field::bare(wire, name.clone(), field::Kind::Added));
+    siblings.push(Field::bare(wire, name.clone(), field::FieldKind::Added));
     names.push(name);
     Some(names)
 }

@@ -60,7 +60,7 @@ impl<'d> Values<'_, 'd> {
         let proposal = proposal.map(|(rule, name)| rule.with(name));
         let decided = stated.about("type", |config| config.r#type).or(proposal);
         if let Some(decided) = decided.as_ref().filter(|own| own.overrides) {
-            let is_added = matches!(field.kind, field::Kind::Added);
+            let is_added = matches!(field.kind, field::FieldKind::Added);
             self.pass_on(stated, decided, |says, name| {
                 (says.r#type, says.mode) = (Some(name), is_added.then_some(Mode::Computed));
             });

@@ -95,7 +95,9 @@ impl<'a, 'd> PublishedAttribute<'a, 'd> {
             }
             // No configuration has set what was inside an output.
             _ if parents.iter().any(|parent| parent.mode == Mode::Computed) => false,
-            Mode::Required if matches!(field.kind, field::Kind::Parameter(_)) => self.is_same_api(),
+            Mode::Required if matches!(field.kind, field::FieldKind::Parameter(_)) => {
+                self.is_same_api()
+            }
             Mode::Required => {
                 !needs_value(field) || field.unmarked_by.is_some() || self.is_unchanged()
             }
@@ -173,7 +175,7 @@ pub fn is_newly_required(
     field: &Field,
     siblings: &[Field],
 ) -> bool {
-    let is_parameter = matches!(field.kind, field::Kind::Parameter(_));
+    let is_parameter = matches!(field.kind, field::FieldKind::Parameter(_));
     let is_unset = parents.iter().any(|parent| parent.mode == Mode::Computed);
     let is_by_api = match baseline.has_digests() {
         true => !baseline.is_unchanged(parents),

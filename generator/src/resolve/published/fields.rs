@@ -123,11 +123,11 @@ fn unfold<'d>(resolver: &Resolver<'_, 'd>, old: &Attribute, field: &mut Field<'d
 
 fn restored<'d>(old: &Attribute, name: String) -> Field<'d> {
     let kind = match old.has(Flag::Variant) {
-        true => field::Kind::Variant {
+        true => field::FieldKind::Variant {
             tag: old.tag.clone(),
             is_at_top: false,
         },
-        false => field::Kind::Added,
+        false => field::FieldKind::Added,
     };
     let way = |way: &Names| (!way.is_empty()).then(|| as_published(way.clone()));
     Field {

@@ -6,7 +6,7 @@ use crate::infer::arguments::{self, Argument};
 use crate::infer::attributes::case::Case;
 use crate::infer::attributes::reading;
 use crate::infer::family::{Family, Op, Role};
-use crate::infer::fields::field::{self, Field, Kind, Use};
+use crate::infer::fields::field::{self, Field, FieldKind, Use};
 use crate::infer::keys::{self, Found, Key, Missing, Sought};
 use crate::infer::parameters::fill::name_of;
 use crate::infer::parameters::paths::is_named_then_assigned;
@@ -221,7 +221,7 @@ fn place<'d>(
     let is_argument = matches!(key, Key::Argument(_));
     match key {
         Key::Assigned(name) => {
-            fields.insert(0, Field::bare(&name, name.clone(), Kind::AssignedKey))
+            fields.insert(0, Field::bare(&name, name.clone(), FieldKind::AssignedKey))
         }
         Key::InVariants(name) => {
             let variant = fields.iter().find(|field| field.is_variant());
@@ -229,7 +229,7 @@ fn place<'d>(
             let common = inner.map(|inner| Field {
                 read_as: inner.read_as.clone(),
                 r#type: inner.r#type.clone(),
-                ..Field::bare(&inner.wire, path[0].clone(), Kind::CommonKey)
+                ..Field::bare(&inner.wire, path[0].clone(), FieldKind::CommonKey)
             });
             fields.splice(..0, common);
         }

@@ -5,7 +5,7 @@ use crate::base::words::is_same_name;
 use crate::facts::config::DataSourceConfig;
 use crate::infer::body::Body;
 use crate::infer::family::Op;
-use crate::infer::fields::field::{self, Field, Kind, Use};
+use crate::infer::fields::field::{self, Field, FieldKind, Use};
 use crate::infer::lists;
 use crate::infer::parameters::fill::{self, Fill};
 use crate::infer::parameters::lookups::{self, Asked};
@@ -135,7 +135,7 @@ impl<'d> Single<'_, 'd> {
             .unwrap_or(proposed);
         let item = rows.element(inputs.api).unwrap_or_default();
         let is_listed = |field: &&Field| {
-            let is_own = !matches!(field.kind, Kind::Parameter(from) if !from.is_shown);
+            let is_own = !matches!(field.kind, FieldKind::Parameter(from) if !from.is_shown);
             is_own
                 && item
                     .property(inputs.api, field.response_wire())

@@ -9,7 +9,7 @@ use crate::infer::body::Body;
 use crate::infer::envelopes;
 use crate::infer::family::{Family, Op};
 use crate::infer::fields::build::{self, Object};
-use crate::infer::fields::field::{Field, FromParameter, Kind, Use};
+use crate::infer::fields::field::{Field, FieldKind, FromParameter, Use};
 use crate::infer::fields::sides::Sides;
 use crate::infer::objects;
 use crate::infer::parameters::fill::in_path;
@@ -191,7 +191,7 @@ fn arguments<'d>(
         .retain(|own| own.is_input() && !spoken_for.contains(&own.wire) && own.name != member.name);
     let sides = Sides::of_request(membership.schema.clone());
     let field = Field {
-        kind: Kind::Parameter(FromParameter {
+        kind: FieldKind::Parameter(FromParameter {
             is_in_path: false,
             is_shown: true,
             is_sent_in_update: false,
@@ -218,7 +218,7 @@ fn detach_arguments<'d>(
 ) -> Names {
     objects::add_delete_arguments(inference, fields, &around.object);
     let is_spoken_for = |own: &Field| around.spoken_for.contains(&own.wire);
-    fields.retain(|own| !matches!(own.kind, Kind::DeleteArgument) || !is_spoken_for(own));
+    fields.retain(|own| !matches!(own.kind, FieldKind::DeleteArgument) || !is_spoken_for(own));
     let taken = inference.api.all_properties(&around.object.schema);
     let sent = fields.iter().filter(|own| {
         taken.contains_key(&*own.wire) && !is_spoken_for(own) && !own.has(Use::Addresses)

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::infer::body::Body;
 use crate::infer::changes::Placed;
-use crate::infer::fields::field::{Field, Kind};
+use crate::infer::fields::field::{Field, FieldKind};
 use crate::openapi::normalise::{Api, Form, Schema};
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::resolver::inputs::Fault;
@@ -90,7 +90,7 @@ fn offer_children<'d>(api: &Api<'d>, children: &mut [Field<'d>], object: &Rc<Sch
     for child in children.iter_mut().filter(|child| child.is_input()) {
         if child.is_variant() {
             offer_children(api, &mut child.children, object);
-        } else if let Kind::Property(presence) = &mut child.kind {
+        } else if let FieldKind::Property(presence) = &mut child.kind {
             presence.around.update = true;
             if let Some(handle) = properties.get(&*child.wire) {
                 offer(api, child, Some(api.schema(handle)));
