@@ -263,7 +263,7 @@ impl Input {
             })
             .chain(referred.map(PathBuf::from))
             .chain(config.spec.iter().map(|spec| folder.join(spec)))
-            .chain(file.folder().map(|own| own.join(observed::FILE_NAME)))
+            .chain(file.folder().map(|path| path.join(observed::FILE_NAME)))
             .chain(self.config.clone())
             .collect();
         Ok(Build {

@@ -91,7 +91,7 @@ pub fn check(folder: &Path) -> Result<()> {
         for _ in 0..AT_ONCE {
             scope.spawn(|| {
                 for mut command in std::iter::from_fn(next).flatten() {
-                    let failure = run_whole(&mut command).err().map(|own| own.to_string());
+                    let failure = run_whole(&mut command).err().map(|error| error.to_string());
                     failures.lock().expect("no worker panics").extend(failure);
                 }
             });

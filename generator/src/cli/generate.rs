@@ -251,7 +251,7 @@ impl Gen {
         );
         // The file is among the inputs wherever there is a configuration, which `probe` needs.
         let mut inputs = build.inputs.iter();
-        let is_unprobed = inputs.any(|own| own.ends_with(observed::FILE_NAME) && !own.exists());
+        let is_unprobed = inputs.any(|path| path.ends_with(observed::FILE_NAME) && !path.exists());
         if is_unprobed && build.document.is_some() && !build.spec.resources.is_empty() {
             let config = config.as_deref().unwrap_or_default();
             _ = writeln!(
@@ -288,7 +288,7 @@ fn unknown_names(build: &Build, names: &[String]) -> Vec<Problem> {
         known.contains(&name)
             || name
                 .strip_prefix(&prefix)
-                .is_some_and(|own| known.contains(&own))
+                .is_some_and(|text| known.contains(&text))
     };
     let unknown = names
         .iter()

@@ -34,7 +34,12 @@ impl Hook {
         };
         let spec = input.build(None)?.spec;
         let known: Vec<_> = (spec.hookables())
-            .map(|own| (own.key(), emit::hook_file(own.section, own.name)))
+            .map(|hookable| {
+                (
+                    hookable.key(),
+                    emit::hook_file(hookable.section, hookable.name),
+                )
+            })
             .chain([("provider".into(), "src/hooks/provider.rs".into())])
             .collect();
         let bare = self

@@ -63,7 +63,7 @@ impl Init {
         }
         let patterns = |all: &[(&str, String)], kind| {
             all.iter()
-                .filter(|(own, _)| *own == kind)
+                .filter(|(text, _)| *text == kind)
                 .map(|(_, pattern)| pattern.clone())
                 .collect::<Vec<_>>()
         };
@@ -97,8 +97,8 @@ impl Init {
                 ["tags", "paths", "names"]
                     .map(|kind| (kind, patterns(all, kind)))
                     .into_iter()
-                    .filter(|(_, own)| !own.is_empty())
-                    .map(|(kind, own)| (kind, json!(own).to_string())),
+                    .filter(|(_, path)| !path.is_empty())
+                    .map(|(kind, path)| (kind, json!(path).to_string())),
             )
         };
         let scalar = |text: &str| {

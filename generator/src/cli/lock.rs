@@ -125,10 +125,10 @@ impl Lock {
                     "correct it in `required_providers`",
                 )
             })?;
-            let standing = |own: &Address| {
+            let standing = |address: &Address| {
                 (
-                    version_of(own).is_some(),
-                    own.under(&self.mirror()).exists(),
+                    version_of(address).is_some(),
+                    address.under(&self.mirror()).exists(),
                 )
             };
             // OpenTofu takes over the version that Terraform locked.

@@ -209,7 +209,7 @@ fn summary(release: &Release, out: &Path, is_signed: bool) -> String {
     // What is printed here is used in other folders.
     let whole = std::path::absolute(out).unwrap_or(out.to_owned());
     let mirror = hcl::quoted(&whole.join("mirror").to_string_lossy());
-    let addresses = release.addresses().map(|own| format!("\"{own}\""));
+    let addresses = release.addresses().map(|address| format!("\"{address}\""));
     let addresses = addresses.collect::<Vec<_>>().join(", ");
     let lock = lock_file::FILE_NAME;
     let mut files = format!("  {lock}   with the checksums of every platform\n");

@@ -19,19 +19,27 @@ pub fn contents(spec: &Spec, findings: &Findings) -> String {
     let all = [
         (
             "resource",
-            Vec::from_iter(spec.resources.iter().map(|own| &own.name)),
+            Vec::from_iter(spec.resources.iter().map(|resource| &resource.name)),
         ),
         (
             "data source",
-            Vec::from_iter(spec.data_sources.iter().map(|own| &own.name)),
+            Vec::from_iter(
+                spec.data_sources
+                    .iter()
+                    .map(|data_source| &data_source.name),
+            ),
         ),
         (
             "ephemeral resource",
-            Vec::from_iter(spec.ephemeral_resources.iter().map(|own| &own.name)),
+            Vec::from_iter(
+                spec.ephemeral_resources
+                    .iter()
+                    .map(|ephemeral| &ephemeral.name),
+            ),
         ),
         (
             "action",
-            Vec::from_iter(spec.actions.iter().map(|own| &own.name)),
+            Vec::from_iter(spec.actions.iter().map(|action| &action.name)),
         ),
     ];
     let mut text = String::new();
@@ -39,7 +47,7 @@ pub fn contents(spec: &Spec, findings: &Findings) -> String {
         let number = count(names.len(), noun);
         let names: Vec<_> = names
             .iter()
-            .map(|own| format!("{}_{own}", spec.provider.name))
+            .map(|name| format!("{}_{name}", spec.provider.name))
             .collect();
         match names.is_empty() {
             false => _ = writeln!(text, "  {number}: {}", some_of(&names)),
@@ -71,7 +79,7 @@ pub fn gains(differences: &[Difference]) -> String {
         return String::new();
     }
     let mut sorted = Vec::from_iter(differences);
-    sorted.sort_by_key(|own| (Gain::of(own), own.section != "resource"));
+    sorted.sort_by_key(|difference| (Gain::of(difference), difference.section != "resource"));
     let mut text = format!("\n{} since the last run:\n", count(sorted.len(), "change"));
     if sorted.len() <= MOST_GAINS {
         for difference in sorted {
@@ -80,10 +88,12 @@ pub fn gains(differences: &[Difference]) -> String {
         return printable(&text);
     }
     for group in sorted.chunk_by(|a, b| Gain::of(a) == Gain::of(b)) {
-        let names = group.iter().map(|own| match own.attribute.is_empty() {
-            true => own.name.clone(),
-            false => format!("{}.{}", own.name, own.attribute),
-        });
+        let names = group
+            .iter()
+            .map(|difference| match difference.attribute.is_empty() {
+                true => difference.name.clone(),
+                false => format!("{}.{}", difference.name, difference.attribute),
+            });
         let names = Vec::from_iter(IndexSet::<_>::from_iter(names));
         _ = writeln!(
             text,
@@ -132,7 +142,7 @@ impl Gain {
 }
 
 pub fn waiting(waiting: &[Waiting]) -> String {
-    let names: Vec<_> = waiting.iter().map(|own| own.name.clone()).collect();
+    let names: Vec<_> = waiting.iter().map(|waiting| waiting.name.clone()).collect();
     let what = match waiting {
         [] => return String::new(),
         [only] => format!("{} ({})", only.name, only.gain),
@@ -153,9 +163,9 @@ pub fn doubts(doubts: &[Doubt]) -> String {
         return String::new();
     }
     // Among resources whose worst doubts are alike, the one with most of that kind comes first.
-    by_resource.sort_by_cached_key(|_, own| {
-        let alike = own.iter().filter(|other| other.kind == own[0].kind);
-        (own[0].kind, std::cmp::Reverse(alike.count()))
+    by_resource.sort_by_cached_key(|_, list| {
+        let alike = list.iter().filter(|other| other.kind == list[0].kind);
+        (list[0].kind, std::cmp::Reverse(alike.count()))
     });
     let (number, resources) = (
         count(doubts.len(), "doubt"),
@@ -176,7 +186,7 @@ pub fn doubts(doubts: &[Doubt]) -> String {
     let others: Vec<_> = by_resource
         .keys()
         .skip(MOST_DOUBTFUL)
-        .map(|own| (*own).clone())
+        .map(|text| (*text).clone())
         .collect();
     if !others.is_empty() {
         _ = writeln!(text, "  Also {}", some_of(&others));

@@ -24,13 +24,17 @@ pub fn derive(lock: &Lock, old: &[Attribute], new: &[Attribute]) -> (Vec<Change>
     }
     // A name that a lifted attribute takes is the same attribute only if it has the same place.
     let mut changes = Vec::new();
-    kept.retain(|own| {
-        if lifting.lifted.iter().all(|other| other.name != own.name) {
+    kept.retain(|attribute| {
+        if lifting
+            .lifted
+            .iter()
+            .all(|other| other.name != attribute.name)
+        {
             return true;
         }
-        let is_same = |other: &Attribute| other.name == own.name && other.within.is_empty();
+        let is_same = |other: &Attribute| other.name == attribute.name && other.within.is_empty();
         if !new.iter().any(is_same) {
-            changes.push(Change::Remove(vec![own.name.clone()]));
+            changes.push(Change::Remove(vec![attribute.name.clone()]));
         }
         false
     });
@@ -42,28 +46,35 @@ pub fn derive(lock: &Lock, old: &[Attribute], new: &[Attribute]) -> (Vec<Change>
 /// The variants of a union that is no more. Older locks do not mark those without a tag, so they are
 /// known as several objects that are gone, and whose attributes are at the top instead.
 fn flattened<'a>(lock: &Lock, old: &'a [Attribute], new: &[Attribute]) -> Vec<&'a String> {
-    let at_top = |sought: &Attribute| new.iter().find(|own| own.wire_name() == sought.wire_name());
+    let at_top = |sought: &Attribute| {
+        new.iter()
+            .find(|attribute| attribute.wire_name() == sought.wire_name())
+    };
     let is_dissolved = |holder: &&Attribute| {
         let children = lock.attributes_of(&holder.r#type);
         // A variant may be named after the very property that now takes its name.
-        let is_own_child = children.iter().any(|own| own.name == holder.name);
-        let remains = !is_own_child && at_top(holder).is_some_and(|own| own.r#type.is_object());
-        let has_moved = |own: &&Attribute| at_top(own).is_some() && !was_at_top(old, own);
+        let is_own_child = children
+            .iter()
+            .any(|attribute| attribute.name == holder.name);
+        let remains =
+            !is_own_child && at_top(holder).is_some_and(|attribute| attribute.r#type.is_object());
+        let has_moved =
+            |attribute: &&Attribute| at_top(attribute).is_some() && !was_at_top(old, attribute);
         let moved = children.iter().filter(has_moved).count();
         holder.r#type.is_object() && !remains && 2 * moved >= children.len()
     };
     let found: Vec<_> = old.iter().filter(is_dissolved).collect();
     let has_variants = new.iter().any(|attribute| attribute.has(Flag::Variant));
     match found.len() > 1 && !has_variants {
-        true => found.into_iter().map(|own| &own.name).collect(),
+        true => found.into_iter().map(|attribute| &attribute.name).collect(),
         false => Vec::new(),
     }
 }
 
 /// Whether state has a value of its own for this, which a namesake from inside must not replace.
 fn was_at_top(old: &[Attribute], sought: &Attribute) -> bool {
-    let mut plain = old.iter().filter(|own| !own.r#type.is_object());
-    plain.any(|own| own.wire_name() == sought.wire_name())
+    let mut plain = old.iter().filter(|attribute| !attribute.r#type.is_object());
+    plain.any(|attribute| attribute.wire_name() == sought.wire_name())
 }
 
 struct Lifting<'a> {
@@ -81,7 +92,8 @@ impl Lifting<'_> {
     fn empties(&mut self, holder: &Attribute) -> bool {
         let new = self.new;
         let place = [holder.wire_name().to_owned()];
-        let is_lifted = holder.within.is_empty() && new.iter().any(|own| own.within == place);
+        let is_lifted =
+            holder.within.is_empty() && new.iter().any(|attribute| attribute.within == place);
         let is_flattened = self.variants.contains(&&holder.name);
         if !holder.r#type.is_object() || !is_lifted && !is_flattened {
             return false;
@@ -90,16 +102,22 @@ impl Lifting<'_> {
         for child in self.lock.attributes_of(&holder.r#type) {
             let namesakes = new
                 .iter()
-                .filter(|own| own.wire_name() == child.wire_name());
-            let fits = |own: &&Attribute| {
-                own.within == place || own.within.is_empty() && !was_at_top(self.old, own)
+                .filter(|attribute| attribute.wire_name() == child.wire_name());
+            let fits = |attribute: &&Attribute| {
+                attribute.within == place
+                    || attribute.within.is_empty() && !was_at_top(self.old, attribute)
             };
-            if let Some(target) = namesakes.filter(fits).max_by_key(|own| own.within.len()) {
+            if let Some(target) = namesakes
+                .filter(fits)
+                .max_by_key(|attribute| attribute.within.len())
+            {
                 self.lift(holder, child, target);
             }
         }
         if let Some(tag) = &holder.tag
-            && let Some(target) = new.iter().find(|own| own.wire_name() == tag.property)
+            && let Some(target) = new
+                .iter()
+                .find(|attribute| attribute.wire_name() == tag.property)
         {
             self.moves.push(Lifted {
                 from: vec![holder.name.clone()],
@@ -117,7 +135,7 @@ impl Lifting<'_> {
         if target.links_to.is_some() {
             let inside = |of: &Type, wire: &str| {
                 let mut all = self.lock.attributes_of(of).iter();
-                all.find(|own| own.wire_name() == wire).cloned()
+                all.find(|attribute| attribute.wire_name() == wire).cloned()
             };
             let data = inside(&of, "data");
             let id = data.as_ref().and_then(|data| inside(&data.r#type, "id"));
@@ -141,7 +159,11 @@ impl Lifting<'_> {
     }
 
     fn arrive(&mut self, target: &Attribute, of: Type) {
-        if self.lifted.iter().all(|own| own.name != target.name) {
+        if self
+            .lifted
+            .iter()
+            .all(|attribute| attribute.name != target.name)
+        {
             self.lifted.push(Attribute {
                 wire: target.wire.clone(),
                 ..Attribute::new(&target.name, of, Mode::Optional)

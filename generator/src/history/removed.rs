@@ -9,7 +9,10 @@ pub fn carry_over(old: &Lock, new: &Lock, spec: &mut Spec) {
     spec.removed_resources.extend(old.removed_resources.clone());
     for pair in pairing::entries(&new.provider, &old.resources, &new.resources) {
         if let (Some((name, published)), _) = pair {
-            let names = published.attributes.iter().map(|own| own.name.clone());
+            let names = published
+                .attributes
+                .iter()
+                .map(|attribute| attribute.name.clone());
             let removed = Removed {
                 attributes: names.collect(),
             };

@@ -49,7 +49,9 @@ fn best_match<'a>(
 }
 
 fn likeness(a: &str, b: &str) -> f64 {
-    let shares_word = a.split('_').any(|word| b.split('_').any(|own| own == word));
+    let shares_word = a
+        .split('_')
+        .any(|word| b.split('_').any(|text| text == word));
     let floor = if shares_word { LEAST_LIKENESS } else { 0.0 };
     floor + (1.0 - floor) * strsim::normalized_damerau_levenshtein(a, b)
 }

@@ -53,7 +53,8 @@ impl Deleted<'_, '_> {
             vec![name.to_string()],
         );
         let create = self.views.create.as_ref();
-        let is_shared = create.is_some_and(|own| own.schema.identity == self.read.schema.identity);
+        let is_shared =
+            create.is_some_and(|body| body.schema.identity == self.read.schema.identity);
         // A switch that a request can set is the user's, and its object is still there.
         let is_servers = is_shared && !matches!(schema.form, Form::Boolean)
             || !statuses::is_writable(self.api, self.views, &way);

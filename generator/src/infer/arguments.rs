@@ -74,7 +74,7 @@ pub fn add<'d>(
                 fields[index].name = field::free_name(fields, &format!("{}_details", new.name));
             }
             new.kind = FieldKind::Parameter(from);
-            let addressing = fields.iter().take_while(|own| own.has(Use::Addresses));
+            let addressing = fields.iter().take_while(|field| field.has(Use::Addresses));
             let index = addressing.count();
             fields.insert(index, new);
             index

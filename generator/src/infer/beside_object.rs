@@ -53,14 +53,16 @@ fn body_left_out(family: &Family) -> bool {
             && create
                 .parameters
                 .iter()
-                .all(|own| own.place != Place::Query)
+                .all(|parameter| parameter.place != Place::Query)
             && family.update.is_none_or(is_undescribed)
     })
 }
 
 /// `requestBody: {content: {application/json: {}}}`.
 fn body_without_schema(family: &Family) -> bool {
-    let create = family.create.filter(|own| own.request.is_some());
+    let create = family
+        .create
+        .filter(|operation| operation.request.is_some());
     create.is_some_and(is_undescribed) && family.update.is_none_or(is_undescribed)
 }
 
@@ -71,7 +73,7 @@ pub fn add_json_body<'d>(
     create: Op<'d>,
     has_update: bool,
 ) -> String {
-    let is_taken = fields.iter().any(|own| own.name == "body");
+    let is_taken = fields.iter().any(|field| field.name == "body");
     let name = field::free_name(fields, if is_taken { "request_body" } else { "body" });
     let sides = Sides {
         create: Some(Rc::default()),
@@ -95,7 +97,7 @@ pub fn add_issued<'d>(
     object: Option<&Body<'d>>,
 ) {
     let api = inference.api;
-    let envelope = object.map_or(&[][..], |own| &own.envelope);
+    let envelope = object.map_or(&[][..], |body| &body.envelope);
     // A response that is not the object is all outside it.
     let depths = 0..object.map_or(1, |_| envelope.len());
     for around in depths.filter_map(|depth| response.at(api, &envelope[..depth])) {
@@ -108,7 +110,7 @@ pub fn add_issued<'d>(
             let Some(way) = found.map(|ground| ground.with(part.way())) else {
                 continue;
             };
-            match fields.iter_mut().find(|own| own.name == issued.name) {
+            match fields.iter_mut().find(|field| field.name == issued.name) {
                 Some(own) if own.is_input() || own.r#type != issued.r#type => {}
                 Some(own) => own.issued_at = Some(way),
                 None => {
@@ -139,5 +141,5 @@ fn output_of_create<'d>(inference: &Inference<'d>, wire: &str, part: &Body<'d>) 
 /// `{token: {id, name}, plain_token}`, or `{user: {...}, credentials: {key_id, secret}}`.
 fn secret_beside_object<'d>(inference: &Inference<'d>, field: &Field<'d>) -> bool {
     let mut candidates = [field].into_iter().chain(&field.children);
-    candidates.any(|own| Case::new(inference, own).affirms(SENSITIVE))
+    candidates.any(|field| Case::new(inference, field).affirms(SENSITIVE))
 }

@@ -29,8 +29,11 @@ pub fn takes_many<'d>(api: &Api<'d>, write: Op<'d>) -> bool {
 
 /// The variants of a body that is nothing but a union.
 pub fn variants<'d>(api: &Api<'d>, body: &Body<'d>) -> Vec<Body<'d>> {
-    let object = body.schema.object().filter(|own| own.properties.is_empty());
-    let variants = object.into_iter().flat_map(|own| &own.variants);
+    let object = body
+        .schema
+        .object()
+        .filter(|object| object.properties.is_empty());
+    let variants = object.into_iter().flat_map(|object| &object.variants);
     let as_body = |variant: &Variant<'d>| Body {
         envelope: body.envelope.clone(),
         schema: api.schema(&variant.schema),
@@ -46,7 +49,7 @@ pub fn single_variant<'d>(api: &Api<'d>, body: &Body<'d>) -> Option<Body<'d>> {
         own.retain(|(name, _)| many.property(api, name).is_none());
         let is_listed = |name| {
             many.property(api, &plural(name))
-                .is_some_and(|own| own.is_array())
+                .is_some_and(|body| body.is_array())
         };
         !own.is_empty() && own.iter().all(|(name, _)| is_listed(name))
     };

@@ -109,7 +109,7 @@ fn issues_credential<'d>(post: &Post<'_, 'd>) -> Option<Op<'d>> {
     let sent = envelopes::unwrapped_by_name(api, sent.unwrap_or_default(), &noun);
     let is_issued = |name: &str, schema: &Schema| {
         let is_public = PUBLIC_KIND_OF_KEY.occurs_in(&noun) || PUBLIC.occurs_in(schema.description);
-        let is_given = sent.required().any(|own| own == name);
+        let is_given = sent.required().any(|text| text == name);
         !(is_given || KEY.is(name) && is_public)
     };
     (CREDENTIAL.ends(&noun) && shows(post, is_issued)).then_some(post.operation)
@@ -188,7 +188,7 @@ fn shows(post: &Post, counts: impl Fn(&str, &Schema) -> bool) -> bool {
         is_secret(name, &schema)
             || inner
                 .iter()
-                .any(|(name, own)| is_secret(name, &api.schema(own)))
+                .any(|(name, handle)| is_secret(name, &api.schema(handle)))
     })
 }
 

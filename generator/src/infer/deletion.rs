@@ -28,16 +28,18 @@ fn only_idle_is_deleted<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Option<Op<
     let noun = singular(&snake(family.noun()));
     let sentences = [delete.summary, delete.description].map(|text| text.split(['.', '\n']));
     let sentences: Vec<_> = sentences.into_iter().flatten().map(snake).collect();
-    let mut needed = SHUTDOWNS
-        .iter()
-        .filter(|shutdown| sentences.iter().any(|own| asks_for(own, shutdown, &noun)));
+    let mut needed = SHUTDOWNS.iter().filter(|shutdown| {
+        sentences
+            .iter()
+            .any(|sentence| asks_for(sentence, shutdown, &noun))
+    });
     needed.find_map(|shutdown| {
         around_item(api, family).into_iter().find(|call| {
             let mut parameters = call.parameters.iter();
             matches!(call.method, Method::Post | Method::Put)
                 && shutdown.verb.is(call.route.last_literal())
                 && call.request.is_none()
-                && parameters.all(|own| own.place == Place::Path || !own.required)
+                && parameters.all(|parameter| parameter.place == Place::Path || !parameter.required)
         })
     })
 }
@@ -56,7 +58,7 @@ fn asks_for(sentence: &str, shutdown: &Shutdown, noun: &str) -> bool {
     let is_said_of_subject = before.last().is_some_and(|word| AUXILIARY.is(word));
     let subject = before.iter().rfind(|word| !AUXILIARY.is(word));
     let is_the_object =
-        |word: &&str| PRONOUN.is(word) || noun.split('_').any(|own| own == singular(word));
+        |word: &&str| PRONOUN.is(word) || noun.split('_').any(|text| text == singular(word));
     words.iter().any(|word| PRECONDITION.is(word))
         && (!is_said_of_subject || subject.is_some_and(is_the_object))
 }

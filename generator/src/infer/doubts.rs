@@ -35,9 +35,9 @@ pub fn write_that_takes<'d>(api: &Api<'d>, others: &[Op<'d>], wire: &str) -> Opt
             return false;
         };
         let properties = api.all_properties(&body.schema);
-        properties.iter().any(|(name, own)| {
+        properties.iter().any(|(name, handle)| {
             (is_same_name(name, wire) || is_same_name(name, &renamed))
-                && api.schema(own).choices.len() != 1
+                && api.schema(handle).choices.len() != 1
         })
     };
     let changes = |write: &Op<'d>| match write.method {

@@ -114,7 +114,8 @@ impl<'d> Started<'_, 'd> {
         let is_ordinary = |name: &str| {
             let mut own = sent.iter().chain(self.read);
             own.any(|object| object.property(api, name).is_some())
-                || (self.write.parameters.iter()).any(|own| is_same_name(own.name, name))
+                || (self.write.parameters.iter())
+                    .any(|parameter| is_same_name(parameter.name, name))
         };
         let properties = api.all_properties(&body.schema);
         let parts = properties.keys().filter(|name| !is_ordinary(name));
@@ -188,7 +189,7 @@ impl<'d> Started<'_, 'd> {
         let shown = |get| Some(envelopes::object(inference, get)?.value);
         let read = gets.min_by_key(|get| {
             let is_same =
-                shown(*get).is_some_and(|own| own.schema.identity == holder.schema.identity);
+                shown(*get).is_some_and(|body| body.schema.identity == holder.schema.identity);
             (!is_same, get.route.parameter_count())
         })?;
         Some(Job {
@@ -204,9 +205,10 @@ impl<'d> Started<'_, 'd> {
 /// A GET that counts its jobs knows none by an id that is no number.
 fn takes<'d>(api: &Api<'d>, get: Op<'d>, id: &Schema<'d>) -> bool {
     let mut parameters = get.parameters.iter();
-    let own = parameters.find(|own| Some(own.name) == get.route.own_parameter());
-    let is_counted = own.is_some_and(|own| matches!(api.schema(&own.schema).form, Form::Integer));
-    let example = id.example.and_then(|own| own.as_str());
+    let own = parameters.find(|parameter| Some(parameter.name) == get.route.own_parameter());
+    let is_counted =
+        own.is_some_and(|parameter| matches!(api.schema(&parameter.schema).form, Form::Integer));
+    let example = id.example.and_then(|value| value.as_str());
     let is_text = id.format.as_deref() == Some("uuid")
         || example.is_some_and(|text| text.parse::<u64>().is_err());
     !(is_counted && is_text)
@@ -214,9 +216,12 @@ fn takes<'d>(api: &Api<'d>, get: Op<'d>, id: &Schema<'d>) -> bool {
 
 /// Whether `write` has a value for each parameter in the path of `get`, but for the job's id.
 pub fn can_poll(write: Op, get: Op) -> bool {
-    let in_path = get.parameters.iter().filter(|own| own.place == Place::Path);
-    let mut others = in_path.filter(|own| Some(own.name) != get.route.own_parameter());
+    let in_path = get
+        .parameters
+        .iter()
+        .filter(|parameter| parameter.place == Place::Path);
+    let mut others = in_path.filter(|parameter| Some(parameter.name) != get.route.own_parameter());
     get.route.parameter_count() == 1
         || get.route.own_parameter().is_some()
-            && others.all(|own| write.route.position(own.name).is_some())
+            && others.all(|parameter| write.route.position(parameter.name).is_some())
 }

@@ -32,7 +32,7 @@ pub fn of_resource<'d>(
     let of_kind = |is_object: bool| {
         bodies.map(|body| {
             Some(
-                body.filter(|own| own.is_object() == is_object)?
+                body.filter(|body| body.is_object() == is_object)?
                     .schema
                     .clone(),
             )
@@ -42,17 +42,20 @@ pub fn of_resource<'d>(
     // A free-form response most likely holds what was sent.
     let echoed = objects.create.clone().filter(|_| bare.read.is_some());
     let read = objects.read.take().or(echoed).unwrap_or_default();
-    let is_shared = objects.create.as_ref().map(|own| own.identity) == Some(read.identity);
+    let is_shared = objects.create.as_ref().map(|schema| schema.identity) == Some(read.identity);
     objects.read = Some(read);
     let mut object = build::of_object(inference, name, &objects);
     let always_exists = family.creation == Creation::Adopt && family.delete.is_none();
-    let has_no_body = family.create.is_some_and(|own| own.request.is_none());
+    let has_no_body = family
+        .create
+        .is_some_and(|operation| operation.request.is_none());
     for field in &mut object.fields {
         field.uses.extend(has_no_body.then_some(Use::AfterCreate));
         field.uses.extend(always_exists.then_some(Use::Exists));
         field.uses.extend(is_shared.then_some(Use::SharedSchema));
     }
-    let is_bare = objects.create.is_none() && bare.request().is_some_and(|own| own.node.is_some());
+    let is_bare =
+        objects.create.is_none() && bare.request().is_some_and(|schema| schema.node.is_some());
     let whole = is_bare.then(|| {
         let kind = FieldKind::Body {
             has_update: bodies.update.is_some(),
@@ -139,7 +142,11 @@ pub fn of_data_source<'d>(inference: &Inference<'d>, name: &str, body: &Body<'d>
         field.r#type = Type::Set(element.clone());
     }
     // Elements are named after the data source, not after `items`.
-    for child in field.children.iter_mut().filter(|own| own.name == "value") {
+    for child in field
+        .children
+        .iter_mut()
+        .filter(|field| field.name == "value")
+    {
         child.owner = names::singular(name);
     }
     let mut object = Object::default();
@@ -161,11 +168,14 @@ pub fn of_call<'d>(
         ..Sides::default()
     };
     let mut object = build::of_object(inference, name, &sides);
-    let example = operation.request.as_ref().and_then(|own| own.example);
+    let example = operation
+        .request
+        .as_ref()
+        .and_then(|content| content.example);
     if let Some(example) = sides
         .create
         .as_ref()
-        .and_then(|own| example.or(own.example))
+        .and_then(|schema| example.or(schema.example))
     {
         examples::spread(&mut object.fields, example);
     }
@@ -211,11 +221,11 @@ pub fn carry<'d>(
     let existing = place.map(|place| Case::new(inference, &fields[place]));
     let in_create = existing
         .as_ref()
-        .filter(|own| own.mode != Mode::Computed && !own.denies(writing::IN_CREATE));
+        .filter(|case| case.mode != Mode::Computed && !case.denies(writing::IN_CREATE));
     carried.uses.push(Use::Carried(Carried {
         is_in_create: in_create.is_some(),
-        is_required_in_create: in_create.is_some_and(|own| own.mode == Mode::Required),
-        is_read: has_read || existing.iter().any(|own| !own.denies(reading::RETURNED)),
+        is_required_in_create: in_create.is_some_and(|case| case.mode == Mode::Required),
+        is_read: has_read || existing.iter().any(|case| !case.denies(reading::RETURNED)),
     }));
     match place {
         Some(place) => fields[place] = carried,

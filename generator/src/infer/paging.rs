@@ -96,9 +96,12 @@ fn page_number(listing: &Listing) -> Option<Paging> {
 
 /// `?offset=50`, or a number called `start` or `from` that is no moment in time.
 fn item_offset(listing: &Listing) -> Option<Paging> {
-    let is_offset = |own: &Parameter<'_>| OFFSET.is(own.name);
+    let is_offset = |parameter: &Parameter<'_>| OFFSET.is(parameter.name);
     let parameter = listing
-        .query(|own| (is_offset(own) || listing.counts_items(own)) && listing.is_number(own))
+        .query(|parameter| {
+            (is_offset(parameter) || listing.counts_items(parameter))
+                && listing.is_number(parameter)
+        })
         .or_else(|| listing.query(is_offset))?;
     Some(Paging::Offset { parameter })
 }
@@ -107,9 +110,9 @@ fn item_offset(listing: &Listing) -> Option<Paging> {
 fn after_last_item(listing: &Listing) -> Option<Paging> {
     let headers = &listing.operation.response_headers;
     let parameter = listing.after()?;
-    let is_from_link = |own: &Parameter| {
+    let is_from_link = |other: &Parameter| {
         let mut signs = [&LINK, &HANDED_OUT].into_iter();
-        own.name == parameter && signs.all(|words| words.occurs_in(own.description))
+        other.name == parameter && signs.all(|words| words.occurs_in(other.description))
     };
     let has_link = headers.iter().any(|name| name == "link")
         || listing.operation.parameters.iter().any(is_from_link);
@@ -149,7 +152,9 @@ impl<'d> Listing<'d> {
     }
 
     fn after(&self) -> Option<String> {
-        self.query(|own| (AFTER.is(own.name) || AFTER_ITEM.is(own.name)) && !self.is_date(own))
+        self.query(|parameter| {
+            (AFTER.is(parameter.name) || AFTER_ITEM.is(parameter.name)) && !self.is_date(parameter)
+        })
     }
 
     fn is_number(&self, parameter: &Parameter<'d>) -> bool {
@@ -163,8 +168,12 @@ impl<'d> Listing<'d> {
         let schema = self.api.schema(&parameter.schema);
         let format = schema.format.as_deref().unwrap_or_default();
         let texts = [parameter.description, schema.description, format];
-        let has_end = self.query(|own| END_OF_RANGE.is(own.name)).is_some();
-        let has_size = self.query(|own| PAGE_SIZE.is(own.name)).is_some();
+        let has_end = self
+            .query(|parameter| END_OF_RANGE.is(parameter.name))
+            .is_some();
+        let has_size = self
+            .query(|parameter| PAGE_SIZE.is(parameter.name))
+            .is_some();
         START.is(parameter.name)
             && !texts.iter().any(|text| MOMENT.occurs_in(text))
             && (has_size || !parameter.required && !has_end)

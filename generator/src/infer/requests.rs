@@ -58,7 +58,7 @@ pub fn server(
 /// Nothing, for plain JSON.
 pub fn accept(inference: &Inference, asking: &Asking) -> Option<Proposal<String>> {
     let proposal = inference.first(ACCEPT, |rule| rule(asking));
-    proposal.filter(|own| own.value != JSON)
+    proposal.filter(|proposal| proposal.value != JSON)
 }
 
 /// The properties of a request that are files.
@@ -100,14 +100,15 @@ fn own_server(operation: Op, default: Option<&str>) -> Option<String> {
     operation
         .server
         .clone()
-        .filter(|own| Some(&**own) != default)
+        .filter(|text| Some(&**text) != default)
 }
 
 /// A header parameter `Accept` with `default: application/vnd.shop+json;version=2`.
 fn asked_for(asking: &Asking) -> Option<String> {
     let mut parameters = asking.operation.parameters.iter();
-    let header = parameters
-        .find(|own| own.place == Place::Header && own.name.eq_ignore_ascii_case("accept"))?;
+    let header = parameters.find(|parameter| {
+        parameter.place == Place::Header && parameter.name.eq_ignore_ascii_case("accept")
+    })?;
     let schema = asking.api.schema(&header.schema);
     let only = schema.choices.first().filter(|_| schema.choices.len() == 1);
     let media = schema.default.or(only)?.as_str()?;

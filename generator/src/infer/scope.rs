@@ -21,7 +21,11 @@ pub fn settings(inference: &Inference) -> Option<Proposal<Vec<String>>> {
 /// `{account}` in `/accounts/{account}/pets` and `/accounts/{account}/shops`. With one collection
 /// under it, it is only that collection's parent.
 fn in_every_path(api: &Api) -> Vec<String> {
-    let Some(longest) = api.operations.iter().max_by_key(|own| own.route.0.len()) else {
+    let Some(longest) = api
+        .operations
+        .iter()
+        .max_by_key(|operation| operation.route.0.len())
+    else {
         return Vec::new();
     };
     let shared = in_path(longest).filter(|parameter| {
@@ -34,10 +38,16 @@ fn in_every_path(api: &Api) -> Vec<String> {
                 // `/accounts` itself cannot have it.
                 return other.route.0.len() <= position && longest.path.starts_with(other.path);
             };
-            collections.extend(other.route.0[at + 1..].iter().find_map(|own| own.literal()));
+            collections.extend(
+                other.route.0[at + 1..]
+                    .iter()
+                    .find_map(|segment| segment.literal()),
+            );
             at == position
         });
         is_everywhere && collections.len() > 1
     });
-    shared.map(|own| name_of(longest, own)).collect()
+    shared
+        .map(|parameter| name_of(longest, parameter))
+        .collect()
 }

@@ -80,7 +80,12 @@ pub fn is_described(Named { name, schema, .. }: &Named) -> bool {
         return false;
     }
     let opening = opening(schema);
-    let first = |phrases: &Words| phrases.iter().filter_map(|own| find(&opening, own)).min();
+    let first = |phrases: &Words| {
+        phrases
+            .iter()
+            .filter_map(|phrase| find(&opening, phrase))
+            .min()
+    };
     // "The name of the secret" and "The public key for this private key" are about something else.
     let is_called = first(&CALLED_SECRET).is_some_and(|at| {
         let mut others = [&POINTER, &PUBLIC].into_iter().filter_map(first);
@@ -90,7 +95,7 @@ pub fn is_described(Named { name, schema, .. }: &Named) -> bool {
 }
 
 pub fn has_secret_example(named: &Named) -> bool {
-    let Some(example) = named.schema.example.and_then(|own| own.as_str()) else {
+    let Some(example) = named.schema.example.and_then(|value| value.as_str()) else {
         return false;
     };
     let has_password = example.split_once("://").is_some_and(|(_, rest)| {
@@ -155,7 +160,11 @@ pub fn holds_secret<'d>(inference: &Inference<'d>, whole: &Rc<Schema<'d>>, is_se
         }
         clean.push(schema);
     }
-    known.extend(clean.into_iter().map(|own| (key(&own), (own, false))));
+    known.extend(
+        clean
+            .into_iter()
+            .map(|schema| (key(&schema), (schema, false))),
+    );
     false
 }
 
@@ -166,7 +175,8 @@ fn is_secret_part<'d>(api: &Api<'d>, name: Option<&str>, owner: &str, part: &Sch
     if !part.choices.is_empty() || matches!(part.form, Form::Boolean) {
         return false;
     }
-    let is_text = |own: &Schema| matches!(own.form, Form::String | Form::Mixed(_) | Form::Any);
+    let is_text =
+        |schema: &Schema| matches!(schema.form, Form::String | Form::Mixed(_) | Form::Any);
     let is_text = match &part.form {
         Form::Array(element) | Form::Map(element) => is_text(&api.schema(element)),
         _ => is_text(part),
@@ -196,10 +206,15 @@ fn parts<'d>(api: &Api<'d>, schema: &Schema<'d>) -> Vec<(Option<&'d str>, Handle
         Form::Object(object) => {
             let properties = object.properties.iter();
             parts.extend(properties.map(|(name, handle)| (Some(*name), handle.clone())));
-            parts.extend(object.variants.iter().map(|own| (None, own.schema.clone())));
+            parts.extend(
+                object
+                    .variants
+                    .iter()
+                    .map(|variant| (None, variant.schema.clone())),
+            );
         }
         Form::Array(element) | Form::Map(element) => parts.push((None, element.clone())),
-        Form::Mixed(members) => parts.extend(members.iter().map(|own| (None, own.clone()))),
+        Form::Mixed(members) => parts.extend(members.iter().map(|handle| (None, handle.clone()))),
         _ => {}
     }
     // A form leaves out what no attribute could express, which is just what JSON is used for.
@@ -208,16 +223,16 @@ fn parts<'d>(api: &Api<'d>, schema: &Schema<'d>) -> Vec<(Option<&'d str>, Handle
     };
     let properties = node["properties"].as_object().into_iter().flatten();
     let properties = properties.filter(|_| schema.object().is_none());
-    parts.extend(properties.map(|(name, own)| (Some(name.as_str()), Handle::of(own))));
+    parts.extend(properties.map(|(name, property)| (Some(name.as_str()), Handle::of(property))));
     let listed = ["oneOf", "anyOf", "allOf", "prefixItems", "items"].into_iter();
     let listed = listed.filter_map(|key| node[key].as_array()).flatten();
     let single = ["items", "additionalProperties"].map(|key| &node[key]);
     let patterned = node["patternProperties"].as_object().into_iter();
     let target = node["$ref"].as_str();
     let others = listed
-        .chain(single.into_iter().filter(|own| own.is_object()))
+        .chain(single.into_iter().filter(|value| value.is_object()))
         .chain(patterned.flat_map(|all| all.values()))
-        .chain(target.and_then(|own| load::target(&api.document.tree, own)));
-    parts.extend(others.map(|own| (None, Handle::of(own))));
+        .chain(target.and_then(|text| load::target(&api.document.tree, text)));
+    parts.extend(others.map(|other| (None, Handle::of(other))));
     parts
 }

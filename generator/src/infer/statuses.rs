@@ -84,7 +84,7 @@ pub fn unlisted<'d>(api: &Api<'d>, views: &Views<'d>) -> Option<&'d str> {
     let properties = api.all_properties(&views.read.as_ref()?.schema);
     let found = properties.iter().find(|(name, handle)| {
         let schema = api.schema(handle);
-        let example = schema.example.and_then(|own| own.as_str());
+        let example = schema.example.and_then(|value| value.as_str());
         let mut texts = example.into_iter().chain([schema.description]);
         STATUS.is(name)
             && matches!(schema.form, Form::String)
@@ -161,8 +161,11 @@ impl States {
 /// that says how that ended, as `provisioning_failed` and `scaling_done` do.
 fn says(value: &str, words: &Words) -> bool {
     let name = snake(value);
-    let verb = name.split('_').next().filter(|own| own.ends_with("ing"));
-    let is_over = is_failure(value) || [&FINISHED, &HALTED].iter().any(|own| own.occurs_in(value));
+    let verb = name.split('_').next().filter(|text| text.ends_with("ing"));
+    let is_over = is_failure(value)
+        || [&FINISHED, &HALTED]
+            .iter()
+            .any(|words| words.occurs_in(value));
     words.ends(value) || verb.is_some_and(|verb| words.is(verb)) && !is_over
 }
 

@@ -50,7 +50,7 @@ pub fn encoding<'d>(inference: &Inference<'d>, update: Op<'d>) -> Option<Proposa
 }
 
 pub fn is_json_patch<'d>(inference: &Inference<'d>, update: Op<'d>) -> bool {
-    encoding(inference, update).is_some_and(|own| own.value == Encoding::JsonPatch)
+    encoding(inference, update).is_some_and(|proposal| proposal.value == Encoding::JsonPatch)
 }
 
 pub fn resends_object<'d>(inference: &Inference<'d>, update: Op<'d>, body: &Body<'d>) -> bool {

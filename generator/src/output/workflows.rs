@@ -89,7 +89,7 @@ pub fn add(
             remove(changes, out.join(name))?;
         }
         let path = if has_two_places { root } else { out }.join(name);
-        let Some(position) = files.iter().position(|(own, _)| own == name) else {
+        let Some(position) = files.iter().position(|(file, _)| file == name) else {
             remove(changes, path)?;
             continue;
         };

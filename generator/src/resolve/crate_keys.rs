@@ -34,7 +34,7 @@ pub fn describe_crate(file: &ConfigFile, spec: &mut Spec) {
     for name in spec
         .resources
         .iter_mut()
-        .flat_map(|own| &mut own.moved_from)
+        .flat_map(|resource| &mut resource.moved_from)
     {
         if !name.starts_with(&prefix) {
             name.insert_str(0, &prefix);
@@ -44,7 +44,7 @@ pub fn describe_crate(file: &ConfigFile, spec: &mut Spec) {
     if let Some(runtime) = &config.runtime
         && [&runtime.version, &runtime.path, &runtime.git]
             .iter()
-            .all(|own| own.is_none())
+            .all(|found| found.is_none())
     {
         let message = "this does not say where the runtime is";
         file.reject(&["runtime"], message, "give `version`, `path` or `git`");

@@ -164,11 +164,11 @@ impl<'d> Run<'_, 'd> {
         let resources = resources::choose(inputs, &operations, &mut self.left_out);
         let lookups = lookups::choose(inputs, &operations, &resources, &mut self.left_out);
         let calls = calls::choose(inputs, &operations, &resources);
-        let names = resources.iter().map(|own| &own.name);
+        let names = resources.iter().map(|resource| &resource.name);
         let names = names
-            .chain(lookups.iter().map(|own| &own.name))
-            .chain(calls.leases.iter().map(|own| &own.name))
-            .chain(calls.actions.iter().map(|own| &own.name));
+            .chain(lookups.iter().map(|lookup| &lookup.name))
+            .chain(calls.leases.iter().map(|call| &call.name))
+            .chain(calls.actions.iter().map(|call| &call.name));
         filter::check_names(inputs, names);
 
         let mut spec = Spec {
@@ -199,7 +199,7 @@ impl<'d> Run<'_, 'd> {
                 .lookup
                 .owner
                 .as_ref()
-                .and_then(|own| facts_by_resource.get(&own.text));
+                .and_then(|name| facts_by_resource.get(&name.text));
             let made = self.make(subject, |resolver| {
                 Ok(data_source::make(resolver, chosen, resource_facts))
             });
@@ -317,7 +317,10 @@ impl<'d> Run<'_, 'd> {
 
     fn finish(mut self, spec: &mut Spec) -> Findings {
         let api = self.inputs.api;
-        let used: HashSet<_> = spec.operations_mut().map(|own| own.to_string()).collect();
+        let used: HashSet<_> = spec
+            .operations_mut()
+            .map(|operation| operation.to_string())
+            .collect();
         for operation in &api.operations {
             let text = operation.to_string();
             if !used.contains(&text) {
@@ -331,9 +334,10 @@ impl<'d> Run<'_, 'd> {
         self.findings.doubts.sort_by_key(|doubt| doubt.kind);
 
         let mut seen = HashSet::new();
-        self.untyped.retain(|own| seen.insert(address(own.node)));
+        self.untyped
+            .retain(|untyped| seen.insert(address(untyped.node)));
         // Finding places walks the whole document, so it is done once for all.
-        let nodes = self.untyped.iter().map(|own| own.node);
+        let nodes = self.untyped.iter().map(|untyped| untyped.node);
         let nodes: Vec<_> = nodes.chain(self.cited.iter().flatten().copied()).collect();
         let mut places = api.document.places(&nodes).into_iter();
         for (own, place) in self.untyped.into_iter().zip(&mut places) {
@@ -349,7 +353,7 @@ impl<'d> Run<'_, 'd> {
             .findings
             .records
             .iter_mut()
-            .flat_map(|own| &mut own.decisions);
+            .flat_map(|record| &mut record.decisions);
         for (decision, node) in decisions.zip(self.cited) {
             decision.place = node.and_then(|_| places.next());
         }

@@ -63,6 +63,10 @@ pub fn changes(project: &Project, pages: &[Page]) -> Result<Changes> {
 
 /// A hook may have added settings, or put its own resource in a generated one's place.
 fn is_same(a: &Page, b: &Page) -> bool {
-    let [ours, theirs] = [a, b].map(|page| page.members.iter().map(|own| (&own.name, own.mode)));
+    let [ours, theirs] = [a, b].map(|page| {
+        page.members
+            .iter()
+            .map(|member| (&member.name, member.mode))
+    });
     (a.kind, &a.name) == (b.kind, &b.name) && ours.eq(theirs)
 }

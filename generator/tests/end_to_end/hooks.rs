@@ -58,7 +58,7 @@ fn actions_and_ephemeral_resources_run_their_hooks() {
     let requests = mock.requests("");
     let seen = requests
         .iter()
-        .map(|own| [&own.line, own.header("x-stage")]);
+        .map(|request| [&request.line, request.header("x-stage")]);
     assert_eq!(
         seen.collect::<Vec<_>>(),
         [

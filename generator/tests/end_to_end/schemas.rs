@@ -46,7 +46,7 @@ fn members_and_printers(request: &Request, store: &mut Store) -> Option<Reply> {
         }
         line if line.contains(" /printers/") => {
             let (_, printer) =
-                (store.objects.iter_mut()).find(|(own, _)| own.starts_with("/printers"))?;
+                (store.objects.iter_mut()).find(|(key, _)| key.starts_with("/printers"))?;
             if line.ends_with("/resize") {
                 printer["size"] = request.json()["size"].clone();
                 return Some(Reply::new(204, ""));
@@ -80,7 +80,7 @@ fn press() -> Mock {
         let mut made = store
             .objects
             .iter()
-            .filter(|(own, _)| path.is_some_and(|path| own.starts_with(path)));
+            .filter(|(key, _)| path.is_some_and(|path| key.starts_with(path)));
         Some(
             made.next_back()
                 .map_or(reply, |(_, object)| Reply::new(201, object)),
@@ -190,7 +190,7 @@ fn kiosk() -> (Run, Mock) {
         let path = request
             .line
             .strip_prefix("POST ")
-            .filter(|own| own.ends_with("/passes"))?;
+            .filter(|path| path.ends_with("/passes"))?;
         let mut pass = request.json();
         pass["id"] = "p1".into();
         store.objects.insert(format!("{path}/p1"), pass.clone());

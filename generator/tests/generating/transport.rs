@@ -39,7 +39,7 @@ fn attribute(spec: &Json, name: &str) -> Json {
         .as_array()
         .unwrap()
         .iter();
-    all.find(|own| own["name"] == name).unwrap().clone()
+    all.find(|entry| entry["name"] == name).unwrap().clone()
 }
 
 #[test]

@@ -5,7 +5,9 @@ use serde_json::{Value as Json, json};
 use crate::{JOURNAL, Project, assert_says};
 
 fn last_is(earlier: &[String], start: &str) -> bool {
-    earlier.last().is_some_and(|own| own.starts_with(start))
+    earlier
+        .last()
+        .is_some_and(|request| request.starts_with(start))
 }
 
 #[test]
@@ -26,7 +28,7 @@ fn an_update_that_the_api_never_took_shows_nothing_about_null() {
     let document = include_str!("openapi.yaml").replace("size: { type: integer }", nullable);
     project.write("openapi.yaml", &document);
     project.server.depot().fault = Some(|request, earlier| {
-        let has_updated = earlier.iter().any(|own| own.starts_with("PATCH"));
+        let has_updated = earlier.iter().any(|request| request.starts_with("PATCH"));
         (has_updated && request.starts_with("PATCH")).then(|| (200, "<html>Sign in</html>".into()))
     });
     project.probe("box", 0);
@@ -69,7 +71,7 @@ fn an_update_never_gives_an_object_the_name_in_a_sample() {
     );
     project.kill_at("PATCH /boxes");
     let objects = project.server.depot().objects.clone();
-    assert!(objects.values().all(|own| own["name"] != "real"));
+    assert!(objects.values().all(|object| object["name"] != "real"));
     project.probe("crate", 0);
     project.assert_untouched();
 }

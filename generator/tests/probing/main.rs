@@ -253,7 +253,7 @@ fn it_guesses_no_id_and_writes_only_to_its_own_objects() {
         .depot()
         .requests
         .iter()
-        .filter(|own| !own.starts_with("GET"))
+        .filter(|request| !request.starts_with("GET"))
     {
         let path = request.split(' ').nth(1).unwrap();
         assert!(
@@ -272,7 +272,7 @@ fn only_the_facts_that_would_break_users_wait_to_be_adopted() {
     let observed = |line: &str| {
         let text = project.run("explain box", 0);
         let mut lines = text.lines();
-        lines.any(|own| own.contains(line) && own.contains("# observed"))
+        lines.any(|text| text.contains(line) && text.contains("# observed"))
     };
     assert!(observed("response_envelope: data") && observed("server_default: 3"));
     assert!(!observed("mode: required") && !observed("forces_replacement: true"));
@@ -343,7 +343,7 @@ fn read_only_only_reads() {
             .depot()
             .requests
             .iter()
-            .all(|own| own.starts_with("GET"))
+            .all(|request| request.starts_with("GET"))
     );
     assert_eq!(
         project.facts("GET /boxes/{id}")["response_envelope"],
@@ -402,7 +402,7 @@ fn it_cleans_up_after_ctrl_c() {
         .depot()
         .requests
         .iter()
-        .any(|own| own.starts_with("PATCH"))
+        .any(|request| request.starts_with("PATCH"))
     {
         std::thread::sleep(Duration::from_millis(10));
     }

@@ -141,7 +141,7 @@ impl Depot {
                     .objects
                     .iter()
                     .filter(|(path, _)| path.starts_with("/boxes") && !path.contains("labels"));
-                (200, boxes.map(|(_, own)| own.clone()).collect())
+                (200, boxes.map(|(_, stored)| stored.clone()).collect())
             }
             ("POST", _) => self.create(path, body),
             // A missing box is no 404.

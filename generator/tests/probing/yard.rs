@@ -64,7 +64,7 @@ fn create(depot: &mut Depot, path: &str, mut object: Json, body: &Json, ignored:
 
 /// The model and the maker are fixed, and the light's tone counts only beside `has_light`.
 fn change_crane(crane: &mut Json, body: &Json) -> (u16, Json) {
-    if let Some(model) = body.get("model").filter(|own| **own != crane["model"]) {
+    if let Some(model) = body.get("model").filter(|model| **model != crane["model"]) {
         return (
             422,
             json!({"message": format!("model cannot be changed to {model}")}),

@@ -25,7 +25,7 @@ const KINDS: &str = "pets; Pet = {id: string readOnly, name!: string, cage: {id:
 fn attachments(lines: &str) -> Vec<Json> {
     let spec = Project::new(lines).spec();
     let all = spec["resources"].as_array().unwrap().iter();
-    all.filter(|own| own["attachment"].is_object())
+    all.filter(|resource| resource["attachment"].is_object())
         .cloned()
         .collect()
 }
@@ -38,7 +38,8 @@ fn only(lines: &str) -> Json {
 
 fn arguments(resource: &Json) -> Vec<&str> {
     let all = resource["attributes"].as_array().unwrap().iter();
-    all.map(|own| own["name"].as_str().unwrap()).collect()
+    all.map(|resource| resource["name"].as_str().unwrap())
+        .collect()
 }
 
 #[test]

@@ -6,7 +6,7 @@ fn kinds(lines: &str) -> Vec<String> {
     let report = Project::new(lines).report();
     let doubts = report["doubts"].as_array().unwrap().iter();
     doubts
-        .map(|own| own["kind"].as_str().unwrap().to_owned())
+        .map(|doubt| doubt["kind"].as_str().unwrap().to_owned())
         .collect()
 }
 

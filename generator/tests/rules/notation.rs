@@ -81,7 +81,7 @@ impl Example {
         for segment in typed_path.split('/').skip(1) {
             match segment
                 .strip_prefix('{')
-                .and_then(|own| own.strip_suffix('}'))
+                .and_then(|text| text.strip_suffix('}'))
             {
                 Some(inside) => {
                     parameters.push(parameter(inside, "path"));
@@ -90,10 +90,17 @@ impl Example {
                 None => path += &format!("/{segment}"),
             }
         }
-        parameters.extend(query.split('&').filter(|own| !own.is_empty()).map(|own| {
-            own.strip_prefix('^')
-                .map_or_else(|| parameter(own, "query"), |name| parameter(name, "header"))
-        }));
+        parameters.extend(
+            query
+                .split('&')
+                .filter(|text| !text.is_empty())
+                .map(|text| {
+                    text.strip_prefix('^').map_or_else(
+                        || parameter(text, "query"),
+                        |name| parameter(name, "header"),
+                    )
+                }),
+        );
         let answer = answer.trim();
         let (status, response) = match answer.starts_with(|c: char| c.is_ascii_digit()) {
             true => answer.split_at(3),

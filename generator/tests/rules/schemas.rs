@@ -186,7 +186,7 @@ fn only_value() {
 
 #[test]
 fn in_every_path() {
-    let [pets, toys] = ["pets", "toys"].map(|own| under("/shops/{shop}", own));
+    let [pets, toys] = ["pets", "toys"].map(|noun| under("/shops/{shop}", noun));
     let lines = format!("{pets}\n{toys}; GET /shops -> [Thing]");
     Rule("in_every_path")
         .check(&lines, r#"provider.defaults: ["shop"]"#)

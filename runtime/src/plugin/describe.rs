@@ -30,7 +30,7 @@ pub fn describe(host: &Host) -> Json {
             registry
                 .functions
                 .iter()
-                .map(|(name, own)| function(name, &own.signature())),
+                .map(|(name, entry)| function(name, &entry.signature())),
         )
         .collect()
 }
@@ -57,7 +57,7 @@ fn function(name: &str, signature: &Signature) -> Json {
     } else {
         ""
     };
-    let members = parameters().map(|own| json!({ "name": own.name, "type": type_name(&own.of), "description": own.description }));
+    let members = parameters().map(|parameter| json!({ "name": parameter.name, "type": type_name(&parameter.of), "description": parameter.description }));
     json!({
         "kind": "function",
         "name": name,

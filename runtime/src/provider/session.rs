@@ -69,27 +69,30 @@ impl Session {
             if let Some(name) = name.strip_prefix("data.") {
                 let sources = &self.host.registry.data_sources;
                 let source = self.host.find(sources, &self.host.type_name(name))?;
-                let config =
-                    config.map_or(Ok(unknown(source)), |own| checked(context, source, own))?;
+                let config = config.map_or(Ok(unknown(source)), |config| {
+                    checked(context, source, config)
+                })?;
                 return source.code.validate(context, &config);
             }
             if let Some(name) = name.strip_prefix("ephemeral.") {
                 let leases = &self.host.registry.ephemeral_resources;
                 let lease = self.host.find(leases, &self.host.type_name(name))?;
                 let config =
-                    config.map_or(Ok(unknown(lease)), |own| checked(context, lease, own))?;
+                    config.map_or(Ok(unknown(lease)), |config| checked(context, lease, config))?;
                 return lease.code.validate(context, &config);
             }
             if let Some(name) = name.strip_prefix("action.") {
                 let actions = &self.host.registry.actions;
                 let action = self.host.find(actions, &self.host.type_name(name))?;
-                let config =
-                    config.map_or(Ok(unknown(action)), |own| checked(context, action, own))?;
+                let config = config.map_or(Ok(unknown(action)), |config| {
+                    checked(context, action, config)
+                })?;
                 return action.code.validate(context, &config);
             }
             let resource = self.resource(name.trim_start_matches("resource."))?;
-            let config =
-                config.map_or(Ok(unknown(resource)), |own| checked(context, resource, own))?;
+            let config = config.map_or(Ok(unknown(resource)), |config| {
+                checked(context, resource, config)
+            })?;
             resource.code.validate(context, &config)
         });
         report.map(|_| ())

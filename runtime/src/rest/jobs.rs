@@ -50,7 +50,7 @@ impl Jobs<'_> {
     pub fn started(&self, request: &Request, response: &Response) -> Result<Option<Started>> {
         let is_accepted = response.status() == 202;
         let own = request.operation.and_then(|operation| operation.job);
-        let has_none = request.operation.is_some_and(|own| own.starts_no_job);
+        let has_none = request.operation.is_some_and(|call| call.starts_no_job);
         let common = self.declared.filter(|_| !has_none);
         let declared = (own.or(common)).filter(|job| job.always || is_accepted);
         if !is_accepted
@@ -62,7 +62,7 @@ impl Jobs<'_> {
         let body = response.json().unwrap_or_default();
         let ids = declared.map_or(Vec::new(), |job| texts_at(&body, job.id));
         let envelope = request.operation.map_or(&[][..], |o| o.response_envelope);
-        let returns_object = request.operation.is_some_and(|own| own.returns_object);
+        let returns_object = request.operation.is_some_and(|call| call.returns_object);
         let is_about_the_job = match declared.and_then(|job| job.id.split_last()) {
             Some((name, way)) if !ids.is_empty() => way == envelope && OWN_IDS.contains(name),
             _ => is_accepted,

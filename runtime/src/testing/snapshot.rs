@@ -123,13 +123,13 @@ impl<'a> Outline<'a> {
             && self
                 .seen
                 .get(*first)
-                .is_some_and(|own| are_alike(own, members))
+                .is_some_and(|entry| are_alike(entry, members))
         {
             return self.lines.push(format!("{parent}.*: as {first}"));
         }
         self.seen.insert(parent.to_owned(), members);
         // The runtime gives every generated resource this block.
-        let is_own = |own: &&Json| own["name"] != "timeouts" || own["type"] != "block";
+        let is_own = |entry: &&Json| entry["name"] != "timeouts" || entry["type"] != "block";
         for member in members.iter().filter(is_own) {
             let path = format!("{parent}.{}", text(&member["name"]));
             self.lines.push(format!("{path}: {}", facts(member)));

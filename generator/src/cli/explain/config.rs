@@ -41,16 +41,16 @@ pub fn whole(input: &Input, build: &Build, name: Option<&str>) -> Result<String>
         .findings
         .records
         .iter()
-        .filter(|own| own.section == Section::Provider);
-    lines.decisions(1, provider.flat_map(|own| &own.decisions));
+        .filter(|record| record.section == Section::Provider);
+    lines.decisions(1, provider.flat_map(|record| &record.decisions));
     for section in SECTIONS {
         let records: Vec<_> = records
             .iter()
-            .filter(|own| own.section == section)
+            .filter(|record| record.section == section)
             .collect();
         let others = entries(&config[section.key()]);
         let others: Vec<_> = others
-            .filter(|(name, _)| records.iter().all(|own| own.name != **name))
+            .filter(|(name, _)| records.iter().all(|record| record.name != **name))
             .collect();
         if !records.is_empty() || !others.is_empty() {
             lines.line(0, &format!("\n{}:", section.key()), "");

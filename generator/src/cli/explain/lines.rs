@@ -35,7 +35,7 @@ impl Lines {
         let (own, of_attributes): (Vec<_>, Vec<_>) = record
             .decisions
             .iter()
-            .partition(|own| own.attribute.is_empty());
+            .partition(|decision| decision.attribute.is_empty());
         let is_shown = |decision: &&Decision| is_detailed || decision.key[0] != "parameters";
         self.decisions(depth + 1, own.into_iter().filter(is_shown));
         let mut by_path = IndexMap::<_, Vec<_>>::new();
@@ -62,7 +62,7 @@ impl Lines {
         for (key, entries) in by_key {
             let is_map = entries[0].key.len() > 1;
             if is_map {
-                let has_lines = entries.iter().any(|own| own.is_line);
+                let has_lines = entries.iter().any(|decision| decision.is_line);
                 self.line(
                     depth,
                     &format!("{}{key}:", if has_lines { "" } else { "# " }),

@@ -34,26 +34,29 @@ pub fn all(build: &Build) -> String {
 pub fn one(build: &Build, name: &str) -> Result<String> {
     let mut records = named(build, name)?;
     // A data source of the same name would list much the same.
-    if records.iter().any(|own| own.section == Section::Resources) {
-        records.retain(|own| own.section != Section::DataSources);
+    if records
+        .iter()
+        .any(|record| record.section == Section::Resources)
+    {
+        records.retain(|record| record.section != Section::DataSources);
     }
     let is_shown = |name: &str| {
         records
             .iter()
-            .any(|own| own.section == Section::Resources && own.name == name)
+            .any(|record| record.section == Section::Resources && record.name == name)
     };
     let mut ending = String::new();
     for resource in build
         .spec
         .resources
         .iter()
-        .filter(|own| is_shown(&own.name))
+        .filter(|resource| is_shown(&resource.name))
     {
         let parts = resource
             .import_id
             .iter()
             .map(|names| names.join(".").to_uppercase());
-        let form = Some(parts.collect::<Vec<_>>().join("/")).filter(|own| !own.is_empty());
+        let form = Some(parts.collect::<Vec<_>>().join("/")).filter(|text| !text.is_empty());
         _ = writeln!(
             ending,
             "\nimport id: {}",
@@ -65,7 +68,7 @@ pub fn one(build: &Build, name: &str) -> Result<String> {
             .findings
             .doubts
             .iter()
-            .filter(|own| is_shown(&own.resource)),
+            .filter(|doubt| is_shown(&doubt.resource)),
     );
     Ok(sections(records, true) + &ending)
 }
@@ -79,16 +82,17 @@ pub fn named<'a>(build: &'a Build, name: &str) -> Result<Vec<&'a Record>> {
         .findings
         .records
         .iter()
-        .filter(|own| own.section != Section::Provider);
-    let is_named = |own: &&Record| {
-        let prefixed = format!("{}_{}", build.spec.provider.name, own.name);
-        (own.name == bare || prefixed == bare) && (!is_data || own.section == Section::DataSources)
+        .filter(|record| record.section != Section::Provider);
+    let is_named = |record: &&Record| {
+        let prefixed = format!("{}_{}", build.spec.provider.name, record.name);
+        (record.name == bare || prefixed == bare)
+            && (!is_data || record.section == Section::DataSources)
     };
     let found: Vec<_> = records.clone().filter(is_named).collect();
     if found.is_empty() {
         let remedy = suggest(
             name,
-            records.map(|own| &own.name),
+            records.map(|record| &record.name),
             "`tfsmith explain` lists the names",
         );
         return Err(Problem::new(

@@ -68,11 +68,12 @@ pub fn find<'d>(api: &Api<'d>, attach: Op<'d>, detach: Op<'d>, site: &Site) -> O
             let undone = slots(api, detach, &unsent.fixed, noun);
             let slot = choose(slots(api, attach, &sent.fixed, noun), &undone, detach, noun)?;
             let same = undone.into_iter().find(|other| other.name == slot.name);
-            (sent.at, unsent.at) = (slot.at, same.map(|own| own.at).unwrap_or_default());
+            (sent.at, unsent.at) = (slot.at, same.map(|slot| slot.at).unwrap_or_default());
             slot.name
         }
     };
-    let mut parents = in_path(attach).filter(|own| Some(own.name) != attach.route.own_parameter());
+    let mut parents =
+        in_path(attach).filter(|parameter| Some(parameter.name) != attach.route.own_parameter());
     let name = match parents.any(|parent| name_of(attach, parent) == name) {
         true => format!("member_{name}"),
         false => name,
@@ -97,11 +98,11 @@ fn choose(mut slots: Vec<Slot>, undone: &[Slot], detach: Op, noun: &str) -> Opti
     // `DELETE /teams/{id}/members/{user_id}` could as well delete what the POST has made, and it
     // surely does if that was given only a name.
     let parameter = detach.route.own_parameter().map(names::attribute);
-    if parameter.as_ref().is_some_and(|own| ID.ends(own)) {
+    if parameter.as_ref().is_some_and(|text| ID.ends(text)) {
         slots.retain(|slot| !NAME.ends(&slot.name));
     }
     let is_for_noun = |slot: &Slot| {
-        let is_parameter = |own: &String| stem(own) == stem(&slot.name) && !NAME.is(own);
+        let is_parameter = |text: &String| stem(text) == stem(&slot.name) && !NAME.is(text);
         is_named(&slot.name, noun) || parameter.as_ref().is_some_and(is_parameter)
     };
     let is_undone = |slot: &Slot| undone.iter().any(|other| other.name == slot.name);
@@ -130,7 +131,7 @@ fn slots<'d>(api: &Api<'d>, write: Op<'d>, fixed: &[Fixed], noun: &str) -> Vec<S
     };
     let is_alone = children.len() == 1;
     let slot = |(wire, child): (&'_ str, Body<'d>)| {
-        let is_required = body.required().any(|own| own == wire);
+        let is_required = body.required().any(|text| text == wire);
         // `params: {disk_id}`.
         let (wire, child) = match &child.children(api)[..] {
             [(name, only)] if ARGUMENTS.is(wire) && !ID.is(name) => (*name, only.clone()),
@@ -146,7 +147,7 @@ fn slots<'d>(api: &Api<'d>, write: Op<'d>, fixed: &[Fixed], noun: &str) -> Vec<S
             _ if one.schema.read_only => return None,
             _ => (name, one),
         };
-        let is_key = as_key(api, &key.schema).is_some_and(|own| own.choices.is_empty())
+        let is_key = as_key(api, &key.schema).is_some_and(|schema| schema.choices.is_empty())
             && !SORT_OF_OBJECT.is(last_word(&name));
         (is_key && !wire.is_empty()).then_some(Slot {
             name,
@@ -159,9 +160,12 @@ fn slots<'d>(api: &Api<'d>, write: Op<'d>, fixed: &[Fixed], noun: &str) -> Vec<S
 
 /// Text or a whole number; or that alternative, where an object may be sent instead.
 fn as_key<'d>(api: &Api<'d>, schema: &Rc<Schema<'d>>) -> Option<Rc<Schema<'d>>> {
-    let is_key = |own: &Rc<Schema>| matches!(own.form, Form::String | Form::Integer);
+    let is_key = |schema: &Rc<Schema>| matches!(schema.form, Form::String | Form::Integer);
     match &schema.form {
-        Form::Mixed(alternatives) => alternatives.iter().map(|own| api.schema(own)).find(is_key),
+        Form::Mixed(alternatives) => alternatives
+            .iter()
+            .map(|handle| api.schema(handle))
+            .find(is_key),
         _ => Some(schema.clone()).filter(is_key),
     }
 }
@@ -174,7 +178,10 @@ fn is_reference(object: &Body, is_alone: bool) -> bool {
 /// A call's body, or the variant of it that has the fixed values.
 pub fn body<'d>(api: &Api<'d>, write: Op<'d>, fixed: &[Fixed]) -> Option<Body<'d>> {
     let whole = Body::request(api, write)?;
-    let variants = whole.schema.object().map_or(&[][..], |own| &own.variants);
+    let variants = whole
+        .schema
+        .object()
+        .map_or(&[][..], |object| &object.variants);
     let mut variants = variants.iter().map(|variant| {
         let schema = api.schema(&variant.schema);
         let envelope = Vec::new();
@@ -201,14 +208,14 @@ impl Sent {
         let whole = body(api, write, &self.fixed)?;
         let inner = self.at.split_last().and_then(|(_, way)| whole.at(api, way));
         let is_alone = whole.names(api).len() <= 1 && self.fixed.is_empty();
-        let inner = inner.filter(|own| own.is_object() && is_alone && !own.envelope.is_empty());
+        let inner = inner.filter(|body| body.is_object() && is_alone && !body.envelope.is_empty());
         let object = inner.or(Some(whole).filter(Body::is_object))?;
         let member = self.at.get(object.envelope.len()).map(Step::as_str);
         // Of a reference, or of the member's whole schema, only what it requires says anything.
         let is_member =
-            member.is_some_and(|own| ID.is(own)) && object.property(api, "name").is_some();
+            member.is_some_and(|text| ID.is(text)) && object.property(api, "name").is_some();
         let is_reference = is_member || !object.envelope.is_empty();
-        let is_idle = |name: &&str| is_reference && object.required().all(|own| own != name);
+        let is_idle = |name: &&str| is_reference && object.required().all(|text| text != name);
         let idle = object.children(api).into_iter().map(|(name, _)| name);
         let fixed = self.fixed.iter().map(|(name, _)| name.as_str());
         let spoken_for = member.into_iter().chain(fixed).chain(idle.filter(is_idle));

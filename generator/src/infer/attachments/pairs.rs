@@ -74,7 +74,8 @@ pub fn family<'d>(routes: &Routes<'_, 'd>, attach: Op<'d>) -> Option<Found<'d>> 
     let site = Site::of(attach)?;
     // The rules for the detach speak only for what is an attachment in all other ways too.
     let found = inference.first(DETACH, |rule| {
-        let detach = rule(routes, attach).filter(|own| routes.is_free(own) && is_sendable(own))?;
+        let detach = rule(routes, attach)
+            .filter(|operation| routes.is_free(operation) && is_sendable(operation))?;
         let member = member::find(inference.api, attach, detach, &site)?;
         let pair = Pair {
             routes,
@@ -111,10 +112,10 @@ pub fn in_place_of<'d>(routes: &Routes<'_, 'd>, found: &Found<'d>) -> Option<Fou
         None => only_links(routes, &plain).is_some(),
     };
     let attachment = is_link.then(|| family(routes, create))??;
-    let is_same = |own: &Found<'d>| {
+    let is_same = |found: &Found<'d>| {
         plain
             .read
-            .is_none_or(|read| own.family().read == Some(read))
+            .is_none_or(|read| found.family().read == Some(read))
     };
     Some(attachment).filter(is_same)
 }
@@ -223,7 +224,9 @@ impl<'d> Pair<'_, 'd> {
     /// A detach that names no member would take out others too, if there can be others.
     fn shows(&self, read: Op<'d>) -> bool {
         let shown = showing::find(self.routes.inference, read, self.site, &self.member.name);
-        shown.is_some_and(|own| self.is_particular || !own.rows.is_array() && !own.shows_parent)
+        shown.is_some_and(|showing| {
+            self.is_particular || !showing.rows.is_array() && !showing.shows_parent
+        })
     }
 
     fn list(&self, key: &str) -> Option<Op<'d>> {
@@ -267,7 +270,8 @@ fn member_shows_parents<'d>(pair: &Pair<'_, 'd>) -> Option<Op<'d>> {
             && get.route.own_parameter().is_some()
             && pair.site.part.is_none()
             && get.route.parameter_count() == 1
-            && (get.parameters.iter()).all(|own| !own.required || own.place != Place::Query)
+            && (get.parameters.iter())
+                .all(|parameter| !parameter.required || parameter.place != Place::Query)
             && noun(get) == stem(&pair.member.name)
             && get.route.key() != pair.site.parent
             && pair.shows(get)

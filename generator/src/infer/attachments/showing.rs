@@ -30,7 +30,7 @@ pub fn find<'d>(
 ) -> Option<Showing<'d>> {
     let api = inference.api;
     let noun = site.noun.as_deref().unwrap_or(stem(member));
-    if let Some(list) = envelopes::list(inference, read).map(|own| own.value) {
+    if let Some(list) = envelopes::list(inference, read).map(|proposal| proposal.value) {
         let row = list.element(api)?;
         let is_about_them = is_named(read.route.last_literal(), stem(member));
         let is_beside = read.route.key() == site.collection;
@@ -118,8 +118,8 @@ fn own_keys<'d>(api: &Api<'d>, row: &Body<'d>, member: &str) -> Option<Vec<Names
         Form::String | Form::Integer if row.schema.expands.is_none() => return Some(vec![vec![]]),
         Form::String | Form::Integer => return Some(vec![vec![], vec!["id".into()]]),
         Form::Mixed(alternatives) => {
-            let mut all = alternatives.iter().map(|own| api.schema(own));
-            all.find(|own| !api.all_properties(own).is_empty())?
+            let mut all = alternatives.iter().map(|handle| api.schema(handle));
+            all.find(|schema| !api.all_properties(schema).is_empty())?
         }
         _ => row.schema.clone(),
     };

@@ -44,11 +44,11 @@ impl Site {
 /// `source` in `add-sources`, and nothing in `attach` or `actions`.
 fn noun_in(literal: &str) -> Option<String> {
     let words = snake(literal);
-    let is_verb = |word: &str| JOINING.iter().any(|own| own.verb == word);
+    let is_verb = |word: &str| JOINING.iter().any(|joining| joining.verb == word);
     let mut rest: Vec<_> = words.split('_').collect();
     if let Some(verb) = rest.iter().position(|word| is_verb(word)) {
         // `link` in `short_link` is a noun.
-        if verb == 0 || !JOINING.iter().any(|own| own.result == rest[verb]) {
+        if verb == 0 || !JOINING.iter().any(|joining| joining.result == rest[verb]) {
             rest.remove(verb);
             rest.retain(|word| !DIRECTION.is(word));
         }
@@ -59,7 +59,7 @@ fn noun_in(literal: &str) -> Option<String> {
 /// The verb of joining in a name, and the names that would undo it.
 pub fn opposites(name: &str) -> Option<(&'static Joining, Vec<String>)> {
     let name = snake(name);
-    let has_verb = |own: &&Joining| name.split('_').any(|word| word == own.verb);
+    let has_verb = |joining: &&Joining| name.split('_').any(|word| word == joining.verb);
     let joining = JOINING.iter().find(has_verb)?;
     let undo = |opposite: &&str| {
         let words = name.split('_').map(|word| match word {
@@ -82,7 +82,8 @@ pub struct Kinds {
 pub fn kinds<'d>(api: &Api<'d>, write: Op<'d>) -> Option<Kinds> {
     let body = Body::request(api, write)?;
     let variants = body.schema.object()?.variants.iter();
-    let mut values: Vec<(String, Json)> = variants.filter_map(|own| own.tag.clone()).collect();
+    let mut values: Vec<(String, Json)> =
+        variants.filter_map(|variant| variant.tag.clone()).collect();
     for (name, child) in body.children(api) {
         values.extend((child.schema.choices.iter()).map(|value| (name.to_owned(), value.clone())));
     }
@@ -91,7 +92,9 @@ pub fn kinds<'d>(api: &Api<'d>, write: Op<'d>) -> Option<Kinds> {
         let others = values.iter().filter(|(other, _)| other == property);
         let mut others = others.filter_map(|(_, value)| value.as_str());
         Some(Kinds {
-            detach: others.find(|own| undoing.contains(&snake(own)))?.to_owned(),
+            detach: others
+                .find(|other| undoing.contains(&snake(other)))?
+                .to_owned(),
             attach: attach.as_str()?.to_owned(),
             property: property.clone(),
         })
@@ -100,7 +103,8 @@ pub fn kinds<'d>(api: &Api<'d>, write: Op<'d>) -> Option<Kinds> {
 
 /// What the result of an attach is called: a `disk`, or where the path does not say, an `attachment`.
 pub fn result<'d>(api: &Api<'d>, attach: Op<'d>, site: &Site) -> String {
-    let verb = kinds(api, attach).map_or(attach.route.last_literal().to_owned(), |own| own.attach);
+    let verb =
+        kinds(api, attach).map_or(attach.route.last_literal().to_owned(), |kinds| kinds.attach);
     let usual = opposites(&verb).map_or(JOINING[0].result, |(joining, _)| joining.result);
     let noun = site.noun.as_deref().unwrap_or(usual);
     match site.part.as_ref().filter(|part| !noun.starts_with(*part)) {

@@ -52,7 +52,7 @@ pub fn mirrors<'d>(case: &Case<'_, 'd>, siblings: &[Field<'d>]) -> Option<Propos
     if !case.affirms(DEPRECATED) {
         return None;
     }
-    let is_current = |other: &&Field| other.request().is_some_and(|own| !own.deprecated);
+    let is_current = |other: &&Field| other.request().is_some_and(|schema| !schema.deprecated);
     case.inference.first(MIRRORS, |rule| {
         let mut found = siblings
             .iter()
@@ -113,10 +113,10 @@ fn named_as_amount(field: &Field, schema: &Schema) -> Option<Equivalence> {
 fn described_as_successor(old: &Field, new: &Field) -> bool {
     let names = |text: &str, other: &Field| {
         let mut sentences = text.split(". ").flat_map(str::lines);
-        sentences.any(|own| {
+        sentences.any(|sentence| {
             let is_name = |token: &str| token == other.wire;
-            let mut tokens = own.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
-            SUCCEEDS.iter().any(|phrase| says(own, phrase)) && tokens.any(is_name)
+            let mut tokens = sentence.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
+            SUCCEEDS.iter().any(|phrase| says(sentence, phrase)) && tokens.any(is_name)
         })
     };
     names(old.description, new) || names(new.description, old)

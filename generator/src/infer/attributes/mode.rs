@@ -38,7 +38,11 @@ const MODE: &[Rule<fn(&Field) -> Option<Mode>>] = &[
 
 pub fn propose(inference: &Inference, field: &Field) -> Option<Proposal<Mode>> {
     let mode = inference.first(MODE, |rule| rule(field))?;
-    Some(field.unmarked_by.map_or(mode, |own| own.with(mode.value)))
+    Some(
+        field
+            .unmarked_by
+            .map_or(mode, |proposal| proposal.with(mode.value)),
+    )
 }
 
 pub fn of(inference: &Inference, field: &Field) -> Mode {
@@ -47,7 +51,9 @@ pub fn of(inference: &Inference, field: &Field) -> Mode {
 
 /// Whether its body must have it, and not as null, which Terraform could not require.
 pub fn needs_value(field: &Field) -> bool {
-    field.presence().is_some_and(|own| own.is_required)
+    field
+        .presence()
+        .is_some_and(|presence| presence.is_required)
         && field.request().is_some_and(|request| !request.nullable)
 }
 

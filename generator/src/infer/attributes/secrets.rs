@@ -66,7 +66,10 @@ fn speaks_for_itself(field: &Field) -> bool {
 
 fn is_free_text(field: &Field) -> bool {
     matches!(field.r#type.innermost(), Type::String | Type::Json)
-        && field.sides.schemas().all(|own| own.choices.is_empty())
+        && field
+            .sides
+            .schemas()
+            .all(|schema| schema.choices.is_empty())
 }
 
 /// Whether a sign shows in any of its schemas. A hint is no reason to hide what addresses the object.
@@ -112,7 +115,8 @@ fn marked_by_extension(Case { field, .. }: &Case) -> Option<bool> {
 
 /// `send_invite: {type: boolean, writeOnly: true}`.
 fn switch_or_choice(Case { field, .. }: &Case) -> Option<bool> {
-    let is_fixed = |own: &Schema| matches!(own.form, Form::Boolean) || !own.choices.is_empty();
+    let is_fixed =
+        |schema: &Schema| matches!(schema.form, Form::Boolean) || !schema.choices.is_empty();
     (is_write_only(field) && schemas(field).any(is_fixed)).then_some(false)
 }
 

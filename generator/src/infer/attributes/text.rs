@@ -35,7 +35,7 @@ pub fn equivalence<'d>(
 
 /// The schema of the value, or of the elements of a collection.
 fn innermost<'a, 'd>(field: &'a Field<'d>) -> Option<&'a Schema<'d>> {
-    field.levels().last()?.lead().map(|own| &**own)
+    field.levels().last()?.lead().map(|schema| &**schema)
 }
 
 /// `oneOf: [{type: string}, {type: array}]`.
@@ -67,15 +67,15 @@ fn json_in_a_string<'d>(_: &Api<'d>, field: &Field<'d>) -> Option<Equivalence> {
     let says_json = |schema: &Schema| {
         let node = schema
             .node
-            .filter(|own| own.get("contentEncoding").is_none());
-        let media = node.and_then(|own| own["contentMediaType"].as_str());
+            .filter(|value| value.get("contentEncoding").is_none());
+        let media = node.and_then(|value| value["contentMediaType"].as_str());
         let format = schema.format.as_deref().unwrap_or_default();
         matches!(format, "json" | "json-string" | "json_string")
-            || media.is_some_and(|own| own.ends_with("json"))
+            || media.is_some_and(|text| text.ends_with("json"))
     };
     let mut schemas = field.levels().last()?.schemas();
     schemas
-        .any(|own| says_json(own))
+        .any(|schema| says_json(schema))
         .then_some(Equivalence::Json)
 }
 

@@ -230,19 +230,20 @@ pub fn fill<'o, 'd>(
     let mut left = Vec::new();
     let is_replacing = offer.operation.method == Method::Put && offer.read.is_some();
     for slot in &offer.slots {
-        let has_it = |own: &Placed| {
+        let has_it = |placed: &Placed| {
             let mut fields = subject
                 .fields
                 .iter()
-                .filter(|field| field.name == own.field[0]);
-            own.at.starts_with(&slot.at)
-                || own.at.is_empty() && fields.any(|field| has_child(&field.children, &slot.at[0]))
+                .filter(|field| field.name == placed.field[0]);
+            placed.at.starts_with(&slot.at)
+                || placed.at.is_empty()
+                    && fields.any(|field| has_child(&field.children, &slot.at[0]))
         };
         if change.carries.iter().any(has_it) {
             continue;
         }
         let is_new = |field: &Field| {
-            let carried = change.carries.iter().map(|own| &own.field[0]);
+            let carried = change.carries.iter().map(|placed| &placed.field[0]);
             !carried
                 .chain(&subject.settled)
                 .any(|name| *name == field.name)
@@ -268,7 +269,7 @@ pub fn fill<'o, 'd>(
         change
             .carries
             .iter()
-            .any(|own| own.field[0] == sent.field[0])
+            .any(|placed| placed.field[0] == sent.field[0])
     };
     if change.sends.iter().any(is_twice) {
         change.carries.clear();
@@ -324,8 +325,8 @@ fn read<'d>(
     let field = subject
         .fields
         .iter()
-        .find(|own| [own.name.clone()] == path[..])?;
-    let object = envelopes::object(subject.inference, read).map(|own| own.value);
+        .find(|field| [field.name.clone()] == path[..])?;
+    let object = envelopes::object(subject.inference, read).map(|proposal| proposal.value);
     let mut bodies = Body::response(api, read).into_iter().chain(object);
     let shown = bodies.find_map(|body| {
         let shown = at
@@ -338,6 +339,6 @@ fn read<'d>(
     let is_whole = read
         .parameters
         .iter()
-        .all(|own| !is_paging_parameter(own.name));
+        .all(|parameter| !is_paging_parameter(parameter.name));
     (field.sides.read.is_none() && is_whole).then(|| (read, shown.way()))
 }

@@ -88,7 +88,7 @@ pub fn propose<'d>(
                 continue;
             };
             for change in &found.value {
-                let carried = change.carries.iter().map(|own| own.field[0].clone());
+                let carried = change.carries.iter().map(|placed| placed.field[0].clone());
                 subject.settled.extend(carried);
                 changes.push(found.with(change.clone()));
             }

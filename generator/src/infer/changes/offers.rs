@@ -136,11 +136,18 @@ pub fn below<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Vec<Offer<'d>> {
 
 /// Whether the resource has all that the call needs, and has no other use for it.
 fn can_call<'d>(operation: Op<'d>, family: &Family<'d>, item: Op<'d>) -> bool {
-    let is_known = |name: &str| item.parameters.iter().any(|own| own.name == name);
-    let mut needed = operation.parameters.iter().filter(|own| own.required);
-    needed.all(|own| own.place == Place::Path || is_known(own.name))
+    let is_known = |name: &str| {
+        item.parameters
+            .iter()
+            .any(|parameter| parameter.name == name)
+    };
+    let mut needed = operation
+        .parameters
+        .iter()
+        .filter(|parameter| parameter.required);
+    needed.all(|parameter| parameter.place == Place::Path || is_known(parameter.name))
         && (operation.request.as_ref()).is_none_or(|content| content.encoding.is_some())
-        && family.operations().all(|own| own != operation)
+        && family.operations().all(|other| other != operation)
 }
 
 /// The writable properties of an object, and those inside any wrapper among them.
@@ -157,7 +164,7 @@ pub fn slots<'d>(api: &Api<'d>, object: &Schema<'d>, at: &[String]) -> Vec<Slot<
                 schema,
                 is_required: object
                     .object()
-                    .is_some_and(|own| own.required.contains(*name)),
+                    .is_some_and(|object| object.required.contains(*name)),
                 is_shared: false,
             });
         }
@@ -179,7 +186,10 @@ fn actions<'d>(api: &Api<'d>, whole: Offer<'d>) -> Vec<Offer<'d>> {
         is_collection: false,
         ..whole.clone()
     };
-    let tagged = object.variants.iter().find_map(|own| own.tag.as_ref());
+    let tagged = object
+        .variants
+        .iter()
+        .find_map(|variant| variant.tag.as_ref());
     let is_kind = |slot: &&Slot| match tagged {
         Some((property, _)) => slot.at == [property.clone()],
         None => ACTION_KIND.is(&slot.name) && !slot.schema.choices.is_empty(),
@@ -189,8 +199,8 @@ fn actions<'d>(api: &Api<'d>, whole: Offer<'d>) -> Vec<Offer<'d>> {
         let kinds = whole
             .slots
             .iter()
-            .filter(|own| own.schema.object().is_some());
-        let each = |own: &Slot<'d>| kind(&own.name, slots(api, &own.schema, &own.at), None);
+            .filter(|slot| slot.schema.object().is_some());
+        let each = |slot: &Slot<'d>| kind(&slot.name, slots(api, &slot.schema, &slot.at), None);
         return kinds.map(each).collect();
     };
 
@@ -199,7 +209,7 @@ fn actions<'d>(api: &Api<'d>, whole: Offer<'d>) -> Vec<Offer<'d>> {
         .map(|variant| (variant, slots(api, &api.schema(&variant.schema), &[])))
         .collect();
     let is_shared = |slot: &Slot| {
-        (variants.iter()).all(|(_, slots)| slots.iter().any(|own| own.at == slot.at))
+        (variants.iter()).all(|(_, slots)| slots.iter().any(|other| other.at == slot.at))
             || object.properties.contains_key(&*slot.at[0])
     };
     let shared = whole.slots.iter().filter(|slot| is_shared(slot));
@@ -208,21 +218,21 @@ fn actions<'d>(api: &Api<'d>, whole: Offer<'d>) -> Vec<Offer<'d>> {
             is_shared: true,
             is_required: slot.is_required
                 || (variants.iter().flat_map(|(_, slots)| slots))
-                    .any(|own| own.at == slot.at && own.is_required),
+                    .any(|other| other.at == slot.at && other.is_required),
             ..slot.clone()
         })
         .collect();
     let tags = variants
         .iter()
-        .filter_map(|(own, _)| Some(&own.tag.as_ref()?.1));
+        .filter_map(|(variant, _)| Some(&variant.tag.as_ref()?.1));
     let names = tags
         .chain(&property.schema.choices)
         .filter_map(Json::as_str);
     let names: indexmap::IndexSet<_> = names.collect();
     let each = |name: &str| {
-        let variant = variants.iter().find(|(own, _)| match &own.tag {
+        let variant = variants.iter().find(|(variant, _)| match &variant.tag {
             Some((_, tag)) => tag == name,
-            None => words(&own.name).ends_with(&words(name)),
+            None => words(&variant.name).ends_with(&words(name)),
         });
         let own = variant.into_iter().flat_map(|(_, slots)| slots);
         let slots = own.filter(|slot| !is_shared(slot)).chain(&shared);

@@ -59,15 +59,15 @@ fn as_id<'d>(api: &Api<'d>, field: &Field<'d>, slot: &Slot<'d>) -> Option<Placed
         _ => return None,
     };
     let children = field.children.iter();
-    let children = children.flat_map(|own| match own.is_variant() {
-        true => &own.children[..],
-        false => std::slice::from_ref(own),
+    let children = children.flat_map(|field| match field.is_variant() {
+        true => &field.children[..],
+        false => std::slice::from_ref(field),
     });
-    let keys = children.filter(|own| own.is_input() && own.r#type.can_be_key());
-    let keys: Vec<_> = keys.filter(|own| fits(api, own, &schema)).collect();
+    let keys = children.filter(|field| field.is_input() && field.r#type.can_be_key());
+    let keys: Vec<_> = keys.filter(|field| fits(api, field, &schema)).collect();
     let is_id = without_id(&words(&slot.name)).is_some();
     let mut names = REFERENCE.iter().filter(|name| !is_id || ID.is(name));
-    let key = names.find_map(|name| keys.iter().find(|own| own.word == name))?;
+    let key = names.find_map(|name| keys.iter().find(|field| field.word == name))?;
     Some(Placed {
         field: vec![field.name.clone(), key.wire.clone()],
         at: slot.at.clone(),
@@ -79,7 +79,7 @@ fn as_object<'d>(api: &Api<'d>, field: &Field<'d>, slot: &Slot<'d>) -> Option<Pl
     let object = slot.schema.object()?;
     let (name, id) = object.properties.iter().find(|(name, _)| ID.is(name))?;
     let at: Names = [&slot.at[..], &[(*name).to_owned()]].concat();
-    let is_enough = object.required.iter().all(|own| own == name);
+    let is_enough = object.required.iter().all(|text| text == name);
     (is_enough && fits(api, field, &api.schema(id))).then(|| placed(field, &at))
 }
 

@@ -50,8 +50,8 @@ pub fn places<'d>(
     let slots = offers::slots(api, &body.schema, &[]);
     let in_both: HashSet<_> = fields
         .iter()
-        .filter(|own| own.sides.create.is_some() && own.sides.update.is_some())
-        .map(|own| &own.wire)
+        .filter(|field| field.sides.create.is_some() && field.sides.update.is_some())
+        .map(|field| &field.wire)
         .collect();
     let top = slots
         .iter()
@@ -98,7 +98,7 @@ pub fn is_for_new_value(at: &[String]) -> bool {
 fn wrapped_object<'d>(api: &Api<'d>, slot: &Slot<'d>, fields: &[Field<'d>]) -> Vec<Slot<'d>> {
     let inside = offers::slots(api, &slot.schema, &slot.at);
     let created = || fields.iter().filter(|field| field.sides.create.is_some());
-    let is_inside = |field: &&Field| inside.iter().any(|own| own.name == field.word);
+    let is_inside = |field: &&Field| inside.iter().any(|slot| slot.name == field.word);
     let found = created().filter(is_inside).count();
     let is_own = created().any(|field| field.word == slot.name);
     match !is_own && found >= 2 && found * 2 > created().count() {
@@ -130,8 +130,10 @@ fn id_for_object(
         return None;
     }
     // While the object is not configured, the update must not drop what the server has there.
-    let is_shown_id = |own: &&Field| {
-        !own.is_input() && own.word == format!("{}_id", field.word) && own.r#type == Type::String
+    let is_shown_id = |other: &&Field| {
+        !other.is_input()
+            && other.word == format!("{}_id", field.word)
+            && other.r#type == Type::String
     };
     let shown = fields
         .iter()

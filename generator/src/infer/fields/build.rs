@@ -117,7 +117,7 @@ struct Pairing<'a, 'd> {
 
 impl Pairing<'_, '_> {
     fn requires(&self, side: Side, wire: &str) -> bool {
-        let object = self.sides[side].as_ref().and_then(|own| own.object());
+        let object = self.sides[side].as_ref().and_then(|schema| schema.object());
         object.is_some_and(|object| object.required.contains(wire))
     }
 }
@@ -144,16 +144,22 @@ impl<'d> Walk<'_, 'd> {
         let is_root = self.depth == 0 && !scope.is_variant;
         let mut skipped = unions::left_to_variants(inference, sides, variants, is_root);
         skipped.extend(scope.elsewhere.iter().cloned());
-        let properties = sides.map(|side| side.as_ref().map(|own| properties::of(inference, own)));
+        let properties = sides.map(|side| {
+            side.as_ref()
+                .map(|schema| properties::of(inference, schema))
+        });
         let mut pairing = Pairing {
             owner,
             sides,
-            properties: properties.map(|own| own.clone().unwrap_or_default()),
+            properties: properties.map(|found| found.clone().unwrap_or_default()),
             claimed: foldhash::HashSet::default(),
         };
         let mut fields = Vec::new();
         for side in Side::ALL.into_iter().filter(|side| !scope.borrowed[*side]) {
-            for wire in properties[side].iter().flat_map(|own| own.keys()) {
+            for wire in properties[side]
+                .iter()
+                .flat_map(|properties| properties.keys())
+            {
                 let is_skipped = !skipped.is_empty() && skipped.contains(&squash(wire));
                 if !is_skipped && !pairing.claimed.contains(&(side, *wire)) {
                     fields.extend(self.property(&mut pairing, side, wire));
@@ -246,8 +252,8 @@ impl<'d> Walk<'_, 'd> {
             is_nested: self.depth > 0,
         };
         let unmarked_by = marks::overrule(self.inference, &marked, &mut found);
-        let is_stated_output =
-            found.request().is_some_and(|own| says_output(own)) && !pairing.requires(first, wire);
+        let is_stated_output = found.request().is_some_and(|schema| says_output(schema))
+            && !pairing.requires(first, wire);
         let is_required = |side| pairing.requires(side, wire) && found[side].is_some();
         let around = pairing.sides.map(Option::is_some);
         let presence = Presence {
@@ -262,7 +268,7 @@ impl<'d> Walk<'_, 'd> {
 
         let mut field = self.field(wire, pairing.owner, FieldKind::Property(presence), sides);
         let object = pairing.sides[first].as_ref();
-        let referred = object.and_then(|own| properties::ground(self.inference, own, wire));
+        let referred = object.and_then(|schema| properties::ground(self.inference, schema, wire));
         field.typed_by = referred.or(field.typed_by);
         field.unmarked_by = unmarked_by;
         let shown = [Side::Read, Side::Written]
@@ -490,7 +496,10 @@ impl<'d> Walk<'_, 'd> {
         let (name, schema) = (names::attribute(&variant.name), api.schema(&variant.schema));
         self.seen.push(schema.identity);
         // A variant that is its own union again would never end.
-        let repeats = self.within.iter().filter(|own| **own == schema.identity);
+        let repeats = self
+            .within
+            .iter()
+            .filter(|index| **index == schema.identity);
         let object = match repeats.count() > 2 || self.within.len() > 4 * DEEPEST {
             true => Object::default(),
             false => self.inner_object(&name, &sides, schema.identity, &scope),
@@ -528,7 +537,7 @@ fn usable_sides<'d>(
     is_stated_output: bool,
     has_read: bool,
 ) -> Sides<'d> {
-    let is_read_only = is_stated_output || found.request().is_some_and(|own| own.read_only);
+    let is_read_only = is_stated_output || found.request().is_some_and(|schema| schema.read_only);
     let is_write_only = found.schemas().any(|schema| schema.write_only);
     // Some documents mark all of a request's properties so. Of a secret, a response shows only a mask.
     let is_plain = NOT_SECRET.ends(wire) && !mentions_secret(wire);

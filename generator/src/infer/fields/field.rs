@@ -256,7 +256,7 @@ impl<'d> Field<'d> {
         self.sides
             .request()
             .filter(|_| is_written)
-            .map(|own| &**own)
+            .map(|schema| &**schema)
     }
 
     /// The same, preferring the update's.

@@ -25,15 +25,15 @@ pub fn propose(inference: &Inference, fields: &[Field]) -> Option<Proposal<bool>
 
 /// `oneOf: [{name, port, tag}, {name, port, target_ids}]`.
 fn mostly_in_common(fields: &[Field]) -> bool {
-    let (variants, outside): (Vec<_>, Vec<_>) = fields.iter().partition(|own| own.is_variant());
-    let is_written = variants.iter().any(|own| own.is_input());
+    let (variants, outside): (Vec<_>, Vec<_>) = fields.iter().partition(|field| field.is_variant());
+    let is_written = variants.iter().any(|field| field.is_input());
     let counted = |field: &Field| field.is_input() || !is_written;
     let members: Vec<_> = variants
         .iter()
         .map(|variant| leaves(variant.children.iter(), &counted))
         .collect();
     let in_all = |leaf: &&String| members.iter().all(|member| member.contains(*leaf));
-    let is_tagged = variants.iter().any(|own| own.tag().is_some());
+    let is_tagged = variants.iter().any(|field| field.tag().is_some());
     let around = leaves(outside.into_iter(), &counted).len() + usize::from(is_tagged);
     let common = around + members.iter().take(1).flatten().filter(in_all).count();
     let total: usize = members.iter().map(|member| around + member.len()).sum();
@@ -59,7 +59,7 @@ pub fn flattened<'d>(
     inference: &Inference<'d>,
     fields: &[Field<'d>],
 ) -> Result<Object<'d>, String> {
-    let (variants, outside): (Vec<_>, Vec<_>) = fields.iter().partition(|own| own.is_variant());
+    let (variants, outside): (Vec<_>, Vec<_>) = fields.iter().partition(|field| field.is_variant());
     let mut members = variants.iter().flat_map(|variant| &variant.children);
     if members.any(Field::is_variant) {
         return Err("a variant has variants of its own".into());
@@ -74,14 +74,16 @@ pub fn flattened<'d>(
     };
     let holders = |wire: &str| {
         let takes = |child: &Field| child.wire == wire && child.is_input();
-        let all = variants.iter().filter(|own| own.children.iter().any(takes));
+        let all = variants
+            .iter()
+            .filter(|field| field.children.iter().any(takes));
         all.copied().collect::<Vec<_>>()
     };
     for field in &mut merged {
         let holders = holders(&field.wire);
         let selects = holders.len() < variants.len()
             && !holders.is_empty()
-            && holders.iter().all(|own| is_needed_in(own, &field.wire));
+            && holders.iter().all(|other| is_needed_in(other, &field.wire));
         field.uses.extend(selects.then_some(Use::Selects));
         if let FieldKind::Property(presence) = &mut field.kind {
             presence.is_at_top = true;
@@ -91,7 +93,10 @@ pub fn flattened<'d>(
     let selector = |variant: &&Field| {
         let is_its_own =
             |field: &&Field| is_needed_in(variant, &field.wire) && holders(&field.wire).len() == 1;
-        merged.iter().find(is_its_own).map(|own| own.wire.clone())
+        merged
+            .iter()
+            .find(is_its_own)
+            .map(|field| field.wire.clone())
     };
     let selectors: Option<Vec<_>> = variants.iter().map(selector).collect();
 
@@ -104,8 +109,8 @@ pub fn flattened<'d>(
         .collect();
     build::settle_names(&mut fields);
     let rule = selectors.map(|wires| {
-        let chosen = fields.iter().filter(|own| wires.contains(&own.wire));
-        Validator::ExactlyOneOf(chosen.map(|own| own.name.clone()).collect())
+        let chosen = fields.iter().filter(|field| wires.contains(&field.wire));
+        Validator::ExactlyOneOf(chosen.map(|field| field.name.clone()).collect())
     });
     Ok(Object {
         fields,
@@ -120,7 +125,7 @@ fn merge_all<'d>(
     is_first: bool,
 ) -> Result<(), String> {
     for known in merged.iter_mut() {
-        if fields.iter().all(|own| own.wire != known.wire) {
+        if fields.iter().all(|field| field.wire != known.wire) {
             make_optional(known);
         }
     }
@@ -152,9 +157,9 @@ fn make_optional(field: &mut Field) {
 /// Widens `known` to take whatever `other` does.
 fn merge<'d>(known: &mut Field<'d>, other: &Field<'d>) -> Result<(), String> {
     let choices = |field: &Field| {
-        let variants = field.children.iter().filter(|own| own.is_variant());
+        let variants = field.children.iter().filter(|field| field.is_variant());
         variants
-            .map(|own| own.wire.clone())
+            .map(|field| field.wire.clone())
             .collect::<BTreeSet<_>>()
     };
     let is_alike = known.r#type == other.r#type
@@ -175,9 +180,9 @@ fn merge<'d>(known: &mut Field<'d>, other: &Field<'d>) -> Result<(), String> {
     if other.is_input() {
         known.validators = widened(&known.validators, &other.validators);
     }
-    let default = |field: &Field<'d>| field.sides.schemas().find_map(|own| own.default);
+    let default = |field: &Field<'d>| field.sides.schemas().find_map(|schema| schema.default);
     let has_one_default = default(known) == default(other);
-    let is_secret = other.sides.schemas().any(|own| own.write_only);
+    let is_secret = other.sides.schemas().any(|schema| schema.write_only);
     known.sides = Sides::from_fn(|side| {
         let schema = known.sides[side].as_ref().or(other.sides[side].as_ref())?;
         let theirs = other.sides[side].as_ref().unwrap_or(schema);
@@ -229,7 +234,7 @@ fn discriminator<'d>(
     inference: &Inference<'d>,
     variants: &[&Field<'d>],
 ) -> Result<Option<Field<'d>>, String> {
-    let tags: Vec<_> = variants.iter().filter_map(|own| own.tag()).collect();
+    let tags: Vec<_> = variants.iter().filter_map(|field| field.tag()).collect();
     let (Some(first), Some(tag)) = (variants.first(), tags.first()) else {
         return Ok(None);
     };
@@ -245,7 +250,7 @@ fn discriminator<'d>(
     });
     let values: Vec<Json> = tags
         .iter()
-        .filter_map(|own| own.value.parse().ok())
+        .filter_map(|tag| tag.value.parse().ok())
         .collect();
     let is_in_all = tags.len() == variants.len();
     let schema = Rc::new(Schema {
@@ -255,8 +260,8 @@ fn discriminator<'d>(
             _ => Form::String,
         },
         choices: if is_in_all { values } else { Vec::new() },
-        node: declared.lead().and_then(|own| own.node),
-        description: declared.lead().map_or("", |own| own.description),
+        node: declared.lead().and_then(|schema| schema.node),
+        description: declared.lead().map_or("", |schema| schema.description),
         ..Schema::default()
     });
     // A discriminator need not be among the properties. Where it is, a side without it has none.
@@ -277,7 +282,7 @@ fn discriminator<'d>(
     };
     Ok(Some(Field {
         kind: FieldKind::Property(presence),
-        example: first.tag().map(|own| own.value.clone()),
+        example: first.tag().map(|tag| tag.value.clone()),
         ..build::of_value(inference, &tag.property, &sides)
     }))
 }

@@ -48,9 +48,9 @@ pub fn can_lift(fields: &[Field]) -> bool {
     // A map of further properties stands for those of its own object, wherever it is put.
     let mut members = fields
         .iter()
-        .filter(|own| is_holder(own))
-        .flat_map(|own| &own.children);
-    fields.iter().any(is_holder) && members.all(|own| own.declared.is_none())
+        .filter(|field| is_holder(field))
+        .flat_map(|field| &field.children);
+    fields.iter().any(is_holder) && members.all(|field| field.declared.is_none())
 }
 
 fn is_holder(field: &Field) -> bool {
@@ -76,7 +76,7 @@ pub fn lift(inference: &Inference, fields: &mut Vec<Field>) {
     build::settle_names(&mut lifted);
     // The object's own `id` keeps its name, and its `type` gives way to an attribute's.
     for field in &mut lifted {
-        if field.name != "type" && kept.iter().any(|own| own.name == field.name) {
+        if field.name != "type" && kept.iter().any(|other| other.name == field.name) {
             field.name = format!("{}_{}", field.within.join("_"), field.name);
         }
     }
@@ -93,13 +93,17 @@ pub fn lift(inference: &Inference, fields: &mut Vec<Field>) {
 /// `enum: [articles]`, or else a default or an example.
 fn type_name(field: &Field) -> Option<Json> {
     let schemas = field.sides.schemas();
-    let only = schemas.clone().find_map(|own| match &own.choices[..] {
-        [only] => Some(only.clone()),
-        _ => None,
-    });
-    let is_open = schemas.clone().all(|own| own.choices.is_empty());
+    let only = schemas
+        .clone()
+        .find_map(|schema| match &schema.choices[..] {
+            [only] => Some(only.clone()),
+            _ => None,
+        });
+    let is_open = schemas.clone().all(|schema| schema.choices.is_empty());
     let example = || field.example.as_ref()?.parse().ok();
-    let shown = schemas.clone().find_map(|own| own.default.or(own.example));
+    let shown = schemas
+        .clone()
+        .find_map(|schema| schema.default.or(schema.example));
     let shown = shown.cloned().or_else(example).filter(|_| is_open);
     only.or(shown).filter(Json::is_string)
 }
@@ -126,11 +130,15 @@ fn placed<'d>(mut field: Field<'d>, holder: &Field<'d>) -> Field<'d> {
 /// `author: {data: {type, id}}` as `author_id`. One that may lead to several types is left whole.
 fn link<'d>(relationship: &Field<'d>) -> Option<Field<'d>> {
     let child = |parent: &'_ Field<'d>, wire: &str| -> Option<Field<'d>> {
-        parent.children.iter().find(|own| own.wire == wire).cloned()
+        parent
+            .children
+            .iter()
+            .find(|field| field.wire == wire)
+            .cloned()
     };
     let data = child(relationship, "data")?;
     let id = child(&data, "id").filter(|id| id.r#type.can_be_key())?;
-    let target = child(&data, "type").and_then(|own| type_name(&own));
+    let target = child(&data, "type").and_then(|field| type_name(&field));
     let target = target.and_then(|name| name.as_str().map(str::to_owned));
     if relationship.is_input() && (target.is_none() || !id.is_input()) {
         return None;

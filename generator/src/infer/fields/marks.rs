@@ -46,7 +46,7 @@ pub fn overrule<'d>(
     marked: &Marked<'_, 'd>,
     sides: &mut Sides<'d>,
 ) -> Option<Proposal<()>> {
-    sides.request().filter(|own| own.read_only)?;
+    sides.request().filter(|schema| schema.read_only)?;
     let found = inference.first(WRITABLE, |rule| rule(marked).then_some(()))?;
     for schema in [&mut sides.create, &mut sides.update].into_iter().flatten() {
         Rc::make_mut(schema).read_only = false;
@@ -64,10 +64,10 @@ fn id_of_reference(marked: &Marked) -> bool {
     let properties = api.all_properties(object);
     let writable = properties
         .iter()
-        .filter(|(_, own)| !api.schema(own).read_only);
+        .filter(|(_, handle)| !api.schema(handle).read_only);
     let (kinds, others): (Vec<_>, Vec<_>) = writable.partition(|(name, _)| KIND_OF_OBJECT.is(name));
-    let is_required = (object.object()).is_some_and(|own| own.required.contains(marked.wire));
-    let is_named = object.name.as_deref().is_some_and(|own| REFERS.ends(own));
+    let is_required = (object.object()).is_some_and(|object| object.required.contains(marked.wire));
+    let is_named = object.name.as_deref().is_some_and(|text| REFERS.ends(text));
     others.is_empty() && (is_named || marked.is_nested && (is_required || !kinds.is_empty()))
 }
 
@@ -84,7 +84,9 @@ fn part_of_bare_reference(marked: &Marked) -> bool {
 /// something else. A schema that requires anything would describe a new pool.
 fn id_of_other_object(marked: &Marked) -> bool {
     let Marked { api, object, .. } = marked;
-    let requires_nothing = object.object().is_some_and(|own| own.required.is_empty());
+    let requires_nothing = object
+        .object()
+        .is_some_and(|object| object.required.is_empty());
     if !is_same_name(marked.wire, "id") || !marked.is_nested || !requires_nothing {
         return false;
     }
@@ -106,7 +108,7 @@ fn id_of_other_object(marked: &Marked) -> bool {
 /// `allOf: [{type: {readOnly: true}}, {type: {enum: [team]}}]`.
 fn kind_restated(marked: &Marked) -> bool {
     let properties = marked.api.all_properties(marked.object);
-    let parts = properties.get(marked.wire).map(|own| own.nodes());
+    let parts = properties.get(marked.wire).map(|handle| handle.nodes());
     KIND_OF_OBJECT.is(marked.wire)
         && (parts.into_iter().flatten())
             .any(|part| part["enum"].is_array() && part.get("readOnly").is_none())

@@ -34,7 +34,7 @@ pub fn ground<'d>(
     wire: &str,
 ) -> Option<Proposal<()>> {
     let listed = &schema.object()?.properties;
-    let found = referred(inference, listed).filter(|own| own.value.contains_key(wire))?;
+    let found = referred(inference, listed).filter(|proposal| proposal.value.contains_key(wire))?;
     Some(found.with(()))
 }
 

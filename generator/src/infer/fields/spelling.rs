@@ -34,8 +34,8 @@ impl<'d> Sent<'_, 'd> {
     /// The first property that fits, of those that only the response has.
     fn find(&self, fits: impl Fn(&str, &Handle<'d>) -> bool) -> Option<&'d str> {
         let mut properties = self.response.iter();
-        let found =
-            properties.find(|(name, own)| fits(name, own) && !self.request.contains_key(*name));
+        let found = properties
+            .find(|(name, handle)| fits(name, handle) && !self.request.contains_key(*name));
         Some(found?.0)
     }
 }

@@ -113,7 +113,10 @@ fn kinds<'d>(api: &Api<'d>, schema: &Schema<'d>, depth: usize) -> Vec<&'d str> {
     let mut all: Vec<_> = listed.filter(|name| *name != "null").collect();
     for member in members.iter().map(|handle| api.schema(handle)) {
         let is_free = member.choices.is_empty()
-            && member.format.as_deref().is_none_or(|own| own == "decimal");
+            && member
+                .format
+                .as_deref()
+                .is_none_or(|text| text == "decimal");
         match member.form {
             Form::String if is_free => all.push("string"),
             Form::String => all.push(WORD),
@@ -183,7 +186,7 @@ fn switch_read_as_object<'d>(api: &Api<'d>, sides: &Sides<'d>) -> Option<&'stati
     let is_boolean = |schema: &Schema| matches!(schema.form, Form::Boolean);
     let read = sides
         .response()
-        .filter(|_| sides.lead().is_some_and(|own| is_boolean(own)))?;
+        .filter(|_| sides.lead().is_some_and(|schema| is_boolean(schema)))?;
     let properties = api.all_properties(read);
     SWITCHED_ON.iter().find(|name| {
         let property = properties.get(name);

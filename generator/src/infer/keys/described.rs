@@ -44,7 +44,7 @@ pub fn subject_of_description(search: &Search, _: &str) -> Option<Names> {
         search
             .noun
             .split('_')
-            .any(|own| singular(word).starts_with(own))
+            .any(|text| singular(word).starts_with(text))
     };
     if search.sought.is_chosen || !rest.is_empty() && !rest.iter().any(|word| is_noun(word)) {
         return None;

@@ -142,7 +142,7 @@ pub fn held<'d>(
     let found = by_name.or_else(|| find(BY_KIND, choices[0]))?;
     Some(found.map(|path| Found {
         is_sure: is_named
-            || USER.is(choices[0]) && NAME.is(choices[0]) && path.iter().all(|own| LOGIN.is(own))
+            || USER.is(choices[0]) && NAME.is(choices[0]) && path.iter().all(|text| LOGIN.is(text))
             || ends_in_id(choices[0]) && search.id().is_some_and(|id| id.path == path),
         key: Key::Held(path),
     }))
@@ -196,8 +196,8 @@ fn argument_for_id(search: &Search, parameter: &str) -> Option<Names> {
     let mut arguments = search
         .fields
         .iter()
-        .filter(|own| own.sides.create.is_some());
-    let argument = arguments.find(|own| own.name == stem && own.r#type == id.r#type)?;
+        .filter(|field| field.sides.create.is_some());
+    let argument = arguments.find(|field| field.name == stem && field.r#type == id.r#type)?;
     is_untold.then(|| vec![argument.name.clone()])
 }
 
@@ -310,12 +310,12 @@ fn name_of_part(search: &Search, parameter: &str) -> Option<Names> {
     let parts = search
         .fields
         .iter()
-        .filter(|own| own.r#type.is_object() && own.is_input() && !own.is_variant());
+        .filter(|field| field.r#type.is_object() && field.is_input() && !field.is_variant());
     let named = parts.filter_map(|part| {
         let child = part
             .children
             .iter()
-            .find(|own| own.name == word && search.is_usable(own))?;
+            .find(|field| field.name == word && search.is_usable(field))?;
         Some((part, child))
     });
     let mut named: Vec<_> = named.collect();

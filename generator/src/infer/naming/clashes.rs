@@ -54,11 +54,13 @@ pub fn distinct(mut candidates: Vec<Candidate>, mut taken: Taken) -> Vec<String>
 
 /// `/teams/{team}/members` leaves `team_member` to `/team_members`.
 fn yield_to_own_names(candidates: &mut [Candidate]) {
-    let plain = candidates.iter().filter(|own| own.bare.is_none());
-    let plain: Taken = plain.map(|own| own.name.clone()).collect();
+    let plain = candidates
+        .iter()
+        .filter(|candidate| candidate.bare.is_none());
+    let plain: Taken = plain.map(|candidate| candidate.name.clone()).collect();
     for own in candidates
         .iter_mut()
-        .filter(|own| plain.contains(&own.name))
+        .filter(|candidate| plain.contains(&candidate.name))
     {
         if let Some(bare) = own.bare.take() {
             own.name = bare;
@@ -70,7 +72,7 @@ fn yield_to_own_names(candidates: &mut [Candidate]) {
 fn qualify_leftovers(candidates: &mut [Candidate]) {
     let shared: Taken = candidates
         .iter()
-        .filter_map(|own| own.bare.clone())
+        .filter_map(|candidate| candidate.bare.clone())
         .collect();
     for own in candidates {
         if own.bare.is_none() && shared.contains(&own.name) && !own.qualifiers.is_empty() {

@@ -62,7 +62,9 @@ fn named_for_verb<'d>(_: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Can
         return None;
     }
     let segments = &thing.at.route.0;
-    let item = segments.iter().rposition(|own| own.literal().is_none())?;
+    let item = segments
+        .iter()
+        .rposition(|segment| segment.literal().is_none())?;
     let words: Vec<_> = segments[item + 1..]
         .iter()
         .filter_map(|segment| Some(snake(segment.literal()?)))

@@ -47,7 +47,7 @@ impl<'d> Path<'d> {
             let own = route.own_parameter().map(snake);
             (
                 0,
-                own.filter(|own| !own.is_empty()).unwrap_or("root".into()),
+                own.filter(|text| !text.is_empty()).unwrap_or("root".into()),
             )
         });
         let name = match thing.kind {
@@ -103,14 +103,15 @@ impl<'d> Path<'d> {
         let is_repeated = self
             .noun()
             .split('_')
-            .any(|own| singular(own) == last_word(word));
+            .any(|text| singular(text) == last_word(word));
         (!is_repeated).then_some((word, between))
     }
 
     /// The `team` of `/teams/{team}/members`.
     pub fn parent(&self) -> Option<&str> {
         let (word, between) = self.nearest()?;
-        let is_item = !between.is_empty() && between.iter().all(|own| own.literal().is_none());
+        let is_item =
+            !between.is_empty() && between.iter().all(|segment| segment.literal().is_none());
         is_item.then_some(word)
     }
 
@@ -136,19 +137,20 @@ impl<'d> Path<'d> {
     /// Whether this is one of several words for the parent, which says more as a whole.
     pub fn has_in_parent(&self, word: &str) -> bool {
         self.parent()
-            .is_some_and(|parent| parent.split('_').any(|own| own == word))
+            .is_some_and(|parent| parent.split('_').any(|text| text == word))
     }
 
     /// Whether each of these words comes before the noun, and after what all paths start with.
     pub fn has_all(&self, api: &Api, words: &str) -> bool {
         let has = |word: &str| {
             let segments = self.route.0[..self.place].iter().enumerate();
-            let mut literals = segments.filter_map(|(at, own)| Some((at, snake(own.literal()?))));
+            let mut literals =
+                segments.filter_map(|(at, segment)| Some((at, snake(segment.literal()?))));
             literals.any(|(at, literal)| {
                 let is_parent = self.route.0[at + 1].literal().is_none();
                 literal
                     .split('_')
-                    .any(|own| singular(own) == singular(word))
+                    .any(|text| singular(text) == singular(word))
                     && (is_parent || !self.is_base(api, at + 1))
             })
         };

@@ -186,14 +186,17 @@ fn only_a_post<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
 /// `POST /packages`, which takes `{owner, name}`, for `/packages/{owner}/{name}`.
 fn post_above_two_keys<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
     let route = &item.at.route;
-    let length = route.0.iter().rposition(|own| own.literal().is_some())? + 1;
+    let length = route
+        .0
+        .iter()
+        .rposition(|segment| segment.literal().is_some())?
+        + 1;
     let post = item.routes.on(&route.key_of(length), Method::Post)?;
     let sent = Body::request(item.routes.inference.api, post)?.names(item.routes.inference.api);
     let [parents @ .., _] = &route.0[length..] else {
         return None;
     };
-    let is_sent =
-        |own: &Segment| matches!(own, Segment::Parameter(name) if sent.contains(&squash(name)));
+    let is_sent = |segment: &Segment| matches!(segment, Segment::Parameter(name) if sent.contains(&squash(name)));
     let takes_them = !parents.is_empty() && parents.iter().all(is_sent);
     let is_shown = item.own(Method::Get).is_some();
     (takes_them && is_shown && item.routes.is_free(post) && !is_search(post)).then_some(post)
@@ -275,14 +278,14 @@ fn is_about_other_object(item: &Item) -> bool {
 
 fn has_chosen_key(write: Op) -> bool {
     let own = write.route.own_parameter();
-    own.is_some_and(|own| NAME.ends(own) || CHOSEN_KEY.ends(own))
+    own.is_some_and(|text| NAME.ends(text) || CHOSEN_KEY.ends(text))
 }
 
 fn is_numbered<'d>(item: &Item<'_, 'd>, write: Op<'d>) -> bool {
     let own = write
         .parameters
         .iter()
-        .rfind(|own| own.place == Place::Path);
+        .rfind(|parameter| parameter.place == Place::Path);
     let api = item.routes.inference.api;
-    own.is_some_and(|own| matches!(api.schema(&own.schema).form, Form::Integer))
+    own.is_some_and(|parameter| matches!(api.schema(&parameter.schema).form, Form::Integer))
 }

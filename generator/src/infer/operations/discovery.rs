@@ -53,14 +53,19 @@ pub fn discover<'d>(inference: &Inference<'d>, operations: &[Op<'d>]) -> Discove
         if let Some(found) = pairs::family(&routes, attach) {
             // Several attachments may be read from one object.
             let family = found.family();
-            let is_shared = |own: &Op<'d>| family.is_held && family.read == Some(*own);
-            routes.claim(family.operations().filter(|own| !is_shared(own)));
+            let is_shared = |operation: &Op<'d>| family.is_held && family.read == Some(*operation);
+            routes.claim(
+                family
+                    .operations()
+                    .filter(|operation| !is_shared(operation)),
+            );
             discovery.found.push(found);
         }
     }
     // These come last, since what only names a member is better as an attachment.
     for found in unread {
-        let is_workable = |own: &Found<'d>| unworkable::fault(inference, &own.family()).is_none();
+        let is_workable =
+            |found: &Found<'d>| unworkable::fault(inference, &found.family()).is_none();
         if let Some(with_read) = held::family(&routes, &found).filter(is_workable) {
             routes.claim(found.family().operations());
             discovery.found.push(with_read);

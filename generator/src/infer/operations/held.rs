@@ -33,7 +33,11 @@ pub fn family<'d>(routes: &Routes<'_, 'd>, found: &Found<'d>) -> Option<Found<'d
     let (create, item) = family.create.zip(family.delete)?;
     let parent = item.route.key_of(item.route.0.len().checked_sub(2)?);
     let read = routes.on(&parent, Method::Get)?;
-    if read.route.own_parameter().is_none() || !family.operations().all(|own| routes.is_free(own)) {
+    if read.route.own_parameter().is_none()
+        || !family
+            .operations()
+            .all(|operation| routes.is_free(operation))
+    {
         return None;
     }
     let rows = rows(routes.inference, &family, read)?;
@@ -64,7 +68,7 @@ fn is_key_known<'d>(routes: &Routes<'_, 'd>, create: Op<'d>, item: Op<'d>, row: 
     let parameter = snake(item.route.own_parameter().unwrap_or_default());
     let is_key = |name: &str| {
         let mut spellings = [&*parameter].into_iter().chain(endings(&parameter));
-        spellings.any(|own| own == snake(name)) && row.property(api, name).is_some()
+        spellings.any(|spelling| spelling == snake(name)) && row.property(api, name).is_some()
     };
     let sent = Body::request(api, create).unwrap_or_default();
     sent.required().any(|name| is_key(name)) || routes.returned(create) == Some(row.schema.identity)

@@ -81,7 +81,7 @@ fn post_get_and_delete<'d>(path: &Path<'_, 'd>) -> Option<Family<'d>> {
     let required_in_query = |operation: Op| {
         let parameters = operation.parameters.iter();
         parameters
-            .filter(|own| own.required && own.place == Place::Query)
+            .filter(|parameter| parameter.required && parameter.place == Place::Query)
             .count()
     };
     let is_keyed = required_in_query(delete) > required_in_query(post);
@@ -147,7 +147,9 @@ fn changes_what_is_read<'d>(path: &Path<'_, 'd>, update: Op<'d>) -> bool {
         return false;
     };
     let mut parameters = path.get.parameters.iter();
-    if read.is_array() && parameters.any(|own| own.place == Place::Query && !own.required) {
+    if read.is_array()
+        && parameters.any(|parameter| parameter.place == Place::Query && !parameter.required)
+    {
         return false;
     }
     if !sent.is_object() {

@@ -79,8 +79,8 @@ impl<'d> Suspect<'_, 'd> {
     /// The same for the object, or the list's element, in a response.
     fn shown(&self, operation: Op<'d>) -> HashSet<String> {
         let inference = self.routes.inference;
-        let row =
-            envelopes::list(inference, operation).and_then(|own| own.value.element(inference.api));
+        let row = envelopes::list(inference, operation)
+            .and_then(|proposal| proposal.value.element(inference.api));
         let body = row.or_else(|| Some(envelopes::object(inference, operation)?.value));
         body.unwrap_or_default().names(inference.api)
     }
@@ -101,7 +101,7 @@ fn field_of_parent(suspect: &Suspect) -> bool {
 /// `/rpc/set_quota`; or `/pods/{pod}/proxy/{path}`, which takes any body.
 fn passed_on(suspect: &Suspect) -> bool {
     let route = &suspect.create.route;
-    let mut words = route.0.iter().rev().filter_map(|own| own.literal());
+    let mut words = route.0.iter().rev().filter_map(|segment| segment.literal());
     let is_last = words.next().is_some_and(|word| REMOTE_CALL.is(word));
     let is_function = route.own_parameter().is_none()
         && suspect.family.is_singleton()
@@ -162,12 +162,18 @@ fn delete_of_one_among_many(suspect: &Suspect) -> bool {
             .parameters
             .iter()
             .chain(&suspect.create.parameters);
-        parameters.any(|own| own.name == name)
+        parameters.any(|parameter| parameter.name == name)
             || suspect.shown(suspect.read).contains(&squash(name))
     };
-    let mut parameters = suspect.family.delete.iter().flat_map(|own| &own.parameters);
+    let mut parameters = suspect
+        .family
+        .delete
+        .iter()
+        .flat_map(|operation| &operation.parameters);
     suspect.family.is_singleton()
-        && parameters.any(|own| {
-            own.place == Place::Query && ends_in_id(&snake(own.name)) && !is_taken(own.name)
+        && parameters.any(|parameter| {
+            parameter.place == Place::Query
+                && ends_in_id(&snake(parameter.name))
+                && !is_taken(parameter.name)
         })
 }

@@ -21,5 +21,5 @@ pub fn fault(operation: Op) -> Option<String> {
 /// `GET /pets`, but not a download.
 fn get_of_json(operation: Op) -> bool {
     let response = operation.response.as_ref();
-    operation.method == Method::Get && response.is_some_and(|own| own.encoding.is_some())
+    operation.method == Method::Get && response.is_some_and(|content| content.encoding.is_some())
 }

@@ -31,7 +31,9 @@ fn reach<'d>(api: &Api<'d>, write: Op<'d>) -> Option<usize> {
         Some(_) => Some(1 + Body::request(api, write)?.names(api).len()),
         None => {
             let mut parameters = write.parameters.iter();
-            parameters.any(|own| own.place == Place::Query).then_some(0)
+            parameters
+                .any(|parameter| parameter.place == Place::Query)
+                .then_some(0)
         }
     }
 }

@@ -73,7 +73,7 @@ impl<'d> Other<'_, 'd> {
     }
 
     fn is_also_in(&self, role: Option<Op<'d>>) -> bool {
-        let mut parameters = role.into_iter().flat_map(|own| &own.parameters);
+        let mut parameters = role.into_iter().flat_map(|operation| &operation.parameters);
         parameters.any(|other| other.name == self.parameter.name)
     }
 

@@ -56,30 +56,39 @@ pub fn is_named_then_assigned(family: &Family) -> bool {
     let Some((create, item)) = family.create.zip(family.item()) else {
         return false;
     };
-    let is_id = |own: &str| ends_in_id(&snake(own)) && !NAME.occurs_in(own);
+    let is_id = |text: &str| ends_in_id(&snake(text)) && !NAME.occurs_in(text);
     create.method == Method::Post
         && create.route.key() == item.route.key()
         && create
             .route
             .own_parameter()
-            .is_some_and(|own| NAME.ends(own))
+            .is_some_and(|text| NAME.ends(text))
         && item.route.own_parameter().is_some_and(is_id)
 }
 
 /// The parameter that tells the object from its siblings: the path's last, or one in the query.
 pub fn own_parameter<'d>(family: &Family<'d>, item: Op<'d>) -> Option<&'d Parameter<'d>> {
-    let in_create = family.create.map_or(0, |own| own.route.parameter_count());
-    let post = family.create.filter(|own| own.method == Method::Post);
+    let in_create = family
+        .create
+        .map_or(0, |operation| operation.route.parameter_count());
+    let post = family
+        .create
+        .filter(|operation| operation.method == Method::Post);
     let goes_further = item.route.parameter_count() > in_create;
     let is_keyed = goes_further && (item.method == Method::Post || post.is_some());
     if item.route.own_parameter().is_some() || is_keyed {
         return in_path(item).next_back();
     }
     let create = post?;
-    let is_new = |own: &&Parameter| create.parameters.iter().all(|other| other.name != own.name);
+    let is_new = |parameter: &&Parameter| {
+        create
+            .parameters
+            .iter()
+            .all(|other| other.name != parameter.name)
+    };
     let parameters = item.parameters.iter();
     parameters
-        .filter(|own| own.required && own.place == Place::Query)
+        .filter(|parameter| parameter.required && parameter.place == Place::Query)
         .rfind(is_new)
 }
 
@@ -108,7 +117,12 @@ pub fn counterparts<'d>(
     // A create never takes the item's own parameter by elimination; other operations end in it.
     let is_item = operation.route.own_parameter().is_some();
     spare.retain(|other| is_item || item.route.own_parameter() != Some(other.name));
-    pairs.extend(unmatched.into_iter().rev().map(|own| (own, spare.pop())));
+    pairs.extend(
+        unmatched
+            .into_iter()
+            .rev()
+            .map(|parameter| (parameter, spare.pop())),
+    );
     pairs
 }
 

@@ -17,7 +17,7 @@ impl<'d> Api<'d> {
         let password_url = flow("password", "tokenUrl");
         OAuth2 {
             token_url: flow("clientCredentials", "tokenUrl"),
-            refresh_url: refresh_url.filter(|own| Some(own) != password_url.as_ref()),
+            refresh_url: refresh_url.filter(|text| Some(text) != password_url.as_ref()),
             password_url,
             discovery_url: url(&node["openIdConnectUrl"]).or(url(&node["oauth2MetadataUrl"])),
             ..OAuth2::default()

@@ -46,7 +46,7 @@ impl<'d> Api<'d> {
             );
         }
         // With no server of its own, a document is at the root already.
-        found.filter(|own| own != "/" || default.is_some())
+        found.filter(|text| text != "/" || default.is_some())
     }
 
     /// A URL that may use the variables of the default server, as token URLs do.

@@ -15,7 +15,7 @@ impl<'d> Api<'d> {
 
     /// The heading for the first tag of these operations.
     pub fn category<'o>(&self, operations: impl IntoIterator<Item = &'o Operation<'o>>) -> String {
-        let mut names = operations.into_iter().flat_map(|own| &own.tags);
+        let mut names = operations.into_iter().flat_map(|operation| &operation.tags);
         let Some(name) = names.next() else {
             return String::new();
         };
@@ -32,8 +32,8 @@ impl<'d> Api<'d> {
     pub fn description(&self, operations: &[&Operation<'d>]) -> &'d str {
         let own = operations
             .iter()
-            .flat_map(|own| [own.description, own.summary]);
-        let tags = operations.iter().flat_map(|own| &own.tags);
+            .flat_map(|operation| [operation.description, operation.summary]);
+        let tags = operations.iter().flat_map(|operation| &operation.tags);
         let mut texts = own.chain(tags.map(|name| self.text(&self.tag(name)["description"])));
         texts.find(|text| is_prose(text)).unwrap_or_default()
     }

@@ -261,7 +261,7 @@ impl<'d> Api<'d> {
                 values
                     .iter()
                     .enumerate()
-                    .all(|(index, own)| own.len() == 1 && !values[..index].contains(own))
+                    .all(|(index, list)| list.len() == 1 && !values[..index].contains(list))
             })
     }
 

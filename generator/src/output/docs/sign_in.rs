@@ -12,7 +12,10 @@ struct Way<'a> {
 
 pub fn explain(provider: &Provider) -> String {
     let name_of = |role: &str| {
-        let setting = provider.settings.iter().find(|own| own.role == role)?;
+        let setting = provider
+            .settings
+            .iter()
+            .find(|setting| setting.role == role)?;
         Some(&setting.attribute.name)
     };
     let mut rows = Vec::new();
@@ -67,7 +70,10 @@ fn ways(provider: &Provider) -> Vec<Way<'_>> {
         what: what.to_owned(),
         roles: roles.to_vec(),
     };
-    let has_basic = provider.schemes.values().any(|own| *own == Scheme::Basic);
+    let has_basic = provider
+        .schemes
+        .values()
+        .any(|scheme| *scheme == Scheme::Basic);
     let user = match has_basic {
         true => "HTTP Basic",
         false => "A user's password, exchanged for a token",

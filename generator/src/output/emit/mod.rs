@@ -76,7 +76,7 @@ pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
 
     let mut modules = Vec::from_iter(provider.hooks.then(|| "provider".to_owned()));
     let mut folders = BTreeMap::<_, Vec<_>>::new();
-    for own in spec.hookables().filter(|own| own.has_hooks) {
+    for own in spec.hookables().filter(|hookable| hookable.has_hooks) {
         let (section, name, module) = (own.section, own.name, names::rust_module(own.name));
         generated.push((
             format!("src/generated/{section}/{module}/view.rs"),
@@ -108,7 +108,7 @@ pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
         templates::render("hooks_mod.rs", &listed)?,
     ));
     for (path, content) in docs::generate(spec, kept)? {
-        match kept.get(&path).filter(|own| **own != content) {
+        match kept.get(&path).filter(|text| **text != content) {
             Some(own) => created.push((path, own.clone())),
             None => generated.push((path, content)),
         }

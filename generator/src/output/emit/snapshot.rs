@@ -17,7 +17,7 @@ const FLAGS: [(Flag, &str); 4] = [
 
 pub fn snapshot(spec: &Spec) -> String {
     let settings = spec.provider.settings.iter();
-    let settings: Vec<_> = settings.map(|own| own.attribute.clone()).collect();
+    let settings: Vec<_> = settings.map(|setting| setting.attribute.clone()).collect();
     let resources = spec.resources.iter().map(|r| (&r.name, &r.attributes));
     let sources = spec.data_sources.iter().map(|s| (&s.name, &s.attributes));
     let leases = spec

@@ -18,8 +18,10 @@ type Text = Result<String, Problem>;
 /// By path inside the crate.
 pub fn files(spec: &Spec) -> Result<Vec<(String, String)>, Problem> {
     let tables = Tables::of(spec);
-    let hooked = spec.hookables().filter(|own| own.has_hooks);
-    let hooked: Vec<_> = hooked.map(|own| (own.section, own.name)).collect();
+    let hooked = spec.hookables().filter(|hookable| hookable.has_hooks);
+    let hooked: Vec<_> = hooked
+        .map(|hookable| (hookable.section, hookable.name))
+        .collect();
     let root = provider(&tables, spec.provider.hooks, &hooked)?;
     let mut files = vec![("src/generated/mod.rs".to_owned(), root)];
     if !tables.shapes.is_empty() {

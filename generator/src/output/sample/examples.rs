@@ -65,7 +65,11 @@ impl<'a> Examples<'a> {
                 &resource.import_id,
             );
             let mut attached = Vec::new();
-            for own in overlaps.iter().flatten().filter(|own| own.holder == index) {
+            for own in overlaps
+                .iter()
+                .flatten()
+                .filter(|overlap| overlap.holder == index)
+            {
                 let name = &own.argument.name;
                 attached.push(name.as_str());
                 if !is_needed(own.argument, &resource.rules) && given[name].is_null() {
@@ -93,9 +97,9 @@ impl<'a> Examples<'a> {
         mentions.sort_by_key(|(_, mention)| mention.need);
         for (index, mut mention) in mentions {
             // A parent that is made with a member would have the other example attached already.
-            let is_taken = overlaps[index].as_ref().is_some_and(|own| {
-                let mut set = examples.all[own.holder].members.iter();
-                set.any(|(name, _)| *name == own.argument.name)
+            let is_taken = overlaps[index].as_ref().is_some_and(|overlap| {
+                let mut set = examples.all[overlap.holder].members.iter();
+                set.any(|(name, _)| *name == overlap.argument.name)
             });
             if is_taken && mention.path == spec.resources[index].key && mention.need != Need::Parent
             {
@@ -178,8 +182,8 @@ impl<'a> Examples<'a> {
         let own = call.own.map(|index| &self.spec.resources[index]);
         // A member is made by someone else, as a parent is.
         let own_key = own
-            .filter(|own| own.attachment.is_none())
-            .map(|own| &own.key[..]);
+            .filter(|resource| resource.attachment.is_none())
+            .map(|resource| &resource.key[..]);
         for path in links::bound(operation).into_iter().flatten() {
             let [name] = path else { continue };
             let is_made_up =
@@ -252,7 +256,7 @@ impl Search<'_, '_> {
             let holder = parent.last().map_or("", String::as_str);
             let link = self.examples.links.named(attribute, holder, &self.user);
             let link = link.filter(|link| Some(link.resource) != self.own);
-            let is_guess = match self.own.map(|own| &spec.resources[own]) {
+            let is_guess = match self.own.map(|index| &spec.resources[index]) {
                 Some(own) if own.key == path => links::is_borrowed_key(attribute, own),
                 _ => links::is_id(attribute),
             };

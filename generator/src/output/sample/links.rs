@@ -65,7 +65,10 @@ impl<'a> Links<'a> {
                 links.items.entry(key).or_insert((index, item));
             }
             // What is created on its own path is often only the attachment of such an object.
-            let route = resource.create.as_ref().map(|own| Route::new(&own.path));
+            let route = resource
+                .create
+                .as_ref()
+                .map(|operation| Route::new(&operation.path));
             if let Some(route) = route.filter(|route| route.own_parameter().is_none()) {
                 let noun = names::singular(&names::snake(route.last_literal()));
                 links.by_noun.entry(noun).or_default().push((index, route));
@@ -227,7 +230,7 @@ pub fn bound(operation: &Operation) -> Vec<Option<&[String]>> {
             return None;
         };
         let mut parameters = operation.parameters.iter();
-        match &parameters.find(|own| own.name == *name)?.source {
+        match &parameters.find(|parameter| parameter.name == *name)?.source {
             Source::Attribute(names) => Some(&names[..]),
             _ => None,
         }

@@ -10,20 +10,29 @@ pub struct Overlap<'a> {
 }
 
 pub fn overlap<'a>(spec: &'a Spec, attachment: &Resource) -> Option<Overlap<'a>> {
-    attachment.attachment.as_ref().filter(|own| own.is_held)?;
+    attachment
+        .attachment
+        .as_ref()
+        .filter(|attachment| attachment.is_held)?;
     let read = attachment.read.as_ref()?;
     let mut others = spec.resources.iter().enumerate();
     others.find_map(|(holder, other)| {
-        let theirs = other.read.as_ref().filter(|own| own.path == read.path)?;
+        let theirs = other
+            .read
+            .as_ref()
+            .filter(|operation| operation.path == read.path)?;
         let [property] = read
             .response_envelope
             .strip_prefix(&theirs.response_envelope[..])?
         else {
             return None;
         };
-        let argument = other.attributes.iter().find(|own| {
-            let shown_as = own.read_as.first().map_or(own.wire_name(), String::as_str);
-            own.mode != Mode::Computed && shown_as == property
+        let argument = other.attributes.iter().find(|attribute| {
+            let shown_as = attribute
+                .read_as
+                .first()
+                .map_or(attribute.wire_name(), String::as_str);
+            attribute.mode != Mode::Computed && shown_as == property
         })?;
         Some(Overlap { holder, argument })
     })

@@ -112,7 +112,7 @@ fn is_changeable(resource: &Resource, attribute: &Attribute) -> bool {
         _ => false,
     });
     let mut identity = resource.import_id.iter();
-    let mut extras = resource.extras.iter().filter(|own| own.write.is_some());
+    let mut extras = resource.extras.iter().filter(|extra| extra.write.is_some());
     attribute.mode != Mode::Computed
         && (!attribute.has(Flag::NotInUpdate)
             || extras.any(|extra| extra.attributes.contains(&attribute.name)))
@@ -145,7 +145,7 @@ fn with_ids_of(
             let members = members.into_iter().map(|(name, member)| {
                 let child = inner.iter().find(|child| child.name == name);
                 let old = match old {
-                    Some(Sample::Object(all)) => all.iter().find(|(own, _)| *own == name),
+                    Some(Sample::Object(all)) => all.iter().find(|(text, _)| *text == name),
                     _ => None,
                 };
                 let old = old.map(|(_, sample)| sample);

@@ -92,7 +92,9 @@ const FACTS: &[Fact] = &[
         key: "takes_text",
         // A stated type is the whole truth about it.
         stated: |config, case| {
-            let is_retyped = config.r#type.is_some_and(|own| own != TypeName::Json)
+            let is_retyped = config
+                .r#type
+                .is_some_and(|type_name| type_name != TypeName::Json)
                 && case.field.r#type == Type::Json;
             config.takes_text.or(is_retyped.then_some(false))
         },
@@ -219,7 +221,10 @@ pub fn decide(
             .check(|answer| check((flag, *answer), case, kind, attribute))
             .published_if(kept.map(|is_set| is_set == is_set_by), breaks)
             .or(proposal);
-        if decided.as_ref().is_some_and(|own| own.value == fact.flag.1) {
+        if decided
+            .as_ref()
+            .is_some_and(|decided| decided.value == fact.flag.1)
+        {
             attribute.flags.insert(fact.flag.0);
         }
         // An attribute about which nothing is decided is neither stable nor volatile.

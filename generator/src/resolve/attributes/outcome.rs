@@ -77,7 +77,7 @@ impl Outcome {
         for names in rules.iter_mut().flat_map(Validator::names_mut) {
             *names = names
                 .iter()
-                .filter_map(|own| self.name_in(parent, own))
+                .filter_map(|name| self.name_in(parent, name))
                 .collect();
         }
         rules

@@ -45,7 +45,9 @@ pub fn fallback(
 /// The mode that follows where a line gives a fallback, or takes the inferred one away.
 pub fn mode(fallback: &Option<Decided<String>>, field: &Field) -> Option<Decided<Mode>> {
     let is_needed = field.has(Use::FillsRequired) || needs_value(field);
-    let stated = fallback.clone().filter(|own| own.overrides && is_needed)?;
+    let stated = fallback
+        .clone()
+        .filter(|decided| decided.overrides && is_needed)?;
     Some(stated.map(|text| match text.is_empty() {
         true => Mode::Required,
         false => Mode::Optional,
@@ -59,8 +61,10 @@ pub fn issued_at(stated: &Stated<AttributeConfig>, field: &Field, kind: OwnerKin
     }
     let proposal = field.issued_at.as_ref();
     let question = stated.about("issued_at", |config| config.issued_at.clone());
-    match question.or(proposal.map(|own| own.with(spelled(&own.value)))) {
+    match question.or(proposal.map(|proposal| proposal.with(spelled(&proposal.value)))) {
         Some(way) if way.overrides => dotted(&way.value),
-        _ => proposal.map(|own| own.value.clone()).unwrap_or_default(),
+        _ => proposal
+            .map(|proposal| proposal.value.clone())
+            .unwrap_or_default(),
     }
 }

@@ -30,7 +30,7 @@ impl<'a> Statements<'a> {
             let found = find(resolver, owner.kind, fields, &steps)
                 .or_else(|remedy| {
                     inside
-                        .and_then(|own| locate(fields, &own).ok())
+                        .and_then(|path| locate(fields, &path).ok())
                         .ok_or(remedy)
                 })
                 .or_else(|remedy| add(fields, &steps, says).ok_or(remedy));
@@ -50,7 +50,7 @@ impl<'a> Statements<'a> {
                 ),
             }
         }
-        for fact in owner.inherited.iter().flat_map(|own| &own.attributes) {
+        for fact in owner.inherited.iter().flat_map(|facts| &facts.attributes) {
             let is_listed = owner.whole.is_some() || owner.kind == OwnerKind::List;
             let at_top = Some(fact.path.clone()).filter(|_| fact.addresses || !is_listed);
             for path in at_top.into_iter().chain(inside(owner, &fact.path)) {

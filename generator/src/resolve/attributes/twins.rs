@@ -25,7 +25,10 @@ pub fn add(resource: &mut Resource) {
 }
 
 fn within(attributes: &mut Vec<Attribute>, rules: &mut Vec<Validator>, needed: &[String]) {
-    let taken: HashSet<_> = attributes.iter().map(|own| own.name.clone()).collect();
+    let taken: HashSet<_> = attributes
+        .iter()
+        .map(|attribute| attribute.name.clone())
+        .collect();
     for index in (0..attributes.len()).rev() {
         let [twin, version] = attributes[index].twin_names();
         let is_free = !taken.contains(&twin) && !taken.contains(&version);

@@ -59,7 +59,7 @@ impl<'d> Values<'_, 'd> {
         let proposal = typed_by.zip(types::spelled(&field.r#type));
         let proposal = proposal.map(|(rule, name)| rule.with(name));
         let decided = stated.about("type", |config| config.r#type).or(proposal);
-        if let Some(decided) = decided.as_ref().filter(|own| own.overrides) {
+        if let Some(decided) = decided.as_ref().filter(|decided| decided.overrides) {
             let is_added = matches!(field.kind, field::FieldKind::Added);
             self.pass_on(stated, decided, |says, name| {
                 (says.r#type, says.mode) = (Some(name), is_added.then_some(Mode::Computed));
@@ -95,7 +95,7 @@ impl<'d> Values<'_, 'd> {
         let proposal = field
             .read_as
             .as_ref()
-            .map(|own| own.with(spelled(&own.value)));
+            .map(|proposal| proposal.with(spelled(&proposal.value)));
         let question = stated.about("response_name", |config| config.response_name.clone());
         attribute.read_as = match question.or(proposal) {
             Some(way) if way.overrides => {
@@ -105,7 +105,7 @@ impl<'d> Values<'_, 'd> {
             Some(_) => field
                 .read_as
                 .clone()
-                .map(|own| own.value)
+                .map(|proposal| proposal.value)
                 .unwrap_or_default(),
             None => Vec::from_iter(sent_as.as_ref().map(|_| field.wire.clone())),
         };
@@ -118,11 +118,13 @@ impl<'d> Values<'_, 'd> {
         let wire = sent_as.as_ref().unwrap_or(&field.wire);
         attribute.wire = (*wire != attribute.name && !field.is_variant()).then(|| wire.clone());
 
-        let proposal = field.reference.map(|own| own.map(str::to_owned));
+        let proposal = field.reference.map(|proposal| proposal.map(str::to_owned));
         let reference = stated
             .about("reference", |config| config.reference.clone())
             .or(proposal);
-        attribute.reference = reference.map(|own| own.value).filter(|own| !own.is_empty());
+        attribute.reference = reference
+            .map(|decided| decided.value)
+            .filter(|text| !text.is_empty());
     }
 
     /// Its description, default, constraints and equivalence.
@@ -144,17 +146,17 @@ impl<'d> Values<'_, 'd> {
         attribute.description = summary(
             description
                 .as_ref()
-                .map_or(field.description, |own| &own.value),
+                .map_or(field.description, |decided| &decided.value),
         );
 
         let is_settable = attribute.mode != Mode::Computed;
         if (is_settable || field.is_input()) && self.kind.sends_body() {
             let proposal = writing::server_default(&self.resolver.inputs.inference, field);
             // `server_default: null` could not be told from no line at all.
-            let is_null = proposal.is_some_and(|own| own.value.is_null());
+            let is_null = proposal.is_some_and(|proposal| proposal.value.is_null());
             let question = stated.about("server_default", |config| config.server_default.as_ref());
             let default = question.or(proposal.filter(|_| !is_null));
-            let default = default.map(|own| own.value.to_string());
+            let default = default.map(|decided| decided.value.to_string());
             attribute.server_default = default.or(is_null.then(|| "null".into()));
         }
         let is_checked = (is_settable || field.is_input())
@@ -188,7 +190,7 @@ impl<'d> Values<'_, 'd> {
             let proposal = text::equivalence(inference, field)
                 .or_else(|| meaning::equivalence(inference, field));
             let equivalence = equivalence.or(proposal.filter(|_| is_text));
-            attribute.equivalence = equivalence.map(|own| own.value);
+            attribute.equivalence = equivalence.map(|decided| decided.value);
             attribute.mirrors = self.decide_mirror(sibling);
         }
     }
@@ -197,7 +199,7 @@ impl<'d> Values<'_, 'd> {
     fn decide_mirror(&self, Sibling { field, stated, .. }: &Sibling<'_, 'd>) -> Option<String> {
         let path = stated.path();
         let parent = field::at(self.root, &path[..path.len().saturating_sub(1)]);
-        let siblings = parent.map_or(self.root, |own| &own.children);
+        let siblings = parent.map_or(self.root, |field| &field.children);
         let find = |name: &String| locate(siblings, std::slice::from_ref(name));
         let question = stated.about("mirrors", |config| config.mirrors.clone());
         let question = question.check(|name| match find(name) {
@@ -260,8 +262,8 @@ impl<'d> Values<'_, 'd> {
         let names = stated.path();
         let way = (1..=names.len()).filter_map(|depth| field::at(self.root, &names[..depth]));
         InheritedFact {
-            addresses: way.clone().any(|own| own.has(Use::Addresses)),
-            path: way.map(|own| own.wire.clone()).collect(),
+            addresses: way.clone().any(|field| field.has(Use::Addresses)),
+            path: way.map(|field| field.wire.clone()).collect(),
             says: AttributeConfig::default(),
             origin: decided.origin.clone(),
         }

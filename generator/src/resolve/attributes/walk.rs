@@ -74,7 +74,7 @@ impl<'d> Walk<'_, 'd> {
     ) -> (Vec<Attribute>, Names) {
         let paths: Vec<_> = fields
             .iter()
-            .map(|own| [parent, &[&*own.name]].concat())
+            .map(|field| [parent, &[&*field.name]].concat())
             .collect();
         let baseline = self.resolver.baseline.as_ref().zip(around);
         let old = baseline.map_or(&[][..], |(baseline, around)| baseline.attributes_in(around));
@@ -141,7 +141,7 @@ impl<'d> Walk<'_, 'd> {
                 Fault::unless(
                     around
                         .iter()
-                        .all(|own| own.r#type.is_object() && !own.is_variant()),
+                        .all(|field| field.r#type.is_object() && !field.is_variant()),
                     "a constant cannot be inside a list, a map or a variant",
                     "set it in a `before_request` hook",
                 )
@@ -173,7 +173,7 @@ impl<'d> Walk<'_, 'd> {
             .owner
             .addressing
             .iter()
-            .any(|own| own.starts_with(&names));
+            .any(|path| path.starts_with(&names));
         let is_asked = |config: &AttributeConfig| config.ignore && !(addresses && is_hashicorp);
         let ignore = stated
             .about("ignore", |config| is_asked(config).then_some(true))
@@ -199,10 +199,10 @@ impl<'d> Walk<'_, 'd> {
         let inference = &self.resolver.inputs.inference;
         let is_in = |table| {
             way.iter()
-                .all(|own| !Case::new(inference, own).denies(table))
+                .all(|field| !Case::new(inference, field).denies(table))
         };
         let constant = Constant {
-            at: way.iter().map(|own| own.wire.clone()).collect(),
+            at: way.iter().map(|field| field.wire.clone()).collect(),
             value,
         };
         self.outcome
@@ -253,7 +253,7 @@ impl<'d> Walk<'_, 'd> {
         let case = Case {
             inference,
             field,
-            mode: proposed.map_or(Mode::Optional, |own| own.value),
+            mode: proposed.map_or(Mode::Optional, |proposal| proposal.value),
             thing: self.resolver.name,
         };
         let question = stated.about("mode", |config| config.mode);
@@ -269,8 +269,9 @@ impl<'d> Walk<'_, 'd> {
             .implied(implied)
             .or_absent(proposed, Mode::Optional);
         attribute.mode = mode.value;
-        let fallback = fallback.filter(|own| mode.value == Mode::Optional && !own.value.is_empty());
-        attribute.fallback = fallback.map(|own| own.value);
+        let fallback =
+            fallback.filter(|decided| mode.value == Mode::Optional && !decided.value.is_empty());
+        attribute.fallback = fallback.map(|decided| decided.value);
         attribute.set(Flag::Variant, field.is_variant());
         attribute.set(Flag::Parameter, field.has(Use::Addresses));
         attribute.tag = field.tag().cloned();

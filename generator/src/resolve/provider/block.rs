@@ -34,7 +34,7 @@ pub fn make(resolver: &Resolver, name: &str, spec: &mut Spec) {
         name: name.to_owned(),
         description: summary(inputs.api.about()),
         schemes: security::schemes(&stated),
-        default_endpoint: default_endpoint.map(|own| own.value),
+        default_endpoint: default_endpoint.map(|decided| decided.value),
         ..Provider::default()
     };
     let called = requests::apply(&stated, &mut provider, spec);

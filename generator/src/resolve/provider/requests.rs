@@ -61,8 +61,8 @@ pub fn apply<'d>(
 }
 
 fn each_job(spec: &mut Spec, mut visit: impl FnMut(&mut Job)) {
-    let of_resources = spec.resources.iter_mut().map(|own| &mut own.job);
-    let of_actions = spec.actions.iter_mut().map(|own| &mut own.job);
+    let of_resources = spec.resources.iter_mut().map(|resource| &mut resource.job);
+    let of_actions = spec.actions.iter_mut().map(|action| &mut action.job);
     of_resources
         .chain(of_actions)
         .flatten()
@@ -99,15 +99,24 @@ fn decide<'d>(
     let styles = stated
         .about(&format!("styles.{text}"), |config| {
             let mut styles = fitting(&config.styles, &text)?;
-            styles.retain(|name, _| operation.parameters.iter().any(|own| own.name == name));
+            styles.retain(|name, _| {
+                operation
+                    .parameters
+                    .iter()
+                    .any(|parameter| parameter.name == name)
+            });
             Some(styles).filter(|styles| !styles.is_empty())
         })
         .or(None);
     Travel {
         operation,
-        server: server.map(|own| own.value).filter(|own| own != NONE),
-        accept: accept.map(|own| own.value).filter(|own| own != JSON),
-        styles: styles.map(|own| own.value).unwrap_or_default(),
+        server: server
+            .map(|decided| decided.value)
+            .filter(|text| text != NONE),
+        accept: accept
+            .map(|decided| decided.value)
+            .filter(|text| text != JSON),
+        styles: styles.map(|decided| decided.value).unwrap_or_default(),
     }
 }
 
@@ -149,18 +158,21 @@ fn check(stated: &Stated<ProviderConfig>, travels: &IndexMap<&str, Travel>) {
     for (pattern, styles) in &config.styles {
         let fitted = travels.iter().filter(|(text, _)| matches(pattern, text));
         let all: Vec<_> = fitted
-            .flat_map(|(_, own)| &own.operation.parameters)
+            .flat_map(|(_, travel)| &travel.operation.parameters)
             .collect();
         for (name, style) in styles.iter().filter(|_| !all.is_empty()) {
-            let mut named = all.iter().filter(|own| own.name == name).peekable();
+            let mut named = all
+                .iter()
+                .filter(|parameter| parameter.name == name)
+                .peekable();
             let fault = if named.peek().is_none() {
                 let remedy = suggest(
                     name,
-                    all.iter().map(|own| own.name),
+                    all.iter().map(|parameter| parameter.name),
                     "name it as the document does",
                 );
                 Fault::new(format!("`{pattern}` has no parameter `{name}`"), remedy)
-            } else if !named.all(|own| suits(style.style, own.place)) {
+            } else if !named.all(|parameter| suits(style.style, parameter.place)) {
                 let remedy = "`label` and `matrix` are for a path, and `deep_object` for a query";
                 Fault::new(format!("`{name}` cannot have this style"), remedy)
             } else {
@@ -190,7 +202,7 @@ impl<'d> Travel<'d> {
                 sent.separator.clone_from(&style.separator);
                 (sent.explode, sent.allow_reserved) = (style.explode, style.allow_reserved);
             } else if let Some(own) =
-                all.find(|own| own.name == sent.name && own.place == sent.place)
+                all.find(|parameter| parameter.name == sent.name && parameter.place == sent.place)
             {
                 *sent = api.sent(own, sent.source.clone());
             }
@@ -218,11 +230,11 @@ fn other_servers(own: BTreeSet<String>, known: &[&String]) -> BTreeMap<String, S
     let origin = |link: &str| Some(url::Url::parse(link).ok()?.origin());
     let mut taken = names::Taken::default();
     own.into_iter()
-        .filter(|own| is_whole(own) && known.iter().all(|other| origin(other) != origin(own)))
-        .map(|own| {
-            let label = own.split(['/', '.', ':']).nth(3).unwrap_or_default();
+        .filter(|text| is_whole(text) && known.iter().all(|other| origin(other) != origin(text)))
+        .map(|text| {
+            let label = text.split(['/', '.', ':']).nth(3).unwrap_or_default();
             let role = taken.claim(&names::attribute(&format!("{label}_endpoint")));
-            (own, role)
+            (text, role)
         })
         .collect()
 }

@@ -216,12 +216,12 @@ pub fn apply_requirements(inputs: &Inputs, provider: &mut Provider, spec: &mut S
         inputs.api.security_schemes(),
     );
     let mut added = everything.clone();
-    added.retain(|own| chosen.is_some() && !declared.contains_key(&*own[0]));
+    added.retain(|path| chosen.is_some() && !declared.contains_key(&*path[0]));
     // An operation that names only schemes we lack still needs credentials of some kind.
     let usable = |required: Vec<Names>| {
         let met: Vec<_> = required
             .iter()
-            .filter(|own| can_be_met(own))
+            .filter(|path| can_be_met(path))
             .cloned()
             .collect();
         match (required.is_empty(), met.is_empty()) {
@@ -229,7 +229,7 @@ pub fn apply_requirements(inputs: &Inputs, provider: &mut Provider, spec: &mut S
             (false, true) => everything.clone(),
             (false, false) => {
                 let mut more = added.clone();
-                more.retain(|own| !met.contains(own));
+                more.retain(|path| !met.contains(path));
                 [met, more].concat()
             }
         }
@@ -248,7 +248,7 @@ pub fn apply_requirements(inputs: &Inputs, provider: &mut Provider, spec: &mut S
             .take()
             .filter(|_| !is_overruled)
             .map(usable);
-        operation.security = own.filter(|own| *own != default);
+        operation.security = own.filter(|list| *list != default);
     }
     provider.security = default;
 }

@@ -36,7 +36,7 @@ pub(super) fn decide(
     for (index, name) in defaults
         .or(shared)
         .iter()
-        .flat_map(|own| &own.value)
+        .flat_map(|decided| &decided.value)
         .enumerate()
     {
         match stand_in(name, spec) {
@@ -127,13 +127,18 @@ fn stand_in(name: &str, spec: &mut Spec) -> Result<Setting, Fault> {
     let attributes = spec
         .attribute_lists()
         .flat_map(|(_, attributes)| attributes);
-    let parameters = attributes.filter(|own| can_stand_in(own));
-    let (named, others): (Vec<_>, Vec<_>) = parameters.partition(|own| own.name == name);
+    let parameters = attributes.filter(|attribute| can_stand_in(attribute));
+    let (named, others): (Vec<_>, Vec<_>) =
+        parameters.partition(|attribute| attribute.name == name);
     if named.is_empty() {
         let otherwise = "name a parent's parameter as its attribute is named";
         return Err(Fault::new(
             format!("no required parameter is named `{name}`"),
-            suggest(name, others.iter().map(|own| &own.name), otherwise),
+            suggest(
+                name,
+                others.iter().map(|attribute| &attribute.name),
+                otherwise,
+            ),
         ));
     }
     for attribute in named {
@@ -147,13 +152,17 @@ fn stand_in(name: &str, spec: &mut Spec) -> Result<Setting, Fault> {
 
 /// Changes the setting that has this role, or adds one for hooks.
 fn configure(settings: &mut Vec<Setting>, role: &str, config: &SettingConfig) -> Result<(), Fault> {
-    let index = match settings.iter().position(|own| own.role == role) {
+    let index = match settings.iter().position(|setting| setting.role == role) {
         Some(index) => index,
         None if config.ignore || config.name.is_some() => {
             let otherwise = "to add a setting, list it under the name it should have";
             return Err(Fault::new(
                 format!("the provider has no setting `{role}`"),
-                suggest(role, settings.iter().map(|own| &own.role), otherwise),
+                suggest(
+                    role,
+                    settings.iter().map(|setting| &setting.role),
+                    otherwise,
+                ),
             ));
         }
         None => {
@@ -162,7 +171,9 @@ fn configure(settings: &mut Vec<Setting>, role: &str, config: &SettingConfig) ->
             if DESCRIPTIONS.iter().all(|(known, _)| *known != role) {
                 new.attribute.description.clear();
             }
-            let before_tls = settings.iter().position(|own| own.role == "ca_certificate");
+            let before_tls = settings
+                .iter()
+                .position(|setting| setting.role == "ca_certificate");
             let index = before_tls.unwrap_or(settings.len());
             settings.insert(index, new);
             index
@@ -189,7 +200,7 @@ fn of_hashicorp(resolver: &Resolver) -> Vec<Setting> {
     let inputs = resolver.inputs;
     let config = inputs.config.hashicorp.as_ref();
     let Some((config, reference)) =
-        config.and_then(|own| Some((own, own.provider_schema.as_ref()?)))
+        config.and_then(|hashicorp| Some((hashicorp, hashicorp.provider_schema.as_ref()?)))
     else {
         return Vec::new();
     };

@@ -94,7 +94,9 @@ impl<'d> Inputs<'d> {
             misfits: RefCell::default(),
             outputs: RefCell::default(),
             digests: SchemaDigests::new(api),
-            by_text: operations.map(|own| (own.to_string(), own)).collect(),
+            by_text: operations
+                .map(|operation| (operation.to_string(), operation))
+                .collect(),
         }
     }
 

@@ -99,9 +99,12 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
         T: Clone + Default + PartialEq + Serialize,
     {
         let question = self.about(key, |says| {
-            Some(pick(says).clone()).filter(|own| *own != T::default())
+            Some(pick(says).clone()).filter(|value| *value != T::default())
         });
-        question.or(None).map(|own| own.value).unwrap_or_default()
+        question
+            .or(None)
+            .map(|decided| decided.value)
+            .unwrap_or_default()
     }
 
     /// For a key whose entries are asked about one by one.
@@ -260,18 +263,18 @@ impl<'q, 'd, C, T: PartialEq + Serialize> Question<'q, 'd, C, T> {
 
     /// Decides, with `proposal` as the last resort.
     pub fn or(mut self, proposal: Option<Proposal<T>>) -> Option<Decided<T>> {
-        let proposed = proposal.map(|own| (own.value, Origin::of(own.ground)));
+        let proposed = proposal.map(|proposal| (proposal.value, Origin::of(proposal.ground)));
         match self.strongest(proposed.as_ref().map(|(value, _)| value)) {
-            Some(claim) => {
-                Some(self.settle(claim, |value| proposed.is_none_or(|(own, _)| own != *value)))
-            }
+            Some(claim) => Some(self.settle(claim, |value| {
+                proposed.is_none_or(|(other, _)| other != *value)
+            })),
             None => Some(self.settle(proposed?, |_| false)),
         }
     }
 
     /// The same, with `absent` for when no rule finds anything.
     pub fn or_absent(mut self, proposal: Option<Proposal<T>>, absent: T) -> Decided<T> {
-        let proposed = proposal.map(|own| (own.value, Origin::of(own.ground)));
+        let proposed = proposal.map(|proposal| (proposal.value, Origin::of(proposal.ground)));
         let proposed = proposed.unwrap_or((absent, Origin::Unfound));
         match self.strongest(Some(&proposed.0)) {
             Some(claim) => self.settle(claim, |value| proposed.0 != *value),

@@ -89,7 +89,7 @@ pub fn in_defaults(inputs: &Inputs) -> Vec<(Names, Fault)> {
         ["defaults"]
             .iter()
             .chain(rest)
-            .map(|own| (*own).into())
+            .map(|text| (*text).into())
             .collect()
     };
     let mut all = faults(inputs, &steps(&["resources"]), &defaults.resources);
@@ -114,7 +114,7 @@ pub fn in_defaults(inputs: &Inputs) -> Vec<(Names, Fault)> {
         .filter(|key| resources.get(key).is_some())
     {
         let message = format!("`{key}` is about one resource, and cannot be a default for all");
-        all.retain(|(own, _)| *own != steps(&["resources", key]));
+        all.retain(|(path, _)| *path != steps(&["resources", key]));
         all.push((
             steps(&["resources", key]),
             Fault::new(message, "move it under `resources.NAME`"),

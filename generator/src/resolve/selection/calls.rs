@@ -42,7 +42,7 @@ pub struct Calls<'d> {
 impl<'d> Proposed<'d> {
     fn operations(&self) -> impl Iterator<Item = Op<'d>> + use<'d> {
         let all = [self.main, self.renew, self.close].into_iter().flatten();
-        all.map(|own| own.value)
+        all.map(|proposal| proposal.value)
     }
 }
 
@@ -65,12 +65,17 @@ pub fn choose<'d>(
 
     let (mut by_create, mut by_item) = (HashMap::new(), HashMap::new());
     for resource in resources {
-        by_create.extend(resource.family.create.map(|own| (own, &resource.name)));
+        by_create.extend(
+            resource
+                .family
+                .create
+                .map(|operation| (operation, &resource.name)),
+        );
         by_item.extend(
             resource
                 .family
                 .item()
-                .map(|own| (own.route.key(), &resource.name)),
+                .map(|operation| (operation.route.key(), &resource.name)),
         );
     }
     let acted_on = |post: Op<'d>| {
@@ -78,7 +83,7 @@ pub fn choose<'d>(
             .route
             .0
             .iter()
-            .rposition(|own| own.literal().is_none())?;
+            .rposition(|segment| segment.literal().is_none())?;
         by_item.get(&post.route.key_of(item + 1)).copied()
     };
     let lease_kind = Choice {
@@ -99,11 +104,11 @@ pub fn choose<'d>(
     let open = config
         .ephemeral_resources
         .iter()
-        .map(|(name, own)| (name, own, &own.open));
+        .map(|(name, config)| (name, config, &config.open));
     let invoke = config
         .actions
         .iter()
-        .map(|(name, own)| (name, own, &own.invoke));
+        .map(|(name, config)| (name, config, &config.invoke));
     Calls {
         leases: lease_kind.choose(&leases, operations, open.collect()),
         actions: action_kind.choose(&actions, operations, invoke.collect()),
@@ -117,7 +122,9 @@ fn propose<'d>(
     families: &[Family<'d>],
 ) -> [Vec<Proposed<'d>>; 2] {
     let routes = Routes::new(&inputs.inference, operations);
-    let by_create = families.iter().filter_map(|own| Some((own.create?, own)));
+    let by_create = families
+        .iter()
+        .filter_map(|family| Some((family.create?, family)));
     let by_create: HashMap<_, _> = by_create.collect();
     let leases = operations.iter().filter_map(|post| {
         let lease = calls::lease(&routes, post, by_create.get(post).copied())?;
@@ -131,7 +138,7 @@ fn propose<'d>(
     // A call that both attaches and detaches takes other kinds of action too.
     let whole = families
         .iter()
-        .filter(|own| !own.is_attachment || own.create != own.delete);
+        .filter(|family| !family.is_attachment || family.create != family.delete);
     let mut used: HashSet<_> = whole.flat_map(Family::operations).collect();
     used.extend(leases.iter().flat_map(Proposed::operations));
     let free = operations.iter().filter(|post| !used.contains(*post));
@@ -265,7 +272,7 @@ impl<'d> Choice<'_, 'd> {
 fn place_of<'d, C>(all: &mut Vec<Call<'d, C>>, main: Op<'d>) -> usize {
     let free = all
         .iter()
-        .position(|own| own.config.is_none() && own.main == main);
+        .position(|call| call.config.is_none() && call.main == main);
     free.unwrap_or_else(|| {
         all.push(Call {
             main,

@@ -14,9 +14,9 @@ pub fn operations<'d>(inputs: &Inputs<'d>, left_out: &mut LeftOut<'d>) -> Vec<Op
     let (all, config) = (&inputs.api.operations, inputs.config);
     let tags: Vec<_> = all
         .iter()
-        .flat_map(|own| own.tags.iter().copied())
+        .flat_map(|operation| operation.tags.iter().copied())
         .collect();
-    let paths: Vec<_> = all.iter().map(|own| own.path).collect();
+    let paths: Vec<_> = all.iter().map(|operation| operation.path).collect();
     for (key, filter) in [("include", &config.include), ("exclude", &config.exclude)] {
         check_patterns(inputs, [key, "tags"], &filter.tags, &tags, matches);
         check_patterns(inputs, [key, "paths"], &filter.paths, &paths, covers);
@@ -52,7 +52,9 @@ pub fn keeps<'d>(
     let named = |filter| has_name(filter, &name.text);
     // HashiCorp's configuration lists all that it wants.
     let is_open = include.names.is_empty() && !inputs.is_hashicorp();
-    let is_selected = operations.iter().any(|own| selects(include, own));
+    let is_selected = operations
+        .iter()
+        .any(|operation| selects(include, operation));
     let is_kept = (is_listed || is_open || named(include) || is_selected) && !named(exclude);
     if !is_kept {
         left_out.add(operations, SkipKind::Filtered, FILTERED);
@@ -71,7 +73,7 @@ fn covers(pattern: &str, path: &str) -> bool {
 
 fn selects(filter: &Filter, operation: Op) -> bool {
     let has_tag = |pattern: &String| operation.tags.iter().any(|tag| matches(pattern, tag));
-    filter.paths.iter().any(|own| covers(own, operation.path)) || filter.tags.iter().any(has_tag)
+    filter.paths.iter().any(|path| covers(path, operation.path)) || filter.tags.iter().any(has_tag)
 }
 
 fn check_patterns(

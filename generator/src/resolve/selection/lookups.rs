@@ -48,7 +48,9 @@ pub fn choose<'d>(
             Some(
                 &resources
                     .iter()
-                    .find(|own| own.family.identity() == Some(read) && !own.family.is_attachment)?
+                    .find(|resource| {
+                        resource.family.identity() == Some(read) && !resource.family.is_attachment
+                    })?
                     .name,
             )
         };
@@ -97,7 +99,7 @@ pub fn choose<'d>(
             Some(text) => inputs.operation(text).map(|read| {
                 let free = all
                     .iter()
-                    .position(|own| own.config.is_none() && own.read == read);
+                    .position(|lookup| lookup.config.is_none() && lookup.read == read);
                 free.unwrap_or_else(|| {
                     all.push(lookup(read, None));
                     all.len() - 1
@@ -139,7 +141,7 @@ fn owners<'a>(resources: &'a [ChosenResource]) -> HashMap<(String, bool), &'a Na
         }
         if let Some(item) = family
             .item()
-            .filter(|own| own.route.own_parameter().is_some())
+            .filter(|operation| operation.route.own_parameter().is_some())
         {
             owners.insert((item.route.parent_key(), true), name);
         }

@@ -39,7 +39,7 @@ pub fn name_all<'d>(
                 text: String::new(),
                 origin: candidates[index]
                     .as_ref()
-                    .map_or(Origin::Unfound, |own| Origin::of(own.ground)),
+                    .map_or(Origin::Unfound, |proposal| Origin::of(proposal.ground)),
                 better: None,
                 is_adopted: things[index].is_adopted
                     || known.into_iter().any(|name| inputs.adopts(section, name)),
@@ -52,7 +52,7 @@ pub fn name_all<'d>(
     let mut pins = configured.clone();
     let mut taken: HashSet<_> = configured.iter().flatten().copied().collect();
     for (index, name) in names.iter_mut().enumerate() {
-        let kept = published[index].filter(|own| !name.is_adopted && !taken.contains(own));
+        let kept = published[index].filter(|text| !name.is_adopted && !taken.contains(text));
         // A hook or a filter keeps the name that it uses, even if that is adopted or was never published.
         let earlier = published[index]
             .or_else(|| excluded_name(inputs, section, name, (&fresh[index], &fresh)));
@@ -118,7 +118,10 @@ fn published_names<'d>(
 ) -> Vec<Option<&'d str>> {
     let entries = section.published(inputs.facts.lock).into_iter().flatten();
     let entries: Vec<_> = entries.filter(|(name, _)| is_type_name(name)).collect();
-    let configured: HashSet<_> = things.iter().filter_map(|own| own.configured).collect();
+    let configured: HashSet<_> = things
+        .iter()
+        .filter_map(|unnamed| unnamed.configured)
+        .collect();
     let mut by_operation = HashMap::<_, Vec<&str>>::new();
     for (name, entry) in entries.iter().rev() {
         if !configured.contains(name.as_str()) {
@@ -183,11 +186,11 @@ fn complete(candidates: &[Option<Proposal<Candidate>>], pins: &[Option<&str>]) -
 pub fn position(inferred: &[Name], name: &str) -> Option<usize> {
     let by = |pick: fn(&Name) -> Option<&String>| {
         let mut names = inferred.iter();
-        names.position(|own| pick(own).is_some_and(|text| text == name))
+        names.position(|other| pick(other).is_some_and(|text| text == name))
     };
-    by(|own| Some(&own.text))
-        .or_else(|| by(|own| own.published.as_ref()))
-        .or_else(|| by(|own| own.better.as_ref()))
+    by(|name| Some(&name.text))
+        .or_else(|| by(|name| name.published.as_ref()))
+        .or_else(|| by(|name| name.better.as_ref()))
 }
 
 /// Refuses a section that is about nothing. `needed` names the keys that would add it.
@@ -203,7 +206,7 @@ pub fn reject_unknown(
     inputs.facts.file.reject(
         &[section.key(), name],
         format!("no {} is named `{name}`", section.noun()),
-        suggest(name, inferred.iter().map(|own| &own.text), &otherwise),
+        suggest(name, inferred.iter().map(|name| &name.text), &otherwise),
     );
 }
 

@@ -84,7 +84,7 @@ impl<'d> Sources<'d> {
         let is_anothers = role == Role::Read && self.found.is_held;
         operation.is_some()
             && !is_anothers
-            && self.found.get(role).map(|own| own.value) == operation
+            && self.found.get(role).map(|proposal| proposal.value) == operation
     }
 }
 
@@ -225,7 +225,7 @@ fn keep_operations<'d>(
 fn add_observed<'d>(inputs: &Inputs<'d>, operations: &[Op<'d>], all: &mut Vec<Sources<'d>>) {
     for (read, seen) in &inputs.facts.observed.resources {
         let read = inputs.operation(read);
-        if let Some(sources) = all.iter_mut().find(|own| own.has(Role::Read, read)) {
+        if let Some(sources) = all.iter_mut().find(|sources| sources.has(Role::Read, read)) {
             sources.observation = Some(seen);
             continue;
         }
@@ -314,7 +314,7 @@ fn named<'d>(inputs: &Inputs<'d>, all: &[Sources<'d>]) -> Vec<ChosenResource<'d>
     let scratch = Resolver::new(inputs, Section::Resources, "");
     let families: Vec<_> = all
         .iter()
-        .map(|own| own.family(&own.stated(&scratch)))
+        .map(|sources| sources.family(&sources.stated(&scratch)))
         .collect();
     let unnamed = all.iter().zip(&families).map(|(sources, family)| Unnamed {
         operation: sources.published_by.or(family.identity()),

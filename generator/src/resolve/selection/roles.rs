@@ -31,7 +31,10 @@ pub fn family<'d>(stated: &Stated<'_, 'd, ResourceConfig>, found: &Found<'d>) ->
     };
     family.is_attachment = is_attachment(stated, found);
     if family.is_attachment {
-        let is_paged = stated.layers.iter().any(|own| own.says.paging.is_some());
+        let is_paged = stated
+            .layers
+            .iter()
+            .any(|layer| layer.says.paging.is_some());
         let is_list = |read| is_paged || envelopes::list(inference, read).is_some();
         (family.search, family.is_held) = (true, !family.read.is_some_and(is_list));
     } else if family.read.is_some() {
@@ -44,7 +47,7 @@ pub fn family<'d>(stated: &Stated<'_, 'd, ResourceConfig>, found: &Found<'d>) ->
         }
         let question = stated.about("creation", |config| config.creation);
         let creation = question.or(completion::creation(inference, &family));
-        family.creation = creation.map(|own| own.value).unwrap_or_default();
+        family.creation = creation.map(|decided| decided.value).unwrap_or_default();
     }
     family
 }
@@ -61,7 +64,9 @@ pub fn operation<'d, C>(
     let usual = |text: String| inputs.operation(&text).map_or(text, ToString::to_string);
     let check = |text: &String| {
         inputs.check_operation(text)?;
-        let body = inputs.operation(text).and_then(|own| own.request.as_ref());
+        let body = inputs
+            .operation(text)
+            .and_then(|operation| operation.request.as_ref());
         match body.filter(|body| body.encoding.is_none()) {
             Some(body) => Err(Fault::new(
                 format!("`{text}` takes {}", body.media),
@@ -74,7 +79,7 @@ pub fn operation<'d, C>(
         .about(key, |config| pick(config).map(usual))
         .check(check)
         .or_absent(
-            proposal.map(|own| own.map(ToString::to_string)),
+            proposal.map(|proposal| proposal.map(ToString::to_string)),
             NONE.into(),
         );
     decided.map(|text| inputs.operation(&text))
@@ -87,8 +92,8 @@ fn is_attachment<'d>(stated: &Stated<'_, 'd, ResourceConfig>, found: &Found<'d>)
             .attachment
             .or(config.member.is_some().then_some(true))
     });
-    let decided = question.or(proposal.map(|own| own.with(true)));
-    decided.is_some_and(|own| own.value)
+    let decided = question.or(proposal.map(|proposal| proposal.with(true)));
+    decided.is_some_and(|decided| decided.value)
 }
 
 fn search<'d>(

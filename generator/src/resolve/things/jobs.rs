@@ -35,7 +35,9 @@ pub fn decide<C>(
     let question = stated
         .about("job", |config| pick(config).clone())
         .check(check);
-    let config = question.or(proposal.map(|own| own.map(as_config)))?.value;
+    let config = question
+        .or(proposal.map(|proposal| proposal.map(as_config)))?
+        .value;
     let read = inputs
         .operation(&config.read)
         .filter(|_| config.read != NONE)?;
@@ -66,7 +68,7 @@ pub fn add_own<'d>(inputs: &Inputs<'d>, views: &Views<'d>, resource: &mut Resour
         // Its `id` is the object's, then, and must not be taken for a job's.
         let is_described = write.method != "GET" && write.answers.is_some();
         write.starts_no_job = is_described && own.is_none() && common.is_some();
-        write.job = own.filter(|own| Some(own) != common.as_ref());
+        write.job = own.filter(|job| Some(job) != common.as_ref());
     }
 }
 

@@ -101,16 +101,16 @@ impl Cli {
             _ => Vec::from_iter(message.get("diagnostic").cloned()),
         });
         let mut found: Vec<_> = all
-            .map(|own| {
+            .map(|value| {
                 let [summary, detail] =
-                    ["summary", "detail"].map(|key| own[key].as_str().unwrap_or_default());
+                    ["summary", "detail"].map(|key| value[key].as_str().unwrap_or_default());
                 // Each resource's files are named after its type.
-                let place = own["range"]["filename"]
+                let place = value["range"]["filename"]
                     .as_str()
                     .filter(|name| name.contains('.') && !name.starts_with("tfsmith"))
-                    .or(own["address"].as_str());
+                    .or(value["address"].as_str());
                 Diagnostic {
-                    is_error: own["severity"] == "error",
+                    is_error: value["severity"] == "error",
                     summary: summary.to_owned(),
                     text: format!("{summary}\n{detail}").trim().to_owned(),
                     subject: place

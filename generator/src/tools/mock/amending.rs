@@ -13,10 +13,10 @@ pub fn is_meant(operation: &Operation, body: &Json) -> bool {
     let mut kinds = operation
         .moves
         .iter()
-        .filter(|own| own.to.len() > 1)
+        .filter(|moved| moved.to.len() > 1)
         .peekable();
-    constants.all(|own| own.value.parse().ok().as_ref() == Some(at(body, &own.at)))
-        && (kinds.peek().is_none() || kinds.any(|own| !body[&own.to[0]].is_null()))
+    constants.all(|constant| constant.value.parse().ok().as_ref() == Some(at(body, &constant.at)))
+        && (kinds.peek().is_none() || kinds.any(|moved| !body[&moved.to[0]].is_null()))
 }
 
 /// `sent`, as the create's body would say the same.
@@ -29,9 +29,10 @@ pub fn as_created(spec: &Spec, resource: &Resource, operation: &Operation, mut s
     }
     for Move { from, to } in &operation.moves {
         let mut attributes = resource.attributes.iter();
-        let Some(attribute) =
-            attributes.find(|own| from.first().is_some_and(|name| name == own.wire_name()))
-        else {
+        let Some(attribute) = attributes.find(|attribute| {
+            from.first()
+                .is_some_and(|name| name == attribute.wire_name())
+        }) else {
             continue;
         };
         match (at(&body, to), &from[1..]) {
@@ -58,7 +59,7 @@ pub fn as_created(spec: &Spec, resource: &Resource, operation: &Operation, mut s
     let carried = resource
         .attributes
         .iter()
-        .filter(|own| extra.attributes.contains(&own.name));
+        .filter(|attribute| extra.attributes.contains(&attribute.name));
     let values = carried.filter_map(|attribute| {
         let value = match &operation.sets {
             Some(json) => json.parse().ok()?,

@@ -112,11 +112,11 @@ pub fn accept<'d>(api: &Api<'d>, call: &Call<'d>, request: &Request) -> Result<(
     let stated = stated_accepts(api, call);
     let is_offered = |asked: String| {
         asked.ends_with('*')
-            || stated.iter().any(|own| essence(own) == asked)
+            || stated.iter().any(|text| essence(text) == asked)
             || offered
                 .iter()
-                .map(|own| essence(own))
-                .any(|own| own == asked || own.ends_with('*'))
+                .map(|text| essence(text))
+                .any(|text| text == asked || text.ends_with('*'))
     };
     let asked = request.header("accept").unwrap_or("*/*");
     match offered.first() {
@@ -133,9 +133,11 @@ fn stated_accepts<'d>(api: &Api<'d>, call: &Call<'d>) -> Vec<String> {
     let here = (api.operations.iter()).filter(|other| other.path == call.operation.path);
     let headers = here
         .flat_map(|operation| &operation.parameters)
-        .filter(|own| own.place == Place::Header && own.name.eq_ignore_ascii_case("accept"));
+        .filter(|parameter| {
+            parameter.place == Place::Header && parameter.name.eq_ignore_ascii_case("accept")
+        });
     let mut stated = Vec::new();
-    for schema in headers.map(|own| api.schema(&own.schema)) {
+    for schema in headers.map(|parameter| api.schema(&parameter.schema)) {
         let values = schema.default.into_iter().chain(&schema.choices);
         stated.extend(values.filter_map(Json::as_str).map(str::to_owned));
     }

@@ -34,7 +34,11 @@ pub fn add_types(resource: &Resource, shown: &mut Json) {
     if resource.attributes.iter().all(|a| a.within.is_empty()) {
         return;
     }
-    for constant in resource.create.iter().flat_map(|own| &own.constants) {
+    for constant in resource
+        .create
+        .iter()
+        .flat_map(|operation| &operation.constants)
+    {
         put(
             shown,
             &constant.at,

@@ -15,7 +15,7 @@ impl Store<'_> {
         operation: &Operation,
         body: &Json,
     ) -> Json {
-        let around = Some(at(body, &operation.request_envelope)).filter(|own| own.is_object());
+        let around = Some(at(body, &operation.request_envelope)).filter(|value| value.is_object());
         let mut sent = around.cloned().unwrap_or(json!({}));
         if !operation.member_at.is_empty() {
             let member = at(body, &operation.member_at).clone();
@@ -28,11 +28,16 @@ impl Store<'_> {
     /// stands behind the answer.
     pub(super) fn add_guests(&self, call: &Call, body: &mut Json, is_made_up: bool) {
         let called = call.operation.to_string();
-        for resource in self.spec.resources.iter().filter(|own| own.is_held()) {
+        for resource in self
+            .spec
+            .resources
+            .iter()
+            .filter(|resource| resource.is_held())
+        {
             let read = resource
                 .read
                 .as_ref()
-                .filter(|own| own.to_string() == called);
+                .filter(|operation| operation.to_string() == called);
             let Some(read) = read else { continue };
             let Some(attachment) = &resource.attachment else {
                 let all = self.objects.get(&*resource.name).into_iter().flatten();

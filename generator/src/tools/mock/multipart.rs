@@ -44,7 +44,7 @@ pub fn parse<'d>(api: &Api<'d>, content: &Content<'d>, parts: &[Part]) -> Result
         let (name, text) = (&*part.name, String::from_utf8_lossy(&part.content));
         let kind = documented.iter().find(|other| other.name == name);
         let own = properties.get(name).map(|handle| api.schema(handle));
-        let form = own.as_ref().map(|own| &own.form);
+        let form = own.as_ref().map(|schema| &schema.form);
         match kind.map(|part| &part.kind) {
             Some(PartKind::File) if !part.has_filename && !text.is_empty() => {
                 return Err((400, format!("the part `{name}` is not a file")));

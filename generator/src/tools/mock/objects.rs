@@ -157,7 +157,7 @@ impl<'d> Store<'d> {
                 .extras
                 .iter()
                 .flat_map(|extra| [&extra.write, &extra.read]);
-            calls.flatten().any(|own| std::ptr::eq(own, *operation))
+            calls.flatten().any(|other| std::ptr::eq(other, *operation))
         })
     }
 
@@ -332,9 +332,12 @@ impl<'d> Store<'d> {
             let schema = written
                 .zip(bound)
                 .and_then(|(written, bound)| {
-                    written.parameters.iter().find(|own| own.name == bound.name)
+                    written
+                        .parameters
+                        .iter()
+                        .find(|parameter| parameter.name == bound.name)
                 })
-                .map(|own| self.api.schema(&own.schema))
+                .map(|parameter| self.api.schema(&parameter.schema))
                 .unwrap_or_default();
             let is_text = self
                 .spec

@@ -28,8 +28,11 @@ impl Store<'_> {
         let mut address = Vec::new();
         for (argument, link) in links.iter().filter(|(_, l)| l.resource == nearest.resource) {
             let source = Source::Attribute(vec![argument.clone()]);
-            let parameter = operation.parameters.iter().find(|own| own.source == source);
-            let value = parameter.and_then(|own| call.value(Place::Path, &own.name));
+            let parameter = operation
+                .parameters
+                .iter()
+                .find(|parameter| parameter.source == source);
+            let value = parameter.and_then(|parameter| call.value(Place::Path, &parameter.name));
             // A sample names an object that the real API has.
             let is_sampled = value == Some(&plain_text(&sample[argument]));
             if is_sampled && link.attribute == parent.key {

@@ -102,9 +102,9 @@ impl Constraints {
 
     pub fn allows(&self, version: &Version) -> bool {
         // A pre-release is chosen only by naming it.
-        let is_exact = |own: &Constraint| own.operator == Operator::Exactly;
+        let is_exact = |constraint: &Constraint| constraint.operator == Operator::Exactly;
         (version.pre.is_empty() || self.0.iter().any(is_exact))
-            && self.0.iter().all(|own| own.allows(version))
+            && self.0.iter().all(|constraint| constraint.allows(version))
     }
 }
 

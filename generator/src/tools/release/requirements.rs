@@ -181,7 +181,7 @@ fn as_json(body: &Body) -> Json {
     }
     let mut tree: serde_json::Map<_, _> = body
         .attributes()
-        .map(|own| (own.key.as_str().to_owned(), literal(&own.value)))
+        .map(|attribute| (attribute.key.as_str().to_owned(), literal(&attribute.value)))
         .collect();
     for block in body.blocks() {
         let labelled = block.labels.iter().rev().fold(

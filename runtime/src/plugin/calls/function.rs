@@ -8,11 +8,11 @@ use crate::provider::{self, Error, secrets};
 use crate::value::Path;
 
 pub async fn all(host: &Host, _: Empty) -> FunctionsResponse {
-    let parameter = |own: &provider::Parameter| Parameter {
-        name: own.name.to_string(),
-        r#type: type_bytes(&own.of),
-        allow_null: own.nullable,
-        description: own.description.to_string(),
+    let parameter = |declared: &provider::Parameter| Parameter {
+        name: declared.name.to_string(),
+        r#type: type_bytes(&declared.of),
+        allow_null: declared.nullable,
+        description: declared.description.to_string(),
     };
     let functions = host.registry.functions.iter().map(|(name, function)| {
         let signature = function.signature();

@@ -159,6 +159,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::rest::table::Source;
 
     fn spelled(parameter: Parameter, value: &Json) -> String {
         match parameter.place {
@@ -216,7 +217,13 @@ mod tests {
         let (query, value) = (Parameter::query("p", &[]), json!(["a|b", "c,d"]));
         assert!(check_elements(&query.separator(","), &value).is_ok());
         assert!(check_elements(&query.separator("|"), &value).is_err());
-        assert!(check_elements(&Parameter::header("p", &[]), &value).is_err());
+        assert!(
+            check_elements(
+                &Parameter::new(Place::Header, "p", Source::Attribute(&[])),
+                &value
+            )
+            .is_err()
+        );
     }
 
     #[test]

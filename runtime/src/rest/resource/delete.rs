@@ -75,7 +75,8 @@ impl Engine<'_> {
             self.fetch(address).await?;
         }
         // This detach takes out whichever member is there, and that may be a successor.
-        let is_single = (self.table.attachment.as_ref()).is_some_and(|own| own.is_single);
+        let is_single =
+            (self.table.attachment.as_ref()).is_some_and(|attachment| attachment.is_single);
         if is_single && self.fetch(address).await?.is_none() {
             return Ok(None);
         }

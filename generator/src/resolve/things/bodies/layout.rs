@@ -26,8 +26,10 @@ pub fn of_resource<'d>(
     let published = published_attributes(stated.resolver, false);
     flatten(stated, |config| config.flatten, published, object);
     // A JSON Patch sets whole top-level properties, and would drop the attributes that it lacks.
-    let update = family.update.and_then(|own| own.request.as_ref());
-    if update.is_none_or(|own| own.encoding != Some(Encoding::JsonPatch)) {
+    let update = family
+        .update
+        .and_then(|operation| operation.request.as_ref());
+    if update.is_none_or(|content| content.encoding != Some(Encoding::JsonPatch)) {
         lift(
             stated,
             |config| config.json_api,
@@ -45,7 +47,7 @@ pub fn of_resource<'d>(
     }
     let response = family
         .create
-        .and_then(|own| Body::response(inputs.api, own));
+        .and_then(|operation| Body::response(inputs.api, operation));
     if let Some(response) = response {
         let shown = bodies.created.object.as_ref();
         beside_object::add_issued(&inputs.inference, &mut object.fields, &response, shown);
@@ -61,7 +63,7 @@ pub fn of_data_source<'d>(
     let fields = match object
         .fields
         .iter()
-        .position(|own| Some(&*own.name) == whole)
+        .position(|field| Some(&*field.name) == whole)
     {
         Some(index) => &mut *object.fields[index].children,
         None => &mut object.fields,
@@ -161,7 +163,7 @@ pub fn json_body<'d>(
 ) -> Option<JsonBody> {
     let create = family
         .create
-        .filter(|own| beside_object::is_undescribed(own))?;
+        .filter(|operation| beside_object::is_undescribed(operation))?;
     let resolver = stated.resolver;
     let inference = &resolver.inputs.inference;
     let proposal = beside_object::json_body(inference, family);
@@ -175,7 +177,7 @@ pub fn json_body<'d>(
             .map(|_| true),
     );
     let decided = question.or(proposal.filter(|_| !resolver.inputs.is_hashicorp()));
-    let decided = decided.filter(|own| own.value)?;
+    let decided = decided.filter(|decided| decided.value)?;
     let is_in_update = family.update.is_some_and(beside_object::is_undescribed);
     let field = beside_object::add_json_body(inference, fields, create, is_in_update);
     if !decided.origin.is_fact() {

@@ -39,8 +39,11 @@ pub fn decide<'d>(stated: &Stated<'_, 'd, ResourceConfig>, family: &Family<'d>) 
     let shown = family.read.map(|read| read_body(stated, family, read));
     let read = shown.as_ref().and_then(|body| match family.search {
         true => body.value.element(api),
-        false => Some(body.value.clone())
-            .filter(|_| family.read.is_some_and(|own| own.response.is_some())),
+        false => Some(body.value.clone()).filter(|_| {
+            family
+                .read
+                .is_some_and(|operation| operation.response.is_some())
+        }),
     });
     let (create, update) = request_bodies(stated, family, &read);
     let unshown = family.read.filter(|_| !family.search).zip(shown.as_ref());
@@ -53,7 +56,7 @@ pub fn decide<'d>(stated: &Stated<'_, 'd, ResourceConfig>, family: &Family<'d>) 
         stated.remark("response", borrowed.with("as the create's request"));
     }
     let views = Views {
-        read: borrowed.map(|own| own.value).or(read),
+        read: borrowed.map(|proposal| proposal.value).or(read),
         create,
         update,
     };
@@ -62,20 +65,24 @@ pub fn decide<'d>(stated: &Stated<'_, 'd, ResourceConfig>, family: &Family<'d>) 
         None => Decided::absent(Vec::new()),
     };
     // An envelope that is stated for responses holds for those of writes too.
-    let usual = Some(&read).filter(|own| own.origin.is_fact() && !family.search);
+    let usual = Some(&read).filter(|decided| decided.origin.is_fact() && !family.search);
     let answer = |write: Option<Op<'d>>, key, pick: fn(&ResourceConfig) -> &Option<String>| {
         let write = write?;
         let question = stated.about(key, |config| pick(config).clone());
-        let question = question.implied(usual.cloned().map(|own| own.map(|way| spelled(&way))));
+        let question = question.implied(
+            usual
+                .cloned()
+                .map(|decided| decided.map(|way| spelled(&way))),
+        );
         let published = PublishedBody::response(stated.resolver, "create", write);
         let question = keeping(question, published.filter(|_| family.create == Some(write)));
         Some(answer(stated, question, family, &views, write))
     };
-    let created = answer(family.create, "create_response_envelope", |own| {
-        &own.create_response_envelope
+    let created = answer(family.create, "create_response_envelope", |config| {
+        &config.create_response_envelope
     });
-    let updated = answer(family.update, "update_response_envelope", |own| {
-        &own.update_response_envelope
+    let updated = answer(family.update, "update_response_envelope", |config| {
+        &config.update_response_envelope
     });
     Bodies {
         created: created.unwrap_or_default(),
@@ -121,7 +128,7 @@ pub fn unwrap<'d, C>(
 ) -> Decided<Body<'d>> {
     let way = proposal
         .as_ref()
-        .map(|own| own.with(spelled(&own.value.envelope)));
+        .map(|proposal| proposal.with(spelled(&proposal.value.envelope)));
     let decided = question
         .check(|path| check(api, &whole, path))
         .or_absent(way, String::new());
@@ -223,26 +230,29 @@ fn request_bodies<'d>(
     };
     if family.create == family.update {
         let both = patch(&None).or_else(|| {
-            decide(family.create?, "request_envelope", |own| {
-                own.request_envelope.as_ref()
+            decide(family.create?, "request_envelope", |config| {
+                config.request_envelope.as_ref()
             })
         });
         return (both.clone(), both);
     }
     let create = family.create.and_then(|create| {
-        decide(create, "request_envelope", |own| {
-            own.request_envelope.as_ref()
+        decide(create, "request_envelope", |config| {
+            config.request_envelope.as_ref()
         })
     });
     let update = patch(&create).or_else(|| {
-        let update = family.update.filter(|own| own.request.is_some())?;
+        let update = family
+            .update
+            .filter(|operation| operation.request.is_some())?;
         stated.about("request_envelope", |config| {
             config.request_envelope.as_ref()
         });
-        decide(update, "update_request_envelope", |own| {
-            own.update_request_envelope
+        decide(update, "update_request_envelope", |config| {
+            config
+                .update_request_envelope
                 .as_ref()
-                .or(own.request_envelope.as_ref())
+                .or(config.request_envelope.as_ref())
         })
     });
     (create, update)
@@ -260,14 +270,14 @@ fn answer<'d>(
     let read = views.read.as_ref().filter(|_| !family.search);
     let like_read = read.and_then(|read| views::like_read(inference, write, read));
     let proposal = like_read.or(written.clone());
-    let way = proposal.map(|own| own.with(spelled(&own.value.envelope)));
+    let way = proposal.map(|proposal| proposal.with(spelled(&proposal.value.envelope)));
     let decided = question.or_absent(way, String::new());
     let envelope = envelope(&decided.value);
     let whole = Body::response(inference.api, write).filter(|_| decided.overrides);
     let there = whole.and_then(|whole| whole.at(inference.api, &envelope));
     let there = there.filter(|body| body.is_object() && !envelope.is_empty());
     Answer {
-        object: there.or(written.map(|own| own.value)),
+        object: there.or(written.map(|proposal| proposal.value)),
         envelope,
     }
 }

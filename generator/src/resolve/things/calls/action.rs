@@ -52,7 +52,7 @@ pub fn make<'d>(
         rules: outcome.rules,
         hooks: false,
         job,
-        secrets: secrets.map(|own| own.value).unwrap_or_default(),
+        secrets: secrets.map(|decided| decided.value).unwrap_or_default(),
     })
 }
 

@@ -82,13 +82,13 @@ pub fn make<'d>(
     if let Some(secret) = &secret {
         field::mark(fields, &secret.value, Use::Credential);
     }
-    let [renew, close] = [renew, close].map(|own| follow_up(inputs.api, own?, fields));
+    let [renew, close] = [renew, close].map(|found| follow_up(inputs.api, found?, fields));
     // A call that names no token, as a sign-out does not, is about the one that it is made with.
     let is_nameless = parts.binding.key.is_empty()
         && [&renew, &close]
             .into_iter()
             .flatten()
-            .any(|own| own.sends.is_empty());
+            .any(|follow_up| follow_up.sends.is_empty());
     let secret = secret.filter(|_| is_nameless);
     let credential = path(
         &stated,
@@ -114,12 +114,12 @@ pub fn make<'d>(
         ..Owner::of(OwnerKind::Ephemeral)
     };
     let outcome = walk::resolve(resolver, &owner, &mut parts.object);
-    let [renew, close] = [renew, close].map(|own| {
-        let own = own.filter(|_| !is_nameless || !credential.is_empty())?;
-        let mut call = parts.binding.call(own.operation, &outcome);
-        call.sends = outcome.names(&own.sends);
-        if let Some(body) = &own.body {
-            set_body(&mut call, own.operation, body, &outcome);
+    let [renew, close] = [renew, close].map(|found| {
+        let found = found.filter(|_| !is_nameless || !credential.is_empty())?;
+        let mut call = parts.binding.call(found.operation, &outcome);
+        call.sends = outcome.names(&found.sends);
+        if let Some(body) = &found.body {
+            set_body(&mut call, found.operation, body, &outcome);
         }
         Some(call)
     });
@@ -150,7 +150,7 @@ fn follow_up<'d>(api: &Api<'d>, operation: Op<'d>, fields: &[Field]) -> Option<F
         .unwrap_or_default();
     let sent: Vec<_> = fields
         .iter()
-        .filter(|own| properties.contains_key(&*own.wire))
+        .filter(|field| properties.contains_key(&*field.wire))
         .collect();
     let is_held = |name: &String| sent.iter().any(|field| field.wire == *name);
     body.iter()
@@ -179,7 +179,7 @@ fn path(
     let decided = stated
         .about(key, |config| pick(config).clone())
         .check(|path| find(path).map(drop))
-        .or(proposal.map(|own| own.map(|names| spelled(&names))));
+        .or(proposal.map(|proposal| proposal.map(|names| spelled(&names))));
     decided
         .and_then(|path| find(&path.value).ok())
         .unwrap_or_default()

@@ -41,7 +41,7 @@ pub fn bind<'d>(
     check_names(stated, &operations);
     let item = operations
         .iter()
-        .find(|(_, own)| Some(*own) == family.item());
+        .find(|(_, operation)| Some(*operation) == family.item());
     let Some(item) = item else {
         return Ok(binding);
     };
@@ -52,7 +52,8 @@ pub fn bind<'d>(
         binding,
     };
     let own = paths::own_parameter(family, item.1);
-    let is_parent = |parameter: &&Parameter| own.is_none_or(|own| !std::ptr::eq(own, *parameter));
+    let is_parent =
+        |parameter: &&Parameter| own.is_none_or(|other| !std::ptr::eq(other, *parameter));
     let parents: Vec<_> = in_path(item.1).filter(is_parent).collect();
     for parameter in &parents {
         binder.bind_parent(item, parameter);
@@ -82,7 +83,9 @@ fn check_names(stated: &Stated<ResourceConfig>, operations: &[Labelled]) {
         stated.note_used_in(&layer.voice, "parameters");
         let known = operations.iter().flat_map(|operation| {
             let parameters = operation.1.parameters.iter();
-            parameters.flat_map(move |own| [own.name.to_owned(), qualified(operation, own)])
+            parameters.flat_map(move |parameter| {
+                [parameter.name.to_owned(), qualified(operation, parameter)]
+            })
         });
         let known: Vec<_> = known.collect();
         for name in layer
@@ -158,8 +161,8 @@ impl<'d> Binder<'_, 'd> {
             if parameter.place == Place::Path || self.binding.get(operation, parameter).is_some() {
                 continue;
             }
-            let is_key = |own: &Parameter<'d>| {
-                own.name == parameter.name && self.binding.get(item, own) == Some(&key)
+            let is_key = |other: &Parameter<'d>| {
+                other.name == parameter.name && self.binding.get(item, other) == Some(&key)
             };
             let other = Other {
                 inference: &inputs.inference,
@@ -214,7 +217,7 @@ impl<'d> Binder<'_, 'd> {
                 remark(self.stated, &key, &proposal);
                 Some(proposal.value)
             }
-            (_, proposal) => proposal.map(|own| own.value),
+            (_, proposal) => proposal.map(|proposal| proposal.value),
         };
         if let Some(source) = fill.and_then(|fill| self.apply(parameter, fill)) {
             self.binding.set(labelled.1, parameter, source);
@@ -258,20 +261,24 @@ impl<'d> Binder<'_, 'd> {
                 .family
                 .create
                 .into_iter()
-                .flat_map(|own| &own.parameters);
+                .flat_map(|operation| &operation.parameters);
             parameters.any(|other| other.required && other.name == name)
         };
         let scopes = item.parameters.iter().filter(|scope| {
             scope.place != Place::Path
-                && own.is_none_or(|own| own.name != scope.name)
+                && own.is_none_or(|parameter| parameter.name != scope.name)
                 && (scope.required || is_needed_by_create(scope.name))
         });
         let of_item = scopes.chain(parents.iter().copied()).chain(own);
         let of_item = of_item.filter_map(|parameter| self.binding.field(item, parameter));
         let mut parts: Vec<_> = of_item.cloned().collect();
         if let Some(read) = self.family.read.filter(|_| self.family.search) {
-            let needed = read.parameters.iter().filter(|own| own.required).rev();
-            for path in needed.filter_map(|own| self.binding.field(read, own)) {
+            let needed = read
+                .parameters
+                .iter()
+                .filter(|parameter| parameter.required)
+                .rev();
+            for path in needed.filter_map(|parameter| self.binding.field(read, parameter)) {
                 if !parts.contains(path) {
                     parts.insert(0, path.clone());
                 }

@@ -65,7 +65,11 @@ pub fn decide<'d>(
         .map(|found| found.with(spelled(&path_of(fields, &found.value.key))));
 
     let kept = published_key(stated.resolver, fields, item);
-    let is_proposed = |path: &String| named.as_ref().is_some_and(|own| own.value == *path);
+    let is_proposed = |path: &String| {
+        named
+            .as_ref()
+            .is_some_and(|proposal| proposal.value == *path)
+    };
     // Under `parameters`, a plain new name makes a new argument.
     let is_new = |path: &String| {
         let mut layers = stated.layers.iter();
@@ -225,7 +229,7 @@ fn place<'d>(
         }
         Key::InVariants(name) => {
             let variant = fields.iter().find(|field| field.is_variant());
-            let inner = variant.and_then(|own| field::at(&own.children, &[name]));
+            let inner = variant.and_then(|other| field::at(&other.children, &[name]));
             let common = inner.map(|inner| Field {
                 read_as: inner.read_as.clone(),
                 r#type: inner.r#type.clone(),

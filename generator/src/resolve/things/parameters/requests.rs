@@ -31,17 +31,17 @@ impl<'d> Binding<'d> {
         for (index, (key, place)) in places.into_iter().enumerate() {
             let layers = stated.layers.iter();
             let names: IndexSet<_> = layers
-                .flat_map(|own| maps(own.says)[index].keys())
+                .flat_map(|layer| maps(layer.says)[index].keys())
                 .collect();
             for name in names {
                 let key = format!("{key}.{name}");
                 let value = stated
                     .about(&key, |config| maps(config)[index].get(name))
                     .or(None);
-                constants.extend(value.map(|own| spec::Parameter {
+                constants.extend(value.map(|decided| spec::Parameter {
                     name: name.clone(),
                     place,
-                    source: Source::Constant(plain_text(own.value)),
+                    source: Source::Constant(plain_text(decided.value)),
                     ..spec::Parameter::default()
                 }));
             }
@@ -62,7 +62,7 @@ impl<'d> Binding<'d> {
 
     pub fn has_constant(&self, parameter: &Parameter) -> bool {
         let mut constants = self.constants.iter();
-        constants.any(|own| own.name.eq_ignore_ascii_case(parameter.name))
+        constants.any(|other| other.name.eq_ignore_ascii_case(parameter.name))
     }
 
     pub fn set(&mut self, operation: Op<'d>, parameter: &Parameter<'d>, source: Source) {
@@ -85,7 +85,7 @@ impl<'d> Binding<'d> {
 
     pub fn fills(&self, operation: Op<'d>, source: &Source) -> bool {
         let mut parameters = operation.parameters.iter();
-        parameters.any(|own| self.get(operation, own) == Some(source))
+        parameters.any(|parameter| self.get(operation, parameter) == Some(source))
     }
 
     /// The fields without which the object could not be found.

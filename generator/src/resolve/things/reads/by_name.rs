@@ -66,7 +66,7 @@ impl<'d> Single<'_, 'd> {
         let list = stated.about("list", |config| config.list.clone());
         let list = list.check(|text| inputs.check_operation(text));
         let list = list.published_if(kept_list, |other| other.is_none());
-        let list = list.or(proposal.map(|own| own.map(ToString::to_string)));
+        let list = list.or(proposal.map(|proposal| proposal.map(ToString::to_string)));
         let (line, list) = match list {
             Some(list) if list.value == NONE => return None,
             Some(list) => (
@@ -130,7 +130,7 @@ impl<'d> Single<'_, 'd> {
         let proposed = proposed.ok_or_else(|| fault(format!("{list} gives no list")))?;
         let inherited = inheritance::inherited(inputs, list, &proposed, self.resource_facts);
         let rows = inherited
-            .map(|own| own.value)
+            .map(|decided| decided.value)
             .filter(Body::is_array)
             .unwrap_or(proposed);
         let item = rows.element(inputs.api).unwrap_or_default();
@@ -139,7 +139,7 @@ impl<'d> Single<'_, 'd> {
             is_own
                 && item
                     .property(inputs.api, field.response_wire())
-                    .is_some_and(|own| own.schema.is_scalar())
+                    .is_some_and(|body| body.schema.is_scalar())
         };
         let named = |name: &str| fields.iter().find(|field| field.name == name);
 
@@ -239,7 +239,7 @@ impl<'d> Single<'_, 'd> {
             _ => parameter.name,
         };
         let mut parameters = read.parameters.iter();
-        let like = parameters.find(|own| own.name == name && own.place == parameter.place)?;
+        let like = parameters.find(|other| other.name == name && other.place == parameter.place)?;
         self.binding.get(read, like).cloned()
     }
 }
@@ -262,7 +262,7 @@ impl<'d> Search<'d> {
             key: outcome.name(&self.key)?,
             shown_as: outcome.name(&self.shown_as)?,
             gone: resource_facts
-                .map(|own| own.gone.clone())
+                .map(|facts| facts.gone.clone())
                 .unwrap_or_default(),
         })
     }

@@ -83,7 +83,8 @@ pub fn make<'d>(
     call.response_envelope = body.way();
     call.returns_only = whole.and_then(|name| outcome.name(&name));
     call.paging = paging;
-    let by_name = (search.flatten()).and_then(|own| own.finish(&stated, &outcome, resource_facts));
+    let by_name =
+        (search.flatten()).and_then(|search| search.finish(&stated, &outcome, resource_facts));
     let description = stated.only("description", |config| &config.description);
     stated.refuse_unused_keys();
     DataSource {
@@ -111,9 +112,9 @@ fn payload<'d>(
     let proposal = envelopes::list(inference, read)
         .or_else(|| envelopes::object(inference, read))
         .filter(|_| !inputs.is_hashicorp());
-    let proposed = proposal.as_ref().map_or(&whole, |own| &own.value);
+    let proposed = proposal.as_ref().map_or(&whole, |proposal| &proposal.value);
     let inherited = inherited(inputs, read, proposed, resource_facts)
-        .map(|own| own.map(|body| spelled(&body.envelope)));
+        .map(|decided| decided.map(|body| spelled(&body.envelope)));
     let question = stated.about("response_envelope", |config| {
         config.response_envelope.clone()
     });

@@ -98,7 +98,7 @@ fn check_names(stated: &Stated<DataSourceConfig>, read: Op) {
     for layer in stated
         .layers
         .iter()
-        .filter(|own| matches!(own.voice, Voice::Own(_)))
+        .filter(|layer| matches!(layer.voice, Voice::Own(_)))
     {
         stated.note_used_in(&layer.voice, "parameters");
         for name in layer.says.parameters.keys() {

@@ -16,15 +16,15 @@ pub fn decide<'d, C>(
     list: Op<'d>,
     resource_facts: Option<&ResourceFacts>,
 ) -> Paging {
-    let inherited = resource_facts.and_then(|own| own.paging.clone());
+    let inherited = resource_facts.and_then(|facts| facts.paging.clone());
     let inherited = inherited.filter(|(read, _)| *read == list.to_string());
     let proposal = paging::paging(&stated.resolver.inputs.inference, list);
     let decided = stated
         .about("paging", |config| pick(config).clone())
         .check(check)
         .implied(inherited.map(|(_, paging)| paging))
-        .or(proposal.map(|own| own.map(as_config)));
-    decided.map_or(Paging::LinkHeader, |own| of_config(own.value))
+        .or(proposal.map(|proposal| proposal.map(as_config)));
+    decided.map_or(Paging::LinkHeader, |decided| of_config(decided.value))
 }
 
 /// What a resource's own lines or observations say of its list, which its data sources read too.
@@ -32,11 +32,21 @@ pub fn inherited(
     stated: &Stated<ResourceConfig>,
     resource: &Resource,
 ) -> Option<(String, Decided<PagingConfig>)> {
-    let searched = resource.read.as_ref().filter(|own| own.paging.is_some());
-    let list = searched.or(resource.list.as_ref().map(|own| &own.read))?;
-    let layer = stated.layers.iter().find(|own| own.says.paging.is_some())?;
+    let searched = resource
+        .read
+        .as_ref()
+        .filter(|operation| operation.paging.is_some());
+    let list = searched.or(resource.list.as_ref().map(|list| &list.read))?;
+    let layer = stated
+        .layers
+        .iter()
+        .find(|layer| layer.says.paging.is_some())?;
     let paging = Decided {
-        value: layer.says.paging.clone().filter(|own| check(own).is_ok())?,
+        value: layer
+            .says
+            .paging
+            .clone()
+            .filter(|config| check(config).is_ok())?,
         origin: stated.origin(&layer.voice, "paging"),
         overrides: true,
     };

@@ -102,12 +102,12 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
             .iter()
             .filter_map(|path| outcome.path(path))
             .collect(),
-        create: family
-            .create
-            .map(|own| calls.write(own, sides.create, &bodies.created, &outcome.in_create)),
-        update: family
-            .update
-            .map(|own| calls.write(own, sides.update, &bodies.updated, &outcome.in_update)),
+        create: family.create.map(|operation| {
+            calls.write(operation, sides.create, &bodies.created, &outcome.in_create)
+        }),
+        update: family.update.map(|operation| {
+            calls.write(operation, sides.update, &bodies.updated, &outcome.in_update)
+        }),
         read: family
             .read
             .map(|read| calls.read(resolver, read, paging.clone())),
@@ -123,7 +123,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     if let Some(create) = resource
         .create
         .as_mut()
-        .filter(|own| own.encoding.is_some())
+        .filter(|operation| operation.encoding.is_some())
     {
         files::encode_create(&stated, create);
     }
@@ -193,6 +193,6 @@ fn is_hooked(resolver: &Resolver) -> bool {
         .config
         .hooks
         .iter()
-        .filter(|own| *own != "provider");
-    hooked.any(|own| own.trim_start_matches("resource.") == resolver.name)
+        .filter(|hook| *hook != "provider");
+    hooked.any(|text| text.trim_start_matches("resource.") == resolver.name)
 }

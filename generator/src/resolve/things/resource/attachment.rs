@@ -47,14 +47,17 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         return Err("an attachment needs a `create`, a `read` and a `delete`".into());
     };
     let membership = member::decide(&stated, [attach, read, detach])?;
-    let update = family.update.and_then(|own| Body::request(api, own));
+    let update = family
+        .update
+        .and_then(|operation| Body::request(api, operation));
     let mut object = arguments(inference, resolver.name, &family, &membership);
     let fields = &mut object.fields;
     let binding = bind(&stated, &family, &membership, fields)?;
     let undoing = membership.member.detach.around(api, detach);
     let undoing = undoing.map(|around| detach_arguments(inference, fields, &around));
-    let updating = (family.update)
-        .map(|own| main_update::decide(&stated, (own, update.as_ref()), &binding, fields));
+    let updating = (family.update).map(|operation| {
+        main_update::decide(&stated, (operation, update.as_ref()), &binding, fields)
+    });
     (object.rules).extend(behaviour::rules(&stated, &object.fields));
 
     let owner = Owner {
@@ -95,7 +98,8 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         import_id,
         create: Some(calls.write(attach, &membership.member.attach, &outcome.in_create)),
         read: Some(calls.read(read, &membership.rows, paging)),
-        update: (family.update).map(|own| calls.write(own, &Sent::default(), &outcome.in_update)),
+        update: (family.update)
+            .map(|operation| calls.write(operation, &Sent::default(), &outcome.in_update)),
         delete: Some(calls.detach(
             detach,
             &membership.member.detach,
@@ -132,8 +136,9 @@ fn add_advice(resource: &mut Resource, membership: &Membership) {
         false => ends_in_id(way),
     });
     let mut attributes = resource.attributes.iter_mut();
-    let member = attributes.find(|own| resource.key.first() == Some(&own.name));
-    let may_be_name = |own: &&mut Attribute| own.r#type == Type::String && !ID.ends(&own.name);
+    let member = attributes.find(|attribute| resource.key.first() == Some(&attribute.name));
+    let may_be_name =
+        |attribute: &&mut Attribute| attribute.r#type == Type::String && !ID.ends(&attribute.name);
     if let Some(member) = member.filter(may_be_name).filter(|_| is_by_id) {
         let advice = "Give its id: a name could not be found among those attached.";
         member.description = format!("{} {advice}", member.description).trim().to_owned();
@@ -172,23 +177,30 @@ fn arguments<'d>(
     membership: &Membership<'d>,
 ) -> Object<'d> {
     let (api, member) = (inference.api, &membership.member);
-    let around = family.create.and_then(|own| member.attach.around(api, own));
-    let update = family.update.and_then(|own| Body::request(api, own));
+    let around = family
+        .create
+        .and_then(|operation| member.attach.around(api, operation));
+    let update = family
+        .update
+        .and_then(|operation| Body::request(api, operation));
     let row = membership.rows.element(api);
     // A row that is the member itself has its own `name` and `tags`, and not the attachment's.
-    let is_about_link = |way: &Names| way.first().is_some_and(|own| !REFERENCE.is(own));
+    let is_about_link = |way: &Names| way.first().is_some_and(|text| !REFERENCE.is(text));
     let row = row.filter(|_| membership.shown_at.iter().all(is_about_link));
-    let schema = |body: Option<Body<'d>>| body.filter(Body::is_object).map(|own| own.schema);
+    let schema = |body: Option<Body<'d>>| body.filter(Body::is_object).map(|body| body.schema);
     let sides = Sides {
-        create: Some(schema(around.as_ref().map(|own| own.object.clone())).unwrap_or_default()),
+        create: Some(
+            schema(around.as_ref().map(|around| around.object.clone())).unwrap_or_default(),
+        ),
         update: schema(update),
         read: Some(schema(row).unwrap_or_default()),
         written: None,
     };
     let mut object = build::of_object(inference, name, &sides);
-    let spoken_for = around.map(|own| own.spoken_for).unwrap_or_default();
-    (object.fields)
-        .retain(|own| own.is_input() && !spoken_for.contains(&own.wire) && own.name != member.name);
+    let spoken_for = around.map(|around| around.spoken_for).unwrap_or_default();
+    (object.fields).retain(|field| {
+        field.is_input() && !spoken_for.contains(&field.wire) && field.name != member.name
+    });
     let sides = Sides::of_request(membership.schema.clone());
     let field = Field {
         kind: FieldKind::Parameter(FromParameter {
@@ -217,13 +229,14 @@ fn detach_arguments<'d>(
     around: &Around<'d>,
 ) -> Names {
     objects::add_delete_arguments(inference, fields, &around.object);
-    let is_spoken_for = |own: &Field| around.spoken_for.contains(&own.wire);
-    fields.retain(|own| !matches!(own.kind, FieldKind::DeleteArgument) || !is_spoken_for(own));
+    let is_spoken_for = |field: &Field| around.spoken_for.contains(&field.wire);
+    fields
+        .retain(|field| !matches!(field.kind, FieldKind::DeleteArgument) || !is_spoken_for(field));
     let taken = inference.api.all_properties(&around.object.schema);
-    let sent = fields.iter().filter(|own| {
-        taken.contains_key(&*own.wire) && !is_spoken_for(own) && !own.has(Use::Addresses)
+    let sent = fields.iter().filter(|field| {
+        taken.contains_key(&*field.wire) && !is_spoken_for(field) && !field.has(Use::Addresses)
     });
-    sent.map(|own| own.name.clone()).collect()
+    sent.map(|field| field.name.clone()).collect()
 }
 
 struct Calls<'a, 'd> {
@@ -236,7 +249,7 @@ impl<'d> Calls<'_, 'd> {
     /// The response is never taken for the attachment, since it shows the parent, the member or a job.
     fn write(&self, write: Op<'d>, sent: &Sent, constants: &[Constant]) -> Operation {
         let mut call = self.binding.call(write, self.outcome);
-        let around = sent.around(self.api, write).map(|own| own.object);
+        let around = sent.around(self.api, write).map(|around| around.object);
         set_body(&mut call, write, &around.unwrap_or_default(), self.outcome);
         let fixed = sent.fixed.iter().map(|(name, value)| Constant {
             at: vec![name.clone()],

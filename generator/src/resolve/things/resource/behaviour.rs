@@ -33,7 +33,8 @@ pub fn decide<'d>(
             true => Ok(()),
             false => jobs::check_status(status),
         })
-        .or(statuses::wait(inference, family, views).map(|own| own.map(jobs::status_as_config)));
+        .or(statuses::wait(inference, family, views)
+            .map(|proposal| proposal.map(jobs::status_as_config)));
     let lingers = stated
         .about("wait_until_gone", |config| config.wait_until_gone)
         .or(statuses::lingers(inference, family, views));
@@ -46,7 +47,7 @@ pub fn decide<'d>(
                 "add `message`, or use `statuses` if the status alone shows that an object is gone",
             )
         })
-        .or(absence::gone(inference, family, views).map(|own| own.map(gone_as_config)));
+        .or(absence::gone(inference, family, views).map(|proposal| proposal.map(gone_as_config)));
     let description = stated.only("description", |config| &config.description);
     let api = inference.api;
     let operations: Vec<_> = family.operations().collect();
@@ -59,10 +60,11 @@ pub fn decide<'d>(
         description: summary(description.as_deref().unwrap_or(documented)),
         category: api.category(family.operations()),
         creation: family.creation,
-        gone: signs.map(|own| gone(own.value)).unwrap_or_default(),
+        gone: signs.map(|decided| gone(decided.value)).unwrap_or_default(),
         job: jobs::decide(stated, |config| &config.job, &writes, started),
-        wait: (wait.filter(|own| own.value.at != NONE)).map(|own| jobs::status(&own.value)),
-        wait_until_gone: lingers.is_some_and(|own| own.value),
+        wait: (wait.filter(|decided| decided.value.at != NONE))
+            .map(|decided| jobs::status(&decided.value)),
+        wait_until_gone: lingers.is_some_and(|decided| decided.value),
         lock: stated.only("lock", |config| &config.lock),
         version: stated
             .only("version", |config| &config.version)
@@ -81,7 +83,7 @@ pub fn before_delete<'d>(
     let proposal = deletion::before_delete(&stated.resolver.inputs.inference, family);
     let pick = |config: &ResourceConfig| config.before_delete.clone();
     // Few resources have one, so the others get no line that says `none`.
-    if proposal.is_none() && stated.layers.iter().all(|own| pick(own.says).is_none()) {
+    if proposal.is_none() && stated.layers.iter().all(|layer| pick(layer.says).is_none()) {
         return None;
     }
     roles::operation(stated, "before_delete", pick, proposal).value

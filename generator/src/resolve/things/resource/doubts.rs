@@ -28,7 +28,11 @@ pub struct Review<'a, 'd> {
 impl<'d> Review<'_, 'd> {
     pub fn raise_doubts(&self) {
         let around = doubts::around_item(self.resolver.inputs.api, self.family);
-        let is_unused = |other: &Op<'d>| self.family.operations().all(|own| own != *other);
+        let is_unused = |other: &Op<'d>| {
+            self.family
+                .operations()
+                .all(|operation| operation != *other)
+        };
         let unused: Vec<_> = around.iter().copied().filter(is_unused).collect();
         for attribute in self.arguments() {
             self.replacement(attribute, &unused);
@@ -43,15 +47,15 @@ impl<'d> Review<'_, 'd> {
     }
 
     fn arguments(&self) -> impl Iterator<Item = &Attribute> {
-        let is_argument = |own: &&Attribute| {
+        let is_argument = |attribute: &&Attribute| {
             let others = [Flag::Parameter, Flag::WriteOnly, Flag::Local];
-            own.mode != Mode::Computed && !others.iter().any(|flag| own.has(*flag))
+            attribute.mode != Mode::Computed && !others.iter().any(|flag| attribute.has(*flag))
         };
         self.resource.attributes.iter().filter(is_argument)
     }
 
     fn is_settled(&self, attribute: Option<&Attribute>, key: &str) -> bool {
-        let path = attribute.map(|own| self.outcome.field_name(&own.name));
+        let path = attribute.map(|attribute| self.outcome.field_name(&attribute.name));
         self.resolver.is_settled(path.as_slice(), key)
     }
 
@@ -64,7 +68,7 @@ impl<'d> Review<'_, 'd> {
     fn raise(&self, kind: Risk, attribute: Option<&Attribute>, doubt: String, remedy: String) {
         self.resolver.notes.borrow_mut().doubts.push(Doubt {
             resource: self.resource.name.clone(),
-            attribute: attribute.map(|own| own.name.clone()),
+            attribute: attribute.map(|attribute| attribute.name.clone()),
             kind,
             doubt,
             remedy,
@@ -78,8 +82,10 @@ impl<'d> Review<'_, 'd> {
             return;
         }
         let name = &attribute.name;
-        let is_switch = |own: &Attribute| own.r#type == Type::Bool && !own.has(Flag::Unread);
-        let is_updated = |own: &Attribute| is_switch(own) && !own.has(Flag::NotInUpdate);
+        let is_switch =
+            |attribute: &Attribute| attribute.r#type == Type::Bool && !attribute.has(Flag::Unread);
+        let is_updated =
+            |attribute: &Attribute| is_switch(attribute) && !attribute.has(Flag::NotInUpdate);
         let (api, wire) = (self.resolver.inputs.api, attribute.wire_name());
         let write = doubts::write_that_takes(api, unused, wire);
         if let Some(write) = write.filter(|write| doubts::is_said_to_erase(*write)) {
@@ -263,7 +269,10 @@ impl<'d> Review<'_, 'd> {
             );
             return;
         }
-        for attribute in self.arguments().filter(|own| !own.has(Flag::Sensitive)) {
+        for attribute in self
+            .arguments()
+            .filter(|attribute| !attribute.has(Flag::Sensitive))
+        {
             let path = vec![self.outcome.field_name(&attribute.name)];
             if self.resolver.notes.borrow().unseen.contains(&path) {
                 let name = &attribute.name;
@@ -280,11 +289,12 @@ impl<'d> Review<'_, 'd> {
                 );
             }
         }
-        let is_unseen =
-            |own: &Attribute| own.has(Flag::Unread) && !self.is_settled(Some(own), "returned");
+        let is_unseen = |attribute: &Attribute| {
+            attribute.has(Flag::Unread) && !self.is_settled(Some(attribute), "returned")
+        };
         let mut plain = self
             .arguments()
-            .filter(|own| !own.has(Flag::Sensitive))
+            .filter(|attribute| !attribute.has(Flag::Sensitive))
             .peekable();
         if plain.peek().is_some() && plain.all(is_unseen) && !self.is_settled(None, "read") {
             self.raise(
@@ -327,7 +337,10 @@ impl<'d> Review<'_, 'd> {
         if !merges || !is_guess || self.is_settled(None, "update_style") {
             return;
         }
-        for attribute in self.arguments().filter(|own| cannot_be_cleared(own)) {
+        for attribute in self
+            .arguments()
+            .filter(|attribute| cannot_be_cleared(attribute))
+        {
             if !self.is_settled(Some(attribute), "nullable") {
                 self.raise(
                     Risk::NoWayToClear,

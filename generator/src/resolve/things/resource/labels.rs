@@ -30,12 +30,17 @@ pub fn decide<'d>(
 ) {
     let inputs = stated.resolver.inputs;
     let attributes = resource.attributes.iter();
-    let by_name: HashMap<_, _> = attributes.map(|own| (&own.name, own)).collect();
+    let by_name: HashMap<_, _> = attributes
+        .map(|attribute| (&attribute.name, attribute))
+        .collect();
     let argument = |field: &Field, excluded: Flag| {
         let name = parts.outcome.name(&field.name);
-        name.and_then(|name| by_name.get(&name)).is_some_and(|own| {
-            own.mode != Mode::Computed && !own.has(excluded) && !own.has(Flag::Sensitive)
-        })
+        name.and_then(|name| by_name.get(&name))
+            .is_some_and(|attribute| {
+                attribute.mode != Mode::Computed
+                    && !attribute.has(excluded)
+                    && !attribute.has(Flag::Sensitive)
+            })
     };
     let item = resource.list.as_ref().and_then(|list| {
         let whole = Body::response(inputs.api, inputs.operation(&list.read.to_string())?)?;
@@ -86,7 +91,7 @@ pub fn decide<'d>(
             .about(key, |config| said(config).clone())
             .check(check)
             .or(proposal);
-        let names = decided.into_iter().flat_map(|own| own.value);
+        let names = decided.into_iter().flat_map(|decided| decided.value);
         let names: Vec<_> = names
             .filter_map(|name| inferred_name(parts.fields, &name).ok())
             .collect();
@@ -102,7 +107,7 @@ pub fn decide<'d>(
         ),
         labelled
             .as_ref()
-            .and_then(|own| labels::unique_by(inference, own)),
+            .and_then(|labelled| labels::unique_by(inference, labelled)),
     );
     let key_follows = ask(
         "key_follows",
@@ -113,7 +118,7 @@ pub fn decide<'d>(
         ),
         labelled
             .as_ref()
-            .and_then(|own| labels::key_follows(inference, own)),
+            .and_then(|labelled| labels::key_follows(inference, labelled)),
     );
     (resource.unique_by, resource.key_follows) = (unique_by, key_follows);
 }

@@ -67,7 +67,9 @@ pub fn decide<'d>(
         .check(check)
         .published_if(published.clone(), is_usable)
         .or_absent(
-            proposal.flatten().map(|own| own.map(ToString::to_string)),
+            proposal
+                .flatten()
+                .map(|proposal| proposal.map(ToString::to_string)),
             NONE.into(),
         );
     let read = inputs.operation(&decided.value)?;
@@ -112,7 +114,7 @@ impl<'d> Listed<'_, 'd> {
             Some(self.resource_facts),
         );
         let body = inherited
-            .map(|own| own.value)
+            .map(|decided| decided.value)
             .filter(Body::is_array)
             .or(proposed)?;
         let item = body.element(inputs.api)?;
@@ -145,13 +147,13 @@ impl<'d> Listed<'_, 'd> {
             let top = resource
                 .attributes
                 .iter()
-                .find(|own| Some(&own.name) == names.first());
+                .find(|attribute| Some(&attribute.name) == names.first());
             let is_shown = top.is_some_and(|top| {
                 let wire = top.read_as.first().map_or(top.wire_name(), String::as_str);
                 shown.contains_key(wire) && !top.has(Flag::Sensitive)
             });
             is_shown
-                || carries.values().any(|own| own == names)
+                || carries.values().any(|carry| carry == names)
                 || *names == resource.key && item.schema.is_scalar()
         };
         let is_enough = !resource.import_id.is_empty() && resource.import_id.iter().all(is_known);
@@ -178,7 +180,7 @@ impl<'d> Listed<'_, 'd> {
                     made.as_ref()?
                         .parameters
                         .iter()
-                        .find(|own| own.name == name)?,
+                        .find(|parameter| parameter.name == name)?,
                 )
             })?;
             resource

@@ -49,13 +49,17 @@ pub fn decide<'d>(
         .published_if(published, |other| {
             other.map(|config| &config.name) != name.as_ref()
         })
-        .or(proposal.as_ref().map(|own| own.with(as_config(&own.value))))
+        .or(proposal
+            .as_ref()
+            .map(|proposal| proposal.with(as_config(&proposal.value))))
         .ok_or("nothing says where its calls name the member, as `member` would")?;
-    let is_guess = proposal.as_ref().is_some_and(|own| !own.value.1.is_sure);
+    let is_guess = proposal
+        .as_ref()
+        .is_some_and(|proposal| !proposal.value.1.is_sure);
     if is_guess && !decided.origin.is_fact() {
         doubt(stated, &decided.value, read);
     }
-    let rows = proposal.map(|own| own.map(|(_, shown)| shown.rows));
+    let rows = proposal.map(|proposal| proposal.map(|(_, shown)| shown.rows));
     let question = stated.about("response_envelope", |config| {
         config.response_envelope.clone()
     });
@@ -102,7 +106,10 @@ fn check<'d>(
         "give that of its argument, such as `name: user_id`",
     )?;
     let member = of_config(config);
-    let is_there = |sent: &Sent, write| sent.schema(api, write).is_some_and(|own| own.is_scalar());
+    let is_there = |sent: &Sent, write| {
+        sent.schema(api, write)
+            .is_some_and(|schema| schema.is_scalar())
+    };
     let is_in_path = member.attach.at.is_empty() && attach.route.own_parameter().is_some();
     Fault::unless(
         is_in_path || is_there(&member.attach, attach),

@@ -44,10 +44,10 @@ pub fn decide<'d>(
 ) -> Vec<ExtraCall<'d>> {
     let inputs = stated.resolver.inputs;
     let check = |configs: &Vec<ExtraConfig>| {
-        configs.iter().try_for_each(|own| {
-            let mut texts = own.write.iter().chain(&own.read);
+        configs.iter().try_for_each(|config| {
+            let mut texts = config.write.iter().chain(&config.read);
             texts.try_for_each(|text| inputs.check_operation(text))?;
-            carrying::check(own)
+            carrying::check(config)
         })
     };
     let question = || {
@@ -57,7 +57,11 @@ pub fn decide<'d>(
     };
     let configured = question().check(check).or(None);
     let mut calls = Vec::new();
-    for (index, config) in configured.iter().flat_map(|own| &own.value).enumerate() {
+    for (index, config) in configured
+        .iter()
+        .flat_map(|decided| &decided.value)
+        .enumerate()
+    {
         match make(stated.resolver, config, stated_envelope, fields) {
             Ok(call) => calls.push(call),
             Err(fault) => {
@@ -72,10 +76,10 @@ pub fn decide<'d>(
     let settled = settled(stated, &calls, fields);
     let found = changes::propose(&inputs.inference, family, fields, settled);
     let mut found: Vec<_> = (found.iter())
-        .map(|own| {
-            own.with(wrapped(
+        .map(|proposal| {
+            proposal.with(wrapped(
                 inputs,
-                carrying::stated(&own.value),
+                carrying::stated(&proposal.value),
                 stated_envelope,
             ))
         })
@@ -95,7 +99,7 @@ pub fn decide<'d>(
         found.push(as_published(config));
     }
     if let Some(first) = found.first().filter(|_| configured.is_none()) {
-        let all = found.iter().map(|own| own.value.clone());
+        let all = found.iter().map(|proposal| proposal.value.clone());
         question().or(Some(first.with(all.collect())));
     }
     // One line holds all the calls, and each has a rule of its own.
@@ -153,7 +157,7 @@ fn wrapped(
 ) -> ExtraConfig {
     let read = config.read.as_ref().and_then(|text| inputs.operation(text));
     if let Some((read, stated_envelope)) =
-        read.zip(stated_envelope.filter(|own| own.is_undocumented))
+        read.zip(stated_envelope.filter(|envelope| envelope.is_undocumented))
     {
         let whole = Body::response(inputs.api, read).unwrap_or_default();
         if whole.at(inputs.api, &stated_envelope.envelope).is_none() {
@@ -200,7 +204,7 @@ fn make<'d>(
         return Ok(ExtraCall::Carrying(call.into()));
     }
     let schemas =
-        [&call.write, &call.read].map(|own| Some(own.as_ref()?.1.as_ref()?.schema.clone()));
+        [&call.write, &call.read].map(|found| Some(found.as_ref()?.1.as_ref()?.schema.clone()));
     let bare = config.attribute.as_deref();
     let carried = objects::of_extra_call(&inputs.inference, resolver.name, bare, schemas);
     Fault::unless(
@@ -227,14 +231,14 @@ fn with_bodies<'d>(
     let narrow = |body: Body<'d>| {
         let properties = api.all_properties(&body.schema);
         let inner = config.attribute.as_ref().and_then(|name| {
-            let is_it = |own: &&&str| properties.len() == 1 || is_same_name(own, name);
+            let is_it = |text: &&&str| properties.len() == 1 || is_same_name(text, name);
             body.property(api, properties.keys().find(is_it)?)
         });
         inner.unwrap_or(body)
     };
     let shown = |read: Op<'d>| {
         let proposed = envelopes::object(&inputs.inference, read)?.value;
-        let inherited = stated_envelope.and_then(|own| own.payload(api, read, &proposed));
+        let inherited = stated_envelope.and_then(|envelope| envelope.payload(api, read, &proposed));
         Some(inherited.unwrap_or(proposed))
     };
     let [write, read] = [&config.write, &config.read].map(|text| inputs.operation(text.as_ref()?));
@@ -250,12 +254,12 @@ pub fn operations<'d>(calls: &[ExtraCall<'d>]) -> Vec<Labelled<'d>> {
     let each = |(index, call): (usize, &ExtraCall<'d>)| {
         let [write, read] = match call {
             ExtraCall::Described(call) => {
-                [&call.write, &call.read].map(|own| Some(own.as_ref()?.0))
+                [&call.write, &call.read].map(|found| Some(found.as_ref()?.0))
             }
             ExtraCall::Carrying(call) => [Some(call.write), call.read],
         };
         let roles = [("write", write), ("read", read)];
-        roles.map(|(role, own)| Some((format!("extra_calls.{index}.{role}"), own?)))
+        roles.map(|(role, found)| Some((format!("extra_calls.{index}.{role}"), found?)))
     };
     calls.iter().enumerate().flat_map(each).flatten().collect()
 }

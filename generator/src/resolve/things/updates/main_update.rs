@@ -50,7 +50,7 @@ pub fn decide<'d>(
         .published(published.and_then(|call| call.encoding).filter(was_patch))
         .citing(body.and_then(|body| body.schema.node))
         .or(updates::encoding(inference, operation))
-        .map(|own| own.value);
+        .map(|decided| decided.value);
     let mask = stated.only("update_mask", |config| &config.update_mask);
     let update = Update {
         operation,
@@ -62,30 +62,33 @@ pub fn decide<'d>(
     };
     let style = stated.about("update_style", |config| config.update_style);
     let style = style.or(updates::style(inference, &update));
-    let style = style.map(|own| own.value).unwrap_or_default();
+    let style = style.map(|decided| decided.value).unwrap_or_default();
     let is_patch = encoding == Some(Encoding::JsonPatch);
     let patch = is_patch.then(|| decide_patch(stated, operation, fields));
     let places = decide_places(stated, published, body, fields);
     // A required property is in every update, and with this style nothing else puts it there.
     if style == UpdateStyle::Changed && !is_patch {
         for field in fields {
-            let placed = places.iter().find(|own| own.field[0] == field.name);
-            let wire = placed.and_then(|own| own.at.first()).unwrap_or(&field.wire);
-            let is_required = body.is_some_and(|body| body.required().any(|own| own == wire));
+            let placed = places.iter().find(|placed| placed.field[0] == field.name);
+            let wire = placed
+                .and_then(|placed| placed.at.first())
+                .unwrap_or(&field.wire);
+            let is_required = body.is_some_and(|body| body.required().any(|text| text == wire));
             if is_required && mode::of(inference, field) != Mode::Computed {
                 field.uses.push(Use::RequiredInChanges);
             }
         }
     }
     let is_by_shape = is_patch && updates::steps(inference, operation).is_some();
-    let content = (operation.request.as_ref())
-        .filter(|own| is_by_shape && own.encoding != encoding && !own.media.contains('*'));
+    let content = (operation.request.as_ref()).filter(|content| {
+        is_by_shape && content.encoding != encoding && !content.media.contains('*')
+    });
     Updating {
         style,
         encoding,
         mask,
         patch: patch.unwrap_or_default(),
-        patch_media: content.map(|own| own.media.to_owned()),
+        patch_media: content.map(|content| content.media.to_owned()),
         places,
     }
 }
@@ -100,7 +103,7 @@ fn decide_patch<'d>(
     let is_out_of_reach = |field: &&mut Field| {
         let is_listed = steps
             .as_ref()
-            .is_none_or(|own| own.value.reach(&field.wire));
+            .is_none_or(|proposal| proposal.value.reach(&field.wire));
         !is_listed
             && field.sides.create.is_some()
             && field.presence().is_some()
@@ -110,14 +113,14 @@ fn decide_patch<'d>(
         field.sides.update = None;
     }
     let proposal = steps.map(|steps| {
-        steps.map(|own| PatchConfig {
-            at: (!own.at.is_empty()).then(|| spelled(&own.at)),
-            ops: own.ops,
+        steps.map(|steps| PatchConfig {
+            at: (!steps.at.is_empty()).then(|| spelled(&steps.at)),
+            ops: steps.ops,
         })
     });
     let question = stated.about("patch", |config| config.patch.clone());
-    let decided = question.or(proposal.filter(|own| own.value != PatchConfig::default()));
-    decided.map(|own| own.value).unwrap_or_default()
+    let decided = question.or(proposal.filter(|proposal| proposal.value != PatchConfig::default()));
+    decided.map(|decided| decided.value).unwrap_or_default()
 }
 
 /// Also tells the fields that they are in the update.
@@ -132,11 +135,11 @@ fn decide_places<'d>(
         return Vec::new();
     };
     let found = update::places(&inputs.inference, body, fields);
-    let all = placing::written(found.iter().map(|own| &own.value));
+    let all = placing::written(found.iter().map(|proposal| &proposal.value));
     let check = |places: &Places| {
         let all = placing::read(places);
         all.iter()
-            .try_for_each(|own| placing::find(fields, own).map(drop))
+            .try_for_each(|placed| placing::find(fields, placed).map(drop))
     };
     // A field that the update no longer reaches keeps the place that it had.
     let moves = published.iter().flat_map(|call| &call.moves);
@@ -156,13 +159,15 @@ fn decide_places<'d>(
         })
         .check(check)
         .published(kept)
-        .or(found.first().map(|own| own.with(all)));
-    let mut places = placing::read(&decided.map(|own| own.value).unwrap_or_default());
+        .or(found.first().map(|proposal| proposal.with(all)));
+    let mut places = placing::read(&decided.map(|decided| decided.value).unwrap_or_default());
     let is_in_the_way = |field: &Field| {
-        places.iter().any(|own| own.at.first() == Some(&field.wire))
+        places
+            .iter()
+            .any(|placed| placed.at.first() == Some(&field.wire))
             && places
                 .iter()
-                .all(|own| placing::find(std::slice::from_ref(field), own).is_err())
+                .all(|placed| placing::find(std::slice::from_ref(field), placed).is_err())
     };
     let baseline = stated.resolver.baseline.as_ref();
     let attributes = baseline.map_or(&[][..], |baseline| baseline.attributes_in(&[]));
@@ -198,7 +203,7 @@ fn decide_places<'d>(
             schema.filter(|_| placed.field.len() == 1),
         );
         field.uses.push(Use::Placed);
-        let is_required = body.required().any(|own| placed.at.first() == Some(own));
+        let is_required = body.required().any(|text| placed.at.first() == Some(text));
         let is_shared = placed.at.first().is_some_and(|name| shared.contains(name));
         if is_shared || update::is_for_new_value(&placed.at) && !is_required {
             field.uses.push(Use::NewValue);
@@ -221,8 +226,8 @@ impl Updating {
         let outputs = outcome
             .attributes
             .iter()
-            .filter(|own| own.mode == Mode::Computed);
-        call.sends = (outputs.map(|own| own.name.clone()))
+            .filter(|attribute| attribute.mode == Mode::Computed);
+        call.sends = (outputs.map(|attribute| attribute.name.clone()))
             .filter(|name| placed.contains(name))
             .collect();
         call.undeclared = body.and_then(|body| writing::undeclared(&body.schema));

@@ -17,7 +17,7 @@ use crate::spec::{Move, Names};
 pub type Places = IndexMap<String, String>;
 
 pub fn written<'a>(all: impl IntoIterator<Item = &'a Placed>) -> Places {
-    let each = |own: &Placed| (spelled(&own.field), spelled(&own.at));
+    let each = |placed: &Placed| (spelled(&placed.field), spelled(&placed.at));
     all.into_iter().map(each).collect()
 }
 
@@ -51,7 +51,7 @@ pub fn find(fields: &[Field], placed: &Placed) -> Result<usize, Fault> {
     let path = locate(fields, name).map_err(fault)?;
     let index = fields
         .iter()
-        .position(|own| Some(&own.name) == path.first());
+        .position(|field| Some(&field.name) == path.first());
     index.ok_or_else(|| fault("name an attribute at the top of the resource".into()))
 }
 
@@ -103,7 +103,10 @@ fn offer_children<'d>(api: &Api<'d>, children: &mut [Field<'d>], object: &Rc<Sch
 pub fn moves(all: &[Placed], outcome: &Outcome) -> Vec<Move> {
     let each = |placed: &Placed| {
         let name = outcome.name(placed.field.first()?)?;
-        let attribute = outcome.attributes.iter().find(|own| own.name == name)?;
+        let attribute = outcome
+            .attributes
+            .iter()
+            .find(|attribute| attribute.name == name)?;
         let from: Names = [&[attribute.wire_name().to_owned()], &placed.field[1..]].concat();
         (from != placed.at).then(|| Move {
             from,
@@ -115,6 +118,6 @@ pub fn moves(all: &[Placed], outcome: &Outcome) -> Vec<Move> {
 
 pub fn field_names(all: &[Placed]) -> Names {
     all.iter()
-        .filter_map(|own| own.field.first().cloned())
+        .filter_map(|placed| placed.field.first().cloned())
         .collect()
 }

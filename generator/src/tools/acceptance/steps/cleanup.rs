@@ -80,7 +80,9 @@ impl Batch<'_, '_> {
         let errors = || diagnostics.iter().filter(|diagnostic| diagnostic.is_error);
         for index in self.open() {
             let case = &mut self.cases[index];
-            if let Some(error) = errors().find(|own| case.can_vanish() && case.is_subject_of(own)) {
+            if let Some(error) =
+                errors().find(|diagnostic| case.can_vanish() && case.is_subject_of(diagnostic))
+            {
                 case.fail(Step::Vanish, &error.text);
             }
         }
@@ -90,7 +92,7 @@ impl Batch<'_, '_> {
             .as_array()
             .into_iter()
             .flatten()
-            .map(|own| &own["address"])
+            .map(|value| &value["address"])
             .collect();
         let is_deletable = |address: &String| {
             let mut cases = self.cases.iter();

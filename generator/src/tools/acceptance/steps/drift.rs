@@ -51,18 +51,19 @@ fn should_show(case: &Case, change: &Json) -> bool {
     let arguments = || {
         let others = [Flag::Parameter, Flag::Sensitive, Flag::Local];
         let all = case.resource.attributes.iter();
-        all.filter(move |own| {
-            own.mode != Mode::Computed && !others.iter().any(|flag| own.has(*flag))
+        all.filter(move |attribute| {
+            attribute.mode != Mode::Computed && !others.iter().any(|flag| attribute.has(*flag))
         })
     };
-    let is_read = |own: &Attribute| !own.has(Flag::Unread) && !own.has(Flag::Opaque);
+    let is_read =
+        |attribute: &Attribute| !attribute.has(Flag::Unread) && !attribute.has(Flag::Opaque);
     let is_blind = !arguments().any(is_read);
-    let is_changed = |own: &&Attribute| {
-        let after = &change["after"][&own.name];
-        let is_updated = case.update.iter().any(|(name, _)| *name == own.name);
-        is_updated && !after.is_null() && *after != change["before"][&own.name]
+    let is_changed = |attribute: &&Attribute| {
+        let after = &change["after"][&attribute.name];
+        let is_updated = case.update.iter().any(|(name, _)| *name == attribute.name);
+        is_updated && !after.is_null() && *after != change["before"][&attribute.name]
     };
     arguments()
         .filter(is_changed)
-        .any(|own| is_blind || is_read(own))
+        .any(|attribute| is_blind || is_read(attribute))
 }

@@ -357,13 +357,13 @@ impl Batch<'_, '_> {
             .as_array()
             .into_iter()
             .flatten()
-            .filter(|own| own["mode"] == "managed" && own["instances"][0].is_object());
+            .filter(|value| value["mode"] == "managed" && value["instances"][0].is_object());
         let text = |json: &Json| json.as_str().unwrap_or_default().to_owned();
         managed
-            .map(|own| {
+            .map(|value| {
                 (
-                    format!("{}.{}", text(&own["type"]), text(&own["name"])),
-                    own["instances"][0]["attributes"].clone(),
+                    format!("{}.{}", text(&value["type"]), text(&value["name"])),
+                    value["instances"][0]["attributes"].clone(),
                 )
             })
             .collect()

@@ -95,7 +95,10 @@ fn identity(settings: &Settings) -> Result<Option<CertifiedKey>> {
         .map_err(|error| unusable(settings, "client_key", error))?;
     let leaf = Certificate::parse(&chain[0])
         .map_err(|error| unusable(settings, "client_certificate", error))?;
-    if key.public_key().is_some_and(|own| *own != *leaf.public_key) {
+    if key
+        .public_key()
+        .is_some_and(|public| *public != *leaf.public_key)
+    {
         let cause = "It is not the key of the first client certificate";
         return Err(unusable(settings, "client_key", cause));
     }
