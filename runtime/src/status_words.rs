@@ -48,6 +48,10 @@ pub const BEING_CHANGED: &[&str] = &[
     "renewing",
     "rotating",
     "snapshotting",
+    "enabling",
+    "disabling",
+    "activating",
+    "deactivating",
     "pending_update",
     "update_in_progress",
 ];

@@ -1,13 +1,16 @@
-//! Attributes that leave an object for the top: a variant's, or those of JSON:API.
+//! Attributes that leave an object for the top: a variant's, a wrapper's, or those of JSON:API.
 
-use super::lock::Lock;
+use super::lock::{Lock, Published};
 use crate::spec::{Attribute, Change, Flag, Lifted, Mode, Type};
 
 /// The changes that bring such attributes to the top, and the attributes that state then has.
-pub fn derive(lock: &Lock, old: &[Attribute], new: &[Attribute]) -> (Vec<Change>, Vec<Attribute>) {
+pub fn derive(lock: &Lock, before: &Published, after: &Published) -> (Vec<Change>, Vec<Attribute>) {
+    let (old, new) = (&before.attributes[..], &after.attributes[..]);
+    let mut dissolved = flattened(lock, old, new);
+    dissolved.extend(wrappers(old, after));
     let mut lifting = Lifting {
         lock,
-        variants: flattened(lock, old, new),
+        dissolved,
         old,
         new,
         moves: Vec::new(),
@@ -71,6 +74,20 @@ fn flattened<'a>(lock: &Lock, old: &'a [Attribute], new: &[Attribute]) -> Vec<&'
     }
 }
 
+/// The objects that are no attributes any more, and that the calls now put others into.
+fn wrappers<'a>(old: &'a [Attribute], after: &Published) -> Vec<&'a String> {
+    let moves = || after.calls.iter().flat_map(|call| &call.operation.moves);
+    let is_wrapper = |holder: &&Attribute| {
+        let name = holder.wire_name();
+        moves().any(|moved| moved.to.len() > 1 && moved.to[0] == name)
+            && after.attributes.iter().all(|new| new.wire_name() != name)
+    };
+    old.iter()
+        .filter(is_wrapper)
+        .map(|holder| &holder.name)
+        .collect()
+}
+
 /// Whether state has a value of its own for this, which a namesake from inside must not replace.
 fn was_at_top(old: &[Attribute], sought: &Attribute) -> bool {
     let mut plain = old.iter().filter(|attribute| !attribute.r#type.is_object());
@@ -81,7 +98,8 @@ struct Lifting<'a> {
     lock: &'a Lock,
     old: &'a [Attribute],
     new: &'a [Attribute],
-    variants: Vec<&'a String>,
+    /// The names of the variants and wrappers that are no more.
+    dissolved: Vec<&'a String>,
     moves: Vec<Lifted>,
     /// As they were inside, under the names that they now have.
     lifted: Vec<Attribute>,
@@ -94,7 +112,7 @@ impl Lifting<'_> {
         let place = [holder.wire_name().to_owned()];
         let is_lifted =
             holder.within.is_empty() && new.iter().any(|attribute| attribute.within == place);
-        let is_flattened = self.variants.contains(&&holder.name);
+        let is_flattened = self.dissolved.contains(&&holder.name);
         if !holder.r#type.is_object() || !is_lifted && !is_flattened {
             return false;
         }

@@ -10,9 +10,11 @@ use super::fields::build;
 use super::fields::field::{self, Field, FieldKind, Presence, Use};
 use super::fields::sides::{BySide, Sides};
 use super::rule::{Inference, Proposal, Rule, rule};
-use super::vocabulary::ASIDE;
+use super::vocabulary::{ASIDE, ID, REHEARSAL};
+use crate::base::names::{singular, snake};
+use crate::base::words::is_same_name;
 use crate::openapi::normalise::Method;
-use crate::spec::{Encoding, Place};
+use crate::spec::{Encoding, Place, Type};
 
 const JSON_BODY: &[Rule<fn(&Family) -> bool>] = &[
     rule!(
@@ -31,6 +33,34 @@ const ISSUED: &[Rule<Issues>] = &[rule!(
     secret_beside_object,
     "the create's response shows this secret beside the object"
 )];
+
+const KEY_ISSUED: &[Rule<fn(&str, &[String]) -> bool>] = &[rule!(
+    key_beside_object,
+    "the create's response names the key so, outside the object"
+)];
+
+const ABOUT_REQUEST: &[Rule<fn(&Field) -> bool>] = &[rule!(
+    request_switch,
+    "it is a switch of the request, and no property of the object"
+)];
+
+/// The field's name, if it should be no attribute.
+pub fn about_request(inference: &Inference, field: &Field) -> Option<Proposal<String>> {
+    inference.first(ABOUT_REQUEST, |rule| {
+        rule(field).then(|| field.name.clone())
+    })
+}
+
+/// `validate_only`, with which a write would change nothing; but not a `dry_run` that is read back.
+fn request_switch(field: &Field) -> bool {
+    let is_optional = field
+        .presence()
+        .is_some_and(|it| !it.is_required && !it.is_required_in_update);
+    is_optional
+        && field.r#type == Type::Bool
+        && field.sides.response().is_none()
+        && REHEARSAL.is(&field.word)
+}
 
 /// Whether the document leaves out what this operation takes, or says that it takes nothing.
 pub fn is_undescribed(write: Op) -> bool {
@@ -120,6 +150,33 @@ pub fn add_issued<'d>(
             }
         }
     }
+}
+
+/// Tells a key that the server assigns where the create's response has it, if its object does not.
+pub fn find_key<'d>(inference: &Inference<'d>, family: &Family<'d>, key: &mut Field<'d>) {
+    let api = inference.api;
+    let response = family.create.and_then(|create| Body::response(api, create));
+    let is_untold = !key.is_input() && key.sides.written.is_none() && key.read_as.is_none();
+    let Some(response) = response.filter(|_| is_untold) else {
+        return;
+    };
+    let parameter = family.item().and_then(|item| item.route.own_parameter());
+    let names = [
+        snake(parameter.unwrap_or_default()),
+        format!("{}_{}", singular(&snake(family.noun())), key.name),
+    ];
+    let mut beside = response
+        .children(api)
+        .into_iter()
+        .filter(|(_, part)| part.schema.is_scalar());
+    key.issued_at = beside.find_map(|(name, part)| {
+        inference.first(KEY_ISSUED, |rule| rule(name, &names).then(|| part.way()))
+    });
+}
+
+/// `{pet_id, pet: {name}}`, where the read shows an `id`. A bare `id` there may be a job's.
+fn key_beside_object(name: &str, names_of_key: &[String]) -> bool {
+    !ID.is(name) && names_of_key.iter().any(|other| is_same_name(other, name))
 }
 
 fn output_of_create<'d>(inference: &Inference<'d>, wire: &str, part: &Body<'d>) -> Field<'d> {

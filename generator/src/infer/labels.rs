@@ -1,13 +1,18 @@
 //! What an object's name does besides naming it: it may find the object, or make its key.
 
-use super::body::Body;
-use super::envelopes;
+use tfsmith_runtime::secret_names::Secrecy;
+
 use super::family::Op;
 use super::fields::field::Field;
 use super::prose::{mentions, sentences, sentences_of};
 use super::rule::{Inference, Proposal, Rule, rule};
-use super::vocabulary::{CHANGING, EXISTS, LABEL, NEGATION, OWN_NAME, UNIQUE};
-use crate::base::words::Words;
+use super::vocabulary::{
+    CHANGING, EXISTS, FOUND_BY, LABEL, NEGATION, OWN_NAME, PERSON, PERSON_FOUND_BY, UNIQUE,
+    secrecy_in,
+};
+use crate::base::names::{singular, snake};
+use crate::base::words::{Words, is_same_name, last_word};
+use crate::openapi::normalise::{Method, Segment};
 use crate::spec::Type;
 
 /// A resource whose key the server chooses.
@@ -49,10 +54,13 @@ const KEY_FOLLOWS: &[Rule<Names>] = &[rule!(
 
 type Lists = for<'d> fn(&Inference<'d>, Op<'d>) -> Option<Op<'d>>;
 
-const LOOKUP: &[Rule<Lists>] = &[rule!(
-    list_with_names,
-    "the items of its collection have a name"
-)];
+const LOOKUP: &[Rule<Lists>] = &[
+    rule!(list_with_names, "the items of its collection have a name"),
+    rule!(
+        list_with_same_parents,
+        "another path lists the same objects of the same parents, and shows a name"
+    ),
+];
 
 pub fn unique_by(inference: &Inference, labelled: &Labelled) -> Option<Proposal<Vec<String>>> {
     inference.first(UNIQUE_BY, |rule| rule(labelled))
@@ -63,8 +71,14 @@ pub fn key_follows(inference: &Inference, labelled: &Labelled) -> Option<Proposa
 }
 
 /// The list in which to look for the object of `read`, by its name.
-pub fn lookup<'d>(inference: &Inference<'d>, read: Op<'d>) -> Option<Proposal<Op<'d>>> {
-    inference.first(LOOKUP, |rule| rule(inference, read))
+pub fn lookup<'d>(
+    inference: &Inference<'d>,
+    read: Op<'d>,
+    serves: impl Fn(Op<'d>) -> bool,
+) -> Option<Proposal<Op<'d>>> {
+    inference.first(LOOKUP, |rule| {
+        rule(inference, read).filter(|list| serves(list))
+    })
 }
 
 /// Whether a sentence of `description` has one of `words` and what else it `needs`, and no "not".
@@ -135,10 +149,53 @@ fn said_to_change(labelled: &Labelled) -> Option<Vec<String>> {
 /// `GET /pets`, above `GET /pets/{id}`.
 fn list_with_names<'d>(inference: &Inference<'d>, read: Op<'d>) -> Option<Op<'d>> {
     read.route.own_parameter()?;
-    let list = super::lists::above(inference.api, read)?;
-    let item: Body = envelopes::list(inference, list)?
-        .value
-        .element(inference.api)?;
-    let names = item.names(inference.api);
-    names.iter().any(|name| OWN_NAME.is(name)).then_some(list)
+    super::lists::above(inference.api, read)
+}
+
+/// `GET /orgs/{org}/teams`, for `GET /teams/{org}/{team}`.
+fn list_with_same_parents<'d>(inference: &Inference<'d>, read: Op<'d>) -> Option<Op<'d>> {
+    let parameters = |operation: Op<'d>| -> Vec<&Segment> {
+        let segments = operation.route.0.iter();
+        segments
+            .filter(|segment| segment.literal().is_none())
+            .collect()
+    };
+    let parents = parameters(read).split_last()?.1.to_vec();
+    read.route.own_parameter().filter(|_| !parents.is_empty())?;
+    inference.api.operations.iter().find(|list| {
+        list.method == Method::Get
+            && list.route.own_parameter().is_none()
+            && list.route.last_literal() == read.route.last_literal()
+            && parameters(list) == parents
+    })
+}
+
+/// The names of the fields by which people may know the object of `read`, likeliest first.
+pub fn found_by(read: Op, fields: &[Field]) -> Vec<String> {
+    let noun = singular(&snake(read.route.last_literal()));
+    let parameter = snake(read.route.own_parameter().unwrap_or_default());
+    // `{id_or_slug}` says what else is unique.
+    let in_path = parameter
+        .split("_or_")
+        .map(last_word)
+        .filter(|word| FOUND_BY.is(word));
+    let of_person = PERSON_FOUND_BY.iter().filter(|_| PERSON.ends(&noun));
+    let of_noun = [
+        format!("{noun}_name"),
+        format!("{}_name", last_word(&noun)),
+        noun.clone(),
+    ];
+    let usual = of_person.chain(FOUND_BY.iter()).map(str::to_owned);
+    let words = in_path.map(str::to_owned).chain(usual).chain(of_noun);
+    let words = words.filter(|word| secrecy_in(word, "") == Secrecy::None);
+    let named = |word: String| {
+        let mut texts = fields.iter().filter(|field| field.r#type == Type::String);
+        Some(
+            texts
+                .find(|field| is_same_name(&field.word, &word))?
+                .name
+                .clone(),
+        )
+    };
+    words.filter_map(named).collect()
 }

@@ -1,16 +1,19 @@
 //! A status that passes through states, and what is waited for because of it.
 
+use serde_json::Value as Json;
+
 use super::body::Body;
 use super::family::Family;
 use super::rule::{Inference, Proposal, Rule, rule};
+use super::shapes::parts::is_own_part;
 use super::views::Views;
 use super::vocabulary::{
-    ABANDONED, ACTIVE, BEING_CHANGED, BEING_DELETED, BEING_MADE, DELETED, FAILED, FINISHED, HALTED,
-    HOLDER, NOT_YET, SERVING, STATUS,
+    ABANDONED, ACTIVE, BEING_CHANGED, BEING_DELETED, BEING_MADE, CHOICES, DELETED, FAILED,
+    FINISHED, HALTED, LASTING, LIFE, NOT_YET, SERVING, STATUS, STATUS_VALUE,
 };
-use crate::base::names::{snake, squash};
-use crate::base::words::{Words, is_same_name};
-use crate::openapi::normalise::{Api, Form};
+use crate::base::names::{singular, snake, squash};
+use crate::base::words::{Words, is_same_name, last_word};
+use crate::openapi::normalise::{Api, Form, Schema};
 use crate::spec::{Names, Status};
 
 /// A status, and the values that the document lists for it.
@@ -37,6 +40,10 @@ const WAIT: &[Rule<fn(&Phases) -> Option<Status>>] = &[
     rule!(
         changed_in_steps,
         "one of its statuses says that the server is still changing it"
+    ),
+    rule!(
+        other_work_in_steps,
+        "one of its statuses names work under way, and the server may fail at that"
     ),
 ];
 
@@ -68,13 +75,18 @@ fn phases<'a, 'd>(
     family: &'a Family<'d>,
     views: &Views<'d>,
 ) -> impl Iterator<Item = Phases<'a, 'd>> + use<'a, 'd> {
-    let all = of_server(api, views).into_iter();
+    let all = of_noun(api, views, family.noun()).into_iter();
     all.map(move |states| Phases { family, states })
 }
 
 /// The statuses of a resource that no request can set.
 pub fn of_server<'d>(api: &Api<'d>, views: &Views<'d>) -> Vec<States> {
-    let mut all = Vec::from_iter(views.read.iter().flat_map(|read| states(api, read)));
+    of_noun(api, views, "")
+}
+
+/// The same, with those that are named for the resource, as `cluster_status` is.
+fn of_noun<'d>(api: &Api<'d>, views: &Views<'d>, noun: &str) -> Vec<States> {
+    let mut all = Vec::from_iter(views.read.iter().flat_map(|read| states(api, read, noun)));
     all.retain(|states| !is_writable(api, views, &states.at));
     all
 }
@@ -88,7 +100,7 @@ pub fn unlisted<'d>(api: &Api<'d>, views: &Views<'d>) -> Option<&'d str> {
         let mut texts = example.into_iter().chain([schema.description]);
         STATUS.is(name)
             && matches!(schema.form, Form::String)
-            && schema.choices.is_empty()
+            && values(&schema).next().is_none()
             && !is_writable(api, views, &[(**name).to_owned()])
             && texts.any(|text| BEING_MADE.occurs_in(text))
     });
@@ -114,18 +126,26 @@ pub fn is_writable<'d>(api: &Api<'d>, views: &Views<'d>, way: &[String]) -> bool
 }
 
 /// The statuses of `object` that list their values, likeliest first.
-fn states<'d>(api: &Api<'d>, object: &Body<'d>) -> Vec<States> {
-    let named = |body: &Body<'d>, words: &Words| -> Vec<Body<'d>> {
+fn states<'d>(api: &Api<'d>, object: &Body<'d>, noun: &str) -> Vec<States> {
+    let named = |body: &Body<'d>, fits: &dyn Fn(&str) -> bool| -> Vec<Body<'d>> {
         let properties = api.all_properties(&body.schema);
-        let name_for = |word| properties.keys().find(|name| is_same_name(name, word));
-        let names = words.iter().filter_map(name_for);
-        names.filter_map(|name| body.property(api, name)).collect()
+        let mut names: Vec<_> = properties.keys().filter(|name| fits(name)).collect();
+        let rank = |name: &str| STATUS.iter().position(|word| is_same_name(name, word));
+        names.sort_by_key(|name| rank(name).unwrap_or(usize::MAX));
+        (names
+            .into_iter()
+            .filter_map(|name| body.property(api, name)))
+        .collect()
     };
-    let holders = named(object, &STATUS)
-        .into_iter()
-        .chain(named(object, &HOLDER));
-    let nested = holders.flat_map(|holder| named(&holder, &STATUS));
-    let all = named(object, &STATUS).into_iter().chain(nested);
+    let is_status = |name: &str| is_own_status(name, noun);
+    let holders = named(object, &|name| {
+        is_status(name) || LIFE.is(name) || is_own_part(name, noun)
+    });
+    let nested = holders.iter().flat_map(|holder| named(holder, &is_status));
+    // `status: {value, message}` holds it under a word that says nothing by itself.
+    let statuses = named(object, &is_status);
+    let boxed = (statuses.iter()).flat_map(|status| named(status, &|name| STATUS_VALUE.is(name)));
+    let all = statuses.iter().cloned().chain(nested).chain(boxed);
     all.filter_map(|status| {
         let mut at = status.way().split_off(object.envelope.len());
         let variants = status.schema.object().map(|object| &object.variants);
@@ -133,11 +153,7 @@ fn states<'d>(api: &Api<'d>, object: &Body<'d>) -> Vec<States> {
             .filter_map(|variant| variant.tag.as_ref())
             .collect();
         at.extend(tags.first().map(|(property, _)| property.clone()));
-        let values = status
-            .schema
-            .choices
-            .iter()
-            .chain(tags.iter().map(|(_, value)| value));
+        let values = values(&status.schema).chain(tags.iter().map(|(_, value)| value));
         let values: Vec<_> = values
             .filter_map(|value| Some(value.as_str()?.to_owned()))
             .collect();
@@ -146,7 +162,68 @@ fn states<'d>(api: &Api<'d>, object: &Body<'d>) -> Vec<States> {
     .collect()
 }
 
+/// `status`, `cluster_state` in a cluster, or `deployment_status`; but not `billing_status`.
+fn is_own_status(name: &str, noun: &str) -> bool {
+    if STATUS.is(name) {
+        return true;
+    }
+    let (name, noun) = (snake(name), singular(&snake(noun)));
+    name.rsplit_once('_').is_some_and(|(subject, last)| {
+        STATUS.is(last)
+            && (LIFE.is(subject) || is_same_name(subject, &noun) || subject == last_word(&noun))
+    })
+}
+
+/// The values that a schema lists, in `enum` or in an extension such as `x-extensible-enum`.
+pub fn values<'a>(schema: &'a Schema) -> impl Iterator<Item = &'a Json> {
+    let keywords = schema.node.and_then(Json::as_object).into_iter().flatten();
+    let lists = keywords.filter(|(key, _)| key.starts_with("x-") && CHOICES.ends(key));
+    let listed = lists.filter_map(|(_, values)| values.as_array()).flatten();
+    let listed = listed.map(|entry| entry.get("value").unwrap_or(entry));
+    let others = listed.filter(|value| !schema.choices.contains(value));
+    schema.choices.iter().chain(others)
+}
+
 impl States {
+    /// A value without the words that all begin with, as in `CLUSTER_STATE_PENDING`.
+    fn bare(&self, value: &str) -> String {
+        let name = snake(value);
+        let is_shared = |front: &&str| {
+            self.values
+                .iter()
+                .all(|other| snake(other).starts_with(front))
+        };
+        let fronts = name.rmatch_indices('_').map(|(end, _)| &name[..=end]);
+        let front = fronts.filter(|_| self.values.len() > 1).find(is_shared);
+        name[front.map_or(0, str::len)..].to_owned()
+    }
+
+    fn is_not_yet(&self, value: &str) -> bool {
+        NOT_YET.is(&self.bare(value))
+    }
+
+    /// `syncing`, `sync_in_progress` or `warming_up`; but not `running`, or `awaiting_approval`.
+    fn names_work(&self, value: &str) -> bool {
+        let name = self.bare(value);
+        let verbs = [name.split('_').next().unwrap_or_default(), last_word(&name)];
+        let is_work =
+            verbs.iter().any(|verb| verb.ends_with("ing")) || name.ends_with("_in_progress");
+        let is_lasting = [&LASTING, &FINISHED, &HALTED]
+            .iter()
+            .any(|words| words.occurs_in(&name));
+        is_work
+            && !is_lasting
+            && !is_failure(value)
+            && !says(value, &BEING_DELETED)
+            && !NOT_YET.is(&name)
+    }
+
+    /// What runs and then finishes is a piece of work, which may take any length of time.
+    fn are_of_work(&self) -> bool {
+        let mut names = self.values.iter().map(|value| self.bare(value));
+        names.any(|name| FINISHED.is(&name) && !ACTIVE.is(&name))
+    }
+
     pub fn has(&self, words: &Words) -> bool {
         self.values.iter().any(|value| says(value, words))
     }
@@ -184,17 +261,29 @@ impl Phases<'_, '_> {
                 && machine_words.iter().any(|words| self.states.has(words))
     }
 
+    /// Whether any other word for work is the server's too, which an order's `shipping` is not.
+    fn may_fail_at_work(&self) -> bool {
+        let states = &self.states;
+        let may_fail = states.values.iter().any(|value| is_failure(value));
+        let settles = states.has(&SERVING) || states.has(&ACTIVE);
+        (self.is_server_driven() || may_fail && settles) && !states.are_of_work()
+    }
+
     /// The wait through every status that passes by itself. Any other status ends it.
     fn wait(&self) -> Option<Status> {
         let is_pending = |value: &str| {
             says(value, &BEING_MADE)
                 || says(value, &BEING_CHANGED)
-                || NOT_YET.is(value) && self.is_server_driven()
+                || self.states.is_not_yet(value) && self.is_server_driven()
+                || self.states.names_work(value) && self.may_fail_at_work()
         };
         let is_leaving = |value: &str| says(value, &BEING_DELETED) || DELETED.ends(value);
         let states = &self.states;
         let mut done = states.those(|value| {
-            !is_pending(value) && !is_failure(value) && !is_leaving(value) && !NOT_YET.is(value)
+            !is_pending(value)
+                && !is_failure(value)
+                && !is_leaving(value)
+                && !states.is_not_yet(value)
         });
         done.sort_by_key(|value| !SERVING.is(value) && !ACTIVE.is(value));
         (!done.is_empty()).then(|| Status {
@@ -214,21 +303,25 @@ fn made_in_steps(phases: &Phases) -> Option<Status> {
 /// `status: pending | ready | failed`, or `new | active` after a 202. Not `pending | accepted`.
 fn pending_on_the_server(phases: &Phases) -> Option<Status> {
     let states = &phases.states;
-    let is_pending = states.values.iter().any(|value| NOT_YET.is(value));
+    let is_pending = states.values.iter().any(|value| states.is_not_yet(value));
     let settles = states.has(&SERVING) || states.has(&ACTIVE);
-    // What runs and then finishes is a piece of work, which may be queued for any length of time.
-    let is_work = states
-        .values
-        .iter()
-        .any(|value| FINISHED.is(value) && !ACTIVE.is(value));
     phases
         .wait()
-        .filter(|_| is_pending && settles && !is_work && phases.is_server_driven())
+        .filter(|_| is_pending && settles && !states.are_of_work() && phases.is_server_driven())
 }
 
 /// `status: active | resizing`.
 fn changed_in_steps(phases: &Phases) -> Option<Status> {
     phases.wait().filter(|_| phases.states.has(&BEING_CHANGED))
+}
+
+/// `status: syncing | active | error`. Not `trialing | active | canceled`.
+fn other_work_in_steps(phases: &Phases) -> Option<Status> {
+    let states = &phases.states;
+    let is_at_work = states.values.iter().any(|value| states.names_work(value));
+    phases
+        .wait()
+        .filter(|_| is_at_work && phases.may_fail_at_work())
 }
 
 /// `status: active | deleting`.
@@ -238,7 +331,7 @@ fn deleted_in_steps(phases: &Phases) -> Option<bool> {
 
 /// Where a job's GET reports its end, if the document lists a status for success.
 pub fn of_job<'d>(api: &Api<'d>, job: &Body<'d>) -> Option<Status> {
-    states(api, job).into_iter().find_map(|states| {
+    states(api, job, "").into_iter().find_map(|states| {
         let status = Status {
             at: [job.way(), states.at.clone()].concat(),
             done: states.those(|value| FINISHED.is(value)),

@@ -76,8 +76,8 @@ struct Reading<'a, 'd> {
     by_name: &'a Body<'d>,
     request: &'a Body<'d>,
     noun: &'a str,
-    /// The read's path ends in the object's key.
-    is_keyed: bool,
+    /// The parameter that the read's path ends in.
+    key: Option<&'a str>,
 }
 
 const READ: &[Rule<Reads>] = &[
@@ -130,7 +130,7 @@ pub fn read<'d>(
         by_name: &by_name.value,
         request,
         noun,
-        is_keyed: operation.route.own_parameter().is_some(),
+        key: operation.route.own_parameter(),
     };
     let matched = inference.first(READ, |rule| rule(inference.api, &reading));
     Some(matched.unwrap_or(by_name))
@@ -313,12 +313,21 @@ fn part_like_request<'d>(api: &Api<'d>, reading: &Reading<'_, 'd>) -> Option<Bod
         .into_iter()
         .find_map(|sent| unwrapped_to_match(api, whole, &sent.names(api)))
         .filter(|found| found.envelope.is_empty() || !by_name.has_id(api))
+        // A key that lies beside that part makes the whole response the object.
+        .filter(|found| {
+            let has_key = |body: &Body<'d>| {
+                reading
+                    .key
+                    .is_some_and(|key| body.names(api).contains(&squash(key)))
+            };
+            found.envelope.is_empty() || !has_key(by_name) || has_key(found) || found.has_id(api)
+        })
 }
 
 /// `GET /pets/{name}` gives `{pets: [{id, name}]}`, where the request is `{name}`.
 fn rows_like_request<'d>(api: &Api<'d>, reading: &Reading<'_, 'd>) -> Option<Body<'d>> {
     let sent = reading.request.names(api);
-    let row = bulk::sole_element(api, &reading.whole).filter(|_| reading.is_keyed)?;
+    let row = bulk::sole_element(api, &reading.whole).filter(|_| reading.key.is_some())?;
     let is_object_itself = reading.whole.overlap(api, &sent) > 0 || reading.whole.has_id(api);
     (!is_object_itself && 2 * row.overlap(api, &sent) > sent.len()).then_some(row)
 }

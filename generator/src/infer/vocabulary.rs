@@ -73,6 +73,48 @@ pub const HOLDER: Words = Words(&[
     "identity",
 ]);
 
+/// Further words for an object that is a part of the resource itself, as in `spec` or `update_info`.
+pub const OWN_PART: Words = Words(&[
+    "spec",
+    "specification",
+    "config",
+    "configuration",
+    "settings",
+    "options",
+    "details",
+    "definition",
+    "params",
+    "parameters",
+    "data",
+    "fields",
+    "values",
+    "input",
+    "payload",
+    "body",
+    "request",
+    "result",
+    "item",
+    "resource",
+    "create",
+    "update",
+    "updates",
+    "changes",
+    "patch",
+    "new",
+    "desired",
+]);
+/// In a description, what says that responses no longer give a property's value.
+pub const ALWAYS_EMPTY: Words = Words(&[
+    "always_null",
+    "always_be_null",
+    "always_none",
+    "always_be_none",
+    "always_empty",
+    "always_be_empty",
+    "no_longer_populated",
+    "no_longer_returned",
+]);
+
 // What the server sets
 
 pub const CREATED: Words = Words(&["created", "inserted"]);
@@ -469,6 +511,7 @@ pub const VAGUE_NOUN: Words = Words(&[
     "cluster",
     "request",
     "template",
+    "device",
 ]);
 /// A noun that means one thing by itself, and another inside a parent.
 pub const PART: Words = Words(&[
@@ -524,6 +567,16 @@ pub const PART: Words = Words(&[
     "revision",
     "factor",
     "registration",
+    "interface",
+    "node",
+    "address",
+    "assignee",
+    "part",
+    "step",
+    "condition",
+    "filter",
+    "export",
+    "line",
 ]);
 /// A noun that always needs to say whose it is.
 pub const BELONGING: Words = Words(&[
@@ -583,6 +636,62 @@ pub const REMOTE_CALL: Words = Words(&[
 ]);
 /// A part of a path below which each word is a function.
 pub const PROCEDURES: Words = Words(&["rpc"]);
+/// The last word of a path that lists what has happened.
+pub const ACTIVITY: Words = Words(&[
+    "action",
+    "event",
+    "log",
+    "audit",
+    "activity",
+    "history",
+    "timeline",
+    "delivery",
+    "attempt",
+    "execution",
+    "invocation",
+    "count",
+    "summary",
+    "report",
+    "progress",
+    "diff",
+    "preview",
+    "ping",
+    "audit_log",
+    "invoice",
+    "transaction",
+    "notification",
+    "login",
+    "logout",
+    "trace",
+    "job",
+    "operation",
+    "run",
+]);
+/// Besides a secret, what a client needs to connect.
+pub const ACCESS: Words = Words(&[
+    "ca",
+    "cert",
+    "certificate",
+    "ssl",
+    "public_key",
+    "connection",
+    "connection_info",
+    "endpoint",
+]);
+/// A word anywhere in a path that measures or searches.
+pub const MEASURES: Words = Words(&[
+    "metrics",
+    "stats",
+    "statistics",
+    "analytics",
+    "insights",
+    "usage",
+    "traffic",
+    "timeseries",
+    "search",
+    "autocomplete",
+    "watch",
+]);
 pub const ACTIONS: Words = Words(&["action", "actions"]);
 pub const SIGN_IN: Words = Words(&["sign_in", "log_in", "log_on", "authenticate"]);
 pub const SIGN_OUT: Words = Words(&["sign_out", "log_out", "log_off", "revoke"]);
@@ -628,6 +737,70 @@ pub const STATUS: Words = Words(&[
     "state",
     "phase",
     "run_state",
+]);
+/// What a status may be of, and still be that of the object itself.
+pub const LIFE: Words = Words(&[
+    "lifecycle",
+    "provision",
+    "provisioning",
+    "deployment",
+    "creation",
+    "installation",
+    "setup",
+    "resource",
+    "current",
+    "operational",
+]);
+/// The word inside a status that is an object.
+pub const STATUS_VALUE: Words = Words(&["value", "code", "name", "current"]);
+/// Words in a status that lasts, or that only a person ends, although it may end in "ing".
+pub const LASTING: Words = Words(&[
+    "running",
+    "serving",
+    "listening",
+    "operating",
+    "working",
+    "streaming",
+    "monitoring",
+    "replicating",
+    "recording",
+    "accepting",
+    "receiving",
+    "sending",
+    "firing",
+    "alerting",
+    "passing",
+    "failing",
+    "warning",
+    "missing",
+    "existing",
+    "expiring",
+    "ongoing",
+    "recurring",
+    "upcoming",
+    "incoming",
+    "outgoing",
+    "outstanding",
+    "sleeping",
+    "idling",
+    "hibernating",
+    "waiting",
+    "awaiting",
+    "pending",
+    "trialing",
+    "testing",
+    "staging",
+    "billing",
+    "onboarding",
+    "reviewing",
+    "verifying",
+    "validating",
+    "inviting",
+    "approval",
+    "acceptance",
+    "review",
+    "payment",
+    "not",
 ]);
 pub const BEING_MADE: Words = Words(status_words::BEING_MADE);
 pub const BEING_CHANGED: Words = Words(status_words::BEING_CHANGED);
@@ -676,6 +849,30 @@ pub const CHANGING: Words = Words(&["changes", "change", "regenerated"]);
 /// What people call an object by.
 pub const LABEL: Words = Words(&[
     "name", "slug", "username", "email", "title", "label", "key", "code",
+]);
+/// What a data source may find an object by.
+pub const FOUND_BY: Words = Words(&[
+    "name",
+    "display_name",
+    "label",
+    "slug",
+    "friendly_name",
+    "username",
+    "email",
+    "title",
+    "hostname",
+    "alias",
+]);
+/// The same for a [`PERSON`], whose name need not be unique.
+pub const PERSON_FOUND_BY: Words = Words(&["email", "email_address", "username", "login"]);
+pub const PERSON: Words = Words(&["user", "member", "person", "contact", "employee"]);
+/// A switch in a body that is about the request, and no property of the object.
+pub const REHEARSAL: Words = Words(&[
+    "validate_only",
+    "dry_run",
+    "check_only",
+    "preview_only",
+    "allow_missing",
 ]);
 pub const OWN_NAME: Words = Words(&["name"]);
 /// A parameter that takes an id, among other things perhaps.

@@ -23,6 +23,7 @@ use super::things::resource::attachment;
 use crate::base::problem::Problem;
 use crate::history::{Digests, Excluded, Lock};
 use crate::infer::family::Op;
+use crate::infer::rule::Ground;
 use crate::openapi::load::address;
 use crate::openapi::normalise::Api;
 use crate::spec::{self, Spec};
@@ -57,7 +58,7 @@ pub struct Skipped {
 
 impl Skipped {
     pub fn is_filtered(&self) -> bool {
-        self.kind == SkipKind::Filtered
+        matches!(self.kind, SkipKind::Filtered | SkipKind::Incidental)
     }
 }
 
@@ -121,6 +122,7 @@ pub fn resources<'d>(
             && filter::keeps(
                 &inputs,
                 listing,
+                chosen.incidental,
                 chosen.family.operations().collect(),
                 &mut left_out,
             )
@@ -154,6 +156,8 @@ struct Subject<'a, 'd> {
     name: &'a Name,
     /// It has a section of its own in `tfsmith.yaml`.
     is_listed: bool,
+    /// The rule that leaves it out, unless it is asked for.
+    incidental: Option<&'static Ground>,
     operations: Vec<Op<'d>>,
 }
 
@@ -181,6 +185,7 @@ impl<'d> Run<'_, 'd> {
                 section: Section::Resources,
                 name: &chosen.name,
                 is_listed: chosen.sources.config.is_some(),
+                incidental: chosen.incidental,
                 operations: chosen.family.operations().collect(),
             };
             if let Some(made) = self.make(subject, |resolver| attachment::make(resolver, chosen)) {
@@ -193,6 +198,7 @@ impl<'d> Run<'_, 'd> {
                 section: Section::DataSources,
                 name: &chosen.name,
                 is_listed: chosen.lookup.config.is_some(),
+                incidental: chosen.incidental,
                 operations: vec![chosen.lookup.read],
             };
             let resource_facts = chosen
@@ -228,11 +234,13 @@ impl<'d> Run<'_, 'd> {
             section,
             name,
             is_listed,
+            incidental,
             operations,
         } = subject;
         if !filter::keeps(
             self.inputs,
             (name, is_listed),
+            incidental,
             operations.clone(),
             &mut self.left_out,
         ) {
@@ -367,6 +375,7 @@ impl<'a, 'd> Subject<'a, 'd> {
             section,
             name: &chosen.name,
             is_listed: chosen.call.config.is_some(),
+            incidental: None,
             operations: chosen.call.operations(),
         }
     }

@@ -163,12 +163,6 @@ fn the_update_takes_a_field_in_another_place() {
     Rule("only_carries_another")
         .check(renamed, "tag.left_out: new_name")
         .near_miss("GET /tags/{name} -> {name: string, new_name: string}");
-    Rule("inside_wrapper")
-        .check(
-            "pets; New = {name: string, age: int}; Change = {wanted: New, ticket!: string}",
-            r#"pet.update_places: {"name":"wanted.name","age":"wanted.age"}"#,
-        )
-        .near_miss("Change = {wanted: {name: string}, ticket!: string}");
     Rule("id_for_object")
         .check(
             "pets; New = {name: string, owner: {id: string}}; Change = {owner_id: string}",

@@ -63,7 +63,7 @@ fn named_for_parent() {
     Rule("named_for_parent").check(MEMBERS, "resources.team_member:");
     Rule("named_for_parent")
         .check(
-            "GET /branches/{branch}/protection -> {on: bool}",
+            "GET /branches/{branch}/protection -> {on: bool}; config: {include: {names: ['*']}}",
             "data_sources.branch_protection:",
         )
         .near_miss("-GET /branches/{branch}/protection; GET /branch_protection -> {on: bool}");
@@ -109,8 +109,8 @@ fn a_word_that_says_nothing_is_not_put_in_front() {
         ("/shop/policies/{id}", "policy"),
         ("/posts/{post}/post_settings", "post_settings"),
     ] {
-        let spec = Project::new(&format!("GET {path} -> {{id: string}}")).spec();
-        assert_eq!(spec["data_sources"][0]["name"], name);
+        let lines = format!("GET {path} -> {{id: string}}; config: {{include: {{names: ['*']}}}}");
+        assert_eq!(Project::new(&lines).spec()["data_sources"][0]["name"], name);
     }
 }
 

@@ -78,7 +78,7 @@ fn over_budget() {
         |count| Vec::from_iter((0..count).map(|number| format!("p{number}: int"))).join(", ");
     let api = |count| {
         format!(
-            "GET /report -> {{title: string, detail: {{{}}}}}",
+            "GET /poster -> {{title: string, detail: {{{}}}}}",
             wide(count)
         )
     };

@@ -233,3 +233,73 @@ fn a_line_turns_each_inference_off() {
         }
     }
 }
+
+#[test]
+fn other_work_in_steps() {
+    Rule("other_work_in_steps")
+        .check(
+            &pet_with("status: string enum=syncing|active|error"),
+            r#"pet.wait: {"at":"status","done":["active"],"failed":["error"],"pending":["syncing"]}"#,
+        )
+        .near_miss(&pet_with("status: string enum=shipping|active|canceled"))
+        .near_miss(&pet_with("status: string enum=awaiting_approval|active|error"));
+}
+
+#[test]
+fn a_status_may_be_nested_qualified_or_listed_in_an_extension() {
+    let wait =
+        |property: &str| Project::new(&pet_with(property)).spec()["resources"][0]["wait"].clone();
+    for (property, at) in [
+        ("petState: string enum=creating|ready", "petState"),
+        (
+            "deployment: {status: string enum=creating|ready}",
+            "deployment.status",
+        ),
+        (
+            "status: {value: string enum=creating|ready}",
+            "status.value",
+        ),
+        (
+            "state: string enum=STATE_PENDING|STATE_READY|STATE_FAILED",
+            "state",
+        ),
+        (
+            "status: {$: {type: string, x-extensible-enum: [creating, ready]}}",
+            "status",
+        ),
+    ] {
+        let steps: Vec<_> = at.split('.').collect();
+        assert_eq!(wait(property)["at"], serde_json::json!(steps), "{property}");
+    }
+    assert!(wait("backup_status: string enum=creating|ready").is_null());
+    assert!(wait("owner: {status: string enum=creating|ready}").is_null());
+}
+
+#[test]
+fn a_data_source_takes_what_the_api_calls_a_name() {
+    let by = |noun: &str, properties: &str| {
+        let lines = format!(
+            "It = {{id: string, {properties}}}; GET /{noun}s -> [It]; GET /{noun}s/{{id}} -> It"
+        );
+        Project::new(&lines).spec()["data_sources"][0]["lookup"]["by"].clone()
+    };
+    assert_eq!(by("disk", "label: string"), "label");
+    assert_eq!(
+        by("disk", "displayName: string, slug: string"),
+        "display_name"
+    );
+    assert_eq!(by("domain", "domain: string"), "domain");
+    assert_eq!(by("member", "name: string, email: string"), "email");
+    assert_eq!(by("shop", "name: string, email: string"), "name");
+    assert!(by("token", "token: string").is_null());
+}
+
+#[test]
+fn list_with_same_parents() {
+    Rule("list_with_same_parents")
+        .check(
+            "Team = {id: string, name: string, slug: string}; GET /teams/{org}/{team_id_or_slug} -> Team; GET /orgs/{org}/teams -> [Team]",
+            "find_by: slug",
+        )
+        .near_miss("-GET /orgs/{org}/teams; GET /users/{user}/orgs/{org}/teams -> [Team]");
+}

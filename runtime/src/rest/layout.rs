@@ -17,6 +17,8 @@ pub fn body(operation: &Operation, mut content: Json, held: &Json) -> Json {
     for (names, constant) in operation.constants {
         let value = match wire::literal(constant) {
             value if value == RANDOM_UUID => random_key().into(),
+            // An empty object only sees to it that a wrapper is there.
+            value if value == json!({}) && wire::at(&content, names).is_object() => continue,
             value => value,
         };
         put(&mut content, names, value);
@@ -172,6 +174,16 @@ mod tests {
                 { "op": "Replace", "path": "/b", "value": null },
             ])
         );
+    }
+
+    #[test]
+    fn a_required_wrapper_is_sent_although_it_is_empty() {
+        let create = Operation::new("POST", "/")
+            .moves(&[(&["plan"], &["spec", "plan"])])
+            .constants(&[(&["spec"], "{}")]);
+        let sent = |content| body(&create, content, &Json::Null);
+        assert_eq!(sent(json!({})), json!({ "spec": {} }));
+        assert_eq!(sent(json!({ "plan": 1 })), json!({ "spec": { "plan": 1 } }));
     }
 
     #[test]

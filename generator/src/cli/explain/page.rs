@@ -141,6 +141,9 @@ fn line_to_use(skipped: &Skipped) -> String {
     let operation = &skipped.operation;
     let quoted = serde_json::Value::from(operation.as_str());
     match operation.split(' ').next().unwrap_or_default() {
+        _ if skipped.kind == SkipKind::Incidental => {
+            "add its path to `include`, or give it a section of its own".into()
+        }
         _ if skipped.is_filtered() => "change `include` or `exclude`".into(),
         _ if skipped.kind == SkipKind::UnsupportedBody => {
             "resources: { NAME: { create: none, read: \"GET ...\" } }, with a `create` hook".into()

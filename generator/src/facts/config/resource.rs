@@ -53,6 +53,8 @@ section! {
         flatten: Option<bool>,
         /// JSON:API's attributes and relationships lie at the top.
         json_api: Option<bool>,
+        /// The objects in requests whose properties lie at the top, outermost first.
+        wrappers: Option<Vec<String>>,
         /// An argument holds, as JSON, the body that the document does not describe.
         json_body: Option<bool>,
         creation: Option<Creation>,

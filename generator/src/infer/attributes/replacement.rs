@@ -5,7 +5,7 @@ use super::writing::is_only_in_create;
 use crate::infer::fields::field::Use;
 use crate::infer::prose::{sentences, tells_of_erasing};
 use crate::infer::rule::rule;
-use crate::infer::vocabulary::{CHANGES_IT, ends_in_id};
+use crate::infer::vocabulary::{CHANGES_IT, KEY, ends_in_id};
 use crate::spec::{Mode, Type};
 
 pub const FORCES_REPLACEMENT: Table = &[
@@ -15,6 +15,10 @@ pub const FORCES_REPLACEMENT: Table = &[
         "another value would mean another object"
     ),
     rule!(key_is_not_renamed, "it is the key, which no update renames"),
+    rule!(
+        key_under_untyped_patch,
+        "it is named as the key, and the patch is not said to take it"
+    ),
     rule!(only_in_create, "the create takes it, and no update does"),
     rule!(
         said_to_erase,
@@ -44,6 +48,12 @@ fn key_is_not_renamed(Case { field, mode, .. }: &Case) -> Option<bool> {
         _ => false,
     };
     (*mode != Mode::Computed && field.uses.iter().any(is_fixed)).then_some(true)
+}
+
+/// The `key` in `/flags/{key}`, where the update is any JSON Patch. A `name` there may well be renamed.
+fn key_under_untyped_patch(Case { field, mode, .. }: &Case) -> Option<bool> {
+    let is_fixed = field.has(Use::KeyInUntypedPatch) && KEY.ends(&field.word);
+    (is_fixed && *mode != Mode::Computed).then_some(true)
 }
 
 /// `POST /pets` takes `species`, and `PATCH /pets/{id}` does not.

@@ -6,8 +6,9 @@ use super::offers::{Offer, words};
 use super::places::placed;
 use super::{Change, Subject, endpoints};
 use crate::infer::fields::field::Field;
-use crate::infer::vocabulary::{CHOICES, IS, STATE, SWITCHES, Switch};
-use crate::openapi::normalise::{Method, Schema};
+use crate::infer::statuses;
+use crate::infer::vocabulary::{IS, STATE, SWITCHES, Switch};
+use crate::openapi::normalise::Method;
 use crate::spec::{Names, Type};
 
 /// `POST .../enable` and `.../disable` for `enabled`, or for a `status` of `active` or `inactive`.
@@ -83,17 +84,9 @@ fn status(field: &Field, switch: &Switch, objects: &[String]) -> Option<[Json; 2
         field
             .sides
             .schemas()
-            .flat_map(|schema| known_values(schema))
+            .flat_map(|schema| statuses::values(schema))
     };
     let [on, off] = [&switch.is_on, &switch.is_off]
         .map(|terms| choices().find(|choice| choice.as_str().is_some_and(|text| terms.is(text))));
     Some([on?.clone(), off?.clone()])
-}
-
-/// Its `enum`, and the values that an extension lists for one that may grow.
-fn known_values<'a>(schema: &'a Schema) -> impl Iterator<Item = &'a Json> {
-    let keywords = schema.node.and_then(Json::as_object).into_iter().flatten();
-    let lists = keywords.filter(|(key, _)| key.starts_with("x-") && CHOICES.ends(key));
-    let listed = lists.filter_map(|(_, values)| values.as_array()).flatten();
-    schema.choices.iter().chain(listed)
 }

@@ -10,7 +10,6 @@ use crate::infer::attributes::writing::is_only_in_create;
 use crate::infer::body::Body;
 use crate::infer::fields::field::Field;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
-use crate::openapi::normalise::Api;
 use crate::spec::Type;
 
 /// A field that the update lacks, and a property of the update that seems to stand for it.
@@ -22,10 +21,6 @@ struct Match<'a, 'd> {
 }
 
 const PLACE: &[Rule<fn(&Match) -> Option<Vec<Placed>>>] = &[
-    rule!(
-        inside_wrapper,
-        "the update wraps what the create takes, beside something else"
-    ),
     rule!(
         new_name,
         "the update takes its new value under another name"
@@ -56,10 +51,7 @@ pub fn places<'d>(
     let top = slots
         .iter()
         .filter(|slot| slot.at.len() == 1 && !in_both.contains(&slot.at[0]));
-    let wrapped = top
-        .clone()
-        .flat_map(|slot| wrapped_object(api, slot, fields));
-    let slots: Vec<_> = top.cloned().chain(wrapped).collect();
+    let slots: Vec<_> = top.collect();
     let lacking = fields.iter().filter(|field| {
         (is_only_in_create(field)
             || field.is_key() && field.is_input() && field.presence().is_none())
@@ -92,24 +84,6 @@ pub fn superseded(inference: &Inference, field: &Field) -> Option<Proposal<Strin
 pub fn is_for_new_value(at: &[String]) -> bool {
     let name = at.last().map(|name| snake(name));
     name.is_some_and(|name| without_new(&name).is_some())
-}
-
-/// The properties inside `slot`, if they are most of the create's.
-fn wrapped_object<'d>(api: &Api<'d>, slot: &Slot<'d>, fields: &[Field<'d>]) -> Vec<Slot<'d>> {
-    let inside = offers::slots(api, &slot.schema, &slot.at);
-    let created = || fields.iter().filter(|field| field.sides.create.is_some());
-    let is_inside = |field: &&Field| inside.iter().any(|slot| slot.name == field.word);
-    let found = created().filter(is_inside).count();
-    let is_own = created().any(|field| field.word == slot.name);
-    match !is_own && found >= 2 && found * 2 > created().count() {
-        true => inside,
-        false => Vec::new(),
-    }
-}
-
-/// `{rule: {name, action}, rule_id}`, where the create takes `{name, action}`.
-fn inside_wrapper(found: &Match) -> Option<Vec<Placed>> {
-    (found.slot.at.len() > 1).then(|| vec![found.place.clone()])
 }
 
 /// `PATCH /labels/{name}` with `new_name`.

@@ -10,7 +10,7 @@ use super::marks::{self, Marked};
 use super::sides::{BySide, Side, Sides};
 use super::spelling::{self, Sent};
 use super::types::{self, Outline, Value};
-use super::{examples, properties, unions, validators};
+use super::{details, examples, properties, unions, validators};
 use crate::base::names::{self, Taken, squash};
 use crate::base::words::is_same_name;
 use crate::infer::rule::{Dialect, Inference, Proposal};
@@ -162,7 +162,11 @@ impl<'d> Walk<'_, 'd> {
             {
                 let is_skipped = !skipped.is_empty() && skipped.contains(&squash(wire));
                 if !is_skipped && !pairing.claimed.contains(&(side, *wire)) {
-                    fields.extend(self.property(&mut pairing, side, wire));
+                    let field = self.property(&mut pairing, side, wire);
+                    let details = field
+                        .as_ref()
+                        .and_then(|field| self.details(&pairing, field));
+                    fields.extend(field.into_iter().chain(details));
                 }
             }
         }
@@ -285,6 +289,41 @@ impl<'d> Walk<'_, 'd> {
             pairing.claimed.extend(name.map(|name| (side, name)));
         }
         Some(field)
+    }
+
+    /// The output `NAME_details`, for what responses hold under an argument's name besides its value.
+    fn details(&mut self, pairing: &Pairing<'_, 'd>, argument: &Field<'d>) -> Option<Field<'d>> {
+        let shown_as = argument.response_wire();
+        // What is read under another name is an output of that name already.
+        if !is_same_name(shown_as, &argument.wire) {
+            return None;
+        }
+        let ground = details::propose(self.inference, argument)?;
+        let name = format!("{}_details", argument.name);
+        let mut declared = Side::ALL
+            .iter()
+            .flat_map(|side| pairing.properties[*side].keys());
+        if declared.any(|wire| is_same_name(wire, &name)) {
+            return None;
+        }
+        let sides =
+            Sides::from_fn(|side| argument.sides[side].clone().filter(|_| side.is_response()));
+        let presence = Presence {
+            is_required: false,
+            is_required_in_update: false,
+            ..*argument.presence()?
+        };
+        Some(Field {
+            wire: name.clone(),
+            name,
+            read_as: Some(ground.with(vec![shown_as.to_owned()])),
+            ..self.field(
+                shown_as,
+                pairing.owner,
+                FieldKind::Property(presence),
+                sides,
+            )
+        })
     }
 
     fn respelling(

@@ -184,6 +184,8 @@ pub enum Use {
     KeptIfOmitted,
     /// The update is described as erasing data when this changes.
     ErasesData,
+    /// It is the key, and the update is a patch that does not say which properties it takes.
+    KeyInUntypedPatch,
     /// It is what an ephemeral resource issues.
     Credential,
     /// It was published, and no rule makes it any more.

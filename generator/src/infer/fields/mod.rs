@@ -2,6 +2,7 @@
 
 mod budget;
 pub mod build;
+mod details;
 pub mod examples;
 pub mod field;
 pub mod flatten;
@@ -10,7 +11,7 @@ pub mod json_api;
 mod marks;
 mod properties;
 pub mod sides;
-mod spelling;
+pub mod spelling;
 pub mod types;
 mod unions;
 pub mod validators;

@@ -12,6 +12,7 @@ use super::attributes::{mode, reading, secrets, writing};
 use super::family::Family;
 use super::fields::field::{self, Field};
 use super::rule::{Inference, Proposal, Rule, rule};
+use super::shapes::parts::is_own_part;
 use super::vocabulary::{
     EMAIL_ADDRESS, ID, IP_ADDRESS, LOGIN, MAIN, NAME, NUMBER, USER, ends_in_id,
 };
@@ -58,6 +59,10 @@ const BY_NAME: &[Rule<Finds>] = &[
         subject_of_description,
         "the parameter's description names it"
     ),
+    rule!(
+        name_of_part,
+        "the parameter has its name, inside a part of the object"
+    ),
 ];
 
 const BY_KIND: &[Rule<Finds>] = &[
@@ -85,10 +90,6 @@ const BY_KIND: &[Rule<Finds>] = &[
     rule!(
         named_as_noun,
         "the object has no id, and this output is named as the object is"
-    ),
-    rule!(
-        name_of_part,
-        "the object has no name, so the parameter is taken to be that of its main part"
     ),
 ];
 
@@ -303,27 +304,32 @@ fn named_as_noun(search: &Search, _: &str) -> Option<Names> {
     (is_shown && case.mode == Mode::Computed).then_some(found.path)
 }
 
-/// `/links/{link_name}`, whose objects are `{primary: {name}, associated: {name}}`.
+/// `/topics/{topic_name}` and `spec.topic_name`, `topic_info.name` or `primary.name`; but not
+/// `owner.name`, unless the object has nothing else to be known by.
 fn name_of_part(search: &Search, parameter: &str) -> Option<Names> {
-    let word =
-        Some(last_word(parameter)).filter(|word| NAME.is(word) && !search.sought.is_chosen)?;
-    let parts = search
-        .fields
-        .iter()
-        .filter(|field| field.r#type.is_object() && field.is_input() && !field.is_variant());
-    let named = parts.filter_map(|part| {
-        let child = part
-            .children
-            .iter()
-            .find(|field| field.name == word && search.is_usable(field))?;
-        Some((part, child))
-    });
-    let mut named: Vec<_> = named.collect();
-    if named.len() > 1 {
-        named.retain(|(part, _)| MAIN.is(&part.name));
-    }
-    let (part, child) = named.first()?;
-    Some(vec![part.name.clone(), child.name.clone()])
+    let is_unnamed = search.id().is_none() && search.name(parameter).is_none();
+    let mut names = [parameter].into_iter().chain(endings(parameter));
+    names.find_map(|name| {
+        // The noun alone, as in `{topic}`, does not say which property is meant.
+        let is_key = ends_in_id(name) || NAME.is(last_word(name));
+        let parts = (search.fields.iter())
+            .filter(|part| is_key && part.r#type.is_object() && !part.is_variant());
+        let named = parts.filter_map(|part| {
+            let child = part.children.iter().find(|child| child.name == name)?;
+            (search.is_usable(child) && !search.sought.is_chosen).then_some((part, child))
+        });
+        let named: Vec<_> = named.collect();
+        let is_own = |part: &Field| {
+            let is_its_name = name == parameter && name.contains('_');
+            (is_own_part(&part.name, &search.noun) || MAIN.is(&part.name))
+                && (is_unnamed || is_its_name)
+        };
+        let (part, child) = match &named[..] {
+            [only] if is_unnamed && only.0.is_input() && !ends_in_id(name) => only,
+            all => all.iter().find(|(part, _)| is_own(part))?,
+        };
+        Some(vec![part.name.clone(), child.name.clone()])
+    })
 }
 
 /// `PUT /pets/{name}`, whose body has no name.

@@ -17,6 +17,8 @@ pub struct Candidate {
     pub(super) versions: Vec<String>,
     /// Ends the name if nothing in the path tells it from another.
     pub(super) suffix: String,
+    /// It leaves the plain name to another thing, as an attachment or a deprecated version does.
+    pub(super) is_minor: bool,
 }
 
 impl Candidate {
@@ -27,6 +29,7 @@ impl Candidate {
             qualifiers: Vec::new(),
             versions: Vec::new(),
             suffix: suffix.to_owned(),
+            is_minor: false,
         }
     }
 }
@@ -38,8 +41,10 @@ pub fn distinct(mut candidates: Vec<Candidate>, mut taken: Taken) -> Vec<String>
     while qualify_clashes(&mut candidates, &taken) {}
     let mut order: Vec<_> = (0..candidates.len()).collect();
     order.sort_by_key(|&index| {
-        let suffix = &candidates[index].suffix;
-        (suffix == LIST, suffix.len())
+        let Candidate {
+            suffix, is_minor, ..
+        } = &candidates[index];
+        (*is_minor, suffix == LIST, suffix.len())
     });
     let mut chosen = vec![String::new(); candidates.len()];
     for index in order {
@@ -56,7 +61,7 @@ pub fn distinct(mut candidates: Vec<Candidate>, mut taken: Taken) -> Vec<String>
 fn yield_to_own_names(candidates: &mut [Candidate]) {
     let plain = candidates
         .iter()
-        .filter(|candidate| candidate.bare.is_none());
+        .filter(|candidate| candidate.bare.is_none() && !candidate.is_minor);
     let plain: Taken = plain.map(|candidate| candidate.name.clone()).collect();
     for own in candidates
         .iter_mut()
@@ -91,6 +96,8 @@ fn qualify_clashes(candidates: &mut [Candidate], taken: &Taken) -> bool {
     groups.retain(|name, group| group.len() > 1 || taken.contains(name));
     let mut changed = false;
     for (name, mut group) in groups {
+        let mains = group.iter().filter(|one| !one.is_minor).count();
+        let has_owner = mains == 1 && !taken.contains(&name);
         if group.iter().all(|one| one.qualifiers.is_empty()) {
             for candidate in &mut group {
                 candidate.qualifiers = std::mem::take(&mut candidate.versions);
@@ -102,7 +109,8 @@ fn qualify_clashes(candidates: &mut [Candidate], taken: &Taken) -> bool {
         for candidate in group.into_iter().filter(|one| !one.qualifiers.is_empty()) {
             let word = candidate.qualifiers.remove(0);
             changed = true;
-            if !is_shared && !name.starts_with(&format!("{word}_")) {
+            let keeps_name = has_owner && !candidate.is_minor;
+            if !is_shared && !keeps_name && !name.starts_with(&format!("{word}_")) {
                 candidate.name = match names::is_version(&word) {
                     true => snake(&format!("{name}_{word}")),
                     false => snake(&format!("{word}_{name}")),

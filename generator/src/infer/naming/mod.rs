@@ -53,7 +53,12 @@ pub fn candidate<'d>(
     inference: &Inference<'d>,
     thing: &Nameless<'_, 'd>,
 ) -> Option<Proposal<Candidate>> {
-    inference.first(NAME, |rule| rule(inference, thing))
+    let mut found = inference.first(NAME, |rule| rule(inference, thing))?;
+    found.value.is_minor = thing.kind == NameKind::Attachment || thing.at.deprecated;
+    if thing.at.deprecated {
+        found.value.suffix = "deprecated".into();
+    }
+    Some(found)
 }
 
 /// `POST /servers/{id}/actions/reboot` is `server_reboot`.
@@ -116,9 +121,18 @@ fn named_for_both_ends<'d>(
 fn named_for_resource<'d>(_: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Candidate> {
     match thing.kind {
         NameKind::Action => None,
-        NameKind::List => Some(Candidate::settled(names::plural(thing.owner?), LIST)),
+        NameKind::List => Some(Candidate::settled(plural_of(thing.owner?), LIST)),
         _ => Some(Candidate::settled(thing.owner?.to_owned(), "")),
     }
+}
+
+/// `pets`, `pets_v2` or `pets_by_name`.
+fn plural_of(name: &str) -> String {
+    let version = name
+        .rfind('_')
+        .filter(|at| names::is_version(&name[at + 1..]));
+    let (noun, rest) = name.split_at(name.find("_by_").or(version).unwrap_or(name.len()));
+    format!("{}{rest}", names::plural(noun))
 }
 
 /// `POST /login` is `token`.
@@ -161,7 +175,12 @@ fn named_for_parent<'d>(inference: &Inference<'d>, thing: &Nameless<'_, 'd>) -> 
 fn named_for_group<'d>(inference: &Inference<'d>, thing: &Nameless<'_, 'd>) -> Option<Candidate> {
     let path = Path::new(inference, thing)?;
     let group = path.group(inference.api)?;
-    (path.is(&VAGUE_NOUN) || path.is(&BELONGING)).then(|| path.qualified(group))
+    // In `/clusters/{id}/export/datadog`, the last word only says which export is meant.
+    let is_kind = thing.kind == NameKind::Singleton
+        && thing.at.route.parameter_count() > 0
+        && !path.noun().contains('_')
+        && path.has_alternatives(inference.api);
+    (path.is(&VAGUE_NOUN) || path.is(&BELONGING) || is_kind).then(|| path.qualified(group))
 }
 
 /// `/clusters/{cluster}/nodepools/{id}` is `cluster_nodepool` if its schema is a `ClusterNodepool`.

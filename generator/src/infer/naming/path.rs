@@ -67,7 +67,11 @@ impl<'d> Path<'d> {
         }
         let suffix = match route.0.last() {
             _ if thing.kind == NameKind::List => LIST.to_owned(),
-            Some(Segment::Parameter(parameter)) => snake(&format!("by_{parameter}")),
+            Some(Segment::Parameter(parameter)) => {
+                let parameter = snake(parameter);
+                let key = parameter.strip_prefix(&format!("{name}_"));
+                snake(&format!("by_{}", key.unwrap_or(&parameter)))
+            }
             _ => String::new(),
         };
         Some(Self {
@@ -80,6 +84,7 @@ impl<'d> Path<'d> {
                 qualifiers: words.iter().rev().map(|(_, word)| singular(word)).collect(),
                 versions: versions.into_iter().rev().map(|(_, word)| word).collect(),
                 suffix,
+                is_minor: false,
             },
         })
     }
@@ -119,6 +124,25 @@ impl<'d> Path<'d> {
     pub fn group(&self, api: &Api) -> Option<&str> {
         let (word, between) = self.nearest()?;
         (between.is_empty() && !AUDIENCE.is(word) && !self.is_base(api, self.place)).then_some(word)
+    }
+
+    /// Whether other paths have another word in the noun's place, after the same word in the singular.
+    pub fn has_alternatives(&self, api: &Api) -> bool {
+        let Some(group) = self.nearest.and_then(|at| self.route.0[at].literal()) else {
+            return false;
+        };
+        let start = self.route.key_of(self.place);
+        let is_alternative = |other: &Route| {
+            let word = other.0.get(self.place).and_then(Segment::literal);
+            word.is_some()
+                && word != self.route.0[self.place].literal()
+                && other.key_of(self.place) == start
+        };
+        singular(group) == group
+            && api
+                .operations
+                .iter()
+                .any(|other| is_alternative(&other.route))
     }
 
     /// Whether every path of the API starts with the first `length` segments of this one.

@@ -120,15 +120,23 @@ impl<'a, 'd> PublishedBody<'a, 'd> {
         }
     }
 
+    /// The property at the top of this body that holds an attribute.
+    fn outermost_name(&self, old: &'d Attribute) -> &'d str {
+        let mut moves = self.call.iter().flat_map(|call| &call.moves);
+        let way = match moves.find(|moved| moved.from == [old.wire_name()]) {
+            _ if !self.is_request && old.read_as.len() > 1 => &old.read_as,
+            Some(moved) if self.is_request => &moved.to,
+            _ => &old.within,
+        };
+        way.first().map_or(old.wire_name(), String::as_str)
+    }
+
     fn count(&self, body: &Body<'d>, attributes: &'d [Attribute]) -> usize {
         let has = |name: &str| body.property(self.api, name).is_some();
         let each = |old: &'d Attribute| match old.mode {
             _ if old.has(Flag::Variant) => self.count(body, self.baseline.attributes_in(&[old])),
             Mode::Computed if self.is_request => 0,
-            _ => usize::from(has(old
-                .within
-                .first()
-                .map_or(old.wire_name(), String::as_str))),
+            _ => usize::from(has(self.outermost_name(old))),
         };
         attributes.iter().map(each).sum()
     }

@@ -7,7 +7,7 @@ use crate::history::Published;
 use crate::infer::body::{Body, Step};
 use crate::openapi::normalise::{Api, Form, Schema};
 use crate::resolve::resolver::inputs::Inputs;
-use crate::spec::{Attribute, Flag, Source};
+use crate::spec::{Attribute, Flag, Move, Source};
 
 /// A schema that one request or response has for a value.
 #[derive(Clone)]
@@ -19,6 +19,8 @@ pub struct Declaration<'d> {
     pub schema: Rc<Schema<'d>>,
     /// The top-level attribute whose whole value this is, as a parameter is.
     value_of: Option<String>,
+    /// Where a create's body holds the attributes that are not at its top.
+    moves: Rc<[Move]>,
 }
 
 /// The parameters of the published calls, and the object in each of their bodies.
@@ -29,6 +31,13 @@ pub fn of_thing<'d>(inputs: &Inputs<'d>, entry: &Published) -> Vec<Declaration<'
         let Some(operation) = inputs.operation(&published.to_string()) else {
             continue;
         };
+        let is_create = call.role == "create";
+        let moves: Rc<[Move]> = published
+            .moves
+            .iter()
+            .filter(|_| is_create)
+            .cloned()
+            .collect();
         let mut add = |is_request, is_required, schema, value_of: Option<&String>| {
             all.push(Declaration {
                 call: index,
@@ -36,6 +45,7 @@ pub fn of_thing<'d>(inputs: &Inputs<'d>, entry: &Published) -> Vec<Declaration<'
                 is_required,
                 schema,
                 value_of: value_of.cloned(),
+                moves: moves.clone(),
             });
         };
         let inside = |body: Option<Body<'d>>, way: &[String]| body?.at(api, &steps(way));
@@ -86,6 +96,7 @@ pub fn of_attribute<'d>(
                 is_required,
                 schema,
                 value_of: None,
+                moves: Rc::default(),
                 ..outer.clone()
             });
         };
@@ -95,8 +106,10 @@ pub fn of_attribute<'d>(
             }
             continue;
         }
+        let mut moves = outer.moves.iter().filter(|_| outer.is_request);
+        let moved = moves.find(|moved| moved.from == sent_as);
         let way = match outer.is_request || attribute.read_as.is_empty() {
-            true => &sent_as,
+            true => moved.map_or(&sent_as, |moved| &moved.to),
             false => &attribute.read_as,
         };
         for schema in objects_in(api, &outer.schema, 0) {

@@ -4,6 +4,7 @@ use super::left_out::{LeftOut, SkipKind};
 use crate::base::problem::suggest;
 use crate::facts::config::{Filter, matches};
 use crate::infer::family::Op;
+use crate::infer::rule::Ground;
 use crate::resolve::resolver::decision::Name;
 use crate::resolve::resolver::inputs::Inputs;
 
@@ -45,6 +46,7 @@ pub fn check_names<'a>(inputs: &Inputs, names: impl Iterator<Item = &'a Name>) {
 pub fn keeps<'d>(
     inputs: &Inputs<'d>,
     (name, is_listed): (&Name, bool),
+    incidental: Option<&Ground>,
     operations: Vec<Op<'d>>,
     left_out: &mut LeftOut<'d>,
 ) -> bool {
@@ -58,8 +60,26 @@ pub fn keeps<'d>(
     let is_kept = (is_listed || is_open || named(include) || is_selected) && !named(exclude);
     if !is_kept {
         left_out.add(operations, SkipKind::Filtered, FILTERED);
+    } else if let Some(ground) =
+        incidental.filter(|_| !is_listed && !asks_for(inputs, name, &operations))
+    {
+        left_out.add(operations, SkipKind::Incidental, ground.says);
+        return false;
     }
     is_kept
+}
+
+/// Whether a thing that a rule finds incidental is wanted all the same: the configuration names or
+/// includes it, or it was published.
+fn asks_for<'d>(inputs: &Inputs<'d>, name: &Name, operations: &[Op<'d>]) -> bool {
+    let config = inputs.config;
+    let is_hooked = |hook: &String| hook.rsplit('.').next() == Some(&name.text);
+    name.published.is_some()
+        || has_name(&config.include, &name.text)
+        || operations
+            .iter()
+            .any(|operation| selects(&config.include, operation))
+        || config.hooks.iter().any(is_hooked)
 }
 
 pub fn has_name(filter: &Filter, name: &str) -> bool {

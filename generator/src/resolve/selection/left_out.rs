@@ -10,6 +10,8 @@ use crate::openapi::normalise::Method;
 pub enum SkipKind {
     /// The configuration's `include` or `exclude` leaves the operation out.
     Filtered,
+    /// A rule leaves it out, and `include` would bring it back.
+    Incidental,
     /// The create of its resource takes a media type that providers cannot send.
     UnsupportedBody,
     Other,

@@ -8,9 +8,10 @@ use super::resources::ChosenResource;
 use crate::facts::config::DataSourceConfig;
 use crate::infer::envelopes;
 use crate::infer::family::Op;
+use crate::infer::incidental::{self, Subject};
 use crate::infer::naming::{NameKind, Nameless};
 use crate::infer::operations::lookups;
-use crate::infer::rule::Proposal;
+use crate::infer::rule::{Ground, Proposal};
 use crate::resolve::resolver::decision::Name;
 use crate::resolve::resolver::decision::{Section, as_published};
 use crate::resolve::resolver::inputs::Inputs;
@@ -32,6 +33,8 @@ pub struct Lookup<'d> {
 pub struct ChosenLookup<'d> {
     pub name: Name,
     pub lookup: Lookup<'d>,
+    /// The rule that leaves it out, unless it is asked for.
+    pub incidental: Option<&'static Ground>,
 }
 
 pub fn choose<'d>(
@@ -124,12 +127,30 @@ pub fn choose<'d>(
             (None, _) => names::reject_unknown(inputs, section, name, &inferred, "`read`"),
         }
     }
+    let reads: Vec<_> = all.iter().map(|lookup| lookup.read).collect();
     let named = name_all(inputs, &all).into_iter().zip(all);
     let mut chosen: Vec<_> = named
-        .map(|(name, lookup)| ChosenLookup { name, lookup })
+        .map(|(name, lookup)| ChosenLookup {
+            name,
+            incidental: incidental(inputs, &lookup, &reads),
+            lookup,
+        })
         .collect();
     chosen.sort_by(|a, b| a.name.text.cmp(&b.name.text));
     chosen
+}
+
+fn incidental<'d>(
+    inputs: &Inputs<'d>,
+    lookup: &Lookup<'d>,
+    peers: &[Op<'d>],
+) -> Option<&'static Ground> {
+    let subject = Subject {
+        operation: lookup.read,
+        peers,
+        is_managed: lookup.owner.is_some(),
+    };
+    incidental::ground(&inputs.inference, &subject)
 }
 
 /// Each resource's name, by the route of its read or its list, and whether that is the list.

@@ -18,6 +18,7 @@ pub struct Unnamed<'a, 'd> {
     pub operation: Option<Op<'d>>,
     pub nameless: Option<Nameless<'a, 'd>>,
     pub configured: Option<&'a str>,
+
     /// Its resource is adopted.
     pub is_adopted: bool,
 }

@@ -8,10 +8,12 @@ use crate::facts::observed::Observation;
 use crate::history::Published;
 use crate::infer::envelopes;
 use crate::infer::family::{Family, Op, Role};
+use crate::infer::incidental::{self, Subject};
 use crate::infer::naming::{NameKind, Nameless};
 use crate::infer::operations::found::Found;
 use crate::infer::operations::routes::Routes;
 use crate::infer::operations::{completion, discovery};
+use crate::infer::rule::Ground;
 use crate::resolve::resolver::decision::Name;
 use crate::resolve::resolver::decision::{Section, as_published};
 use crate::resolve::resolver::inputs::Inputs;
@@ -36,6 +38,8 @@ pub struct ChosenResource<'d> {
     pub name: Name,
     pub family: Family<'d>,
     pub sources: Sources<'d>,
+    /// The rule that leaves it out, unless it is asked for.
+    pub incidental: Option<&'static Ground>,
 }
 
 impl<'d> Sources<'d> {
@@ -316,6 +320,15 @@ fn named<'d>(inputs: &Inputs<'d>, all: &[Sources<'d>]) -> Vec<ChosenResource<'d>
         .iter()
         .map(|sources| sources.family(&sources.stated(&scratch)))
         .collect();
+    let creates: Vec<_> = families.iter().filter_map(|family| family.create).collect();
+    let incidental = |family: &Family<'d>| {
+        let subject = Subject {
+            operation: family.create?,
+            peers: &creates,
+            is_managed: true,
+        };
+        incidental::ground(&inputs.inference, &subject)
+    };
     let unnamed = all.iter().zip(&families).map(|(sources, family)| Unnamed {
         operation: sources.published_by.or(family.identity()),
         nameless: family
@@ -342,6 +355,7 @@ fn named<'d>(inputs: &Inputs<'d>, all: &[Sources<'d>]) -> Vec<ChosenResource<'d>
             name,
             family,
             sources: *sources,
+            incidental: incidental(&family),
         })
         .collect()
 }

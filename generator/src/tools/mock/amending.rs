@@ -23,9 +23,7 @@ pub fn is_meant(operation: &Operation, body: &Json) -> bool {
 pub fn as_created(spec: &Spec, resource: &Resource, operation: &Operation, mut sent: Json) -> Json {
     let body = sent.clone();
     for Move { to, .. } in &operation.moves {
-        if let Some((name, properties)) = to.first().zip(sent.as_object_mut()) {
-            properties.shift_remove(name);
-        }
+        remove(&mut sent, to);
     }
     for Move { from, to } in &operation.moves {
         let mut attributes = resource.attributes.iter();
@@ -36,6 +34,7 @@ pub fn as_created(spec: &Spec, resource: &Resource, operation: &Operation, mut s
             continue;
         };
         match (at(&body, to), &from[1..]) {
+            (Json::Null, []) if is_sent(&body, to) => put(&mut sent, from, Json::Null),
             (Json::Null, _) => {}
             (Json::Object(_), []) if to.is_empty() && attribute.r#type.is_object() => {
                 put(&mut sent, from, gathered(spec, attribute, &body));
@@ -68,6 +67,25 @@ pub fn as_created(spec: &Spec, resource: &Resource, operation: &Operation, mut s
         Some((attribute.wire_name(), value))
     });
     values.collect()
+}
+
+/// Removes the value at a place, and the objects that this leaves empty.
+fn remove(json: &mut Json, place: &[String]) {
+    let Some(((name, inside), properties)) = place.split_first().zip(json.as_object_mut()) else {
+        return;
+    };
+    let Some(value) = properties.get_mut(name) else {
+        return;
+    };
+    remove(value, inside);
+    if inside.is_empty() || value.as_object().is_none_or(|rest| rest.is_empty()) {
+        properties.shift_remove(name);
+    }
+}
+
+fn is_sent(body: &Json, place: &[String]) -> bool {
+    let found = place.split_last();
+    found.is_some_and(|(name, around)| at(body, around).get(name).is_some())
 }
 
 /// The properties of an object that lie directly in `body`.

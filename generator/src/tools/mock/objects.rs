@@ -191,7 +191,7 @@ impl<'d> Store<'d> {
             reply.body["id"] = self.last_key.clone();
         }
         if role == Role::Create {
-            view::issue(self.spec, &resource.attributes, &mut reply.body);
+            view::issue(self.spec, resource, &self.last_key, &mut reply.body);
             if let Some(job) = operation.job.as_ref().or(resource.job.as_ref()) {
                 (self.jobs).start(self.api, job, &self.last_key, &mut reply.body);
             }

@@ -14,7 +14,10 @@ const DEEPEST: usize = 3;
 /// `held` is in the terms of requests. `is_new` adds what only a create's response shows.
 pub fn object(spec: &Spec, attributes: &[Attribute], held: &Json, is_new: bool) -> Json {
     let mut shown = json!({});
-    for attribute in attributes.iter().filter(|a| {
+    // An argument may be shown inside an output, or in the same place as one.
+    let (outputs, arguments): (Vec<_>, Vec<_>) =
+        attributes.iter().partition(|a| a.mode == Mode::Computed);
+    for attribute in outputs.into_iter().chain(arguments).filter(|a| {
         !a.has(Flag::Variant)
             && !a.has(Flag::Opaque)
             && !a.has(Flag::WriteOnly)
@@ -100,9 +103,14 @@ pub fn add_delete_arguments(resource: &Resource, shown: &mut Json) {
 }
 
 /// Adds to a create's whole response what it alone shows, beside the object.
-pub fn issue(spec: &Spec, attributes: &[Attribute], body: &mut Json) {
-    for attribute in attributes.iter().filter(|a| !a.issued_at.is_empty()) {
+pub fn issue(spec: &Spec, resource: &Resource, key: &Json, body: &mut Json) {
+    for attribute in resource
+        .attributes
+        .iter()
+        .filter(|a| !a.issued_at.is_empty())
+    {
         let value = match attribute.r#type.is_object() {
+            _ if resource.key == [&*attribute.name] => key.clone(),
             true => object(
                 spec,
                 spec.attributes_of(&attribute.r#type),

@@ -141,6 +141,9 @@ const LIKELY: &[&str] = &[
     "psk_key",
     "wpa_key",
     "priv_key",
+    "full_key",
+    "plain_key",
+    "plaintext_key",
     // Addresses that hold a password or a signature
     "connection_uri",
     "connection_url",

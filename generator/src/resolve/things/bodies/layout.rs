@@ -42,6 +42,7 @@ pub fn of_resource<'d>(
     if inputs.is_hashicorp() {
         return;
     }
+    leave_out_switches(stated, &mut object.fields);
     for field in &mut object.fields {
         field.fallback = presence::property_fallback(&inputs.inference, field);
     }
@@ -52,6 +53,34 @@ pub fn of_resource<'d>(
         let shown = bodies.created.object.as_ref();
         beside_object::add_issued(&inputs.inference, &mut object.fields, &response, shown);
     }
+}
+
+/// One that was published stays, and so does one that `tfsmith.yaml` says something about.
+fn leave_out_switches<'d>(stated: &Stated<'_, 'd, ResourceConfig>, fields: &mut Vec<Field<'d>>) {
+    let resolver = stated.resolver;
+    let published = resolver
+        .baseline
+        .as_ref()
+        .map_or(&[][..], |baseline| baseline.attributes_in(&[]));
+    fields.retain(|field| {
+        let Some(proposal) = beside_object::about_request(&resolver.inputs.inference, field) else {
+            return true;
+        };
+        let is_named = |name: &String| *name == field.name || *name == field.wire;
+        if stated
+            .layers
+            .iter()
+            .any(|layer| layer.says.attributes.keys().any(is_named))
+        {
+            return true;
+        }
+        let is_published = published.iter().any(|old| old.wire_name() == field.wire);
+        match is_published {
+            true => resolver.hold_back(format!("leaving out `{}`", field.name)),
+            false => stated.remark("left_out", proposal),
+        }
+        is_published
+    });
 }
 
 /// `whole` names the field that holds a list's items, which are shaped in its place.

@@ -3,3 +3,4 @@
 pub mod files;
 pub mod layout;
 pub mod unwrapping;
+pub mod wrapping;

@@ -22,6 +22,8 @@ pub struct Bodies<'d> {
     pub read: Decided<Envelope>,
     /// The read has no schema, so its view has the request's.
     pub is_read_undocumented: bool,
+    /// The update is a patch that names no properties, so its view has those of another body.
+    pub is_update_assumed: bool,
     pub created: Answer<'d>,
     pub updated: Answer<'d>,
 }
@@ -55,6 +57,10 @@ pub fn decide<'d>(stated: &Stated<'_, 'd, ResourceConfig>, family: &Family<'d>) 
     if let Some(borrowed) = &borrowed {
         stated.remark("response", borrowed.with("as the create's request"));
     }
+    let is_update_assumed = family.update.is_some_and(|update| {
+        let inference = &stated.resolver.inputs.inference;
+        views::patched(inference, update, [&None, &None]).is_some()
+    });
     let views = Views {
         read: borrowed.map(|proposal| proposal.value).or(read),
         create,
@@ -90,6 +96,7 @@ pub fn decide<'d>(stated: &Stated<'_, 'd, ResourceConfig>, family: &Family<'d>) 
         views,
         read,
         is_read_undocumented,
+        is_update_assumed,
     }
 }
 

@@ -11,7 +11,7 @@ use crate::infer::keys::{self, Found, Key, Missing, Sought};
 use crate::infer::parameters::fill::name_of;
 use crate::infer::parameters::paths::is_named_then_assigned;
 use crate::infer::rule::{Inference, Proposal};
-use crate::infer::{bulk, envelopes};
+use crate::infer::{beside_object, bulk, envelopes};
 use crate::openapi::normalise::Parameter;
 use crate::resolve::published;
 use crate::resolve::resolver::decision::{Doubt, Origin, Risk};
@@ -115,6 +115,9 @@ pub fn decide<'d>(
     };
     let path = place(inference, fields, own, key, is_chosen);
     let is_nested = path.len() > 1;
+    if let Some(key) = field::at_mut(fields, &path).filter(|_| !is_nested) {
+        beside_object::find_key(inference, family, key);
+    }
     field::mark(
         fields,
         &path,

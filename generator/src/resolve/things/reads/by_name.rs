@@ -44,15 +44,22 @@ impl<'d> Single<'_, 'd> {
     /// Decides, and marks the two fields of which users then give one.
     pub fn decide(&self, fields: &mut [Field<'d>]) -> Option<Search<'d>> {
         let (stated, inputs) = (self.stated, self.stated.resolver.inputs);
-        let name = fields.iter().find(|field| OWN_NAME.is(&field.word));
-        let name = name.map(|field| field.name.clone());
-        let proposal = labels::lookup(&inputs.inference, self.read).filter(|list| {
-            let serves = |name: &String| {
-                self.search(fields, list.value, name, &|_| Paging::LinkHeader)
+        let mut names = labels::found_by(self.read, fields);
+        // Where the key is a name already, another is sought only if it is the plain one.
+        let is_key_a_name = names.iter().any(|name| Some(&**name) == self.key());
+        names.retain(|name| !is_key_a_name || OWN_NAME.is(name));
+        let name_in = |list| {
+            let serves = |name: &&String| {
+                self.search(fields, list, name, &|_| Paging::LinkHeader)
                     .is_ok()
             };
-            !inputs.is_hashicorp() && name.as_ref().is_some_and(serves)
-        });
+            names.iter().find(serves).filter(|_| !inputs.is_hashicorp())
+        };
+        let proposal = labels::lookup(&inputs.inference, self.read, |list| name_in(list).is_some());
+        let name = proposal
+            .and_then(|list| name_in(list.value))
+            .or(names.first())
+            .cloned();
         let (kept_list, kept_by) = self.published(fields).unzip();
         let by = stated.about("find_by", |config| config.find_by.clone());
         let by = by.published(kept_by);

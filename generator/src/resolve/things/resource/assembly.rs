@@ -4,7 +4,7 @@ use super::doubts::{self, Review};
 use super::lifecycle::{self, Calls};
 use super::{behaviour, labels, list};
 use crate::infer::body::Body;
-use crate::infer::fields::sides::BySide;
+use crate::infer::fields::field::{self, Use};
 use crate::infer::objects::{self, Shape};
 use crate::resolve::attributes::inherited::ResourceFacts;
 use crate::resolve::attributes::owner::{Owner, OwnerKind};
@@ -12,7 +12,7 @@ use crate::resolve::attributes::{twins, walk};
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::selection::resources::ChosenResource;
 use crate::resolve::things::bodies::unwrapping;
-use crate::resolve::things::bodies::{files, layout};
+use crate::resolve::things::bodies::{files, layout, wrapping};
 use crate::resolve::things::jobs;
 use crate::resolve::things::parameters::binding;
 use crate::resolve::things::reads::paging;
@@ -38,14 +38,11 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         .and_then(|read| bodies.stated_envelope(api, read));
 
     // Its fields, with their uses.
-    let sides = BySide {
-        create: bodies.views.create.as_ref(),
-        update: bodies.views.update.as_ref(),
-        read: bodies.views.read.as_ref(),
-        written: bodies.created.object.as_ref(),
-    };
+    let wrapping = wrapping::decide(&stated, &family, &bodies);
+    let sides = wrapping.bodies.map(Option::as_ref);
     let Shape { mut object, whole } =
         objects::of_resource(inference, resolver.name, &family, sides);
+    wrapping.settle(resolver, &mut object.fields);
     layout::of_resource(&stated, &family, &bodies, &mut object);
     let fields = &mut object.fields;
     let json_body = layout::json_body(&stated, &family, fields);
@@ -64,6 +61,9 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
             body,
         )
     });
+    if bodies.is_update_assumed {
+        field::mark(fields, &binding.key, Use::KeyInUntypedPatch);
+    }
     let update = family.update.map(|update| (update, sides.update));
     let updating = update.map(|update| main_update::decide(&stated, update, &binding, fields));
     object
@@ -131,6 +131,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         updating.apply(call, sides.update, &outcome);
         resource.update_style = updating.style;
     }
+    wrapping.apply(&object.fields, &outcome, &mut resource);
     if let Some(body) = json_body {
         body.apply(&outcome, &mut resource);
     }

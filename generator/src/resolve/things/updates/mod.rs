@@ -3,4 +3,4 @@
 mod carrying;
 pub mod extras;
 pub mod main_update;
-mod placing;
+pub mod placing;

@@ -1,3 +1,3 @@
 data "postgres_contact" "example" {
-  name = "example_contact"
+  id = postgres_contact.example.id
 }

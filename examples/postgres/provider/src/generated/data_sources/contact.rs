@@ -6,11 +6,11 @@ pub static TABLE: DataSourceTable = DataSourceTable {
     name: "contact",
     description: "One contact.",
     fields: FIELDS,
-    rules: &[Validator::ExactlyOneOf(&["id", "name"])],
+    rules: &[Validator::ExactlyOneOf(&["id", "email"])],
     read: Some(READ),
     lookup: Some(Lookup {
         list: LIST,
-        by: "name",
+        by: "email",
         key: "id",
         shown_as: "id",
         gone: &[],
@@ -28,8 +28,8 @@ const LIST: Operation = Operation::new("GET", "/contacts")
 
 const FIELDS: &[Field] = &[
     Field::optional("id", Kind::Integer).parameter(),
-    Field::optional("name", Kind::String),
-    Field::computed("email", Kind::String),
+    Field::computed("name", Kind::String),
+    Field::optional("email", Kind::String),
     Field::computed("note", Kind::String),
     Field::computed("balance", Kind::Number),
     Field::computed("birthday", Kind::String),

@@ -5,7 +5,15 @@ use tfsmith_runtime::rest::table::*;
 pub static TABLE: DataSourceTable = DataSourceTable {
     name: "queue",
     fields: FIELDS,
+    rules: &[Validator::ExactlyOneOf(&["sid", "friendly_name"])],
     read: Some(READ),
+    lookup: Some(Lookup {
+        list: LIST,
+        by: "friendly_name",
+        key: "sid",
+        shown_as: "sid",
+        gone: &[],
+    }),
     ..DataSourceTable::DEFAULT
 };
 
@@ -13,8 +21,13 @@ const READ: Operation = Operation::new("GET", "/Queues/{Sid}.json")
     .parameters(&[Parameter::path("Sid", &["sid"])])
     .answers(Media::Json);
 
+const LIST: Operation = Operation::new("GET", "/Queues.json")
+    .response_envelope(&["queues"])
+    .answers(Media::Json)
+    .list(Paging::Page { parameter: "Page" });
+
 const FIELDS: &[Field] = &[
-    Field::required("sid", Kind::String).parameter(),
-    Field::computed("friendly_name", Kind::String),
+    Field::optional("sid", Kind::String).parameter(),
+    Field::optional("friendly_name", Kind::String),
     Field::computed("max_size", Kind::Integer),
 ];
