@@ -80,7 +80,9 @@ pub fn add<'d>(
             index
         }
     };
-    if parameter.place == Place::Path {
+    // A header's default is sent, so that state says where the object is.
+    let is_optional_header = parameter.place == Place::Header && !parameter.required;
+    if parameter.place == Place::Path || is_optional_header && argument.addresses {
         let schema = inference.api.schema(&parameter.schema);
         fields[index].fallback = presence::parameter_fallback(inference, &schema);
     }

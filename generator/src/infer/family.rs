@@ -1,7 +1,9 @@
 //! The operations that together manage one kind of object.
 
-use crate::openapi::normalise::Operation;
-use crate::spec::Creation;
+use super::vocabulary::{NAME, ends_in_id};
+use crate::base::names::snake;
+use crate::openapi::normalise::{Method, Operation, Parameter};
+use crate::spec::{Creation, Place};
 
 pub type Op<'d> = &'d Operation<'d>;
 
@@ -83,10 +85,39 @@ impl<'d> Family<'d> {
         self.item().map_or("", |item| item.route.last_literal())
     }
 
+    /// The parameter in the item's query that says which object is meant, and that the create lacks.
+    /// A read may leave it optional, since it has other ways to find the object.
+    pub fn query_key(&self) -> Option<&'d Parameter<'d>> {
+        let item = self.item()?;
+        let create = self.create.filter(|create| create.method == Method::Post)?;
+        let named = |operation: Op<'d>, name: &str| {
+            operation
+                .parameters
+                .iter()
+                .find(|parameter| parameter.name == name)
+        };
+        let candidates = item.parameters.iter().filter(|parameter| {
+            parameter.place == Place::Query && named(create, parameter.name).is_none()
+        });
+        let in_write = |parameter: &Parameter| named(self.delete.or(self.update)?, parameter.name);
+        // Documents that are made from Protocol Buffers require nothing.
+        let is_evident = |parameter: &&Parameter| {
+            let name = snake(parameter.name);
+            item.path != create.path
+                && in_write(parameter).is_some()
+                && (ends_in_id(&name) || NAME.is(&name))
+        };
+        let is_needed = |parameter: &&Parameter| {
+            parameter.required || in_write(parameter).is_some_and(|other| other.required)
+        };
+        (candidates.clone().rfind(is_needed)).or_else(|| candidates.clone().find(is_evident))
+    }
+
     /// Whether nothing but its parents is needed to address it.
     pub fn is_singleton(&self) -> bool {
         self.item().is_some_and(|item| {
             item.route.own_parameter().is_none()
+                && self.query_key().is_none()
                 && self
                     .create
                     .is_none_or(|create| required_count(item) <= required_count(create))

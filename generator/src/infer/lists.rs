@@ -1,6 +1,7 @@
 //! The GET with which `terraform query` finds a resource's objects.
 
 use super::family::{Family, Op};
+use super::procedure;
 use super::rule::{Inference, Proposal, Rule, rule};
 use crate::base::names::plural;
 use crate::openapi::normalise::Api;
@@ -12,6 +13,10 @@ const LIST: &[Rule<Finds>] = &[
     rule!(get_on_collection, "GET on the item's collection"),
     rule!(get_beside_create, "GET on the create's path"),
     rule!(get_on_plural, "GET on the plural of the item's path"),
+    rule!(
+        list_procedure,
+        "its path names the verb for listing, and the same noun"
+    ),
 ];
 
 /// The first candidate that `serves`.
@@ -43,6 +48,11 @@ fn get_beside_create<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Option<Op<'d>
 /// `GET /pets`, beside `/pet/{id}`.
 fn get_on_plural<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Option<Op<'d>> {
     api.get_at(&plural_key(family.item()?)?)
+}
+
+/// `GET /ListKeys`, beside `GET /GetKey?id=`.
+fn list_procedure<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Option<Op<'d>> {
+    procedure::list_beside(api, family.item()?)
 }
 
 /// The GET on an item's collection, or else on its plural.

@@ -36,6 +36,7 @@ pub mod overwriting;
 pub mod paging;
 pub mod parameters;
 pub mod patches;
+pub mod procedure;
 mod proposal;
 pub mod prose;
 pub mod requests;

@@ -457,6 +457,13 @@ pub const CREATE_VERB: Words = Words(&["create", "new", "add"]);
 pub const UPDATE_VERB: Words = Words(&["update", "edit"]);
 pub const DELETE_VERB: Words = Words(&["delete", "destroy"]);
 pub const READ_VERB: Words = Words(&["search", "query", "list", "count", "lookup", "preview"]);
+/// Besides the verbs above, what starts or ends the name of a remote procedure.
+pub const MODIFY_VERB: Words = Words(&["modify", "patch"]);
+pub const REMOVE_VERB: Words = Words(&["remove"]);
+pub const GET_VERB: Words = Words(&["get", "describe", "read", "retrieve", "fetch", "show"]);
+pub const LIST_VERB: Words = Words(&["list"]);
+/// What may follow the noun in the name of a procedure that reads one object.
+pub const DETAILS: Words = Words(&["info", "detail", "details"]);
 /// What belongs in no name.
 pub const FILLER: Words = Words(&["create", "new", "add", "get", "api", "apis", "rest"]);
 /// A noun that says nothing until some word comes before it.
@@ -1266,6 +1273,14 @@ pub const SET_ASIDE: Words = Words(&[
     "inactive",
     "paused",
     "suspended",
+]);
+/// What a header that says where an object is has in its name, besides [`SCOPE`] and [`LOCATION`].
+pub const PARTITION: Words = Words(&["environment", "realm", "partition", "team", "site", "scope"]);
+/// What its description says, whatever its name.
+pub const WHEREABOUTS: Words = Words(&["in_which", "belongs_to", "scoped_to", "resides"]);
+/// What shows that such a header is about the call or its answer after all.
+pub const NO_PLACE: Words = Words(&[
+    "accept", "language", "locale", "format", "time", "trace", "span", "request", "key",
 ]);
 pub const FILTER: Words = Words(&["filter"]);
 pub const UPDATE_MASK: Words = Words(&["update_mask", "field_mask"]);

@@ -19,6 +19,7 @@ mod notation;
 mod operations;
 mod paging;
 mod parameters;
+mod paths;
 mod provider;
 mod published;
 mod requests;

@@ -4,8 +4,8 @@ mod described;
 mod search;
 
 use described::{name_or_id, subject_of_description};
-use search::Search;
 pub use search::Sought;
+use search::{Candidate, Search};
 
 use super::attributes::case::Case;
 use super::attributes::{mode, reading, secrets, writing};
@@ -14,7 +14,7 @@ use super::fields::field::{self, Field};
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::shapes::parts::is_own_part;
 use super::vocabulary::{
-    EMAIL_ADDRESS, ID, IP_ADDRESS, LOGIN, MAIN, NAME, NUMBER, USER, ends_in_id,
+    CHOSEN_KEY, EMAIL_ADDRESS, ID, IP_ADDRESS, LOGIN, MAIN, NAME, NUMBER, USER, ends_in_id,
 };
 use crate::base::names::{self, singular, snake};
 use crate::base::words::{endings, last_word};
@@ -218,6 +218,7 @@ fn it_ends_in_parameter(search: &Search, parameter: &str) -> Option<Names> {
     let of_noun = nouns
         .iter()
         .find_map(|noun| search.own(&format!("{noun}_{last}")));
+    let of_noun = of_noun.or_else(|| search.qualified_id().filter(|_| ID.is(last)));
     if of_noun.is_some() || !NAME.is(last) || search.sought.is_chosen {
         return of_noun;
     }
@@ -285,9 +286,22 @@ fn ending_of_noun(search: &Search, parameter: &str) -> Option<Names> {
     Some(endings.find_map(|ending| search.named(ending))?.path)
 }
 
-/// `{pet}` and `name`, with no `id`.
+/// `{pet}` and `name`, or a required `label`, with no `id`.
 fn object_name(search: &Search, parameter: &str) -> Option<Names> {
-    search.name(parameter).filter(|_| !search.sought.is_chosen)
+    let is_required = |found: &Candidate| search.mode(found.field) == Mode::Required;
+    let labels = CHOSEN_KEY.iter().filter(|_| search.is_noun(parameter));
+    let label = || {
+        Some(
+            labels
+                .filter_map(|name| search.named(name))
+                .find(is_required)?
+                .path,
+        )
+    };
+    search
+        .name(parameter)
+        .or_else(label)
+        .filter(|_| !search.sought.is_chosen)
 }
 
 /// `/api-keys/{id}`, whose objects have a `key` that every read shows, and no `id`.

@@ -6,7 +6,7 @@ use crate::infer::attributes::{mode, reading, secrets};
 use crate::infer::fields::field::{Field, Use};
 use crate::infer::objects::is_holder;
 use crate::infer::rule::Inference;
-use crate::infer::vocabulary::{ID, LOGIN, NAME, USER, ends_in_id};
+use crate::infer::vocabulary::{ID, LOCATION, LOGIN, NAME, USER, ends_in_id};
 use crate::openapi::normalise::{Form, Schema};
 use crate::spec::{Mode, Names, Type};
 
@@ -100,6 +100,23 @@ impl<'a, 'd> Search<'a, 'd> {
         let of_noun = [&self.noun, self.own_word()].map(|noun| format!("{noun}_id"));
         let bare = ID.iter().find_map(|name| self.named(name));
         bare.or_else(|| of_noun.iter().find_map(|name| self.named(name)))
+    }
+
+    /// The only output that ends as `access_key_id` does in a key, if the object has no plainer id.
+    pub fn qualified_id(&self) -> Option<Names> {
+        let ending = format!("_{}_id", self.own_word());
+        let is_meant = |field: &&Field<'d>| {
+            field
+                .name
+                .strip_suffix(&ending)
+                .is_some_and(|front| !LOCATION.ends(front))
+                && self.is_usable(field)
+                && self.mode(field) == Mode::Computed
+        };
+        match self.fields.iter().filter(is_meant).collect::<Vec<_>>()[..] {
+            [only] if self.id().is_none() => Some(vec![only.name.clone()]),
+            _ => None,
+        }
     }
 
     /// The object's name, best one that users set; none for a parameter that is an id.

@@ -7,6 +7,7 @@ use crate::base::words::{Words, endings, last_word};
 use crate::infer::envelopes;
 use crate::infer::family::Op;
 use crate::infer::operations::routes::is_key_word;
+use crate::infer::procedure::Procedure;
 use crate::infer::rule::Inference;
 use crate::infer::vocabulary::{AUDIENCE, FILLER, ends_in_id};
 use crate::openapi::normalise::{Api, Route, Segment};
@@ -43,6 +44,14 @@ impl<'d> Path<'d> {
             .filter_map(|(place, segment)| Some((place, snake(segment.literal()?))))
             .filter(|word| !word.1.is_empty() && counts(word))
             .partition(|(_, word)| names::is_version(word));
+        // Only a resource shows that the last word of `/price-list` or `/system/info` is a verb.
+        let is_resource = thing.kind == NameKind::Item;
+        if let Some(procedure) =
+            Procedure::of(thing.at).filter(|procedure| procedure.is_verb_first || is_resource)
+        {
+            words.retain(|(place, _)| *place < procedure.place);
+            words.push((procedure.place, procedure.noun));
+        }
         let (mut place, last) = words.pop().unwrap_or_else(|| {
             let own = route.own_parameter().map(snake);
             (

@@ -1,5 +1,6 @@
 //! What follows from a family's operations, whoever chose them.
 
+use super::intent::{Intent, intent};
 use super::item;
 use super::place::Item;
 use super::routes::Routes;
@@ -119,9 +120,11 @@ fn replaces_collection<'d>(api: &Api<'d>, family: &Family<'d>) -> Option<Creatio
     overwriting::replaces_collection(api, family.create?).then_some(Creation::ReplaceAll)
 }
 
-/// `POST /pets`, "Create or update a pet".
+/// `POST /pets`, "Create or update a pet"; or `POST /vaults/{id}/encryption`, "Set the encryption".
 fn said_to_overwrite(_: &Api, family: &Family) -> Option<Creation> {
-    overwriting::may_overwrite(family.create?).then_some(Creation::Upsert)
+    let create = family.create?;
+    let sets_only_one = family.is_singleton() && intent(create) == Intent::OnlyChanges;
+    (overwriting::may_overwrite(create) || sets_only_one).then_some(Creation::Upsert)
 }
 
 /// Any other create.

@@ -6,6 +6,7 @@ use super::routes::{is_key_word, noun};
 use crate::base::names::{singular, snake, squash};
 use crate::infer::body::Body;
 use crate::infer::family::Op;
+use crate::infer::parameters::name::property_names;
 use crate::infer::rule::{Proposal, Rule, rule};
 use crate::infer::vocabulary::{CHOSEN_KEY, CREATE_VERB, EVERY, NAME};
 use crate::infer::{bulk, envelopes};
@@ -42,15 +43,15 @@ pub const CREATE: &[Rule<Finds>] = &[
         post_on_namesake,
         "a POST on a collection of the same name, which returns the same schema"
     ),
+    rule!(
+        post_above_two_keys,
+        "a POST whose body has the parameters that the item's path ends in"
+    ),
     rule!(only_a_put, "a PUT on an item that nothing else creates"),
     rule!(only_a_post, "a POST on an item that nothing else creates"),
     rule!(
         post_above_key_word,
         "a POST above the word that only says which key follows"
-    ),
-    rule!(
-        post_above_two_keys,
-        "a POST whose body has the parameters that the item's path ends in"
     ),
     rule!(
         post_on_own_path,
@@ -137,10 +138,21 @@ fn post_on_namesake<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
     let api = inference.api;
     let shown = envelopes::object(inference, item.own(Method::Get)?)?.value;
     let names = shown.names(api);
+    // A create may answer with less than a read shows, as a list does.
+    let is_abridged = |made: &Body<'d>, post| {
+        let is_within = |body: &Body<'d>, tenths| {
+            10 * body.overlap(api, &names) > tenths * body.names(api).len()
+        };
+        made.has_id(api)
+            && is_within(made, 8)
+            && intent(post) == Intent::Creates
+            && Body::request(api, post).is_some_and(|sent| is_within(&sent, 5))
+    };
     let returns_it = |post: &Op<'d>| match envelopes::object(inference, post) {
         Some(Proposal { value: made, .. }) => {
             made.schema.identity == shown.schema.identity
                 || 10 * made.overlap(api, &names) > 8 * names.len()
+                || is_abridged(&made, post)
         }
         None => {
             post.answers("201")
@@ -185,21 +197,21 @@ fn only_a_post<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
 
 /// `POST /packages`, which takes `{owner, name}`, for `/packages/{owner}/{name}`.
 fn post_above_two_keys<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
-    let route = &item.at.route;
-    let length = route
-        .0
-        .iter()
-        .rposition(|segment| segment.literal().is_some())?
-        + 1;
-    let post = item.routes.on(&route.key_of(length), Method::Post)?;
-    let sent = Body::request(item.routes.inference.api, post)?.names(item.routes.inference.api);
-    let [parents @ .., _] = &route.0[length..] else {
-        return None;
+    let (routes, route) = (item.routes, &item.at.route);
+    let post = routes.on(&route.collection_key(), Method::Post)?;
+    let api = routes.inference.api;
+    let body = Body::request(api, post)?;
+    let sent = envelopes::unwrapped_by_name(api, body, route.last_literal()).names(api);
+    let keys = route.last_parameters();
+    let (_, first_keys) = keys.split_last()?;
+    let is_sent = |key: &&str| {
+        property_names(key)
+            .iter()
+            .any(|name| sent.contains(&squash(name)))
     };
-    let is_sent = |segment: &Segment| matches!(segment, Segment::Parameter(name) if sent.contains(&squash(name)));
-    let takes_them = !parents.is_empty() && parents.iter().all(is_sent);
-    let is_shown = item.own(Method::Get).is_some();
-    (takes_them && is_shown && item.routes.is_free(post) && !is_search(post)).then_some(post)
+    let takes_them = !first_keys.is_empty() && first_keys.iter().all(is_sent);
+    let is_managed = item.own(Method::Get).is_some() || item.can_delete;
+    (takes_them && is_managed && routes.is_free(post) && !is_search(post)).then_some(post)
 }
 
 /// `POST /pets/{name}` beside GET and DELETE. One that is said only to update must take a key that

@@ -2,7 +2,7 @@
 
 use super::found::Found;
 use super::routes::Routes;
-use super::{held, item, keyless, lookalikes, unworkable};
+use super::{held, item, keyless, lookalikes, procedures, unworkable};
 use crate::infer::attachments::pairs;
 use crate::infer::family::{Family, Op};
 use crate::infer::rule::{Ground, Inference};
@@ -47,6 +47,16 @@ pub fn discover<'d>(inference: &Inference<'d>, operations: &[Op<'d>]) -> Discove
         match lookalikes::fault(&routes, &family, &discovery.found) {
             Some(ground) => discovery.unworkable.push((family, ground)),
             None => discovery.found.push(found),
+        }
+    }
+    for found in procedures::families(&routes) {
+        let family = found.family();
+        match unworkable::fault(inference, &family) {
+            Some(ground) => discovery.unworkable.push((family, ground)),
+            None => {
+                routes.claim(family.operations());
+                discovery.found.push(found);
+            }
         }
     }
     for &attach in operations {

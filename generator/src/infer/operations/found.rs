@@ -2,6 +2,7 @@
 
 use crate::infer::family::{Family, Op, Role};
 use crate::infer::rule::Proposal;
+use crate::spec::Creation;
 
 #[derive(Clone, Copy, Default)]
 pub struct Found<'d> {
@@ -19,6 +20,22 @@ pub struct Found<'d> {
 }
 
 impl<'d> Found<'d> {
+    /// A family that one rule has proposed whole.
+    pub fn of(proposal: Proposal<Family<'d>>) -> Self {
+        let family = proposal.value;
+        let [create, read, update, delete] =
+            Role::ALL.map(|role| Some(proposal.with(family.get(role)?)));
+        Self {
+            create,
+            read,
+            update,
+            delete,
+            search: family.search,
+            exists: family.creation == Creation::Adopt,
+            ..Self::default()
+        }
+    }
+
     pub fn get(&self, role: Role) -> Option<Proposal<Op<'d>>> {
         match role {
             Role::Create => self.create,

@@ -38,6 +38,10 @@ const SEARCH: &[Rule<Finds>] = &[
         list_at_plural,
         "the item has no GET, so the list at its plural is searched"
     ),
+    rule!(
+        list_above_keys,
+        "the item has no GET, so the list above its two keys is searched"
+    ),
 ];
 
 pub(super) const UPDATE: &[Rule<Finds>] = &[
@@ -112,6 +116,14 @@ fn list_of_collection<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
 /// `GET /pets`, beside `DELETE /pet/{id}`.
 fn list_at_plural<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
     let get = item.routes.on(&lists::plural_key(item.at)?, Method::Get)?;
+    item.routes.is_list(get).then_some(get)
+}
+
+/// `GET /rules`, beside `DELETE /rules/{address}/{mask}`.
+fn list_above_keys<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    let get = item
+        .routes
+        .on(&item.at.route.collection_key(), Method::Get)?;
     item.routes.is_list(get).then_some(get)
 }
 

@@ -1,13 +1,15 @@
 //! The family of a path that ends in a word: a singleton, or an item named in the query.
 
 use super::found::Found;
-use super::intent::{Intent, intent};
+use super::intent::{Intent, intent, says};
 use super::routes::Routes;
 use super::update::widest;
+use crate::base::names::{singular, snake};
 use crate::infer::body::Body;
 use crate::infer::envelopes::{unwrapped_by_name, unwrapped_to_match};
 use crate::infer::family::{Family, Op};
 use crate::infer::rule::{Rule, rule};
+use crate::infer::vocabulary::SETS;
 use crate::openapi::normalise::Method;
 use crate::spec::{Creation, Place};
 
@@ -21,6 +23,10 @@ const FAMILY: &[Rule<Finds>] = &[
     rule!(
         singleton,
         "a write changes what the GET on its path returns"
+    ),
+    rule!(
+        part_of_parent,
+        "its parent has one at most, which the POST on its path makes"
     ),
 ];
 
@@ -52,27 +58,10 @@ pub fn family<'d>(routes: &Routes<'_, 'd>, at: Op<'d>) -> Option<Found<'d>> {
         get,
         is_list: routes.is_list(get),
     };
-    let found = routes.inference.first(FAMILY, |rule| rule(&path))?;
-    let Family {
-        create,
-        read,
-        update,
-        delete,
-        search,
-        creation,
-        ..
-    } = found.value;
-    let [create, read, update, delete] =
-        [create, read, update, delete].map(|operation| Some(found.with(operation?)));
-    Some(Found {
-        create,
-        read,
-        update,
-        delete,
-        search,
-        exists: creation == Creation::Adopt,
-        ..Found::default()
-    })
+    routes
+        .inference
+        .first(FAMILY, |rule| rule(&path))
+        .map(Found::of)
 }
 
 /// `POST /pets` and `DELETE /pets?name=`; or one thing that its parent may have or lack.
@@ -125,6 +114,32 @@ fn singleton<'d>(path: &Path<'_, 'd>) -> Option<Family<'d>> {
         delete: delete.filter(|_| maker.is_some()),
         search: false,
         creation: Creation::Adopt,
+        ..Family::default()
+    })
+}
+
+/// `POST`, `GET` and `PUT /vaults/{id}/encryption`, where both writes take the same. With no PUT,
+/// a POST that sets it serves twice, if it can be deleted and may be absent.
+fn part_of_parent<'d>(path: &Path<'_, 'd>) -> Option<Family<'d>> {
+    let (api, route) = (path.routes.inference.api, &path.get.route);
+    let (post, delete) = (path.free(Method::Post)?, path.free(Method::Delete));
+    let word = snake(route.last_literal());
+    let is_collection = path.routes.has(&format!("{}/{{}}", path.key))
+        || path.is_list && (singular(&word) != word || Body::response(api, path.get)?.is_array());
+    if route.parameter_count() == 0 || is_collection || is_its_parent(path) {
+        return None;
+    }
+    let sent = Body::request(api, post)?.names(api);
+    let takes_same =
+        |write: &Op<'d>| Body::request(api, write).is_some_and(|body| body.overlap(api, &sent) > 0);
+    let writes = [Method::Patch, Method::Put].map(|method| path.free(method).filter(takes_same));
+    let is_setter =
+        says(post, &SETS) && delete.is_some() && path.get.answers("404") && !path.is_list;
+    Some(Family {
+        create: Some(post),
+        read: Some(path.get),
+        update: Some(widest(api, writes).or(is_setter.then_some(post))?),
+        delete,
         ..Family::default()
     })
 }

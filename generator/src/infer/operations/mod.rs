@@ -11,6 +11,7 @@ mod keyless;
 mod lookalikes;
 pub mod lookups;
 mod place;
+mod procedures;
 pub mod routes;
 mod unworkable;
 pub mod update;

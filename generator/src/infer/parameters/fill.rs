@@ -4,7 +4,10 @@ use crate::base::names::{self, singular, snake};
 use crate::infer::arguments::Argument;
 use crate::infer::family::Op;
 use crate::infer::paging::is_paging_parameter;
-use crate::infer::vocabulary::{BARE_KEY, OFFSET, OWN_HEADER, PAGE, PAGE_SIZE, VERSION};
+use crate::infer::vocabulary::{
+    BARE_KEY, LOCATION, NO_PLACE, OFFSET, OWN_HEADER, PAGE, PAGE_SIZE, PARTITION, SCOPE, VERSION,
+    WHEREABOUTS, mentions_secret,
+};
 use crate::openapi::normalise::{Api, Form, Parameter};
 use crate::spec::{Names, Place, Source, plain_text};
 
@@ -93,6 +96,26 @@ pub fn first_page<'d>(api: &Api<'d>, list: Op<'d>, parameter: &Parameter<'d>) ->
             .or(schema.default.map(plain_text))
             .unwrap_or(usual.into()),
     )
+}
+
+/// Whether a header's name or description says that it chooses where objects are.
+pub fn is_namespace_header<'d>(api: &Api<'d>, parameter: &Parameter<'d>) -> bool {
+    if parameter.place != Place::Header || mentions_secret(parameter.name) {
+        return false;
+    }
+    let described = format!("_{}_", snake(parameter.description));
+    let says_where = [SCOPE, LOCATION, PARTITION]
+        .iter()
+        .any(|words| words.occurs_in(parameter.name))
+        || WHEREABOUTS
+            .iter()
+            .any(|phrase| described.contains(&format!("_{phrase}_")));
+    says_where
+        && !NO_PLACE.occurs_in(parameter.name)
+        && matches!(
+            api.schema(&parameter.schema).form,
+            Form::String | Form::Integer
+        )
 }
 
 /// Whether the engine or a security scheme supplies this parameter.

@@ -1,6 +1,7 @@
 //! The parameters of a data source or a list.
 
 use super::fill::{self, Fill, name_of};
+use super::name::without_x;
 use crate::infer::arguments::Argument;
 use crate::infer::family::Op;
 use crate::infer::fields::field::Field;
@@ -28,6 +29,10 @@ const ASKED: &[Rule<fn(&Asked) -> Option<Fill>>] = &[
     ),
     rule!(key_of_lookup, "it is the object's key"),
     rule!(filter_or_parent, "it is required, or in the query"),
+    rule!(
+        namespace_of_lookup,
+        "it is a header that says where objects are"
+    ),
 ];
 
 pub fn fill(asked: &Asked) -> Option<Proposal<Fill>> {
@@ -92,4 +97,10 @@ fn filter_or_parent(asked: &Asked) -> Option<Fill> {
     let parameter = asked.parameter;
     (parameter.required || parameter.place == Place::Query)
         .then(|| asked.argument(name_of(asked.read, parameter)))
+}
+
+/// An optional `X-Tenant`.
+fn namespace_of_lookup(asked: &Asked) -> Option<Fill> {
+    fill::is_namespace_header(asked.inference.api, asked.parameter)
+        .then(|| asked.argument(without_x(asked.parameter.name)))
 }

@@ -1,7 +1,7 @@
 //! The query, header and cookie parameters of a resource's operations.
 
 use super::fill::{self, Fill};
-use super::name::ungrouped;
+use super::name::{ungrouped, without_x};
 use crate::base::names;
 use crate::infer::arguments::Argument;
 use crate::infer::attributes::mode;
@@ -50,6 +50,10 @@ const OTHER: &[Rule<fn(&Other) -> Option<Fill>>] = &[
     rule!(required_parameter, keyword "required", "the operation needs it"),
     rule!(scope, "both the create and the item's operation take it"),
     rule!(
+        namespace_header,
+        "it is a header on every call that says where the object is"
+    ),
+    rule!(
         query_for_body,
         "the write has no body, so its query holds the properties"
     ),
@@ -78,8 +82,7 @@ impl<'d> Other<'_, 'd> {
     }
 
     fn name(&self) -> String {
-        let name = self.parameter.name;
-        names::attribute(name.trim_start_matches("X-").trim_start_matches("x-"))
+        without_x(self.parameter.name)
     }
 
     fn is_plain_query(&self) -> bool {
@@ -203,6 +206,20 @@ fn required_parameter(other: &Other) -> Option<Fill> {
 /// `POST /pets?project=` and `GET /pets/{id}?project=`.
 fn scope(other: &Other) -> Option<Fill> {
     (other.is_plain_query() && other.is_scope()).then(|| other.argument())
+}
+
+/// An optional `X-Tenant`, on the create and on the item's operations.
+fn namespace_header(other: &Other) -> Option<Fill> {
+    let is_everywhere =
+        other.is_also_in(other.family.create) && other.is_also_in(other.family.item());
+    let says_where = fill::is_namespace_header(other.inference.api, other.parameter);
+    (is_everywhere && says_where && !other.is_about_the_call()).then(|| {
+        Fill::Argument(Argument {
+            name: other.name(),
+            is_required: false,
+            addresses: true,
+        })
+    })
 }
 
 /// `POST /pets?name=&colour=`.

@@ -1,15 +1,18 @@
 //! The parameters in the paths of a resource's operations.
 
 use super::fill::{self, Fill, in_path, name_of};
-use crate::base::names::snake;
+use super::name::property_names;
+use crate::base::names::{singular, snake};
 use crate::infer::arguments::Argument;
 use crate::infer::attributes::mode;
 use crate::infer::family::{Family, Op};
-use crate::infer::fields::field::Field;
+use crate::infer::fields::field::{self, Field};
+use crate::infer::keys::{self, Key, Sought};
+use crate::infer::operations::routes::noun;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::infer::vocabulary::{NAME, ends_in_id};
 use crate::openapi::normalise::{Method, Parameter};
-use crate::spec::{Mode, Place, Source};
+use crate::spec::{Mode, Source};
 
 /// A parameter of the item's path that names something around the object.
 pub struct Parent<'a, 'd> {
@@ -26,19 +29,30 @@ const PARENT: &[Rule<fn(&Parent) -> Option<Fill>>] = &[
         parent_chosen_by_server,
         "the create's path has no place for it, and responses show it"
     ),
+    rule!(
+        part_of_key,
+        "the item's path ends in several parameters, and the create's body has this one"
+    ),
     rule!(parent_argument, "it names a parent"),
 ];
 
 /// A parameter in another operation's path.
 pub struct Elsewhere<'a, 'd> {
     pub inference: &'a Inference<'d>,
+    pub fields: &'a [Field<'d>],
     pub operation: Op<'d>,
     pub parameter: &'d Parameter<'d>,
     /// What fills its counterpart in the item's path.
     pub counterpart: Option<&'a Source>,
+    /// That counterpart, if it is the key and this operation is not the create.
+    pub key: Option<&'d Parameter<'d>>,
 }
 
 const ELSEWHERE: &[Rule<fn(&Elsewhere) -> Option<Fill>>] = &[
+    rule!(
+        other_key,
+        "it is named for another property than the key in the item's path"
+    ),
     rule!(as_in_item_path, "the item's path has it too"),
     rule!(other_parent, "it names a parent that the item's path lacks"),
 ];
@@ -79,17 +93,7 @@ pub fn own_parameter<'d>(family: &Family<'d>, item: Op<'d>) -> Option<&'d Parame
     if item.route.own_parameter().is_some() || is_keyed {
         return in_path(item).next_back();
     }
-    let create = post?;
-    let is_new = |parameter: &&Parameter| {
-        create
-            .parameters
-            .iter()
-            .all(|other| other.name != parameter.name)
-    };
-    let parameters = item.parameters.iter();
-    parameters
-        .filter(|parameter| parameter.required && parameter.place == Place::Query)
-        .rfind(is_new)
+    family.query_key()
 }
 
 /// Each parameter in an operation's path, with its counterpart in the item's path: the one in the
@@ -126,6 +130,24 @@ pub fn counterparts<'d>(
     pairs
 }
 
+/// Whether the create's path has another kind of parent in the place of this one of the item's:
+/// `POST /organizations/{organization_id}/boards` for `/teams/{team_id}/boards/{id}`.
+pub fn is_under_other_parent<'d>(create: Op<'d>, item: Op<'d>, parent: &Parameter<'d>) -> bool {
+    let kind = |operation: Op, parameter: &Parameter| {
+        let before = operation.route.position(parameter.name)?.checked_sub(1)?;
+        Some(singular(&snake(operation.route.0[before].literal()?)))
+    };
+    counterparts(create, item)
+        .into_iter()
+        .any(|(parameter, counterpart)| {
+            counterpart.is_some_and(|other| other.name == parent.name)
+                && name_of(create, parameter) != name_of(item, parent)
+                && kind(create, parameter)
+                    .zip(kind(item, parent))
+                    .is_some_and(|(a, b)| a != b && b != noun(item))
+        })
+}
+
 /// `/{version}/pets/{id}`, with `enum: [v2]`.
 fn parent_with_one_choice(parent: &Parent) -> Option<Fill> {
     fill::only_choice(parent.inference.api, parent.parameter)
@@ -134,7 +156,8 @@ fn parent_with_one_choice(parent: &Parent) -> Option<Fill> {
 /// `POST /pets` answers `{shop_id}`, and the item is `/shops/{shop_id}/pets/{id}`.
 fn parent_chosen_by_server(parent: &Parent) -> Option<Fill> {
     let create = parent.family.create?;
-    if create.route.parameter_count() + 1 >= parent.item.route.parameter_count() {
+    let has_place = create.route.parameter_count() + 1 >= parent.item.route.parameter_count();
+    if has_place && !is_under_other_parent(create, parent.item, parent.parameter) {
         return None;
     }
     let name = name_of(parent.item, parent.parameter);
@@ -143,10 +166,63 @@ fn parent_chosen_by_server(parent: &Parent) -> Option<Fill> {
     (is_output && held.r#type.can_be_key()).then_some(Fill::ChosenParent(name))
 }
 
+/// `{rr_name}` in `/records/{rr_name}/{rr_type}`, where `POST /records` takes `{name, type}`.
+fn part_of_key(parent: &Parent) -> Option<Fill> {
+    let (route, parameter) = (&parent.item.route, parent.parameter.name);
+    let is_above = parent.family.create?.route.key() == route.collection_key();
+    if !is_above || !route.last_parameters().contains(&parameter) {
+        return None;
+    }
+    let is_sent = |field: &Field| field.sides.create.is_some() && field.r#type.can_be_key();
+    let mut names = property_names(parameter).into_iter();
+    let name = names.find(|name| {
+        parent
+            .fields
+            .iter()
+            .any(|field| field.name == *name && is_sent(field))
+    })?;
+    Some(Fill::Argument(Argument::addressing(name)))
+}
+
 /// `{shop}` in `/shops/{shop}/pets/{id}`.
 fn parent_argument(parent: &Parent) -> Option<Fill> {
     let name = name_of(parent.item, parent.parameter);
     Some(Fill::Argument(Argument::addressing(name)))
+}
+
+/// `{id}` in `DELETE /pets/{id}`, beside `GET /pets/{name}`, where the read shows both.
+fn other_key(elsewhere: &Elsewhere) -> Option<Fill> {
+    let Elsewhere {
+        inference,
+        fields,
+        operation,
+        parameter,
+        ..
+    } = *elsewhere;
+    let (name, key) = (snake(parameter.name), snake(elsewhere.key?.name));
+    // `{id_or_name}` takes either, and `{pet}` does not say which.
+    let is_id = |name: &str| (ends_in_id(name) != NAME.occurs_in(name)).then(|| ends_in_id(name));
+    if is_id(&name)? == is_id(&key)? {
+        return None;
+    }
+    let route = &operation.route;
+    let sought = Sought {
+        parameter: parameter.name,
+        noun: route.0[..route.position(parameter.name)?]
+            .last()?
+            .literal()?,
+        schema: &inference.api.schema(&parameter.schema),
+        description: parameter.description,
+        is_scoped: false,
+        is_chosen: false,
+    };
+    let found = keys::held(inference, fields, &sought)?.value;
+    let Key::Held(path) = found.key else {
+        return None;
+    };
+    let held = field::at(fields, &path)?;
+    (found.is_sure && held.sides.read.is_some() && !held.is_key())
+        .then_some(Fill::From(Source::Attribute(path)))
 }
 
 /// `{id}` in `PUT /pets/{id}`, beside `GET /pets/{pet_id}`.

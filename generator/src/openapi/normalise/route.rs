@@ -54,6 +54,26 @@ impl Route {
         self.key_of(self.0.len().saturating_sub(1))
     }
 
+    /// The key of the route without all the parameters that it ends in.
+    pub fn collection_key(&self) -> String {
+        self.key_of(self.0.len() - self.last_parameters().len())
+    }
+
+    /// The parameters after the last word.
+    pub fn last_parameters(&self) -> Vec<&str> {
+        let mut names: Vec<_> = self
+            .0
+            .iter()
+            .rev()
+            .map_while(|segment| match segment {
+                Segment::Parameter(name) => Some(&**name),
+                Segment::Literal(_) => None,
+            })
+            .collect();
+        names.reverse();
+        names
+    }
+
     /// The parameter that this route ends in.
     pub fn own_parameter(&self) -> Option<&str> {
         match self.0.last()? {

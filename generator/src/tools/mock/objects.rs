@@ -217,9 +217,15 @@ impl<'d> Store<'d> {
         let in_body = identity.iter().filter(|path| {
             !at(&sent, path).is_null() && address.iter().all(|(other, _)| other != *path)
         });
+        // One call may take the id where the others take the name.
+        let last = (operation.parameters.iter()).rfind(|parameter| parameter.place == Place::Path);
+        let is_other_key = |path: &Names| {
+            role != Role::Create && operation.paging.is_none()
+  && last.is_some_and(|last| matches!(&last.source, Source::Attribute(names) if self.wire(resource, names) == *path))
+        };
         let known: Vec<_> = address
             .iter()
-            .filter(|(path, _)| identity.contains(path))
+            .filter(|(path, _)| identity.contains(path) || is_other_key(path))
             .cloned()
             .chain(in_body.map(|path| (path.clone(), at(&sent, path).clone())))
             .collect();

@@ -26,8 +26,19 @@ pub fn scopes(table: &ResourceTable) -> impl Iterator<Item = Names> {
 
 /// What tells an object from every other of this provider.
 pub fn identity(table: &ResourceTable, object: &Value) -> String {
+    // An optional header may choose a namespace, although no import id has it.
+    let parameters = table.read.iter().flat_map(|read| read.parameters);
+    let namespaces = parameters.filter_map(|parameter| match parameter.source {
+        Source::Attribute(names) if parameter.place == Place::Header => {
+            field_at(table.fields, names)?
+                .forces_replacement
+                .then_some(names)
+        }
+        _ => None,
+    });
     let parts = (table.import_id.iter().copied())
         .chain(scopes(table))
+        .chain(namespaces)
         .chain([table.key]);
     let parts: Vec<_> = parts.map(|names| object.at(names).to_text()).collect();
     format!("{} {parts:?}", table.name)

@@ -138,12 +138,27 @@ impl<'d> Binder<'_, 'd> {
             Some(operation) == self.family.create && paths::is_named_then_assigned(self.family);
         for (parameter, counterpart) in paths::counterparts(operation, item) {
             let is_name = takes_name && operation.route.own_parameter() == Some(parameter.name);
-            let counterpart = counterpart.filter(|_| !is_name);
+            let is_create = Some(operation) == self.family.create;
+            let is_given_otherwise = |parent: &&Parameter<'d>| {
+                let held = self
+                    .binding
+                    .field(item, parent)
+                    .and_then(|path| field::at(self.fields, path));
+                let is_in_body =
+                    |field: &Field| field.has(Use::ChosenParent) || field.presence().is_some();
+                is_create
+                    && held.is_some_and(is_in_body)
+                    && paths::is_under_other_parent(operation, item, parent)
+            };
+            let counterpart = counterpart.filter(|parent| !is_name && !is_given_otherwise(parent));
             if self.binding.get(operation, parameter).is_some() {
                 continue;
             }
+            let is_key = |other: &&Parameter| item.route.own_parameter() == Some(other.name);
             let elsewhere = Elsewhere {
                 inference,
+                fields: self.fields,
+                key: counterpart.filter(|other| !is_create && is_key(other)),
                 operation,
                 parameter,
                 counterpart: counterpart.and_then(|other| self.binding.get(item, other)),

@@ -11,7 +11,7 @@ use crate::infer::keys::{self, Found, Key, Missing, Sought};
 use crate::infer::parameters::fill::name_of;
 use crate::infer::parameters::paths::is_named_then_assigned;
 use crate::infer::rule::{Inference, Proposal};
-use crate::infer::{beside_object, bulk, envelopes};
+use crate::infer::{beside_object, bulk, envelopes, procedure};
 use crate::openapi::normalise::Parameter;
 use crate::resolve::published;
 use crate::resolve::resolver::decision::{Doubt, Origin, Risk};
@@ -185,7 +185,7 @@ fn propose<'d>(
     };
     let sought = Sought {
         parameter: own.name,
-        noun: item.route.last_literal(),
+        noun: &procedure::noun(item),
         schema: &inference.api.schema(&own.schema),
         description: own.description,
         is_scoped: item.parameters.iter().any(is_scope),

@@ -183,9 +183,7 @@ impl<'d> Listed<'_, 'd> {
                         .find(|parameter| parameter.name == name)?,
                 )
             })?;
-            resource
-                .import_id
-                .contains(attribute)
+            (resource.import_id.contains(attribute) || parameter.place == Place::Header)
                 .then(|| (argument.clone(), attribute.clone()))
         });
         carried.collect()

@@ -7,6 +7,7 @@ use crate::infer::body::Body;
 use crate::infer::changes::{Placed, update};
 use crate::infer::family::Op;
 use crate::infer::fields::field::{self, Field, Use};
+use crate::infer::parameters::fill::in_path;
 use crate::infer::prose;
 use crate::infer::updates::{self, Update};
 use crate::resolve::attributes::outcome::Outcome;
@@ -36,7 +37,13 @@ pub fn decide<'d>(
     let inference = &stated.resolver.inputs.inference;
     prose::mark_described(operation, fields);
     // An update on the collection's path finds its object by the key in its body.
-    if !binding.fills(operation, &Source::Attribute(binding.key.clone())) {
+    let last = in_path(operation)
+        .next_back()
+        .and_then(|last| binding.field(operation, last));
+    let has_other_key = last
+        .and_then(|path| field::at(fields, path))
+        .is_some_and(|field| !field.has(Use::Addresses) && !field.has(Use::ChosenParent));
+    if !binding.fills(operation, &Source::Attribute(binding.key.clone())) && !has_other_key {
         field::mark(fields, &binding.key, Use::FindsObject);
     }
     let baseline = stated.resolver.intact_baseline();
