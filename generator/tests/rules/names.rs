@@ -144,3 +144,21 @@ fn a_word_that_says_which_key_follows_is_no_noun() {
         Rule("named_for_path").check(lines, &format!("data_sources.{name}:"));
     }
 }
+
+#[test]
+fn one_of_several_kinds_takes_the_word_before_it() {
+    let kind = |name| {
+        format!(
+            "GET /pets/{{id}}/export/{name} -> {{on: bool}}; PUT /pets/{{id}}/export/{name} {{on: bool}}"
+        )
+    };
+    Rule("named_for_group")
+        .check(
+            &format!("pets; {}; {}", kind("datadog"), kind("syslog")),
+            "resources.export_datadog:",
+        )
+        .near_miss_at(
+            "resources.datadog",
+            "-GET /pets/{id}/export/syslog; -PUT /pets/{id}/export/syslog",
+        );
+}

@@ -234,3 +234,19 @@ fn key_under_untyped_patch() {
         )
         .near_miss("PATCH /flags/{key} Flag -> Flag");
 }
+
+#[test]
+fn without_noun() {
+    Rule("without_noun")
+        .check(
+            "pets; -PATCH /pets/{id}; New = {pet_name!: string}; Pet = {id: string, name: string}",
+            "pet.attributes.pet_name.response_name: name",
+        )
+        .near_miss("New = {pet_name!: string, name: string}");
+    Rule("without_noun")
+        .check(
+            "POST /pets {pet: string} -> {}; GET /pets/{pet} -> {petInfo: {id: string, name: string}, tame: bool}; DELETE /pets/{pet}",
+            "pet.attributes.pet.response_name: petInfo.name",
+        )
+        .near_miss("-GET /pets/{pet}; -DELETE /pets/{pet}; GET /pets/{id} -> {id: string, name: string}; DELETE /pets/{id}");
+}

@@ -9,6 +9,7 @@ use search::{Candidate, Search};
 
 use super::attributes::case::Case;
 use super::attributes::{mode, reading, secrets, writing};
+use super::body::Body;
 use super::family::Family;
 use super::fields::field::{self, Field};
 use super::rule::{Inference, Proposal, Rule, rule};
@@ -172,12 +173,15 @@ pub fn missing(inference: &Inference, missing: &Missing) -> Option<Proposal<Foun
 }
 
 /// Whether a name that the create may leave out would then never be learnt.
-pub fn must_be_given(inference: &Inference, family: &Family, key: &Field) -> bool {
+pub fn must_be_given<'d>(inference: &Inference<'d>, family: &Family<'d>, key: &Field) -> bool {
     let is_silent = family.create.is_some_and(|create| {
-        create.response.is_none() && !create.gives_location() && create.answers("200")
+        let is_empty = |body: Body<'d>| body.is_object() && body.names(inference.api).is_empty();
+        (create.response.is_none() || Body::response(inference.api, create).is_some_and(is_empty))
+            && !create.gives_location()
+            && create.answers("200")
     });
     is_silent
-        && NAME.is(&key.name)
+        && (NAME.ends(&key.name) || key.name == singular(&snake(family.noun())))
         && key.sides.create.is_some()
         && mode::of(inference, key) == Mode::Optional
 }

@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 
 use super::parts::{self, is_alike, is_own_part, property, spelling, writable};
 use super::wrappers::Unwrapped;
-use crate::base::names::snake;
+use crate::base::names::{singular, snake};
 use crate::base::words::{is_same_name, last_word};
 use crate::infer::body::Body;
+use crate::infer::family::Family;
 use crate::infer::fields::build;
 use crate::infer::fields::field::{self, Field};
 use crate::infer::fields::sides::Sides;
@@ -25,12 +26,16 @@ const DEEPEST: usize = 2;
 /// A read, and the arguments to find in it.
 struct Reading<'a, 'd> {
     api: &'a Api<'d>,
-    read: &'a Schema<'d>,
+    top: Body<'d>,
     /// The objects in the read that no request has, outermost first.
     parts: Vec<Part<'d>>,
     /// The arguments that the read lacks at its top.
     missing: Vec<&'d str>,
     arguments: &'a IndexMap<&'d str, Rc<Schema<'d>>>,
+    /// What the resource is called, in snake_case.
+    noun: String,
+    /// The last parameter of the item's path.
+    key: &'a str,
 }
 
 struct Part<'d> {
@@ -58,6 +63,10 @@ const SHOWN: &[Rule<Finds>] = &[
         named_for_place,
         "its name is that of an object in the read, followed by that of a property there"
     ),
+    rule!(
+        without_noun,
+        "the read has it without the resource's noun in its name"
+    ),
 ];
 
 /// Where the read shows each argument that it was searched for.
@@ -69,8 +78,12 @@ pub struct Shown<'d> {
 }
 
 /// Gives the responses each such argument at their top.
-pub fn find<'d>(inference: &Inference<'d>, bodies: &mut Unwrapped<'d>, noun: &str) -> Shown<'d> {
-    let api = inference.api;
+pub fn find<'d>(
+    inference: &Inference<'d>,
+    bodies: &mut Unwrapped<'d>,
+    family: &Family<'d>,
+) -> Shown<'d> {
+    let (api, noun) = (inference.api, family.noun());
     let Some(read) = bodies.sides.read.clone() else {
         return Shown::default();
     };
@@ -102,35 +115,21 @@ pub fn find<'d>(inference: &Inference<'d>, bodies: &mut Unwrapped<'d>, noun: &st
         envelope: Vec::new(),
         schema: read.clone(),
     };
-    let mut parts = vec![Part {
-        body: top,
-        is_own: true,
-    }];
-    let mut index = 0;
-    while let Some(outer) = parts.get(index).filter(|_| !missing.is_empty()) {
-        let is_open = outer.is_own && outer.body.envelope.len() < DEEPEST;
-        let children = outer
-            .body
-            .children(api)
-            .into_iter()
-            .filter(|(name, child)| {
-                let is_argument = arguments.keys().any(|other| is_same_name(other, name));
-                is_open && child.is_object() && (!is_argument || is_wrapper(name))
-            });
-        let inner = children.map(|(name, body)| Part {
-            body,
-            is_own: is_own_part(name, noun) || is_wrapper(name),
-        });
-        parts.extend(inner.collect::<Vec<_>>());
-        index += 1;
-    }
-    parts.remove(0);
+    let is_own = |name: &str| is_own_part(name, noun) || is_wrapper(name);
+    let is_output =
+        |name: &str| is_wrapper(name) || arguments.keys().all(|other| !is_same_name(other, name));
+    let parts = match missing.is_empty() {
+        true => Vec::new(),
+        false => parts_in(api, &top, &is_own, &is_output),
+    };
     let reading = Reading {
         api,
-        read: &read,
+        top,
         parts,
         missing,
         arguments: &arguments,
+        noun: singular(&snake(noun)),
+        key: (family.item().and_then(|item| item.route.own_parameter())).unwrap_or_default(),
     };
     let found = arguments.keys().filter_map(|name| {
         let place = inference.first(SHOWN, |rule| rule(&reading, name))?;
@@ -151,6 +150,30 @@ pub fn find<'d>(inference: &Inference<'d>, bodies: &mut Unwrapped<'d>, noun: &st
         shown.raise(api, response);
     }
     shown
+}
+
+/// The outputs that are objects, and then those inside any that is about the resource itself.
+fn parts_in<'d>(
+    api: &Api<'d>,
+    outer: &Body<'d>,
+    is_own: &dyn Fn(&str) -> bool,
+    is_output: &dyn Fn(&str) -> bool,
+) -> Vec<Part<'d>> {
+    let children = outer.children(api).into_iter();
+    let objects = children.filter(|(name, body)| body.is_object() && is_output(name));
+    let near: Vec<_> = objects
+        .map(|(name, body)| Part {
+            body,
+            is_own: is_own(name),
+        })
+        .collect();
+    let open = near
+        .iter()
+        .filter(|part| part.is_own && part.body.envelope.len() < DEEPEST);
+    let far: Vec<_> = open
+        .flat_map(|part| parts_in(api, &part.body, is_own, is_output))
+        .collect();
+    near.into_iter().chain(far).collect()
 }
 
 impl<'d> Shown<'d> {
@@ -226,23 +249,20 @@ impl<'d> Reading<'_, 'd> {
 
 /// `limit`, described as "Always null. Use `quota`.", beside `quota: {id, limit}`.
 fn in_successor<'d>(reading: &Reading<'_, 'd>, argument: &'d str) -> Option<Body<'d>> {
-    let Reading { api, read, .. } = reading;
+    let Reading { api, top, .. } = reading;
     let text = api
-        .schema(read.object()?.properties.get(argument)?)
+        .schema(top.schema.object()?.properties.get(argument)?)
         .description;
     if text.is_empty() || !ALWAYS_EMPTY.iter().any(|phrase| mentions(text, phrase)) {
         return None;
     }
-    let top = Body {
-        envelope: Vec::new(),
-        schema: Rc::new((*read).clone()),
-    };
+
     let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
     let name = words.find(|word| {
         !reading.arguments.contains_key(word) && top.child_names().any(|name| name == *word)
     })?;
     let successor = top.property(api, name)?;
-    (reading.value(&top, name, argument))
+    (reading.value(top, name, argument))
         .or_else(|| reading.value(&successor, argument, argument))
         .or_else(|| reading.value(&successor, last_word(&snake(argument)), argument))
 }
@@ -278,4 +298,27 @@ fn named_for_place<'d>(reading: &Reading<'_, 'd>, argument: &'d str) -> Option<B
         let front = format!("{}_", snake(part.body.envelope.last()?.as_str()));
         reading.value(&part.body, snake(argument).strip_prefix(&front)?, argument)
     })
+}
+
+/// `name`, where requests take `pet_name`; or where they take `pet`, and the item is `/pets/{pet}`.
+fn without_noun<'d>(reading: &Reading<'_, 'd>, argument: &'d str) -> Option<Body<'d>> {
+    let word = snake(argument);
+    let name = match word.strip_prefix(&reading.noun)? {
+        "" if is_same_name(argument, reading.key) => "name",
+        rest => rest.strip_prefix('_')?,
+    };
+    // A `pet_id` that users give may be their own reference, beside the server's `id`.
+    let is_taken = ID.is(name)
+        || reading
+            .arguments
+            .keys()
+            .any(|other| is_same_name(other, name));
+    if is_taken || !reading.missing.contains(&argument) {
+        return None;
+    }
+    let own_parts = reading.parts.iter().filter(|part| part.is_own);
+    let mut holders = [&reading.top]
+        .into_iter()
+        .chain(own_parts.map(|part| &part.body));
+    holders.find_map(|holder| reading.value(holder, name, argument))
 }

@@ -47,7 +47,7 @@ pub fn decide<'d>(
         unwrapped.update = Origins::default();
     }
     let shown = match is_open {
-        true => shown::find(&inputs.inference, &mut unwrapped, family.noun()),
+        true => shown::find(&inputs.inference, &mut unwrapped, family),
         false => Shown::default(),
     };
     let reshaped = |side: Side| {
