@@ -3,9 +3,11 @@
 use super::family::Op;
 use super::fields::field::{Field, Use};
 use super::vocabulary::{
-    CONTENTS, ERASES, GIVEN, KEEPS, NEGATION, OMITS, PRECAUTION, PROPERTY, WITHOUT,
+    ARTICLE, AUXILIARY, CONTENTS, ERASES, EVERY, GIVEN, KEEPS, MERGES, NEGATION, NULL, OMITS,
+    PRECAUTION, PRONOUN, PROPERTY, REMOVES, Shutdown, UPDATING, WITHOUT, WORKING,
 };
-use crate::base::names::snake;
+use crate::base::names::{singular, snake};
+use crate::base::words::Words;
 
 pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
     text.split(['.', ';'])
@@ -46,6 +48,43 @@ pub fn tells_of_keeping(sentence: &str) -> bool {
     is_omitted && !follows_negation(&|word| KEEPS.is(word))
 }
 
+/// "Only inactive pets can be updated", "The pet must be deactivated first", "Deactivate the pet
+/// before you edit it" or "An active pet cannot be changed". `noun` names the object, since the same
+/// may be said of a part of it.
+pub fn only_idle_is_updated(sentence: &str, shutdown: &Shutdown, noun: &str) -> bool {
+    let (sentence, noun) = (snake(sentence), snake(noun));
+    let words = sentence
+        .split('_')
+        .filter(|word| !ARTICLE.is(word) && !AUXILIARY.is(word) || *word == "must");
+    let words: Vec<_> = words.collect();
+    let is_it = |word: &str| {
+        PRONOUN.is(word) || noun.split('_').any(|part| singular(part) == singular(word))
+    };
+    let is_of_update = words.iter().any(|word| UPDATING.is(word));
+    (0..words.len()).any(|start| match words[start..] {
+        ["only", state, object, ..] if shutdown.state.is(state) => is_it(object) && is_of_update,
+        ["if" | "when" | "while", object, state, ..] if shutdown.state.is(state) => {
+            is_it(object) && is_of_update && words.contains(&"only")
+        }
+        [object, "must", state, ..] => is_it(object) && shutdown.state.is(state),
+        [verb, object, "before", ..] => shutdown.verb.is(verb) && is_it(object) && is_of_update,
+        [state, object, "cannot", action, ..] => {
+            Words(WORKING).is(state) && is_it(object) && UPDATING.is(action)
+        }
+        _ => false,
+    })
+}
+
+/// Whether a text says that a list is merged into the server's, and that a null removes from it.
+pub fn tells_of_merging<'a>(texts: impl IntoIterator<Item = &'a str>) -> bool {
+    let all: Vec<_> = texts.into_iter().flat_map(sentences).collect();
+    let merges =
+        |text: &&str| MERGES.occurs_in(text) && !NEGATION.occurs_in(text) || tells_of_keeping(text);
+    let removes =
+        |text: &&str| NULL.occurs_in(text) && REMOVES.occurs_in(text) && !EVERY.occurs_in(text);
+    all.iter().any(merges) && all.iter().any(removes)
+}
+
 /// Marks the fields about which the update's own description says one of these things.
 pub fn mark_described(update: Op, fields: &mut [Field]) {
     fn mark(fields: &mut [Field], part: Use, is_meant: &dyn Fn(&Field) -> bool) {
@@ -63,6 +102,9 @@ pub fn mark_described(update: Op, fields: &mut [Field]) {
             mark(fields, Use::KeptIfOmitted, &|field| {
                 is_general || is_named(field)
             });
+        }
+        if MERGES.occurs_in(sentence) && tells_of_merging([update.summary, update.description]) {
+            mark(fields, Use::Merged, &is_named);
         }
         if tells_of_erasing(sentence) {
             // In "Changing the image erases the disk", the disk is what is erased.

@@ -1013,6 +1013,36 @@ pub const UPGRADES: Words = Words(&["upgrade"]);
 pub const MOVES: Words = Words(&["migrate", "move", "relocate"]);
 pub const ASSIGNS: Words = Words(&["assign", "reassign"]);
 pub const UNASSIGNS: Words = Words(&["unassign"]);
+pub const ATTACHES: Words = Words(&["attach"]);
+pub const DETACHES: Words = Words(&["detach"]);
+pub const TOGGLES: Words = Words(&["toggle"]);
+/// In a call for one field, the property that holds the new value.
+pub const THE_VALUE: Words = Words(&["value", "new_value", "to"]);
+pub const ADDS: Words = Words(&["add", "added", "addition", "append"]);
+pub const REMOVES: Words = Words(&["remove", "removed", "removal", "delete", "deleted"]);
+/// How a description says that a list is merged into the one that the server holds.
+pub const MERGES: Words = Words(&["merge", "merged", "upsert", "upserted"]);
+pub const NULL: Words = Words(&["null"]);
+/// What the elements of such a list are told apart by.
+pub const MERGE_KEY: Words = Words(&["name", "key"]);
+/// How a description speaks of an update.
+pub const UPDATING: Words = Words(&[
+    "update",
+    "updated",
+    "updating",
+    "change",
+    "changed",
+    "changing",
+    "modify",
+    "modified",
+    "modifying",
+    "edit",
+    "edited",
+    "editing",
+    "replace",
+    "replaced",
+    "replacing",
+]);
 /// A call that adds to a value, and does not set it.
 pub const ADDS_OR_REMOVES: Words = Words(&["add", "append", "remove", "delete", "create", "bulk"]);
 /// Besides [`WIPES`], what discards something or only pretends.
@@ -1080,7 +1110,7 @@ const fn switch(on: Terms, off: Terms, is_on: Terms, is_off: Terms) -> Switch {
     }
 }
 
-const WORKING: Terms = &["enabled", "active", "activated"];
+pub const WORKING: Terms = &["enabled", "active", "activated"];
 const IDLE: Terms = &["disabled", "inactive", "deactivated"];
 
 /// A verb that puts an object out of use, and what the object is then.

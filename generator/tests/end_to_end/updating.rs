@@ -12,6 +12,8 @@ in_both!(
     a_json_patch_adds_replaces_and_removes,
     an_update_mask_names_what_changed,
     the_update_takes_a_new_name_and_an_id,
+    lists_change_by_their_elements,
+    switches_and_attachments_take_their_turns,
 );
 
 const DOCUMENT: &str = r#"
@@ -21,6 +23,8 @@ x-bodies:
   - &server { content: { application/json: { schema: { $ref: '#/components/schemas/Server' } } } }
   - &flag { content: { application/json: { schema: { $ref: '#/components/schemas/Flag' } } } }
   - &label { content: { application/json: { schema: { $ref: '#/components/schemas/Label' } } } }
+  - &job { content: { application/json: { schema: { $ref: '#/components/schemas/Job' } } } }
+  - &texts { type: array, items: { type: string } }
 paths:
   /servers: { post: { requestBody: *server, responses: { 201: *server } } }
   /servers/{id}:
@@ -61,8 +65,38 @@ paths:
     get: { responses: { 200: *label } }
     patch: { requestBody: { content: { application/json: { schema: { properties: { new_name: { type: string }, owner_id: { type: string } } } } } } }
     delete: {}
+  /jobs: { post: { requestBody: *job, responses: { 201: *job } } }
+  /jobs/{id}:
+    get: { responses: { 200: *job } }
+    delete: {}
+    patch:
+      description: Only inactive jobs can be updated.
+      requestBody: { content: { application/json: { schema: { properties: { note: { type: string }, vars: { $ref: '#/components/schemas/Vars' } } } } } }
+  /jobs/{id}/activate: { post: {} }
+  /jobs/{id}/deactivate: { post: {} }
+  /jobs/{id}/enable_logs: { post: {} }
+  /jobs/{id}/resize: { post: { parameters: [{ name: size, in: query, required: true, schema: { type: integer } }] } }
+  /jobs/{id}/attach: { post: { requestBody: { content: { application/json: { schema: { required: [host_id], properties: { host_id: { type: integer } } } } } } } }
+  /jobs/{id}/detach: { post: {} }
+  /jobs/{id}/teams: { put: { requestBody: { content: { application/json: { schema: { type: array, items: { properties: { name: { type: string } } } } } } } } }
+  /jobs/{id}/tags: { put: { requestBody: { content: { application/json: { schema: { required: [add, remove], properties: { add: *texts, remove: *texts } } } } } } }
 components:
   schemas:
+    Job:
+      properties:
+        id: { type: string, readOnly: true }
+        status: { type: string, enum: [ACTIVE, INACTIVE], readOnly: true }
+        note: { type: string }
+        logs: { type: boolean }
+        size: { type: integer }
+        host_id: { type: integer }
+        tags: *texts
+        teams: *texts
+        vars: { $ref: '#/components/schemas/Vars' }
+    Vars:
+      type: array
+      description: An update merges them by name, and a null value removes one.
+      items: { required: [name], properties: { name: { type: string }, value: { type: string, nullable: true } } }
     Server:
       properties:
         id: { type: string, readOnly: true }
@@ -257,9 +291,110 @@ fn the_update_takes_a_new_name_and_an_id(cli: Cli) {
     );
 }
 
+/// A job takes no update while it is active, and no host while it has one.
+fn jobs(request: &Request, store: &mut Store) -> Option<Reply> {
+    let job = store.objects.get_mut("/jobs/1")?;
+    let ((method, path), sent) = (request.line.split_once(" /jobs/1")?, request.json());
+    let items = |list: &Json| list.as_array().cloned().unwrap_or_default();
+    match (method, path) {
+        ("PATCH", _) if job["status"] == "ACTIVE" || sent["note"] == "bad" => {
+            return Some(Reply::new(400, "not now"));
+        }
+        ("PATCH", _) if sent["vars"].is_array() => {
+            let (mut vars, changes) = (items(&job["vars"]), items(&sent["vars"]));
+            vars.retain(|old| changes.iter().all(|new| new["name"] != old["name"]));
+            vars.extend(changes.into_iter().filter(|new| !new["value"].is_null()));
+            job["vars"] = vars.into();
+        }
+        (_, "/tags") => {
+            let mut tags = [items(&job["tags"]), items(&sent["add"])].concat();
+            tags.retain(|tag| !items(&sent["remove"]).contains(tag));
+            job["tags"] = tags.into();
+        }
+        (_, "/teams") => {
+            job["teams"] = items(&sent)
+                .iter()
+                .map(|team| team["name"].clone())
+                .collect()
+        }
+        (_, "/activate") => job["status"] = "ACTIVE".into(),
+        (_, "/deactivate") => job["status"] = "INACTIVE".into(),
+        (_, "/enable_logs") => job["logs"] = true.into(),
+        (_, "/attach") if !job["host_id"].is_null() => return Some(Reply::new(400, "attached")),
+        (_, "/attach" | "/detach") => job["host_id"] = sent["host_id"].clone(),
+        _ => job["size"] = path.strip_prefix("/resize?size=")?.parse().ok()?,
+    }
+    Some(Reply::new(204, ""))
+}
+
+fn lists_change_by_their_elements(cli: Cli) {
+    let (run, mock) = start(cli);
+    let vars = r#"vars = [{ name = "a", value = "1" }, { name = "b", value = "2" }]"#;
+    run.write(&resource("job", &format!(r#"tags = ["x", "y"]; {vars}"#)))
+        .settle();
+    mock.script(jobs);
+    let changed = r#"tags = ["z", "y"]; teams = ["ops"]; vars = [{ name = "b", value = "3" }]"#;
+    run.write(&resource("job", changed)).settle();
+    assert_eq!(
+        writes(&mock),
+        [
+            r#"PUT /jobs/1/tags {"add":[],"remove":["x"]}"#,
+            r#"PUT /jobs/1/teams [{"name":"ops"}]"#,
+            r#"PUT /jobs/1/tags {"add":["z"],"remove":[]}"#,
+            r#"PATCH /jobs/1 {"vars":[{"name":"b","value":"3"},{"name":"a","value":null}]}"#,
+        ]
+    );
+    mock.script(jobs);
+    run.write(&resource("job", r#"teams = ["ops"]"#)).settle();
+    assert_eq!(
+        writes(&mock),
+        [
+            r#"PUT /jobs/1/tags {"add":[],"remove":["z","y"]}"#,
+            r#"PATCH /jobs/1 {"vars":[{"name":"b","value":null}]}"#,
+        ]
+    );
+}
+
+fn switches_and_attachments_take_their_turns(cli: Cli) {
+    let (run, mock) = start(cli);
+    mock.script(jobs);
+    run.write(&resource(
+        "job",
+        r#"status = "ACTIVE"; host_id = 1; logs = false"#,
+    ))
+    .settle();
+    mock.script(jobs);
+    run.write(&resource(
+        "job",
+        r#"status = "ACTIVE"; host_id = 2; logs = true; size = 5; note = "n""#,
+    ))
+    .settle();
+    assert_eq!(
+        writes(&mock),
+        [
+            "POST /jobs/1/deactivate null",
+            "POST /jobs/1/detach null",
+            "POST /jobs/1/resize?size=5 null",
+            r#"POST /jobs/1/attach {"host_id":2}"#,
+            r#"PATCH /jobs/1 {"note":"n"}"#,
+            "POST /jobs/1/enable_logs null",
+            "POST /jobs/1/activate null",
+        ]
+    );
+    mock.script(jobs);
+    run.write(&resource(
+        "job",
+        r#"status = "ACTIVE"; host_id = 2; logs = true; size = 5; note = "bad""#,
+    ))
+    .apply_fails(&["not now", "out of use while it is updated"]);
+    assert_eq!(writes(&mock).last().unwrap(), "POST /jobs/1/activate null");
+    run.write(&resource("job", r#"host_id = 2; logs = false"#))
+        .apply_fails(&["Changing `logs` would destroy", "none that changes it back"]);
+}
+
 #[test]
 fn the_mock_takes_each_kind_of_change() {
     let run = Run::served(TERRAFORM, "move", DOCUMENT, "");
     let said = shell(&run.module.folder.join("project"), "tfsmith test", true);
-    assert_says(&said, &["4 passed"]);
+    assert_says(&said, &["5 passed"]);
 }

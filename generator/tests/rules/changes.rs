@@ -43,6 +43,99 @@ fn a_field_has_a_call_of_its_own() {
 }
 
 #[test]
+fn a_switch_has_one_verb() {
+    let one_way = "pets; New = {name!: string, chip: bool}; POST /pets/{id}/enable_chip";
+    Rule("one_verb")
+        .check(one_way, "pet.call_for_chip: POST /pets/{id}/enable_chip")
+        .near_miss("POST /pets/{id}/enable_chip {vendor!: string}");
+    let only_to = |lines: &str| {
+        let spec = Project::new(lines).spec();
+        named(&named(&spec["resources"], "pet")["attributes"], "chip")["only_to"].clone()
+    };
+    assert_eq!(only_to(one_way), "true");
+    assert!(only_to(&format!("{one_way}; POST /pets/{{id}}/disable_chip")).is_null());
+    assert!(only_to(&format!("{one_way} {{enabled!: bool}}")).is_null());
+}
+
+#[test]
+fn a_list_changes_by_its_elements() {
+    let tags = "pets; New = {name!: string, tags: [string]}";
+    let both =
+        format!("{tags}; PUT /pets/{{id}}/tags {{addedTags!: [string], removedTags!: [string]}}");
+    Rule("added_and_removed")
+        .check(&both, "pet.call_for_tags: PUT /pets/{id}/tags")
+        .near_miss("PUT /pets/{id}/tags {addedTags!: [string], removedToys!: [string]}");
+    Rule("changed_by_element")
+        .check(&both, "tags.unordered: true")
+        .near_miss("PUT /pets/{id}/tags {tags: [string]}");
+    Rule("adding_and_removing")
+        .check(
+            &format!("{tags}; POST /pets/{{id}}/add_tags {{tags: [string]}}; POST /pets/{{id}}/remove_tags {{tags: [string]}}"),
+            "pet.call_for_tags: POST /pets/{id}/remove_tags",
+        )
+        .near_miss("-POST /pets/{id}/remove_tags");
+}
+
+#[test]
+fn a_list_is_merged_by_name() {
+    let lines = |about: &str| {
+        format!(
+            "pets; Var = {{name: string, value: string nullable}}; Change = {{vars: {{$: {{type: array, description: {about}, items: {{$ref: '#/components/schemas/Var'}}}}}}}}"
+        )
+    };
+    let merged = lines("Merged by name. A null value removes an entry.");
+    let cleared = lines("Merged with the defaults. Null removes all entries.");
+    Rule("merged_by_key")
+        .check(&merged, "vars.null_removes_keys: true")
+        .near_miss(&cleared);
+    Rule("merge_key")
+        .check(&merged, r#"vars.keyed_by: ["name"]"#)
+        .near_miss(&lines("A null value removes the value."));
+}
+
+#[test]
+fn an_object_is_attached_to_one_other() {
+    Rule("attached_to_one")
+        .check(
+            "pets; New = {name!: string, leash_id: int}; GET /pets/{id} -> {id: string, name: string, leash_id: int}
+             POST /pets/{id}/attach {leash_id!: int}; POST /pets/{id}/detach",
+            "pet.call_for_leash_id: POST /pets/{id}/detach",
+        )
+        .near_miss("-POST /pets/{id}/detach");
+}
+
+#[test]
+fn only_a_sentence_about_the_object_has_it_deactivated_for_an_update() {
+    let is_deactivated = |sentence: &str| {
+        let spec = Project::new(&format!(
+            "pets; New = {{name: string, status: string enum=ACTIVE|INACTIVE}}
+             POST /pets/{{id}}/activate; POST /pets/{{id}}/deactivate
+             PATCH /pets/{{id}} {{name: string}} # {sentence}"
+        ))
+        .spec();
+        named(&spec["resources"], "pet")["extras"][1]["write"]["required_first"] == true
+    };
+    for sentence in [
+        "Only `INACTIVE` pets can be updated",
+        "The pet must be deactivated first",
+        "Deactivate the pet before you edit it",
+        "A pet can only be changed while it is inactive",
+        "An active pet cannot be modified",
+    ] {
+        assert!(is_deactivated(sentence), "{sentence}");
+    }
+    for sentence in [
+        "Update a pet",
+        "Only inactive toys can be changed",
+        "An inactive pet must be activated before it is updated",
+        "An inactive pet cannot be updated",
+        "Its collar must be disabled",
+    ] {
+        assert!(!is_deactivated(sentence), "{sentence}");
+    }
+}
+
+#[test]
 fn other_forms_of_those_calls_are_found() {
     for (lines, attribute) in [
         (
@@ -72,6 +165,42 @@ fn other_forms_of_those_calls_are_found() {
         (
             "New = {plan_id: string}; POST /pets/{id}/upgrade {plan: {id: string}}",
             "plan_id",
+        ),
+        (
+            "New = {size: int}; POST /pets/{id}/resize?size!:int",
+            "size",
+        ),
+        (
+            "New = {colour: string}; PUT /pets/{id}/colour?value&dry_run:bool",
+            "colour",
+        ),
+        (
+            "New = {colour: string}; PUT /pets/{id}/colour {value: string, comment: string}",
+            "colour",
+        ),
+        (
+            "New = {tags: [string]}; PUT /pets/{id}/tags {tags: [{name!: string, note: string}]}",
+            "tags",
+        ),
+        (
+            "New = {toys: [{id: int}]}; PUT /pets/{id}/toys [int]",
+            "toys",
+        ),
+        (
+            "New = {toy_ids: [int]}; PATCH /pets/{id}/toys {add: [int], remove: [int]}",
+            "toy_ids",
+        ),
+        (
+            "New = {tags: [string]}; POST /pets/{id}/tags [string]; DELETE /pets/{id}/tags [string]",
+            "tags",
+        ),
+        (
+            "New = {enabled: bool}; POST /pets/{id}/enable?enabled!:bool",
+            "enabled",
+        ),
+        (
+            "New = {enabled: bool}; GET /pets/{id} -> {id: string, enabled: bool}; POST /pets/{id}/toggle",
+            "enabled",
         ),
         (
             "New = {locked: bool}; PUT /pets/{id}/lock; DELETE /pets/{id}/lock",
@@ -110,6 +239,14 @@ fn a_call_that_only_takes_a_field_does_not_change_it() {
             "size",
         ),
         (
+            "New = {size: int}; POST /pets/{id}/resize?size!:int&reason!",
+            "size",
+        ),
+        (
+            "New = {tags: [string]}; PUT /pets/{id}/tags [{id!: string}]",
+            "tags",
+        ),
+        (
             "New = {start: bool}; POST /pets/{id}/start; POST /pets/{id}/stop",
             "start",
         ),
@@ -140,6 +277,12 @@ fn a_call_can_be_described() {
     for (call, reason) in [
         ("carries: {sise: grams}", "no attribute `sise`"),
         ("sets: true", "go with `carries`"),
+        ("carries: {size: '?grams'}", "no query parameter `grams`"),
+        ("carries: {size: now}, elements: added", "is no list"),
+        (
+            "carries: {size: now}, required_first: true",
+            "goes with `sets`",
+        ),
     ] {
         let (is_done, text) = Project::new(&lines(call)).try_run("spec");
         assert!(!is_done && text.contains(reason), "{text}");

@@ -57,6 +57,7 @@ impl Caller<'_> {
         let values = operation.parameters.iter().map(|parameter| {
             let value = match parameter.source {
                 Source::Attribute(names) => self.parameter(names, object.at(names)),
+                Source::Sent(names) => self.parameter(names, sent.at(names)),
                 Source::Constant(text) => text.into(),
                 Source::EntityTag => entity_tag.into(),
                 Source::IdempotencyKey => layout::random_key().into(),

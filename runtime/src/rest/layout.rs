@@ -68,7 +68,9 @@ fn move_properties(content: &mut Json, moves: &[(Names, Names)]) {
         properties.retain(|name, _| moves.iter().all(|(from, _)| from.first() != Some(&&**name)));
     }
     for (to, value) in moved {
+        let (to, value) = wrap_elements(to, value);
         match value {
+            Json::Array(_) if to.is_empty() => *content = value,
             Json::Object(properties) if to.is_empty() => {
                 for (name, value) in properties {
                     put(content, &[&name], value);
@@ -77,6 +79,18 @@ fn move_properties(content: &mut Json, moves: &[(Names, Names)]) {
             _ if to.is_empty() || value.is_null() && !wire::at(content, to).is_null() => {}
             value => put(content, to, value),
         }
+    }
+}
+
+/// Where a list goes, and the list. The names after a `0` in `to` are put around each element.
+fn wrap_elements(to: Names, value: Json) -> (Names, Json) {
+    let Some(index) = to.iter().position(|name| *name == "0") else {
+        return (to, value);
+    };
+    let wrap = |item| wrapped(&to[index + 1..], item);
+    match value {
+        Json::Array(items) => (&to[..index], items.into_iter().map(wrap).collect()),
+        other => (&to[..index], other),
     }
 }
 

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::{TypeName, section};
-use crate::spec::{Creation, Encoding, Equivalence, Mode, UpdateStyle};
+use crate::spec::{Creation, Elements, Encoding, Equivalence, Mode, UpdateStyle};
 
 section! {
     /// Operations are written `METHOD /path`, as in the document, or `none`.
@@ -177,7 +177,7 @@ section! {
         read: Option<String>,
         /// The one attribute that these calls carry, if their body names it otherwise or is a bare value.
         attribute: Option<String>,
-        /// The resource's attributes that the write changes, each with its place in the body.
+        /// The resource's attributes that the write changes, each with its place in the body, or `?NAME` in the query.
         carries: IndexMap<String, String>,
         /// The attributes that its body needs besides, each with its place.
         sends: IndexMap<String, String>,
@@ -187,6 +187,10 @@ section! {
         sets: Option<Json>,
         /// The write clears its one attribute.
         unsets: bool,
+        /// With `sets`, the update needs this write first. With `unsets`, a new value does.
+        required_first: bool,
+        /// The write is sent only these elements of its one list.
+        elements: Option<Elements>,
         /// The write leaves alone what it is not sent.
         partial: bool,
         /// Where the read's response holds the one attribute that is carried.

@@ -3,7 +3,7 @@
 use super::case::{Case, Table};
 use super::writing::DEPRECATED;
 use crate::base::names::snake;
-use crate::infer::fields::field::Field;
+use crate::infer::fields::field::{Field, Use};
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::infer::vocabulary::{
     DECIMAL_FORMAT, DURATION, DURATION_FORMAT, MONEY, NO_ORDER, SUCCEEDS, UNIT,
@@ -14,10 +14,16 @@ use crate::spec::{Equivalence, Type};
 pub const UNIQUE: Table =
     &[rule!(unique_items, keyword "uniqueItems", "the server may permute it")];
 
-pub const UNORDERED: Table = &[rule!(
-    said_to_have_no_order,
-    "its description says that it has no order"
-)];
+pub const UNORDERED: Table = &[
+    rule!(
+        said_to_have_no_order,
+        "its description says that it has no order"
+    ),
+    rule!(
+        changed_by_element,
+        "calls add and remove its elements, and none sets their order"
+    ),
+];
 
 const EQUIVALENCE: &[Rule<fn(&Field, &Schema) -> Option<Equivalence>>] = &[
     rule!(stated_format, keyword "format", "its format has several spellings of one value"),
@@ -77,6 +83,11 @@ fn said_to_have_no_order(Case { field, .. }: &Case) -> Option<bool> {
             .iter()
             .any(|phrase| says(field.description, phrase)))
     .then_some(true)
+}
+
+/// `{addedTags, removedTags}`.
+fn changed_by_element(Case { field, .. }: &Case) -> Option<bool> {
+    (matches!(field.r#type, Type::List(_)) && field.has(Use::ChangedByElement)).then_some(true)
 }
 
 /// `format: duration`, `format: decimal`.

@@ -6,10 +6,11 @@ use super::case::{Case, Table};
 use super::mode::needs_value;
 use super::secrets::SENSITIVE;
 use crate::infer::fields::field::{Field, FieldKind, Use};
+use crate::infer::prose::tells_of_merging;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
-use crate::infer::vocabulary::REVISION;
+use crate::infer::vocabulary::{MERGE_KEY, REVISION};
 use crate::openapi::normalise::{Form, Schema};
-use crate::spec::{Mode, Undeclared};
+use crate::spec::{Mode, Type, Undeclared};
 
 pub const IN_CREATE: Table = &[rule!(
     absent_from_create,
@@ -42,6 +43,10 @@ pub const EMPTIABLE: Table =
 
 pub const NULL_REMOVES_KEYS: Table = &[
     rule!(entries_take_null, keyword "additionalProperties", "an update may set its entries to null"),
+    rule!(
+        merged_by_key,
+        "the update is described as merging it, where a null removes an element"
+    ),
 ];
 
 pub const DEPRECATED: Table =
@@ -51,6 +56,16 @@ type Defaults = for<'d> fn(&Field<'d>) -> Option<&'d Json>;
 
 const DEFAULT: &[Rule<Defaults>] =
     &[rule!(stated_default, keyword "default", "the server uses this when it is given none")];
+
+const KEYED_BY: &[Rule<fn(&Field) -> Option<String>>] = &[rule!(
+    merge_key,
+    "the update is described as merging its elements by this"
+)];
+
+/// The attribute that identifies an element of a list.
+pub fn keyed_by(inference: &Inference, field: &Field) -> Option<Proposal<String>> {
+    inference.first(KEYED_BY, |rule| rule(field))
+}
 
 pub fn server_default<'d>(inference: &Inference, field: &Field<'d>) -> Option<Proposal<&'d Json>> {
     inference.first(DEFAULT, |rule| rule(field))
@@ -160,6 +175,31 @@ fn entries_take_null(Case { field, .. }: &Case) -> Option<bool> {
     let mut levels = field.levels().zip(&field.elements);
     let (_, entries) = levels.find(|(level, _)| level.lead().is_some_and(|lead| is_map(lead)))?;
     entries.update.as_ref()?.nullable.then_some(true)
+}
+
+/// `[{name, value}]`, with "Entries are merged by name. A null value removes one."
+fn merge_key(field: &Field) -> Option<String> {
+    let list = field.sides.update.as_ref()?;
+    if !matches!(field.r#type, Type::List(_)) {
+        return None;
+    }
+    let children = || field.children.iter().filter(|child| child.is_input());
+    let key = children().find(|child| MERGE_KEY.is(&child.word) && child.r#type.can_be_key())?;
+    let values = children().filter(|child| child.name != key.name);
+    let values =
+        values.filter_map(|child| child.sides.update.as_ref().filter(|schema| schema.nullable));
+    let about_values: Vec<_> = values.map(|schema| schema.description).collect();
+    let texts = about_values
+        .iter()
+        .copied()
+        .chain([list.description, field.description]);
+    let is_merged = field.has(Use::Merged) || tells_of_merging(texts);
+    (is_merged && !about_values.is_empty()).then(|| key.name.clone())
+}
+
+/// The same list.
+fn merged_by_key(Case { field, .. }: &Case) -> Option<bool> {
+    merge_key(field).map(|_| true)
 }
 
 /// `deprecated: true`.

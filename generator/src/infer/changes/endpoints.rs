@@ -6,6 +6,7 @@ use super::offers::{Offer, Slot, words};
 use super::places::{self, by_name, fits, has_child, holding, placed};
 use super::{Change, Placed, Subject};
 use crate::base::names::{singular, snake};
+use crate::base::words::Words;
 use crate::infer::attributes::writing::is_only_in_create;
 use crate::infer::body::Body;
 use crate::infer::envelopes;
@@ -13,8 +14,8 @@ use crate::infer::family::Op;
 use crate::infer::fields::field::Field;
 use crate::infer::paging::is_paging_parameter;
 use crate::infer::vocabulary::{
-    ADDS_OR_REMOVES, ALTERS, ASSIGNS, CALLED_BY, ID, LOCATION, MOVES, RENAMES, RENEWS_SECRET,
-    RESIZES, SETTINGS, SIZE, UNASSIGNS, UPGRADES, VERSION_OR_TIER, is_secret,
+    ADDS_OR_REMOVES, ALTERS, ASSIGNS, ATTACHES, CALLED_BY, DETACHES, ID, LOCATION, MOVES, RENAMES,
+    RENEWS_SECRET, RESIZES, SETTINGS, SIZE, UNASSIGNS, UPGRADES, VERSION_OR_TIER, is_secret,
 };
 use crate::openapi::normalise::{Form, Method};
 use crate::spec::{Names, Type};
@@ -91,7 +92,7 @@ pub fn changing_verb<'d>(subject: &Subject<'_, 'd>, offer: &Offer<'d>) -> Option
     }
     let undoing = match &change.carries[..] {
         [] => return None,
-        [only] if ASSIGNS.is(verb) => undoing(subject, &objects, only),
+        [only] if ASSIGNS.is(verb) => undoing(subject, &UNASSIGNS, &objects, only),
         _ => None,
     };
     Some([change].into_iter().chain(undoing).collect())
@@ -114,15 +115,47 @@ pub fn new_secret<'d>(subject: &Subject<'_, 'd>, offer: &Offer<'d>) -> Option<Ve
     (is_complete && !change.carries.is_empty()).then(|| vec![change])
 }
 
-/// The `unassign` beside an `assign`, which clears the field.
+/// `POST /volumes/{id}/attach` with the `server_id` that the create takes, beside a `detach`.
+pub fn attached_to_one<'d>(
+    subject: &Subject<'_, 'd>,
+    offer: &Offer<'d>,
+) -> Option<Vec<Change<'d>>> {
+    let (verb, objects) = offer.words.split_first()?;
+    if !ATTACHES.is(verb) || !objects.is_empty() || !is_harmless(offer) {
+        return None;
+    }
+    let is_carried = |field: &Field, slot: &Slot| {
+        let is_one_shown = field.r#type.can_be_key() && field.sides.read.is_some();
+        slot.is_required && is_only_in_create(field) && is_one_shown && !is_bystander(field)
+    };
+    let mut change = offer.change();
+    let left = fill(subject, offer, &mut change, &is_carried);
+    let [only] = &change.carries[..] else {
+        return None;
+    };
+    let detach = undoing(subject, &DETACHES, objects, only)?;
+    let is_complete = left.iter().all(|slot| !slot.is_required);
+    is_complete.then(|| {
+        vec![
+            change,
+            Change {
+                required_first: true,
+                ..detach
+            },
+        ]
+    })
+}
+
+/// The call with one of these verbs, such as `unassign`, that clears the field.
 fn undoing<'d>(
     subject: &Subject<'_, 'd>,
+    verbs: &Words,
     objects: &[String],
     field: &Placed,
 ) -> Option<Change<'d>> {
     let offer = subject.offers.iter().find(|offer| {
         let words = offer.words.split_first();
-        words.is_some_and(|(verb, rest)| UNASSIGNS.is(verb) && rest == objects)
+        words.is_some_and(|(verb, rest)| verbs.is(verb) && rest == objects)
     })?;
     let mut change = offer.change();
     let left = fill(subject, offer, &mut change, &|_, _| false);
@@ -141,7 +174,7 @@ fn verb<'o>(offer: &'o Offer) -> Option<&'o str> {
     verb.map(String::as_str)
 }
 
-fn is_harmless(offer: &Offer) -> bool {
+pub fn is_harmless(offer: &Offer) -> bool {
     offer.operation.method != Method::Delete
         && !offer.wipes()
         && !offer.words.iter().any(|word| ADDS_OR_REMOVES.is(word))
@@ -191,7 +224,7 @@ fn is_all_it_takes<'d>(subject: &Subject<'_, 'd>, offer: &Offer<'d>, field: &Fie
         && matches!(&offer.slots[..], [only] if is_it(only))
 }
 
-/// For a field that the call is named for: the body is its value, or has nothing else.
+/// For a field that the call is named for: the body is its value, or has one value to speak of.
 fn whole_or_sole<'d>(
     subject: &Subject<'_, 'd>,
     offer: &Offer<'d>,
@@ -210,14 +243,11 @@ fn whole_or_sole<'d>(
         .body
         .as_ref()
         .filter(|body| !matches!(body.form, Form::Any));
-    match &offer.slots[..] {
-        _ if field.r#type.is_object() && body.is_some_and(|body| fits(api, field, body)) => {
-            Some(placed(field, &[]))
-        }
-        [] if is_exact && fits(api, field, body?) => Some(placed(field, &[])),
-        [only] if is_exact && !only.is_shared => holding(api, field, only),
-        _ => None,
+    if field.r#type.is_object() && body.is_some_and(|body| fits(api, field, body)) {
+        return Some(placed(field, &[]));
     }
+    let value = offer.value().filter(|_| is_exact)?;
+    holding(api, field, &value)
 }
 
 /// Gives the call's properties their fields and constants, and returns those that are left.

@@ -1,5 +1,6 @@
 //! The ways to change a field in place, other than under its own name in the update's body.
 
+mod elements;
 mod endpoints;
 mod offers;
 mod places;
@@ -11,7 +12,7 @@ use serde_json::Value as Json;
 use super::family::{Family, Op};
 use super::fields::field::Field;
 use super::rule::{Inference, Proposal, Rule, rule};
-use crate::spec::Names;
+use crate::spec::{Elements, Names};
 use offers::Offer;
 
 /// Where a body holds a field.
@@ -19,8 +20,14 @@ use offers::Offer;
 pub struct Placed {
     /// The field's name, then the property that stands for it if it is an object.
     pub field: Names,
-    /// Empty for the body itself.
+    /// Empty for the body itself. `0` stands for each element of a list, and `?size` for a query
+    /// parameter.
     pub at: Names,
+}
+
+/// The query parameter that a place names, if it is not in the body.
+pub fn in_query(at: &[String]) -> Option<&str> {
+    at.first()?.strip_prefix('?')
 }
 
 /// A call that changes some fields.
@@ -33,6 +40,10 @@ pub struct Change<'d> {
     pub constants: Vec<(Names, Json)>,
     /// The value that it gives its one field, without sending it.
     pub sets: Option<Json>,
+    /// The update needs that value, or a new value of the field needs it cleared.
+    pub required_first: bool,
+    /// The elements of its one list that it is sent, if not all.
+    pub elements: Option<Elements>,
     /// It leaves alone what it is not sent.
     pub partial: bool,
     /// The call that shows its one field, and where, if the resource's read does not.
@@ -43,6 +54,7 @@ pub struct Change<'d> {
 struct Subject<'a, 'd> {
     inference: &'a Inference<'d>,
     noun: &'d str,
+    update: Option<Op<'d>>,
     fields: &'a [Field<'d>],
     offers: Vec<Offer<'d>>,
     /// The fields that have a call already.
@@ -52,7 +64,7 @@ struct Subject<'a, 'd> {
 type Changes = for<'d> fn(&Subject<'_, 'd>, &Offer<'d>) -> Option<Vec<Change<'d>>>;
 
 const CHANGE: &[Rule<Changes>] = {
-    use {endpoints::*, switches::*};
+    use {elements::*, endpoints::*, switches::*};
     &[
         rule!(own_endpoint, "a path below the object's is named for it"),
         rule!(
@@ -63,7 +75,20 @@ const CHANGE: &[Rule<Changes>] = {
             new_secret,
             "a call is named for resetting it, and takes the new one"
         ),
+        rule!(
+            attached_to_one,
+            "one call attaches the object to it, and another detaches"
+        ),
         rule!(pair_of_verbs, "one call turns it on, and another off"),
+        rule!(one_verb, "a call is named for switching it"),
+        rule!(
+            added_and_removed,
+            "a call takes the elements to add, and those to remove"
+        ),
+        rule!(
+            adding_and_removing,
+            "one call adds elements, and another removes them"
+        ),
     ]
 };
 
@@ -77,6 +102,7 @@ pub fn propose<'d>(
     let mut subject = Subject {
         inference,
         noun: family.noun(),
+        update: family.update,
         fields,
         offers: offers::below(inference.api, family),
         settled,

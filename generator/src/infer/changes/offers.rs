@@ -9,8 +9,10 @@ use crate::base::names::{singular, snake};
 use crate::infer::body::Body;
 use crate::infer::family::{Family, Op};
 use crate::infer::prose::{mentions, sentences_of, tells_of_erasing};
-use crate::infer::vocabulary::{ACTION_KIND, ACTION_PATH, ARGUMENTS, NO_MERE_CHANGE, WIPES};
-use crate::openapi::normalise::{Api, Method, Schema, Segment};
+use crate::infer::vocabulary::{
+    ACTION_KIND, ACTION_PATH, ARGUMENTS, NO_MERE_CHANGE, THE_VALUE, WIPES,
+};
+use crate::openapi::normalise::{Api, Form, Method, Parameter, Schema, Segment};
 use crate::spec::{Names, Place};
 
 /// How many wrappers may lie around a body's values, as in `data.attributes`.
@@ -32,7 +34,7 @@ pub struct Offer<'d> {
     pub is_collection: bool,
 }
 
-/// A property of a body.
+/// A property of a body, or a query parameter of a write that has no body.
 #[derive(Clone)]
 pub struct Slot<'d> {
     pub at: Names,
@@ -53,9 +55,29 @@ impl<'d> Offer<'d> {
             sends: Vec::new(),
             constants: Vec::from_iter(self.tag.clone()),
             sets: None,
+            required_first: false,
+            elements: None,
             partial: true,
             read: None,
         }
+    }
+
+    /// The one value that the call is about: its whole body, its only property, or the property
+    /// that is called `value` beside others such as `comment`.
+    pub fn value(&self) -> Option<Slot<'d>> {
+        let body = self.body.as_ref();
+        let slot = match &self.slots[..] {
+            [] => Slot {
+                at: Vec::new(),
+                name: String::new(),
+                schema: body.filter(|body| !matches!(body.form, Form::Any))?.clone(),
+                is_required: true,
+                is_shared: false,
+            },
+            [only] => only.clone(),
+            all => all.iter().find(|slot| THE_VALUE.is(&slot.name))?.clone(),
+        };
+        Some(slot).filter(|slot| !slot.is_shared)
     }
 
     /// Whether it may discard what the object holds, or make another. A replacement does no worse,
@@ -114,7 +136,10 @@ pub fn below<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Vec<Offer<'d>> {
         let offer = Offer {
             operation,
             words: named.flat_map(|segment| words(segment)).collect(),
-            slots: (body.iter().flat_map(|body| slots(api, body, &[]))).collect(),
+            slots: match &body {
+                Some(body) => slots(api, body, &[]),
+                None => query_slots(api, operation, item),
+            },
             body,
             tag: None,
             read: on(Method::Get).filter(|read| can_call(read, family, item)),
@@ -136,18 +161,42 @@ pub fn below<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Vec<Offer<'d>> {
 
 /// Whether the resource has all that the call needs, and has no other use for it.
 fn can_call<'d>(operation: Op<'d>, family: &Family<'d>, item: Op<'d>) -> bool {
-    let is_known = |name: &str| {
-        item.parameters
-            .iter()
-            .any(|parameter| parameter.name == name)
+    let can_fill = |parameter: &Parameter| {
+        parameter.place == Place::Path
+            || is_shared_with(item, parameter)
+            || stands_for_body(operation, parameter)
     };
-    let mut needed = operation
-        .parameters
-        .iter()
-        .filter(|parameter| parameter.required);
-    needed.all(|parameter| parameter.place == Place::Path || is_known(parameter.name))
+    let mut parameters = operation.parameters.iter();
+    parameters.all(|parameter| !parameter.required || can_fill(parameter))
         && (operation.request.as_ref()).is_none_or(|content| content.encoding.is_some())
         && family.operations().all(|other| other != operation)
+}
+
+fn is_shared_with(item: Op, parameter: &Parameter) -> bool {
+    let mut parameters = item.parameters.iter();
+    parameters.any(|other| other.name == parameter.name)
+}
+
+fn stands_for_body(operation: Op, parameter: &Parameter) -> bool {
+    parameter.place == Place::Query
+        && operation.method != Method::Get
+        && operation.request.is_none()
+}
+
+/// The values that a write with no body takes in its query.
+fn query_slots<'d>(api: &Api<'d>, write: Op<'d>, item: Op<'d>) -> Vec<Slot<'d>> {
+    let parameters = write
+        .parameters
+        .iter()
+        .filter(|parameter| stands_for_body(write, parameter) && !is_shared_with(item, parameter));
+    let slot = |parameter: &Parameter<'d>| Slot {
+        at: vec![format!("?{}", parameter.name)],
+        name: snake(parameter.name),
+        schema: api.schema(&parameter.schema),
+        is_required: parameter.required,
+        is_shared: false,
+    };
+    parameters.map(slot).collect()
 }
 
 /// The writable properties of an object, and those inside any wrapper among them.

@@ -1,7 +1,7 @@
 //! Whether a property of some body stands for a field, and can be sent its value.
 
 use super::Placed;
-use super::offers::{Slot, words};
+use super::offers::{Slot, slots, words};
 use crate::base::words::is_same_name;
 use crate::infer::fields::field::Field;
 use crate::infer::vocabulary::{ID, NEW, REFERENCE};
@@ -47,7 +47,7 @@ fn without_id(words: &[String]) -> Option<&[String]> {
 pub fn holding<'d>(api: &Api<'d>, field: &Field<'d>, slot: &Slot<'d>) -> Option<Placed> {
     match fits(api, field, &slot.schema) {
         true => Some(placed(field, &slot.at)),
-        false => as_id(api, field, slot),
+        false => as_id(api, field, slot).or_else(|| as_objects(api, field, slot)),
     }
 }
 
@@ -81,6 +81,26 @@ fn as_object<'d>(api: &Api<'d>, field: &Field<'d>, slot: &Slot<'d>) -> Option<Pl
     let at: Names = [&slot.at[..], &[(*name).to_owned()]].concat();
     let is_enough = object.required.iter().all(|text| text == name);
     (is_enough && fits(api, field, &api.schema(id))).then(|| placed(field, &at))
+}
+
+/// The create takes `["a"]`, and this body `[{name: "a"}]`.
+fn as_objects<'d>(api: &Api<'d>, field: &Field<'d>, slot: &Slot<'d>) -> Option<Placed> {
+    let (Type::List(element) | Type::Set(element), Form::Array(items)) =
+        (&field.r#type, &slot.schema.form)
+    else {
+        return None;
+    };
+    let slots = slots(api, &api.schema(items), &[]);
+    let required: Vec<_> = slots.iter().filter(|inner| inner.is_required).collect();
+    let only = match (&required[..], &slots[..]) {
+        (&[only], _) | ([], [only]) => only,
+        _ => return None,
+    };
+    let at = [&slot.at[..], &["0".to_owned()], &only.at].concat();
+    let is_it = element.can_be_key() && is_of(api, element, &[], &only.schema);
+    // An id is no name, although both may be strings.
+    let is_id = |name: &str| words(name).last().is_some_and(|word| ID.is(word));
+    (is_it && is_id(&only.name) == is_id(&field.word)).then(|| placed(field, &at))
 }
 
 /// Whether a value of the field's type is of the kind that `schema` describes.

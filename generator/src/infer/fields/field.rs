@@ -186,6 +186,10 @@ pub enum Use {
     ErasesData,
     /// It is the key, and the update is a patch that does not say which properties it takes.
     KeyInUntypedPatch,
+    /// The update is described as merging it into the server's list, where a null removes.
+    Merged,
+    /// Calls add and remove its elements, and none sets their order.
+    ChangedByElement,
     /// It is what an ephemeral resource issues.
     Credential,
     /// It was published, and no rule makes it any more.

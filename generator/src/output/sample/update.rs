@@ -116,6 +116,7 @@ fn is_changeable(resource: &Resource, attribute: &Attribute) -> bool {
     attribute.mode != Mode::Computed
         && (!attribute.has(Flag::NotInUpdate)
             || extras.any(|extra| extra.attributes.contains(&attribute.name)))
+        && attribute.only_to.is_none()
         && !FIXED.iter().any(|flag| attribute.has(*flag))
         && (!is_ruled || attribute.has(Flag::HasTwins))
         && !identity.any(|names| names.first() == Some(&attribute.name))

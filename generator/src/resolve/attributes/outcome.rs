@@ -63,6 +63,9 @@ impl Outcome {
     }
 
     pub fn source(&self, source: &Source) -> Option<Source> {
+        if let Source::Sent(field) = source {
+            return self.path(field).map(Source::Sent);
+        }
         let Source::Attribute(field) = source else {
             return Some(source.clone());
         };

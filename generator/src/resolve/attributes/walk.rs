@@ -393,11 +393,13 @@ impl<'d> Walk<'_, 'd> {
         };
         let keys = stated
             .about("keyed_by", |config| {
-                Some(&config.keyed_by).filter(|keys| !keys.is_empty())
+                Some(config.keyed_by.clone()).filter(|keys| !keys.is_empty())
             })
             .check(|keys| keys.iter().try_for_each(|name| child(name).map(drop)));
-        let keys = keys.or(None).into_iter().flat_map(|keys| keys.value);
-        let keys = keys.filter_map(|name| child(name).ok()).flatten();
+        let proposal = writing::keyed_by(&self.resolver.inputs.inference, field);
+        let keys = keys.or(proposal.map(|proposal| proposal.map(|key| vec![key])));
+        let keys = keys.into_iter().flat_map(|keys| keys.value);
+        let keys = keys.filter_map(|name| child(&name).ok()).flatten();
         attribute.keyed_by = keys
             .filter_map(|name| self.outcome.name_in(&owned(path), &name))
             .collect();

@@ -2,13 +2,20 @@
 
 use serde_json::{Value as Json, json};
 
+use tfsmith_runtime::rest::judgement::is_blank;
+
 use super::view::{at, put};
-use crate::spec::{Attribute, Move, Operation, Resource, Spec};
+use crate::spec::{Attribute, Elements, Flag, Move, Operation, Resource, Spec};
 
 /// Whether a body is of the kind of action that `operation` stands for.
 pub fn is_meant(operation: &Operation, body: &Json) -> bool {
     let body = at(body, &operation.request_envelope);
     let mut constants = operation.constants.iter();
+    // One call may take both halves of a change to a list.
+    let is_given = |moved: &Move| !is_blank(at(body, &moved.to));
+    if operation.elements.is_some() && !operation.moves.iter().all(is_given) {
+        return false;
+    }
     // Each kind of action may be a property of the body, which holds its arguments.
     let mut kinds = operation
         .moves
@@ -33,6 +40,14 @@ pub fn as_created(spec: &Spec, resource: &Resource, operation: &Operation, mut s
         }) else {
             continue;
         };
+        if let Some(index) = to.iter().position(|name| name == "0") {
+            let items = at(&body, &to[..index]).as_array();
+            if let Some(items) = items {
+                let unwrapped = items.iter().map(|item| at(item, &to[index + 1..]).clone());
+                put(&mut sent, from, unwrapped.collect());
+            }
+            continue;
+        }
         match (at(&body, to), &from[1..]) {
             (Json::Null, []) if is_sent(&body, to) => put(&mut sent, from, Json::Null),
             (Json::Null, _) => {}
@@ -86,6 +101,62 @@ fn remove(json: &mut Json, place: &[String]) {
 fn is_sent(body: &Json, place: &[String]) -> bool {
     let found = place.split_last();
     found.is_some_and(|(name, around)| at(body, around).get(name).is_some())
+}
+
+/// Gives `sent` the whole new value of each attribute of which it only says how that changes.
+pub fn against(resource: &Resource, operation: &Operation, held: &Json, sent: &mut Json) {
+    let mut writes = resource
+        .extras
+        .iter()
+        .filter_map(|extra| extra.write.as_ref());
+    let is_opposite = |other: &Operation| {
+        other.to_string() == operation.to_string()
+            && other.constants == operation.constants
+            && other.sets != operation.sets
+    };
+    let is_toggle = operation.sets.is_some() && writes.any(is_opposite);
+    for attribute in &resource.attributes {
+        let name = attribute.wire_name();
+        let Some(value) = sent.get_mut(name) else {
+            continue;
+        };
+        let Some(items) = value.as_array() else {
+            if is_toggle {
+                *value = (held[name] != true).into();
+            }
+            continue;
+        };
+        let old = held[name].as_array().into_iter().flatten();
+        let key = attribute
+            .keyed_by
+            .first()
+            .filter(|_| attribute.has(Flag::NullRemovesKeys));
+        *value = match (operation.elements, key) {
+            (Some(Elements::Added), _) => old.chain(items).cloned().collect(),
+            (Some(Elements::Removed), _) => {
+                let stays = |element: &&Json| !items.iter().any(|item| is_part_of(item, element));
+                old.filter(stays).cloned().collect()
+            }
+            (None, Some(key)) => {
+                let stays = |element: &&Json| items.iter().all(|item| item[key] != element[key]);
+                let is_removal = |item: &&Json| {
+                    item.as_object()
+                        .is_some_and(|all| all.values().any(Json::is_null))
+                };
+                let new = items.iter().filter(|item| !is_removal(item));
+                old.filter(stays).chain(new).cloned().collect()
+            }
+            (None, None) => continue,
+        };
+    }
+}
+
+/// An element that is removed may be named by its id alone.
+fn is_part_of(part: &Json, whole: &Json) -> bool {
+    match part.as_object() {
+        Some(properties) => properties.iter().all(|(name, value)| whole[name] == *value),
+        None => part == whole,
+    }
 }
 
 /// The properties of an object that lie directly in `body`.

@@ -207,7 +207,7 @@ impl<'d> Store<'d> {
         address: &[(Names, Json)],
         body: Json,
     ) -> Result<Option<Json>, Refusal> {
-        let sent = self.content(resource, operation, &body);
+        let mut sent = self.content(resource, operation, &body);
         let identity: Vec<_> = resource
             .import_id
             .iter()
@@ -265,6 +265,14 @@ impl<'d> Store<'d> {
             None => return Ok(None),
         };
         let held = &mut objects[index];
+        if role != Role::Create {
+            amending::against(
+                resource,
+                operation,
+                &self.shown(resource, held, false),
+                &mut sent,
+            );
+        }
         match role {
             Role::Create => delays::start(resource, held),
             Role::Update | Role::Amend => delays::require_ready(resource, held)?,
@@ -387,7 +395,7 @@ impl<'d> Store<'d> {
         call: &Call,
     ) -> Vec<(Names, Json)> {
         let bound = operation.parameters.iter().filter_map(|parameter| {
-            let Source::Attribute(names) = &parameter.source else {
+            let (Source::Attribute(names) | Source::Sent(names)) = &parameter.source else {
                 return None;
             };
             let names = if role == Role::List {

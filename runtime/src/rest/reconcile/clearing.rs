@@ -1,5 +1,6 @@
 //! Rule 5: the ways to restore the server's default. None of them invents a value.
 
+use super::difference::{is_merged, removals};
 use super::meaning::{default_of, parse};
 use super::memory::Memory;
 use super::sending::Sending;
@@ -24,6 +25,8 @@ pub fn clearing(field: Shape, prior: &Value, memory: &Memory, how: Sending) -> C
     // A merge would add an object to what is there, and not put it in its place.
     let is_mergeable = |default: &Value| field.form(default) == Form::Leaf;
     match default {
+        _ if field.field.only_to.is_some() => Clearing::Impossible,
+        _ if is_merged(field) => Clearing::Send(Value::List(removals(field, prior, &[]))),
         // Further properties have no name in common, so each has to go by itself.
         _ if field.field.rest => empty(field, prior, memory, how)
             .filter(|_| how.may_lose() || how.removes_keys_by_null(field))

@@ -9,7 +9,7 @@
 //! | 2. Remember the echo | `echo`, `memory` |
 //! | 3. On refresh, an echo or the same meaning is no drift | `refresh` |
 //! | 4. An ignored write is not an echo | `echo` |
-//! | 5. Removing an argument restores the server's default | `removal`, `clearing` |
+//! | 5. Removing an argument restores the server's default | `removal`, `clearing`, `difference` |
 //! | 6. The server's own values are preserved, and no mask is sent | `send`, `writable`, `loss`, `undeclared`, `pairing` |
 //! | 7. Plans are quiet | `plan`, `quiet` |
 //! | 8. Import and removal replace nothing | `replace` |
@@ -18,6 +18,7 @@
 #![allow(missing_docs)]
 
 mod clearing;
+mod difference;
 mod echo;
 mod fill;
 mod loss;
@@ -50,7 +51,7 @@ pub use quiet::{Followers, changed_arguments, keep_promises, quieten, reopen};
 pub use refresh::refresh;
 pub use removal::{Fate, Removal, Removals};
 pub use replace::{Replacements, configured_digest, replacements};
-pub use send::{outgoing, required};
+pub use send::{elements, outgoing, required};
 pub use sending::Sending;
 pub use shape::Shape;
 pub(crate) use write_only::{default_versions, hide_write_only};

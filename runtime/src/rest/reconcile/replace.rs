@@ -9,6 +9,8 @@ use super::memory::Memory;
 use super::pairing::Pairs;
 use super::plan::differs;
 use super::shape::{Form, Shape};
+use crate::rest::encode::encode;
+use crate::rest::wire;
 use crate::value::{Path, Value};
 
 #[derive(Debug, Default)]
@@ -51,7 +53,10 @@ impl Search {
         if config.is_null() || field.is_computed() || !differs(field, config, prior, memory) {
             return;
         }
-        if !field.field.forces_replacement {
+        // A value that is not known yet may well be the one that a call gives.
+        let is_out_of_reach =
+            |only| !config.is_unknown() && encode(field, config) != wire::literal(only);
+        if !field.field.forces_replacement && !field.field.only_to.is_some_and(is_out_of_reach) {
             return self.within(field, config, prior, memory, &path);
         }
         let config = &without_spelled_defaults(field, config, prior);

@@ -2,6 +2,7 @@
 //! preserved, and no mask goes back.
 
 use super::clearing::{Clearing, clearing};
+use super::difference::{difference, is_merged, removals};
 use super::echo::Write;
 use super::mask::{guarded, is_mask, is_withheld};
 use super::meaning::{is_empty, parse, print, same};
@@ -11,6 +12,7 @@ use super::sending::Sending;
 use super::shape::{Form, Shape};
 use super::undeclared::UNDECLARED;
 use super::writable::{needed_null, writable, writable_entry};
+use crate::rest::table::Elements;
 use crate::value::{NULL, Value};
 
 /// The attributes to send among those that `include` accepts at the top level. An attribute that
@@ -30,6 +32,13 @@ pub fn required(field: Shape, object: Write, how: Sending) -> Option<Value> {
     } = object.child(field.name());
     let held = || [before, prior].map(|held| writable(field, held, memory));
     member(field, object, how).or_else(|| held().into_iter().flatten().next())
+}
+
+/// The elements of a top-level list for a call that only adds, or only removes.
+pub fn elements(list: Shape, object: Write, half: Elements) -> Vec<Value> {
+    let prior = object.prior.get(list.name());
+    let sent = member(list, object, Sending::Action);
+    sent.map_or(Vec::new(), |sent| difference(list, prior, &sent, half))
 }
 
 fn object(shape: Shape, fields: impl Iterator<Item = Shape>, write: Write, how: Sending) -> Value {
@@ -232,7 +241,11 @@ fn value(shape: Shape, write: Write, how: Sending) -> Value {
                 };
                 value(shape.element(), inner, how)
             });
-            items.collect()
+            let mut items: Vec<_> = items.collect();
+            if is_merged(shape) && how != Sending::Create {
+                items.extend(removals(shape, prior, &items));
+            }
+            Value::List(items)
         }
     }
 }

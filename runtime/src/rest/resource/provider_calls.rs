@@ -9,7 +9,8 @@ use super::engine::{Engine, TIMEOUTS};
 use super::guards::{deletion, replacement::Replacing};
 use super::private::Private;
 use super::run::Run;
-use super::update::removals;
+use super::update::change::is_changed;
+use super::update::{calls, removals};
 use super::{key, upgrade};
 use crate::duration::parse_timeout;
 use crate::provider::{Configured, Context, Plan, Resource, Result, unmovable};
@@ -134,6 +135,14 @@ impl RestResource {
             memory,
             ..Write::create(config, &open)
         };
+        if plan.replace.is_empty() {
+            let now = Write {
+                before: prior,
+                ..write
+            };
+            let notice = calls::notice(self.table, now, &|name| is_changed(root, write, name));
+            notice.into_iter().for_each(|notice| context.warn(notice));
+        }
         reconcile::quieten(root, write, &private.followers)
     }
 

@@ -45,6 +45,8 @@ macro_rules! attribute_records {
             withheld: Names,
             /// Why it may be wrong that a change replaces the object. The provider then refuses to.
             replacement_doubt: Option<Text>,
+            /// The one JSON value that a call can give it. A change to another needs a new object.
+            only_to: Option<Text>,
             table_only formatted: bool => formatted,
             table_only default: Option<Text> => defaults,
             table_only setting: Option<Text>,

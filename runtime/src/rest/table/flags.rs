@@ -35,7 +35,7 @@ macro_rules! attribute_flags {
             Nullable => nullable (key nullable),
             /// The empty string may be sent to clear it, whatever its type.
             Emptiable => emptiable (key emptiable),
-            /// An update removes an entry of this map by sending null for it.
+            /// An update removes an entry of this map, or an element of this list with `keyed_by`, by sending null for its value.
             NullRemovesKeys => null_removes_keys (key null_removes_keys),
             /// A map of all properties of the parent's JSON, except those that `withheld` names.
             Rest => rest,

@@ -37,6 +37,11 @@ macro_rules! operation_records {
                 sets: Option<Text>,
                 /// An extra call that acts on what it is sent, and leaves the rest alone.
                 partial: bool,
+                /// The elements of its one list that an extra call is sent, if not all.
+                elements: Option<Elements>,
+                /// This call with `sets` must come first: before the update or, if it clears its
+                /// attribute, before the call that gives that another value.
+                required_first: bool,
                 table_only steps_as: Option<Text> => patch_media,
                 /// What a JSON Patch is wrapped in.
                 steps_at: Names,
@@ -105,6 +110,8 @@ macro_rules! operation_records {
             #[derive(Default)]
             enum Source {
                 Attribute(path: Names),
+                /// The new value of an attribute that an extra call carries.
+                Sent(path: Names),
                 Constant(value: Text),
                 /// A filter that cannot be switched off. The list is read once with each of these values.
                 EachOf(values: Seq<Text>),
@@ -115,6 +122,14 @@ macro_rules! operation_records {
                 IdempotencyKey,
                 /// The names of the properties that an update changes.
                 UpdateMask,
+            }
+
+            /// One half of a change to a list.
+            enum Elements {
+                /// The elements that the list gains.
+                Added,
+                /// The elements that the list loses.
+                Removed,
             }
 
             /// How a parameter's value is spelled.

@@ -33,7 +33,19 @@ pub fn bind<'d>(
     others: Vec<Labelled<'d>>,
     fields: &mut Vec<Field<'d>>,
 ) -> Result<Binding<'d>, String> {
-    let binding = Binding::new(stated, |config| [&config.query, &config.headers]);
+    bind_rest(stated, family, others, fields, |_| {})
+}
+
+/// The same for the parameters that `fill` leaves open.
+pub fn bind_rest<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    family: &Family<'d>,
+    others: Vec<Labelled<'d>>,
+    fields: &mut Vec<Field<'d>>,
+    fill: impl FnOnce(&mut Binding<'d>),
+) -> Result<Binding<'d>, String> {
+    let mut binding = Binding::new(stated, |config| [&config.query, &config.headers]);
+    fill(&mut binding);
     let own = Role::ALL
         .into_iter()
         .filter_map(|role| Some((role.key().to_owned(), family.get(role)?)));

@@ -52,7 +52,9 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     others.extend(before_delete.map(|call| ("before_delete".to_owned(), call)));
     let after_delete = behaviour::after_delete(&stated, &family);
     others.extend(after_delete.map(|call| ("after_delete".to_owned(), call)));
-    let binding = binding::bind(&stated, &family, others, fields)?;
+    let binding = binding::bind_rest(&stated, &family, others, fields, |binding| {
+        extras.iter().for_each(|call| call.bind_query(binding));
+    })?;
     objects::mark_own_facts(fields);
     let deletion = family.delete.and_then(|delete| Body::request(api, delete));
     let deletion = deletion.map(|body| {
@@ -137,6 +139,10 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     }
     resource.attributes = std::mem::take(&mut outcome.attributes);
     resource.rules = std::mem::take(&mut outcome.rules);
+    // An `update` hook may know the way back.
+    if !is_hooked(resolver) {
+        extras::mark_one_way(&mut resource);
+    }
     lifecycle::share_scopes(&mut resource);
     // HashiCorp's configuration asks for their attributes, and no others.
     if !inputs.is_hashicorp() {

@@ -6,18 +6,19 @@ use crate::history::Call;
 use crate::infer::attributes::case::Case;
 use crate::infer::attributes::{reading, writing};
 use crate::infer::body::Body;
-use crate::infer::changes::{Change, Placed};
+use crate::infer::changes::{Change, Placed, in_query};
 use crate::infer::family::Op;
 use crate::infer::fields::build;
 use crate::infer::fields::field::{Carried, Field, Use};
 use crate::infer::fields::sides::Sides;
+use crate::openapi::normalise::Parameter;
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::published::baseline::Baseline;
 use crate::resolve::published::fields as published_fields;
 use crate::resolve::resolver::inputs::{Fault, Inputs};
 use crate::resolve::resolver::paths::{dotted, spelled};
 use crate::resolve::things::parameters::requests::{Binding, set_body};
-use crate::spec::{Constant, Extra, Mode, Move, Type, Validator};
+use crate::spec::{Constant, Extra, Mode, Move, Place, Source, Type, Validator, plain_text};
 
 pub struct Carrying<'d> {
     pub write: Op<'d>,
@@ -45,6 +46,8 @@ pub fn stated(change: &Change) -> ExtraConfig {
             .collect(),
         sets: change.sets.clone().filter(|value| !value.is_null()),
         unsets: change.sets.as_ref().is_some_and(|value| value.is_null()),
+        required_first: change.required_first,
+        elements: change.elements,
         partial: change.partial && change.sets.is_none(),
     }
 }
@@ -61,6 +64,13 @@ pub fn published(baseline: &Baseline, call: &Call, fields: &[Field]) -> Option<E
                 .first()
                 .is_some_and(|wire| wire == old.wire_name())
         };
+        let source = Source::Sent(vec![name.clone()]);
+        if let Some(parameter) = write.parameters.iter().find(|found| found.source == source) {
+            return Some(Places::from([(
+                field,
+                spelled(&[format!("?{}", parameter.name)]),
+            )]));
+        }
         let moves = write.moves.iter().filter(is_moved).map(|moved| Placed {
             field: [std::slice::from_ref(&field), &moved.from[1..]].concat(),
             at: moved.to.clone(),
@@ -98,6 +108,8 @@ pub fn published(baseline: &Baseline, call: &Call, fields: &[Field]) -> Option<E
         constants: write.constants.iter().filter_map(constant).collect(),
         unsets: sets.as_ref().is_some_and(|value| value.is_null()),
         sets: sets.filter(|value| !value.is_null()),
+        required_first: write.required_first,
+        elements: write.elements,
         partial: write.partial,
     })
 }
@@ -105,6 +117,16 @@ pub fn published(baseline: &Baseline, call: &Call, fields: &[Field]) -> Option<E
 /// Refuses keys that contradict each other, or would have no effect.
 pub fn check(config: &ExtraConfig) -> Result<(), Fault> {
     let is_switch = config.sets.is_some() || config.unsets;
+    Fault::unless(
+        is_switch || !config.required_first,
+        "`required_first` goes with `sets` or `unsets`",
+        "say which value the call gives its attribute",
+    )?;
+    Fault::unless(
+        config.elements.is_none() || config.carries.len() == 1 && !is_switch,
+        "`elements` is about the one list that a call is sent",
+        "name that list alone under `carries`, with no `sets` or `unsets`",
+    )?;
     if config.carries.is_empty() {
         let is_plain = config.sends.is_empty() && config.constants.is_empty();
         return Fault::unless(
@@ -147,12 +169,13 @@ pub fn apply<'d>(
         is_bare: false,
         config: config.clone(),
     };
-    let is_sent = !call.is_switch() || !config.sends.is_empty() || !config.constants.is_empty();
-    Fault::unless(
-        call.body.is_some() || !is_sent,
-        format!("{write} has no body to hold these values"),
-        "give it one in an overlay, or use `sets`",
-    )?;
+    let carried = config.carries.values().filter(|_| !call.is_switch());
+    for at in carried
+        .chain(config.sends.values())
+        .chain(config.constants.keys())
+    {
+        check_place(write, &dotted(at), call.body.is_some())?;
+    }
     for mut placed in placing::read(&config.carries) {
         let index = placing::find(fields, &placed)?;
         call.carry(inputs, &mut fields[index], &placed)?;
@@ -163,7 +186,41 @@ pub fn apply<'d>(
     Ok(call)
 }
 
+fn check_place(write: Op, at: &[String], has_body: bool) -> Result<(), Fault> {
+    match in_query(at) {
+        Some(name) => Fault::unless(
+            query_parameter(write, at).is_some() && !has_body,
+            format!("{write} has a body, or has no query parameter `{name}`"),
+            "name a query parameter of a call that has no body",
+        ),
+        None => Fault::unless(
+            has_body,
+            format!("{write} has no body to hold these values"),
+            "give it one in an overlay, write `?NAME` for a query parameter, or use `sets`",
+        ),
+    }
+}
+
+fn query_parameter<'d>(write: Op<'d>, at: &[String]) -> Option<&'d Parameter<'d>> {
+    let (name, mut parameters) = (in_query(at)?, write.parameters.iter());
+    parameters.find(|parameter| parameter.place == Place::Query && parameter.name == name)
+}
+
 impl<'d> Carrying<'d> {
+    /// Fills the query parameters that stand for the call's body.
+    pub fn bind_query(&self, binding: &mut Binding<'d>) {
+        let fields = self.carries.iter().chain(&self.sends);
+        let fields = fields.map(|placed| (placed.at.clone(), Source::Sent(placed.field.clone())));
+        let constants = self.config.constants.iter();
+        let constants =
+            constants.map(|(at, value)| (dotted(at), Source::Constant(plain_text(value))));
+        for (at, source) in fields.chain(constants) {
+            if let Some(parameter) = query_parameter(self.write, &at) {
+                binding.set(self.write, parameter, source);
+            }
+        }
+    }
+
     fn is_switch(&self) -> bool {
         self.config.sets.is_some() || self.config.unsets
     }
@@ -186,6 +243,14 @@ impl<'d> Carrying<'d> {
                 ),
                 "give it a place in the body",
             )?;
+        }
+        if self.config.elements.is_some() {
+            Fault::unless(
+                matches!(field.r#type, Type::List(_) | Type::Set(_)),
+                format!("`{}` is no list, so it has no `elements`", field.name),
+                "remove that key",
+            )?;
+            field.uses.push(Use::ChangedByElement);
         }
         // If the update takes this attribute too, it is still sent the attribute's current value.
         if self.is_switch() && field.sides.update.is_some() && field.carried().is_none() {
@@ -262,8 +327,13 @@ impl<'d> Carrying<'d> {
         write.sends = outcome.names(&placing::field_names(&self.sends));
         write.sends_only = self.is_bare.then(|| first.clone());
         write.constants = self.config.constants.iter().map(constant).collect();
+        if self.body.is_none() {
+            (write.moves, write.constants) = (Vec::new(), Vec::new());
+        }
+        (write.required_first, write.elements) = (self.config.required_first, self.config.elements);
         write.sets = self.is_switch().then(|| value.to_string());
-        (write.partial, write.returns_other) = (self.config.partial, true);
+        write.partial = self.config.partial || self.config.elements.is_some();
+        write.returns_other = true;
         let read = self.read.map(|operation| {
             let mut read = binding.call(operation, outcome);
             read.response_envelope = dotted(self.config.read_at.as_deref().unwrap_or_default());

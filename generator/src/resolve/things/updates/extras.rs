@@ -18,7 +18,7 @@ use crate::resolve::resolver::paths::{dotted, locate, spelled};
 use crate::resolve::resolver::stated::Stated;
 use crate::resolve::things::parameters::binding::Labelled;
 use crate::resolve::things::parameters::requests::{Binding, set_body};
-use crate::spec::{Extra, Mode, Names};
+use crate::spec::{Extra, Flag, Mode, Names, Resource, Type};
 
 pub enum ExtraCall<'d> {
     Described(Described<'d>),
@@ -264,7 +264,28 @@ pub fn operations<'d>(calls: &[ExtraCall<'d>]) -> Vec<Labelled<'d>> {
     calls.iter().enumerate().flat_map(each).flatten().collect()
 }
 
+/// Marks each switch that its calls turn only one way.
+pub fn mark_one_way(resource: &mut Resource) {
+    for attribute in &mut resource.attributes {
+        let extras = resource.extras.iter();
+        let writes = extras.filter(|extra| extra.attributes.contains(&attribute.name));
+        let writes: Vec<_> = writes.filter_map(|extra| extra.write.as_ref()).collect();
+        if let [only] = writes[..]
+            && attribute.r#type == Type::Bool
+            && attribute.has(Flag::NotInUpdate)
+        {
+            attribute.only_to = only.sets.clone().filter(|json| json != "null");
+        }
+    }
+}
+
 impl<'d> ExtraCall<'d> {
+    pub fn bind_query(&self, binding: &mut Binding<'d>) {
+        if let Self::Carrying(call) = self {
+            call.bind_query(binding);
+        }
+    }
+
     pub fn finish(&self, binding: &Binding<'d>, outcome: &Outcome) -> Option<Extra> {
         match self {
             Self::Described(call) => Some(call.finish(binding, outcome)),

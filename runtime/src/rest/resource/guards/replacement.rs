@@ -167,6 +167,7 @@ impl Replacing<'_> {
             && new.iter().all(|item| old.contains(item));
         let reason = match shape.field.replacement_doubt.or(top.field.replacement_doubt) {
             Some(doubt) => format!("The provider's author has not settled this doubt under `resources.{name}` in tfsmith.yaml: {doubt}."),
+            None if shape.field.only_to.is_some() => format!("The provider knows a call that changes `{path}` one way, and none that changes it back. If the API has one, the provider's author can add it to `resources.{name}.extra_calls` in tfsmith.yaml."),
             None if is_moved => "The secret moves to its write-only argument with another value than state has, and no update can change it. To keep the object, give the value that it has now.".to_owned(),
             None if has_drifted => format!("The server has changed `{path}` by itself, so the difference from the configuration may not be yours. To keep the object, write the server's value in the configuration."),
             None if is_reordered => "Only the order of its elements changes, which may mean nothing to the API. To keep the object, write them in the old order.".to_owned(),

@@ -1,7 +1,7 @@
 //! Changing an object, and settling state after any write.
 
 pub mod calls;
-mod change;
+pub mod change;
 pub mod removals;
 mod send;
 mod settle;

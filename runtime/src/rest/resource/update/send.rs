@@ -116,6 +116,10 @@ impl Engine<'_> {
     pub fn body(&self, call: &Call, write: Write) -> Value {
         let is_covered = |field: Shape| call.covered.contains(&field.name());
         let mut body = reconcile::outgoing(self.shape(), write, call.how, &is_covered);
+        if let (Some(half), [name]) = (call.operation.elements, &call.covered[..]) {
+            let list = self.shape().child(name);
+            body.set(name, Value::List(reconcile::elements(list, write, half)));
+        }
         for name in call.operation.sends {
             if let Some(value) = reconcile::required(self.shape().child(name), write, call.how) {
                 body.set(name, value);

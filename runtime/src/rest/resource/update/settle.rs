@@ -1,5 +1,6 @@
 //! The state after a write, and the warnings for what the server did not store.
 
+use super::calls::{Call, is_json};
 use super::change::is_changed;
 use super::removals;
 use crate::provider::{Diagnostic, DiagnosticKind, Result};
@@ -15,6 +16,13 @@ use crate::value::{Step, Value};
 /// minute's if the server said that it was busy.
 const SETTLING_READS: u32 = 4;
 const BUSY_SETTLING_READS: u32 = 14;
+
+fn most_reads(work: Work) -> u32 {
+    match work {
+        Work::Done => SETTLING_READS,
+        Work::UnderWay | Work::Unseen => BUSY_SETTLING_READS,
+    }
+}
 
 impl Engine<'_> {
     /// The state that a write and the read after it give, its memory, and what was ignored.
@@ -39,16 +47,12 @@ impl Engine<'_> {
         (keys, work): (&[Option<String>], Work),
         counts: &(dyn Fn(&str) -> bool + Sync),
     ) -> Result<Found> {
-        let most = match work {
-            Work::Done => SETTLING_READS,
-            Work::UnderWay | Work::Unseen => BUSY_SETTLING_READS,
-        };
         let is_counted = |ignored: &Ignored| matches!(ignored.path.steps().first(), Some(Step::Attribute(name)) if counts(name));
         let mut reads = 1;
         let is_stored = loop {
             let is_stored = !self.judge(write, &found).2.iter().any(is_counted);
             let pause = self.caller.client.pause(backoff(reads), "a later read");
-            if is_stored || reads == most || pause.await.is_err() {
+            if is_stored || reads == most_reads(work) || pause.await.is_err() {
                 break is_stored;
             }
             found = self.await_object(write.planned, keys, Work::Done).await?.0;
@@ -57,6 +61,27 @@ impl Engine<'_> {
         if work == Work::Unseen && !write.prior.is_null() {
             let is_asked = |name: &str| counts(name) && is_changed(self.shape(), write, name);
             self.require_job_shown(write, &found, is_stored, &is_asked)?;
+        }
+        Ok(found)
+    }
+
+    /// Reads again for a while, until the object shows the value that `call` sets, if it sets one.
+    pub(super) async fn await_switch(
+        &mut self,
+        call: &Call,
+        write: Write<'_>,
+        mut found: Found,
+        (keys, work): (&[Option<String>], Work),
+    ) -> Result<Found> {
+        let (Some(json), [name]) = (call.operation.sets, &call.changed[..]) else {
+            return Ok(found);
+        };
+        for reads in 1..most_reads(work) {
+            if is_json(self.shape().child(name), found.object.get(name), json) {
+                break;
+            }
+            (self.caller.client.pause(backoff(reads), "a later read")).await?;
+            found = self.await_object(write.planned, keys, Work::Done).await?.0;
         }
         Ok(found)
     }

@@ -17,16 +17,45 @@ impl Engine<'_> {
         key: Option<&str>,
         wanted: Wanted<'_>,
     ) -> Result<Option<Sent>> {
-        let with = |found| Write {
-            before: found,
+        let now = Write {
+            before: &before.object,
             ..write
         };
-        let calls = calls::due(self.table, with(&before.object), wanted);
+        let calls = calls::due(self.table, now, wanted);
+        let mut switched = None;
+        let sent = (self.send_in_turn(&calls, write, before, key, &mut switched)).await;
+        let (error, name) = match (sent, switched) {
+            (Err(error), Some(name)) => (error, name),
+            (sent, _) => return sent,
+        };
+        // The object was switched off for the update alone, and must not stay out of use.
+        let Some(back) = calls::way_back(self.table, name, before.object.get(name)) else {
+            return Err(error);
+        };
+        let address = self.addressed(write.planned, self.updated_key.as_deref().or(key));
+        match self.send(&back, write, before, &address).await {
+            Ok(_) => Err(error),
+            Err(_) => Err(error.detail(format!(
+                "`{name}` was changed for the update, and {} failed to change it back. Set `{name}` in the configuration, and apply again.",
+                back.operation
+            ))),
+        }
+    }
+
+    /// `switched` names the attribute that has a value for the sake of a later call alone.
+    async fn send_in_turn(
+        &mut self,
+        calls: &[Call],
+        write: Write<'_>,
+        before: &Found,
+        key: Option<&str>,
+        switched: &mut Option<&'static str>,
+    ) -> Result<Option<Sent>> {
         let (mut key, mut state) = (key.map(str::to_owned), write.prior.clone());
         let (mut newer, mut written) = (None, Value::Null);
         let mut last: Option<(&Call, Sent)> = None;
         let mut is_awaited = true;
-        for call in &calls {
+        for call in calls {
             if let Some((done, sent)) = last.as_ref().filter(|_| !is_awaited) {
                 let write = Write {
                     written: &sent.written,
@@ -53,6 +82,9 @@ impl Engine<'_> {
             }
             let mut sent = self.send(call, write, before, &address).await?;
             self.updated_key.clone_from(&key);
+            if call.is_interim && call.operation.required_first {
+                *switched = call.changed.first().copied();
+            }
             let answered = Write {
                 written: &sent.written,
                 ..write
@@ -78,6 +110,10 @@ impl Engine<'_> {
         let is_own = |name: &str| call.changed.contains(&name);
         let (found, key) = (self.await_object(write.planned, &sent.keys, sent.work)).await?;
         let keys = std::slice::from_ref(&key);
+        if call.is_interim {
+            let found = self.await_switch(call, write, found, (keys, sent.work));
+            return Ok((found.await?, key));
+        }
         let found = (self.await_stored(write, found, (keys, sent.work), &is_own)).await?;
         Ok((found, key))
     }
@@ -97,7 +133,7 @@ impl Engine<'_> {
         }
         let (root, answer) = (self.shape(), &found.object);
         let (whole, memory, _) = self.judge(write, found);
-        for name in &call.changed {
+        for name in call.changed.iter().filter(|_| !call.is_interim) {
             let version = root.child(name).field.twins.map(|(_, version)| version);
             for name in version.into_iter().chain([*name]) {
                 state.set(name, whole.get(name).clone());
