@@ -338,7 +338,7 @@ fn lists_change_by_their_elements(cli: Cli) {
     assert_eq!(
         writes(&mock),
         [
-            r#"PUT /jobs/1/tags {"add":[],"remove":["x"]}"#,
+            r#"PUT /jobs/1/tags {"remove":["x"],"add":[]}"#,
             r#"PUT /jobs/1/teams [{"name":"ops"}]"#,
             r#"PUT /jobs/1/tags {"add":["z"],"remove":[]}"#,
             r#"PATCH /jobs/1 {"vars":[{"name":"b","value":"3"},{"name":"a","value":null}]}"#,
@@ -349,7 +349,7 @@ fn lists_change_by_their_elements(cli: Cli) {
     assert_eq!(
         writes(&mock),
         [
-            r#"PUT /jobs/1/tags {"add":[],"remove":["z","y"]}"#,
+            r#"PUT /jobs/1/tags {"remove":["z","y"],"add":[]}"#,
             r#"PATCH /jobs/1 {"vars":[{"name":"b","value":null}]}"#,
         ]
     );
@@ -396,5 +396,5 @@ fn switches_and_attachments_take_their_turns(cli: Cli) {
 fn the_mock_takes_each_kind_of_change() {
     let run = Run::served(TERRAFORM, "move", DOCUMENT, "");
     let said = shell(&run.module.folder.join("project"), "tfsmith test", true);
-    assert_says(&said, &["5 passed"]);
+    assert_says(&said, &["6 passed"]);
 }

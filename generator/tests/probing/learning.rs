@@ -291,3 +291,32 @@ fn it_attaches_one_of_its_objects_to_another() {
             .contains(&"PUT /things/100/tools/100".to_owned())
     );
 }
+
+#[test]
+fn it_finds_that_a_free_name_reads_with_an_empty_value() {
+    let entry = json!({"properties": {"id": text(), "values": {"type": "array", "items": text()}}});
+    let write = json!({"requestBody": body(&entry), "responses": {"200": body(&entry)}});
+    let paths = json!({"/things/{id}": {
+        "get": {"responses": {"200": body(&entry)}},
+        "put": write,
+        "delete": {"responses": {"204": {}}},
+    }});
+    let project = Project::serving(paths, |objects, request| {
+        let id = request.path.rsplit('/').next();
+        match &*request.method {
+            "PUT" => {
+                _ = objects.insert(
+                    request.path.clone(),
+                    json!({"id": id, "values": request.body["values"]}),
+                )
+            }
+            "DELETE" => _ = objects.remove(&request.path),
+            _ => {}
+        }
+        let vacant = json!({"id": id, "values": []});
+        (200, objects.get(&request.path).cloned().unwrap_or(vacant))
+    });
+    let facts = project.learn();
+    assert_eq!(facts["gone"], json!({"when_blank": "values"}));
+    assert_eq!(facts["attributes.values.mode"], "required");
+}

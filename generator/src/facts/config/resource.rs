@@ -240,6 +240,8 @@ section! {
         fields: IndexMap<String, Json>,
         /// The object has a time, or `true`, at one of these dotted paths.
         when_set: Vec<String>,
+        /// The object has an empty list or string at this dotted path.
+        when_blank: Option<String>,
     }
 }
 

@@ -19,6 +19,8 @@ pub enum FailureKind {
     Refused,
     /// The server refused the create because the name is taken.
     NameTaken,
+    /// The engine looked first, and did not send the create.
+    Unsent,
     Other,
 }
 

@@ -28,6 +28,8 @@ pub fn says_gone(response: &Response, signs: &[Gone]) -> bool {
         }
         Gone::Field(..) | Gone::Set(_) => doubted_json(response)
             .is_some_and(|body| is_tombstone(&body, std::slice::from_ref(sign))),
+        // Only a read shows this, and it asks twice.
+        Gone::Blank(_) => false,
         Gone::Empty => doubted_json(response).is_some_and(|body| is_hollow(&body)),
     };
     response.is_missing() || detour(response).is_none() && signs.iter().any(is_sign)

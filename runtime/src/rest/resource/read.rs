@@ -190,9 +190,14 @@ impl Engine<'_> {
         address: &Value,
     ) -> Result<Option<Json>> {
         let json = content(operation, body);
-        let is_empty = wire::is_blank(json)
-            && answer::detour(response).is_none()
-            && (self.table.gone.iter()).any(|gone| matches!(gone, Gone::Empty));
+        let is_sign = |gone: &Gone| match gone {
+            Gone::Empty => wire::is_blank(json),
+            Gone::Blank(names) => {
+                !wire::at(json, names).is_null() && wire::is_blank(wire::at(json, names))
+            }
+            _ => false,
+        };
+        let is_empty = self.table.gone.iter().any(is_sign) && answer::detour(response).is_none();
         if is_empty || answer::matches_nothing(operation, response, body) {
             return Ok(None);
         }

@@ -94,6 +94,8 @@ macro_rules! resource_records {
                 Field[at: Names, is: Text],
                 /// The object has a time, or `true`, at this place.
                 Set(at: Names),
+                /// Every key can be read, and one that no object has shows an empty list or text here.
+                Blank(at: Names),
                 /// An error whose body contains this text.
                 Message(text: Text),
                 /// An error with this status whose body contains this text.

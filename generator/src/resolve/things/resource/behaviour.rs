@@ -114,6 +114,12 @@ fn gone(config: GoneConfig) -> Vec<Gone> {
         .chain(config.empty.then_some(Gone::Empty))
         .chain(fields)
         .chain(config.when_set.iter().map(|path| Gone::Set(dotted(path))))
+        .chain(
+            config
+                .when_blank
+                .iter()
+                .map(|path| Gone::Blank(dotted(path))),
+        )
         .chain(message)
         .collect()
 }
@@ -125,6 +131,7 @@ fn gone_as_config(sign: Gone) -> GoneConfig {
         Gone::Empty => config.empty = true,
         Gone::Field { at, is } => config.fields = [(spelled(&at), is.into())].into(),
         Gone::Set(at) => config.when_set.push(spelled(&at)),
+        Gone::Blank(at) => config.when_blank = Some(spelled(&at)),
         Gone::Message(text) => config.message = Some(text),
         Gone::Refusal { status, message } => {
             (config.message, config.message_status) = (Some(message), Some(status));

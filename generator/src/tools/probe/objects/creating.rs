@@ -60,6 +60,13 @@ impl Creator {
                 Err(skipped) if skipped.kind == FailureKind::Skipped => {
                     return Err(failure.unwrap_or(skipped));
                 }
+                Err(unsent) if unsent.kind == FailureKind::Unsent => {
+                    let id = driver.id_of(&arguments.clone().into());
+                    let id = id.filter(|id| maker.values.marker.is_in_text(id));
+                    let value = deleting::learn_vacancy(driver, &id.ok_or(unsent.clone())?)?;
+                    mender.advance(driver, maker, &value.ok_or(unsent)?, &mut arguments);
+                    continue;
+                }
                 Err(other) => return Err(other),
             };
             let kind = match refusal.create.status {
@@ -130,10 +137,8 @@ impl Creator {
         }
         let Some(create) = step.last_of(driver.resource().create.as_ref()).cloned() else {
             driver.context.journal().remove(number)?;
-            return Err(step
-                .error
-                .unwrap_or("the engine sent no create".into())
-                .into());
+            let error = step.error.unwrap_or("the engine sent no create".into());
+            return Err(Failure::new(FailureKind::Unsent, error));
         };
         let outcome = outcome_of(driver, &create, arguments);
         driver

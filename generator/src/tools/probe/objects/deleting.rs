@@ -10,7 +10,9 @@ use super::ownership::{self, is_another};
 use super::parameters;
 use crate::infer::operations::intent::says;
 use crate::infer::vocabulary::{BEING_DELETED, DELETED_TIME, STATUS};
-use crate::tools::probe::engine::driver::Driver;
+use crate::resolve::resolver::paths::spelled;
+use crate::spec::{Attribute, Gone, Mode};
+use crate::tools::probe::engine::driver::{Driver, response_name};
 use crate::tools::probe::engine::exchange::{Exchange, Verdict};
 use crate::tools::probe::engine::guard::{PATIENCE_WHEN_ACCEPTED, PATIENCE_WHEN_BUSY};
 use crate::tools::probe::engine::json::{at, properties, status_among};
@@ -192,7 +194,9 @@ pub fn settle(
     snapshot: &Snapshot,
 ) -> Attempt<()> {
     let mut journal = driver.context.journal();
+    let reads_any_key = (driver.resource().gone.iter()).any(|sign| matches!(sign, Gone::Blank(_)));
     let is_shown = snapshot.is_absent()
+        && !reads_any_key
         && snapshot.shown.is_object()
         && !driver.key_in(&snapshot.shown).is_null();
     if is_shown && is_erased(&snapshot.shown) {
@@ -228,6 +232,37 @@ pub fn learn_absence(driver: &mut Driver, step: &Step) -> Attempt<bool> {
     };
     driver.learn("gone", sign, "a name that no object has reads so");
     driver.reload().map(|()| true)
+}
+
+/// Learns from the successful read of `id`, which no object can have, if that shows the resource's
+/// one value as empty. An object then exists only by having that value, whose attribute this gives.
+pub fn learn_vacancy(driver: &mut Driver, id: &str) -> Attempt<Option<Attribute>> {
+    let values = driver
+        .attributes()
+        .filter(|attribute| is_argument(attribute) && !driver.is_in_id(&attribute.name));
+    let [value] = &values.cloned().collect::<Vec<_>>()[..] else {
+        return Ok(None);
+    };
+    let wire = response_name(value);
+    let is_vacant = |snapshot: Snapshot| {
+        let shown = &snapshot.shown[wire];
+        !snapshot.state.is_null() && !shown.is_null() && is_blank(shown)
+    };
+    if driver.facts.contains_key("gone")
+        || !is_vacant(driver.look(id))
+        || !is_vacant(driver.look(id))
+    {
+        return Ok(None);
+    }
+    let seen = "a name that no object has reads so";
+    driver.learn("gone", json!({ "when_blank": spelled(&[wire]) }), seen);
+    driver.learn_of(
+        &value.name,
+        "mode",
+        Mode::Required,
+        "an object without it reads as none",
+    );
+    driver.reload().map(|()| Some(value.clone()))
 }
 
 /// Whether a read that the engine fails on says that the object does not exist.
