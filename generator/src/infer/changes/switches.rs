@@ -6,11 +6,9 @@ use super::offers::{Offer, Slot, words};
 use super::places::placed;
 use super::{Change, Subject, endpoints};
 use crate::infer::fields::field::Field;
-use crate::infer::statuses;
 use crate::infer::prose::{only_idle_is_updated, sentences_of};
-use crate::infer::vocabulary::{
-    IS, SHUTDOWNS, STATE, SWITCHES, Switch, THE_VALUE, TOGGLES,
-};
+use crate::infer::statuses;
+use crate::infer::vocabulary::{IS, SHUTDOWNS, STATE, SWITCHES, Switch, THE_VALUE, TOGGLES};
 use crate::openapi::normalise::{Form, Method};
 use crate::spec::{Names, Type};
 
