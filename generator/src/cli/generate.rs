@@ -273,30 +273,19 @@ fn unknown_names(build: &Build, names: &[String]) -> Vec<Problem> {
     if names.is_empty() {
         return Vec::new();
     }
-    let (now, prefix) = (
-        Lock::of(&build.spec),
-        format!("{}_", build.spec.provider.name),
-    );
+    let now = Lock::of(&build.spec);
     let sections = [&build.published, &now]
         .into_iter()
         .flat_map(Lock::sections);
-    let known: Vec<_> = sections
-        .flat_map(|(_, section)| section.keys())
-        .map(String::as_str)
-        .collect();
-    let is_known = |name: &str| {
-        known.contains(&name)
-            || name
-                .strip_prefix(&prefix)
-                .is_some_and(|text| known.contains(&text))
-    };
-    let unknown = names
-        .iter()
-        .filter(|name| !is_known(name.trim_start_matches("data.")));
+    let known =
+        sections.flat_map(|(section, entries)| entries.keys().map(move |name| (section, name)));
+    let unknown = names.iter().filter(|given| {
+        !(known.clone()).any(|(section, name)| section.is_named(&now.provider, name, given))
+    });
     let problem = |name: &String| {
         let remedy = suggest(
             name,
-            &known,
+            known.clone().map(|(_, name)| name),
             "name what `tfsmith gen` says is waiting, and give SPEC before --adopt",
         );
         Problem::new("--adopt", format!("nothing is named `{name}`"), remedy)

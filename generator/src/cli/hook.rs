@@ -36,8 +36,8 @@ impl Hook {
         let known: Vec<_> = (spec.hookables())
             .map(|hookable| {
                 (
-                    hookable.key(),
-                    emit::hook_file(hookable.section, hookable.name),
+                    hookable.hook_key(),
+                    emit::hook_file(hookable.section.key(), hookable.name),
                 )
             })
             .chain([("provider".into(), "src/hooks/provider.rs".into())])

@@ -9,49 +9,28 @@ use crate::base::problem::printable;
 use crate::history::{Difference, DifferenceKind};
 use crate::resolve::resolver::decision::{Doubt, Waiting};
 use crate::resolve::whole::Findings;
-use crate::spec::Spec;
+use crate::spec::{Section, Spec};
 
 const MOST_NAMES: usize = 3;
 const MOST_GAINS: usize = 7;
 const MOST_DOUBTFUL: usize = 4;
 
 pub fn contents(spec: &Spec, findings: &Findings) -> String {
-    let all = [
-        (
-            "resource",
-            Vec::from_iter(spec.resources.iter().map(|resource| &resource.name)),
-        ),
-        (
-            "data source",
-            Vec::from_iter(
-                spec.data_sources
-                    .iter()
-                    .map(|data_source| &data_source.name),
-            ),
-        ),
-        (
-            "ephemeral resource",
-            Vec::from_iter(
-                spec.ephemeral_resources
-                    .iter()
-                    .map(|ephemeral| &ephemeral.name),
-            ),
-        ),
-        (
-            "action",
-            Vec::from_iter(spec.actions.iter().map(|action| &action.name)),
-        ),
-    ];
     let mut text = String::new();
-    for (noun, names) in all {
-        let number = count(names.len(), noun);
-        let names: Vec<_> = names
-            .iter()
-            .map(|name| format!("{}_{name}", spec.provider.name))
-            .collect();
+    for section in [
+        Section::Resources,
+        Section::DataSources,
+        Section::Ephemeral,
+        Section::Actions,
+    ] {
+        let names = spec
+            .things_in(section)
+            .map(|thing| format!("{}_{}", spec.provider.name, thing.name));
+        let names: Vec<_> = names.collect();
+        let number = count(names.len(), &section.noun());
         match names.is_empty() {
             false => _ = writeln!(text, "  {number}: {}", some_of(&names)),
-            true if noun == "resource" => _ = writeln!(text, "  {number}"),
+            true if section == Section::Resources => _ = writeln!(text, "  {number}"),
             true => {}
         }
     }

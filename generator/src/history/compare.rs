@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::lock::{AWAITED, Behaviour, Lock, Published};
 use super::renames::{self, Successor};
 use super::{pairing, rules};
-use crate::spec::{Attribute, Flag, Mode, Names, Type, Validator};
+use crate::spec::{Attribute, Flag, Mode, Names, Section, Type, Validator};
 
 /// No schema that tfsmith makes is deeper. A damaged lock's shapes could go round for ever.
 pub(super) const DEEPEST: usize = 80;
@@ -71,7 +71,7 @@ pub fn compare(old: &Lock, new: &Lock) -> Vec<Difference> {
     let mut walk = Walk {
         old,
         new,
-        section: "provider".into(),
+        section: Section::Provider,
         name: new.provider.clone(),
         around: Around::default(),
         keys: Vec::new(),
@@ -83,15 +83,15 @@ pub fn compare(old: &Lock, new: &Lock) -> Vec<Difference> {
     }
     walk.behaviour(&old.behaviour, &new.behaviour);
     walk.attributes(&[], &old.settings, &new.settings, &[]);
-    for ((key, before), (_, after)) in old.sections().into_iter().zip(new.sections()) {
-        let section = &*key.trim_end_matches('s').replace('_', " ");
+    for (section, before) in old.sections() {
+        let after = new.entries(section);
         for (before, after) in pairing::entries(&new.provider, before, after) {
             let name = before.or(after).map_or("", |(name, _)| name);
-            (walk.section, walk.name) = (section.into(), format!("{}_{name}", new.provider));
+            (walk.section, walk.name) = (section, format!("{}_{name}", new.provider));
             match (before, after) {
                 (Some((_, before)), Some((new_name, after))) => {
                     if name != new_name {
-                        let advice = if section == "resource" {
+                        let advice = if section == Section::Resources {
                             "; a `moved` block keeps its objects"
                         } else {
                             ""
@@ -126,7 +126,7 @@ struct Around {
 struct Walk<'a> {
     old: &'a Lock,
     new: &'a Lock,
-    section: String,
+    section: Section,
     name: String,
     around: Around,
     /// What leads to the attributes at hand in `tfsmith.yaml`: the thing's name, and its attributes'.
@@ -139,7 +139,7 @@ impl Walk<'_> {
         self.found.push(Difference {
             kind,
             breaking,
-            section: self.section.clone(),
+            section: self.section.noun(),
             name: self.name.clone(),
             attribute: path.join("."),
             text: text.to_string(),
@@ -148,7 +148,7 @@ impl Walk<'_> {
     }
 
     fn removal(&mut self, path: &[&str], successor: Option<&Attribute>) {
-        let is_configurable = !["provider", "list resource"].contains(&&*self.section);
+        let is_configurable = ![Section::Provider, Section::Lists].contains(&self.section);
         let keys = self.keys.split_first().filter(|_| is_configurable);
         let (Some(new), Some((thing, parents))) = (successor, keys) else {
             return self.note(path, DifferenceKind::Removed, true, "is removed");
@@ -156,7 +156,7 @@ impl Walk<'_> {
         let successor = Successor {
             name: new.name.clone(),
             keys: [
-                format!("{}s", self.section.replace(' ', "_")),
+                self.section.key().to_owned(),
                 thing.clone(),
                 [parents, &[renames::configured_step(new)]]
                     .concat()
@@ -178,7 +178,7 @@ impl Walk<'_> {
             self.note(&[], DifferenceKind::Deprecated, false, "is deprecated");
         }
         // A list resource is kept under its resource's read, so that was said already.
-        if old.operation != new.operation && self.section != "list resource" {
+        if old.operation != new.operation && self.section != Section::Lists {
             let [before, after] = [old, new].map(|entry| entry.operation.as_ref());
             self.subject("main operation", before, after, false);
         }
@@ -429,7 +429,7 @@ impl Walk<'_> {
             (
                 Flag::Sensitive,
                 DifferenceKind::MadeSensitive,
-                self.section != "provider",
+                self.section != Section::Provider,
                 "becomes sensitive",
             ),
             (

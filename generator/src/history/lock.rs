@@ -10,8 +10,8 @@ use crate::base::problem::{Problem, Result};
 use crate::facts::config::deserialize;
 use crate::openapi::load::{Location, Text};
 use crate::spec::{
-    Attachment, Attribute, Mode, Names, Operation, Provider, Removed, Resource, Scheme, Spec, Type,
-    Upgrade, Validator, record,
+    Attachment, Attribute, Mode, Names, Operation, Provider, Removed, Resource, Scheme, Section,
+    Spec, Type, Upgrade, Validator, record,
 };
 
 pub const FORMAT_VERSION: u32 = 3;
@@ -23,7 +23,7 @@ pub const AWAITED: [&str; 2] = ["job", "status"];
 const SCHEME: &str = "security scheme ";
 
 /// The resources, the data sources or another section, by name.
-pub type Section = BTreeMap<String, Published>;
+pub type Entries = BTreeMap<String, Published>;
 /// Digests of the document, by `SECTION.NAME` and then by top-level argument.
 pub type Digests = BTreeMap<String, BTreeMap<String, String>>;
 /// The names that `exclude` leaves out, by section and then by operation.
@@ -40,12 +40,12 @@ record! {
         settings: Vec<Attribute>,
         ; optional
         behaviour: Behaviour,
-        resources: Section,
+        resources: Entries,
         removed_resources: BTreeMap<String, Removed>,
-        data_sources: Section,
-        ephemeral_resources: Section,
-        list_resources: Section,
-        actions: Section,
+        data_sources: Entries,
+        ephemeral_resources: Entries,
+        list_resources: Entries,
+        actions: Entries,
         shapes: BTreeMap<String, Vec<Attribute>>,
         excluded: Excluded,
         digests: Digests,
@@ -191,15 +191,23 @@ impl Lock {
         self.version > 1
     }
 
-    /// Each section, after its key.
-    pub fn sections(&self) -> [(&'static str, &Section); 5] {
+    pub fn sections(&self) -> [(Section, &Entries); 5] {
         [
-            ("resources", &self.resources),
-            ("data_sources", &self.data_sources),
-            ("ephemeral_resources", &self.ephemeral_resources),
-            ("list_resources", &self.list_resources),
-            ("actions", &self.actions),
+            (Section::Resources, &self.resources),
+            (Section::DataSources, &self.data_sources),
+            (Section::Ephemeral, &self.ephemeral_resources),
+            (Section::Lists, &self.list_resources),
+            (Section::Actions, &self.actions),
         ]
+    }
+
+    pub fn entries(&self, section: Section) -> &Entries {
+        static NONE: Entries = Entries::new();
+        let found = self
+            .sections()
+            .into_iter()
+            .find(|(other, _)| *other == section);
+        found.map_or(&NONE, |(_, entries)| entries)
     }
 
     /// The security schemes, by name.

@@ -13,6 +13,6 @@ mod rules;
 mod upgrade;
 
 pub use compare::{Difference, DifferenceKind, compare, keeping_names};
-pub use lock::{Call, Digests, Excluded, FILE_NAME, Lock, Published, Section};
+pub use lock::{Call, Digests, Excluded, FILE_NAME, Lock, Published};
 pub use rules::stricter;
 pub use upgrade::carry_over;

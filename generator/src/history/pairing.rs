@@ -1,6 +1,6 @@
 //! Which thing in one version is which in the next.
 
-use super::lock::{Published, Section};
+use super::lock::{Entries, Published};
 use crate::spec::Attribute;
 
 /// What one version has and the other lacks stands alone.
@@ -30,7 +30,7 @@ pub fn pair<A: Copy, B: Copy>(
 
 pub type Entry<'a> = (&'a String, &'a Published);
 
-pub fn entries<'a>(provider: &str, old: &'a Section, new: &'a Section) -> Vec<Pair<Entry<'a>>> {
+pub fn entries<'a>(provider: &str, old: &'a Entries, new: &'a Entries) -> Vec<Pair<Entry<'a>>> {
     let tests: [&dyn Fn(Entry<'a>, Entry<'a>) -> bool; 3] = [
         &|old, new| old.0 == new.0,
         &|old, new| new.1.moved_from.contains(&format!("{provider}_{}", old.0)),

@@ -255,8 +255,7 @@ impl<'d> Run<'_, 'd> {
             return None;
         }
         let resolver = Resolver {
-            baseline: (name.kept())
-                .and_then(|kept| Baseline::find(self.inputs, section.key(), kept)),
+            baseline: (name.kept()).and_then(|kept| Baseline::find(self.inputs, section, kept)),
             ..Resolver::new(self.inputs, section, &name.text)
         };
         let made = make(&resolver);

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use super::{Attribute, FORMAT_VERSION, Operation, Source, Spec, Type};
+use super::{Attribute, FORMAT_VERSION, Operation, Section, Source, Spec, Type};
 use crate::base::names;
 use crate::base::problem::{Problem, Problems, Result};
 use crate::base::text::format::deserialize;
@@ -49,24 +49,22 @@ impl Spec {
         checker
             .faults
             .extend(names::provider_name_fault(&self.provider.name));
-        let settings: Vec<_> = self
-            .provider
-            .settings
-            .iter()
-            .map(|setting| setting.attribute.clone())
-            .collect();
+        let settings = self.provider.attributes();
         checker.attributes("the provider", &settings, &names::RESERVED_IN_PROVIDER);
+        let things: Vec<_> = self.hookables().collect();
+        for section in things.chunk_by(|a, b| a.section == b.section) {
+            let owner = format!("{}s", section[0].section.noun());
+            checker.names(
+                &owner,
+                section.iter().map(|thing| thing.name),
+                names::is_type_name,
+            );
+        }
         checker.names(
-            "resources",
-            self.resources.iter().map(|resource| &resource.name),
+            "shapes",
+            self.shapes.keys().map(String::as_str),
             names::is_type_name,
         );
-        checker.names(
-            "data sources",
-            self.data_sources.iter().map(|source| &source.name),
-            names::is_type_name,
-        );
-        checker.names("shapes", self.shapes.keys(), names::is_type_name);
         for (name, attributes) in &self.shapes {
             checker.attributes(name, attributes, &[]);
         }
@@ -80,24 +78,18 @@ impl Spec {
                 .faults
                 .push(format!("the shape `{name}` contains itself"));
         }
+        for thing in self.things() {
+            let reserved = match thing.section {
+                Section::Resources => &names::RESERVED_IN_RESOURCE,
+                Section::DataSources | Section::Ephemeral => names::reserved_in_data_source(),
+                _ => &[],
+            };
+            checker.attributes(thing.name, thing.attributes, reserved);
+            for operation in thing.calls {
+                checker.operation(thing.attributes, operation);
+            }
+        }
         for resource in &self.resources {
-            checker.attributes(
-                &resource.name,
-                &resource.attributes,
-                &names::RESERVED_IN_RESOURCE,
-            );
-            let operations = [
-                &resource.create,
-                &resource.read,
-                &resource.update,
-                &resource.delete,
-                &resource.before_delete,
-                &resource.after_delete,
-            ];
-            operations
-                .into_iter()
-                .flatten()
-                .for_each(|operation| checker.operation(&resource.attributes, operation));
             let named = resource.unique_by.iter().chain(&resource.key_follows);
             let named = named.chain(
                 resource
@@ -107,52 +99,8 @@ impl Spec {
             );
             checker.mentions(&resource.name, &resource.attributes, named);
         }
-        for list in self
-            .resources
-            .iter()
-            .filter_map(|resource| resource.list.as_ref())
-        {
-            checker.attributes(&list.read.to_string(), &list.arguments, &[]);
-            checker.operation(&list.arguments, &list.read);
-        }
-        checker.names(
-            "ephemeral resources",
-            self.ephemeral_resources.iter().map(|lease| &lease.name),
-            names::is_type_name,
-        );
-        for lease in &self.ephemeral_resources {
-            checker.attributes(
-                &lease.name,
-                &lease.attributes,
-                names::reserved_in_data_source(),
-            );
-            [&lease.open]
-                .into_iter()
-                .chain(&lease.renew)
-                .chain(&lease.close)
-                .for_each(|operation| checker.operation(&lease.attributes, operation));
-        }
-        checker.names(
-            "actions",
-            self.actions.iter().map(|action| &action.name),
-            names::is_type_name,
-        );
-        for action in &self.actions {
-            checker.attributes(&action.name, &action.attributes, &[]);
-            checker.operation(&action.attributes, &action.invoke);
-        }
         for source in &self.data_sources {
-            checker.attributes(
-                &source.name,
-                &source.attributes,
-                names::reserved_in_data_source(),
-            );
-            source
-                .read
-                .iter()
-                .for_each(|operation| checker.operation(&source.attributes, operation));
             if let Some(lookup) = &source.lookup {
-                checker.operation(&source.attributes, &lookup.list);
                 checker.mentions(
                     &source.name,
                     &source.attributes,
@@ -215,7 +163,7 @@ impl Checker<'_> {
     fn names<'n>(
         &mut self,
         owner: &str,
-        names: impl Iterator<Item = &'n String>,
+        names: impl Iterator<Item = &'n str>,
         is_valid: impl Fn(&str) -> bool,
     ) {
         let mut seen = HashSet::new();
@@ -234,7 +182,7 @@ impl Checker<'_> {
     fn attributes(&mut self, owner: &str, attributes: &[Attribute], reserved: &[&str]) {
         self.names(
             owner,
-            attributes.iter().map(|attribute| &attribute.name),
+            attributes.iter().map(|attribute| attribute.name.as_str()),
             |name| names::is_attribute_name(name) && !reserved.contains(&name),
         );
         for attribute in attributes {
@@ -267,13 +215,7 @@ impl Checker<'_> {
             let Source::Attribute(names) = &parameter.source else {
                 continue;
             };
-            let step = |within: &'_ [Attribute], name: &String| {
-                within.iter().position(|attribute| attribute.name == *name)
-            };
-            let found = names.iter().try_fold(attributes, |within, name| {
-                Some(self.spec.attributes_of(&within[step(within, name)?].r#type))
-            });
-            if found.is_none() {
+            if self.spec.attributes_along(attributes, names).count() < names.len() {
                 self.faults.push(format!(
                     "{operation} takes `{}` from `{}`, which is not an attribute",
                     parameter.name,

@@ -4,10 +4,11 @@
 
 mod attribute;
 mod check;
-mod hookable;
+
 mod operation;
 mod record;
 pub(crate) mod settings;
+mod thing;
 mod workflows;
 
 use std::collections::BTreeMap;
@@ -20,6 +21,7 @@ pub use operation::*;
 pub use record::Names;
 use record::{Map, Security, Seq, Text, Version, owned_form};
 pub(crate) use record::{is_default, record};
+pub use thing::{Section, Thing};
 pub use workflows::{Workflow, Workflows};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -77,6 +79,14 @@ record! {
         tag: Option<String>,
         branch: Option<String>,
         registry: Option<String>,
+    }
+}
+
+impl Provider {
+    /// The arguments of the provider block.
+    pub fn attributes(&self) -> Vec<Attribute> {
+        let settings = self.settings.iter();
+        settings.map(|setting| setting.attribute.clone()).collect()
     }
 }
 

@@ -75,19 +75,13 @@ pub fn one(build: &Build, name: &str) -> Result<String> {
 
 /// The records of all that has this name, with or without the provider's or `data.` before it.
 pub fn named<'a>(build: &'a Build, name: &str) -> Result<Vec<&'a Record>> {
-    let (bare, is_data) = name
-        .strip_prefix("data.")
-        .map_or((name, false), |rest| (rest, true));
     let records = build
         .findings
         .records
         .iter()
         .filter(|record| record.section != Section::Provider);
-    let is_named = |record: &&Record| {
-        let prefixed = format!("{}_{}", build.spec.provider.name, record.name);
-        (record.name == bare || prefixed == bare)
-            && (!is_data || record.section == Section::DataSources)
-    };
+    let provider = &build.spec.provider.name;
+    let is_named = |record: &&Record| record.section.is_named(provider, &record.name, name);
     let found: Vec<_> = records.clone().filter(is_named).collect();
     if found.is_empty() {
         let remedy = suggest(

@@ -12,12 +12,7 @@ pub fn export(spec: &Spec) -> Json {
         }
         json!({ "name": identifier(name), "schema": schema })
     };
-    let settings: Vec<_> = spec
-        .provider
-        .settings
-        .iter()
-        .map(|setting| setting.attribute.clone())
-        .collect();
+    let settings = spec.provider.attributes();
     // Their format wants at least one attribute in a schema.
     let resources = spec
         .resources

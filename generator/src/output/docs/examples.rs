@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::{PageKind, Texts};
+use super::{Texts, example_path};
 use crate::base::problem::Result;
 use crate::output::emit::templates;
-use crate::output::sample::{Example, Examples, Sampler, hcl};
-use crate::spec::Spec;
+use crate::output::sample::{Examples, Sampler, hcl};
+use crate::spec::{Section, Spec};
 
 pub fn all(spec: &Spec) -> Result<Texts> {
     let provider = &spec.provider;
@@ -18,43 +18,27 @@ pub fn all(spec: &Spec) -> Result<Texts> {
         .collect();
     let facts = json!({ "name": provider.name, "address": hcl::quoted(&provider.address), "variables": variables });
     let mut files = Texts::from([(
-        PageKind::Provider.example_path(""),
+        example_path(Section::Provider, ""),
         templates::render("provider.tf", &facts)?,
     )]);
 
     let examples = Examples::new(spec);
-    let mut blocks = Vec::new();
-    for Example {
-        resource, members, ..
-    } in &examples.all
-    {
-        blocks.push((
-            PageKind::Resource,
-            "resource",
-            &resource.name,
-            members.clone(),
-        ));
-        // A query's file cannot refer to resources.
-        blocks.extend(resource.list.as_ref().map(|list| {
-            let members = Sampler::new(spec, &resource.name, 0).object(&list.arguments, &[], &[]);
-            (PageKind::ListResource, "list", &resource.name, members)
-        }));
-    }
-    blocks.extend(spec.data_sources.iter().map(|s| {
-        let members = examples.of_call(&s.name, &s.attributes, &s.rules(), s.read.as_ref());
-        (PageKind::DataSource, "data", &s.name, members)
-    }));
-    blocks.extend(spec.ephemeral_resources.iter().map(|e| {
-        let members = examples.of_call(&e.name, &e.attributes, &e.rules, Some(&e.open));
-        (PageKind::EphemeralResource, "ephemeral", &e.name, members)
-    }));
-    blocks.extend(spec.actions.iter().map(|a| {
-        let members = examples.of_call(&a.name, &a.attributes, &a.rules, Some(&a.invoke));
-        (PageKind::Action, "action", &a.name, members)
-    }));
-    for (kind, block, name, members) in blocks {
+    let mut of_resources = examples.all.iter().map(|example| example.members.clone());
+    for thing in spec.things() {
+        let (kind, name) = (thing.section, thing.name);
+        let (block, members) = match kind {
+            Section::Resources => ("resource", of_resources.next().unwrap_or_default()),
+            // A query's file cannot refer to resources.
+            Section::Lists => (
+                "list",
+                Sampler::new(spec, name, 0).object(thing.attributes, &[], &[]),
+            ),
+            Section::DataSources => ("data", examples.of_call(&thing)),
+            Section::Ephemeral => ("ephemeral", examples.of_call(&thing)),
+            _ => ("action", examples.of_call(&thing)),
+        };
         let type_name = format!("{}_{name}", provider.name);
-        let is_wrapped = matches!(kind, PageKind::Action | PageKind::ListResource);
+        let is_wrapped = matches!(kind, Section::Actions | Section::Lists);
         let facts = json!({
             "block": block,
             "type_name": type_name,
@@ -63,7 +47,7 @@ pub fn all(spec: &Spec) -> Result<Texts> {
             "is_wrapped": is_wrapped,
         });
         let text = templates::render("example.tf", &facts)?;
-        files.insert(kind.example_path(&type_name), text);
+        files.insert(example_path(kind, &type_name), text);
     }
     Ok(files)
 }

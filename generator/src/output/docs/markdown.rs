@@ -3,9 +3,9 @@
 use std::collections::{HashMap, VecDeque};
 use std::fmt::Write;
 
-use super::page::{Member, Page, PageKind};
+use super::page::{Member, Page};
 use super::prose::{code, hanging, prose, text};
-use crate::spec::{Flag, Mode, Validator};
+use crate::spec::{Flag, Mode, Section, Validator};
 
 const MOST_CHOICES: usize = 40;
 
@@ -53,7 +53,7 @@ fn constraint(rule: &Validator) -> Option<String> {
 
 pub fn schema(page: &Page) -> String {
     let mut writer = Writer::default();
-    if page.kind == PageKind::Function {
+    if page.kind == Section::Functions {
         writer.out.push_str("\n## Arguments\n\n");
         page.members
             .iter()

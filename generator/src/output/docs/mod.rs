@@ -9,14 +9,15 @@ mod sign_in;
 
 use std::collections::BTreeMap;
 
+use heck::ToTitleCase;
 use serde_json::json;
 
-pub use page::{Page, PageKind};
+pub use page::{Page, all as pages_of, example_path};
 
 use crate::base::problem::Result;
 use crate::output::emit::templates;
 use crate::output::parallel;
-use crate::spec::Spec;
+use crate::spec::{Section, Spec};
 
 /// A page with this in it came from the built provider, and `gen` leaves it alone.
 pub const FROM_PROVIDER: &str = "<!-- Written by `tfsmith docs`. -->";
@@ -29,7 +30,7 @@ pub type Texts = BTreeMap<String, String>;
 pub fn generate(spec: &Spec, edited: &Texts) -> Result<Texts> {
     let mut files = examples::all(spec)?;
     let provider = &spec.provider.name;
-    let pages = parallel::map(&page::all(spec).collect::<Vec<_>>(), |page| {
+    let pages = parallel::map(&page::all(spec), |page| {
         let path = page.example_path(provider);
         let example = edited.get(&path).or(files.get(&path));
         let text = render(provider, page, example.map(String::as_str), FROM_SPEC)?;
@@ -39,21 +40,17 @@ pub fn generate(spec: &Spec, edited: &Texts) -> Result<Texts> {
     Ok(files)
 }
 
-pub fn pages_of(spec: &Spec) -> impl Iterator<Item = Page> {
-    page::all(spec)
-}
-
 pub fn render(provider: &str, page: &Page, example: Option<&str>, mark: &str) -> Result<String> {
-    let (type_name, title) = (page.type_name(provider), page.kind.title());
+    let (type_name, title) = (page.type_name(provider), page.kind.noun().to_title_case());
     let longest_run = prose::longest_run(example.unwrap_or_default());
     let description = if page.description.is_empty() {
-        format!("The {} {type_name}.", title.to_lowercase())
+        format!("The {} {type_name}.", page.kind.noun())
     } else {
         page.description.clone()
     };
     let facts = json!({
         "mark": mark,
-        "is_provider": page.kind == PageKind::Provider,
+        "is_provider": page.kind == Section::Provider,
         "provider": provider,
         "type_name": type_name,
         "title": title,

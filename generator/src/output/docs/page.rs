@@ -3,53 +3,25 @@
 use serde::Deserialize;
 
 use crate::output::sample::overlap;
-use crate::spec::{Attribute, Flag, Mode, Names, Resource, Spec, Type, Validator};
+use crate::spec::{Attribute, Flag, Mode, Names, Resource, Section, Spec, Thing, Type, Validator};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum PageKind {
-    #[default]
-    Provider,
-    Resource,
-    DataSource,
-    EphemeralResource,
-    ListResource,
-    Action,
-    Function,
+/// The registries' name for a kind of page, such as `data-source`.
+fn slug(kind: Section) -> String {
+    kind.noun().replace(' ', "-")
 }
 
-impl PageKind {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Provider => "Provider",
-            Self::Resource => "Resource",
-            Self::DataSource => "Data Source",
-            Self::EphemeralResource => "Ephemeral Resource",
-            Self::ListResource => "List Resource",
-            Self::Action => "Action",
-            Self::Function => "Function",
-        }
-    }
-
-    fn slug(self) -> String {
-        self.title().to_lowercase().replace(' ', "-")
-    }
-
-    pub fn example_path(self, type_name: &str) -> String {
-        match self {
-            Self::Provider => "examples/provider/provider.tf".into(),
-            Self::ListResource => {
-                format!("examples/list-resources/{type_name}/list-resource.tfquery.hcl")
-            }
-            _ => format!("examples/{0}s/{type_name}/{0}.tf", self.slug()),
-        }
+pub fn example_path(kind: Section, type_name: &str) -> String {
+    match kind {
+        Section::Provider => "examples/provider/provider.tf".into(),
+        Section::Lists => format!("examples/list-resources/{type_name}/list-resource.tfquery.hcl"),
+        _ => format!("examples/{0}s/{type_name}/{0}.tf", slug(kind)),
     }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Page {
-    pub kind: PageKind,
+    pub kind: Section,
     pub name: String,
     pub description: String,
     pub category: String,
@@ -83,141 +55,71 @@ pub struct Member {
 impl Page {
     pub fn path(&self) -> String {
         match self.kind {
-            PageKind::Provider => "docs/index.md".into(),
-            kind => format!("docs/{}s/{}.md", kind.slug(), self.name),
+            Section::Provider => "docs/index.md".into(),
+            kind => format!("docs/{}s/{}.md", slug(kind), self.name),
         }
     }
 
     pub fn type_name(&self, provider: &str) -> String {
         match self.kind {
-            PageKind::Provider => provider.to_owned(),
-            PageKind::Function => self.name.clone(),
+            Section::Provider => provider.to_owned(),
+            Section::Functions => self.name.clone(),
             _ => format!("{provider}_{}", self.name),
         }
     }
 
     pub fn example_path(&self, provider: &str) -> String {
-        self.kind.example_path(&self.type_name(provider))
+        example_path(self.kind, &self.type_name(provider))
     }
 }
 
-pub fn all(spec: &Spec) -> impl Iterator<Item = Page> {
+pub fn all(spec: &Spec) -> Vec<Page> {
     let provider = &spec.provider;
-    let settings: Vec<_> = provider
-        .settings
-        .iter()
-        .map(|s| s.attribute.clone())
-        .collect();
-    let index = Page {
+    let mut pages: Vec<_> = spec.things().map(|thing| page(spec, thing)).collect();
+    // The resources' pages come first.
+    for (page, resource) in pages.iter_mut().zip(&spec.resources) {
+        complete(spec, resource, page);
+    }
+    pages.push(Page {
+        description: provider.description.clone(),
         sign_in: super::sign_in::explain(provider),
-        ..page(
-            spec,
-            PageKind::Provider,
-            "",
-            &provider.description,
-            &settings,
-        )
-    };
-    let resources = spec.resources.iter().map(|r| resource_page(spec, r));
-    let lists = spec.resources.iter().filter_map(|r| list_page(spec, r));
-    let sources = spec.data_sources.iter().map(|s| Page {
-        category: s.category.clone(),
-        deprecated: s.deprecated,
-        rules: s.rules(),
-        ..page(
-            spec,
-            PageKind::DataSource,
-            &s.name,
-            &s.description,
-            &s.attributes,
-        )
+        members: members(spec, &provider.attributes(), &mut Vec::new()),
+        ..Page::default()
     });
-    let leases = spec.ephemeral_resources.iter().map(|e| Page {
-        category: e.category.clone(),
-        deprecated: e.deprecated,
-        rules: e.rules.clone(),
-        ..page(
-            spec,
-            PageKind::EphemeralResource,
-            &e.name,
-            &e.description,
-            &e.attributes,
-        )
-    });
-    let actions = spec.actions.iter().map(|a| Page {
-        category: a.category.clone(),
-        deprecated: a.deprecated,
-        rules: a.rules.clone(),
-        ..page(
-            spec,
-            PageKind::Action,
-            &a.name,
-            &a.description,
-            &a.attributes,
-        )
-    });
-    let pages = [index].into_iter().chain(resources).chain(lists);
-    pages.chain(sources).chain(leases).chain(actions)
+    pages
 }
 
-fn page(
-    spec: &Spec,
-    kind: PageKind,
-    name: &str,
-    description: &str,
-    attributes: &[Attribute],
-) -> Page {
+fn page(spec: &Spec, thing: Thing) -> Page {
+    let description = match thing.section {
+        Section::Lists => format!(
+            "Finds the objects of {}_{}, for `terraform query`.",
+            spec.provider.name, thing.name
+        ),
+        _ => thing.description.to_owned(),
+    };
     Page {
-        kind,
-        name: name.to_owned(),
-        description: description.to_owned(),
-        members: members(spec, attributes, &mut Vec::new()),
+        kind: thing.section,
+        name: thing.name.to_owned(),
+        description,
+        category: thing.category.to_owned(),
+        deprecated: thing.deprecated,
+        members: members(spec, thing.attributes, &mut Vec::new()),
+        rules: thing.rules,
         ..Page::default()
     }
 }
 
-fn resource_page(spec: &Spec, r: &Resource) -> Page {
-    let mut page = page(
-        spec,
-        PageKind::Resource,
-        &r.name,
-        &r.description,
-        &r.attributes,
-    );
+/// Adds what only a resource has.
+fn complete(spec: &Spec, resource: &Resource, page: &mut Page) {
     page.members.push(timeouts());
-    if let Some(own) = overlap(spec, r) {
+    if let Some(overlap) = overlap(spec, resource) {
         page.description += &format!(
             "\n\nLeave `{}` of `{}_{}` unset, or list it in `ignore_changes`. Otherwise each undoes the other.",
-            own.argument.name, spec.provider.name, spec.resources[own.holder].name
+            overlap.argument.name, spec.provider.name, spec.resources[overlap.holder].name
         );
     }
-    Page {
-        category: r.category.clone(),
-        deprecated: r.deprecated,
-        rules: r.rules.clone(),
-        identity: identity(spec, r),
-        import_id: Some(import_id(&r.import_id)),
-        ..page
-    }
-}
-
-fn list_page(spec: &Spec, r: &Resource) -> Option<Page> {
-    let arguments = &r.list.as_ref()?.arguments;
-    let description = format!(
-        "Finds the objects of {}_{}, for `terraform query`.",
-        spec.provider.name, r.name
-    );
-    Some(Page {
-        category: r.category.clone(),
-        deprecated: r.deprecated,
-        ..page(
-            spec,
-            PageKind::ListResource,
-            &r.name,
-            &description,
-            arguments,
-        )
-    })
+    page.identity = identity(spec, resource);
+    page.import_id = Some(import_id(&resource.import_id));
 }
 
 fn import_id(parts: &[Names]) -> String {

@@ -76,14 +76,18 @@ pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
 
     let mut modules = Vec::from_iter(provider.hooks.then(|| "provider".to_owned()));
     let mut folders = BTreeMap::<_, Vec<_>>::new();
-    for own in spec.hookables().filter(|hookable| hookable.has_hooks) {
-        let (section, name, module) = (own.section, own.name, names::rust_module(own.name));
+    for thing in spec.things().filter(|thing| thing.has_hooks) {
+        let (section, name, module) = (
+            thing.section.key(),
+            thing.name,
+            names::rust_module(thing.name),
+        );
         generated.push((
             format!("src/generated/{section}/{module}/view.rs"),
-            views::view(spec, name, own.attributes)?,
+            views::view(spec, name, thing.attributes)?,
         ));
         let model = Taken::default().claim_rust_type(name);
-        let facts = json!({ "subject": own.key(), "type_name": format!("{}_{name}", provider.name), "section": section, "module": module, "model": model });
+        let facts = json!({ "subject": thing.hook_key(), "type_name": format!("{}_{name}", provider.name), "section": section, "module": module, "model": model });
         created.push((
             hook_file(section, name),
             templates::render("hooks.rs", &facts)?,

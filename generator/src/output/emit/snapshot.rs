@@ -16,29 +16,25 @@ const FLAGS: [(Flag, &str); 4] = [
 ];
 
 pub fn snapshot(spec: &Spec) -> String {
-    let settings = spec.provider.settings.iter();
-    let settings: Vec<_> = settings.map(|setting| setting.attribute.clone()).collect();
-    let resources = spec.resources.iter().map(|r| (&r.name, &r.attributes));
-    let sources = spec.data_sources.iter().map(|s| (&s.name, &s.attributes));
-    let leases = spec
-        .ephemeral_resources
-        .iter()
-        .map(|e| (&e.name, &e.attributes));
-    let lists = spec.resources.iter();
-    let lists = lists.filter_map(|r| Some((&r.name, &r.list.as_ref()?.arguments)));
-    let actions = spec.actions.iter().map(|a| (&a.name, &a.attributes));
-
+    let settings = spec.provider.attributes();
     let mut outline = Outline {
         spec,
         shown: BTreeMap::new(),
         text: format!("{HEAD}provider\n"),
     };
     outline.attributes("provider", &settings);
-    outline.section("resource", resources);
-    outline.section("data_source", sources);
-    outline.section("ephemeral_resource", leases);
-    outline.section("list_resource", lists);
-    outline.section("action", actions);
+    // In the order in which the runtime lists them, so that a repeat comes after its original.
+    let mut things: Vec<_> = spec.things().collect();
+    things.sort_by_key(|thing| (thing.section, thing.name));
+    for thing in things {
+        let path = format!(
+            "{} {}",
+            thing.section.key().trim_end_matches('s'),
+            thing.name
+        );
+        _ = writeln!(outline.text, "{path}");
+        outline.attributes(&path, thing.attributes);
+    }
     outline.text
 }
 
@@ -50,15 +46,6 @@ struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    /// In the order in which the runtime lists them, so that a repeat comes after its original.
-    fn section(&mut self, kind: &str, all: impl Iterator<Item = (&'a String, &'a Vec<Attribute>)>) {
-        for (name, attributes) in all.collect::<BTreeMap<_, _>>() {
-            let path = format!("{kind} {name}");
-            _ = writeln!(self.text, "{path}");
-            self.attributes(&path, attributes);
-        }
-    }
-
     fn attributes(&mut self, parent: &str, attributes: &'a [Attribute]) {
         for attribute in attributes {
             let path = format!("{parent}.{}", attribute.name);

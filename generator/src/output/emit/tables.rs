@@ -20,7 +20,7 @@ pub fn files(spec: &Spec) -> Result<Vec<(String, String)>, Problem> {
     let tables = Tables::of(spec);
     let hooked = spec.hookables().filter(|hookable| hookable.has_hooks);
     let hooked: Vec<_> = hooked
-        .map(|hookable| (hookable.section, hookable.name))
+        .map(|hookable| (hookable.section.key(), hookable.name))
         .collect();
     let root = provider(&tables, spec.provider.hooks, &hooked)?;
     let mut files = vec![("src/generated/mod.rs".to_owned(), root)];

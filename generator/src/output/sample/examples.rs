@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::links::{self, Link, Links, User};
 use super::{Members, Sample, Sampler, overlap, update};
 use crate::openapi::normalise::Route;
-use crate::spec::{Attribute, Mode, Names, Operation, Resource, Spec, Validator};
+use crate::spec::{Attribute, Mode, Names, Resource, Spec, Thing, Validator};
 
 pub struct Example<'a> {
     pub resource: &'a Resource,
@@ -56,7 +56,7 @@ impl<'a> Examples<'a> {
         let all = spec.resources.iter();
         let overlaps: Vec<_> = all.map(|resource| overlap(spec, resource)).collect();
         let mut mentions = Vec::new();
-        for (index, resource) in spec.resources.iter().enumerate() {
+        for (index, (resource, thing)) in spec.resources.iter().zip(spec.things()).enumerate() {
             let given = resource.samples.first().and_then(|text| text.parse().ok());
             let given = given.unwrap_or_default();
             let mut members = Sampler::new(spec, &resource.name, 0).given(&given).object(
@@ -77,10 +77,7 @@ impl<'a> Examples<'a> {
                 }
             }
             let call = Call {
-                name: &resource.name,
-                operation: resource.create.as_ref().or(resource.read.as_ref()),
-                attributes: &resource.attributes,
-                rules: &resource.rules,
+                thing: &thing,
                 own: Some(index),
             };
             let found = examples.mentions(&call, &members, &given);
@@ -129,21 +126,10 @@ impl<'a> Examples<'a> {
     }
 
     /// The arguments for a data source, an ephemeral resource or an action.
-    pub fn of_call(
-        &self,
-        name: &str,
-        attributes: &[Attribute],
-        rules: &[Validator],
-        operation: Option<&Operation>,
-    ) -> Members {
-        let mut members = Sampler::new(self.spec, name, 0).object(attributes, rules, &[]);
-        let call = Call {
-            name,
-            operation,
-            attributes,
-            rules,
-            own: None,
-        };
+    pub fn of_call(&self, thing: &Thing) -> Members {
+        let mut members =
+            Sampler::new(self.spec, thing.name, 0).object(thing.attributes, &thing.rules, &[]);
+        let call = Call { thing, own: None };
         for mention in self.mentions(&call, &members, &Json::Null) {
             fill(self.spec, &mut members, &mention);
         }
@@ -163,19 +149,20 @@ impl<'a> Examples<'a> {
     }
 
     fn mentions(&self, call: &Call, members: &Members, given: &Json) -> Vec<Mention> {
-        let route = Route::new(call.operation.map_or("", |operation| &operation.path));
+        let (thing, operation) = (call.thing, call.thing.calls.first().copied());
+        let route = Route::new(operation.map_or("", |operation| &operation.path));
         let mut search = Search {
             examples: self,
             user: User {
-                name: call.name,
+                name: thing.name,
                 route,
             },
             own: call.own,
             found: Vec::new(),
         };
-        search.object(call.attributes, call.rules, members, given, &[]);
+        search.object(thing.attributes, &thing.rules, members, given, &[]);
         let mut found = search.found;
-        let Some(operation) = call.operation else {
+        let Some(operation) = operation else {
             return found;
         };
         let parents = self.links.parents(operation, call.own);
@@ -193,7 +180,7 @@ impl<'a> Examples<'a> {
                 continue;
             }
             let by_name = found.extract_if(.., |other| other.path == path).last();
-            let attribute = self.spec.attribute_at(call.attributes, path);
+            let attribute = self.spec.attribute_at(thing.attributes, path);
             let is_free = |attribute: &Attribute| {
                 attribute.server_default.is_none() && !links::has_choices(attribute)
             };
@@ -211,10 +198,7 @@ impl<'a> Examples<'a> {
 
 /// What an example is of.
 struct Call<'c> {
-    name: &'c str,
-    operation: Option<&'c Operation>,
-    attributes: &'c [Attribute],
-    rules: &'c [Validator],
+    thing: &'c Thing<'c>,
     /// Its position, if it is a resource.
     own: Option<usize>,
 }

@@ -8,7 +8,7 @@ use super::digests::{self, COVERED_DEPTH};
 use crate::history::{Digests, Lock, Published};
 use crate::infer::family::Op;
 use crate::resolve::resolver::inputs::Inputs;
-use crate::spec::{Attribute, Mode, Operation};
+use crate::spec::{Attribute, Mode, Operation, Section};
 
 /// The keys of a thing's digests, besides its arguments' names.
 const CALLS: &str = "#calls";
@@ -26,8 +26,9 @@ pub struct Baseline<'a, 'd> {
 /// The digests to record with a lock that was made from this document.
 pub fn digests(inputs: &Inputs, lock: &Lock) -> Digests {
     let mut all = Digests::from([("provider".into(), digests::of_provider(inputs.api))]);
-    for (key, section) in lock.sections() {
-        for (name, entry) in section {
+    for (section, entries) in lock.sections() {
+        let key = section.key();
+        for (name, entry) in entries {
             let thing = declarations::of_thing(inputs, entry);
             let arguments = entry.attributes.iter().filter_map(|attribute| {
                 let digest = declarations::argument_digest(inputs, &thing, attribute)?;
@@ -53,19 +54,14 @@ pub fn keeps_provider(inputs: &Inputs) -> bool {
 }
 
 impl<'a, 'd> Baseline<'a, 'd> {
-    /// `section` is a key of the lock.
-    pub fn find(inputs: &'a Inputs<'d>, section: &str, name: &str) -> Option<Self> {
+    pub fn find(inputs: &'a Inputs<'d>, section: Section, name: &str) -> Option<Self> {
         let lock = inputs.facts.lock;
-        let (_, entries) = lock
-            .sections()
-            .into_iter()
-            .find(|(key, _)| *key == section)?;
-        let (name, entry) = entries.get_key_value(name)?;
+        let (name, entry) = lock.entries(section).get_key_value(name)?;
         Some(Self {
             inputs,
             name,
             entry,
-            digests: lock.digests.get(&format!("{section}.{name}")),
+            digests: lock.digests.get(&format!("{}.{name}", section.key())),
             declarations: OnceCell::new(),
             is_intact: Cell::new(true),
         })

@@ -2,9 +2,9 @@
 
 use serde_json::Value as Json;
 
-use crate::history::{Lock, Section as Entries};
 use crate::infer::rule::{Ground, Proposal};
 use crate::spec::Names;
+pub use crate::spec::Section;
 
 /// In order of rank: the first origin that has a value decides.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,48 +89,6 @@ pub struct Decision {
     pub place: Option<String>,
     /// With `false`, it follows from other lines, and has none of its own.
     pub is_line: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Section {
-    Provider,
-    Resources,
-    DataSources,
-    Ephemeral,
-    Actions,
-}
-
-impl Section {
-    /// Its key in `tfsmith.yaml`.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Provider => "provider",
-            Self::Resources => "resources",
-            Self::DataSources => "data_sources",
-            Self::Ephemeral => "ephemeral_resources",
-            Self::Actions => "actions",
-        }
-    }
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Provider => "provider",
-            Self::Resources => "resource",
-            Self::DataSources => "data source",
-            Self::Ephemeral => "ephemeral resource",
-            Self::Actions => "action",
-        }
-    }
-
-    pub fn published(self, lock: &Lock) -> Option<&Entries> {
-        match self {
-            Self::Provider => None,
-            Self::Resources => Some(&lock.resources),
-            Self::DataSources => Some(&lock.data_sources),
-            Self::Ephemeral => Some(&lock.ephemeral_resources),
-            Self::Actions => Some(&lock.actions),
-        }
-    }
 }
 
 /// The name of a resource, data source and so on.

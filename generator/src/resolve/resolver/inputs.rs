@@ -126,14 +126,7 @@ impl<'d> Inputs<'d> {
 
     /// Whether `--adopt` names this.
     pub fn adopts(&self, section: Section, name: &str) -> bool {
-        let is_named = |given: &String| {
-            let (given, is_data) = match given.strip_prefix("data.") {
-                Some(rest) => (rest, true),
-                None => (given.as_str(), false),
-            };
-            let prefixed = format!("{}_{name}", self.facts.lock.provider);
-            (given == name || given == prefixed) && (!is_data || section == Section::DataSources)
-        };
+        let is_named = |given: &String| section.is_named(&self.facts.lock.provider, name, given);
         let adopted = self.facts.adopted;
         adopted.is_some_and(|names| names.is_empty() || names.iter().any(is_named))
     }

@@ -231,7 +231,7 @@ impl<'d> Choice<'_, 'd> {
         for ChosenCall { name, call } in &mut chosen {
             let entry = name
                 .kept()
-                .and_then(|name| section.published(inputs.facts.lock)?.get(name));
+                .and_then(|name| inputs.facts.lock.entries(section).get(name));
             let published = |role| {
                 let operation = inputs.operation(&entry?.operation_in(role)?)?;
                 operations

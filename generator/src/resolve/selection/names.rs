@@ -117,8 +117,11 @@ fn published_names<'d>(
     things: &[Unnamed],
     inferred: &[String],
 ) -> Vec<Option<&'d str>> {
-    let entries = section.published(inputs.facts.lock).into_iter().flatten();
-    let entries: Vec<_> = entries.filter(|(name, _)| is_type_name(name)).collect();
+    let published = inputs.facts.lock.entries(section);
+    let entries: Vec<_> = published
+        .iter()
+        .filter(|(name, _)| is_type_name(name))
+        .collect();
     let configured: HashSet<_> = things
         .iter()
         .filter_map(|unnamed| unnamed.configured)
@@ -134,10 +137,7 @@ fn published_names<'d>(
     }
     let names: HashSet<&str> = entries.iter().map(|(name, _)| name.as_str()).collect();
     let is_moved = |name: &&str| {
-        let entry = section
-            .published(inputs.facts.lock)
-            .and_then(|all| all.get(*name));
-        let operation = entry.and_then(|entry| entry.operation.as_ref());
+        let operation = published[*name].operation.as_ref();
         !configured.contains(name) && operation.is_some_and(|text| inputs.operation(text).is_none())
     };
     let each = |(thing, inferred): (&Unnamed, &String)| {
@@ -160,7 +160,7 @@ pub fn only_published<'d, 'c>(
 ) -> Vec<(Op<'d>, &'d Published)> {
     let configured = configured.filter_map(|text| inputs.operation(text.as_ref()?));
     let mut known: HashSet<_> = inferred.chain(configured).collect();
-    let entries = section.published(inputs.facts.lock).into_iter().flatten();
+    let entries = inputs.facts.lock.entries(section).iter();
     let entries = entries.filter_map(|(_, entry)| {
         let main = entry.operation.clone().or(entry.operation_in("create"))?;
         Some((inputs.operation(&main)?, entry))

@@ -5,9 +5,9 @@ use std::path::Path;
 use super::{Case, Verdict};
 use crate::base::problem::{Problem, Problems, Result, suggest};
 use crate::facts::samples;
-use crate::output::docs::PageKind;
+use crate::output::docs;
 use crate::output::sample::{Example, Examples, Sample, hcl};
-use crate::spec::{Creation, Mode, Spec};
+use crate::spec::{Creation, Mode, Section, Spec};
 
 pub fn cases<'a>(
     spec: &'a Spec,
@@ -136,7 +136,7 @@ impl<'a> Gathering<'_, 'a> {
         let type_name = format!("{}_{}", self.spec.provider.name, ours.resource.name);
         let path = self
             .folder
-            .join(PageKind::Resource.example_path(&type_name));
+            .join(docs::example_path(Section::Resources, &type_name));
         let example = std::fs::read_to_string(&path).map_err(|error| {
             Problem::new(
                 path.display(),

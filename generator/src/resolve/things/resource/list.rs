@@ -95,8 +95,9 @@ pub fn decide<'d>(
 fn for_list<'a, 'd>(resolver: &Resolver<'a, 'd>) -> Resolver<'a, 'd> {
     let (inputs, resource) = (resolver.inputs, resolver.baseline.as_ref());
     Resolver {
-        baseline: resource
-            .and_then(|resource| Baseline::find(inputs, "list_resources", resource.name)),
+        baseline: resource.and_then(|resource| {
+            Baseline::find(inputs, crate::spec::Section::Lists, resource.name)
+        }),
         ..Resolver::new(inputs, Section::Resources, resolver.name)
     }
 }
