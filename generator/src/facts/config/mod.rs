@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use call::{ActionConfig, CallConfig, EphemeralConfig};
+pub use call::{ActionConfig, EphemeralConfig};
 pub use read::ConfigFile;
 pub use resource::*;
 
