@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use crate::base::names;
 use crate::base::problem::{Problem, Problems, Result};
-use crate::facts::config::{Config, ConfigFile, Filter};
+use crate::facts::config::{Config, ConfigFile};
 use crate::facts::observed;
 use crate::facts::{hashicorp, samples};
 use crate::history::place::{self, Place};
@@ -17,6 +17,20 @@ use crate::resolve::crate_keys;
 use crate::resolve::resolver::inputs::Facts;
 use crate::resolve::whole::{self, Findings};
 use crate::spec::{self, Spec};
+
+/// The keys of `tfsmith.yaml` that also apply to a provider code specification.
+const CRATE_KEYS: [&str; 10] = [
+    "version",
+    "name",
+    "spec",
+    "out",
+    "address",
+    "runtime",
+    "workspace_member",
+    "workflows",
+    "hooks",
+    "samples",
+];
 
 /// What the command line says about the input. Each of these wins over `tfsmith.yaml`.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -236,7 +250,7 @@ impl Input {
                 spec.provider.address = format!("{prefix}{name}");
             }
             spec.provider.name = name;
-            apply_crate_keys(file, &mut spec);
+            crate_keys::apply(file, &mut spec);
             spec
         };
         file.take_errors()?;
@@ -328,7 +342,7 @@ impl Input {
         }
         for key in keys {
             let remedy = "make the change in the specification and remove this key, or generate from the document";
-            file.reject(&[key], message(&format!("`{key}`")), remedy);
+            file.reject(&[&key], message(&format!("`{key}`")), remedy);
         }
         file.take_errors()
     }
@@ -379,69 +393,10 @@ pub fn is_code_specification(tree: &Json) -> bool {
 }
 
 /// The keys that are set, of those that only mean something for an OpenAPI document.
-fn document_keys(config: &Config) -> Vec<&'static str> {
-    // With no `..`, a new key does not compile until it is sorted into one group or the other.
-    let Config {
-        version: _,
-        name: _,
-        spec: _,
-        out: _,
-        address: _,
-        runtime: _,
-        workspace_member: _,
-        workflows: _,
-        hooks: _,
-        hashicorp: _,
-        samples: _,
-        overlays,
-        allow_remote_refs,
-        allow_refs_in,
-        include,
-        exclude,
-        provider,
-        defaults,
-        resources,
-        data_sources,
-        ephemeral_resources,
-        actions,
-    } = config;
-    let filters = |filter: &Filter| {
-        !(filter.tags.is_empty() && filter.paths.is_empty() && filter.names.is_empty())
-    };
-    let changes_provider = provider.endpoint.is_some()
-        || provider.security.is_some()
-        || !provider.settings.is_empty()
-        || provider.defaults.is_some();
-    let keys = [
-        ("overlays", !overlays.is_empty()),
-        ("allow_remote_refs", *allow_remote_refs),
-        ("allow_refs_in", !allow_refs_in.is_empty()),
-        ("include", filters(include)),
-        ("exclude", filters(exclude)),
-        ("provider", changes_provider),
-        ("defaults", *defaults != Default::default()),
-        ("resources", !resources.is_empty()),
-        ("data_sources", !data_sources.is_empty()),
-        ("ephemeral_resources", !ephemeral_resources.is_empty()),
-        ("actions", !actions.is_empty()),
-    ];
-    keys.into_iter()
-        .filter_map(|(key, is_set)| is_set.then_some(key))
+fn document_keys(config: &Config) -> Vec<String> {
+    let set = serde_json::to_value(config).unwrap_or_default();
+    let keys = set.as_object().into_iter().flat_map(|all| all.keys());
+    keys.filter(|key| !CRATE_KEYS.contains(&key.as_str()))
+        .cloned()
         .collect()
-}
-
-/// Applies the keys that are about the crate to a finished specification, which keeps what they leave unsaid.
-fn apply_crate_keys(file: &ConfigFile, spec: &mut Spec) {
-    let mut configured = Spec {
-        provider: spec.provider.clone(),
-        ..Spec::default()
-    };
-    crate_keys::describe_crate(file, &mut configured);
-    let (provider, wanted) = (&mut spec.provider, configured.provider);
-    if file.config.address.is_some() {
-        provider.address = wanted.address;
-    }
-    provider.runtime = wanted.runtime.or(provider.runtime.take());
-    provider.workspace_member |= wanted.workspace_member;
-    crate_keys::mark_hooks(file, spec);
 }

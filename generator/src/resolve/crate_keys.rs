@@ -10,27 +10,9 @@ use crate::spec::{Attribute, Spec};
 
 /// Applies them, and draws out shared shapes. `outputs` has the objects of the shapes named `#NUMBER`.
 pub fn finish(file: &ConfigFile, spec: &mut Spec, outputs: Vec<Vec<Attribute>>) {
-    describe_crate(file, spec);
-    mark_hooks(file, spec);
-    sharing::draw_out_shapes(spec, outputs);
-}
-
-pub fn describe_crate(file: &ConfigFile, spec: &mut Spec) {
-    let (config, provider) = (&file.config, &mut spec.provider);
-    let address = config.address.clone();
-    provider.address = address.unwrap_or_else(|| names::default_address(&provider.name));
-    if !is_address_of(&provider.address, &provider.name) {
-        let message = format!(
-            "`{}` is not a source address of this provider",
-            provider.address
-        );
-        file.reject(
-            &["address"],
-            message,
-            format!("write it as HOST/NAMESPACE/{}", provider.name),
-        );
-    }
-    let prefix = format!("{}_", provider.name);
+    spec.provider.address = names::default_address(&spec.provider.name);
+    apply(file, spec);
+    let prefix = format!("{}_", spec.provider.name);
     for name in spec
         .resources
         .iter_mut()
@@ -40,7 +22,21 @@ pub fn describe_crate(file: &ConfigFile, spec: &mut Spec) {
             name.insert_str(0, &prefix);
         }
     }
-    provider.runtime.clone_from(&config.runtime);
+    sharing::draw_out_shapes(spec, outputs);
+}
+
+/// The specification keeps what they leave unsaid.
+pub fn apply(file: &ConfigFile, spec: &mut Spec) {
+    let (config, provider) = (&file.config, &mut spec.provider);
+    if let Some(address) = &config.address {
+        provider.address.clone_from(address);
+        if !is_address_of(address, &provider.name) {
+            let message = format!("`{address}` is not a source address of this provider");
+            let remedy = format!("write it as HOST/NAMESPACE/{}", provider.name);
+            file.reject(&["address"], message, remedy);
+        }
+    }
+    provider.runtime = config.runtime.clone().or(provider.runtime.take());
     if let Some(runtime) = &config.runtime
         && [&runtime.version, &runtime.path, &runtime.git]
             .iter()
@@ -49,7 +45,8 @@ pub fn describe_crate(file: &ConfigFile, spec: &mut Spec) {
         let message = "this does not say where the runtime is";
         file.reject(&["runtime"], message, "give `version`, `path` or `git`");
     }
-    provider.workspace_member = config.workspace_member;
+    provider.workspace_member |= config.workspace_member;
+    mark_hooks(file, spec);
 }
 
 fn is_address_of(address: &str, name: &str) -> bool {
@@ -62,7 +59,7 @@ fn is_address_of(address: &str, name: &str) -> bool {
         && parts.last() == Some(&name)
 }
 
-pub fn mark_hooks(file: &ConfigFile, spec: &mut Spec) {
+fn mark_hooks(file: &ConfigFile, spec: &mut Spec) {
     let mut hooked = BTreeMap::from_iter(spec.hook_switches());
     for (index, name) in file.config.hooks.iter().enumerate() {
         if let Some(hooks) = hooked.get_mut(name) {
