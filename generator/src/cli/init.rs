@@ -43,6 +43,18 @@ fn selector(text: &str) -> Result<(&'static str, String), &'static str> {
     }
 }
 
+fn filter(selectors: &[(&str, String)]) -> config::Filter {
+    let patterns = |wanted| {
+        let chosen = selectors.iter().filter(|(kind, _)| *kind == wanted);
+        chosen.map(|(_, pattern)| pattern.clone()).collect()
+    };
+    config::Filter {
+        tags: patterns("tags"),
+        paths: patterns("paths"),
+        names: patterns("names"),
+    }
+}
+
 impl Init {
     pub fn run(self) -> Result<ExitCode> {
         if Path::new(config::FILE_NAME).exists() {
@@ -61,17 +73,6 @@ impl Init {
                 "save the document, and give its path",
             )));
         }
-        let patterns = |all: &[(&str, String)], kind| {
-            all.iter()
-                .filter(|(text, _)| *text == kind)
-                .map(|(_, pattern)| pattern.clone())
-                .collect::<Vec<_>>()
-        };
-        let filter = |all| config::Filter {
-            tags: patterns(all, "tags"),
-            paths: patterns(all, "paths"),
-            names: patterns(all, "names"),
-        };
         let mut file = ConfigFile::default();
         (file.config.include, file.config.exclude) = (filter(&self.include), filter(&self.exclude));
         let text = Text::read(&location)?;
@@ -92,14 +93,10 @@ impl Init {
         let Build { spec, out, .. } = built;
 
         // JSON is YAML, and quotes whatever needs it.
-        let listed = |all| {
-            Vec::from_iter(
-                ["tags", "paths", "names"]
-                    .map(|kind| (kind, patterns(all, kind)))
-                    .into_iter()
-                    .filter(|(_, path)| !path.is_empty())
-                    .map(|(kind, path)| (kind, json!(path).to_string())),
-            )
+        let listed = |filter: &config::Filter| {
+            let filter = json!(filter);
+            let kinds = filter.as_object().into_iter().flatten();
+            Vec::from_iter(kinds.map(|(kind, patterns)| (kind.clone(), patterns.to_string())))
         };
         let scalar = |text: &str| {
             serde_yaml::to_string(text)
@@ -125,8 +122,8 @@ impl Init {
             "data_sources": count(spec.data_sources.len(), "data source"),
             "resource": example.map_or("NAME", |resource| &resource.name),
             "attribute": attribute.map_or("name", |attribute| &attribute.name),
-            "include": listed(&self.include),
-            "exclude": listed(&self.exclude),
+            "include": listed(&file.config.include),
+            "exclude": listed(&file.config.exclude),
         });
         write::file(
             config::FILE_NAME.as_ref(),

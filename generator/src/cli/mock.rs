@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
 use super::print;
-use crate::base::names;
+
 use crate::base::problem::{Problem, Result};
 use crate::openapi::load::Document;
 use crate::pipeline::{Build, Input};
@@ -22,15 +22,8 @@ pub struct Mock {
 impl Mock {
     pub fn run(self) -> Result<ExitCode> {
         let mut build = self.input.build(None)?;
-        let (document, provider) = (document_of(&mut build)?, &build.spec.provider);
-        let endpoint = provider
-            .settings
-            .iter()
-            .find(|setting| setting.role == "endpoint");
-        let variable = names::variable(
-            &provider.name,
-            endpoint.map_or("endpoint", |setting| &setting.attribute.name),
-        );
+        let document = document_of(&mut build)?;
+        let variable = build.spec.provider.variable("endpoint");
         let (address, server) = mock::start(document, build.spec, self.port, true)?;
         eprintln!("Serving until Ctrl-C. Point the provider at it with:");
         print(&super::export(&variable, &format!("http://{address}")))?;

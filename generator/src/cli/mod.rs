@@ -79,6 +79,21 @@ fn show_warnings(warnings: &[Problem]) {
     }
 }
 
+/// Asks the user before `command` changes anything. `spared` says what a refusal has kept from happening.
+fn confirm(command: &str, spared: &str) -> Result<(), Problem> {
+    eprint!("Type yes to go on: ");
+    let mut answer = String::new();
+    _ = std::io::stdin().read_line(&mut answer);
+    if answer.is_empty() {
+        eprintln!();
+    }
+    let message = format!("was not confirmed, so {spared}");
+    match ["yes", "y"].contains(&&*answer.trim().to_lowercase()) {
+        true => Ok(()),
+        false => Err(Problem::new(command, message, "answer yes, or pass --yes")),
+    }
+}
+
 /// Unlike `print!`, this does not panic when the reader has gone, as `head` does.
 pub fn print(text: &str) -> Result<ExitCode> {
     match std::io::stdout().write_all(text.as_bytes()) {

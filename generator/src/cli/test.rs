@@ -3,7 +3,7 @@ use std::process::ExitCode;
 
 use super::launch::Launch;
 use super::{count, mock::document_of, output, print};
-use crate::base::names;
+
 use crate::base::problem::{Problem, Problems, Result, printable};
 use crate::output::write;
 use crate::pipeline::Input;
@@ -112,16 +112,9 @@ impl Test {
     }
 
     fn confirm(&self, spec: &Spec, cases: &[Case]) -> Result<(), Problem> {
-        let provider = &spec.provider;
-        let setting = provider
-            .settings
-            .iter()
-            .find(|setting| setting.role == "endpoint");
-        let from_environment = setting.and_then(|setting| {
-            std::env::var(names::variable(&provider.name, &setting.attribute.name)).ok()
-        });
-        let endpoint = from_environment
-            .or(provider.default_endpoint.clone())
+        let endpoint = spec
+            .provider
+            .endpoint()
             .unwrap_or("the provider's endpoint".into());
         let unless = if self.files.is_empty() {
             ""
@@ -141,19 +134,9 @@ impl Test {
         );
         open.iter()
             .for_each(|case| eprintln!("{}", printable(&case.example)));
-        let mut answer = String::new();
-        if !self.yes {
-            eprint!("Type yes to go on: ");
-            _ = std::io::stdin().read_line(&mut answer);
-        }
-        if self.yes || answer.trim() == "yes" {
-            Ok(())
-        } else {
-            Err(Problem::new(
-                "--live",
-                "was not confirmed, so nothing was created",
-                "type yes, or pass --yes",
-            ))
+        match self.yes {
+            true => Ok(()),
+            false => super::confirm("--live", "nothing was created"),
         }
     }
 }
@@ -180,10 +163,7 @@ fn mock_settings(spec: &Spec, endpoint: &str) -> Vec<(String, String)> {
             "ca_certificate" | "client_certificate" | "client_key" | "client_id" => "",
             _ => "918273645",
         };
-        (
-            names::variable(&spec.provider.name, &setting.attribute.name),
-            value.to_owned(),
-        )
+        (spec.provider.variable(&setting.role), value.to_owned())
     });
     values.collect()
 }

@@ -11,6 +11,7 @@ use serde_json::{Value as Json, json};
 use super::config::{ResourceConfig, deserialize};
 use crate::base::names;
 use crate::base::problem::{Problem, Problems, Result};
+use crate::base::text::format::check_version;
 use crate::openapi::load::{Location, Text};
 
 pub const FORMAT_VERSION: u32 = 2;
@@ -103,14 +104,7 @@ impl File {
         };
         let text = Text::read(&Location::File(path))?;
         let tree = text.parse(&mut Vec::new()).map_err(restore)?;
-        if let Some(version) = tree["version"]
-            .as_u64()
-            .filter(|version| !(1..=u64::from(FORMAT_VERSION)).contains(version))
-        {
-            let message =
-                format!("has format version {version}, and this tfsmith reads {FORMAT_VERSION}");
-            return Err(Problem::new(text.place(&["version"]), message, "upgrade tfsmith").into());
-        }
+        check_version(&text, &tree, FORMAT_VERSION)?;
         let mut file: Self = deserialize(&text, &tree).map_err(|problems| Problems {
             all: problems.all.into_iter().map(restore).collect(),
             ..problems

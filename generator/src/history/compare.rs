@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::lock::{AWAITED, Behaviour, Lock, Published};
 use super::renames::{self, Successor};
 use super::{pairing, rules};
-use crate::spec::{Attribute, Flag, Mode, Names, Section, Type, Validator};
+use crate::spec::{Attribute, Flag, Mode, Section, Type, Validator, import_form};
 
 /// No schema that tfsmith makes is deeper. A damaged lock's shapes could go round for ever.
 pub(super) const DEEPEST: usize = 80;
@@ -189,23 +189,9 @@ impl Walk<'_> {
             (&new.rules, &new.attributes),
         );
         if old.identity != new.identity {
-            let form = |identity: &[Names]| {
-                identity
-                    .iter()
-                    .map(|names| names.join(".").to_uppercase())
-                    .collect::<Vec<_>>()
-                    .join("/")
-            };
-            self.note(
-                &[],
-                DifferenceKind::ImportId,
-                true,
-                format!(
-                    "is imported by {}, not {}",
-                    form(&new.identity),
-                    form(&old.identity)
-                ),
-            );
+            let [before, after] = [old, new].map(|entry| import_form(&entry.identity));
+            let text = format!("is imported by {after}, not {before}");
+            self.note(&[], DifferenceKind::ImportId, true, text);
         }
         self.attributes(
             &[],

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::spec::Validator::{self, *};
+use crate::spec::compare_numbers;
 
 /// The rules of `new` that may refuse a value which `old` let through. `added` names the attributes
 /// that no configuration has set yet.
@@ -28,7 +29,7 @@ fn settable<'a>(names: &'a [String], added: &[&str]) -> impl Iterator<Item = &'a
 fn implies(old: &Validator, new: &Validator, added: &[&str]) -> bool {
     let within = |some: &[String], all: &[String]| some.iter().all(|one| all.contains(one));
     let at_most_one = |old: &[String], new| settable(new, added).all(|name| old.contains(name));
-    let is = |a, b, test: fn(Ordering) -> bool| order(a, b).is_some_and(test);
+    let is = |a: &str, b: &str, test: fn(Ordering) -> bool| compare_numbers(a, b).is_some_and(test);
     match (old, new) {
         _ if old == new => true,
         (OneOf(choices), _) => choices.iter().all(|choice| allows(new, choice)),
@@ -55,14 +56,6 @@ fn allows(rule: &Validator, choice: &str) -> bool {
         AtLeast(_) | Above(_) => implies(&AtLeast(number), rule, &[]),
         AtMost(_) | Below(_) => implies(&AtMost(number), rule, &[]),
         _ => false,
-    }
-}
-
-/// Integers are compared as such, since a limit such as 2^63 - 1 is beyond a float's precision.
-fn order(a: &str, b: &str) -> Option<Ordering> {
-    match (a.parse::<i128>(), b.parse::<i128>()) {
-        (Ok(a), Ok(b)) => Some(a.cmp(&b)),
-        _ => a.parse::<f64>().ok()?.partial_cmp(&b.parse().ok()?),
     }
 }
 

@@ -1,7 +1,9 @@
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tfsmith_runtime::Number;
 
 use super::record::{Names, Seq, Text, owned_form, record};
 
@@ -211,4 +213,9 @@ impl Validator {
             _ => Vec::new(),
         }
     }
+}
+
+/// Compares two decimal texts exactly, since a limit such as 2^63 - 1 is beyond a float's precision.
+pub fn compare_numbers(a: &str, b: &str) -> Option<Ordering> {
+    Some(a.parse::<Number>().ok()?.cmp(&b.parse().ok()?))
 }

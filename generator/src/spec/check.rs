@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use super::{Attribute, FORMAT_VERSION, Operation, Section, Source, Spec, Type};
 use crate::base::names;
 use crate::base::problem::{Problem, Problems, Result};
-use crate::base::text::format::deserialize;
+use crate::base::text::format::{check_version, deserialize};
 use crate::base::text::{Location, Text};
 
 /// The specification in a crate. A served provider reads it at each start, so the tree that
@@ -23,18 +23,7 @@ pub fn load(path: &Path) -> Result<Spec> {
 }
 
 pub fn read(text: &Text, tree: &Json) -> Result<Spec> {
-    if tree["version"] != FORMAT_VERSION {
-        let message = format!(
-            "has format version {}, and this tfsmith reads {FORMAT_VERSION}",
-            tree["version"]
-        );
-        return Err(Problem::new(
-            text.place(&["version"]),
-            message,
-            "use the tfsmith that wrote it, or a newer one",
-        )
-        .into());
-    }
+    check_version(text, tree, FORMAT_VERSION)?;
     let spec: Spec = deserialize(text, tree)?;
     spec.check(text)?;
     Ok(spec)

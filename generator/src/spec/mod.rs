@@ -15,6 +15,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::base::names;
+use crate::base::problem::{Problem, suggest};
+
 pub use attribute::*;
 pub use check::{load, read};
 pub use operation::*;
@@ -88,6 +91,26 @@ impl Provider {
         let settings = self.settings.iter();
         settings.map(|setting| setting.attribute.clone()).collect()
     }
+
+    /// The variable in the environment that the setting with this role falls back to.
+    pub fn variable(&self, role: &str) -> String {
+        let setting = self.settings.iter().find(|setting| setting.role == role);
+        names::variable(
+            &self.name,
+            setting.map_or(role, |setting| &setting.attribute.name),
+        )
+    }
+
+    /// Where requests go if the provider block does not say.
+    pub fn endpoint(&self) -> Option<String> {
+        let has_setting = self
+            .settings
+            .iter()
+            .any(|setting| setting.role == "endpoint");
+        let given = std::env::var(self.variable("endpoint")).ok();
+        let given = given.filter(|url| has_setting && !url.is_empty());
+        given.or(self.default_endpoint.clone())
+    }
 }
 
 impl DataSource {
@@ -106,6 +129,21 @@ impl DataSource {
 impl Spec {
     pub fn has_hooks(&self) -> bool {
         self.provider.hooks || self.hookables().any(|thing| thing.has_hooks)
+    }
+
+    /// The position of a resource that the command line names.
+    pub fn position_of(&self, given: &str) -> Result<usize, Problem> {
+        let names = self.resources.iter().map(|resource| &resource.name);
+        let position = |wanted: &str| names.clone().position(|name| name == wanted);
+        let bare = given.strip_prefix(&format!("{}_", self.provider.name));
+        position(given).or_else(|| position(bare?)).ok_or_else(|| {
+            let remedy = suggest(given, names, "`tfsmith explain` lists the resources");
+            Problem::new(
+                "the command line",
+                format!("no resource is named `{given}`"),
+                remedy,
+            )
+        })
     }
 
     /// The attributes of an object type, or of the objects in a collection.
@@ -230,6 +268,12 @@ impl Resource {
         .flatten()
         .chain(self.list.as_mut().map(|list| &mut list.read))
     }
+}
+
+/// An import id with its parts in capitals, such as `TEAM_ID/ID`. Empty if any text will do.
+pub fn import_form(parts: &[Names]) -> String {
+    let parts = parts.iter().map(|names| names.join(".").to_uppercase());
+    parts.collect::<Vec<_>>().join("/")
 }
 
 /// JSON as tfsmith writes its files.

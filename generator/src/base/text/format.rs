@@ -43,6 +43,21 @@ pub fn deserialize<T: DeserializeOwned + JsonSchema>(text: &Text, tree: &Json) -
     })
 }
 
+/// Refuses a file whose `version` is none of those from 1 to `newest`.
+pub fn check_version(text: &Text, tree: &Json, newest: u32) -> Result<(), Problem> {
+    match tree["version"].as_u64() {
+        Some(version) if !(1..=newest.into()).contains(&version) => {
+            let message = format!("has format version {version}, and this tfsmith reads {newest}");
+            Err(Problem::new(
+                text.place(&["version"]),
+                message,
+                "upgrade tfsmith",
+            ))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn remove_unknown_keys(text: &Text, tree: &mut Json, root: &Json) -> Vec<Problem> {
     let mut problems = Vec::new();
     walk(tree, root, &mut |node, schema, steps| {

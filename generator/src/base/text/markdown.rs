@@ -36,9 +36,18 @@ fn push_code(line: &mut String, code: &str) {
 
 /// A code block that nothing in `lines` can close.
 pub fn block(language: &str, lines: &str) -> String {
-    let longest = lines.split(|c| c != '`').map(str::len).max();
-    let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
+    let fence = fence(lines);
     format!("{fence}{language}\n{lines}{fence}\n")
+}
+
+/// Backticks that nothing in `code` can close.
+pub fn fence(code: &str) -> String {
+    "`".repeat(longest_run(code).max(2) + 1)
+}
+
+/// Of backticks.
+pub fn longest_run(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
 #[cfg(test)]

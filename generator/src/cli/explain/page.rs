@@ -7,6 +7,7 @@ use crate::base::problem::{Problem, Result, suggest};
 use crate::pipeline::Build;
 use crate::resolve::resolver::decision::{Doubt, Record, Section};
 use crate::resolve::whole::{SkipKind, Skipped};
+use crate::spec::import_form;
 
 const ABOUT: &str = "# Each line below may be changed and put in tfsmith.yaml. Its comment says where it came from.\n";
 
@@ -52,16 +53,9 @@ pub fn one(build: &Build, name: &str) -> Result<String> {
         .iter()
         .filter(|resource| is_shown(&resource.name))
     {
-        let parts = resource
-            .import_id
-            .iter()
-            .map(|names| names.join(".").to_uppercase());
-        let form = Some(parts.collect::<Vec<_>>().join("/")).filter(|text| !text.is_empty());
-        _ = writeln!(
-            ending,
-            "\nimport id: {}",
-            form.as_deref().unwrap_or("any text")
-        );
+        let form = import_form(&resource.import_id);
+        let form = if form.is_empty() { "any text" } else { &form };
+        _ = writeln!(ending, "\nimport id: {form}");
     }
     ending += &doubts(
         build

@@ -2,7 +2,6 @@
 
 use tfsmith_runtime::session::Session;
 
-use crate::base::names;
 use crate::base::problem::{Problem, Result};
 use crate::spec::{Provider, Scheme, Spec};
 use crate::tools::serve;
@@ -23,19 +22,8 @@ pub fn check(spec: &Spec) -> Result<()> {
 
 /// Where the engine will send its requests.
 pub fn endpoint(spec: &Spec) -> Result<String> {
-    let provider = &spec.provider;
-    let setting = provider
-        .settings
-        .iter()
-        .find(|setting| setting.role == "endpoint");
-    let variable = names::variable(
-        &provider.name,
-        setting.map_or("endpoint", |setting| &setting.attribute.name),
-    );
-    let given = std::env::var(&variable)
-        .ok()
-        .filter(|url| !url.is_empty() && setting.is_some());
-    given.or(provider.default_endpoint.clone()).ok_or_else(|| {
+    spec.provider.endpoint().ok_or_else(|| {
+        let variable = spec.provider.variable("endpoint");
         let remedy = format!("set {variable} to the API's URL, base path included");
         Problem::new("tfsmith probe", "the document names no server", remedy).into()
     })
@@ -62,7 +50,7 @@ pub fn sign_in_variables(provider: &Provider) -> Vec<String> {
         .iter()
         .filter(|setting| signs_in(&setting.role));
     settings
-        .map(|setting| names::variable(&provider.name, &setting.attribute.name))
+        .map(|setting| provider.variable(&setting.role))
         .collect()
 }
 
@@ -73,8 +61,6 @@ pub fn credentials(spec: &Spec) -> Vec<String> {
     let settings = provider.settings.iter();
     settings
         .filter(|setting| !about_the_network.contains(&&*setting.role))
-        .filter_map(|setting| {
-            std::env::var(names::variable(&provider.name, &setting.attribute.name)).ok()
-        })
+        .filter_map(|setting| std::env::var(provider.variable(&setting.role)).ok())
         .collect()
 }

@@ -9,13 +9,13 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::{print, summary};
-use crate::base::problem::{Problem, Problems, Result, printable, suggest};
+use crate::base::problem::{Problem, Problems, Result, printable};
 use crate::facts::config::{self, ConfigFile};
 use crate::facts::observed::{self, Facts, File};
 use crate::openapi::normalise::Api;
 use crate::output::write;
 use crate::pipeline::{Build, Input};
-use crate::spec::Spec;
+
 use crate::tools::probe::engine::context::{Context, Shared};
 use crate::tools::probe::engine::limits::{INTERRUPTED, Limits};
 use crate::tools::probe::journal::Journal;
@@ -90,7 +90,9 @@ impl Probe {
         let (spec, _) = context.resolve(&start, None);
         // These are the mistakes in `samples`.
         file.take_errors()?;
-        let plan = plan::plan(&spec, &context.nouns(), &self.named(&spec)?, self.read_only);
+        let named = self.names.iter().map(|name| spec.position_of(name));
+        let named = named.collect::<Result<Vec<_>, _>>()?;
+        let plan = plan::plan(&spec, &context.nouns(), &named, self.read_only);
         environment::check(&spec)?;
         eprint!(
             "{}",
@@ -103,7 +105,7 @@ impl Probe {
             ))
         );
         if !self.yes && !self.read_only {
-            prompt::confirm()?;
+            super::confirm("tfsmith probe", "it sent nothing")?;
         }
 
         _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::SeqCst));
@@ -210,26 +212,6 @@ impl Probe {
             seeds.entry(read.clone()).or_default().extend(kept);
         }
         seeds
-    }
-
-    /// The positions of the resources that are named.
-    fn named(&self, spec: &Spec) -> Result<Vec<usize>> {
-        let position = |name: &String| {
-            let unprefixed = name.strip_prefix(&format!("{}_", spec.provider.name));
-            let names = spec.resources.iter().map(|resource| &resource.name);
-            let found = names.clone().position(|known| known == name);
-            let found = found.or(names.clone().position(|known| Some(&**known) == unprefixed));
-            found.ok_or_else(|| {
-                let remedy = suggest(name, names, "`tfsmith explain` lists the resources");
-                Problem::new(
-                    "the command line",
-                    format!("no resource is named `{name}`"),
-                    remedy,
-                )
-                .into()
-            })
-        };
-        self.names.iter().map(position).collect()
     }
 
     /// Writes or checks the file. A resource that was not probed, or failed, keeps its facts.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde_json::Value as Json;
 
 use super::environment;
-use crate::base::problem::{Problem, Result};
+
 use crate::base::words::count;
 use crate::spec::{Attribute, Flag, Resource, Spec, Type};
 use crate::tools::probe::engine::context::Context;
@@ -173,23 +173,5 @@ fn shown(spec: &Spec, attributes: &[Attribute], value: &Json) -> Json {
             entries.iter().map(entry).collect()
         }
         _ => value.clone(),
-    }
-}
-
-pub fn confirm() -> Result<()> {
-    eprint!("Type yes to go on: ");
-    let mut answer = String::new();
-    _ = std::io::stdin().read_line(&mut answer);
-    if answer.is_empty() {
-        eprintln!();
-    }
-    match ["yes", "y"].contains(&&*answer.trim().to_lowercase()) {
-        true => Ok(()),
-        false => Err(Problem::new(
-            "tfsmith probe",
-            "was not confirmed, so it sent nothing",
-            "answer yes, or pass --yes",
-        )
-        .into()),
     }
 }

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::{Config, FILE_NAME, FORMAT_VERSION};
 use crate::base::problem::{Problem, Problems, Result};
-use crate::base::text::format::{deserialize, walk};
+use crate::base::text::format::{check_version, deserialize, walk};
 use crate::facts::hashicorp;
 use crate::openapi::load::{self, Location, Text};
 
@@ -54,14 +54,7 @@ impl ConfigFile {
             let parsed = text.parse_with_spelling(warnings)?;
             (parsed.tree, parsed.written)
         };
-        if let Some(version) = tree["version"]
-            .as_u64()
-            .filter(|version| *version != u64::from(FORMAT_VERSION))
-        {
-            let message =
-                format!("has format version {version}, and this tfsmith reads {FORMAT_VERSION}");
-            return Err(Problem::new(text.place(&["version"]), message, "upgrade tfsmith").into());
-        }
+        check_version(&text, &tree, FORMAT_VERSION)?;
         let schema = schemars::schema_for!(Config).to_value();
         fill_empty_sections(&mut tree, &schema);
         quote_text(&mut tree, written.as_ref(), &schema);

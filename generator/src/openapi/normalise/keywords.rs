@@ -84,10 +84,7 @@ pub fn tighter(a: Bound, b: Bound, inward: Ordering) -> Bound {
     let (Some((first, _)), Some((second, is_open))) = (&a, &b) else {
         return a.or(b);
     };
-    let order = match (second.parse::<i128>(), first.parse()) {
-        (Ok(second), Ok(first)) => Some(second.cmp(&first)),
-        _ => second.parse::<f64>().ok().partial_cmp(&first.parse().ok()),
-    };
+    let order = crate::spec::compare_numbers(second, first);
     let is_tighter = order == Some(inward) || order == Some(Ordering::Equal) && *is_open;
     if is_tighter { b } else { a }
 }

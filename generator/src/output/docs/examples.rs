@@ -14,7 +14,7 @@ pub fn all(spec: &Spec) -> Result<Texts> {
         ["endpoint", "token", "api_key", "username", "password"].contains(&&*setting.role)
     });
     let variables: Vec<_> = variables
-        .map(|setting| crate::base::names::variable(&provider.name, &setting.attribute.name))
+        .map(|setting| provider.variable(&setting.role))
         .collect();
     let facts = json!({ "name": provider.name, "address": hcl::quoted(&provider.address), "variables": variables });
     let mut files = Texts::from([(

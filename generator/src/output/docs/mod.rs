@@ -15,6 +15,7 @@ use serde_json::json;
 pub use page::{Page, all as pages_of, example_path};
 
 use crate::base::problem::Result;
+use crate::base::text::markdown::fence;
 use crate::output::emit::templates;
 use crate::output::parallel;
 use crate::spec::{Section, Spec};
@@ -42,7 +43,7 @@ pub fn generate(spec: &Spec, edited: &Texts) -> Result<Texts> {
 
 pub fn render(provider: &str, page: &Page, example: Option<&str>, mark: &str) -> Result<String> {
     let (type_name, title) = (page.type_name(provider), page.kind.noun().to_title_case());
-    let longest_run = prose::longest_run(example.unwrap_or_default());
+
     let description = if page.description.is_empty() {
         format!("The {} {type_name}.", page.kind.noun())
     } else {
@@ -60,7 +61,7 @@ pub fn render(provider: &str, page: &Page, example: Option<&str>, mark: &str) ->
         "sign_in": page.sign_in,
         "deprecated": page.deprecated,
         "example": example.map(str::trim_end),
-        "fence": "`".repeat(longest_run.max(2) + 1),
+        "fence": fence(example.unwrap_or_default()),
         "signature": page.signature,
         "schema": markdown::schema(page),
         "import_id": page.import_id,

@@ -3,7 +3,9 @@
 use serde::Deserialize;
 
 use crate::output::sample::overlap;
-use crate::spec::{Attribute, Flag, Mode, Names, Resource, Section, Spec, Thing, Type, Validator};
+use crate::spec::{
+    Attribute, Flag, Mode, Resource, Section, Spec, Thing, Type, Validator, import_form,
+};
 
 /// The registries' name for a kind of page, such as `data-source`.
 fn slug(kind: Section) -> String {
@@ -119,19 +121,8 @@ fn complete(spec: &Spec, resource: &Resource, page: &mut Page) {
         );
     }
     page.identity = identity(spec, resource);
-    page.import_id = Some(import_id(&resource.import_id));
-}
-
-fn import_id(parts: &[Names]) -> String {
-    let parts: Vec<_> = parts
-        .iter()
-        .map(|names| names.join(".").to_uppercase())
-        .collect();
-    if parts.is_empty() {
-        "this".into()
-    } else {
-        parts.join("/")
-    }
+    let form = import_form(&resource.import_id);
+    page.import_id = Some(if form.is_empty() { "this".into() } else { form });
 }
 
 /// Named as the runtime names them. It gives no identity that would hold a secret.

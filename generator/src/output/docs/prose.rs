@@ -5,6 +5,8 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Parser, Tag, TextMergeWithOffset};
 
+use crate::base::text::markdown::{fence, longest_run};
+
 /// What is nested deeper is shown as its source.
 const DEEPEST: usize = 16;
 
@@ -126,7 +128,7 @@ fn fenced(events: &mut Events, kind: &CodeBlockKind) -> String {
         CodeBlockKind::Fenced(word) if word.chars().all(|c| c.is_ascii_alphanumeric()) => word,
         _ => "",
     };
-    let fence = "`".repeat(longest_run(&code).max(2) + 1);
+    let fence = fence(&code);
     format!("{fence}{language}\n{}\n{fence}", code.trim_end())
 }
 
@@ -257,11 +259,6 @@ pub fn code(plain: &str) -> String {
         0 if !plain.is_empty() => format!("`{plain}`"),
         run => format!("{0} {plain} {0}", "`".repeat(run + 1)),
     }
-}
-
-/// Of backticks.
-pub fn longest_run(text: &str) -> usize {
-    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
 /// A heading for the registry's menu, which shows it as it is.

@@ -1,10 +1,9 @@
 //! A string, number or boolean that passes an attribute's validators.
 
 use serde_json::{Value as Json, json};
-use tfsmith_runtime::Number;
 
 use super::pattern;
-use crate::spec::{Type, Validator, plain_text};
+use crate::spec::{Type, Validator, compare_numbers, plain_text};
 
 pub struct Wanted<'a> {
     pub owner: &'a str,
@@ -212,8 +211,7 @@ fn natural(hint: &str, owner: &str, edition: usize) -> Option<String> {
 
 fn obeys(rule: &Validator, value: &Json) -> bool {
     let text = plain_text(value);
-    let number = text.parse::<Number>().ok().filter(|_| value.is_number());
-    let order = |bound: &str| Some(number.as_ref()?.cmp(&bound.parse().ok()?));
+    let order = |bound: &str| compare_numbers(&text, bound).filter(|_| value.is_number());
     match rule {
         Validator::OneOf(choices) => {
             choices.contains(&text)

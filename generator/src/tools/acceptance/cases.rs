@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Case, Verdict};
-use crate::base::problem::{Problem, Problems, Result, suggest};
+use crate::base::problem::{Problem, Problems, Result};
 use crate::facts::samples;
 use crate::output::docs;
 use crate::output::sample::{Example, Examples, Sample, hcl};
@@ -15,7 +15,7 @@ pub fn cases<'a>(
     names: &[String],
     is_live: bool,
 ) -> Result<Vec<Case<'a>>> {
-    let named = names.iter().map(|name| position_of(spec, name));
+    let named = names.iter().map(|name| spec.position_of(name));
     let named = named.collect::<Result<Vec<_>, _>>()?;
     let examples = Examples::new(spec);
     let mut gathering = Gathering {
@@ -34,19 +34,6 @@ pub fn cases<'a>(
         hold_back(&mut cases, &examples, &named)?;
     }
     Ok(cases)
-}
-
-fn position_of(spec: &Spec, name: &str) -> Result<usize, Problem> {
-    let names = spec.resources.iter().map(|resource| &resource.name);
-    let is_named =
-        |short: &String| short == name || format!("{}_{short}", spec.provider.name) == name;
-    names.clone().position(is_named).ok_or_else(|| {
-        Problem::new(
-            "the command line",
-            format!("no resource is named `{name}`"),
-            suggest(name, names, "`tfsmith explain` lists the names"),
-        )
-    })
 }
 
 /// Skips what a real API should not be sent. It is an error if a named resource needs a guess.
