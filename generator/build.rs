@@ -25,12 +25,7 @@ fn main() -> io::Result<()> {
         collect(name, &path, &mut files)?;
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
-    // Examples must be judged by the matcher that the provider will judge them with.
-    let matcher = target_of(&root.join("embedded/runtime-src"))?.join("schema/pattern/mod.rs");
-    fs::write(
-        out.join("matcher.rs"),
-        format!("#[path = {matcher:?}]\nmod matcher;"),
-    )?;
+
     files.sort();
     let mut code = String::from("&[\n");
     for (name, path) in files {

@@ -76,6 +76,8 @@ pub use provider::{
 };
 #[doc(hidden)]
 pub use provider::{DiagnosticKind, secrets::names as secret_names, session};
+#[doc(hidden)]
+pub use schema::pattern;
 pub use schema::{Attribute, AttributePlan, Nesting, Schema, Validator};
 pub use value::{Attr, Maybe, Number, ParseNumberError, Path, Step, Type, Typed, Value, View};
 

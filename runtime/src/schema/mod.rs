@@ -2,9 +2,7 @@
 
 mod attribute;
 mod identity;
-mod pattern;
-#[cfg(test)]
-mod pattern_tests;
+pub mod pattern;
 mod prune;
 mod validator;
 

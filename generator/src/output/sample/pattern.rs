@@ -2,11 +2,6 @@
 
 use regex_syntax::hir::{Class, Hir, HirKind};
 
-// The runtime's `schema::pattern`, as the module `matcher`.
-include!(concat!(env!("OUT_DIR"), "/matcher.rs"));
-
-pub use matcher::finds;
-
 /// Nested counts multiply, so a short pattern can ask for any amount of text.
 const LONGEST: usize = 10_000;
 

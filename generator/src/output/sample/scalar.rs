@@ -225,7 +225,7 @@ fn obeys(rule: &Validator, value: &Json) -> bool {
         Validator::Below(bound) => order(bound).is_none_or(|order| order.is_lt()),
         Validator::MinLength(length) => text.chars().count() as u64 >= *length,
         Validator::MaxLength(length) => text.chars().count() as u64 <= *length,
-        Validator::Pattern(source) => pattern::finds(source, &text) != Some(false),
+        Validator::Pattern(source) => tfsmith_runtime::pattern::finds(source, &text) != Some(false),
         _ => true,
     }
 }

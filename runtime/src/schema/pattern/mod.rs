@@ -3,11 +3,10 @@
 //! `regress` knows the dialect, but it backtracks and cannot be stopped: `(a*)*b` takes it years on
 //! a line of text. So it is only asked whether a pattern is valid, and whether one character is in
 //! one class. The rest follows every way through the pattern at once, as a set of positions.
-//!
-//! The generator compiles this module too, so that its examples pass the provider's validators. It
-//! may use nothing but `regress`.
 
 mod parse;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeSet, HashMap};
 

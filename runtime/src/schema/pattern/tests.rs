@@ -1,9 +1,7 @@
-//! Kept apart from `pattern`, which the generator compiles too.
-
 use regress::Regex;
 
-use super::Validator;
-use super::pattern::finds;
+use super::finds;
+use crate::schema::Validator;
 use crate::value::{Path, Value};
 
 fn passes(pattern: &'static str, text: &str) -> bool {
