@@ -36,8 +36,9 @@ const IRREGULAR: [(&str, &str); 12] = [
     ("chassis", "chassis"),
 ];
 /// Singulars whose plural looks as if it had gained `es` or changed a `y`.
-const ENDS_IN_E: [&str; 8] = [
-    "cache", "cookie", "movie", "niche", "abuse", "cause", "house", "use",
+const ENDS_IN_E: [&str; 14] = [
+    "cache", "cookie", "movie", "niche", "abuse", "cause", "house", "use", "clause", "pause",
+    "fuse", "excuse", "spouse", "reuse",
 ];
 const ENDS_IN_S: [&str; 12] = [
     "status", "alias", "bus", "campus", "virus", "canvas", "bonus", "corpus", "radius", "lens",
@@ -55,75 +56,58 @@ const NOT_PLURAL: [&str; 38] = [
 const ENDS_IN_U: [&str; 8] = [
     "menu", "guru", "bureau", "tableau", "plateau", "haiku", "ou", "ecu",
 ];
-/// Singulars in `use`, besides those of `ENDS_IN_E`.
-const ENDS_IN_USE: [&str; 6] = ["clause", "pause", "fuse", "excuse", "spouse", "reuse"];
 
 /// The singular of a snake_case name's last word.
 pub fn singular(name: &str) -> String {
     if !name.ends_with('s') && !IRREGULAR.iter().any(|(_, many)| name.ends_with(many)) {
         return name.to_owned();
     }
-    let word = name.rsplit('_').next().unwrap_or(name);
-    let is_use = |one: &str| {
-        let mut uses = ENDS_IN_E.iter().chain(&ENDS_IN_USE);
-        uses.any(|end| one == *end || end.len() > 3 && one.ends_with(end))
-    };
-    match word.strip_suffix("es") {
-        _ if is_not_plural(word) => name.to_owned(),
-        Some(one) if is_not_plural(one) && one.len() > 3 && !is_use(&word[..word.len() - 1]) => {
-            name[..name.len() - 2].to_owned()
-        }
-        _ => without_plural_ending(name),
+    let (head, word) = split(name);
+    if let Some((one, _)) = IRREGULAR.iter().find(|(_, many)| *many == word) {
+        return format!("{head}{one}");
     }
+    let is_singular = is_not_plural(word)
+        || UNCOUNTABLE.contains(&word)
+        || is_listed(&ENDS_IN_S, word)
+        || word.len() < 3
+        || word.ends_with("ss")
+        || word.ends_with("sis");
+    let Some(stem) = word.strip_suffix('s').filter(|_| !is_singular) else {
+        return name.to_owned();
+    };
+    let takes_es = |one: &str| {
+        ["ss", "x", "ch", "sh"].iter().any(|end| one.ends_with(end))
+            || is_listed(&ENDS_IN_S, one)
+            || is_not_plural(one) && one.len() > 3
+    };
+    match (stem.strip_suffix("ie"), stem.strip_suffix('e')) {
+        _ if is_listed(&ENDS_IN_E, stem) => format!("{head}{stem}"),
+        (Some(one), _) => format!("{head}{one}y"),
+        (_, Some(one)) if takes_es(one) => format!("{head}{one}"),
+        _ => format!("{head}{stem}"),
+    }
+}
+
+/// A name's last word, after all that comes before it.
+fn split(name: &str) -> (&str, &str) {
+    name.split_at(name.rfind('_').map_or(0, |index| index + 1))
+}
+
+/// A longer word of the list also counts at the end of a compound, as `house` does in `warehouse`.
+fn is_listed(list: &[&str], word: &str) -> bool {
+    (list.iter()).any(|listed| word == *listed || listed.len() > 3 && word.ends_with(listed))
 }
 
 /// `atlas`, `dbaas` and `prometheus`, but not `menus` or `cpus`.
 fn is_not_plural(word: &str) -> bool {
     let is_latin = word.strip_suffix("us").is_some_and(|stem| {
-        let one = &word[..word.len() - 1];
-        let is_listed = |end: &&str| one == *end || end.len() > 3 && one.ends_with(end);
-        stem.contains(['a', 'e', 'i', 'o', 'u']) && !ENDS_IN_U.iter().any(is_listed)
+        stem.contains(['a', 'e', 'i', 'o', 'u']) && !is_listed(&ENDS_IN_U, &word[..word.len() - 1])
     });
     is_latin || word.ends_with("aas") || NOT_PLURAL.contains(&word)
 }
 
-/// The singular of a name whose last word may be a plural.
-fn without_plural_ending(name: &str) -> String {
-    let (head, word) = name.split_at(name.rfind('_').map_or(0, |index| index + 1));
-    let stem = |ending: &str| word.strip_suffix(ending);
-    let is_whole = |singulars: &[&str], text: &str| {
-        singulars
-            .iter()
-            .any(|one| text == *one || one.len() > 4 && text.ends_with(one))
-    };
-    let word = if let Some((one, _)) = IRREGULAR.iter().find(|(_, many)| *many == word) {
-        (*one).to_owned()
-    } else if UNCOUNTABLE.contains(&word)
-        || is_whole(&ENDS_IN_S, word)
-        || word.len() < 3
-        || word.ends_with("ss")
-        || word.ends_with("sis")
-    {
-        word.to_owned()
-    } else if let Some(one) = stem("s")
-        .filter(|one| is_whole(&ENDS_IN_E, one))
-        .or(stem("es").filter(|one| is_whole(&ENDS_IN_S, one)))
-    {
-        one.to_owned()
-    } else if let Some(one) = stem("ies") {
-        format!("{one}y")
-    } else {
-        stem("es")
-            .filter(|one| ["ss", "x", "ch", "sh"].iter().any(|end| one.ends_with(end)))
-            .or(stem("s"))
-            .unwrap_or(word)
-            .to_owned()
-    };
-    format!("{head}{word}")
-}
-
 pub fn plural(name: &str) -> String {
-    let (head, word) = name.split_at(name.rfind('_').map_or(0, |index| index + 1));
+    let (head, word) = split(name);
     if let Some((_, many)) = IRREGULAR
         .iter()
         .find(|(one, _)| *one == word && *one != "index")
