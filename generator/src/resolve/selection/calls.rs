@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::names::{self, Unnamed};
+use super::names::{self, Target, Unnamed};
 use super::resources::ChosenResource;
 use crate::facts::config::{ActionConfig, EphemeralConfig};
 use crate::infer::calls;
@@ -192,36 +192,12 @@ impl<'d> Choice<'_, 'd> {
 
         let inferred = self.name_all(&all);
         for (name, config, main) in configs {
-            if !names::check(inputs, section, name) {
-                continue;
-            }
-            let index = match main {
-                None => names::position(&inferred, name),
-                Some(text) => inputs.operation(text).map(|main| place_of(&mut all, main)),
+            let index = match names::target(inputs, section, name, (self.key, main), &inferred) {
+                Some(Target::Inferred(index)) => index,
+                Some(Target::Operation(main)) => place_of(&mut all, main),
+                None => continue,
             };
-            match (
-                index,
-                main.as_ref().map(|text| inputs.check_operation(text)),
-            ) {
-                (Some(index), _) => all[index].config = Some((name, config)),
-                (None, Some(Err(fault))) => {
-                    let steps = [section.key(), name, self.key];
-                    inputs
-                        .facts
-                        .file
-                        .reject(&steps, fault.message, fault.remedy);
-                }
-                // `none` as the main operation leaves it as it was inferred.
-                (None, Some(Ok(()))) => inputs.facts.file.reject(
-                    &[section.key(), name, self.key],
-                    format!("`{}: none` would have no effect", self.key),
-                    "to leave it out, name it under `exclude.names`",
-                ),
-                (None, None) => {
-                    let needed = format!("`{}`", self.key);
-                    names::reject_unknown(inputs, section, name, &inferred, &needed);
-                }
-            }
+            all[index].config = Some((name, config));
         }
         let named = self.name_all(&all).into_iter().zip(all);
         let mut chosen: Vec<_> = named

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::left_out::{LeftOut, SkipKind};
-use super::names::{self, Unnamed};
+use super::names::{self, Target, Unnamed};
 use super::resources::ChosenResource;
 use crate::facts::config::DataSourceConfig;
 use crate::infer::envelopes;
@@ -94,38 +94,18 @@ pub fn choose<'d>(
         false => name_all(inputs, &all),
     };
     for (name, config) in &inputs.config.data_sources {
-        if !names::check(inputs, section, name) {
-            continue;
-        }
-        let index = match &config.read {
-            None => names::position(&inferred, name),
-            Some(text) => inputs.operation(text).map(|read| {
-                let free = all
-                    .iter()
-                    .position(|lookup| lookup.config.is_none() && lookup.read == read);
-                free.unwrap_or_else(|| {
+        let index = match names::target(inputs, section, name, ("read", &config.read), &inferred) {
+            Some(Target::Inferred(index)) => index,
+            Some(Target::Operation(read)) => {
+                let is_free = |lookup: &Lookup<'d>| lookup.config.is_none() && lookup.read == read;
+                all.iter().position(is_free).unwrap_or_else(|| {
                     all.push(lookup(read, None));
                     all.len() - 1
                 })
-            }),
-        };
-        match (
-            index,
-            config
-                .read
-                .as_ref()
-                .map(|text| inputs.check_operation(text)),
-        ) {
-            (Some(index), _) => all[index].config = Some((name, config)),
-            (None, Some(Err(fault))) => {
-                let steps = [section.key(), name, "read"];
-                inputs
-                    .facts
-                    .file
-                    .reject(&steps, fault.message, fault.remedy);
             }
-            (None, _) => names::reject_unknown(inputs, section, name, &inferred, "`read`"),
-        }
+            None => continue,
+        };
+        all[index].config = Some((name, config));
     }
     let reads: Vec<_> = all.iter().map(|lookup| lookup.read).collect();
     let named = name_all(inputs, &all).into_iter().zip(all);

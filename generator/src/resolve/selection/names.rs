@@ -11,7 +11,7 @@ use crate::infer::naming::{self, Candidate, Nameless};
 use crate::infer::rule::Proposal;
 use crate::resolve::resolver::decision::Name;
 use crate::resolve::resolver::decision::{Origin, Section};
-use crate::resolve::resolver::inputs::Inputs;
+use crate::resolve::resolver::inputs::{Fault, Inputs};
 
 pub struct Unnamed<'a, 'd> {
     /// The operation that a published name stays with.
@@ -192,6 +192,44 @@ pub fn position(inferred: &[Name], name: &str) -> Option<usize> {
     by(|name| Some(&name.text))
         .or_else(|| by(|name| name.published.as_ref()))
         .or_else(|| by(|name| name.better.as_ref()))
+}
+
+/// What a section of `tfsmith.yaml` is about.
+pub enum Target<'d> {
+    /// The inferred thing at this position, which has the section's name.
+    Inferred(usize),
+    /// The thing with this main operation, whether or not it was inferred.
+    Operation(Op<'d>),
+}
+
+/// None if the section is refused. `main` is the value of its `key` for the main operation.
+pub fn target<'d>(
+    inputs: &Inputs<'d>,
+    section: Section,
+    name: &str,
+    (key, main): (&str, &Option<String>),
+    inferred: &[Name],
+) -> Option<Target<'d>> {
+    if !check(inputs, section, name) {
+        return None;
+    }
+    let Some(text) = main else {
+        let index = position(inferred, name);
+        if index.is_none() {
+            reject_unknown(inputs, section, name, inferred, &format!("`{key}`"));
+        }
+        return index.map(Target::Inferred);
+    };
+    let operation = inputs.operation(text);
+    if operation.is_none() {
+        let fault = inputs.check_operation(text).err().unwrap_or_else(|| {
+            let remedy = "to leave it out, name it under `exclude.names`";
+            Fault::new(format!("`{key}: none` would have no effect"), remedy)
+        });
+        let steps = [section.key(), name, key];
+        (inputs.facts.file).reject(&steps, fault.message, fault.remedy);
+    }
+    operation.map(Target::Operation)
 }
 
 /// Refuses a section that is about nothing. `needed` names the keys that would add it.
