@@ -72,13 +72,13 @@ async fn route(host: &Arc<Host>, shutdown: &watch::Sender<bool>, request: Reques
         };
     }
     macro_rules! stream {
-        ($handler:path) => {{
-            let host = host.clone();
-            streaming(request, |message, events| async move {
-                $handler(&host, message, events).await
+        ($handler:path) => {
+            streaming(request, |message, events| {
+                let host = host.clone();
+                async move { $handler(&host, message, events).await }
             })
             .await
-        }};
+        };
     }
     match path.strip_prefix("/tfplugin6.Provider/").unwrap_or(&path) {
         "GetProviderSchema" => call!(provider::get_schema),
@@ -108,10 +108,11 @@ async fn route(host: &Arc<Host>, shutdown: &watch::Sender<bool>, request: Reques
         "ValidateActionConfig" | "PlanAction" => call!(streams::validate_action),
         "InvokeAction" => stream!(streams::invoke),
         "/grpc.health.v1.Health/Check" => {
-            let serving = wire::HealthCheckResponse {
-                status: wire::HEALTH_SERVING,
-            };
-            unary(request, |wire::Empty {}| async { serving }).await
+            let status = wire::HEALTH_SERVING;
+            unary(request, |wire::Empty {}| async move {
+                wire::HealthCheckResponse { status }
+            })
+            .await
         }
         "/plugin.GRPCController/Shutdown" => {
             shutdown.send_replace(true);

@@ -17,7 +17,7 @@ pub type Response = http::Response<tonic::body::Body>;
 /// The handler is dropped if the client stops listening.
 pub async fn streaming<In, Out, Work>(
     request: Request,
-    handler: impl FnOnce(In, UnboundedSender<Out>) -> Work,
+    handler: impl Fn(In, UnboundedSender<Out>) -> Work,
 ) -> Response
 where
     In: prost::Message + Default + 'static,
@@ -33,11 +33,11 @@ where
                 () = sender.closed() => {}
             }
         });
-        std::future::ready(Events(receiver))
+        std::future::ready(Ok(tonic::Response::new(Events(receiver))))
     };
     tonic::server::Grpc::new(ProstCodec::<Out, In>::default())
         .max_decoding_message_size(LARGEST_MESSAGE)
-        .server_streaming(Once(Some(start)), request)
+        .server_streaming(Method(start), request)
         .await
 }
 
@@ -51,55 +51,39 @@ impl<T> futures_core::Stream for Events<T> {
     }
 }
 
-pub async fn unary<In, Out, Work>(request: Request, handler: impl FnOnce(In) -> Work) -> Response
+pub async fn unary<In, Out, Work>(request: Request, handler: impl Fn(In) -> Work) -> Response
 where
     In: prost::Message + Default + 'static,
     Out: prost::Message + 'static,
     Work: Future<Output = Out>,
 {
+    let reply = move |message| {
+        let work = handler(message);
+        async move { Ok(tonic::Response::new(work.await)) }
+    };
     tonic::server::Grpc::new(ProstCodec::<Out, In>::default())
         .max_decoding_message_size(LARGEST_MESSAGE)
-        .unary(Once(Some(handler)), request)
+        .unary(Method(reply), request)
         .await
 }
 
-/// A function as the service of a single call.
-struct Once<F>(Option<F>);
+/// An async function as a service.
+struct Method<F>(F);
 
-impl<F, In, Work> tower_service::Service<tonic::Request<In>> for Once<F>
+impl<F, In, Out, Work> tower_service::Service<tonic::Request<In>> for Method<F>
 where
-    F: FnOnce(In) -> Work,
-    Work: Future,
+    F: Fn(In) -> Work,
+    Work: Future<Output = Result<tonic::Response<Out>, Status>>,
 {
-    type Response = tonic::Response<Work::Output>;
+    type Response = tonic::Response<Out>;
     type Error = Status;
-    type Future = Reply<Work>;
+    type Future = Work;
 
     fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Status>> {
         Poll::Ready(Ok(()))
     }
 
-    fn call(&mut self, request: tonic::Request<In>) -> Self::Future {
-        Reply(
-            self.0
-                .take()
-                .map(|handler| Box::pin(handler(request.into_inner()))),
-        )
-    }
-}
-
-struct Reply<Work>(Option<Pin<Box<Work>>>);
-
-impl<Work: Future> Future for Reply<Work> {
-    type Output = Result<tonic::Response<Work::Output>, Status>;
-
-    fn poll(mut self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<Self::Output> {
-        match &mut self.0 {
-            Some(work) => work
-                .as_mut()
-                .poll(task)
-                .map(|out| Ok(tonic::Response::new(out))),
-            None => Poll::Ready(Err(Status::internal("the call was made twice"))),
-        }
+    fn call(&mut self, request: tonic::Request<In>) -> Work {
+        self.0(request.into_inner())
     }
 }

@@ -1,14 +1,14 @@
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use tokio::sync::watch;
 
 use super::{Diagnostic, secrets};
-use crate::value::Value;
+use crate::value::{NULL, Value};
 
 /// One call from Terraform: what it carries besides its arguments, and what it has to report.
 pub struct Context {
-    config: Value,
+    config: OnceLock<Value>,
     stop: watch::Receiver<bool>,
     outcome: Mutex<Outcome>,
     pub(crate) listener: Option<Box<dyn Fn(String) + Send + Sync>>,
@@ -25,9 +25,9 @@ pub(crate) struct Outcome {
 }
 
 impl Context {
-    pub(crate) fn new(config: Value, private: Vec<u8>, stop: watch::Receiver<bool>) -> Self {
+    pub(crate) fn new(private: Vec<u8>, stop: watch::Receiver<bool>) -> Self {
         Self {
-            config,
+            config: OnceLock::new(),
             stop,
             listener: None,
             outcome: Mutex::new(Outcome {
@@ -41,7 +41,12 @@ impl Context {
     ///
     /// During apply `ignore_changes` is not applied to it, so build requests from the plan.
     pub fn config(&self) -> &Value {
-        &self.config
+        self.config.get().unwrap_or(&NULL)
+    }
+
+    /// Decoding it runs provider code, so a call sets it once it is guarded.
+    pub(crate) fn set_config(&self, config: Value) {
+        _ = self.config.set(config);
     }
 
     /// Shows a warning.

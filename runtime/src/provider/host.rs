@@ -38,12 +38,12 @@ impl Host {
         }
     }
 
-    pub fn context(&self, config: Value, private: Vec<u8>) -> Context {
-        Context::new(config, private, self.stop.subscribe())
+    pub fn context(&self, private: Vec<u8>) -> Context {
+        Context::new(private, self.stop.subscribe())
     }
 
     pub fn unstoppable(&self, private: Vec<u8>) -> Context {
-        Context::new(Value::Null, private, watch::channel(false).1)
+        Context::new(private, watch::channel(false).1)
     }
 
     pub fn stop(&self) {

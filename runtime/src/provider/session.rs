@@ -1,9 +1,14 @@
 //! Drives a provider in this process as Terraform would, with no CLI and no wire.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value as Json;
 
 use super::host::{self, Entry, Host, guard};
-use super::{Context, Diagnostic, Error, Plan, Provider, Resource, Result, secrets};
+use super::{
+    Action, Context, DataSource, Diagnostic, EphemeralResource, Error, Plan, Provider, Resource,
+    Result, secrets,
+};
 use crate::schema::{Attribute, Nesting, Presence};
 use crate::value::{NULL, Value, json};
 
@@ -54,9 +59,8 @@ impl Session {
     /// Takes the provider block.
     pub fn configure(&self, config: &Json) -> Report<()> {
         let provider = &self.host.provider;
-        let report = self.run(Value::Null, &[], async |context| {
-            let config = checked(context, provider, config)?;
-            provider.code.validate(context, &config)?;
+        let report = self.run(&[], async |context| {
+            let config = checked(context, provider, config, Provider::validate)?;
             self.host.configure(context, &config).await
         });
         report.map(|_| ())
@@ -65,35 +69,34 @@ impl Session {
     /// Checks a resource's configuration, or with `data.` before its name a data source's. With
     /// no `config`, every argument is unknown.
     pub fn validate(&self, name: &str, config: Option<&Json>) -> Report<()> {
-        let report = self.run(Value::Null, &[], async |context| {
-            if let Some(name) = name.strip_prefix("data.") {
-                let sources = &self.host.registry.data_sources;
-                let source = self.host.find(sources, &self.host.type_name(name))?;
-                let config = config.map_or(Ok(unknown(source)), |config| {
-                    checked(context, source, config)
-                })?;
-                return source.code.validate(context, &config);
+        let report = self.run(&[], async |context| {
+            let registry = &self.host.registry;
+            match name.split_once('.') {
+                Some(("data", name)) => validate(
+                    context,
+                    self.find(&registry.data_sources, name)?,
+                    config,
+                    DataSource::validate,
+                ),
+                Some(("ephemeral", name)) => validate(
+                    context,
+                    self.find(&registry.ephemeral_resources, name)?,
+                    config,
+                    EphemeralResource::validate,
+                ),
+                Some(("action", name)) => validate(
+                    context,
+                    self.find(&registry.actions, name)?,
+                    config,
+                    Action::validate,
+                ),
+                _ => validate(
+                    context,
+                    self.resource(name.trim_start_matches("resource."))?,
+                    config,
+                    Resource::validate,
+                ),
             }
-            if let Some(name) = name.strip_prefix("ephemeral.") {
-                let leases = &self.host.registry.ephemeral_resources;
-                let lease = self.host.find(leases, &self.host.type_name(name))?;
-                let config =
-                    config.map_or(Ok(unknown(lease)), |config| checked(context, lease, config))?;
-                return lease.code.validate(context, &config);
-            }
-            if let Some(name) = name.strip_prefix("action.") {
-                let actions = &self.host.registry.actions;
-                let action = self.host.find(actions, &self.host.type_name(name))?;
-                let config = config.map_or(Ok(unknown(action)), |config| {
-                    checked(context, action, config)
-                })?;
-                return action.code.validate(context, &config);
-            }
-            let resource = self.resource(name.trim_start_matches("resource."))?;
-            let config = config.map_or(Ok(unknown(resource)), |config| {
-                checked(context, resource, config)
-            })?;
-            resource.code.validate(context, &config)
         });
         report.map(|_| ())
     }
@@ -168,12 +171,9 @@ impl Session {
 
     /// Reads a data source.
     pub fn read_data_source(&self, name: &str, config: &Json) -> Report<Value> {
-        let report = self.run(Value::Null, &[], async |context| {
-            let source = self
-                .host
-                .find(&self.host.registry.data_sources, &self.host.type_name(name))?;
-            let config = checked(context, source, config)?;
-            source.code.validate(context, &config)?;
+        let report = self.run(&[], async |context| {
+            let source = self.find(&self.host.registry.data_sources, name)?;
+            let config = checked(context, source, config, DataSource::validate)?;
             source.code.read(context, config).await
         });
         report.map(|(state, _)| state.unwrap_or_default())
@@ -190,27 +190,24 @@ impl Session {
     }
 
     fn resource(&self, name: &str) -> Result<&Entry<dyn Resource>> {
-        self.host.resource(&self.host.type_name(name))
+        self.find(&self.host.registry.resources, name)
+    }
+
+    fn find<'a, T>(&self, section: &'a BTreeMap<String, T>, name: &str) -> Result<&'a T> {
+        self.host.find(section, &self.host.type_name(name))
     }
 
     /// The plan, with the configuration and the private bytes that its apply takes.
     fn planned(&self, name: &str, prior: &Object, config: &Json) -> Ran<(Plan, Value, Vec<u8>)> {
-        let decoded = self
-            .resource(name)
-            .and_then(|resource| decode(resource, config));
-        self.run(
-            decoded.clone().unwrap_or_default(),
-            &prior.private,
-            async |context| {
-                let resource = self.resource(name)?;
-                let config = checked(context, resource, config)?;
-                resource.code.validate(context, &config)?;
-                let proposed = propose(&resource.schema().attributes, &prior.state, &config);
-                let mut plan = host::plan(context, resource, prior.state.clone(), proposed).await?;
-                plan.planned = resource.schema().without_write_only(plan.planned);
-                Ok((plan, config, context.private()))
-            },
-        )
+        self.run(&prior.private, async |context| {
+            let resource = self.resource(name)?;
+            context.set_config(decode(resource, config)?);
+            let config = checked(context, resource, config, Resource::validate)?;
+            let proposed = propose(&resource.schema().attributes, &prior.state, &config);
+            let mut plan = host::plan(context, resource, prior.state.clone(), proposed).await?;
+            plan.planned = resource.schema().without_write_only(plan.planned);
+            Ok((plan, config, context.private()))
+        })
     }
 
     /// Runs a call that gives an object's new state.
@@ -222,7 +219,8 @@ impl Session {
         private: &[u8],
         call: impl AsyncFnOnce(&Context, &dyn Resource) -> Result<Value>,
     ) -> Report<Object> {
-        let report = self.run(config, private, async |context| {
+        let report = self.run(private, async |context| {
+            context.set_config(config);
             self.host.require_configured()?;
             call(context, &*self.resource(name)?.code).await
         });
@@ -243,13 +241,8 @@ impl Session {
         })
     }
 
-    fn run<T>(
-        &self,
-        config: Value,
-        private: &[u8],
-        call: impl AsyncFnOnce(&Context) -> Result<T>,
-    ) -> Ran<T> {
-        let context = self.host.context(config, private.to_vec());
+    fn run<T>(&self, private: &[u8], call: impl AsyncFnOnce(&Context) -> Result<T>) -> Ran<T> {
+        let context = self.host.context(private.to_vec());
         let value = self
             .runtime
             .block_on(guard(&context, async { call(&context).await }));
@@ -288,16 +281,34 @@ fn decode<T: ?Sized>(entry: &Entry<T>, config: &Json) -> Result<Value> {
     ))
 }
 
-fn unknown<T: ?Sized>(entry: &Entry<T>) -> Value {
+/// The `validate` method of a provider, a resource or the like.
+type Validate<T> = fn(&T, &Context, &Value) -> Result<()>;
+
+/// With no `config`, every argument is unknown.
+fn validate<T: ?Sized>(
+    context: &Context,
+    entry: &Entry<T>,
+    config: Option<&Json>,
+    validate: Validate<T>,
+) -> Result<()> {
+    if let Some(config) = config {
+        return checked(context, entry, config, validate).map(drop);
+    }
     let attributes = entry.schema().attributes.iter();
-    Value::object(attributes.map(|attribute| match attribute.presence {
+    let unknown = Value::object(attributes.map(|attribute| match attribute.presence {
         Presence::Computed => (attribute.name.to_string(), Value::Null),
         _ => (attribute.name.to_string(), Value::Unknown),
-    }))
+    }));
+    validate(&entry.code, context, &unknown)
 }
 
-/// A configuration that has passed the checks of Terraform and of the schema.
-fn checked<T: ?Sized>(context: &Context, entry: &Entry<T>, config: &Json) -> Result<Value> {
+/// A configuration that has passed the checks of Terraform, of the schema and of the provider.
+fn checked<T: ?Sized>(
+    context: &Context,
+    entry: &Entry<T>,
+    config: &Json,
+    validate: Validate<T>,
+) -> Result<Value> {
     let mut names = config.as_object().into_iter().flat_map(|all| all.keys());
     let (schema, config) = (entry.schema(), decode(entry, config)?);
     if let Some(name) = names.find(|name| !config.entries().contains_key(*name)) {
@@ -310,7 +321,8 @@ fn checked<T: ?Sized>(context: &Context, entry: &Entry<T>, config: &Json) -> Res
     });
     host::validate(context, schema, &config);
     let last = context.outcome().errors.pop();
-    last.map_or(Ok(config), Err)
+    last.map_or(Ok(()), Err)?;
+    validate(&entry.code, context, &config).map(|()| config)
 }
 
 /// What Terraform proposes: the configuration, with prior values where it leaves the choice open.

@@ -7,7 +7,6 @@ use crate::plugin::convert::{decode, diagnostics, encode};
 use crate::plugin::wire::*;
 use crate::provider::EphemeralResource;
 use crate::provider::host::{self, Host, Outcome};
-use crate::value::Value;
 
 pub async fn validate(host: &Host, request: ConfigRequest) -> DiagnosticsResponse {
     super::validate(
@@ -47,15 +46,12 @@ pub async fn open(host: &Host, request: ConfigRequest) -> OpenResponse {
 }
 
 pub async fn renew(host: &Host, request: PrivateRequest) -> RenewResponse {
-    let (_, outcome) = run(
-        host.context(Value::Null, request.private),
-        async |context| {
-            host.find(&host.registry.ephemeral_resources, &request.type_name)?
-                .code
-                .renew(context)
-                .await
-        },
-    )
+    let (_, outcome) = run(host.context(request.private), async |context| {
+        host.find(&host.registry.ephemeral_resources, &request.type_name)?
+            .code
+            .renew(context)
+            .await
+    })
     .await;
     RenewResponse {
         renew_at: renew_at(&outcome),

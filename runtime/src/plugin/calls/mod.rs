@@ -26,7 +26,7 @@ async fn run<T>(
 }
 
 fn plain(host: &Host) -> Context {
-    host.context(Value::Null, Vec::new())
+    host.context(Vec::new())
 }
 
 /// Runs the validators of one type in `section`, and then its `own` checks.

@@ -5,8 +5,8 @@ use crate::plugin::convert::{
     self, decode, decode_as, diagnostics, encode, encode_as, encode_object,
 };
 use crate::plugin::wire::*;
-use crate::provider::host::{self, Entry, Host};
-use crate::provider::{Context, Resource, Result};
+use crate::provider::host::{self, Host};
+
 use crate::value::{Value, json};
 
 pub async fn validate(host: &Host, request: ValidateResourceConfigRequest) -> DiagnosticsResponse {
@@ -64,23 +64,20 @@ pub async fn upgrade_identity(
 }
 
 pub async fn take_over(host: &Host, request: MoveRequest) -> MoveResponse {
-    let (object, outcome) = run(
-        host.context(Value::Null, request.private),
-        async |context| {
-            let resource = host.resource(&request.target_type_name)?;
-            let stored = request.source_state.unwrap_or_default().json;
-            encode_object(
+    let (object, outcome) = run(host.context(request.private), async |context| {
+        let resource = host.resource(&request.target_type_name)?;
+        let stored = request.source_state.unwrap_or_default().json;
+        encode_object(
+            resource,
+            host::take_over(
+                context,
                 resource,
-                host::take_over(
-                    context,
-                    resource,
-                    &request.source_type_name,
-                    request.source_version,
-                    &stored,
-                )?,
-            )
-        },
-    )
+                &request.source_type_name,
+                request.source_version,
+                &stored,
+            )?,
+        )
+    })
     .await;
     let (state, identity) = object.unzip();
     MoveResponse {
@@ -92,14 +89,11 @@ pub async fn take_over(host: &Host, request: MoveRequest) -> MoveResponse {
 }
 
 pub async fn read(host: &Host, request: ReadResourceRequest) -> ReadResourceResponse {
-    let (object, outcome) = run(
-        host.context(Value::Null, request.private),
-        async |context| {
-            let resource = host.resource(&request.type_name)?;
-            let state = decode(resource, &request.current_state)?;
-            encode_object(resource, host.read(context, &*resource.code, state).await?)
-        },
-    )
+    let (object, outcome) = run(host.context(request.private), async |context| {
+        let resource = host.resource(&request.type_name)?;
+        let state = decode(resource, &request.current_state)?;
+        encode_object(resource, host.read(context, &*resource.code, state).await?)
+    })
     .await;
     let (state, identity) = object.unzip();
     ReadResourceResponse {
@@ -110,48 +104,13 @@ pub async fn read(host: &Host, request: ReadResourceRequest) -> ReadResourceResp
     }
 }
 
-/// A plan or apply request, decoded.
-struct Change<'a> {
-    resource: &'a Entry<dyn Resource>,
-    context: Context,
-    prior: Value,
-    new: Value,
-}
-
-async fn change<'a>(
-    host: &'a Host,
-    request: &ChangeRequest,
-) -> Result<Change<'a>, Vec<Diagnostic>> {
-    let (change, outcome) = run(plain(host), async |_| {
-        let resource = host.resource(&request.type_name)?;
-        Ok(Change {
-            resource,
-            context: host.context(decode(resource, &request.config)?, request.private.clone()),
-            prior: decode(resource, &request.prior_state)?,
-            new: decode(resource, &request.new_state)?,
-        })
-    })
-    .await;
-    change.ok_or_else(|| diagnostics(&outcome))
-}
-
 pub async fn plan(host: &Host, request: ChangeRequest) -> PlanResourceChangeResponse {
-    let Change {
-        resource,
-        context,
-        prior,
-        new,
-    } = match change(host, &request).await {
-        Ok(change) => change,
-        Err(diagnostics) => {
-            return PlanResourceChangeResponse {
-                diagnostics,
-                ..Default::default()
-            };
-        }
-    };
-    let (plan, outcome) = run(context, async |context| {
-        let plan = host::plan(context, resource, prior, new).await?;
+    let (plan, outcome) = run(host.context(request.private), async |context| {
+        let resource = host.resource(&request.type_name)?;
+        context.set_config(decode(resource, &request.config)?);
+        let prior = decode(resource, &request.prior_state)?;
+        let proposed = decode(resource, &request.new_state)?;
+        let plan = host::plan(context, resource, prior, proposed).await?;
         Ok((encode_object(resource, plan.planned)?, plan.replace))
     })
     .await;
@@ -167,33 +126,20 @@ pub async fn plan(host: &Host, request: ChangeRequest) -> PlanResourceChangeResp
 }
 
 pub async fn apply(host: &Host, request: ChangeRequest) -> ApplyResourceChangeResponse {
-    let Change {
-        resource,
-        context,
-        prior,
-        new,
-    } = match change(host, &request).await {
-        Ok(change) => change,
-        Err(diagnostics) => {
-            return ApplyResourceChangeResponse {
-                new_state: request.prior_state,
-                private: request.private,
-                diagnostics,
-                identity: None,
-            };
-        }
-    };
-    let (object, mut outcome) = run(context, async |context| {
-        let state = host::apply(context, &*resource.code, prior, new).await?;
+    let (object, mut outcome) = run(host.context(request.private), async |context| {
+        let resource = host.resource(&request.type_name)?;
+        context.set_config(decode(resource, &request.config)?);
+        let prior = decode(resource, &request.prior_state)?;
+        let planned = decode(resource, &request.new_state)?;
+        // What stays if the call fails before it saves anything newer.
+        context.save(prior.clone());
+        let state = host::apply(context, &*resource.code, prior, planned).await?;
         encode_object(resource, state.without_unknowns())
     })
     .await;
     let last_known = || {
-        let state = outcome
-            .saved
-            .take()
-            .or_else(|| decode(resource, &request.prior_state).ok())?;
-        encode_object(resource, state.without_unknowns()).ok()
+        let state = outcome.saved.take()?.without_unknowns();
+        encode_object(host.resource(&request.type_name).ok()?, state).ok()
     };
     let (state, identity) = object.or_else(last_known).unzip();
     ApplyResourceChangeResponse {
