@@ -52,7 +52,7 @@ pub struct Input {
     /// What to take as published, in place of tfsmith.lock.
     #[arg(skip)]
     pub history: Option<Lock>,
-    /// The names whose published shape is given up for a better one. An empty list stands for all.
+    /// The names after `--adopt`. An empty list stands for all.
     #[arg(skip)]
     pub adopted: Option<Vec<String>>,
     /// Keep every decision, with its origin.

@@ -56,7 +56,7 @@ pub fn key_of(resource: &Resource) -> Option<String> {
 struct Reader<'a> {
     file: &'a ConfigFile,
     spec: &'a Spec,
-    /// The way to the value that is being read.
+    /// The keys that lead to the value that is being read.
     steps: Names,
 }
 

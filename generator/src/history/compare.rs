@@ -114,7 +114,7 @@ pub fn compare(old: &Lock, new: &Lock) -> Vec<Difference> {
     walk.found
 }
 
-/// What holds for an attribute because it holds for one around it.
+/// The facts that an attribute inherits from the objects around it.
 #[derive(Clone, Copy, Default)]
 struct Around {
     is_sensitive: bool,

@@ -186,7 +186,7 @@ impl Lock {
         Self::parse(&text, &text.parse(&mut Vec::new()).map_err(restore)?).map(Some)
     }
 
-    /// Version 1 has no validators, defaults or behaviour, which is not to say that there were none.
+    /// Version 1 did not record validators, defaults or behaviour, so those cannot be compared.
     pub fn knows_behaviour(&self) -> bool {
         self.version > 1
     }

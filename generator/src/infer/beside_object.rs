@@ -119,7 +119,7 @@ pub fn add_json_body<'d>(
     name
 }
 
-/// Adds the secrets in a create's response that lie outside `envelope`, the way to its object.
+/// Adds the secrets in a create's response that lie outside `envelope`, the path of its object.
 pub fn add_issued<'d>(
     inference: &Inference<'d>,
     fields: &mut Vec<Field<'d>>,

@@ -1,4 +1,4 @@
-//! A part of a request's or a response's body, and the way to it.
+//! A part of a request's or a response's body, and its path.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -16,7 +16,7 @@ pub enum Step {
     Element,
 }
 
-/// The way from the top of a body to its payload.
+/// The path from the top of a body to its payload.
 pub type Envelope = Vec<Step>;
 
 impl Step {
@@ -179,7 +179,7 @@ impl<'d> Body<'d> {
         object.into_iter().flat_map(|object| &object.required)
     }
 
-    /// The way to it, as the text of each step.
+    /// Its path in the whole body, as the text of each step.
     pub fn way(&self) -> Vec<String> {
         self.envelope.iter().cloned().map(String::from).collect()
     }

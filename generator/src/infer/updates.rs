@@ -78,7 +78,7 @@ fn steps_in_plain_json<'d>(api: &Api<'d>, update: Op<'d>) -> Option<Encoding> {
     (is_json && patches::steps(api, update).is_some()).then_some(Encoding::JsonPatch)
 }
 
-/// `op: {enum: [replace]}`, and the way to the array.
+/// `op: {enum: [replace]}`, and the path of the array.
 fn described_steps<'d>(api: &Api<'d>, update: Op<'d>) -> Option<Steps> {
     patches::steps(api, update)
 }

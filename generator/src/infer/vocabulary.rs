@@ -185,7 +185,7 @@ pub const KEPT_SECRET: Words = Words(&[
     "only_returned_once",
     "returned_only_once",
 ]);
-/// What makes a description that of a way to a secret.
+/// Words which show that a description is of where a secret is kept, and not of the secret itself.
 pub const POINTER: Words = Words(&[
     "name",
     "id",

@@ -27,7 +27,7 @@ pub struct Member {
 /// What one call's body holds.
 #[derive(Clone, Default)]
 pub struct Sent {
-    /// The way to the member; empty if the body does not have it.
+    /// The member's path in the body; empty if the body does not have it.
     pub at: Envelope,
     pub fixed: Vec<Fixed>,
 }

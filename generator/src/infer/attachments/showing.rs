@@ -14,7 +14,8 @@ use crate::spec::Names;
 pub struct Showing<'d> {
     /// An array of rows, or the one row for which there is room.
     pub rows: Body<'d>,
-    /// The ways in a row to what may name the member. The empty way is the row itself.
+    /// The paths in a row at which the member may be named. An empty path means that each row is a
+    /// member, as in a list of ids.
     pub at: Vec<Names>,
     /// The read is of the member, and its rows are parents.
     pub shows_parent: bool,

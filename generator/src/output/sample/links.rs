@@ -10,14 +10,14 @@ use crate::spec::{
 
 /// What ends the name of an argument that holds an id.
 const IDS: [&str; 4] = ["id", "uuid", "guid", "sid"];
-/// What else may follow a resource's name in the name of an argument.
+/// The other endings of an argument that names an object, as in `team_slug`.
 const HANDLES: [&str; 4] = ["name", "slug", "key", "number"];
 
 /// Words that are too common to be taken for a resource's name when they stand alone.
 const PLAIN: [&str; 9] = [
     "config", "content", "endpoint", "key", "message", "secret", "source", "token", "value",
 ];
-/// Whose id it is, these do not say, but it is not for an example to choose.
+/// The arguments that name an existing user, so that an example cannot make up a value.
 const LOGINS: [&str; 2] = ["username", "login"];
 
 /// What an argument may call a user.

@@ -77,7 +77,7 @@ fn made_up(
     let is_prose = |attribute: &Attribute| {
         PROSE.contains(&&*attribute.name) && attribute.r#type == Type::String
     };
-    // What the user had to give, nobody can make up another value for.
+    // If the user had to give a sample for an argument, no second value can be made up for it.
     let mut free: Vec<_> = resource
         .attributes
         .iter()

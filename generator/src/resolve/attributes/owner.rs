@@ -1,4 +1,4 @@
-//! What the thing around some attributes tells about them.
+//! The resource, data source or other thing that a set of attributes belongs to.
 
 use indexmap::IndexMap;
 
@@ -25,7 +25,7 @@ pub struct Owner<'a> {
     pub kind: OwnerKind,
     pub configured: Option<&'a IndexMap<String, AttributeConfig>>,
     pub observed: Option<&'a Observation>,
-    /// What holds for it because it holds for its resource.
+    /// The facts that it inherits from its resource.
     pub inherited: Option<&'a ResourceFacts>,
     /// The field that is the whole response, if that is not an object.
     pub whole: Option<&'a str>,

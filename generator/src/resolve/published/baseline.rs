@@ -67,10 +67,12 @@ impl<'a, 'd> Baseline<'a, 'd> {
         })
     }
 
+    /// Whether the thing still has the operations and the layout that were published.
     pub fn is_intact(&self) -> bool {
         self.is_intact.get()
     }
 
+    /// Notes that it no longer has them, so that the decisions which rest on them are inferred afresh.
     pub fn leave(&self) {
         self.is_intact.set(false);
     }

@@ -49,7 +49,7 @@ impl Origin {
     }
 }
 
-/// A value that has won.
+/// A value, with the origin that decided it.
 #[derive(Clone)]
 pub struct Decided<T> {
     pub value: T,

@@ -21,7 +21,7 @@ pub struct Facts<'d> {
     pub file: &'d ConfigFile,
     pub lock: &'d Lock,
     pub observed: &'d Observed,
-    /// The names whose published shape is given up for a better one. An empty list stands for all.
+    /// The names after `--adopt`. An empty list stands for all.
     pub adopted: Option<&'d [String]>,
 }
 

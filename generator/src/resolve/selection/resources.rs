@@ -24,7 +24,7 @@ use crate::resolve::resolver::stated::{Layer, Stated, Voice};
 #[derive(Clone, Copy, Default)]
 pub struct Sources<'d> {
     found: Found<'d>,
-    /// The operation that it was published by, if only its create is still the same.
+    /// The read that it was published with, if the rules now find only its create.
     published_by: Option<Op<'d>>,
     /// Its section of `tfsmith.yaml`.
     pub config: Option<(&'d str, &'d ResourceConfig)>,
