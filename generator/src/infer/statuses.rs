@@ -9,7 +9,7 @@ use super::shapes::parts::is_own_part;
 use super::views::Views;
 use super::vocabulary::{
     ABANDONED, ACTIVE, BEING_CHANGED, BEING_DELETED, BEING_MADE, CHOICES, DELETED, FAILED,
-    FINISHED, HALTED, LASTING, LIFE, NOT_YET, SERVING, STATUS, STATUS_VALUE,
+    FINISHED, HALTED, LASTING, LIFE, NOT_YET, SERVING, SETTLED, STATUS, STATUS_VALUE,
 };
 use crate::base::names::{singular, snake, squash};
 use crate::base::words::{Words, is_same_name, last_word};
@@ -265,8 +265,11 @@ impl Phases<'_, '_> {
     fn may_fail_at_work(&self) -> bool {
         let states = &self.states;
         let may_fail = states.values.iter().any(|value| is_failure(value));
-        let settles = states.has(&SERVING) || states.has(&ACTIVE);
-        (self.is_server_driven() || may_fail && settles) && !states.are_of_work()
+        // With no word for being ready, the word in question may be that one.
+        let settles = [&SERVING, &ACTIVE, &SETTLED]
+            .iter()
+            .any(|words| states.has(words));
+        settles && (may_fail || self.is_server_driven()) && !states.are_of_work()
     }
 
     /// The wait through every status that passes by itself. Any other status ends it.

@@ -7,7 +7,9 @@ use super::bulk;
 use super::envelopes::{self, unwrapped_by_name, unwrapped_to_match};
 use super::family::Op;
 use super::rule::{Inference, Proposal, Rule, rule};
+use super::shapes::parts;
 use super::updates::is_json_patch;
+use super::vocabulary::WRAPPER;
 use super::work::is_job;
 use crate::base::names::squash;
 use crate::openapi::normalise::{Api, Form, Method};
@@ -289,7 +291,7 @@ fn just_an_id<'d>(wrapped: &Wrapped<'_, 'd>) -> Option<Body<'d>> {
 fn wrapped_as_request<'d>(api: &Api<'d>, reading: &Reading<'_, 'd>) -> Option<Body<'d>> {
     let by_name = reading.by_name;
     let sent = reading.request.at(api, &by_name.envelope)?;
-    let is_alike = by_name.overlap(api, &sent.names(api)) > 0;
+    let is_alike = !by_name.envelope.is_empty() && by_name.overlap(api, &sent.names(api)) > 0;
     (is_alike && part_like_request(api, reading).is_some()).then(|| by_name.clone())
 }
 
@@ -306,7 +308,16 @@ fn part_like_request<'d>(api: &Api<'d>, reading: &Reading<'_, 'd>) -> Option<Bod
     // Both may be wrapped alike, and then their envelopes are all that they have in common.
     let is_wrapped_alike =
         !by_name.envelope.is_empty() && by_name.overlap(api, &inner.names(api)) > 0;
-    if is_wrapped_alike || by_name.overlap(api, &request.names(api)) > 0 {
+    // In `{status, data: {id, name, status}}`, the outer `status` is the call's.
+    let sent = request.names(api);
+    let is_outweighed = |(name, part): &(&str, Body<'d>)| {
+        WRAPPER.is(name)
+            && part.has_id(api)
+            && part.overlap(api, &sent) > 2 * by_name.overlap(api, &sent)
+    };
+    let is_object_itself =
+        by_name.overlap(api, &sent) > 0 && !by_name.children(api).iter().any(is_outweighed);
+    if is_wrapped_alike || is_object_itself {
         return None;
     }
     [*request, &inner]
@@ -316,9 +327,10 @@ fn part_like_request<'d>(api: &Api<'d>, reading: &Reading<'_, 'd>) -> Option<Bod
         // A key that lies beside that part makes the whole response the object.
         .filter(|found| {
             let has_key = |body: &Body<'d>| {
-                reading
+                let key = reading
                     .key
-                    .is_some_and(|key| body.names(api).contains(&squash(key)))
+                    .and_then(|key| parts::property(api, &body.schema, key));
+                key.is_some_and(|key| key.is_scalar())
             };
             found.envelope.is_empty() || !has_key(by_name) || has_key(found) || found.has_id(api)
         })

@@ -758,6 +758,15 @@ pub const LIFE: Words = Words(&[
     "current",
     "operational",
 ]);
+/// Besides [`SERVING`] and [`ACTIVE`], what an object is once the server has done its work.
+pub const SETTLED: Words = Words(&[
+    "enabled",
+    "deployed",
+    "installed",
+    "synced",
+    "connected",
+    "ok",
+]);
 /// The word inside a status that is an object.
 pub const STATUS_VALUE: Words = Words(&["value", "code", "name", "current"]);
 /// Words in a status that lasts, or that only a person ends, although it may end in "ing".
@@ -768,6 +777,7 @@ pub const LASTING: Words = Words(&[
     "operating",
     "working",
     "streaming",
+    "broadcasting",
     "monitoring",
     "replicating",
     "recording",

@@ -250,3 +250,30 @@ fn without_noun() {
         )
         .near_miss("-GET /pets/{pet}; -DELETE /pets/{pet}; GET /pets/{id} -> {id: string, name: string}; DELETE /pets/{id}");
 }
+
+#[test]
+fn a_name_in_common_with_the_request_does_not_hide_an_envelope() {
+    let pet = pet("pets; New = {name: string, age: int, status: string}
+        GET /pets/{id} -> {status: string, service: string, data: {id: string, name: string, age: int, status: string}}");
+    assert_eq!(pet["read"]["response_envelope"], json!(["data"]));
+}
+
+#[test]
+fn a_wrapper_of_a_put_and_of_the_read_is_taken_out() {
+    let pet = pet(
+        "pets; New = {name: string, age: int}; Pet = {id: string readOnly, bundle: {name: string, age: int}}
+        -PATCH /pets/{id}; PUT /pets/{id} Pet -> Pet",
+    );
+    assert_eq!(names(&pet["attributes"]), ["name", "age", "id"]);
+    assert!(!has_flag(
+        named(&pet["attributes"], "age"),
+        "forces_replacement"
+    ));
+}
+
+#[test]
+fn a_name_that_an_argument_is_read_from_can_still_be_the_key() {
+    let pet = pet("New = {pet_name!: string}; Pet = {id: int, name: string}
+        POST /pets New -> 201 Pet; GET /pets/{name} -> Pet; DELETE /pets/{name}");
+    assert_eq!(pet["key"], json!(["name"]));
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::table::{Field, Kind};
+use super::table::{Field, Kind, Names};
 use super::wire;
 
 /// Puts an attribute's JSON where requests hold it.
@@ -35,18 +35,31 @@ fn linkage(field: &Field, target: &str, ids: Json) -> Json {
 }
 
 /// For each object that attributes were lifted out of, the properties in it that none stands for.
-pub fn left_behind(fields: &[Field], object: &Json) -> Map<String, Json> {
+/// `moves` are those of the write that is to send them back.
+pub fn left_behind(fields: &[Field], moves: &[(Names, Names)], object: &Json) -> Map<String, Json> {
     let mut left = Map::new();
-    // A relationship that the document lacks is shown with links, which no request may hold.
-    for field in fields.iter().filter(|field| field.within == ["attributes"]) {
-        let holder = field.within[0];
-        if let Some(properties) = object[holder].as_object() {
-            let rest = left
-                .entry(holder)
-                .or_insert_with(|| properties.clone().into());
-            if let Json::Object(rest) = rest {
-                rest.retain(|name, _| name != field.wire && field.read_as.get(1) != Some(&&**name));
-            }
+    for field in fields {
+        let holder = match (field.within, field.read_as) {
+            // A relationship that the document lacks is shown with links, which no request may hold.
+            ([holder @ "attributes"], _) => holder,
+            (_, [holder, _]) if moves.iter().any(|(_, to)| *to == field.read_as) => holder,
+            _ => continue,
+        };
+        let Some(properties) = object[holder].as_object() else {
+            continue;
+        };
+        // An output of the holder's name has the properties in it that no request takes.
+        let outputs = fields.iter().find(|output| output.wire == *holder);
+        let outputs = outputs.map_or(&[][..], |output| output.kind.fields());
+        let rest = left
+            .entry(*holder)
+            .or_insert_with(|| properties.clone().into());
+        if let Json::Object(rest) = rest {
+            rest.retain(|name, _| {
+                name != field.wire
+                    && field.read_as.get(1) != Some(&&**name)
+                    && !wire::declares(outputs, name)
+            });
         }
     }
     left.retain(|_, rest| !wire::is_blank(rest));
@@ -62,4 +75,22 @@ pub fn with_issued(fields: &[Field], mut object: Json, body: &Json) -> Json {
         }
     }
     object
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_no_attribute_stands_for_goes_back_into_a_wrapper_that_the_write_has() {
+        const USED: &[Field] = &[Field::computed("used", Kind::Integer)];
+        const FIELDS: &[Field] = &[
+            Field::optional("size", Kind::Integer).read_as(&["spec", "size"]),
+            Field::computed("spec", Kind::Object(USED)),
+        ];
+        let read = json!({ "spec": { "size": 1, "used": 2, "unlisted": 3 } });
+        let left = left_behind(FIELDS, &[(&["size"], &["spec", "size"])], &read);
+        assert_eq!(Json::from(left), json!({ "spec": { "unlisted": 3 } }));
+        assert!(left_behind(FIELDS, &[], &read).is_empty());
+    }
 }

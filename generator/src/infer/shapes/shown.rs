@@ -209,7 +209,10 @@ impl<'d> Shown<'d> {
                 fields[index].word = word;
                 fields.push(id);
             }
-            remove_output(fields, &way.value);
+            // An output at the top has a name of its own, by which a path may know it.
+            if way.value.len() > 1 {
+                remove_output(fields, &way.value);
+            }
         }
     }
 

@@ -72,16 +72,11 @@ impl<'d> Unwrapped<'d> {
         }
     }
 
-    /// The wrappers to take out, outermost first, of those that are not `kept`.
-    pub fn propose(
-        &self,
-        inference: &Inference<'d>,
-        noun: &str,
-        kept: &[&str],
-    ) -> Option<Proposal<Names>> {
+    /// The wrappers to take out, outermost first.
+    pub fn propose(&self, inference: &Inference<'d>, noun: &str) -> Option<Proposal<Names>> {
         let (mut trial, mut found) = (self.clone(), Vec::new());
         // Taking one out may show the next, in the same body or in another.
-        while let Some(next) = trial.next(inference, noun, kept) {
+        while let Some(next) = trial.next(inference, noun) {
             trial.take_out(inference.api, next.value);
             found.push(next);
         }
@@ -89,12 +84,7 @@ impl<'d> Unwrapped<'d> {
         Some(found.first()?.with(names.collect()))
     }
 
-    fn next(
-        &self,
-        inference: &Inference<'d>,
-        noun: &str,
-        kept: &[&str],
-    ) -> Option<Proposal<&'d str>> {
+    fn next(&self, inference: &Inference<'d>, noun: &str) -> Option<Proposal<&'d str>> {
         let api = inference.api;
         let bodies = [Side::Create, Side::Update, Side::Read];
         let bodies = bodies.map(|side| Some((side, self.sides[side].as_ref()?)));
@@ -105,7 +95,7 @@ impl<'d> Unwrapped<'d> {
             all.map(move |(name, schema)| (*request, name, schema))
         });
         objects.find_map(|(request, name, wrapper)| {
-            if kept.contains(&name) || !self.has(api, name) {
+            if !self.has(api, name) {
                 return None;
             }
             let inside = with_parts(api, writable(api, &wrapper), noun);

@@ -20,6 +20,8 @@ pub const UNDECLARED: &str = "";
 pub struct Limits {
     pub allowed: Undeclared,
     pub withheld: Names,
+    /// Where the request holds properties that are not at its top.
+    pub moves: &'static [(Names, Names)],
 }
 
 impl Limits {
@@ -27,6 +29,7 @@ impl Limits {
         Self {
             allowed: field.undeclared,
             withheld: field.withheld,
+            moves: &[],
         }
     }
 
@@ -56,6 +59,7 @@ pub fn attach(
     let Some(properties) = json.as_object() else {
         return;
     };
+    let left_behind = lifted::left_behind(shape.kind.fields(), limits.moves, json);
     let variants = shape
         .fields()
         .filter(|child| child.field.variant && !object.get(child.name()).is_null());
@@ -74,7 +78,7 @@ pub fn attach(
                 .map(|name| caseless(name)),
         );
     }
-    let left_behind = lifted::left_behind(shape.kind.fields(), json);
+
     let kept: Map<_, _> = properties
         .iter()
         .filter(|(name, _)| !declared.contains(&caseless(name)))

@@ -9,7 +9,6 @@ use crate::infer::fields::field::Field;
 use crate::infer::fields::sides::{BySide, Side};
 use crate::infer::shapes::shown::{self, Shown};
 use crate::infer::shapes::wrappers::{Origins, Unwrapped};
-use crate::openapi::normalise::Method;
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::Resolver;
@@ -79,11 +78,7 @@ fn wrappers<'d>(
             .into_iter()
             .flat_map(|it| it.properties.keys().copied())
     };
-    // A PUT must send back the undeclared properties of such an object, which only an attribute carries.
-    let is_put = family.update.is_some_and(|it| it.method == Method::Put);
-    let is_sent_back = |name: &&str| is_put && names(Side::Read).any(|shown| shown == *name);
-    let kept: Vec<_> = names(Side::Update).filter(is_sent_back).collect();
-    let proposal = bodies.propose(inference, family.noun(), &kept);
+    let proposal = bodies.propose(inference, family.noun());
     let proposal = proposal.filter(|_| is_open);
 
     // Each may lie inside one that comes before it.

@@ -40,6 +40,7 @@ impl Engine<'_> {
             let limits = Limits {
                 allowed: call.operation.undeclared,
                 withheld: call.operation.withheld,
+                moves: call.operation.moves,
             };
             let masked = undeclared::masked(root, &before.json, limits);
             if let Some(name) = masked

@@ -200,6 +200,7 @@ impl Engine<'_> {
         let limits = Limits {
             allowed: call.operation.undeclared,
             withheld: call.operation.withheld,
+            moves: call.operation.moves,
         };
         undeclared::attach(self.shape(), &mut object, &found.json, limits, refused);
         (self.caller.hooks.transforms()).inward(self.shape(), &mut object)?;
