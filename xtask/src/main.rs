@@ -7,6 +7,7 @@ mod demo;
 mod install;
 mod outside;
 mod shell;
+mod survey;
 
 use anyhow::{Result, bail};
 use xtask::tools::{OPENTOFU, TERRAFORM};
@@ -23,6 +24,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   outside-checks DIR    run the conformance suites and the checks of the corpus in DIR
   cross-check [PART]... build HashiCups for other platforms, and run it on those that Linux can
   bench [PART|FILE]...  measure trying, generating, running, lists and building; FILE is a large document
+  survey DIR [PROGRAM]  count what is left unexplained in DIR's documents, and the publishers of each rule
   seed-lock             give generated crates the dependency versions that the workspace tests";
 
 fn main() -> Result<()> {
@@ -55,6 +57,9 @@ fn main() -> Result<()> {
         ["cross-check", parts @ ..] => cross::check(parts),
         ["bench", arguments @ ..] => bench::run_parts(arguments),
         ["measure", log, program, arguments @ ..] => bench::measure::child(log, program, arguments),
+        ["survey", folder, program @ ..] if program.len() < 2 => {
+            survey::run(folder.as_ref(), program.first().map(AsRef::as_ref))
+        }
         ["seed-lock"] => install::seed_lock(),
         _ => bail!(USAGE),
     }

@@ -4,6 +4,7 @@ use std::process::ExitCode;
 use super::{output, print, show_warnings};
 use crate::base::problem::Result;
 use crate::facts::hashicorp;
+use crate::output::report::report;
 use crate::output::write;
 use crate::pipeline::Input;
 use crate::spec;
@@ -20,6 +21,9 @@ pub struct Spec {
     /// [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Also write what became of each operation, and every doubt, as JSON
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -36,6 +40,11 @@ impl Spec {
         show_warnings(&build.warnings);
         if let Some(path) = &self.out {
             output::check("--out", path, &build.inputs)?;
+        }
+        if let Some(path) = &self.report {
+            output::check("--report", path, &build.inputs)?;
+            let report = report(&build.spec, &build.findings, &build.warnings);
+            write::file(path, &spec::to_text(&report))?;
         }
         let text = match self.format {
             Format::Tfsmith => spec::to_text(&build.spec),

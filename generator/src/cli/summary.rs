@@ -146,20 +146,20 @@ pub fn doubts(doubts: &[Doubt]) -> String {
         let alike = list.iter().filter(|other| other.kind == list[0].kind);
         (list[0].kind, std::cmp::Reverse(alike.count()))
     });
-    let (number, resources) = (
-        count(doubts.len(), "doubt"),
-        count(by_resource.len(), "resource"),
-    );
-    let mut text = format!("\n{number} about {resources}, worst first:\n");
-    for (resource, own) in by_resource.iter().take(MOST_DOUBTFUL) {
-        let more = match own.len() - 1 {
+    let mut text = format!("\n{}, worst first:\n", count(doubts.len(), "doubt"));
+    for (resource, list) in by_resource.iter().take(MOST_DOUBTFUL) {
+        let others = match list[0].also.len() {
+            0 => String::new(),
+            number => format!(" and {}", count(number, "other")),
+        };
+        let more = match list.len() - 1 {
             0 => String::new(),
             more => format!(" (and {more} more)"),
         };
         _ = writeln!(
             text,
-            "  {resource}: {}{more}\n    {}",
-            own[0].doubt, own[0].remedy
+            "  {resource}{others}: {}{more}\n    {}",
+            list[0].doubt, list[0].remedy
         );
     }
     let others: Vec<_> = by_resource

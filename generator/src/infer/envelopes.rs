@@ -27,7 +27,8 @@ const OBJECT: &[Rule<Finds>] = &[
     ),
     rule!(
         whole_response,
-        "nothing in the response is named as an envelope"
+        "nothing in the response is named as an envelope",
+        evident
     ),
 ];
 

@@ -9,8 +9,12 @@ use crate::openapi::normalise::Api;
 type Finds = for<'d> fn(&'d Api<'d>, &Family<'d>) -> Option<Op<'d>>;
 
 const LIST: &[Rule<Finds>] = &[
-    rule!(searched_list, "it is the list that the read searches"),
-    rule!(get_on_collection, "GET on the item's collection"),
+    rule!(
+        searched_list,
+        "it is the list that the read searches",
+        evident
+    ),
+    rule!(get_on_collection, "GET on the item's collection", evident),
     rule!(get_beside_create, "GET on the create's path"),
     rule!(get_on_plural, "GET on the plural of the item's path"),
     rule!(

@@ -6,8 +6,16 @@ pub struct Ground {
     /// The name of its function.
     pub rule: &'static str,
     pub says: &'static str,
-    /// The keyword that it reads, if it only repeats what the document states.
-    pub keyword: Option<&'static str>,
+    pub basis: Basis,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Basis {
+    /// It only repeats what this keyword of the document states.
+    Keyword(&'static str),
+    /// Nobody who reads the document would dispute it: `GET /orders/{id}` reads an order.
+    Evident,
+    Guess,
 }
 
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::fields::interned::InternedObjects;
-pub use super::proposal::{Ground, Proposal};
+pub use super::proposal::{Basis, Ground, Proposal};
 use crate::openapi::normalise::{Api, Schema};
 
 /// One entry of a table. The first entry that has something to say is the table's proposal.
@@ -17,17 +17,20 @@ pub struct Rule<F> {
 /// Makes a table's entry from a function and the sentence that `explain` prints for it.
 macro_rules! rule {
     ($apply:ident, $says:literal) => {
-        rule!(@ $apply, $says, None)
+        rule!(@ $apply, $says, $crate::infer::rule::Basis::Guess)
+    };
+    ($apply:ident, $says:literal, evident) => {
+        rule!(@ $apply, $says, $crate::infer::rule::Basis::Evident)
     };
     ($apply:ident, keyword $keyword:literal, $says:literal) => {
-        rule!(@ $apply, $says, Some($keyword))
+        rule!(@ $apply, $says, $crate::infer::rule::Basis::Keyword($keyword))
     };
-    (@ $apply:ident, $says:literal, $keyword:expr) => {
+    (@ $apply:ident, $says:literal, $basis:expr) => {
         $crate::infer::rule::Rule {
             ground: $crate::infer::rule::Ground {
                 rule: stringify!($apply),
                 says: $says,
-                keyword: $keyword,
+                basis: $basis,
             },
             apply: $apply,
         }
@@ -54,6 +57,8 @@ pub struct Inference<'d> {
     pub objects: InternedObjects<'d>,
     /// The name of a rule that is not heard. Tests use it to show that any rule can be deleted.
     pub disabled_rule: Option<String>,
+    /// The names of the rules that have proposed something.
+    pub used_rules: RefCell<foldhash::HashSet<&'static str>>,
 }
 
 impl<'d> Inference<'d> {
@@ -64,6 +69,7 @@ impl<'d> Inference<'d> {
             secret_holders: RefCell::default(),
             objects: InternedObjects::default(),
             disabled_rule: None,
+            used_rules: RefCell::default(),
         }
     }
 
@@ -73,13 +79,15 @@ impl<'d> Inference<'d> {
         rules: &'static [Rule<F>],
         apply: impl Fn(&F) -> Option<T>,
     ) -> Option<Proposal<T>> {
-        rules.iter().find_map(|rule| {
+        let proposal = rules.iter().find_map(|rule| {
             let value = apply(&rule.apply)?;
             let is_enabled = self.disabled_rule.as_deref() != Some(rule.ground.rule);
             is_enabled.then_some(Proposal {
                 value,
                 ground: &rule.ground,
             })
-        })
+        })?;
+        self.used_rules.borrow_mut().insert(proposal.ground.rule);
+        Some(proposal)
     }
 }

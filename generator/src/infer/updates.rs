@@ -33,7 +33,7 @@ const STEPS: &[Rule<for<'d> fn(&Api<'d>, Op<'d>) -> Option<Steps>>] =
 
 const STYLE: &[Rule<fn(&Update) -> Option<UpdateStyle>>] = &[
     rule!(lists_its_changes, "it takes a list of changes"),
-    rule!(put_replaces, "a PUT replaces the whole object"),
+    rule!(put_replaces, "a PUT replaces the whole object", evident),
     rule!(
         post_of_whole_object,
         "a POST of JSON with required properties is taken to replace the object"

@@ -51,7 +51,7 @@ const REQUEST: &[Rule<Unwraps>] = &[
         one_of_many,
         "the create takes a list of objects, and is sent a list of one"
     ),
-    rule!(whole_request, "the body is the object itself"),
+    rule!(whole_request, "the body is the object itself", evident),
 ];
 
 const WRITTEN: &[Rule<Unwraps>] = &[
@@ -65,7 +65,8 @@ const WRITTEN: &[Rule<Unwraps>] = &[
     ),
     rule!(
         like_the_object,
-        "this part of the response has the object's properties"
+        "this part of the response has the object's properties",
+        evident
     ),
     rule!(just_an_id, "this part of the response has an id"),
 ];

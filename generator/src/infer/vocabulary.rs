@@ -937,8 +937,8 @@ pub const ERASES: Words = Words(&[
 pub const CONTENTS: Words = Words(&["data", "disk", "file", "content"]);
 pub const CHANGES_IT: Words = Words(&["changing", "updating", "modifying", "changed"]);
 pub const WITHOUT: Words = Words(&["no", "without"]);
-/// What shows that a sentence about lost data is a precaution or a retention rule, and no effect.
-pub const PRECAUTION: Words = Words(&["avoid", "prevent", "would", "older"]);
+/// What shows that a sentence about lost data is a precaution, a retention rule or an offer, and no effect.
+pub const PRECAUTION: Words = Words(&["avoid", "prevent", "would", "older", "allow", "let"]);
 /// With [`KEEPS`], what says that a request may leave a value out without losing it.
 pub const OMITS: Words = Words(&[
     "omit", "omitted", "omitting", "absent", "leave", "left", "unset",
@@ -990,6 +990,47 @@ pub const EDITION: Words = Words(&[
 ]);
 pub const DIGEST: Words = Words(&["etag", "digest", "hash", "checksum", "sha", "sha256", "md5"]);
 pub const TALLY: Words = Words(&["count", "total", "num"]);
+
+// What a resource leaves unexplained
+
+/// A call that takes an object a step further in its life, such as a payment's `capture`.
+pub const NEXT_STEP: Words = Words(&[
+    "accept", "approve", "cancel", "capture", "confirm", "decline", "execute", "finalize", "pay",
+    "refund", "reject", "retry", "run", "send", "submit", "verify",
+]);
+/// A property that objects of every kind have.
+pub const OF_ANY_OBJECT: Words = Words(&[
+    "id",
+    "uuid",
+    "name",
+    "label",
+    "title",
+    "slug",
+    "key",
+    "value",
+    "type",
+    "kind",
+    "description",
+    "comment",
+    "note",
+    "status",
+    "state",
+    "enabled",
+    "url",
+    "data",
+]);
+/// A word in the name of a parameter or property that leads to more rows.
+pub const LEADS_ON: Words = Words(&[
+    "next",
+    "cursor",
+    "marker",
+    "continuation",
+    "bookmark",
+    "page",
+    "offset",
+    "more",
+    "truncated",
+]);
 
 // Changing a field in place
 

@@ -27,6 +27,7 @@ pub fn report(spec: &Spec, findings: &Findings, warnings: &[Problem]) -> Json {
         "actions": actions.collect::<Json>(),
         "skipped": findings.skipped,
         "doubts": findings.doubts,
+        "rules": findings.rules,
         "waiting": findings.waiting,
         "warnings": warnings.iter().chain(&findings.untyped).collect::<Vec<_>>(),
     })

@@ -5,6 +5,7 @@
 
 mod attributes;
 pub mod crate_keys;
+mod doubts;
 mod provider;
 mod published;
 pub mod resolver;

@@ -1,12 +1,11 @@
 //! From a document and the facts about it to the provider code specification.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexSet;
 use serde_json::Value as Json;
 
-use super::crate_keys;
 use super::provider::block;
 use super::published::baseline::{self, Baseline};
 use super::resolver::decision::{Doubt, Name, Origin, Record, Section, Waiting};
@@ -20,6 +19,7 @@ use super::selection::{calls, filter, lookups, resources};
 use super::things::calls::{action, ephemeral};
 use super::things::reads::data_source;
 use super::things::resource::attachment;
+use super::{crate_keys, doubts};
 use crate::base::problem::Problem;
 use crate::history::{Digests, Excluded, Lock};
 use crate::infer::family::Op;
@@ -37,6 +37,8 @@ pub struct Findings {
     /// Worst first.
     pub doubts: Vec<Doubt>,
     pub waiting: Vec<Waiting>,
+    /// The names of the rules that proposed something.
+    pub rules: BTreeSet<&'static str>,
     /// Each resource and published attribute for which an update in place has turned out to be unsafe.
     pub unsafe_updates: Vec<(String, String)>,
     /// The parts of the next lock that the specification does not have.
@@ -207,7 +209,11 @@ impl<'d> Run<'_, 'd> {
                 .as_ref()
                 .and_then(|name| facts_by_resource.get(&name.text));
             let made = self.make(subject, |resolver| {
-                Ok(data_source::make(resolver, chosen, resource_facts))
+                let source = data_source::make(resolver, chosen, resource_facts);
+                if let Some(read) = &source.read {
+                    doubts::lists::check(resolver, read);
+                }
+                Ok(source)
             });
             spec.data_sources.extend(made);
         }
@@ -328,9 +334,13 @@ impl<'d> Run<'_, 'd> {
             .operations_mut()
             .map(|operation| operation.to_string())
             .collect();
+        let mut unexplained = Vec::new();
         for operation in &api.operations {
             let text = operation.to_string();
             if !used.contains(&text) {
+                if self.left_out.kind(operation) != SkipKind::Filtered {
+                    unexplained.push(operation);
+                }
                 self.findings.skipped.push(Skipped {
                     operation: text,
                     reason: self.left_out.reason(operation).to_owned(),
@@ -338,7 +348,14 @@ impl<'d> Run<'_, 'd> {
                 });
             }
         }
-        self.findings.doubts.sort_by_key(|doubt| doubt.kind);
+        let mut raised = std::mem::take(&mut self.findings.doubts);
+        raised.extend(doubts::paths::missing_resources(
+            self.inputs,
+            spec,
+            &unexplained,
+        ));
+        self.findings.doubts = doubts::merge(raised);
+        self.findings.rules = BTreeSet::from_iter(self.inputs.inference.used_rules.take());
 
         let mut seen = HashSet::new();
         self.untyped

@@ -1,4 +1,4 @@
-//! Guesses that could destroy or hide something, and the lines that settle them.
+//! What the document says and a provider leaves unexplained, and the lines that settle each doubt.
 
 use crate::support::Project;
 
@@ -141,13 +141,112 @@ fn a_delete_left_unused() {
     check(api, "unused_delete", "{theme: {delete: none}}");
 }
 
+/// The remedy of the one doubt.
+#[track_caller]
+fn remedy(lines: &str) -> String {
+    let report = Project::new(lines).report();
+    assert_eq!(report["doubts"].as_array().unwrap().len(), 1, "{report}");
+    report["doubts"][0]["remedy"].as_str().unwrap().to_owned()
+}
+
+const KINDS: &str =
+    "pets; New = {name: string, breed: string}; Pet = {id: string, name: string, breed: string}";
+
 #[test]
-fn a_value_with_no_way_to_clear() {
+fn a_write_takes_the_value_in_any_place() {
+    for write in [
+        "POST /pets/{id}/wizardry {spell: {breed: string}, wand!: string}",
+        "POST /pets/{id}/wizardry {new_pet_breed_id: string, wand!: string}",
+        "POST /pets/{id}/wizardry?breed",
+        "PATCH /pets [{id: string, breed: string}]",
+        "POST /pets/update {pet: {id: string, breed: string}, wand!: string}",
+        "PUT /pets/{id}/breeds/{breed}/now",
+    ] {
+        assert_eq!(
+            kinds(&format!("{KINDS}; {write}")),
+            ["replacement"],
+            "{write}"
+        );
+    }
+}
+
+#[test]
+fn a_remedy_offers_no_call_that_is_for_something_else() {
+    for write in [
+        "POST /pets/{id}/actions/enable_rescue {breed: string}",
+        "POST /pets/{id}/attach_breed {breed: string, wand: string}",
+        "PUT /pets/{id}/pedigree {breed: string, wand!: string}",
+    ] {
+        let remedy = remedy(&format!("{KINDS}; {write}"));
+        assert!(!remedy.contains("/pets/"), "{remedy}");
+    }
+}
+
+#[test]
+fn a_write_to_other_objects_says_nothing_of_this_one() {
+    for writes in [
+        "PATCH /pets/{id}/toys {breed: string}; DELETE /pets/{id}/toys/{toy}",
+        "POST /pets/{id}/confirm {breed: string}",
+        "POST /pets/{id}/walk {friend: {mother: {breed: string}}}",
+    ] {
+        assert_eq!(kinds(&format!("{KINDS}; {writes}")), [""; 0], "{writes}");
+    }
+}
+
+#[test]
+fn a_list_with_pages_that_nothing_asks_for() {
     check(
-        "pets; -PATCH /pets/{id}; POST /pets/{id} {name: string, age: int}",
-        "no_way_to_clear",
-        "{pet: {attributes: {age: {server_default: 0}}}}",
+        "pets; GET /pets -> {items: [Pet], last_evaluated_marker: string}",
+        "paging",
+        "{pet: {paging: {cursor: from, next_cursor: last_evaluated_marker}}}",
     );
+}
+
+#[test]
+fn a_job_that_nothing_polls() {
+    check(
+        "pets; POST /pets New -> 201 {id: string, name: string, task_id: string}",
+        "unawaited",
+        "{pet: {job: {read: none}}}",
+    );
+}
+
+#[test]
+fn an_argument_that_the_read_has_under_another_name() {
+    check(
+        "pets; New = {name: string, vet: string}
+         Pet = {id: string, name: string, care: {vet_name: string, since: string}}",
+        "unseen_drift",
+        "{pet: {attributes: {vet: {response_name: care.vet_name}}}}",
+    );
+}
+
+#[test]
+fn a_path_that_is_no_resource_and_the_remedy_that_deletes_nothing() {
+    let lines = "pets; GET /vets/{id} -> {id: string, fee: int}; PATCH /vets/{id} {fee: int}; DELETE /vets/{id}";
+    let remedy = remedy(lines);
+    let section = remedy.split('`').nth(1).unwrap();
+    assert!(section.contains("delete: none"), "{remedy}");
+    check(lines, "missing_resource", &format!("{{vet: {section}}}"));
+    let excluded = format!("{lines}; config: {{exclude: {{paths: ['/vets/*']}}}}");
+    assert_eq!(kinds(&excluded), [""; 0]);
+}
+
+#[test]
+fn one_cause_is_one_doubt() {
+    let report = Project::new(
+        "pets; GET /pets/{id}; POST /toys New -> 201 Pet; GET /toys/{id}; DELETE /toys/{id}",
+    )
+    .report();
+    assert_eq!(report["doubts"].as_array().unwrap().len(), 1, "{report}");
+    assert_eq!(report["doubts"][0]["also"], serde_json::json!(["toy"]));
+}
+
+#[test]
+fn an_offer_to_delete_files_is_no_erasing() {
+    let lines =
+        "pets; PATCH /pets/{id} Change -> Pet # Allows you to change the name and to delete files";
+    assert_eq!(kinds(lines), [""; 0]);
 }
 
 #[test]

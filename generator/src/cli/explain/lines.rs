@@ -87,11 +87,9 @@ fn origin(origin: &Origin, place: Option<&str>) -> String {
         Origin::Observed(evidence) => format!("observed: {evidence}"),
         Origin::Documented(ground) => {
             let at = place.map(|place| format!(" at {}", position(place)));
-            let (keyword, at) = (ground.keyword.unwrap_or_default(), at.unwrap_or_default());
-            format!(
-                "documented by `{keyword}`{at} ({}): {}",
-                ground.rule, ground.says
-            )
+            let by = origin.keyword().map(|keyword| format!(" by `{keyword}`"));
+            let (by, at) = (by.unwrap_or_default(), at.unwrap_or_default());
+            format!("documented{by}{at} ({}): {}", ground.rule, ground.says)
         }
         Origin::Guessed(ground) => format!("guessed ({}): {}", ground.rule, ground.says),
         Origin::Unfound => "no rule finds anything else".into(),

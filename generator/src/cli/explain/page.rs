@@ -57,13 +57,11 @@ pub fn one(build: &Build, name: &str) -> Result<String> {
         let form = if form.is_empty() { "any text" } else { &form };
         _ = writeln!(ending, "\nimport id: {form}");
     }
-    ending += &doubts(
-        build
-            .findings
-            .doubts
-            .iter()
-            .filter(|doubt| is_shown(&doubt.resource)),
-    );
+    ending += &doubts(build.findings.doubts.iter().filter(|doubt| {
+        records.iter().any(|record| {
+            doubt.is_about(&record.name) || doubt.is_about(&format!("data.{}", record.name))
+        })
+    }));
     Ok(sections(records, true) + &ending)
 }
 
@@ -110,17 +108,15 @@ fn sections(mut records: Vec<&Record>, is_detailed: bool) -> String {
 
 fn doubts<'a>(doubts: impl Iterator<Item = &'a Doubt>) -> String {
     let mut text = String::new();
-    for (index, own) in doubts.enumerate() {
-        let title = if index == 0 {
-            "\ndoubts, worst first\n"
-        } else {
-            ""
-        };
-        _ = writeln!(
-            text,
-            "{title}  {}: {}\n      to settle it: {}",
-            own.resource, own.doubt, own.remedy
-        );
+    for doubt in doubts {
+        if text.is_empty() {
+            text += "\ndoubts, worst first\n";
+        }
+        _ = writeln!(text, "  {}: {}", doubt.resource, doubt.doubt);
+        if !doubt.also.is_empty() {
+            _ = writeln!(text, "      the same holds for: {}", doubt.also.join(", "));
+        }
+        _ = writeln!(text, "      to settle it: {}", doubt.remedy);
     }
     text
 }

@@ -8,19 +8,19 @@ use crate::spec::Mode;
 const MODE: &[Rule<fn(&Field) -> Option<Mode>>] = &[
     rule!(key_or_name, "either the key or the name finds the object"),
     rule!(has_fallback, "the provider has a value to use in its place"),
-    rule!(fills_required_parameter, "a parameter needs it"),
+    rule!(fills_required_parameter, "a parameter needs it", evident),
     rule!(
         key_quoted_in_update,
         "it is the key, and only the update's body has it"
     ),
     rule!(marked_read_only, keyword "readOnly", "the server sets it"),
-    rule!(only_in_responses, "no request can set it"),
+    rule!(only_in_responses, "no request can set it", evident),
     rule!(
         carried_by_extra_call,
         "it has a call of its own, so only the create can require it"
     ),
     rule!(possible_body, "the operation may take no body at all"),
-    rule!(whole_body, "it is the whole body"),
+    rule!(whole_body, "it is the whole body", evident),
     rule!(
         already_has_a_value,
         "the object always exists, so the server has a value"
@@ -32,7 +32,8 @@ const MODE: &[Rule<fn(&Field) -> Option<Mode>>] = &[
     rule!(listed_as_required, keyword "required", "the request needs it"),
     rule!(
         any_other_input,
-        "a request takes it, and need not have a value"
+        "a request takes it, and need not have a value",
+        evident
     ),
 ];
 

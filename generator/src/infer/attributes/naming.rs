@@ -15,7 +15,8 @@ struct Naming<'a> {
 
 const NAME: &[Rule<fn(&Naming) -> Option<String>>] = &[rule!(
     reserved_by_terraform,
-    "Terraform takes its name for itself"
+    "Terraform takes its name for itself",
+    evident
 )];
 
 pub fn propose(

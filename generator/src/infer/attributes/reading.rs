@@ -18,12 +18,13 @@ pub const READABLE: Table = &[rule!(
 
 pub const RETURNED: Table = &[rule!(
     absent_from_read,
-    "the read is not documented to return it"
+    "the read is not documented to return it",
+    evident
 )];
 
 pub const STABLE: Table = &[
-    rule!(key_stays, "it is the key"),
-    rule!(parent_stays, "it names a parent"),
+    rule!(key_stays, "it is the key", evident),
+    rule!(parent_stays, "it names a parent", evident),
     rule!(
         identifier_or_birth,
         "it is an identifier of the object, or the time of its creation"

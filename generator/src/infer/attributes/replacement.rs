@@ -12,7 +12,8 @@ pub const FORCES_REPLACEMENT: Table = &[
     rule!(key_is_renamed, "it is the key, and a call takes a new one"),
     rule!(
         addresses_the_object,
-        "another value would mean another object"
+        "another value would mean another object",
+        evident
     ),
     rule!(key_is_not_renamed, "it is the key, which no update renames"),
     rule!(

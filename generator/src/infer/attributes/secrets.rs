@@ -22,7 +22,8 @@ pub const SENSITIVE: Table = &[
     ),
     rule!(
         switch_or_choice,
-        "it is a boolean or one of a few fixed values, so it hides nothing"
+        "it is a boolean or one of a few fixed values, so it hides nothing",
+        evident
     ),
     rule!(count_of_tokens, "it counts tokens, and is not one"),
     rule!(public_half, "it is a public key"),

@@ -10,7 +10,7 @@ use crate::spec::{Equivalence, Type};
 
 pub const TAKES_TEXT: Table = &[
     rule!(text_or_other, "it may be a string, among other things"),
-    rule!(any_value, "it may be any value, and so a string"),
+    rule!(any_value, "it may be any value, and so a string", evident),
 ];
 
 type Likens = for<'d> fn(&Api<'d>, &Field<'d>) -> Option<Equivalence>;

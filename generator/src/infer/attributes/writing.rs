@@ -14,12 +14,14 @@ use crate::spec::{Mode, Type, Undeclared};
 
 pub const IN_CREATE: Table = &[rule!(
     absent_from_create,
-    "the create's body does not have it"
+    "the create's body does not have it",
+    evident
 )];
 
 pub const IN_UPDATE: Table = &[rule!(
     absent_from_update,
-    "the update's body does not have it"
+    "the update's body does not have it",
+    evident
 )];
 
 pub const ALWAYS_SEND: Table = &[

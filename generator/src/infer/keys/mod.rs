@@ -46,12 +46,16 @@ type Finds = fn(&Search, &str) -> Option<Names>;
 
 const BY_NAME: &[Rule<Finds>] = &[
     rule!(name_or_id, "the parameter is described as a name or an id"),
-    rule!(same_name, "the parameter has its name"),
+    rule!(same_name, "the parameter has its name", evident),
     rule!(
         argument_for_id,
         "the parameter is the id of what this argument names, and the create tells no id"
     ),
-    rule!(parameter_ends_in_it, "the parameter ends in its name"),
+    rule!(
+        parameter_ends_in_it,
+        "the parameter ends in its name",
+        evident
+    ),
     rule!(
         it_ends_in_parameter,
         "its name ends as the parameter's does"

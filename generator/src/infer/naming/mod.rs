@@ -25,7 +25,7 @@ const NAME: &[Rule<Names>] = &[
         named_for_both_ends,
         "its parent, and what is attached to that"
     ),
-    rule!(named_for_resource, "the name of its resource"),
+    rule!(named_for_resource, "the name of its resource", evident),
     rule!(named_for_sign_in, "signing in gives a token"),
     rule!(
         named_for_envelope,
@@ -45,7 +45,8 @@ const NAME: &[Rule<Names>] = &[
     ),
     rule!(
         named_for_path,
-        "the last word of its path, and earlier ones as needed to be unique"
+        "the last word of its path, and earlier ones as needed to be unique",
+        evident
     ),
 ];
 

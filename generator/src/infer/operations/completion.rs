@@ -35,7 +35,11 @@ const CREATION: &[Rule<Creates>] = &[
         said_to_overwrite,
         "the create may overwrite or return a namesake, so it looks first"
     ),
-    rule!(made_by_server, "the server refuses or allows duplicates"),
+    rule!(
+        made_by_server,
+        "the server refuses or allows duplicates",
+        evident
+    ),
 ];
 
 type Tests = for<'d> fn(&Inference<'d>, &Family<'d>) -> bool;

@@ -26,7 +26,7 @@ pub const CREATE: &[Rule<Finds>] = &[
         post_beside_post_for_others,
         "a POST on the item's path, as the one above is about other objects"
     ),
-    rule!(post_on_collection, "POST on the item's collection"),
+    rule!(post_on_collection, "POST on the item's collection", evident),
     rule!(
         create_verb,
         "a POST named for creating, beside the item's path"

@@ -14,7 +14,7 @@ use crate::infer::vocabulary::{CHANGES, DELETE_VERB, REPLACES, STARTS, UPDATE_VE
 use crate::openapi::normalise::Method;
 
 pub(super) const DELETE: &[Rule<Finds>] = &[
-    rule!(delete_on_item, "DELETE on the item's path"),
+    rule!(delete_on_item, "DELETE on the item's path", evident),
     rule!(
         delete_verb,
         "a POST named for deleting, below the item's path"
@@ -22,7 +22,7 @@ pub(super) const DELETE: &[Rule<Finds>] = &[
 ];
 
 const READ: &[Rule<Finds>] = &[
-    rule!(get_on_item, "GET on the item's path"),
+    rule!(get_on_item, "GET on the item's path", evident),
     rule!(
         get_on_namesake,
         "a GET on another path with the same name and schema"
@@ -47,7 +47,8 @@ const SEARCH: &[Rule<Finds>] = &[
 pub(super) const UPDATE: &[Rule<Finds>] = &[
     rule!(
         widest_write,
-        "of the writes on the item's path, it can change most"
+        "of the writes on the item's path, it can change most",
+        evident
     ),
     rule!(post_again, "the POST that creates it also changes it"),
     rule!(

@@ -4,7 +4,8 @@ use crate::infer::family::Op;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::openapi::normalise::Method;
 
-const READ: &[Rule<fn(Op) -> bool>] = &[rule!(get_of_json, "it is a GET that returns JSON")];
+const READ: &[Rule<fn(Op) -> bool>] =
+    &[rule!(get_of_json, "it is a GET that returns JSON", evident)];
 
 pub fn read<'d>(inference: &Inference<'d>, operation: Op<'d>) -> Option<Proposal<Op<'d>>> {
     inference.first(READ, |rule| rule(operation).then_some(operation))

@@ -27,8 +27,8 @@ const ASKED: &[Rule<fn(&Asked) -> Option<Fill>>] = &[
         fixed_for_lookup,
         "it has one value, or a default that need not vary"
     ),
-    rule!(key_of_lookup, "it is the object's key"),
-    rule!(filter_or_parent, "it is required, or in the query"),
+    rule!(key_of_lookup, "it is the object's key", evident),
+    rule!(filter_or_parent, "it is required, or in the query", evident),
     rule!(
         namespace_of_lookup,
         "it is a header that says where objects are"

@@ -33,7 +33,7 @@ const PARENT: &[Rule<fn(&Parent) -> Option<Fill>>] = &[
         part_of_key,
         "the item's path ends in several parameters, and the create's body has this one"
     ),
-    rule!(parent_argument, "it names a parent"),
+    rule!(parent_argument, "it names a parent", evident),
 ];
 
 /// A parameter in another operation's path.
@@ -53,7 +53,7 @@ const ELSEWHERE: &[Rule<fn(&Elsewhere) -> Option<Fill>>] = &[
         other_key,
         "it is named for another property than the key in the item's path"
     ),
-    rule!(as_in_item_path, "the item's path has it too"),
+    rule!(as_in_item_path, "the item's path has it too", evident),
     rule!(other_parent, "it names a parent that the item's path lacks"),
 ];
 

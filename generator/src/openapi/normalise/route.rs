@@ -74,6 +74,15 @@ impl Route {
         names
     }
 
+    /// The segments that this route adds to `other`, if it starts as that one.
+    pub fn below(&self, other: &Self) -> Option<&[Segment]> {
+        let (start, tail) = self.0.split_at_checked(other.0.len())?;
+        let mut pairs = start.iter().zip(&other.0);
+        pairs
+            .all(|(a, b)| a.literal() == b.literal())
+            .then_some(tail)
+    }
+
     /// The parameter that this route ends in.
     pub fn own_parameter(&self) -> Option<&str> {
         match self.0.last()? {

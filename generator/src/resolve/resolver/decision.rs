@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::infer::rule::{Ground, Proposal};
+use crate::infer::rule::{Basis, Ground, Proposal};
 use crate::spec::Names;
 pub use crate::spec::Section;
 
@@ -15,7 +15,7 @@ pub enum Origin {
     Published,
     /// On the live API, with this evidence.
     Observed(String),
-    /// By a keyword of the document.
+    /// By a keyword of the document, or by a reading of it that nobody would dispute.
     Documented(&'static Ground),
     Guessed(&'static Ground),
     /// No rule found anything.
@@ -26,7 +26,7 @@ pub enum Origin {
 pub static PUBLISHED: Ground = Ground {
     rule: "published",
     says: "users depend on it",
-    keyword: None,
+    basis: Basis::Guess,
 };
 
 pub fn as_published<T>(value: T) -> Proposal<T> {
@@ -36,10 +36,21 @@ pub fn as_published<T>(value: T) -> Proposal<T> {
 
 impl Origin {
     pub fn of(ground: &'static Ground) -> Self {
-        match ground.keyword {
+        match ground.basis {
             _ if std::ptr::eq(ground, &PUBLISHED) => Self::Published,
-            Some(_) => Self::Documented(ground),
-            None => Self::Guessed(ground),
+            Basis::Keyword(_) | Basis::Evident => Self::Documented(ground),
+            Basis::Guess => Self::Guessed(ground),
+        }
+    }
+
+    /// The keyword of the document that states the value.
+    pub fn keyword(&self) -> Option<&'static str> {
+        match self {
+            Self::Documented(Ground {
+                basis: Basis::Keyword(keyword),
+                ..
+            }) => Some(keyword),
+            _ => None,
         }
     }
 
@@ -121,7 +132,7 @@ pub struct Record {
     pub decisions: Vec<Decision>,
 }
 
-/// A guess that could destroy or hide something.
+/// Something that the document says and the provider does not account for.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Doubt {
     pub resource: String,
@@ -129,21 +140,58 @@ pub struct Doubt {
     pub kind: Risk,
     pub doubt: String,
     pub remedy: String,
+    /// The other resources and data sources that have a doubt with the same cause.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also: Names,
+    /// What is the same in all doubts that are reported as one.
+    #[serde(skip)]
+    pub cause: Option<String>,
+}
+
+impl Doubt {
+    pub fn new(kind: Risk, doubt: impl ToString, remedy: impl ToString) -> Self {
+        Self {
+            resource: String::new(),
+            attribute: None,
+            kind,
+            doubt: doubt.to_string(),
+            remedy: remedy.to_string(),
+            also: Names::new(),
+            cause: None,
+        }
+    }
+
+    pub fn about(mut self, attribute: &str) -> Self {
+        self.attribute = Some(attribute.to_owned());
+        self
+    }
+
+    pub fn caused_by(mut self, cause: impl ToString) -> Self {
+        self.cause = Some(cause.to_string());
+        self
+    }
+
+    pub fn is_about(&self, resource: &str) -> bool {
+        self.resource == resource || self.also.iter().any(|other| other == resource)
+    }
 }
 
 /// What a doubt risks, worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Risk {
     Replacement,
     Overwrite,
     GuessedKey,
+    UnsentParameter,
     /// An object that exists may be taken for deleted.
     MistakenDeletion,
+    Paging,
     Unawaited,
     UnseenDrift,
     UnusedDelete,
-    NoWayToClear,
+    LostOutput,
+    MissingResource,
 }
 
 /// The changes to one thing that are held back, since they would break its users.

@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 
 use super::decision::{Decision, Doubt, Section};
 use super::inputs::{Fault, Inputs};
+use crate::openapi::normalise::Parameter;
 use crate::resolve::published::baseline::Baseline;
 use crate::spec::Names;
 
@@ -18,6 +19,8 @@ pub struct Notes<'d> {
     pub errors: Vec<(Names, Fault)>,
     pub warnings: Vec<(Names, Fault)>,
     pub doubts: Vec<Doubt>,
+    /// The parameter that the key fills, if the rule that chose the key was not sure, and its reason.
+    pub unsure_key: Option<(&'d Parameter<'d>, &'static str)>,
     pub untyped: Vec<Untyped<'d>>,
     /// The attributes and keys that a configured or observed fact has decided.
     pub settled: HashSet<(Names, String)>,
@@ -70,6 +73,16 @@ impl<'a, 'd> Resolver<'a, 'd> {
     pub fn reject(&self, rest: &[&str], fault: Fault) {
         let steps = self.steps(rest);
         self.notes.borrow_mut().errors.push((steps, fault));
+    }
+
+    /// Raises a doubt about this thing.
+    pub fn doubt(&self, doubt: Doubt) {
+        let resource = match self.section {
+            Section::DataSources => format!("data.{}", self.name),
+            _ => self.name.to_owned(),
+        };
+        let doubts = &mut self.notes.borrow_mut().doubts;
+        doubts.push(Doubt { resource, ..doubt });
     }
 
     /// The baseline, while the thing still has the operations and the layout that were published.

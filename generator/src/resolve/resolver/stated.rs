@@ -185,12 +185,10 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
         if !self.resolver.inputs.is_explaining {
             return;
         }
-        let cited = match (origin, self.attribute) {
-            (Origin::Documented(ground), Some((_, field))) => {
-                field.node(ground.keyword.unwrap_or_default())
-            }
-            (Origin::Documented(_), None) => node,
-            _ => None,
+        let cited = match (origin.keyword(), self.attribute) {
+            (Some(keyword), Some((_, field))) => field.node(keyword),
+            (Some(_), None) => node,
+            (None, _) => None,
         };
         let decision = Decision {
             attribute: self.path(),

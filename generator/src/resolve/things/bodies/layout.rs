@@ -210,15 +210,14 @@ pub fn json_body<'d>(
     let is_in_update = family.update.is_some_and(beside_object::is_undescribed);
     let field = beside_object::add_json_body(inference, fields, create, is_in_update);
     if !decided.origin.is_fact() {
-        resolver.notes.borrow_mut().doubts.push(Doubt {
-            resource: resolver.name.to_owned(),
-            attribute: Some(field.clone()),
-            kind: Risk::UnseenDrift,
-            doubt: format!(
+        let doubt = Doubt::new(
+            Risk::UnseenDrift,
+            format!(
                 "the document does not say what {create} takes, so `{field}` is sent as it is and never compared"
             ),
-            remedy: "describe the body in an overlay, or state `json_body: true` or `json_body: false`".into(),
-        });
+            "describe the body in an overlay, or state `json_body: true` or `json_body: false`",
+        );
+        resolver.doubt(doubt.about(&field).caused_by("undescribed body"));
     }
     Some(JsonBody {
         field,

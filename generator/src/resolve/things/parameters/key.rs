@@ -14,7 +14,7 @@ use crate::infer::rule::{Inference, Proposal};
 use crate::infer::{beside_object, bulk, envelopes, procedure};
 use crate::openapi::normalise::Parameter;
 use crate::resolve::published;
-use crate::resolve::resolver::decision::{Doubt, Origin, Risk};
+use crate::resolve::resolver::decision::Origin;
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::paths::{dotted, locate, spelled};
@@ -101,8 +101,8 @@ pub fn decide<'d>(
             held(fields, &path.value).map_or(Key::Argument(path.value), Key::Held)
         }
         (Some(path), Some(found), _) => {
-            if !found.value.is_sure && !path.origin.is_fact() {
-                doubt(stated, own, &path.value, found.ground.says);
+            if !found.value.is_sure && !path.origin.is_fact() && stated.has_lines {
+                stated.resolver.notes.borrow_mut().unsure_key = Some((own, found.ground.says));
             }
             found.value.key
         }
@@ -278,20 +278,4 @@ fn check_search<'d>(
         )),
         false => Ok(()),
     }
-}
-
-fn doubt(stated: &Stated<ResourceConfig>, own: &Parameter, path: &str, reason: &str) {
-    let resolver = stated.resolver;
-    let doubt = Doubt {
-        resource: resolver.name.to_owned(),
-        attribute: Some(path.to_owned()),
-        kind: Risk::GuessedKey,
-        doubt: format!("`{{{}}}` is guessed to be `{path}`: {reason}", own.name),
-        remedy: format!("state it, or the right attribute, as `key: {path}`"),
-    };
-    resolver
-        .notes
-        .borrow_mut()
-        .doubts
-        .extend(stated.has_lines.then_some(doubt));
 }

@@ -1,6 +1,5 @@
 //! One resource: its operations, its fields, its attributes, and then its calls.
 
-use super::doubts::{self, Review};
 use super::lifecycle::{self, Calls};
 use super::{behaviour, labels, list};
 use crate::infer::body::Body;
@@ -9,6 +8,7 @@ use crate::infer::objects::{self, Shape};
 use crate::resolve::attributes::inherited::ResourceFacts;
 use crate::resolve::attributes::owner::{Owner, OwnerKind};
 use crate::resolve::attributes::{twins, walk};
+use crate::resolve::doubts::{self, Review};
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::selection::resources::ChosenResource;
 use crate::resolve::things::bodies::unwrapping;
@@ -179,11 +179,12 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         resolver,
         family: &family,
         views: &bodies.views,
+        fields: &object.fields,
         resource: &resource,
         outcome: &outcome,
         is_read_undocumented: bodies.is_read_undocumented,
     };
-    review.raise_doubts();
+    doubts::raise_about_resource(&review);
     doubts::mark_replacements(resolver, &outcome, &mut resource);
     jobs::add_own(inputs, &bodies.views, &mut resource);
     stated.refuse_unused_keys();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use crate::base::names::is_attribute_name;
+use crate::base::names::{self, is_attribute_name};
 use crate::facts::config::{MemberConfig, ResourceConfig};
 use crate::history::Published;
 use crate::infer::attachments::member::{Member, Sent};
@@ -170,13 +170,16 @@ fn of_config(config: &MemberConfig) -> Member {
 }
 
 fn doubt(stated: &Stated<ResourceConfig>, config: &MemberConfig, read: Op) {
-    let (resolver, name) = (stated.resolver, &config.name);
+    let name = &config.name;
+    // Nobody disputes that `member_id` is a row's `id`.
+    if (config.shown_at.iter()).all(|shown| name.ends_with(&names::attribute(shown))) {
+        return;
+    }
     let shown = config.shown_at.join("` or `");
-    resolver.notes.borrow_mut().doubts.push(Doubt {
-        resource: resolver.name.to_owned(),
-        attribute: Some(name.clone()),
-        kind: Risk::GuessedKey,
-        doubt: format!("`{name}` is guessed to be the `{shown}` of a row of `{read}`"),
-        remedy: "state `member` as `tfsmith explain` prints it, with the right `shown_at`".into(),
-    });
+    let doubt = Doubt::new(
+        Risk::GuessedKey,
+        format!("`{name}` is guessed to be the `{shown}` of a row of `{read}`"),
+        "state `member` as `tfsmith explain` prints it, with the right `shown_at`",
+    );
+    stated.resolver.doubt(doubt.about(name));
 }

@@ -3,7 +3,6 @@
 mod assembly;
 pub mod attachment;
 mod behaviour;
-mod doubts;
 pub mod labels;
 mod lifecycle;
 mod list;

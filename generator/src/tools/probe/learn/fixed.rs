@@ -3,7 +3,8 @@
 use serde_json::{Value as Json, json};
 
 use super::batches::{Changed, Editor};
-use crate::infer::doubts;
+use crate::base::words::is_same_name;
+use crate::infer::doubts::writes::{self, Slot};
 use crate::infer::family::Family;
 use crate::spec::{Attribute, Flag, Operation};
 use crate::tools::probe::engine::driver::Driver;
@@ -85,15 +86,22 @@ fn call_for(driver: &Driver, name: &str) -> Option<Json> {
         read: Some(read),
         ..Family::default()
     };
-    let mut below = doubts::around_item(api, &family);
-    below.retain(|write| {
+    let wire = attribute.wire_name();
+    let takes_it = |slot: &Slot| {
+        let is_named = |name: &str| is_same_name(slot.name(), name);
+        slot.is_plain && slot.at.len() == 1 && (is_named(wire) || is_named(&format!("new_{wire}")))
+    };
+    let mut writes = writes::concerning(api, &family, "").into_iter();
+    let write = writes.find(|write| {
         let call = Operation {
-            method: write.method.as_str().into(),
-            path: write.path.into(),
+            method: write.operation.method.as_str().into(),
+            path: write.operation.path.into(),
             ..Operation::default()
         };
-        write.route.0.len() > read.route.0.len() && only_changes(api, &call, attribute)
-    });
-    let write = doubts::write_that_takes(api, &below, attribute.wire_name())?;
-    Some(json!({ "write": write.to_string(), "attribute": attribute.wire_name() }))
+        let tail = write.operation.route.below(&read.route);
+        tail.is_some_and(|tail| !tail.is_empty())
+            && only_changes(api, &call, attribute)
+            && write.slots.iter().any(takes_it)
+    })?;
+    Some(json!({ "write": write.operation.to_string(), "attribute": wire }))
 }

@@ -6,7 +6,6 @@ use tfsmith_runtime::rest::judgement::{is_blank, looks_masked};
 use super::batches::{Changed, Editor};
 use super::comparing::holds;
 use crate::infer::vocabulary::{CHANGE, CHANGED, STATUS, TALLY};
-use crate::resolve::resolver::decision::Risk;
 use crate::spec::{Attribute, Flag, Mode, Type, UpdateStyle};
 use crate::tools::probe::failure::Attempt;
 use crate::tools::probe::marker::is_made_up;
@@ -50,11 +49,6 @@ pub fn learn_update_style(editor: &mut Editor, changed: &Changed) -> Attempt<()>
                 &after[&found.name],
             )
         });
-        if !is_reset && editor.driver.doubts(Risk::NoWayToClear).next().is_some() {
-            editor
-                .driver
-                .learn("update_style", style, "an update keeps what it is not sent");
-        }
     }
     if is_reset {
         editor.driver.learn(

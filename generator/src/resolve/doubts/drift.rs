@@ -1,0 +1,161 @@
+//! Arguments that no read shows, and parts of the read that no attribute holds.
+
+use super::review::{Review, line};
+use crate::base::words::last_word;
+use crate::infer::doubts::subject::Subject;
+use crate::infer::fields::field::Field;
+use crate::infer::vocabulary::KIND_OF_KEY;
+use crate::resolve::resolver::decision::{Doubt, Risk};
+use crate::spec::{Attribute, Flag, Operation};
+
+pub fn check(review: &Review) {
+    let Some(read) = &review.resource.read else {
+        return;
+    };
+    if review.is_read_undocumented && !review.is_settled("response_envelope") {
+        let doubt = Doubt::new(
+            Risk::UnseenDrift,
+            format!(
+                "`{read}` has no schema, so it is taken to return what was sent; if it does not, no drift will show"
+            ),
+            "say where its response holds the object, as `response_envelope: data` or `response_envelope: \"\"`",
+        );
+        return review.resolver.doubt(doubt.caused_by("undescribed read"));
+    }
+    let plain = || {
+        review
+            .arguments()
+            .filter(|argument| !argument.has(Flag::Sensitive))
+    };
+    let is_unread = |argument: &&Attribute| {
+        argument.has(Flag::Unread) && !review.is_settled_for(argument, "returned")
+    };
+    let mut is_explained = false;
+    for argument in plain() {
+        let doubt = unseen_by_probe(review, argument);
+        let elsewhere = || is_unread(&argument).then(|| shown_elsewhere(review, argument))?;
+        if let Some(doubt) = doubt.or_else(elsewhere) {
+            review.resolver.doubt(doubt.about(&argument.name));
+            is_explained = true;
+        }
+    }
+    let unread: Vec<_> = plain().filter(is_unread).collect();
+    if !is_explained
+        && !unread.is_empty()
+        && unread.len() == plain().count()
+        && !review.is_settled("read")
+    {
+        nothing_is_read(review, read, &unread);
+    }
+    lost_outputs(review, read);
+}
+
+fn unseen_by_probe(review: &Review, argument: &Attribute) -> Option<Doubt> {
+    let (name, field) = (&argument.name, review.field_name(argument));
+    let is_unseen = review
+        .resolver
+        .notes
+        .borrow()
+        .unseen
+        .contains(&vec![field.clone()]);
+    is_unseen.then(|| {
+        let never = line(&field, "returned: false");
+        Doubt::new(
+            Risk::UnseenDrift,
+            format!("the probe never saw `{name}` in a response, so its drift will not show"),
+            format!("give its `response_name`, or add {never} if it is never shown"),
+        )
+    })
+}
+
+/// An output, or a property of one, that has the argument's subject and type.
+fn shown_elsewhere(review: &Review, argument: &Attribute) -> Option<Doubt> {
+    let noun = review.noun();
+    let subject = Subject::of(argument.wire_name(), &noun);
+    let is_same = |output: &&Field| {
+        let (sent, shown) = (last_word(&argument.name), last_word(&output.word));
+        // A `vpc_name` is not the `vpc_id`.
+        let is_other_key = sent != shown && KIND_OF_KEY.is(sent) && KIND_OF_KEY.is(shown);
+        output.r#type == argument.r#type
+            && !is_other_key
+            && Subject::of(&output.wire, &noun) == subject
+    };
+    let outputs = review.fields.iter();
+    let mut outputs = outputs.filter(|field| !field.is_input() && field.sides.read.is_some());
+    let at_top = outputs
+        .clone()
+        .find(is_same)
+        .map(|output| output.wire.clone());
+    let at = at_top.or_else(|| {
+        outputs.find_map(|object| {
+            let inner = object.children.iter().find(is_same)?;
+            (object.r#type.is_object() && !subject.is_vague())
+                .then(|| format!("{}.{}", object.wire, inner.wire))
+        })
+    })?;
+    let name = &argument.name;
+    let cure = line(
+        &review.field_name(argument),
+        &format!("response_name: {at}"),
+    );
+    let doubt = Doubt::new(
+        Risk::UnseenDrift,
+        format!("no read shows `{name}`, so its drift will not show, although the read has `{at}`"),
+        format!("if that is the same value, add {cure}; if not, add `returned: false` there"),
+    );
+    Some(doubt.caused_by(format!("{name} {at}")))
+}
+
+fn nothing_is_read(review: &Review, read: &Operation, unread: &[&Attribute]) {
+    let names = unread.iter().map(|argument| format!("`{}`", argument.name));
+    let names = Vec::from_iter(names).join(", ");
+    let doubt = Doubt::new(
+        Risk::UnseenDrift,
+        format!(
+            "`{read}` is not documented to return any argument ({names}), so no drift will show"
+        ),
+        "give each argument's `response_name`, or `returned: false` if it is never shown",
+    );
+    review.resolver.doubt(doubt.caused_by(names));
+}
+
+/// The properties of the read that no attribute shows to users.
+fn lost_outputs(review: &Review, read: &Operation) {
+    let Some(shown) = &review.views.read else {
+        return;
+    };
+    let is_opaque = |field: &Field| {
+        let name = review.outcome.name(&field.name);
+        let mut attributes = review.resource.attributes.iter();
+        attributes.any(|attribute| {
+            Some(&attribute.name) == name.as_ref()
+                && attribute.has(Flag::Opaque)
+                && !attribute.has(Flag::Sensitive)
+                && !review.is_settled_for(attribute, "readable")
+        })
+    };
+    let holds = |field: &Field, name: &str| {
+        let read_as = field.read_as.as_ref().and_then(|at| at.value.first());
+        let first = read_as.or(field.within.first()).unwrap_or(&field.wire);
+        field.is_variant() || first == name && !is_opaque(field)
+    };
+    for name in shown.child_names() {
+        let is_returned = shown
+            .property(review.api(), name)
+            .is_some_and(|part| !part.schema.write_only);
+        if is_returned && !review.fields.iter().any(|field| holds(field, name)) {
+            let doubt = Doubt::new(
+                Risk::LostOutput,
+                format!("`{read}` returns `{name}`, and no attribute shows it"),
+                format!(
+                    "to have it as an output, add {}",
+                    line(
+                        "NAME",
+                        &format!("type: json, mode: computed, response_name: {name}")
+                    )
+                ),
+            );
+            review.resolver.doubt(doubt.caused_by(name));
+        }
+    }
+}
