@@ -247,6 +247,10 @@ fn a_call_that_only_takes_a_field_does_not_change_it() {
             "tags",
         ),
         (
+            "New = {type: string example=small}; POST /pets/{id}/migrate {type: string enum=warm|cold}",
+            "type",
+        ),
+        (
             "New = {start: bool}; POST /pets/{id}/start; POST /pets/{id}/stop",
             "start",
         ),

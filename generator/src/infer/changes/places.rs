@@ -1,5 +1,7 @@
 //! Whether a property of some body stands for a field, and can be sent its value.
 
+use serde_json::Value as Json;
+
 use super::Placed;
 use super::offers::{Slot, slots, words};
 use crate::base::words::is_same_name;
@@ -105,7 +107,23 @@ fn as_objects<'d>(api: &Api<'d>, field: &Field<'d>, slot: &Slot<'d>) -> Option<P
 
 /// Whether a value of the field's type is of the kind that `schema` describes.
 pub fn fits<'d>(api: &Api<'d>, field: &Field<'d>, schema: &Schema<'d>) -> bool {
-    is_of(api, &field.r#type, &field.children, schema)
+    is_of(api, &field.r#type, &field.children, schema) && !has_other_choices(field, schema)
+}
+
+/// A `type` of `warm` or `cold` is not the `type` whose example is `small`.
+fn has_other_choices(field: &Field, schema: &Schema) -> bool {
+    let example = field
+        .example
+        .as_ref()
+        .and_then(|text| text.parse::<Json>().ok());
+    let choices = field.sides.schemas().flat_map(|side| &side.choices);
+    let known: Vec<_> = choices
+        .chain(&example)
+        .filter(|value| !value.is_null())
+        .collect();
+    !schema.choices.is_empty()
+        && !known.is_empty()
+        && !known.iter().any(|value| schema.choices.contains(value))
 }
 
 /// The same for a response, which may require more than the field has.
