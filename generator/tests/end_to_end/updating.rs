@@ -384,7 +384,7 @@ fn switches_and_attachments_take_their_turns(cli: Cli) {
     mock.script(jobs);
     run.write(&resource(
         "job",
-        r#"status = "ACTIVE"; host_id = 2; logs = true; size = 5; note = "bad""#,
+        r#"status = "ACTIVE"; host_id = 3; logs = true; size = 5; note = "bad""#,
     ))
     .apply_fails(&["not now", "out of use while it is updated"]);
     assert_eq!(writes(&mock).last().unwrap(), "POST /jobs/1/activate null");

@@ -52,6 +52,11 @@ impl Call {
         self.how == Sending::Action && self.changed.iter().all(is_so)
     }
 
+    /// Whether it takes the object out of use for the update alone.
+    pub fn switches_off(&self) -> bool {
+        self.is_interim && self.operation.required_first && self.operation.sets != Some("null")
+    }
+
     /// What is locked, paused or archived often takes no change. So a switch is turned off before
     /// the other calls, and on after them. An edited element is removed before it is added again.
     fn turn(&self) -> u8 {
@@ -202,9 +207,7 @@ fn switch_to(table: &ResourceTable, write: Write, name: &str) -> Option<&'static
 /// What a plan must say if its update switches the object off for a moment.
 pub fn notice(table: &'static ResourceTable, write: Write, wanted: Wanted) -> Option<Diagnostic> {
     let mut calls = due(table, write, wanted).into_iter();
-    let first = calls.find(|call| {
-        call.is_interim && call.operation.required_first && call.operation.sets != Some("null")
-    })?;
+    let first = calls.find(Call::switches_off)?;
     let (name, value) = (first.changed.first()?, first.operation.sets?);
     Some(
         Diagnostic::new(format!("The {} is out of use while it is updated", table.name))

@@ -82,7 +82,7 @@ impl Engine<'_> {
             }
             let mut sent = self.send(call, write, before, &address).await?;
             self.updated_key.clone_from(&key);
-            if call.is_interim && call.operation.required_first {
+            if call.switches_off() {
                 *switched = call.changed.first().copied();
             }
             let answered = Write {
