@@ -148,3 +148,13 @@ fn argument_for_id() {
         )
         .near_miss("POST /bindings {role: string, note: string} -> 201 {id: string, note: string}");
 }
+
+#[test]
+fn an_id_that_a_silent_create_may_take_stays_optional() {
+    let spec = Project::new(
+        "POST /pet {id: string, name: string}; GET /pet/id/{id}; POST /pet/id/{id} {name: string}; DELETE /pet/id/{id}",
+    )
+    .spec();
+    let attributes = &named(&spec["resources"], "pet")["attributes"];
+    assert_eq!(named(attributes, "id")["mode"], "optional");
+}

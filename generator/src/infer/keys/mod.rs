@@ -186,6 +186,7 @@ pub fn must_be_given<'d>(inference: &Inference<'d>, family: &Family<'d>, key: &F
     });
     is_silent
         && (NAME.ends(&key.name) || key.name == singular(&snake(family.noun())))
+        && !ID.is(&key.name)
         && key.sides.create.is_some()
         && mode::of(inference, key) == Mode::Optional
 }
