@@ -1,4 +1,6 @@
-//! A delete that the API takes only once the object is switched off.
+//! A delete that the API takes only once the object is switched off, and one whose answer is lost.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::json;
 use xtask::tools::Cli;
@@ -56,4 +58,22 @@ fn an_object_is_deactivated_and_then_deleted(cli: Cli) {
     deactivate_with(&mock, 200);
     run.apply();
     assert!(mock.state().store.objects.is_empty());
+
+    // The first delete is lost on its way. The second takes effect, its answer is lost, and the id
+    // passes to another app.
+    run.write(&with_app).apply();
+    let earlier = mock.requests("DELETE").len();
+    let deletes = AtomicUsize::new(0);
+    mock.script(move |request, store| {
+        if !request.line.starts_with("DELETE") {
+            return (request.line.ends_with("/deactivate")).then(|| Reply::new(200, json!({})));
+        }
+        if deletes.fetch_add(1, Ordering::SeqCst) == 0 {
+            return Some(Reply::hang_up());
+        }
+        store.objects.values_mut().next()?["name"] = "other".into();
+        Some(Reply::new(502, json!({})))
+    });
+    run.write(&provider).apply();
+    assert_eq!(mock.requests("DELETE").len(), earlier + 2);
 }

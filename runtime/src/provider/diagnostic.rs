@@ -26,7 +26,7 @@ pub enum DiagnosticKind {
     Refused(u16),
     /// A read's response is in doubt, but may be how the API shows that an object does not exist.
     MaybeGone,
-    /// A create may or may not have taken effect.
+    /// A create or a delete may or may not have taken effect.
     UnknownOutcome,
     /// A create or a rename would have taken over an object that exists.
     Occupied,

@@ -33,7 +33,8 @@ pub struct Request {
     pub(in crate::rest) creates: bool,
     /// The operation that it was built from, which says what its answer should look like.
     pub(in crate::rest) operation: Option<Operation>,
-    repeatable: bool,
+    /// Whether the client may send it again after a lost answer. If unset, its method decides.
+    repeatable: Option<bool>,
 }
 
 impl Request {
@@ -120,7 +121,7 @@ impl Request {
             token: None,
             creates: false,
             operation: None,
-            repeatable: false,
+            repeatable: None,
         }
     }
 
@@ -135,7 +136,7 @@ impl Request {
     /// The same request, marked as safe to send again although its method does not say so.
     pub fn repeatable(self) -> Self {
         Self {
-            repeatable: true,
+            repeatable: Some(true),
             ..self
         }
     }
@@ -292,12 +293,19 @@ impl Request {
     }
 
     pub(super) fn is_repeatable(&self) -> bool {
-        self.repeatable || self.is_read() || matches!(self.method(), "PUT" | "DELETE")
+        (self.repeatable).unwrap_or(self.is_read() || matches!(self.method(), "PUT" | "DELETE"))
+    }
+
+    /// If only its method makes it repeatable, keeps the client from repeating it, and says so.
+    pub(in crate::rest) fn leave_repeats_to_caller(&mut self) -> bool {
+        let is_by_method = self.repeatable.is_none() && self.is_repeatable();
+        self.repeatable.get_or_insert(false);
+        is_by_method
     }
 
     /// Adds to the error of a write that got no answer.
     pub(super) fn note_unknown_outcome(&self, error: Error) -> Error {
-        match self.creates {
+        match self.creates || self.repeatable == Some(false) {
             true => error.of_kind(DiagnosticKind::UnknownOutcome),
             false if self.is_read() => error,
             false => error.detail(

@@ -1,14 +1,17 @@
 //! Destroying an object. `guards::deletion` then makes sure that it is gone.
 
 use super::engine::{Engine, Work};
-use super::guards::deletion::{self, Answer};
+use super::guards::deletion::{self, Answer, LostDelete};
 use super::key;
-use crate::provider::Result;
+use crate::provider::{DiagnosticKind, Result};
 use crate::rest::hooks::{Outcome, Stage};
 use crate::rest::table::{Operation, Source};
 use crate::rest::wire::content;
 use crate::rest::{Response, progress};
 use crate::value::Value;
+
+/// How often a delete whose answer was lost is sent again.
+const MOST_REPEATS: u32 = 4;
 
 impl Engine<'_> {
     pub async fn delete(&mut self, mut state: Value) -> Result<()> {
@@ -85,6 +88,7 @@ impl Engine<'_> {
             .parameters
             .iter()
             .any(|parameter| parameter.source == Source::EntityTag);
+        let mut waiting = self.waiting("to be deleted");
         loop {
             let entity_tag = match conditional {
                 true => match self.fetch(address).await? {
@@ -97,10 +101,23 @@ impl Engine<'_> {
                 operation.sends.contains(&field.name())
             })?;
             entity_tag.inspect(|tag| request.set_header("if-match", tag));
-            let response = self
-                .caller
+            let may_repeat = request.leave_repeats_to_caller() && waiting.tries < MOST_REPEATS;
+            let outcome = (self.caller)
                 .exchange(Stage::Delete, address, request.clone())
-                .await?;
+                .await;
+            let says_gone = |response| matches!(self.is_gone(response), Ok(true));
+            if may_repeat && is_lost(&outcome) && !outcome.as_ref().is_ok_and(says_gone) {
+                waiting.asked = outcome.as_ref().ok().and_then(Response::retry_after);
+                if waiting.pause("").await.is_ok() {
+                    match self.judge_lost_delete(address).await {
+                        LostDelete::Took => return Ok(None),
+                        LostDelete::UnderWay => return Ok(Some(Answer::UnderWay)),
+                        LostDelete::Missed => continue,
+                        LostDelete::Unclear => {}
+                    }
+                }
+            }
+            let response = outcome?;
             if response.status() == 428 && !conditional {
                 conditional = true;
                 continue;
@@ -142,5 +159,13 @@ impl Engine<'_> {
         self.table.attachment.is_some()
             && matches!(response.status(), 400 | 409 | 412 | 422)
             && matches!(self.fetch(address).await, Ok(None))
+    }
+}
+
+/// Whether the request may have taken effect, although no answer says so.
+fn is_lost(outcome: &Result<Response>) -> bool {
+    match outcome {
+        Ok(response) => matches!(response.status(), 408 | 500 | 502..=504),
+        Err(error) => error.kind() == DiagnosticKind::UnknownOutcome,
     }
 }

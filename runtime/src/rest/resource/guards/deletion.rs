@@ -5,7 +5,7 @@ use super::marks;
 use crate::provider::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::rest::attributes::quoted;
 use crate::rest::progress::{self, Progress, progress};
-use crate::rest::reconcile::{parse_time, same};
+use crate::rest::reconcile::{Shape, parse_time, same};
 use crate::rest::resource::engine::{Engine, Found, Look};
 use crate::rest::table::{Creation, ResourceTable};
 use crate::rest::{answer, wire};
@@ -30,6 +30,15 @@ impl Answer {
             Self::UnderWay => u32::MAX,
         }
     }
+}
+
+/// What a read shows after a delete whose answer was lost.
+pub enum LostDelete {
+    Took,
+    UnderWay,
+    /// The same object is still there, so the delete can be sent again.
+    Missed,
+    Unclear,
 }
 
 /// The warning for a destroy of an object that the API cannot delete.
@@ -89,6 +98,25 @@ impl Engine<'_> {
             }
             let paused = waiting.pause(&progress::summary(&found.json, status)).await;
             paused.map_err(|error| self.still_there(error, ours, &found, answer))?;
+        }
+    }
+
+    /// A key may be a position or be given out again, so a second delete could reach another object.
+    pub async fn judge_lost_delete(&self, ours: &Value) -> LostDelete {
+        let found = match self.presence(ours, Look::FOR_NOTHING).await {
+            Presence::Present(found) => found,
+            Presence::Absent => return LostDelete::Took,
+            Presence::Unknown(_) => return LostDelete::Unclear,
+        };
+        let has_changed = |argument: Shape| self.has_changed(argument.name(), ours, &found);
+        if self.shows_deletion(ours, &found) || self.is_named_otherwise(ours, &found.object) {
+            LostDelete::Took
+        } else if progress::is_going(&found.json) {
+            LostDelete::UnderWay
+        } else if self.shown_arguments().any(has_changed) {
+            LostDelete::Unclear
+        } else {
+            LostDelete::Missed
         }
     }
 
