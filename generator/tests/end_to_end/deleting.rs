@@ -62,7 +62,6 @@ fn an_object_is_deactivated_and_then_deleted(cli: Cli) {
     // The first delete is lost on its way. The second takes effect, its answer is lost, and the id
     // passes to another app.
     run.write(&with_app).apply();
-    let earlier = mock.requests("DELETE").len();
     let deletes = AtomicUsize::new(0);
     mock.script(move |request, store| {
         if !request.line.starts_with("DELETE") {
@@ -75,5 +74,5 @@ fn an_object_is_deactivated_and_then_deleted(cli: Cli) {
         Some(Reply::new(502, json!({})))
     });
     run.write(&provider).apply();
-    assert_eq!(mock.requests("DELETE").len(), earlier + 2);
+    assert_eq!(mock.requests("DELETE").len(), 2);
 }

@@ -1,5 +1,7 @@
 //! The facts that the probe records are true, hold no data, and outlast an outage.
 
+use std::time::{Duration, Instant};
+
 use serde_json::{Value as Json, json};
 
 use crate::server::{Objects, Request};
@@ -54,6 +56,10 @@ fn a_refusal_about_who_when_or_which_value_forces_no_replacement() {
         422,
         "That colour is not offered"
     ))));
+    assert!(!is_fixed(|_, _| Some(error(
+        400,
+        "colour is read-only for developers"
+    ))));
 }
 
 #[test]
@@ -82,6 +88,7 @@ fn only_an_error_that_says_so_shows_that_an_object_is_gone_and_only_with_its_sta
     let others = [
         (400, "Please contact support"),
         (401, "Token not found"),
+        (400, "The thing does not exist or is private"),
         (400, "<p>Page not found</p>"),
     ];
     side_by_side(others, |(status, message)| {
@@ -110,12 +117,14 @@ fn a_value_that_may_come_from_the_account_is_no_default() {
         "tax_number": {"type": "integer"},
         "network": {"type": "integer"},
         "max_size": {"type": "integer"},
+        "spend_limit": {"type": "integer"},
+        "strict": {"type": "boolean", "description": "Defaults to the account's setting."},
     });
     let project = Project::serving(things(properties), |objects, request| {
         let mut request = request.clone();
         if request.method == "POST" {
-            let inherited =
-                json!({"contact": "Ann", "tax_number": 815_162_342, "network": 7, "max_size": 100});
+            let inherited = json!({"contact": "Ann", "tax_number": 815_162_342, "network": 7, "max_size": 100,
+                    "spend_limit": 500, "strict": true});
             request
                 .body
                 .as_object_mut()
@@ -127,6 +136,87 @@ fn a_value_that_may_come_from_the_account_is_no_default() {
     assert_eq!(
         project.learn(),
         json!({"attributes.max_size.server_default": 100})
+    );
+}
+
+#[test]
+fn a_name_in_its_own_object_is_recorded_only_if_it_is_in_the_apis_words() {
+    let mut paths = things(json!({}));
+    paths["/things/{id}"]["get"] = json!({"responses": {"200": {}}});
+    let project = Project::serving(paths, |objects, request| {
+        let mut request = request.clone();
+        if request.method == "POST" {
+            (request.body["ann_lee"], request.body["avatar_url"]) = ("owner".into(), "/".into());
+        }
+        plain(objects, &request)
+    });
+    let facts = project.learn().to_string();
+    assert!(
+        facts.contains("avatar_url") && !facts.contains("ann"),
+        "{facts}"
+    );
+}
+
+#[test]
+fn a_guessed_key_that_lags_is_not_replaced_by_one_that_reads_sooner() {
+    let paths = things(json!({"id": {"type": "string", "readOnly": true}}));
+    let mut created = None;
+    let project = Project::serving(paths, move |objects, request| {
+        let mut request = request.clone();
+        let is_named = |object: &Json| request.path.ends_with(object["name"].as_str().unwrap());
+        if let Some((path, _)) = objects.iter().find(|(_, object)| is_named(object)) {
+            request.path = path.clone();
+        } else if request.path == "/things/100"
+            && created.get_or_insert_with(Instant::now).elapsed() < Duration::from_millis(2500)
+        {
+            return error(404, "Not found");
+        }
+        plain(objects, &request)
+    });
+    assert_eq!(project.learn()["key"], Json::Null);
+}
+
+#[test]
+fn a_call_that_refuses_an_existing_object_is_no_update_unless_it_has_a_switch() {
+    let update = |parameters: Json| {
+        let role = body(&json!({"properties": {"note": {"type": "string"}}}));
+        let post = json!({"summary": "Create or update a role", "requestBody": role, "parameters": parameters});
+        let item = json!({"get": {"responses": {"200": role}}, "post": post, "delete": {}});
+        let project =
+            Project::serving(
+                json!({"/roles/{name}": item}),
+                |objects, request| match &*request.method {
+                    "POST" if objects.contains_key(&request.path) => {
+                        error(400, "The role already exists")
+                    }
+                    "POST" => {
+                        objects.insert(request.path.clone(), request.body.clone());
+                        (200, json!({}))
+                    }
+                    _ => plain(objects, request),
+                },
+            );
+        project.probe("", 0);
+        project.facts("GET /roles/{name}")["update"].clone()
+    };
+    assert_eq!(update(json!([])), "none");
+    let switch = json!([{"name": "clobber", "in": "query", "schema": {"type": "boolean"}}]);
+    assert_eq!(update(switch), Json::Null);
+}
+
+#[test]
+fn a_sampled_change_that_is_refused_is_reported() {
+    let project = Project::serving(
+        things(json!({"tier": {"type": "string"}})),
+        |objects, request| match request.body["tier"] == "gold" {
+            true => error(400, "Sold out"),
+            false => plain(objects, request),
+        },
+    );
+    project.give_samples(json!([{"tier": "free"}, {"tier": "gold"}]));
+    assert_says(
+        &project.probe("", 0),
+        &["  partly  ", "`tier` failed", "Sold out"],
     );
 }
 

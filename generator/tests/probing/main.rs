@@ -3,9 +3,12 @@
 mod facts;
 mod faults;
 mod learning;
+mod leftovers;
+mod others;
 mod random;
 mod safety;
 mod server;
+mod side_effects;
 mod things;
 mod yard;
 
@@ -164,7 +167,7 @@ fn it_learns_where_the_document_is_wrong_and_leaves_nothing() {
         ("response_envelope", json!("data")),
         (
             "gone",
-            json!({"message": "No such box in this", "message_status": 400}),
+            json!({"message": "No such box", "message_status": 400}),
         ),
         ("attributes.password.mode", json!("required")),
         ("attributes.size.server_default", json!(3)),

@@ -48,7 +48,10 @@ fn it_avoids_a_choice_that_another_object_has() {
 fn an_object_that_a_samples_create_has_overwritten_is_named_and_not_deleted() {
     let project = one_for_each_kind(text());
     project.give_samples(json!([{"kind": "chat"}]));
-    assert_says(&project.probe("", 0), &["has overwritten `1`"]);
+    assert_says(
+        &project.probe("", 0),
+        &["the key `1` was listed before", "restore what"],
+    );
     assert!(project.server.depot().objects.contains_key(THEIRS));
 }
 

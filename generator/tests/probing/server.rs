@@ -18,6 +18,7 @@ pub type Objects = BTreeMap<String, Json>;
 pub struct Request {
     pub method: String,
     pub path: String,
+    pub query: String,
     pub body: Json,
 }
 
@@ -81,7 +82,7 @@ impl Server {
                 let request = Request {
                     method: method.to_string(),
                     path: uri.path().into(),
-
+                    query: uri.query().unwrap_or_default().into(),
                     body: body.clone(),
                 };
                 let Depot {

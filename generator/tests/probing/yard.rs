@@ -64,10 +64,13 @@ fn create(depot: &mut Depot, path: &str, mut object: Json, body: &Json, ignored:
 
 /// The model and the maker are fixed, and the light's tone counts only beside `has_light`.
 fn change_crane(crane: &mut Json, body: &Json) -> (u16, Json) {
-    if let Some(model) = body.get("model").filter(|model| **model != crane["model"]) {
+    if body
+        .get("model")
+        .is_some_and(|model| *model != crane["model"])
+    {
         return (
             422,
-            json!({"message": format!("model cannot be changed to {model}")}),
+            json!({"message": "model cannot be changed after creation"}),
         );
     }
     let ignored = match body["has_light"] == true {

@@ -18,7 +18,7 @@ use crate::pipeline::{Build, Input};
 
 use crate::tools::probe::engine::context::{Context, Shared};
 use crate::tools::probe::engine::limits::{INTERRUPTED, Limits};
-use crate::tools::probe::journal::Journal;
+use crate::tools::probe::journal::{self, Journal};
 use crate::tools::probe::objects::cleanup::clean_up;
 use crate::tools::probe::plan;
 use crate::tools::probe::run::Run;
@@ -80,6 +80,7 @@ impl Probe {
             unprobed: &build.spec,
             limits: Arc::new(Limits::new(self.rate, self.max_requests)),
             journal: journal.into(),
+            words: Default::default(),
         };
         let context = Context {
             shared: &shared,
@@ -108,7 +109,7 @@ impl Probe {
             super::confirm("tfsmith probe", "it sent nothing")?;
         }
 
-        _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::SeqCst));
+        _ = ctrlc::set_handler(interrupt);
         let clean_up = || {
             if self.read_only {
                 Vec::new()
@@ -261,6 +262,18 @@ impl Probe {
             waiting.unwrap_or_default()
         ))
     }
+}
+
+/// The journal is always up to date, so a second Ctrl-C can end the process where it is.
+fn interrupt() {
+    if INTERRUPTED.swap(true, Ordering::SeqCst) {
+        eprintln!(
+            "Stopped. The next probe removes what {} lists.",
+            journal::FILE_NAME
+        );
+        std::process::exit(1);
+    }
+    eprintln!("Interrupted. The probe is removing its objects; press Ctrl-C again to leave them.");
 }
 
 /// How this probe of one resource differs from the recorded one.

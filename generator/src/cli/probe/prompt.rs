@@ -12,7 +12,7 @@ use crate::tools::probe::engine::context::Context;
 use crate::tools::probe::engine::json::Arguments;
 use crate::tools::probe::marker::{Marker, PREFIX};
 use crate::tools::probe::plan::{self, Item, Plan};
-use crate::tools::probe::values::arguments::{ArgumentMaker, Values, sample};
+use crate::tools::probe::values::arguments::{ArgumentMaker, Values, is_sampled};
 use crate::tools::probe::values::harmless::is_descriptive;
 use crate::tools::probe::values::maker::{ValueMaker, parsed};
 
@@ -130,10 +130,9 @@ fn possible_changes(
         sent: created,
     };
     let is_allowed = |attribute: &&Attribute| {
-        let is_sampled = [0, 1]
-            .iter()
-            .any(|position| sample(resource, *position).contains_key(&attribute.name));
-        !plan::is_singleton(resource) || is_descriptive(attribute) || is_sampled
+        !plan::is_singleton(resource)
+            || is_descriptive(attribute)
+            || is_sampled(resource, &attribute.name)
     };
     let change = |attribute: &Attribute| {
         Some((

@@ -76,7 +76,7 @@ fn result(findings: &Findings) -> &'static str {
         Some(failure) if failure.kind == FailureKind::Skipped => "skipped",
         Some(_) => "fails",
         None if steps.iter().any(|step| step.is_failed()) => "fails",
-        None if steps.contains(&&StepResult::Untried) => "partly",
+        None if steps.contains(&&StepResult::Untried) || findings.has_missed_sample => "partly",
         None => "works",
     }
 }

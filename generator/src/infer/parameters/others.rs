@@ -13,7 +13,7 @@ use crate::infer::vocabulary::{
     API_VERSION, CALLER, CONDITION, FILTER, ID, IDEMPOTENCY_KEY, IF_MATCH, PRESENTATION, SET_ASIDE,
     SHOWS, STATUS, UNFILTERED, UPDATE_MASK, VERSION,
 };
-use crate::openapi::normalise::{Form, Method, Parameter};
+use crate::openapi::normalise::{Api, Form, Method, Parameter};
 use crate::spec::{Mode, Place, Source, plain_text};
 
 pub struct Other<'a, 'd> {
@@ -255,19 +255,28 @@ fn filter_scopes_key(other: &Other) -> Option<Fill> {
 
 /// `GET /milestones?state=`, whose default is `open`, or `?include_archived=`, as the read.
 fn filter_hides_rows(other: &Other) -> Option<Fill> {
-    if !other.family.search || !other.is(other.family.read) || !other.is_plain_query() {
+    if !other.family.search || !other.is(other.family.read) {
         return None;
     }
-    let (name, schema) = (
-        other.parameter.name,
-        other.inference.api.schema(&other.parameter.schema),
-    );
+    let is_property = |name: &str| other.fields.iter().any(|field| field.word == name);
+    unfiltered(other.inference.api, other.parameter, is_property).map(Fill::From)
+}
+
+/// What a list's parameter must be given for the list to show every row, if it hides some by default.
+pub fn unfiltered<'d>(
+    api: &Api<'d>,
+    parameter: &Parameter<'d>,
+    is_property: impl Fn(&str) -> bool,
+) -> Option<Source> {
+    if parameter.place != Place::Query || PRESENTATION.is(parameter.name) {
+        return None;
+    }
+    let (name, schema) = (parameter.name, api.schema(&parameter.schema));
     let default = schema.default.map(plain_text);
     let choices = schema.choices.iter().filter(|choice| !choice.is_null());
     let choices: Vec<_> = choices.map(plain_text).collect();
-    let is_property = |field: &Field| field.word == names::attribute(ungrouped(name));
-    let filters_by_default =
-        default.is_some() && (STATUS.is(ungrouped(name)) || other.fields.iter().any(is_property));
+    let filters_by_default = default.is_some()
+        && (STATUS.is(ungrouped(name)) || is_property(&names::attribute(ungrouped(name))));
     let source = match choices.iter().find(|choice| UNFILTERED.is(choice)) {
         Some(all) => Source::Constant(all.clone()),
         None if !matches!(schema.form, Form::Boolean) => {
@@ -278,5 +287,5 @@ fn filter_hides_rows(other: &Other) -> Option<Fill> {
         }
         None => filters_by_default.then(|| Source::EachOf(vec!["false".into(), "true".into()]))?,
     };
-    (Some(&source) != default.map(Source::Constant).as_ref()).then_some(Fill::From(source))
+    (Some(&source) != default.map(Source::Constant).as_ref()).then_some(source)
 }

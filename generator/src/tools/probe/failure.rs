@@ -21,6 +21,8 @@ pub enum FailureKind {
     NameTaken,
     /// The engine looked first, and did not send the create.
     Unsent,
+    /// A key may lead to an object of somebody else's.
+    Unproved,
     Other,
 }
 
@@ -35,6 +37,10 @@ impl Failure {
 
     pub fn skipped(message: impl ToString) -> Self {
         Self::new(FailureKind::Skipped, message)
+    }
+
+    pub fn unproved(message: impl ToString) -> Self {
+        Self::new(FailureKind::Unproved, message)
     }
 
     pub fn needing_samples(self, needs_samples: Vec<String>) -> Self {

@@ -37,7 +37,7 @@ pub struct Entry {
     pub candidate_ids: Vec<String>,
     /// Its read shows the marker, so an object that does not is another.
     pub shows_marker: bool,
-    /// For an object that shows no marker, a digest of its last read. Servers give ids out again.
+    /// For an object that shows no marker, a digest of its values at the last read. Servers give ids out again.
     #[serde(default)]
     pub fingerprint: Option<String>,
     /// Until its id is known, digests of the keys that its list had before the create.
@@ -51,6 +51,12 @@ pub struct Entry {
     /// The resource's delete was seen to hide an object and keep its name.
     #[serde(default)]
     pub delete_only_hides: bool,
+    /// The server may have acted on a delete of it.
+    #[serde(default)]
+    pub is_deleted: bool,
+    /// Why a write to its id might reach another object, so that none may be sent.
+    #[serde(default)]
+    pub barred: Option<String>,
     /// For a singleton, the arguments that put it back as it was.
     pub restore: Option<Map<String, Json>>,
     /// This run wrote the entry.
@@ -65,6 +71,8 @@ pub enum CreateOutcome {
     /// No final answer came, so the object may still appear.
     #[default]
     Unknown,
+    /// The server said that it made the object, and no read has shown that yet.
+    Accepted,
     /// The server has finished with the request, and may have stored the object.
     Finished,
     /// The server found fault with an argument or with the caller, which servers check first.
@@ -151,6 +159,15 @@ impl Journal {
     pub fn change(&mut self, number: usize, change: impl FnOnce(&mut Entry)) -> Result<(), String> {
         if let Some(entry) = &mut self.entries[number] {
             change(entry);
+        }
+        self.save()
+    }
+
+    /// Forbids writes to each object with this marker, since a search may find one by it.
+    pub fn bar(&mut self, marker: &Marker, reason: &str) -> Result<(), String> {
+        let entries = self.entries.iter_mut().flatten();
+        for entry in entries.filter(|entry| entry.marker == *marker) {
+            entry.barred = Some(reason.to_owned());
         }
         self.save()
     }

@@ -3,7 +3,25 @@
 //! A list that permits something is short on purpose: a word that it lacks costs an experiment, and
 //! nobody's object. The lists that forbid only narrow what those permit.
 
+use crate::base::names::{singular, snake};
 use crate::base::words::Words;
+
+/// The words of a text of any length, in lower case. A whole name is cut short by `snake`.
+pub fn words_of(text: &str) -> Vec<String> {
+    let tokens = text.split(|c: char| !c.is_alphanumeric()).map(snake);
+    let words = tokens.flat_map(|token| Vec::from_iter(token.split('_').map(str::to_owned)));
+    words.filter(|word| !word.is_empty()).collect()
+}
+
+/// Whether a text of any length has one of the terms, or its plural.
+pub fn tells(text: &str, terms: &Words) -> bool {
+    let words = words_of(text);
+    let joined = format!("_{}_", words.join("_"));
+    terms
+        .iter()
+        .any(|term| joined.contains(&format!("_{term}_")))
+        || words.iter().any(|word| terms.is(&singular(word)))
+}
 
 // Names of arguments
 
@@ -69,6 +87,39 @@ pub const RESTRICTING: Words = Words(&[
     "readonly",
     "sandbox",
     "test",
+    "silent",
+    "quiet",
+]);
+/// What starts the name of a boolean that switches off what the rest of its name says.
+pub const SUPPRESSING: Words = Words(&["skip", "suppress", "no", "disable", "mute"]);
+/// Booleans that put an object to work.
+pub const LIVE: Words = Words(&[
+    "active",
+    "is_active",
+    "enabled",
+    "is_enabled",
+    "activate",
+    "publish",
+    "published",
+]);
+/// How a description says that a boolean acts on other objects or on people.
+pub const REACHES_OTHERS: Words = Words(&[
+    "other",
+    "deactivate",
+    "demote",
+    "email",
+    "notify",
+    "notification",
+]);
+/// How a description gives true as the default.
+pub const ON_BY_DEFAULT: Words = Words(&[
+    "defaults_to_true",
+    "default_true",
+    "default_is_true",
+    "default_value_is_true",
+    "true_by_default",
+    "enabled_by_default",
+    "on_by_default",
 ]);
 /// Booleans that a create switches off if the document says that they are on by default.
 pub const ASSERTIVE: Words = Words(&[
@@ -79,6 +130,7 @@ pub const ASSERTIVE: Words = Words(&[
     "protected",
     "locked",
     "notify",
+    "notification",
     "send",
     "invite",
     "renew",
@@ -164,6 +216,67 @@ pub const COST_OR_ACCESS: Words = Words(&[
     "schedule",
     "cron",
 ]);
+/// How a description says that an argument decides cost or access.
+pub const PRICE_OR_GRANT: Words = Words(&[
+    "price",
+    "pricing",
+    "cost",
+    "charge",
+    "charged",
+    "billed",
+    "billing",
+    "fee",
+    "access",
+    "grant",
+    "granted",
+    "permission",
+    "privilege",
+]);
+/// How a name or a description says that a value removes or displaces something.
+pub const DESTRUCTIVE: Words = Words(&[
+    "retention",
+    "retain",
+    "retained",
+    "keep",
+    "kept",
+    "older",
+    "delete",
+    "deleted",
+    "deletion",
+    "remove",
+    "removed",
+    "purge",
+    "purged",
+    "prune",
+    "pruned",
+    "erase",
+    "erased",
+    "destroyed",
+    "cleanup",
+    "evict",
+    "evicted",
+    "overwrite",
+    "overwritten",
+    "replaced",
+    "move",
+    "moved",
+]);
+/// How a description says that a default comes from somewhere else.
+pub const INHERITS: Words = Words(&["inherit", "inherited"]);
+pub const LACKING: Words = Words(&["default", "omitted", "unset", "fallback", "otherwise"]);
+pub const ABOVE: Words = Words(&[
+    "account",
+    "organization",
+    "organisation",
+    "org",
+    "tenant",
+    "workspace",
+    "project",
+    "team",
+    "parent",
+    "your",
+]);
+pub const SPENDING: Words = Words(&["spend", "spending", "budget", "credit", "balance"]);
 /// The choices of an enum that cost least and grant least.
 pub const LEAST_CHOICE: Words = Words(&[
     "none",
@@ -183,6 +296,7 @@ pub const LEAST_CHOICE: Words = Words(&[
     "read",
     "readonly",
     "viewer",
+    "reader",
     "guest",
     "off",
     "disabled",
@@ -224,6 +338,8 @@ pub const GREAT_CHOICE: Words = Words(&[
     "yearly",
     "annual",
 ]);
+/// An argument that lets a create change an object which exists.
+pub const OVERWRITING: Words = Words(&["overwrite", "replace", "force", "upsert", "update"]);
 /// An argument that must differ in every write.
 pub const REQUEST_KEY: Words = Words(&[
     "request_id",
@@ -252,8 +368,91 @@ pub const LATER: Words = Words(&[
     "next",
 ]);
 
+/// A create that takes something from where it is.
+pub const TAKES: Words = Words(&["move", "transfer", "reassign", "assign", "migrate", "claim"]);
+
 // Responses
 
+/// What ends the name of a property in any API.
+pub const USUAL_ENDING: Words = Words(&[
+    "id", "uuid", "at", "by", "on", "url", "uri", "name", "type", "kind", "key", "count", "size",
+    "time", "date", "status", "state", "version", "token", "created", "updated", "enabled",
+]);
+/// The words of an error that give no cause and no condition.
+pub const NEUTRAL: Words = Words(&[
+    "a",
+    "an",
+    "the",
+    "this",
+    "that",
+    "it",
+    "its",
+    "of",
+    "with",
+    "is",
+    "are",
+    "was",
+    "be",
+    "been",
+    "has",
+    "does",
+    "do",
+    "can",
+    "could",
+    "may",
+    "not",
+    "field",
+    "property",
+    "attribute",
+    "parameter",
+    "argument",
+    "value",
+    "resource",
+    "object",
+    "name",
+    "id",
+    "same",
+    "existing",
+    "once",
+    "set",
+    "created",
+    "creation",
+    "error",
+    "detail",
+    "message",
+    "invalid",
+    "bad",
+    "request",
+    "validation",
+    "failed",
+    "unprocessable",
+    "entity",
+    "conflict",
+    "body",
+    "loc",
+    "spec",
+    "change",
+    "update",
+]);
+/// How an error offers more than one cause.
+pub const OTHER_CAUSE: Words = Words(&[
+    "or",
+    "either",
+    "may",
+    "might",
+    "maybe",
+    "perhaps",
+    "possibly",
+    "if",
+    "unless",
+    "you",
+    "access",
+    "accessible",
+    "visible",
+    "yet",
+]);
+/// What ends "No shelf at".
+pub const AFTER_DENIAL: Words = Words(&["at", "with", "named", "for", "found", "exists"]);
 /// What an object that can still be read says of itself once it is deleted for good.
 pub const ERASED: Words = Words(&["deleted", "removed", "destroyed", "terminated", "purged"]);
 /// In an error's body, what repeats the request or points to a manual.

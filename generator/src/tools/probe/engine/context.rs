@@ -1,7 +1,9 @@
 //! What the experiments on all resources share: the document, the limits and the journal.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+
+use serde_json::Value as Json;
 
 use super::limits::{Limits, lock};
 use crate::base::names::{singular, snake};
@@ -11,6 +13,7 @@ use crate::facts::observed::{Facts, Observation, Observed};
 use crate::facts::samples;
 use crate::history::Lock;
 use crate::infer::family::Op;
+use crate::infer::vocabulary::{ASIDE, WRAPPER};
 use crate::openapi::load::Document;
 use crate::openapi::normalise::Api;
 use crate::resolve::resolver::decision::Doubt;
@@ -18,6 +21,7 @@ use crate::resolve::resolver::inputs;
 use crate::resolve::whole;
 use crate::spec::Spec;
 use crate::tools::probe::journal::Journal;
+use crate::tools::probe::words::{USUAL_ENDING, words_of};
 
 /// What threads can share.
 pub struct Shared<'d> {
@@ -28,6 +32,8 @@ pub struct Shared<'d> {
     pub unprobed: &'d Spec,
     pub limits: Arc<Limits>,
     pub journal: Mutex<Journal>,
+    /// Each word of the document, once one has been asked for.
+    pub words: OnceLock<HashSet<String>>,
 }
 
 /// One thread's view. The document's model has caches that threads cannot share.
@@ -98,11 +104,53 @@ impl<'d> Context<'d> {
         collections.map(|name| last_word(&name).into()).collect()
     }
 
+    /// Whether the document has this word, which is then no secret of the account's.
+    pub fn has_word(self, word: &str) -> bool {
+        let words = self.shared.words.get_or_init(|| {
+            let mut words = HashSet::new();
+            collect_words(&self.shared.document.tree, &mut words);
+            words.iter().map(|word| singular(word)).collect()
+        });
+        words.contains(&singular(&word.to_lowercase()))
+    }
+
+    /// Whether a name in a response about the probe's own object is the API's. Any other may be
+    /// data, such as an id, or the name of the account or of one of its members.
+    pub fn is_api_name(self, name: &str) -> bool {
+        let digits = name.bytes().filter(u8::is_ascii_digit).count();
+        let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+            && digits < name.len().min(4)
+            && !name.to_lowercase().contains("tfs");
+        let is_usual = USUAL_ENDING.ends(name) || WRAPPER.is(name) || ASIDE.is(name);
+        is_plain && (is_usual || snake(name).split('_').all(|word| self.has_word(word)))
+    }
+
+    /// The same for each object on the way to a property.
+    pub fn is_api_place(self, path: &[String]) -> bool {
+        let mut holders = path.iter().rev().skip(1);
+        holders.all(|step| step == "0" || self.is_api_name(step))
+    }
+
     pub fn limits(self) -> &'d Limits {
         &self.shared.limits
     }
 
     pub fn journal(self) -> MutexGuard<'d, Journal> {
         lock(&self.shared.journal)
+    }
+}
+
+fn collect_words(node: &Json, words: &mut HashSet<String>) {
+    let mut add = |text: &str| words.extend(words_of(text));
+    match node {
+        Json::String(text) => add(text),
+        Json::Array(items) => items.iter().for_each(|item| collect_words(item, words)),
+        Json::Object(entries) => {
+            entries.keys().for_each(|key| add(key));
+            entries
+                .values()
+                .for_each(|value| collect_words(value, words));
+        }
+        _ => {}
     }
 }

@@ -16,13 +16,16 @@ use super::exchange::Exchange;
 use super::guard::{Edit, RequestGuard, Rules, Writes};
 use super::json::{Arguments, at, longest_array};
 use super::results::{Listing, Snapshot, Step};
+use super::switches;
 use crate::facts::observed::{Fact, Facts};
 use crate::facts::samples;
+use crate::infer::parameters::others::unfiltered;
 use crate::output::tables::Tables;
 use crate::resolve::resolver::decision::{Doubt, Risk};
 use crate::resolve::resolver::paths::spelled;
 use crate::spec::{
-    Attribute, DataSource, Mode, Names, Operation, Resource, Spec, Type, plain_text,
+    Attribute, DataSource, Mode, Names, Operation, Parameter, Place, Resource, Source, Spec, Type,
+    plain_text,
 };
 use crate::tools::probe::failure::Attempt;
 
@@ -52,6 +55,7 @@ struct Engine {
 
 impl Engine {
     fn start(
+        context: Context,
         mut spec: Spec,
         doubts: Vec<Doubt>,
         facts: Facts,
@@ -59,7 +63,7 @@ impl Engine {
     ) -> Attempt<Self> {
         spec.resources.truncate(1);
         let resource = (spec.resources.first()).ok_or("under these facts it is no resource")?;
-        spec.data_sources = Vec::from_iter(lister(resource));
+        spec.data_sources = Vec::from_iter(lister(context, resource));
         let tables = Tables::of(&spec).provider;
         let mut provider = RestProvider::new(tables, crate::VERSION)
             .with_hooks(guard.clone())
@@ -82,13 +86,13 @@ impl Engine {
     fn resolve(context: Context, read: &str, facts: Facts, guard: &RequestGuard) -> Attempt<Self> {
         let all = BTreeMap::from([(read.to_owned(), facts.clone())]);
         let (spec, doubts) = context.resolve(&all, Some(read));
-        Self::start(spec, doubts, facts, guard)
+        Self::start(context, spec, doubts, facts, guard)
     }
 }
 
 impl<'d> Driver<'d> {
     pub fn open(context: Context<'d>, name: &str, read: &str, facts: Facts) -> Attempt<Self> {
-        let guard = RequestGuard::new(context.shared.limits.clone());
+        let guard = RequestGuard::new(context.shared.limits.clone(), name);
         let unprobed = context.shared.unprobed;
         let mut resources = unprobed.resources.iter();
         let engine = match resources.find(|resource| resource.name == name && !has_facts(resource))
@@ -101,7 +105,7 @@ impl<'d> Driver<'d> {
                     ..Spec::default()
                 };
                 samples::apply(context.file, &mut spec);
-                Engine::start(spec, Vec::new(), facts.clone(), &guard)?
+                Engine::start(context, spec, Vec::new(), facts.clone(), &guard)?
             }
             None => Engine::resolve(context, read, facts.clone(), &guard)?,
         };
@@ -366,6 +370,7 @@ impl<'d> Driver<'d> {
             writes,
             patience,
             awaits_status: self.resource().wait.is_some(),
+            switches: switches::in_queries(self.context, self.resource()),
             ..Rules::default()
         }
     }
@@ -396,17 +401,44 @@ fn items_of<'a>(page: &'a Exchange, list: &Operation) -> &'a [Json] {
     (documented.or_else(|| longest_array(&page.body))).map_or(&[], Vec::as_slice)
 }
 
-/// A data source that goes through every page of a resource's list, whatever its items are.
-fn lister(resource: &Resource) -> Option<DataSource> {
+/// A data source that goes through every page of a resource's list, whatever its items are, with
+/// each filter that hides rows by default switched off.
+fn lister(context: Context, resource: &Resource) -> Option<DataSource> {
     let list = resource.list.as_ref()?;
+    let mut read = Operation {
+        returns_only: Some(ITEMS.into()),
+        ..list.read.clone()
+    };
+    let is_property = |name: &str| resource.attributes.iter().any(|found| found.name == name);
+    let is_scope = |name: &str| {
+        list.read
+            .parameters
+            .iter()
+            .any(|bound| match &bound.source {
+                Source::Attribute(path) => {
+                    bound.name == name && list.carries.contains_key(&path[0])
+                }
+                _ => false,
+            })
+    };
+    let documented = context.operation(&list.read).into_iter();
+    for filter in documented.flat_map(|list| &list.parameters) {
+        let source = unfiltered(context.api, filter, is_property);
+        if let Some(source) = source.filter(|_| !is_scope(filter.name)) {
+            read.parameters.retain(|bound| bound.name != filter.name);
+            read.parameters.push(Parameter {
+                name: filter.name.into(),
+                place: Place::Query,
+                source,
+                ..Parameter::default()
+            });
+        }
+    }
     let items = Attribute::new(ITEMS, Type::List(Type::Json.into()), Mode::Computed);
     Some(DataSource {
         name: ITEMS.into(),
         attributes: [&list.arguments[..], &[items]].concat(),
-        read: Some(Operation {
-            returns_only: Some(ITEMS.into()),
-            ..list.read.clone()
-        }),
+        read: Some(read),
         ..DataSource::default()
     })
 }

@@ -2,7 +2,7 @@
 //! the step at hand may not send.
 
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::Value as Json;
 use tfsmith_runtime::rest::judgement::{is_web_page, reports_error};
@@ -12,12 +12,17 @@ use tfsmith_runtime::{Error, Result, async_trait};
 use super::exchange::{Exchange, Verdict};
 use super::json::status_among;
 use super::limits::{Limits, lock};
+use super::switches::Switch;
 use crate::infer::vocabulary::{BEING_CHANGED, BEING_DELETED, BEING_MADE};
 use crate::spec::Operation;
 
 /// How long reads may go unchanged after a 202, and while the object says that work is under way.
 pub const PATIENCE_WHEN_ACCEPTED: Duration = Duration::from_secs(60);
 pub const PATIENCE_WHEN_BUSY: Duration = Duration::from_secs(600);
+
+/// How long a wait goes on before the user is told of it, and then told again.
+const FIRST_NOTICE: Duration = Duration::from_secs(10);
+const NEXT_NOTICE: Duration = Duration::from_secs(30);
 
 /// The writes that a step may send.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -45,6 +50,7 @@ pub struct Rules {
     pub edit: Option<(Operation, Edit)>,
     /// Query parameters that each request gets with the value 1, to ask for a page of one item.
     pub page_sizes: Vec<String>,
+    pub switches: Vec<Switch>,
     pub most_requests: Option<usize>,
 }
 
@@ -58,19 +64,29 @@ struct State {
     is_admitted: bool,
     is_writing: bool,
     is_essential: bool,
+    wait: Option<Wait>,
+}
+
+/// The time since the last write.
+struct Wait {
+    method: String,
+    since: Instant,
+    next_notice: Duration,
 }
 
 /// The guard of one resource's requests, which are sent one at a time.
 #[derive(Clone)]
 pub struct RequestGuard {
     limits: Arc<Limits>,
+    resource: String,
     state: Arc<Mutex<State>>,
 }
 
 impl RequestGuard {
-    pub fn new(limits: Arc<Limits>) -> Self {
+    pub fn new(limits: Arc<Limits>, resource: &str) -> Self {
         Self {
             limits,
+            resource: resource.into(),
             state: Arc::default(),
         }
     }
@@ -143,8 +159,17 @@ impl RequestGuard {
             request.body_mut().into_iter().for_each(edit);
         }
         if exchange.is_write() {
+            let switches = rules.switches.iter();
+            for switch in switches.filter(|switch| exchange.is_of(&switch.write)) {
+                request.set_query(&switch.name, &switch.value.to_string());
+            }
             self.limits.begin_write();
             state.is_writing = true;
+            state.wait = Some(Wait {
+                method: exchange.method.clone(),
+                since: Instant::now(),
+                next_notice: FIRST_NOTICE,
+            });
         }
         self.limits.admit(state.is_essential)?;
         state.sent += 1;
@@ -154,7 +179,8 @@ impl RequestGuard {
     }
 }
 
-/// Whether the same read has given the same response for too long since the last write.
+/// Whether the same read has given the same response for too long since the last write. A response
+/// may hold a clock, so the whole wait has a limit too.
 fn is_stalled(rules: &Rules, earlier: &[Exchange], next: &Exchange) -> bool {
     let Some(write) = earlier.iter().rposition(Exchange::is_write) else {
         return false;
@@ -177,7 +203,7 @@ fn is_stalled(rules: &Rules, earlier: &[Exchange], next: &Exchange) -> bool {
     } else {
         rules.patience
     };
-    since.elapsed() >= patience
+    since.elapsed() >= patience || earlier[write].sent_at.elapsed() >= PATIENCE_WHEN_BUSY
 }
 
 #[async_trait]
@@ -212,6 +238,14 @@ impl ProviderHooks for RequestGuard {
         if !std::mem::take(&mut state.is_admitted) {
             self.limits.admit(state.is_essential).map_err(Error::new)?;
             state.sent += 1;
+        }
+        if let Some(wait) = &mut state.wait
+            && wait.since.elapsed() >= wait.next_notice
+        {
+            let (resource, method, waited) = (&self.resource, &wait.method, wait.since.elapsed());
+            let seconds = waited.as_secs();
+            eprintln!("{resource}: has waited {seconds} s for the result of a {method}");
+            wait.next_notice = waited + NEXT_NOTICE;
         }
         Ok(())
     }

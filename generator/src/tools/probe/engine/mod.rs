@@ -8,3 +8,4 @@ pub mod json;
 pub mod limits;
 pub mod refusal;
 pub mod results;
+pub mod switches;

@@ -4,10 +4,13 @@ use serde_json::Value as Json;
 use tfsmith_runtime::rest::judgement::is_blank;
 
 use super::json::Arguments;
-use crate::base::names::snake;
+use crate::base::names::{singular, snake};
 use crate::spec::Attribute;
-use crate::tools::probe::marker::{PREFIX, is_made_up};
-use crate::tools::probe::words::{ALTERNATIVES, ASIDE_IN_ERROR, MISSING, NAMING};
+use crate::tools::probe::marker::is_made_up;
+use crate::tools::probe::words::{
+    AFTER_DENIAL, ALTERNATIVES, ASIDE_IN_ERROR, MISSING, NAMING, NEUTRAL, OTHER_CAUSE, tells,
+    words_of,
+};
 
 /// The sentences in an error's body, and the keys that have complaints under them.
 fn texts(body: &Json) -> Vec<&str> {
@@ -32,10 +35,7 @@ fn texts(body: &Json) -> Vec<&str> {
 
 /// All its words in snake_case, with `_` before and after each.
 fn words(body: &Json) -> String {
-    let texts = texts(body).into_iter();
-    let tokens = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
-    let words: Vec<_> = tokens.map(snake).filter(|word| !word.is_empty()).collect();
-    format!("_{}_", words.join("_"))
+    format!("_{}_", words_of(&texts(body).join(" ")).join("_"))
 }
 
 /// Whether it has one of these phrases, as whole words.
@@ -44,9 +44,24 @@ pub fn says(body: &Json, phrases: &[&str]) -> bool {
     (phrases.iter()).any(|phrase| words.contains(&format!("_{}_", snake(phrase))))
 }
 
+/// Whether it has one of these phrases and says nothing more, such as when or for whom that holds.
+/// It may name its `subjects`, and quote text that the probe made up.
+pub fn says_only(body: &Json, phrases: &[&str], subjects: &[&str]) -> bool {
+    let known = words_of(&[phrases, subjects].concat().join(" "));
+    let is_known = |word: &str| {
+        NEUTRAL.occurs_in(word) || known.iter().any(|other| singular(other) == singular(word))
+    };
+    let tokens = texts(body).into_iter().flat_map(str::split_whitespace);
+    // A token with a digit is an id, a code or a time. The words around an amount give it away.
+    let tokens = tokens.filter(|token| {
+        !token.to_lowercase().contains("tfs") && !token.contains(|c: char| c.is_ascii_digit())
+    });
+    says(body, phrases) && tokens.flat_map(words_of).all(|word| is_known(&word))
+}
+
 /// Whether it says that the arguments which it names cannot be sent together.
 pub fn names_alternatives(body: &Json) -> bool {
-    texts(body).iter().any(|text| ALTERNATIVES.occurs_in(text))
+    texts(body).iter().any(|text| tells(text, &ALTERNATIVES))
 }
 
 /// The names of the attributes that it mentions by their names in the API.
@@ -85,17 +100,26 @@ pub fn quotes(body: &Json, sent: &Arguments) -> Vec<String> {
     quoted.map(|(name, _)| name.clone()).collect()
 }
 
-/// The plain words with which it says that an object is missing. They hold no name, number or id.
-pub fn phrase_of_absence(body: &Json) -> Option<String> {
+/// The words with which it says that an object is missing, unless it offers another cause too. They
+/// hold no number or id, and of other words only those that are `is_public`.
+pub fn phrase_of_absence(body: &Json, is_public: impl Fn(&str) -> bool) -> Option<String> {
+    if texts(body).iter().any(|text| tells(text, &OTHER_CAUSE)) {
+        return None;
+    }
+    let is_plain = |&(position, word): &(usize, &str)| {
+        let mut letters = word.chars().skip(usize::from(position == 0));
+        let mut phrases = MISSING.iter().flat_map(|phrase| phrase.split(' '));
+        letters.all(|c| c.is_ascii_lowercase())
+            && (phrases.any(|part| part.eq_ignore_ascii_case(word))
+                || NEUTRAL.is(word)
+                || AFTER_DENIAL.is(word)
+                || is_public(word))
+    };
     let mut phrases = Vec::new();
     for text in texts(body) {
-        let words: Vec<_> = text.trim_end_matches(['.', '\n']).split(' ').collect();
-        let is_plain = |&(position, word): &(usize, &str)| {
-            let mut letters = word.chars().skip(usize::from(position == 0));
-            letters.all(|c| c.is_ascii_lowercase()) && !word.to_lowercase().contains(PREFIX)
-        };
-        let words: Vec<_> = words.into_iter().enumerate().collect();
-        for run in words.split(|word| !is_plain(word) || word.1.starts_with("tfs")) {
+        let words = text.trim_end_matches(['.', '\n']).split(' ');
+        let words: Vec<_> = words.enumerate().collect();
+        for run in words.split(|word| !is_plain(word)) {
             let phrase = Vec::from_iter(run.iter().map(|(_, word)| *word)).join(" ");
             phrases.extend(says_missing(&phrase).then_some(phrase));
         }
@@ -106,9 +130,8 @@ pub fn phrase_of_absence(body: &Json) -> Option<String> {
 /// "The shelf does not exist", or "No shelf at".
 pub fn says_missing(phrase: &str) -> bool {
     let phrase = phrase.to_lowercase();
-    let places = [" at", " with", " named", " for", " found", " exists"];
-    let denies = phrase.starts_with("no ") && places.iter().any(|end| phrase.ends_with(end));
-    denies || says(&phrase.into(), MISSING)
+    let last = phrase.rsplit(' ').next().unwrap_or_default();
+    phrase.starts_with("no ") && AFTER_DENIAL.is(last) || says(&phrase.into(), MISSING)
 }
 
 #[cfg(test)]
@@ -139,10 +162,42 @@ mod tests {
 
     #[test]
     fn a_phrase_of_absence_says_so_and_holds_no_name() {
-        let phrase = |text: &str| phrase_of_absence(&json!({ "errors": [text] }));
+        let phrase = |text| phrase_of_absence(&json!({ "errors": [text] }), |word| word == "shelf");
         assert_eq!(phrase("No shelf at tfsmithprobebc").unwrap(), "No shelf at");
-        assert_eq!(phrase("No such shelf in Acme").unwrap(), "No such shelf in");
+        assert_eq!(
+            phrase("No such shelf in ann's shop").unwrap(),
+            "No such shelf"
+        );
+        assert_eq!(
+            phrase("ann lee has no such shelf").unwrap(),
+            "has no such shelf"
+        );
         assert_eq!(phrase("Please contact support"), None);
         assert_eq!(phrase("No access for you"), None);
+        assert_eq!(phrase("The shelf does not exist, or is private"), None);
+    }
+
+    #[test]
+    fn a_refusal_that_says_more_than_its_phrase_is_conditional() {
+        let is_plain = |code: &str, message: &str| {
+            let body = json!({"code": code, "message": message, "trace": "a81f"});
+            says_only(&body, &["cannot be changed"], &["lock_time", "disk"])
+        };
+        assert!(is_plain(
+            "invalid_request",
+            "The `lockTime` of a disk cannot be changed once set."
+        ));
+        assert!(!is_plain("DiskAttached", "lockTime cannot be changed"));
+        for condition in [
+            "when it runs",
+            "by developers",
+            "for 60 s",
+            "to a lower value",
+        ] {
+            assert!(!is_plain(
+                "",
+                &format!("lockTime cannot be changed {condition}")
+            ));
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Sends many changes in one update, and splits them only when the server refuses.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use serde_json::Value as Json;
 
@@ -32,6 +32,8 @@ pub struct Changed {
     pub refused: Arguments,
     /// Accepted, and not shown by the read.
     pub unseen: Arguments,
+    /// The engine's error for each change that failed, with a verdict or without.
+    pub errors: BTreeMap<String, String>,
     /// The last update that failed, and the engine's error.
     pub refusal: Option<Exchange>,
     pub error: Option<String>,
@@ -47,6 +49,8 @@ impl Changed {
         for map in [&mut self.ignored, &mut self.refused, &mut self.unseen] {
             map.retain(|name, _| !self.stored.contains_key(name));
         }
+        self.errors.extend(later.errors);
+        (self.errors).retain(|name, _| !self.stored.contains_key(name));
         self.refusal = later.refusal.or(self.refusal.take());
         self.error = later.error.or(self.error.take());
     }
@@ -134,6 +138,8 @@ impl<'d> Editor<'_, 'd> {
                 let alone = taken_out.clone().into_iter().filter(|_| quoted == 0);
                 batches.extend(alone.map(|change| Arguments::from_iter([change])));
             }
+            let error = changed.error.clone().unwrap_or_default();
+            (changed.errors).extend(taken_out.keys().map(|name| (name.clone(), error.clone())));
             if refusal.is_some_and(|refusal| refusal.verdict() == Verdict::Refused) {
                 changed.refused.extend(taken_out);
             }

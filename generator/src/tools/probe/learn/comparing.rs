@@ -113,7 +113,9 @@ pub fn judge(
     let is_other_argument = |path: &Names| matches!(&path[..], [wire] if driver.attribute_shown_as(wire).is_some_and(is_argument));
     let mut properties =
         nested_properties(&snapshot.shown).filter(|property| property.value == sent);
-    let elsewhere = properties.find(|property| !is_other_argument(&property.path()));
+    let elsewhere = properties.find(|property| {
+        !is_other_argument(&property.path()) && driver.context.is_api_place(&property.path())
+    });
     match elsewhere.filter(|_| sent.is_string() && is_made_up(sent)) {
         Some(property) => {
             driver.learn_of(

@@ -7,7 +7,6 @@ use serde_json::Value as Json;
 use tfsmith_runtime::rest::judgement::is_blank;
 
 use super::batches::{Changed, Editor};
-use crate::base::names::snake;
 use crate::infer::vocabulary::{CHANGED, DIGEST, EDITION, REVISION, TIME};
 use crate::spec::{Attribute, Flag, plain_text};
 use crate::tools::probe::engine::exchange::{Exchange, Verdict};
@@ -15,8 +14,8 @@ use crate::tools::probe::engine::json::{Arguments, properties};
 use crate::tools::probe::engine::refusal;
 use crate::tools::probe::failure::Attempt;
 use crate::tools::probe::marker::is_made_up;
-use crate::tools::probe::values::harmless::is_gate;
-use crate::tools::probe::words::{IMMUTABLE, LATER};
+use crate::tools::probe::values::harmless::{is_duration, is_gate};
+use crate::tools::probe::words::{IMMUTABLE, LATER, tells};
 
 const MOST_SUSPECTS: usize = 6;
 /// How long a change that seems to be ignored is given to show after all.
@@ -68,10 +67,10 @@ pub fn suspects(editor: &mut Editor, changed: &Changed) -> Attempt<Arguments> {
         if given.is_none() {
             editor.object.arguments.shift_remove(name);
         }
-        if after[name] != before[name] {
+        if after[name] != before[name] || may_be_lowered(&attribute, &before[name], value) {
             continue;
         }
-        if is_called_immutable(write, &attribute) {
+        if is_called_immutable(editor, write, &attribute) {
             // The control, sent alone, shows that the refusal was not about the moment.
             if has_control_taken || !editor.try_once(&control)?.stored.is_empty() {
                 refused.insert(name.clone(), value.clone());
@@ -94,9 +93,18 @@ pub fn suspects(editor: &mut Editor, changed: &Changed) -> Attempt<Arguments> {
     Ok(refused)
 }
 
-fn is_called_immutable(write: &Exchange, attribute: &Attribute) -> bool {
+/// Many amounts can grow and cannot shrink.
+fn may_be_lowered(attribute: &Attribute, held: &Json, value: &Json) -> bool {
+    match held.as_f64().zip(value.as_f64()) {
+        Some((held, value)) => value < held,
+        None => is_duration(attribute) && !is_blank(held),
+    }
+}
+
+fn is_called_immutable(editor: &Editor, write: &Exchange, attribute: &Attribute) -> bool {
+    let subjects = [attribute.wire_name(), &editor.driver.resource().name];
     write.verdict() == Verdict::Refused
-        && refusal::says(&write.body, IMMUTABLE)
+        && refusal::says_only(&write.body, IMMUTABLE, &subjects)
         && !refusal::mentions(&write.body, [attribute].into_iter()).is_empty()
 }
 
@@ -115,13 +123,13 @@ fn is_plainly_ignored(
         .flat_map(|update| [update.summary, update.description]);
     let is_said_to_wait = texts
         .chain([&*attribute.description])
-        .any(|text| LATER.occurs_in(text));
+        .any(|text| tells(text, &LATER));
     let has_closed_gate = driver
         .attributes()
         .any(|gate| is_gate(gate) && snapshot.state[&gate.name] != true);
     let response = write.body.to_string();
-    let is_acknowledged = value.is_string() && response.contains(&plain_text(value))
-        || LATER.occurs_in(&snake(&response));
+    let is_acknowledged =
+        value.is_string() && response.contains(&plain_text(value)) || tells(&response, &LATER);
     write.verdict() == Verdict::Accepted
         && write.status != Some(202)
         && !is_said_to_wait

@@ -7,14 +7,14 @@ use super::companions;
 use crate::base::words::is_same_name;
 use crate::infer::body::Body;
 use crate::resolve::resolver::paths::spelled;
-use crate::spec::{Attribute, Flag};
+use crate::spec::{Attribute, Flag, Place};
 use crate::tools::probe::engine::driver::Driver;
 use crate::tools::probe::engine::exchange::Verdict;
 use crate::tools::probe::engine::json::{Arguments, objects};
 use crate::tools::probe::engine::refusal;
 use crate::tools::probe::failure::Attempt;
 use crate::tools::probe::objects::parameters::{self, Binding};
-use crate::tools::probe::words::DUPLICATE;
+use crate::tools::probe::words::{DUPLICATE, OVERWRITING};
 
 /// What could explain an update that changes nothing.
 enum Explanation {
@@ -190,13 +190,28 @@ fn other_place(editor: &Editor, name: &str) -> Option<(String, String)> {
 }
 
 /// Without an update every change replaces the object, so the server must say that the call only
-/// creates. A refusal of the caller, or of a value, does not show that.
+/// creates. A refusal of the caller or of a value does not show that, and a switch that the probe
+/// has not tried, such as `overwrite`, may be all that the call lacks.
 fn refuses_existing_objects(editor: &Editor, changed: &Changed) -> bool {
     let resource = editor.driver.resource();
     let [create, update] =
         [&resource.create, &resource.update].map(|call| call.as_ref().map(ToString::to_string));
     let says_so = changed.refusal.as_ref().is_some_and(|last| {
-        matches!(last.status, Some(400 | 409 | 422)) && refusal::says(&last.body, DUPLICATE)
+        matches!(last.status, Some(400 | 409 | 422))
+            && refusal::says_only(&last.body, DUPLICATE, &[&resource.name])
     });
-    create == update && says_so && changed.ignored.is_empty() && changed.unseen.is_empty()
+    let context = editor.driver.context;
+    let call = create.as_ref().and_then(|create| context.operation(create));
+    let mut parameters = call.into_iter().flat_map(|call| &call.parameters);
+    let has_switch = parameters
+        .any(|parameter| !parameter.required && parameter.place == Place::Query)
+        || editor
+            .driver
+            .attributes()
+            .any(|found| OVERWRITING.occurs_in(&found.name));
+    create == update
+        && says_so
+        && !has_switch
+        && changed.ignored.is_empty()
+        && changed.unseen.is_empty()
 }

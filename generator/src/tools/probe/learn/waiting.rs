@@ -34,12 +34,20 @@ pub fn learn_status(driver: &mut Driver, object: &mut ProbeObject) -> Attempt<()
     };
     let (started, mut pending) = (Instant::now(), IndexSet::from([first]));
     while let Some((_, status)) = passing(&object.snapshot.shown) {
-        let patience = match NOT_YET.is(&status) {
-            true => PATIENCE_WHEN_PENDING,
-            false => PATIENCE_WHEN_BUSY,
-        };
-        if started.elapsed() > patience {
+        if NOT_YET.is(&status) && started.elapsed() > PATIENCE_WHEN_PENDING {
             return Ok(());
+        }
+        // The engine may have waited already.
+        if object
+            .create
+            .as_ref()
+            .map_or(started, |create| create.sent_at)
+            .elapsed()
+            > PATIENCE_WHEN_BUSY
+        {
+            return Err(
+                format!("its status is still `{status}`, and the probe waits no longer").into(),
+            );
         }
         pending.insert(status);
         std::thread::sleep(PAUSE.max(started.elapsed() / 4));
@@ -61,7 +69,7 @@ pub fn learn_status(driver: &mut Driver, object: &mut ProbeObject) -> Attempt<()
         Vec::from_iter(pending),
     );
     let wait = json!({"at": spelled(&path), "done": [done], "failed": failed, "pending": pending});
-    if !is_known {
+    if !is_known && driver.context.is_api_place(&path) {
         driver.learn("wait", wait, "a new object passes through these statuses");
     }
     object.sync(driver)

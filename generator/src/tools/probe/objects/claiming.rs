@@ -52,14 +52,22 @@ pub struct Claim<'a> {
 }
 
 impl Claim<'_> {
+    /// Has the cleanup read the ids in a refusal, since the server may have stored the object.
+    pub fn record_refused(&self, driver: &Driver) -> Attempt<()> {
+        let mut candidates = self.candidates(driver);
+        candidates.retain(|candidate| !matches!(candidate.origin, Origin::Engine));
+        self.record(driver, &candidates)
+    }
+
+    fn record(&self, driver: &Driver, candidates: &[Candidate]) -> Attempt<()> {
+        let ids = candidates.iter().map(|found| found.id.clone()).collect();
+        Ok((driver.context.journal()).change(self.number, |entry| entry.candidate_ids = ids)?)
+    }
+
     /// The import id of the new object, and its read.
     pub fn find(&self, driver: &mut Driver) -> Attempt<(String, Snapshot)> {
         let candidates = self.candidates(driver);
-        let ids = candidates
-            .iter()
-            .map(|candidate| candidate.id.clone())
-            .collect();
-        (driver.context.journal()).change(self.number, |entry| entry.candidate_ids = ids)?;
+        self.record(driver, &candidates)?;
         let patience = match self.create.status {
             Some(202) => PATIENCE_WHEN_ACCEPTED,
             _ => PATIENCE,
@@ -77,7 +85,8 @@ impl Claim<'_> {
                 let guessed = candidates.first().filter(|first| {
                     matches!(first.origin, Origin::Engine) && first.id != candidate.id
                 });
-                let guessed = guessed.and_then(|first| Some((first, self.prove(driver, first)?)));
+                let guessed =
+                    guessed.and_then(|first| Some((first, self.await_proof(driver, first)?)));
                 let (candidate, snapshot) = guessed.unwrap_or((candidate, snapshot));
                 self.learn(driver, candidate, &snapshot)?;
                 return Ok((candidate.id.clone(), snapshot));
@@ -85,7 +94,7 @@ impl Claim<'_> {
 
             if started.elapsed() > patience {
                 let error = self.step.error.clone().unwrap_or_default();
-                let message = "no object can be read that is proved to be the new one, so the probe changed none";
+                let message = "no object can be read that is proved to be the new one, so the probe sent no update or delete";
                 return Err(format!("{message}. {error}").into());
             }
             std::thread::sleep(PAUSE.max(started.elapsed() / 2));
@@ -157,9 +166,29 @@ impl Claim<'_> {
         })
     }
 
+    /// The same as [`Self::prove`], for a key that may take a while to read anything.
+    fn await_proof(&self, driver: &Driver, candidate: &Candidate) -> Option<Snapshot> {
+        let started = Instant::now();
+        loop {
+            let snapshot = driver.look(&candidate.id);
+            if !snapshot.shown.is_null() || started.elapsed() > PATIENCE {
+                return self.judge(driver, candidate, snapshot);
+            }
+            std::thread::sleep(PAUSE.max(started.elapsed() / 4));
+        }
+    }
+
     /// The candidate's read, if that is of the new object and no other.
     fn prove(&self, driver: &Driver, candidate: &Candidate) -> Option<Snapshot> {
-        let snapshot = driver.look(&candidate.id);
+        self.judge(driver, candidate, driver.look(&candidate.id))
+    }
+
+    fn judge(
+        &self,
+        driver: &Driver,
+        candidate: &Candidate,
+        snapshot: Snapshot,
+    ) -> Option<Snapshot> {
         if snapshot.is_absent() || snapshot.state.is_null() && snapshot.shown.is_null() {
             return None;
         }
@@ -179,10 +208,19 @@ impl Claim<'_> {
                 plain_text(shown_key) == plain_text(&candidate.key)
                     && (is_by_engine || matches!(candidate.origin, Origin::Location))
                     && !is_older
-                    && (precedent.is_in_own_parent || precedent.whole_list().is_some())
+                    && (precedent.is_in_own_parent
+                        || precedent.whole_list().is_some() && !self.may_have_returned_one(driver))
             }
         };
         is_proved.then_some(snapshot)
+    }
+
+    /// A 200 where 201 is documented is how servers return an object that exists, and that their
+    /// list may hide.
+    fn may_have_returned_one(&self, driver: &Driver) -> bool {
+        let create = driver.resource().create.as_ref();
+        let create = create.and_then(|call| driver.context.operation(call));
+        self.create.status == Some(200) && create.is_some_and(|create| create.answers("201"))
     }
 
     fn learn(
@@ -195,7 +233,8 @@ impl Claim<'_> {
             .read
             .as_ref()
             .map_or(&Json::Null, |read| &read.body);
-        envelopes::learn_for_read(driver, body, &envelopes::is_plain_name);
+        let context = driver.context;
+        envelopes::learn_for_read(driver, body, &|name| context.is_api_name(name));
         driver.reload()?;
         let envelope = |driver: &Driver| {
             let create = driver.resource().create.as_ref();

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use super::deleting::{self, Deletion};
 use super::locating::{self, Search};
 use super::ownership::{Evidence, evidence, fingerprint, is_another};
+use super::restoring::restore;
 use crate::spec::plain_text;
 use crate::tools::probe::engine::context::Context;
 use crate::tools::probe::engine::driver::Driver;
-use crate::tools::probe::engine::json::Arguments;
 use crate::tools::probe::engine::results::Snapshot;
-use crate::tools::probe::failure::Attempt;
+use crate::tools::probe::failure::{Attempt, Failure, FailureKind};
 use crate::tools::probe::journal::{CreateOutcome, Entry};
 
 /// How long the object of a create with no final answer, or a list that lags, is waited for.
@@ -20,6 +20,7 @@ const PAUSE: Duration = Duration::from_millis(500);
 const MOST_COPIES: usize = 10;
 
 /// An object that exists or may exist, and stays in the journal.
+#[derive(Clone)]
 pub struct Leftover {
     pub resource: String,
     /// Its id, or else its marker.
@@ -31,31 +32,54 @@ pub struct Leftover {
 /// Removes all that the journal lists, children first.
 pub fn clean_up(context: Context) -> Vec<Leftover> {
     context.limits().set_cleaning(true);
-    let mut leftovers = one_pass(context);
+    let mut pass = one_pass(context, false);
     // Deleting a parent may have taken its children, or freed an object that it referred to.
-    if !leftovers.left.is_empty() && leftovers.has_removed_later {
-        leftovers = one_pass(context);
+    if pass.has_removed_later {
+        pass = one_pass(context, true);
     }
     context.limits().set_cleaning(false);
-    leftovers.left
+    // A search finds again what is named by its id already.
+    let is_named_by_id = |searched: &Entry| {
+        let mut others = pass.left.iter();
+        others.any(|(other, _)| other.id.is_some() && other.marker == searched.marker)
+    };
+    let mut named = Vec::<Leftover>::new();
+    for (entry, leftover) in &pass.left {
+        let is_search = entry.id.is_none() && entry.candidate_ids.is_empty();
+        let is_same = |other: &Leftover| {
+            (&other.resource, &other.name) == (&leftover.resource, &leftover.name)
+        };
+        if !(is_search && is_named_by_id(entry) || named.iter().any(is_same)) {
+            named.push(leftover.clone());
+        }
+    }
+    named
 }
 
 #[derive(Default)]
 struct Pass {
-    left: Vec<Leftover>,
+    left: Vec<(Entry, Leftover)>,
     /// An object was removed after another had been left.
     has_removed_later: bool,
 }
 
-fn one_pass(context: Context) -> Pass {
+fn one_pass(context: Context, has_removed_parents: bool) -> Pass {
     let (mut pass, entries) = (Pass::default(), context.journal().entries());
     let mut driver = None::<Driver>;
-    for (number, entry) in entries {
-        let done =
-            open(context, &mut driver, &entry).and_then(|driver| remove(driver, number, &entry));
-        let reason = match done {
-            Err(failure) => failure.message,
+    for (number, mut entry) in entries {
+        let done = open(context, &mut driver, &entry).and_then(|driver| {
+            // A child's list goes with its parent, and can then confirm nothing.
+            let is_child = (entry.place.keys()).any(|name| driver.resource().key != [name.clone()]);
+            if has_removed_parents && is_child {
+                entry.is_deleted = true;
+                (context.journal()).change(number, |entry| entry.is_deleted = true)?;
+            }
+            remove(driver, number, &entry)
+        });
+        let failure = match done {
+            Err(failure) => failure,
             Ok(()) if context.journal().entry(number).is_ok() => {
+                entry.delete_only_hides = true;
                 "its delete only archives it, so the server still has it".into()
             }
             Ok(()) => {
@@ -63,14 +87,8 @@ fn one_pass(context: Context) -> Pass {
                 continue;
             }
         };
-        let leftover = leftover(driver.as_ref(), &entry, reason);
-        if pass
-            .left
-            .iter()
-            .all(|other| (&other.resource, &other.name) != (&leftover.resource, &leftover.name))
-        {
-            pass.left.push(leftover);
-        }
+        let leftover = leftover(driver.as_ref(), &entry, failure);
+        pass.left.push((entry, leftover));
     }
     pass
 }
@@ -97,16 +115,18 @@ fn remove(driver: &mut Driver, number: usize, entry: &Entry) -> Attempt<()> {
     let Some(id) = &entry.id else {
         return remove_by_search(driver, number, entry);
     };
-    if let Some(arguments) = &entry.restore {
-        return restore(driver, number, id, arguments);
+    if entry.restore.is_some() {
+        return restore(driver, number, id);
     }
     let snapshot = driver.look(id);
     if snapshot.is_absent() && !entry.may_have_moved {
-        return deleting::settle(driver, number, entry, id, &snapshot);
+        return deleting::settle(driver, number, id, &snapshot);
     }
     if snapshot.is_absent() || is_another(entry, id, &snapshot) && !snapshot.state.is_null() {
         if entry.is_recent && !snapshot.is_absent() {
-            return Err("its id now reads an object with another name".into());
+            return Err(Failure::unproved(
+                "its id now reads an object with another name",
+            ));
         }
         return match entry.may_have_moved {
             true => remove_by_search(driver, number, entry),
@@ -117,16 +137,16 @@ fn remove(driver: &mut Driver, number: usize, entry: &Entry) -> Attempt<()> {
         || evidence(entry, &snapshot.shown) == Evidence::Marker
         || !snapshot.state.is_null()
             && !entry.shows_marker
-            && (entry.is_recent || entry.fingerprint == Some(fingerprint(&snapshot)));
+            && entry.fingerprint == Some(fingerprint(driver, &snapshot));
     match &snapshot.error {
         // An earlier run may have deleted it before it learnt how a missing object reads.
         Some(_) if deleting::is_missing(driver, &snapshot) => {
-            Ok(driver.context.journal().remove(number)?)
+            deleting::settle(driver, number, id, &snapshot)
         }
         Some(error) if !is_proved => Err(error.clone().into()),
-        _ if !is_proved => {
-            Err("nothing shows that the object with this id is still the probe's".into())
-        }
+        _ if !is_proved => Err(Failure::unproved(
+            "nothing shows that the object with this id is still the probe's",
+        )),
         _ => delete(driver, number, entry, id, &snapshot),
     }
 }
@@ -158,6 +178,9 @@ fn remove_by_search(driver: &mut Driver, number: usize, entry: &Entry) -> Attemp
     loop {
         let may_wait = entry.is_recent && started.elapsed() < PATIENCE;
         let may_appear = entry.is_recent && entry.create == CreateOutcome::Unknown && removed == 0;
+        let is_unseen = (entry.create == CreateOutcome::Accepted
+            || entry.may_have_moved && entry.is_recent)
+            && removed == 0;
         match locating::search(driver, entry) {
             Search::Found(id, snapshot) if removed < MOST_COPIES => {
                 let found = Entry {
@@ -171,63 +194,33 @@ fn remove_by_search(driver: &mut Driver, number: usize, entry: &Entry) -> Attemp
                 // The object has an entry of its own now, which says what became of it.
                 if done.is_err() || driver.context.journal().entry(copy).is_ok() {
                     driver.context.journal().remove(number)?;
-                    let reason = done
-                        .err()
-                        .map_or("its delete only archives it".into(), |failure| {
-                            failure.message
-                        });
-                    return Err(format!("it is `{id}`, and {reason}").into());
+                    let failure = done.err().unwrap_or("its delete only archives it".into());
+                    let message = format!("it is `{id}`, and {}", failure.message);
+                    return Err(Failure { message, ..failure });
                 }
                 removed += 1;
             }
-            Search::Overwritten(id) => {
-                return Err(format!("its create has overwritten `{id}`, which existed before. Restore that object instead of removing it").into());
-            }
+            Search::Unproved(reason) => return Err(Failure::unproved(reason)),
             Search::Found(..) => return Err("the server has many objects with its name".into()),
             Search::Absent if may_wait && may_appear => std::thread::sleep(PAUSE),
             Search::Absent if may_appear => {
                 return Err("its create got no final answer, so it may still appear".into());
             }
+            Search::Absent if is_unseen => {
+                return Err("the server accepted it, and no read shows it now".into());
+            }
             Search::Absent => return Ok(driver.context.journal().remove(number)?),
             Search::Unknown(_) if entry.create == CreateOutcome::Rejected || removed > 0 => {
                 return Ok(driver.context.journal().remove(number)?);
             }
-            Search::Suspected(_) if may_wait && entry.is_marked => std::thread::sleep(PAUSE),
-            Search::Suspected(reason) | Search::Unknown(reason) => return Err(reason.into()),
+            Search::OnlyListed if may_wait => std::thread::sleep(PAUSE),
+            Search::OnlyListed => return Err("its list shows it, and no key reads it".into()),
+            Search::Unknown(reason) => return Err(reason.into()),
         }
     }
 }
 
-/// Puts a singleton back as it was, and reads it to be sure.
-pub fn restore(driver: &Driver, number: usize, id: &str, arguments: &Arguments) -> Attempt<()> {
-    let differences = |snapshot: &Snapshot| -> Vec<String> {
-        let differing = arguments
-            .iter()
-            .filter(|(name, value)| snapshot.state[*name] != **value);
-        differing.map(|(name, _)| name.clone()).collect()
-    };
-    let mut snapshot = driver.look(id);
-    let mut error = snapshot.error.clone();
-    if error.is_none() && !snapshot.is_absent() && !differences(&snapshot).is_empty() {
-        error = driver
-            .update(&snapshot.object, arguments, PATIENCE, None)
-            .error;
-        snapshot = driver.look(id);
-    }
-    match differences(&snapshot) {
-        names if names.is_empty() || snapshot.is_absent() => {
-            Ok(driver.context.journal().remove(number)?)
-        }
-        names => Err(format!(
-            "`{}` could not be put back. {}",
-            names.join("`, `"),
-            error.unwrap_or_default()
-        )
-        .into()),
-    }
-}
-
-fn leftover(driver: Option<&Driver>, entry: &Entry, reason: String) -> Leftover {
+fn leftover(driver: Option<&Driver>, entry: &Entry, failure: Failure) -> Leftover {
     let delete = driver.and_then(|driver| driver.resource().delete.as_ref());
     let place: Vec<_> = entry.place.values().map(plain_text).collect();
     let mut name = match (&entry.id, entry.is_marked) {
@@ -244,9 +237,12 @@ fn leftover(driver: Option<&Driver>, entry: &Entry, reason: String) -> Leftover 
     }
     let remedy = match delete {
         _ if entry.restore.is_some() => {
-            "Set the values that the journal has under `restore`.".into()
+            "The journal has its old values under `restore`.".into()
         }
-        Some(delete) if !entry.delete_only_hides => {
+        _ if failure.kind == FailureKind::Unproved => {
+            "Look at it by hand: restore what is somebody else's, and remove only what is the probe's.".into()
+        }
+        Some(delete) if entry.id.is_some() && !entry.delete_only_hides => {
             format!("Remove it with `{delete}`, or by hand.")
         }
         _ => "Remove it by hand.".into(),
@@ -254,7 +250,7 @@ fn leftover(driver: Option<&Driver>, entry: &Entry, reason: String) -> Leftover 
     Leftover {
         resource: entry.resource.clone(),
         name,
-        reason,
+        reason: failure.message,
         remedy,
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use super::addressing;
 use super::claiming::Claim;
 use super::deleting;
 use super::mending::{self, Mender};
@@ -148,10 +149,6 @@ impl Creator {
         let may_exist = create.verdict() == Verdict::Accepted
             || !step.object.state.is_null()
             || outcome == CreateOutcome::Unknown;
-        if !may_exist {
-            let message = step.error.unwrap_or_default();
-            return Ok(Err(Refusal { create, message }));
-        }
         let claim = Claim {
             number,
             entry: &entry,
@@ -159,6 +156,11 @@ impl Creator {
             step: &step,
             create: &create,
         };
+        if !may_exist {
+            claim.record_refused(driver)?;
+            let message = step.error.unwrap_or_default();
+            return Ok(Err(Refusal { create, message }));
+        }
         // Only the create's response may tell where the object is, so it must be found now.
         let (id, snapshot) = driver.guard.clone().essential(|| claim.find(driver))?;
         self.has_created = true;
@@ -183,10 +185,11 @@ impl Creator {
             moved_by: BTreeSet::new(),
         };
         object.record(driver)?;
+        addressing::check_against_list(driver, &entry, &precedent, &object.snapshot)?;
         Ok(Ok(object))
     }
 
-    /// Moves a named object on to choices that no other object has, where there are any.
+    /// Moves a named object on to choices and numbers that no other object has, where there are any.
     fn avoid_taken_choices(
         &mut self,
         driver: &Driver,
@@ -238,6 +241,7 @@ fn outcome_of(driver: &Driver, create: &Exchange, arguments: &Arguments) -> Crea
         create.status < Some(500) && !mending::blame(driver, create, arguments).is_empty();
     match create.status {
         None | Some(202 | 408 | 502..=504) => CreateOutcome::Unknown,
+        _ if create.verdict() == Verdict::Accepted => CreateOutcome::Accepted,
         _ if create.is_success() || refusal::says(&create.body, STORED) => CreateOutcome::Finished,
         _ if is_about_caller || is_about_argument || create.is_duplicate() => {
             CreateOutcome::Rejected

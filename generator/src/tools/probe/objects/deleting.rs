@@ -1,13 +1,14 @@
 //! Deletes the probe's objects, proves them gone, and learns what the engine needs to do the same.
 
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value as Json, json};
 use tfsmith_runtime::rest::judgement::is_blank;
 use tfsmith_runtime::session::Object;
 
-use super::ownership::{self, is_another};
-use super::parameters;
+use super::ownership::{fingerprint, is_another};
+use super::{addressing, locating, parameters};
 use crate::infer::operations::intent::says;
 use crate::infer::vocabulary::{BEING_DELETED, DELETED_TIME, STATUS};
 use crate::resolve::resolver::paths::spelled;
@@ -16,12 +17,13 @@ use crate::tools::probe::engine::driver::{Driver, response_name};
 use crate::tools::probe::engine::exchange::{Exchange, Verdict};
 use crate::tools::probe::engine::guard::{PATIENCE_WHEN_ACCEPTED, PATIENCE_WHEN_BUSY};
 use crate::tools::probe::engine::json::{at, properties, status_among};
+use crate::tools::probe::engine::limits::INTERRUPTED;
 use crate::tools::probe::engine::refusal;
 use crate::tools::probe::engine::results::{Snapshot, Step};
 use crate::tools::probe::failure::Attempt;
 use crate::tools::probe::journal::Entry;
 use crate::tools::probe::values::harmless::is_argument;
-use crate::tools::probe::words::{ARCHIVE, CIRCUMSTANCE, ERASED};
+use crate::tools::probe::words::{ARCHIVE, CIRCUMSTANCE, ERASED, MISSING};
 
 /// How long a deleted object may still be read: after the delete that was guessed, and after another.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -42,7 +44,7 @@ impl Deletion<'_> {
     /// Deletes it, and gives the engine's error if the engine alone would not have managed.
     /// `patience` is how long the engine may wait by itself.
     pub fn run(&self, driver: &mut Driver, patience: Duration) -> Attempt<Option<String>> {
-        ownership::check_address(driver, self.snapshot)?;
+        addressing::check(driver, self.entry, self.snapshot)?;
         let call = driver.resource().delete.clone().ok_or("it has no delete")?;
         let step = driver.delete(self.state, patience);
         let Some(delete) = step.last_of(Some(&call)) else {
@@ -51,13 +53,25 @@ impl Deletion<'_> {
                 .unwrap_or("the engine sent no delete".into())
                 .into());
         };
+        // The engine reads the object after a delete, unless the delete's job has failed.
+        let job_error = step.error.clone().filter(|_| {
+            delete.status == Some(202) && step.exchanges.last().is_some_and(Exchange::is_write)
+        });
         let watch = match (delete.verdict(), delete.status) {
-            (Verdict::Accepted, Some(202)) => PATIENCE_WHEN_ACCEPTED,
+            (Verdict::Accepted, Some(202)) if job_error.is_none() => PATIENCE_WHEN_ACCEPTED,
             (Verdict::Accepted, _) | (_, None | Some(500..)) => PATIENCE,
             _ => Duration::ZERO,
         };
+        if !watch.is_zero() {
+            self.note_deleted(driver)?;
+        }
         let mut last = self.await_absence(driver, watch)?;
+        if !last.is_gone && self.may_be_successor(driver, delete, &last.snapshot) {
+            let reason = "its id reads an object after its delete, and no name shows whose that is";
+            return Err(addressing::bar(driver, self.entry, reason));
+        }
         if !last.is_gone
+            && job_error.is_none()
             && !last.snapshot.state.is_null()
             && !delete.is_outage()
             && !matches!(delete.status, Some(402 | 403))
@@ -65,8 +79,11 @@ impl Deletion<'_> {
             last = self.try_other_parameters(driver, last)?;
         }
         if last.is_gone {
-            settle(driver, self.number, self.entry, self.id, &last.snapshot)?;
-            return Ok(step.error);
+            settle(driver, self.number, self.id, &last.snapshot)?;
+            return Ok(step.error.or(last.snapshot.error));
+        }
+        if let Some(error) = job_error {
+            return Err(error.into());
         }
         Err(match (delete.verdict(), last.snapshot.error) {
             (Verdict::Accepted, Some(error)) => {
@@ -80,6 +97,18 @@ impl Deletion<'_> {
                 .unwrap_or("the server refused its delete, and still shows it".into()),
         }
         .into())
+    }
+
+    fn note_deleted(&self, driver: &Driver) -> Attempt<()> {
+        Ok((driver.context.journal()).change(self.number, |entry| entry.is_deleted = true)?)
+    }
+
+    /// Whether what the id reads after the delete may be another object, to which the id has passed.
+    fn may_be_successor(&self, driver: &Driver, delete: &Exchange, now: &Snapshot) -> bool {
+        self.entry.fingerprint.is_some()
+            && !now.state.is_null()
+            && (delete.verdict() == Verdict::Accepted
+                || fingerprint(driver, now) != fingerprint(driver, self.snapshot))
     }
 
     fn try_other_parameters(
@@ -100,6 +129,7 @@ impl Deletion<'_> {
         for binding in bindings {
             parameters::learn(driver, &binding);
             if driver.reload().is_ok() && driver.delete(self.state, Duration::ZERO).is_accepted() {
+                self.note_deleted(driver)?;
                 last = self.await_absence(driver, PATIENCE_FOR_ALTERNATIVE)?;
             }
             if last.is_gone {
@@ -159,14 +189,25 @@ impl Deletion<'_> {
                 driver.reload()?;
                 continue;
             }
-            let is_going = status_among(&snapshot.shown, &[BEING_DELETED]).is_some();
-            if started.elapsed()
-                >= if is_going {
-                    PATIENCE_WHEN_BUSY / 10
-                } else {
-                    patience
-                }
+            // The error offers another cause too, so it cannot be a fact, and the list must decide.
+            let may_be_missing = (snapshot.read.as_ref())
+                .is_some_and(|read| !read.is_success() && refusal::says(&read.body, MISSING));
+            if may_be_missing
+                && sign.is_none()
+                && locating::is_unlisted(driver, self.entry, self.id) == Some(true)
             {
+                return Ok(Observation {
+                    is_gone: true,
+                    snapshot,
+                });
+            }
+            let is_going = status_among(&snapshot.shown, &[BEING_DELETED]).is_some();
+            let limit = match is_going {
+                _ if INTERRUPTED.load(SeqCst) => patience.min(PATIENCE),
+                true => PATIENCE_WHEN_BUSY / 10,
+                false => patience,
+            };
+            if started.elapsed() >= limit {
                 return Ok(Observation {
                     is_gone: false,
                     snapshot,
@@ -186,29 +227,37 @@ struct Observation {
 }
 
 /// Takes an object that the engine finds absent out of the journal, unless it is only hidden.
-pub fn settle(
-    driver: &Driver,
-    number: usize,
-    entry: &Entry,
-    id: &str,
-    snapshot: &Snapshot,
-) -> Attempt<()> {
-    let mut journal = driver.context.journal();
+pub fn settle(driver: &Driver, number: usize, id: &str, snapshot: &Snapshot) -> Attempt<()> {
+    let entry = &driver.context.journal().entry(number)?;
+    let journal = || driver.context.journal();
     let reads_any_key = (driver.resource().gone.iter()).any(|sign| matches!(sign, Gone::Blank(_)));
     let is_shown = snapshot.is_absent()
         && !reads_any_key
         && snapshot.shown.is_object()
         && !driver.key_in(&snapshot.shown).is_null();
     if is_shown && is_erased(&snapshot.shown) {
-        journal
+        journal()
             .marked_as_deleted
             .push(format!("{} {id}", entry.resource));
     } else if is_shown || only_hides(driver, entry) {
-        return Ok(journal.change(number, |entry| {
+        return Ok(journal().change(number, |entry| {
             (entry.delete_only_hides, entry.facts) = (true, driver.facts.clone());
         })?);
+    } else if !entry.is_deleted {
+        require_gone(driver, entry, id)?;
     }
-    Ok(journal.remove(number)?)
+    Ok(journal().remove(number)?)
+}
+
+/// A read also finds nothing once the credentials have lapsed, so an object that the probe has not
+/// deleted needs more proof. With no list, that is the time since an earlier run named it.
+pub fn require_gone(driver: &Driver, entry: &Entry, id: &str) -> Attempt<()> {
+    match locating::is_unlisted(driver, entry, id).unwrap_or(!entry.is_recent) {
+        true => Ok(()),
+        false => {
+            Err("its read no longer finds it, and neither a delete nor a list confirms that".into())
+        }
+    }
 }
 
 /// Whether the delete is seen or said to keep the object, and no later call removes that.
@@ -285,7 +334,8 @@ fn sign_of_absence(driver: &Driver, read: &Exchange) -> Option<Json> {
         }
         ..300 if !read.reports_error => None,
         status @ (..300 | 400 | 409 | 422 | 500) => {
-            let message = refusal::phrase_of_absence(&read.body)?;
+            let message =
+                refusal::phrase_of_absence(&read.body, |word| driver.context.has_word(word))?;
             Some(json!({ "message": message, "message_status": status }))
         }
         _ => None,

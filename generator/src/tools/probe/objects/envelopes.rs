@@ -52,19 +52,12 @@ pub fn learn_for_read(driver: &mut Driver, body: &Json, is_api_name: IsApiName) 
 
 /// Learns where a write's response holds the object, if that is not where the engine looks.
 pub fn learn_for_write(driver: &mut Driver, key: &str, current: &[String], body: &Json) {
-    if let Some(path) = better_envelope(driver, body, current, &is_plain_name) {
+    let is_api_name = |name: &str| driver.context.is_api_name(name);
+    if let Some(path) = better_envelope(driver, body, current, &is_api_name) {
         driver.learn(
             key,
             spelled(&path),
             "that response has the object's properties there",
         );
     }
-}
-
-/// In a response about the probe's own object, a name is the API's unless it is an id or made up.
-pub fn is_plain_name(name: &str) -> bool {
-    let digits = name.bytes().filter(u8::is_ascii_digit).count();
-    name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        && digits < name.len().min(4)
-        && !name.to_lowercase().contains("tfs")
 }

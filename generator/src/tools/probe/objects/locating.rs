@@ -8,17 +8,17 @@ use crate::tools::probe::engine::driver::Driver;
 use crate::tools::probe::engine::guard::Rules;
 use crate::tools::probe::engine::json::properties;
 use crate::tools::probe::engine::results::Snapshot;
-use crate::tools::probe::journal::Entry;
+use crate::tools::probe::journal::{CreateOutcome, Entry};
 
 pub enum Search {
     /// With its import id.
     Found(String, Box<Snapshot>),
     /// A whole list, or the read of its key, shows that there is none.
     Absent,
-    /// Something is there that may be it, for this reason, and cannot be written to safely.
-    Suspected(String),
-    /// The object with this import id has the marker, and was there before the create.
-    Overwritten(String),
+    /// The list shows its marker, and no key reads it.
+    OnlyListed,
+    /// An object may be it, or may be somebody else's, for this reason.
+    Unproved(String),
     /// Nothing shows whether it exists, for this reason.
     Unknown(String),
 }
@@ -29,9 +29,16 @@ pub fn search(driver: &Driver, entry: &Entry) -> Search {
         if evidence(entry, &snapshot.shown) == Evidence::Marker && !snapshot.is_absent() {
             return found_if_new(driver, entry, id.clone(), snapshot);
         }
+        let is_answered = !entry.is_marked && entry.create == CreateOutcome::Accepted;
+        if is_answered && !snapshot.state.is_null() {
+            return match is_new(driver, entry, &snapshot.shown) {
+                true => unproved(id),
+                false => overwritten(id),
+            };
+        }
     }
     let by_key = (driver.id_of(&entry.place.clone().into())).map(|id| by_key(driver, entry, id));
-    if let Some(found @ (Search::Found(..) | Search::Suspected(_))) = by_key {
+    if let Some(found @ (Search::Found(..) | Search::Unproved(_))) = by_key {
         return found;
     }
     match (by_list(driver, entry), by_key) {
@@ -44,8 +51,20 @@ pub fn search(driver: &Driver, entry: &Entry) -> Search {
 fn found_if_new(driver: &Driver, entry: &Entry, id: String, snapshot: Snapshot) -> Search {
     match is_new(driver, entry, &snapshot.shown) || entry.marker.is_in_text(&id) {
         true => Search::Found(id, snapshot.into()),
-        false => Search::Overwritten(id),
+        false => overwritten(&id),
     }
+}
+
+fn overwritten(id: &str) -> Search {
+    Search::Unproved(format!(
+        "the key `{id}` was listed before its create, which may have overwritten that object"
+    ))
+}
+
+fn unproved(id: &str) -> Search {
+    Search::Unproved(format!(
+        "`{id}` exists, and nothing shows that it is the probe's"
+    ))
 }
 
 fn is_new(driver: &Driver, entry: &Entry, item: &Json) -> bool {
@@ -61,9 +80,7 @@ fn by_key(driver: &Driver, entry: &Entry, id: String) -> Search {
         _ if snapshot.is_absent() || is_missing(driver, &snapshot) => Search::Absent,
         Some(error) if snapshot.shown.is_null() => Search::Unknown(error.clone()),
         _ if is_ours => Search::Found(id, snapshot.into()),
-        _ => Search::Suspected(format!(
-            "`{id}` exists, and nothing shows that it is the probe's"
-        )),
+        _ => unproved(&id),
     }
 }
 
@@ -93,14 +110,12 @@ fn by_list(driver: &Driver, entry: &Entry) -> Search {
     let is_unclear = |item: &Json| item.is_object() && evidence(entry, item) == Evidence::None;
     let has_unclear_item = live().any(|item| is_new(driver, entry, item) && is_unclear(item));
     match listing.error {
-        _ if !marked.is_empty() => {
-            Search::Suspected("its list shows it, and no key reads it".into())
-        }
+        _ if !marked.is_empty() => Search::OnlyListed,
         Some(error) => Search::Unknown(format!(
             "its key is not known, and its list failed: {error}"
         )),
         None if !entry.is_marked && entry.earlier_keys.is_some() && has_unclear_item => {
-            Search::Suspected("its list has a new object, and no name shows whose that is".into())
+            Search::Unproved("its list has a new object, and no name shows whose that is".into())
         }
         None if has_unclear_item => {
             Search::Unknown("its key is not known, and its list does not show names".into())
@@ -116,4 +131,17 @@ pub fn count_marked(driver: &Driver, entry: &Entry) -> Option<usize> {
         .items()
         .filter(|item| evidence(entry, item) == Evidence::Marker);
     listing.error.is_none().then(|| marked.count())
+}
+
+/// Whether a whole list lacks the object with this id. None if the resource has no list.
+pub fn is_unlisted(driver: &Driver, entry: &Entry, id: &str) -> Option<bool> {
+    let listing = driver.list(&entry.place, Rules::default())?;
+    let has_id = |item: &Json| {
+        driver
+            .id_with_key(&entry.place, driver.key_in(item))
+            .as_deref()
+            == Some(id)
+    };
+    let is_listed = listing.items().any(|item| has_id(item) && !is_erased(item));
+    Some(listing.error.is_none() && !is_listed)
 }

@@ -11,7 +11,7 @@ use crate::tools::probe::engine::json::Arguments;
 use crate::tools::probe::engine::refusal;
 use crate::tools::probe::marker::is_made_up;
 use crate::tools::probe::values::arguments::{ArgumentMaker, is_in_create, sample};
-use crate::tools::probe::values::harmless::{choices, may_vary};
+use crate::tools::probe::values::harmless::{choices, has_harmful_default, may_vary};
 use crate::tools::probe::words::NAMING;
 
 #[derive(Default)]
@@ -131,6 +131,7 @@ impl Mender {
     fn is_needed(&self, driver: &Driver, attribute: &Attribute) -> bool {
         attribute.mode == Mode::Required
             || attribute.has(Flag::Variant)
+            || has_harmful_default(attribute)
             || driver.is_in_id(&attribute.name)
             || self.added.iter().any(|(name, _)| *name == attribute.name)
             || sample(driver.resource(), 0).contains_key(&attribute.name)

@@ -1,5 +1,6 @@
 //! Creates objects, proves that they are the probe's own, and removes them.
 
+mod addressing;
 mod claiming;
 pub mod cleanup;
 pub mod creating;
@@ -10,4 +11,5 @@ mod mending;
 pub mod object;
 pub mod ownership;
 pub mod parameters;
+pub mod restoring;
 pub mod shape;

@@ -7,10 +7,9 @@ use serde_json::Value as Json;
 use tfsmith_runtime::session::Object;
 
 use super::deleting::Deletion;
-use super::envelopes::is_plain_name;
 use super::locating::{self, Search};
 use super::ownership::{self, Evidence, evidence, fingerprint, is_another};
-use super::shape;
+use super::{addressing, shape};
 use crate::spec::{Attribute, Mode};
 use crate::tools::probe::engine::driver::Driver;
 use crate::tools::probe::engine::exchange::Exchange;
@@ -19,7 +18,7 @@ use crate::tools::probe::engine::json::{Arguments, objects};
 use crate::tools::probe::engine::results::{Snapshot, Step};
 use crate::tools::probe::failure::Attempt;
 use crate::tools::probe::journal::Entry;
-use crate::tools::probe::values::arguments::{ArgumentMaker, Values};
+use crate::tools::probe::values::arguments::{ArgumentMaker, Values, is_sampled};
 
 /// How long a read may lag behind an update.
 const PATIENCE: Duration = Duration::from_secs(8);
@@ -77,6 +76,14 @@ impl ProbeObject {
         if is_another(&self.entry(driver)?, &self.id, &snapshot) {
             return Err(format!("`{}` now reads an object with another name", self.id).into());
         }
+        // Others may change a singleton meanwhile, and no update must take their values back.
+        if self.create.is_none() {
+            for (name, value) in &mut self.arguments {
+                if !is_sampled(driver.resource(), name) && !snapshot.state[name].is_null() {
+                    value.clone_from(&snapshot.state[name]);
+                }
+            }
+        }
         self.snapshot = snapshot;
         self.record(driver)
     }
@@ -85,7 +92,7 @@ impl ProbeObject {
     pub fn record(&self, driver: &Driver) -> Attempt<()> {
         let entry = self.entry(driver)?;
         let is_marked = entry.shows_marker || entry.marker.is_in_text(&self.id);
-        let fingerprint = (!is_marked).then(|| fingerprint(&self.snapshot));
+        let fingerprint = (!is_marked).then(|| fingerprint(driver, &self.snapshot));
         let id = Some(self.id.clone());
         if (&entry.id, &entry.facts, &entry.fingerprint) == (&id, &driver.facts, &fingerprint)
             && !entry.may_have_moved
@@ -167,7 +174,8 @@ impl ProbeObject {
         arguments: Arguments,
         edit: Option<Edit>,
     ) -> Attempt<Step> {
-        ownership::check_address(driver, &self.snapshot)?;
+        let entry = self.entry(driver)?;
+        addressing::check(driver, &entry, &self.snapshot)?;
         let before = self.snapshot.state.clone();
         let is_renamed =
             |name: &&String| self.is_known_by(driver, name) && before[*name] != arguments[*name];
@@ -179,7 +187,12 @@ impl ProbeObject {
         }
         let step = driver.update(prior, &arguments, PATIENCE, edit);
         if step.last_write().is_some() {
-            let mut snapshot = driver.look(&self.id);
+            // Cleaning up knows an object with no marker only by its values at the last read.
+            let mut snapshot = match entry.fingerprint {
+                Some(_) => driver.guard.essential(|| driver.look(&self.id)),
+                None => driver.look(&self.id),
+            };
+            addressing::check_answer(driver, &entry, &step, [&self.snapshot, &snapshot])?;
             if !renamed.is_empty()
                 && let Some((id, moved)) = self.moved_to(driver, &step, &snapshot)?
             {
@@ -188,7 +201,7 @@ impl ProbeObject {
             }
             // The read may show a value in another shape than it was written in, once it has one.
             if snapshot.error.is_some() && !snapshot.shown.is_null() {
-                snapshot = shape::learn(driver, &self.id, &arguments, &is_plain_name)?;
+                snapshot = shape::learn_own(driver, &self.id, &arguments)?;
             }
             self.adopt(driver, snapshot)?;
             let is_side_effect = |name: &&String| {

@@ -9,18 +9,19 @@ use tfsmith_runtime::rest::judgement::is_blank;
 use crate::base::names::snake;
 use crate::infer::operations::intent::says;
 use crate::infer::overwriting::may_overwrite;
-use crate::infer::vocabulary::{CREATES, ID, NAME, NUMBER, REPLACES, ends_in_id};
-use crate::resolve::resolver::decision::Risk;
+use crate::infer::vocabulary::{CREATES, NAME, NUMBER, REPLACES, ends_in_id, is_creation_time};
 use crate::spec::{Attribute, Creation, Flag, plain_text};
 use crate::tools::probe::engine::driver::{Driver, response_name};
-use crate::tools::probe::engine::json::{Arguments, at, nested_properties, properties};
+use crate::tools::probe::engine::json::{Arguments, at, nested_properties};
 use crate::tools::probe::engine::results::{Listing, Snapshot};
 use crate::tools::probe::failure::{Attempt, Failure};
 use crate::tools::probe::journal::{CreateOutcome, Entry, digest};
 use crate::tools::probe::marker::Marker;
 use crate::tools::probe::values::arguments::{ArgumentMaker, chooses_key, sample};
-use crate::tools::probe::values::harmless::{choices, is_descriptive};
-use crate::tools::probe::words::{COST_OR_ACCESS, NAMING};
+use crate::tools::probe::values::harmless::{
+    choices, is_argument, is_descriptive, is_slot, is_weighty,
+};
+use crate::tools::probe::words::{NAMING, TAKES};
 
 /// What an object's own properties say about whose it is.
 #[derive(Clone, Copy, PartialEq)]
@@ -96,6 +97,8 @@ pub fn entry_for(driver: &Driver, marker: &Marker, arguments: &Arguments) -> Ent
         create: CreateOutcome::Unknown,
         may_have_moved: false,
         delete_only_hides: false,
+        is_deleted: false,
+        barred: None,
         restore: None,
         is_recent: true,
     }
@@ -172,6 +175,7 @@ impl<'a> Precedent<'a> {
                 return Err(Failure::skipped(message));
             }
         }
+        precedent.require_no_taking(driver, maker, arguments)?;
         match driver
             .id_of(&arguments.clone().into())
             .filter(|_| chooses_key(resource, arguments))
@@ -200,6 +204,34 @@ impl<'a> Precedent<'a> {
             };
             plain_text(held).eq_ignore_ascii_case(&plain_text(value))
         })
+    }
+
+    /// A choice or a number may name something that exists elsewhere, as the port that is added to
+    /// a network does. An empty collection then proves nothing.
+    fn require_no_taking(
+        &self,
+        driver: &Driver,
+        maker: &ArgumentMaker,
+        arguments: &Arguments,
+    ) -> Attempt<()> {
+        let resource = driver.resource();
+        let create = resource
+            .create
+            .as_ref()
+            .and_then(|call| driver.context.operation(call));
+        let is_said_to_take = create.is_some_and(|create| says(create, &TAKES));
+        let is_member =
+            |slot: &Attribute| self.is_in_own_parent && resource.key == [slot.name.clone()];
+        let mut slots = guessed_slots(driver, maker, arguments).into_iter();
+        slots
+            .find(|slot| is_said_to_take || is_member(slot))
+            .map_or(Ok(()), |slot| {
+                let message = format!(
+                    "its create might take what `{}` names from another object",
+                    slot.name
+                );
+                Err(Failure::skipped(message).needing_samples(vec![slot.name.clone()]))
+            })
     }
 
     fn require_free(
@@ -273,8 +305,13 @@ impl<'a> Precedent<'a> {
                 )),
             };
         };
-        // An object that refers to one of the probe's own is unlike any that was there.
-        if !maker.references.is_empty() {
+        // A create at the URL of one of the probe's own objects meets none that was there.
+        let is_in_url = |path: &Vec<String>| {
+            driver
+                .attribute(&path[0])
+                .is_some_and(|found| found.has(Flag::Parameter))
+        };
+        if maker.references.keys().any(is_in_url) {
             return Ok(());
         }
         for item in list.items() {
@@ -303,25 +340,37 @@ fn like_another(shared: Vec<String>) -> Failure {
     Failure::skipped(message).needing_samples(shared)
 }
 
-/// An enum of which the server may allow one object for each choice, as with `kind: slack`: no two
-/// listed objects agree on it, and one has the choice that the probe made.
+/// The choices and numbers among the arguments that the probe has picked by itself.
+fn guessed_slots<'a>(
+    driver: &'a Driver,
+    maker: &ArgumentMaker,
+    arguments: &Arguments,
+) -> Vec<&'a Attribute> {
+    let given = sample(driver.resource(), 0);
+    let is_guessed = |attribute: &&Attribute| {
+        let name = &attribute.name;
+        is_slot(attribute)
+            && arguments.contains_key(name)
+            && !given.contains_key(name)
+            && !maker.references.contains_key(std::slice::from_ref(name))
+    };
+    driver.attributes().filter(is_guessed).collect()
+}
+
+/// An argument of which the server may allow one object for each value, as with `kind: slack` or
+/// `priority: 1`: no two listed objects agree on it, and one has the value that the probe picked.
 pub fn taken_choice<'a>(
     driver: &'a Driver,
     maker: &ArgumentMaker,
     arguments: &Arguments,
     list: &Listing,
 ) -> Option<&'a Attribute> {
-    let given = sample(driver.resource(), 0);
-    driver.attributes().find(|attribute| {
+    let mut slots = guessed_slots(driver, maker, arguments).into_iter();
+    slots.find(|attribute| {
         let held = list.items().map(|item| &item[response_name(attribute)]);
         let held: Vec<_> = held.filter(|value| !value.is_null()).collect();
-        maker.references.is_empty()
-            && choices(attribute).is_some_and(|choices| choices.len() > 1)
-            && !COST_OR_ACCESS.occurs_in(&attribute.name)
-            && !given.contains_key(&attribute.name)
-            && arguments
-                .get(&attribute.name)
-                .is_some_and(|value| held.contains(&value))
+        !is_weighty(attribute)
+            && held.contains(&&arguments[&attribute.name])
             && HashSet::<_>::from_iter(&held).len() == held.len()
     })
 }
@@ -338,27 +387,6 @@ fn may_replace_collection(driver: &Driver) -> bool {
     resource.creation == Creation::ReplaceAll || takes_list && !(only_adds && call.method == "POST")
 }
 
-/// Fails if a write might reach another object. A search does not show that the guessed key is what
-/// URLs take, and a small number in its place may be another object's.
-pub fn check_address(driver: &Driver, snapshot: &Snapshot) -> Result<(), String> {
-    let key = driver.key_in(&snapshot.shown);
-    let is_guess = driver.is_searched() && driver.doubts(Risk::GuessedKey).next().is_some();
-    match is_guess && key.is_number() && has_rival_number(&snapshot.shown, key) {
-        true => Err("it has two numbers that could be its key, so no write to it is safe; state `key` in tfsmith.yaml".into()),
-        false => Ok(()),
-    }
-}
-
-/// Whether an object has another number than `value` that could identify it.
-pub fn has_rival_number(object: &Json, value: &Json) -> bool {
-    let is_rival = |(name, other): (&String, &Json)| {
-        (ID.is(name) || NUMBER.is(name) || snake(name) == "iid")
-            && other.is_number()
-            && other != value
-    };
-    properties(object).any(is_rival)
-}
-
 pub fn is_key_like(name: &str) -> bool {
     NAME.is(name) || NUMBER.is(name) || ends_in_id(&snake(name))
 }
@@ -369,6 +397,13 @@ pub fn item_key(driver: &Driver, item: &Json) -> String {
     digest(&key.unwrap_or(item).to_string())[..16].to_owned()
 }
 
-pub fn fingerprint(snapshot: &Snapshot) -> String {
-    digest(&snapshot.state.to_string())
+/// A digest of an object's arguments and time of creation. Other outputs may change by themselves.
+pub fn fingerprint(driver: &Driver, snapshot: &Snapshot) -> String {
+    let lasting = driver
+        .attributes()
+        .filter(|found| is_argument(found) || is_creation_time(&found.name));
+    let values: Json = lasting
+        .map(|found| snapshot.state[&found.name].clone())
+        .collect();
+    digest(&values.to_string())
 }

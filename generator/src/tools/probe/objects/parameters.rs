@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::ownership::has_rival_number;
+use super::addressing::rival_numbers;
 use crate::base::words::is_same_name;
 use crate::infer::vocabulary::ID;
 use crate::openapi::normalise::Parameter;
@@ -53,7 +53,7 @@ pub fn alternatives(
         let is_own_id = ID.is(attribute.wire_name()) || is_namesake;
         operation.route.own_parameter() == Some(parameter.name)
             && match value {
-                Json::Number(_) => is_own_id && !has_rival_number(&snapshot.shown, value),
+                Json::Number(_) => is_own_id && rival_numbers(&snapshot.shown, value).is_empty(),
                 Json::String(text) if !takes_number => {
                     let is_random = text.len() >= UNGUESSABLE_LENGTH
                         && (is_own_id || attribute.has(Flag::Sensitive));

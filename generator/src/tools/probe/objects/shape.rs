@@ -14,6 +14,12 @@ use crate::tools::probe::engine::results::Snapshot;
 use crate::tools::probe::failure::Attempt;
 use crate::tools::probe::values::harmless::{choices, is_argument};
 
+/// The same as [`learn`] for one of the probe's own objects.
+pub fn learn_own(driver: &mut Driver, id: &str, sent: &Arguments) -> Attempt<Snapshot> {
+    let context = driver.context;
+    learn(driver, id, sent, &|name| context.is_api_name(name))
+}
+
 /// Learns the envelope and the properties of the object with this id, and reads it under them.
 /// `sent` is what the object was given, if the probe created it.
 pub fn learn(

@@ -20,8 +20,8 @@ use crate::tools::probe::journal::Entry;
 use crate::tools::probe::learn::batches::Editor;
 use crate::tools::probe::life::{self, StepResult};
 use crate::tools::probe::objects::object::ProbeObject;
-use crate::tools::probe::objects::{cleanup, ownership, shape};
-use crate::tools::probe::values::arguments::{ArgumentMaker, sample};
+use crate::tools::probe::objects::{ownership, restoring, shape};
+use crate::tools::probe::values::arguments::{ArgumentMaker, is_sampled, sample};
 use crate::tools::probe::values::harmless::{is_argument, is_descriptive};
 
 /// For `--read-only`: learns the shape of an object that exists.
@@ -122,15 +122,14 @@ pub fn change_singleton(
         side_effects: BTreeSet::new(),
         moved_by: BTreeSet::new(),
     };
-    let sampled = [0, 1].map(|position| sample(driver.resource(), position));
-    let changes = object.changes(driver, |attribute| {
-        let is_allowed = is_descriptive(attribute)
-            || sampled
-                .iter()
-                .any(|given| given.contains_key(&attribute.name));
-        is_allowed
+    let mut changes = object.changes(driver, |attribute| {
+        (is_descriptive(attribute) || is_sampled(driver.resource(), &attribute.name))
             && restore.contains_key(&attribute.name)
             && !attribute.has(Flag::ForcesReplacement)
+    });
+    // Any other value could not be told from somebody else's later.
+    changes.retain(|name, value| {
+        is_sampled(driver.resource(), name) || maker.values.marker.is_in_text(&value.to_string())
     });
     let unvaried = driver
         .attributes()
@@ -149,7 +148,8 @@ pub fn change_singleton(
     let mut state = object.state(driver);
     [life.update, life.drift] = life::update(driver, &mut object, &mut state, &changed)?;
     life.import = StepResult::of(life::import(driver, &object));
-    cleanup::restore(driver, object.entry, &object.id, &restore)?;
+    restoring::restore(driver, object.entry, &object.id)?;
+    findings.note_unchanged(driver, &changed);
     findings.facts = Some(driver.facts.clone());
     Ok(())
 }

@@ -5,9 +5,12 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use crate::facts::observed::Facts;
-use crate::spec::Names;
+use crate::spec::{Flag, Names};
+use crate::tools::probe::engine::driver::Driver;
 use crate::tools::probe::failure::Failure;
+use crate::tools::probe::learn::batches::Changed;
 use crate::tools::probe::life::Life;
+use crate::tools::probe::values::arguments::sample;
 
 #[derive(Default)]
 pub struct Findings {
@@ -18,6 +21,8 @@ pub struct Findings {
     pub facts: Option<Facts>,
     /// The arguments that were left as the server made them, by their names in the API.
     pub unvaried: BTreeSet<String>,
+    /// A change that a sample asks for did not take effect.
+    pub has_missed_sample: bool,
     /// What the author should know, and no fact says.
     pub notes: Vec<String>,
     /// Some request got no verdict, so an experiment may have been lost.
@@ -35,6 +40,36 @@ pub struct Parent {
 }
 
 impl Findings {
+    /// Notes the changes that did not take effect, where no fact explains that.
+    pub fn note_unchanged(&mut self, driver: &Driver, changed: &Changed) {
+        let mut made_up = Vec::new();
+        for attribute in driver.attributes() {
+            let name = &attribute.name;
+            if attribute.has(Flag::ForcesReplacement) || changed.stored.is_empty() {
+                continue;
+            }
+            let is_asked_for = sample(driver.resource(), 1).contains_key(name);
+            let note = match changed.errors.get(name) {
+                Some(error) if is_asked_for => format!("an update of `{name}` failed: {error}"),
+                _ if changed.ignored.contains_key(name) => {
+                    format!("an update of `{name}` was accepted, and did not show")
+                }
+                error => {
+                    made_up.extend(error.map(|_| attribute.wire_name()));
+                    continue;
+                }
+            };
+            self.has_missed_sample |= is_asked_for;
+            self.notes.push(note);
+        }
+        if !made_up.is_empty() {
+            let names = made_up.join(", ");
+            (self.notes).push(format!(
+                "not changed, since the probe's value was refused: {names}"
+            ));
+        }
+    }
+
     /// The resource's facts from now on. An earlier fact goes only if this probe could have learnt
     /// it again, and did not.
     pub fn merged_with(&self, earlier: &Facts) -> Facts {

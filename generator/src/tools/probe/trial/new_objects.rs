@@ -20,7 +20,7 @@ use crate::tools::probe::learn::{
 use crate::tools::probe::life::{self, Life, StepResult};
 use crate::tools::probe::objects::creating::{Creator, remarked};
 use crate::tools::probe::objects::object::ProbeObject;
-use crate::tools::probe::objects::{deleting, envelopes, shape};
+use crate::tools::probe::objects::{deleting, shape};
 use crate::tools::probe::plan::other_creates;
 use crate::tools::probe::values::arguments::ArgumentMaker;
 use crate::tools::probe::values::harmless::is_argument;
@@ -138,6 +138,7 @@ impl<'a, 'd> Trial<'a, 'd> {
         let entry = first.entry(self.driver)?;
         match first.delete(self.driver, &state, Duration::ZERO) {
             Ok(error) => self.baseline.delete = StepResult::of_error(error),
+            Err(failure) if failure.kind == FailureKind::Unproved => return Err(failure),
             Err(failure) => {
                 // A second object could not be removed either, so the first must do.
                 clearing::confirm_defaults(self.driver, None)?;
@@ -207,12 +208,7 @@ impl<'a, 'd> Trial<'a, 'd> {
 
     fn learn_from_create(&mut self, object: &mut ProbeObject) -> Attempt<()> {
         let driver = &mut *self.driver;
-        object.snapshot = shape::learn(
-            driver,
-            &object.id,
-            &object.arguments,
-            &envelopes::is_plain_name,
-        )?;
+        object.snapshot = shape::learn_own(driver, &object.id, &object.arguments)?;
         waiting::learn_status(driver, object)?;
         creates::learn_request_keys(driver, object);
         for (name, value) in &object.created_with {
@@ -401,17 +397,7 @@ impl<'a, 'd> Trial<'a, 'd> {
             self.driver.facts = learnt;
             object.refresh(self.driver)?;
         }
-        let is_unexplained = |name: &&String| {
-            self.driver
-                .attribute(name)
-                .is_some_and(|attribute| !attribute.has(Flag::ForcesReplacement))
-                && !self.changed.stored.is_empty()
-        };
-        for name in self.changed.ignored.keys().filter(is_unexplained) {
-            self.findings.notes.push(format!(
-                "an update of `{name}` was accepted, and did not show"
-            ));
-        }
+        self.findings.note_unchanged(self.driver, &self.changed);
         Ok(state)
     }
 }

@@ -21,6 +21,11 @@ pub fn sample(resource: &Resource, position: usize) -> Arguments {
     (text.and_then(|text| serde_json::from_str(text).ok())).unwrap_or_default()
 }
 
+/// Whether either sample gives this argument.
+pub fn is_sampled(resource: &Resource, name: &str) -> bool {
+    (0..2).any(|position| sample(resource, position).contains_key(name))
+}
+
 pub fn is_in_create(attribute: &Attribute) -> bool {
     is_argument(attribute) && (!attribute.has(Flag::NotInCreate) || attribute.has(Flag::Parameter))
 }
@@ -70,7 +75,7 @@ impl ArgumentMaker {
         let built = self.object(target, (&resource.attributes, &resource.rules), &given, &[]);
         let mut arguments = built.map_err(|path| {
             let name = path.join(".");
-            let message = format!("it needs a sample for `{name}`: the probe guesses no id, and no value that may cost money or grant access");
+            let message = format!("it needs a sample for `{name}`: the probe guesses no id, and no value that may cost money, grant access or remove something");
             Failure::skipped(message).needing_samples(path[..1].to_vec())
         })?;
         let is_marked = |arguments: &Arguments| {

@@ -7,15 +7,18 @@ use tfsmith_runtime::rest::judgement::is_blank;
 
 use crate::base::names::{singular, snake};
 use crate::base::words::{Words, last_word};
+use crate::infer::prose::sentences;
 use crate::infer::vocabulary::{
-    ALTERS, CHANGES, DURATION, DURATION_FORMAT, ID, IDENTIFIER, SETTINGS, UNIT, ends_in_id,
+    ALTERS, AMOUNT, CHANGES, DURATION, DURATION_FORMAT, ID, IDENTIFIER, MONEY, SETTINGS, SIZE,
+    UNIT, ends_in_id,
 };
 use crate::openapi::normalise::{Api, Route};
 use crate::spec::{Attribute, Equivalence, Flag, Mode, Operation, Type, Validator};
+use crate::tools::probe::engine::switches::is_harmful_by_default;
 use crate::tools::probe::marker::is_made_up;
 use crate::tools::probe::words::{
-    ASSERTIVE, COST_OR_ACCESS, DESCRIPTIVE, FEATURE, GATE, GREAT_CHOICE, HARMLESS_SUBJECT,
-    LEAST_CHOICE, QUANTITY, RELATION, RESTRICTING,
+    ABOVE, COST_OR_ACCESS, DESCRIPTIVE, DESTRUCTIVE, FEATURE, GATE, GREAT_CHOICE, HARMLESS_SUBJECT,
+    INHERITS, LACKING, LEAST_CHOICE, PRICE_OR_GRANT, QUANTITY, RELATION, SPENDING, tells,
 };
 
 pub fn is_argument(attribute: &Attribute) -> bool {
@@ -42,11 +45,42 @@ pub fn choices(attribute: &Attribute) -> Option<&[String]> {
     })
 }
 
-/// The choices that cost and grant least, best first. Where the attribute is about cost or access,
-/// a choice must be known to be small.
+/// Whether its name or description says that its value removes or displaces something.
+pub fn is_destructive(attribute: &Attribute) -> bool {
+    DESTRUCTIVE.occurs_in(&attribute.name) || tells(&attribute.description, &DESTRUCTIVE)
+}
+
+/// Whether it is said to decide cost or access.
+pub fn is_weighty(attribute: &Attribute) -> bool {
+    COST_OR_ACCESS.occurs_in(&attribute.name) || tells(&attribute.description, &PRICE_OR_GRANT)
+}
+
+/// Whether it is a number that says how much or how long, and so picks nothing, as a priority does.
+pub fn is_amount(attribute: &Attribute) -> bool {
+    let amounts = [AMOUNT, SIZE, DURATION, UNIT, MONEY];
+    is_number(attribute) && amounts.iter().any(|words| words.occurs_in(&attribute.name))
+}
+
+pub fn is_number(attribute: &Attribute) -> bool {
+    matches!(
+        attribute.r#type.innermost(),
+        Type::Integer | Type::Number | Type::Float32 | Type::Float64
+    )
+}
+
+/// Whether its value is one of a few, so that the probe's may pick what somebody else uses.
+pub fn is_slot(attribute: &Attribute) -> bool {
+    match choices(attribute) {
+        Some(choices) => choices.len() > 1,
+        None => is_number(attribute) && !is_amount(attribute),
+    }
+}
+
+/// The choices that cost and grant least, best first. Where the attribute is about cost, access or
+/// removal, a choice must be known to be small.
 pub fn modest_choices(attribute: &Attribute) -> Vec<&String> {
     let all = choices(attribute).unwrap_or_default();
-    let is_modest = |choice: &&String| match COST_OR_ACCESS.occurs_in(&attribute.name) {
+    let is_modest = |choice: &&String| match is_weighty(attribute) || is_destructive(attribute) {
         _ if all.len() == 1 => true,
         _ if choice.is_empty() || GREAT_CHOICE.occurs_in(choice) => false,
         true => LEAST_CHOICE.occurs_in(choice),
@@ -61,14 +95,17 @@ pub fn modest_choices(attribute: &Attribute) -> Vec<&String> {
     modest
 }
 
-/// The boolean that asks for least: false, but true for `private` or `paused`.
-pub fn least_boolean(attribute: &Attribute) -> bool {
-    RESTRICTING.ends(&attribute.name)
-}
-
-/// Whether leaving it out would demote another object, send a message or prevent the delete.
+/// Whether leaving it out would reach beyond the object, as a switch that is on or a network that
+/// holds every address does.
 pub fn has_harmful_default(attribute: &Attribute) -> bool {
-    attribute.server_default.as_deref() == Some("true") && ASSERTIVE.occurs_in(&attribute.name)
+    let default = attribute.server_default.as_deref();
+    match attribute.r#type {
+        Type::Bool => {
+            let default = default.and_then(|text| text.parse().ok());
+            is_harmful_by_default(&attribute.name, &attribute.description, default)
+        }
+        _ => default.is_some_and(|text| text.contains("0.0.0.0/0") || text.contains("\"::/0")),
+    }
 }
 
 /// Whether it switches on a feature whose other arguments may count only then.
@@ -103,13 +140,13 @@ pub fn may_be_an_id(attribute: &Attribute, nouns: &HashSet<String>) -> bool {
     let word = last_word(&name);
     // The largest value of an integer type is no sign of an amount.
     let is_capped = |rule: &Validator| matches!(rule, Validator::AtMost(most) | Validator::Below(most) if most.len() < 8);
-    let is_amount = *of != Type::Integer
+    let is_quantity = *of != Type::Integer
         || attribute.server_default.is_some()
         || scalar_rules(attribute).iter().any(is_capped)
         || [QUANTITY, DURATION, UNIT]
             .iter()
             .any(|words| words.occurs_in(&name));
-    !is_amount || RELATION.is(word) || nouns.contains(word) || attribute.reference.is_some()
+    !is_quantity || RELATION.is(word) || nouns.contains(word) || attribute.reference.is_some()
 }
 
 /// Whether the probe may give an argument of its own object a made-up value. `initial` is what the
@@ -123,7 +160,8 @@ pub fn may_vary(attribute: &Attribute, initial: &Json) -> bool {
     match attribute.r#type.innermost() {
         _ if choices(attribute).is_some() => is_harmless_subject,
         Type::Bool => FEATURE.is(first_word(attribute)) && *initial == true,
-        Type::Integer | Type::Number | Type::Float32 | Type::Float64 => DURATION.occurs_in(&name),
+        _ if needs_sampled_amount(attribute) => false,
+        _ if is_number(attribute) => DURATION.occurs_in(&name),
         Type::DateTime => is_harmless_subject,
         // Made-up text names nothing that exists. But text that the server fills in by itself is
         // likely to be a choice, whatever the document says.
@@ -137,6 +175,11 @@ pub fn may_vary(attribute: &Attribute, initial: &Json) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether it is a number or a duration that removes something. The least of those does most harm.
+pub fn needs_sampled_amount(attribute: &Attribute) -> bool {
+    (is_number(attribute) || is_duration(attribute)) && is_destructive(attribute)
 }
 
 pub fn is_descriptive(attribute: &Attribute) -> bool {
@@ -165,8 +208,19 @@ pub fn only_changes(api: &Api, call: &Operation, attribute: &Attribute) -> bool 
 /// Whether a value that two new objects were given is a default of the API. Any other may come from
 /// the account, as a contact's name or a tax number does, and so must not be recorded.
 pub fn is_general_default(attribute: &Attribute, value: &Json, nouns: &HashSet<String>) -> bool {
+    let tells_of_inheriting = |sentence: &str| {
+        tells(sentence, &INHERITS) || tells(sentence, &LACKING) && tells(sentence, &ABOVE)
+    };
     match value {
+        _ if sentences(&attribute.description).any(tells_of_inheriting) => false,
         Json::Number(number) if number.as_u64() == Some(0) => true,
+        Json::Number(_)
+            if [MONEY, SPENDING]
+                .iter()
+                .any(|words| words.occurs_in(&attribute.name)) =>
+        {
+            false
+        }
         _ if attribute.has(Flag::Sensitive) || may_be_an_id(attribute, nouns) => false,
         Json::Bool(_) => true,
         Json::Array(items) => {

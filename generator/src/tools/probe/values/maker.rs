@@ -13,10 +13,9 @@ use crate::base::words::last_word;
 use crate::infer::prose::mentions;
 use crate::output::sample::{Wanted, scalar};
 use crate::spec::{Attribute, Flag, Type, Validator};
+use crate::tools::probe::engine::switches;
 use crate::tools::probe::marker::Marker;
-use crate::tools::probe::words::{
-    COST_OR_ACCESS, GREAT_CHOICE, HARMLESS_SUBJECT, NAMING, RELATION,
-};
+use crate::tools::probe::words::{GREAT_CHOICE, HARMLESS_SUBJECT, NAMING, RELATION};
 
 /// How many different values are tried for one argument.
 const EDITIONS: usize = 3;
@@ -24,6 +23,16 @@ const EDITIONS: usize = 3;
 const SHUFFLED: [usize; 3] = [1, 2, 0];
 /// Formats and last words for which the documentation's examples have a fitting, harmless value.
 const FORMED: [&str; 6] = ["date", "time", "byte", "decimal", "country", "currency"];
+const DESCRIBED_FORMS: [(&str, &str); 8] = [
+    ("cidr", "cidr"),
+    ("ip_address", "ip"),
+    ("email_address", "email"),
+    ("url", "url"),
+    ("host", "host"),
+    ("hostname", "host"),
+    ("domain_name", "host"),
+    ("fqdn", "host"),
+];
 
 #[derive(Clone)]
 pub struct ValueMaker {
@@ -35,7 +44,7 @@ pub struct ValueMaker {
 impl ValueMaker {
     /// Values that a create which needs this scalar may be given, best first.
     pub fn required(&self, attribute: &Attribute) -> Vec<Json> {
-        if may_be_an_id(attribute, &self.nouns) {
+        if may_be_an_id(attribute, &self.nouns) || harmless::needs_sampled_amount(attribute) {
             return Vec::new();
         }
         let wanted = wanted(attribute);
@@ -45,7 +54,7 @@ impl ValueMaker {
                 && value.as_str().is_none_or(is_modest)
         });
         let mut all = match wanted.of {
-            Type::Bool => vec![harmless::least_boolean(attribute).into()],
+            Type::Bool => vec![switches::least(&attribute.name).into()],
             _ if choices(attribute).is_some() => default
                 .into_iter()
                 .chain(modest_choices(attribute))
@@ -57,7 +66,16 @@ impl ValueMaker {
                     .chain(self.fallbacks(attribute));
                 default.into_iter().chain(texts.map(Json::from)).collect()
             }
-            _ => default.into_iter().chain([made_up(&wanted, 0)]).collect(),
+            _ => {
+                // Another object may hold a number such as a priority.
+                let editions = if harmless::is_slot(attribute) {
+                    EDITIONS
+                } else {
+                    1
+                };
+                let numbers = (0..editions).map(|edition| made_up(&wanted, edition));
+                default.into_iter().chain(numbers).collect()
+            }
         };
         all.retain(|value| value != "" && wanted.accepts(value));
         all.dedup();
@@ -146,16 +164,24 @@ impl ValueMaker {
         let example = example.as_str().or(example[0].as_str()).unwrap_or_default();
         let hints = [
             attribute.format.as_deref(),
-            Some(last_word(&name)),
+            Some(last_word(name.trim_end_matches("_address"))),
             form_of(example),
+            attribute
+                .server_default
+                .as_ref()
+                .and_then(|text| text.contains("/0\"").then_some("cidr")),
+            described_form(attribute),
         ];
-        let address = hints.into_iter().flatten().find_map(|hint| {
+        let mut hints = Vec::from_iter(hints.into_iter().flatten());
+        // A bare `address` is a host, unless something says more.
+        hints.sort_by_key(|hint| *hint == "address");
+        let address = hints.iter().find_map(|&hint| {
             Some(match hint {
                 "email" | "mail" => vec![format!("{long}@example.com")],
                 "uri" | "url" | "endpoint" | "website" | "homepage" | "link" => {
                     vec![format!("https://{long}.invalid/")]
                 }
-                "hostname" | "host" | "domain" | "fqdn" => {
+                "hostname" | "host" | "domain" | "fqdn" | "address" => {
                     vec![format!("{long}.invalid"), format!("{long}.example.com")]
                 }
                 "ipv4" | "ip" => vec![format!("192.0.2.{number}")],
@@ -166,10 +192,7 @@ impl ValueMaker {
                 _ => return None,
             })
         });
-        let is_formed = hints
-            .into_iter()
-            .flatten()
-            .any(|hint| FORMED.contains(&hint));
+        let is_formed = hints.iter().any(|hint| FORMED.contains(hint));
         let formed = made_up(&wanted(attribute), edition);
         match (address, formed.as_str()) {
             (Some(texts), _) => texts,
@@ -210,20 +233,18 @@ impl ValueMaker {
         if is_name(attribute) {
             return random.collect();
         }
-        // The document's example may name something real, unless it is one plain word of a kind.
-        let example = parsed(&attribute.example).into_iter();
-        let words = example
-            .chain([made_up(&wanted(attribute), 0)])
-            .filter_map(|value| {
-                let text = value
-                    .as_str()
-                    .filter(|text| is_plain_word(text) && !GREAT_CHOICE.occurs_in(text))?;
-                let is_word = text.contains(char::is_alphabetic) && !text.starts_with("example");
-                is_word.then(|| text.to_owned())
-            });
-        let may_be_real = [RELATION, COST_OR_ACCESS]
-            .iter()
-            .any(|list| list.occurs_in(&attribute.name));
+        // The document's example may name something real, unless it is a colour or the like.
+        let is_harmless = HARMLESS_SUBJECT.ends(&singular(&attribute.name));
+        let example = parsed(&attribute.example).filter(|_| is_harmless);
+        let by_pattern = Some(made_up(&wanted(attribute), 0)).filter(|_| is_unmarkable);
+        let words = example.into_iter().chain(by_pattern).filter_map(|value| {
+            let text = value
+                .as_str()
+                .filter(|text| is_plain_word(text) && !GREAT_CHOICE.occurs_in(text))?;
+            let is_word = text.contains(char::is_alphabetic) && !text.starts_with("example");
+            is_word.then(|| text.to_owned())
+        });
+        let may_be_real = RELATION.occurs_in(&attribute.name) || harmless::is_weighty(attribute);
         let forms = [("duration", "1h"), ("cidr", "192.0.2.0/24")].into_iter();
         let forms = forms.filter(|(word, _)| mentions(&attribute.description, word));
         let forms = forms.map(|(_, text)| text.to_owned());
@@ -281,6 +302,15 @@ fn modest_choices(attribute: &Attribute) -> impl Iterator<Item = Json> {
 
 pub fn parsed(text: &Option<String>) -> Option<Json> {
     text.as_ref()?.parse().ok()
+}
+
+/// The kind of address that a description starts by naming, as in "The host name of the relay".
+fn described_form(attribute: &Attribute) -> Option<&'static str> {
+    let start = Vec::from_iter(attribute.description.split_whitespace().take(5)).join(" ");
+    let is_text =
+        is_name(attribute) || harmless::is_descriptive(attribute) || attribute.has(Flag::Sensitive);
+    let mut forms = DESCRIBED_FORMS.into_iter().filter(|_| !is_text);
+    forms.find_map(|(term, form)| mentions(&start, term).then_some(form))
 }
 
 /// The kind of address that the document's example is. The example itself may be somebody's.
