@@ -5,6 +5,7 @@ use super::envelopes;
 use super::family::{Family, Op};
 use super::fields::field::{self, Field};
 use super::operations::routes::{Routes, noun};
+use super::queries::reads_list;
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::vocabulary::{
     CREDENTIAL, KEY, LIFETIME, PUBLIC, PUBLIC_KIND_OF_KEY, READ_VERB, REFRESH, RENEW, SIGN_IN,
@@ -84,7 +85,9 @@ pub fn lease<'d>(
 }
 
 pub fn action<'d>(inference: &Inference<'d>, operation: Op<'d>) -> Option<Proposal<Op<'d>>> {
-    inference.first(ACTION, |rule| rule(operation).then_some(operation))
+    inference
+        .first(ACTION, |rule| rule(operation).then_some(operation))
+        .filter(|_| !reads_list(inference, operation))
 }
 
 /// The path of the credential among an ephemeral resource's outputs.

@@ -8,17 +8,23 @@ use super::paging::is_paging_parameter;
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::vocabulary::{ABOUT_A_PAGE, ASIDE, WRAPPER};
 use crate::base::names::{self, squash};
-use crate::openapi::normalise::Api;
+use crate::openapi::normalise::{Api, Method};
 
 /// The most that a list's envelope holds besides what is about the page or the call.
 const MOST_PAYLOADS: usize = 3;
 
-type Finds = for<'d> fn(&Api<'d>, Op<'d>) -> Option<Body<'d>>;
+type Finds = for<'d> fn(&'d Api<'d>, Op<'d>) -> Option<Body<'d>>;
 
-const LIST: &[Rule<Finds>] = &[rule!(
-    array_beside_paging,
-    "it is an array, and all beside it is about the page"
-)];
+const LIST: &[Rule<Finds>] = &[
+    rule!(
+        array_beside_paging,
+        "it is an array, and all beside it is about the page"
+    ),
+    rule!(
+        array_of_items,
+        "of the arrays in the response, it holds the collection's own objects"
+    ),
+];
 
 const OBJECT: &[Rule<Finds>] = &[
     rule!(
@@ -57,6 +63,31 @@ fn array_beside_paging<'d>(api: &Api<'d>, operation: Op<'d>) -> Option<Body<'d>>
         .first()
         .is_none_or(|step| WRAPPER.is(step.as_str()));
     (!is_item || is_wrapped).then_some(found)
+}
+
+/// `{users: [User], roles: [Role]}` at `/accounts`, where `GET /accounts/{id}` gives a `User`.
+fn array_of_items<'d>(api: &'d Api<'d>, operation: Op<'d>) -> Option<Body<'d>> {
+    let item = api.get_at(&format!("{}/{{}}", operation.route.key()))?;
+    let body = Body::response(api, operation)
+        .filter(|body| operation.method == Method::Get && !body.has_id(api))?;
+    let shown = unwrapped_by_name(api, Body::response(api, item)?, item.route.last_literal());
+    let names = shown.names(api);
+    let arrays = body
+        .children(api)
+        .into_iter()
+        .filter_map(|(_, array)| Some((array.element(api).filter(Body::is_object)?, array)));
+    let (same, others): (Vec<_>, Vec<_>) =
+        arrays.partition(|(row, _)| row.schema.identity == shown.schema.identity);
+    // A list often abridges its objects.
+    let is_abridged = |(row, _): &(Body<'d>, Body<'d>)| row.names(api).is_subset(&names);
+    let mut fitting = match same.is_empty() {
+        true => others.into_iter().filter(is_abridged).collect(),
+        false => same,
+    };
+    fitting
+        .pop()
+        .filter(|_| fitting.is_empty())
+        .map(|(_, array)| array)
 }
 
 /// `{data: {...}, meta: {...}}`, `{server: {...}}`, or an item's GET that gives an array of one.

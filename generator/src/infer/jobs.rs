@@ -10,7 +10,7 @@ use super::vocabulary::{ID, JOB_ID, MERE_WORK, PROGRESS, WORK};
 use super::work::is_job;
 use crate::base::words::{Words, is_same_name};
 use crate::openapi::normalise::{Api, Form, Method, Route, Schema};
-use crate::spec::{Job, Place};
+use crate::spec::{Job, Place, Status};
 
 /// How far into a response a job is looked for: `links.actions[].id`.
 const DEEPEST: usize = 2;
@@ -84,7 +84,21 @@ fn job_as_answer(started: &Started) -> Option<Job> {
     }
     let properties = api.all_properties(&started.body.schema);
     let id = JOB_ID.iter().find(|name| properties.contains_key(name))?;
-    started.polled(&started.body, id, &WORK)
+    let job = started.polled(&started.body, id, &WORK)?;
+    // In the JSON of Protocol Buffers, an operation that is still running leaves `done` out.
+    let done = started
+        .body
+        .property(api, "done")
+        .filter(|done| matches!(done.schema.form, Form::Boolean));
+    let when_done = done.map(|done| Status {
+        at: done.way(),
+        done: vec!["true".into()],
+        ..Status::default()
+    });
+    Some(Job {
+        status: job.status.or(when_done),
+        ..job
+    })
 }
 
 /// `201 {volume, action: {id}}` or `200 {id, task_id}`, and `GET /actions/{id}` with a status that

@@ -2,6 +2,7 @@
 
 use super::family::{Family, Op};
 use super::procedure;
+use super::queries;
 use super::rule::{Inference, Proposal, Rule, rule};
 use crate::base::names::plural;
 use crate::openapi::normalise::Api;
@@ -23,14 +24,24 @@ const LIST: &[Rule<Finds>] = &[
     ),
 ];
 
+const POSTED: &[Rule<for<'d> fn(&Inference<'d>, &Family<'d>) -> Option<Op<'d>>>] = &[rule!(
+    post_below_collection,
+    "a POST that searches the item's collection"
+)];
+
 /// The first candidate that `serves`.
 pub fn list<'d>(
     inference: &Inference<'d>,
     family: &Family<'d>,
     serves: impl Fn(Op<'d>) -> bool,
 ) -> Option<Proposal<Op<'d>>> {
-    inference.first(LIST, |rule| {
+    let by_get = inference.first(LIST, |rule| {
         rule(inference.api, family).filter(|get| serves(get))
+    });
+    by_get.or_else(|| {
+        inference.first(POSTED, |rule| {
+            rule(inference, family).filter(|post| serves(post))
+        })
     })
 }
 
@@ -52,6 +63,11 @@ fn get_beside_create<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Option<Op<'d>
 /// `GET /pets`, beside `/pet/{id}`.
 fn get_on_plural<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Option<Op<'d>> {
     api.get_at(&plural_key(family.item()?)?)
+}
+
+/// `POST /pets/search`.
+fn post_below_collection<'d>(inference: &Inference<'d>, family: &Family<'d>) -> Option<Op<'d>> {
+    queries::of_collection(inference, &family.item()?.route.parent_key())
 }
 
 /// `GET /ListKeys`, beside `GET /GetKey?id=`.

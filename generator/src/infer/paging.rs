@@ -9,7 +9,7 @@ use super::vocabulary::{
     NEXT_CURSOR, NEXT_URL, OFFSET, PAGE_NUMBER, PAGE_SIZE, START,
 };
 use crate::base::words::{Words, is_same_name};
-use crate::openapi::normalise::{Api, Form, Parameter};
+use crate::openapi::normalise::{Api, Form, Method, Parameter};
 use crate::spec::{Names, Paging, Place};
 
 const PAGING: &[Rule<fn(&Listing) -> Option<Paging>>] = &[
@@ -57,6 +57,18 @@ pub fn is_paging_parameter(name: &str) -> bool {
     .any(|words| words.is(name))
 }
 
+/// The parameters of a read, and the properties of its body, which serve as parameters too.
+pub fn read_parameters<'d>(
+    api: &Api<'d>,
+    read: Op<'d>,
+) -> impl Iterator<Item = &'d Parameter<'d>> + Clone + use<'d> {
+    let in_body = match read.method {
+        Method::Get => &[],
+        _ => api.body_parameters(read, is_paging_parameter),
+    };
+    read.parameters.iter().chain(in_body)
+}
+
 /// Whether a parameter has one of these names, by itself or in a group: `pagination.page`.
 fn is_named(parameter: &Parameter, words: &Words) -> bool {
     words.is(parameter.name) || words.is(ungrouped(parameter.name))
@@ -96,7 +108,7 @@ fn page_number(listing: &Listing) -> Option<Paging> {
 
 /// `?offset=50`, or a number called `start` or `from` that is no moment in time.
 fn item_offset(listing: &Listing) -> Option<Paging> {
-    let is_offset = |parameter: &Parameter<'_>| OFFSET.is(parameter.name);
+    let is_offset = |parameter: &Parameter<'_>| is_named(parameter, &OFFSET);
     let parameter = listing
         .query(|parameter| {
             (is_offset(parameter) || listing.counts_items(parameter))
@@ -146,8 +158,10 @@ struct Text {
 
 impl<'d> Listing<'d> {
     fn query(&self, fits: impl Fn(&Parameter<'d>) -> bool) -> Option<String> {
-        let mut parameters = self.operation.parameters.iter();
-        let found = parameters.find(|parameter| parameter.place == Place::Query && fits(parameter));
+        let mut parameters = read_parameters(self.api, self.operation);
+        let found = parameters.find(|parameter| {
+            matches!(parameter.place, Place::Query | Place::Body) && fits(parameter)
+        });
         Some(found?.name.to_owned())
     }
 

@@ -5,6 +5,7 @@ use super::envelopes;
 use super::family::Op;
 use super::patches::{self, Steps};
 use super::rule::{Inference, Proposal, Rule, rule};
+use crate::infer::vocabulary::UPDATE_MASK;
 use crate::openapi::normalise::{Api, Method};
 use crate::spec::{Encoding, UpdateStyle};
 
@@ -44,6 +45,27 @@ const STYLE: &[Rule<fn(&Update) -> Option<UpdateStyle>>] = &[
     ),
     rule!(merges, "it is taken to leave alone what it is not sent"),
 ];
+
+type Masks = for<'d> fn(&Api<'d>, Op<'d>) -> Option<String>;
+
+const MASK: &[Rule<Masks>] = &[rule!(
+    mask_in_body,
+    "this property of its body lists the properties that change"
+)];
+
+pub fn mask<'d>(inference: &Inference<'d>, update: Op<'d>) -> Option<Proposal<String>> {
+    inference.first(MASK, |rule| rule(inference.api, update))
+}
+
+/// `PATCH /books/{id}` takes `{book, updateMask}`.
+fn mask_in_body<'d>(api: &Api<'d>, update: Op<'d>) -> Option<String> {
+    let body = Body::request(api, update)?;
+    let name = body.child_names().find(|name| UPDATE_MASK.is(name))?;
+    body.property(api, name)?
+        .schema
+        .is_scalar()
+        .then(|| name.to_owned())
+}
 
 pub fn encoding<'d>(inference: &Inference<'d>, update: Op<'d>) -> Option<Proposal<Encoding>> {
     inference.first(ENCODING, |rule| rule(inference.api, update))

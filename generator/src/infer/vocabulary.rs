@@ -123,6 +123,25 @@ pub const TIME: Words = Words(&["time", "timestamp", "date"]);
 pub const ASSIGNED: Words = Words(&["id", "updated_at"]);
 /// A whole sentence that says so.
 pub const OUTPUT_ONLY: Words = Words(&["read_only", "output_only"]);
+/// A whole sentence that says that no response has the value.
+pub const INPUT_ONLY: Words = Words(&["input_only"]);
+/// A whole sentence that says that only a create can set the value.
+pub const IMMUTABLE: Words = Words(&["immutable"]);
+/// The property that may hold an object's whole path.
+pub const RESOURCE_NAME: Words = Words(&["name", "path"]);
+/// What its description calls it then.
+pub const CALLED_RESOURCE_NAME: Words = Words(&["resource_name", "resource_path"]);
+/// A revision that cannot be anything else.
+pub const ENTITY_TAG: Words = Words(&["etag", "conflict_token"]);
+/// What the description of a revision says, and that of a software's version does not.
+pub const LOCKING: Words = Words(&[
+    "match",
+    "optimistic",
+    "concurrency",
+    "concurrent",
+    "conflict",
+    "stale",
+]);
 /// What shows that an update is based on the server's last answer.
 pub const REVISION: Words = Words(&["version", "etag", "revision", "fingerprint"]);
 /// A name that says only that this is the object's payload.
@@ -273,6 +292,7 @@ pub const ASIDE: Words = Words(&[
     "code",
     "ok",
     "request_id",
+    "update_mask",
     "pagination",
     "included",
     "warnings",
@@ -450,6 +470,12 @@ pub const SEARCHES: Words = Words(&["search", "query", "retrieve", "lookup"]);
 /// What ends work before it is done.
 pub const CALLS_OFF: Words = Words(&["cancel", "abort", "stop"]);
 pub const QUERY: Words = Words(&["query"]);
+/// The last word of the path of a POST that gives a list.
+pub const LISTING: Words = Words(&["search", "filter", "list", "find", "lookup", "query"]);
+/// What such a POST says that it does. A query may well write, as one in SQL does.
+pub const READS: Words = Words(&[
+    "search", "list", "find", "lookup", "get", "read", "retrieve", "fetch",
+]);
 
 // Words in paths
 
@@ -1366,6 +1392,19 @@ pub const NO_PLACE: Words = Words(&[
 pub const FILTER: Words = Words(&["filter"]);
 pub const UPDATE_MASK: Words = Words(&["update_mask", "field_mask"]);
 pub const IDEMPOTENCY_KEY: Words = Words(&["idempotency_key", "x_idempotency_key"]);
+/// An idempotency key, or else only a mark for the server's logs.
+pub const REQUEST_ID: Words = Words(&["request_id", "client_token", "idempotency_token"]);
+/// What the description of the first says.
+pub const DEDUPLICATES: Words = Words(&[
+    "idempotent",
+    "idempotence",
+    "idempotency",
+    "duplicate",
+    "deduplicate",
+    "deduplication",
+    "dedupe",
+    "retry",
+]);
 pub const IF_MATCH: Words = Words(&["if_match"]);
 pub const CONDITION: Words = Words(&["if_match", "if_none_match"]);
 /// Headers that the engine sets itself.

@@ -33,12 +33,13 @@ fn each_operation_gets_the_credentials_that_it_asks_for() {
 
 #[test]
 fn an_oauth2_token_is_shared_and_renewed_when_refused() {
+    // The second token has a lifetime of 0, which is none.
     let (run, mock) = Run::lab();
     mock.script(
         |request, _| match (&*request.line, request.header("authorization")) {
             ("POST /token", _) => Some(Reply::new(
                 200,
-                json!({ "access_token": format!("t{}", request.repeat), "expires_in": 3600 }),
+                json!({ "access_token": format!("t{}", request.repeat), "expires_in": 3600 * (1 - request.repeat) }),
             )),
             (_, "Bearer t0") => Some(Reply::new(401, "revoked")),
             _ => None,

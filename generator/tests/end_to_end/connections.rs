@@ -338,6 +338,39 @@ fn no_proxy_takes_a_wildcard_and_a_port() {
 }
 
 #[test]
+fn a_socks_proxy_is_given_the_host_by_name() {
+    let (mut run, proxy) = (Run::served_snapshot("lab"), Mock::start());
+    // To the provider this is a name, and so not loopback.
+    let host = Mock::start().url.replace("http://127.0.0.1", "127.1");
+    run.module.set("LAB_ENDPOINT", &format!("http://{host}"));
+    run.module.set("NO_PROXY", "other.invalid");
+    run.module
+        .set("HTTP_PROXY", &proxy.url.replace("http:", "socks5:"));
+    run.write(PASSES).apply();
+    assert_eq!(proxy.state().socks_targets, [host]);
+    assert_eq!(proxy.last("GET").line, "GET /passes");
+}
+
+#[test]
+fn a_server_with_no_usable_cipher_is_not_blamed_on_trust() {
+    const HANDSHAKE_FAILURE: [u8; 7] = [21, 3, 3, 0, 2, 2, 40];
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let mut run = Run::served_snapshot("lab");
+    run.module.set(
+        "LAB_ENDPOINT",
+        &format!("https://{}", listener.local_addr().unwrap()),
+    );
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            _ = std::io::Read::read(&mut stream, &mut [0; 4096]);
+            _ = std::io::Write::write_all(&mut stream, &HANDSHAKE_FAILURE);
+        }
+    });
+    let text = run.write(PASSES).apply_fails(&["could not agree on TLS"]);
+    assert!(!text.contains("ca_certificate"), "{text}");
+}
+
+#[test]
 fn a_read_may_take_over_a_minute() {
     let (run, mock) = Run::lab();
     mock.script(|_, _| Some(Reply::new(200, json!([{ "id": "1" }])).after(62)));

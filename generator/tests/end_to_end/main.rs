@@ -38,6 +38,7 @@ mod secrets;
 mod served;
 mod servers;
 mod signing_in;
+mod styles;
 mod tutorial;
 mod updating;
 mod upgrades;

@@ -156,6 +156,7 @@ fn an_overlay_reaches_into_referenced_files() {
 - { target: $.components.schemas.Pet, update: { properties: { extra: { $ref: '#/components/schemas/Short' } } } }
 - { target: $.components.schemas.Pet.properties.nick, update: { description: Only here. } }
 - { target: $..enum, update: [b] }
+- { target: $.components.schemas.Pet }
 - { target: \"$.paths['/pets/{id}'].put\", remove: true }",
     );
     assert_limited(&project, "name");

@@ -92,5 +92,5 @@ fn job_id_in_202() {
 
 #[test]
 fn job_as_answer() {
-    Rule("job_as_answer").check("pets; Operation = {id: string, done: bool}; POST /pets New -> Operation; GET /operations/{id} -> Operation", r#"pet.job: {"read":"GET /operations/{id}","id":"id","always":true}"#).near_miss("Operation = {id: string, surgeon: string}");
+    Rule("job_as_answer").check("pets; Operation = {id: string, done: bool}; POST /pets New -> Operation; GET /operations/{id} -> Operation", r#"pet.job: {"read":"GET /operations/{id}","id":"id","always":true,"status":{"at":"done","done":["true"]}}"#).near_miss("Operation = {id: string, surgeon: string}");
 }

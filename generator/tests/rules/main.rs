@@ -26,6 +26,7 @@ mod requests;
 mod schemas;
 mod secrets;
 mod shapes;
+mod styles;
 mod support;
 mod types;
 mod waits;

@@ -85,3 +85,41 @@ fn a_cursor_that_the_link_header_gives_is_not_made_from_an_id() {
         )
         .near_miss(&described("Only links after this id"));
 }
+
+const SEARCHED: &str = "pets; -GET /pets; POST /pets/search {colour: string, page: {offset: int, limit: int}} -> {items: [Pet]}";
+
+#[test]
+fn reads_list() {
+    Rule("reads_list")
+        .check(SEARCHED, "data_sources.pets.read: POST /pets/search")
+        .near_miss_removes("POST /pets/search {colour: string, limit: int} -> 201 [Pet]")
+        .near_miss_removes("POST /pets/search {colour: string} -> [Pet]");
+    Rule("item_offset").check(SEARCHED, r#"pets.paging: {"offset":"page.offset"}"#);
+}
+
+#[test]
+fn list_by_post() {
+    Rule("list_by_post")
+        .check(
+            &format!("{SEARCHED}; -GET /pets/{{id}}"),
+            "resources.pet.read: POST /pets/search",
+        )
+        .near_miss("GET /pets -> [Pet]");
+}
+
+#[test]
+fn post_below_collection() {
+    Rule("post_below_collection")
+        .check(SEARCHED, "resources.pet.list: POST /pets/search")
+        .near_miss("GET /pets -> [Pet]");
+}
+
+#[test]
+fn array_of_items() {
+    Rule("array_of_items")
+        .check(
+            "pets; GET /pets -> {shops: [{city: string}], animals: [Pet]}",
+            "pets.response_envelope: animals",
+        )
+        .near_miss("GET /pets -> {sold: [Pet], unsold: [Pet]}");
+}

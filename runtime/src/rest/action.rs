@@ -103,6 +103,7 @@ impl Action for RestAction {
             declared: self.table.job.as_ref(),
             subject: self.table.name,
             is_object: Box::new(|_| false),
+            shows_object: Box::new(|_| false),
         };
         // A link to the object acted on is no job, and that object may be "running" for ever.
         let is_job = |started: &Started| {

@@ -58,6 +58,7 @@ impl Caller<'_> {
             let value = match parameter.source {
                 Source::Attribute(names) => self.parameter(names, object.at(names)),
                 Source::Sent(names) => self.parameter(names, sent.at(names)),
+                Source::Constant(text) if parameter.place == Place::Body => wire::literal(text),
                 Source::Constant(text) => text.into(),
                 Source::EntityTag => entity_tag.into(),
                 Source::IdempotencyKey => layout::random_key().into(),
@@ -71,8 +72,13 @@ impl Caller<'_> {
             .iter()
             .filter(|(parameter, _)| parameter.place == Place::Path);
         let in_path: Vec<_> = in_path
-            .map(|(parameter, value)| (parameter.name, style::text(parameter, value)))
-            .collect();
+            .map(|(parameter, value)| {
+                Ok((
+                    parameter.name,
+                    style::in_path(parameter, value).map_err(Error::new)?,
+                ))
+            })
+            .collect::<Result<_>>()?;
         let mut parameters = operation.parameters.iter();
         let key = parameters.find(|parameter| parameter.source == Source::Attribute(self.key));
         let dotted = key.map(|parameter| parameter.name);
@@ -98,6 +104,19 @@ impl Caller<'_> {
             return Ok(request);
         };
         let mut body = layout::body(operation, content, held);
+        if body.is_null() && operation.paging.is_some() {
+            body = Json::Object(Default::default());
+        }
+        for (parameter, value) in values
+            .iter()
+            .filter(|(parameter, _)| parameter.place == Place::Body)
+        {
+            layout::put(
+                &mut body,
+                &Vec::from_iter(parameter.name.split('.')),
+                without_nulls(value),
+            );
+        }
         if !operation.member_at.is_empty() {
             let member = self.parameter(self.key, object.at(self.key));
             layout::put_member(&mut body, operation.member_at, member);
@@ -163,6 +182,9 @@ impl Caller<'_> {
         mut request: Request,
     ) -> Result<Response> {
         request.withhold_weak_tag();
+        if stage == Stage::Read {
+            request = request.repeatable();
+        }
         let response = self
             .hooks
             .exchange(self.client, stage, object, request.clone())
@@ -252,6 +274,20 @@ impl Caller<'_> {
         }
         self.hooks.transforms().inward(self.shape(), &mut object)?;
         Ok(object)
+    }
+}
+
+/// A filter without the properties that the configuration leaves out.
+fn without_nulls(json: &Json) -> Json {
+    match json {
+        Json::Object(properties) => {
+            let given = properties.iter().filter(|(_, value)| !value.is_null());
+            given
+                .map(|(name, value)| (name, without_nulls(value)))
+                .collect()
+        }
+        Json::Array(items) => items.iter().map(without_nulls).collect(),
+        _ => json.clone(),
     }
 }
 

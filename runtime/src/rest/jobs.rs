@@ -34,6 +34,8 @@ pub struct Jobs<'a> {
     pub subject: &'a str,
     /// Whether a URL is that of an object, and so of no job.
     pub is_object: Box<dyn Fn(&str) -> bool + Send + Sync + 'a>,
+    /// Whether a body is an object, and so no job's report.
+    pub shows_object: Box<dyn Fn(&Json) -> bool + Send + Sync + 'a>,
 }
 
 /// The jobs that one write started.
@@ -154,6 +156,13 @@ impl Jobs<'_> {
         let mut waiting = Waiting::new(self.client, format!("the job on the {}", self.subject));
         waiting.asked = accepted.and_then(Response::retry_after);
         let mut state = String::new();
+        // A `Location` answers 202 while the work goes on. What it gives after that is the result.
+        let is_location = declared.is_none()
+            && accepted.is_some_and(|answer| {
+                answer.header("location").is_some()
+                    && JOB_HEADERS.iter().all(|name| answer.header(name).is_none())
+            });
+        let mut was_accepted = false;
         loop {
             waiting.pause(&state).await?;
             let response = self.client.exchange(poll.clone()).await?;
@@ -168,6 +177,10 @@ impl Jobs<'_> {
             let response = response.or_error()?;
             let body = response.json().unwrap_or_default();
             let job = declared.map_or_else(|| job_body(&body), |_| &body);
+            let is_result = is_location
+                && response.status() != 202
+                && (was_accepted || (self.shows_object)(&body));
+            was_accepted |= response.status() == 202;
             match progress(job, declared) {
                 Some(Progress::Failed(status)) => return Ok(Err(self.failure(&status, &response))),
                 Some(Progress::Done) if progress::has_error(progress::holder(job, declared)) => {
@@ -175,6 +188,7 @@ impl Jobs<'_> {
                 }
                 Some(Progress::Done) => return Ok(Ok(response)),
                 Some(Progress::Other) if declared.is_some() => return Ok(Ok(response)),
+                _ if is_result => return Ok(Ok(response)),
                 None if response.status() != 202 => return Ok(Ok(response)),
                 _ => waiting.asked = response.retry_after(),
             }
@@ -185,16 +199,28 @@ impl Jobs<'_> {
 
 /// The job's id goes into the last parameter. The others take what they had in the write.
 fn by_id(job: &Job, id: &str, write: &Request) -> Result<Request> {
-    let names: Vec<_> = job.path.split(['{', '}']).skip(1).step_by(2).collect();
-    let inherited = |name: &str| url::parameter_in(&write.url(), write.operation?.path, name);
+    let path = url::plain_template(job.path);
+    let names: Vec<_> = path.split(['{', '}']).skip(1).step_by(2).collect();
+    // An id may be the job's whole name, which is the end of its path.
+    let start = path.rmatch_indices('/').nth(id.matches('/').count());
+    let end = start
+        .map(|(at, _)| &path[at..])
+        .filter(|_| id.contains('/'));
+    let value = |name: &str| {
+        let named = end.and_then(|end| url::parameter_in(id, end, name));
+        let text = match (job.id_pattern, Some(&name) == names.last()) {
+            (Some(pattern), true) => return url::encode_segments(pattern, id),
+            (None, true) => named.unwrap_or_else(|| id.to_owned()),
+            (_, false) => {
+                named.or_else(|| url::parameter_in(&write.url(), write.operation?.path, name))?
+            }
+        };
+        Some(url::encode(&text))
+    };
     let values: Vec<_> = (names.iter())
-        .filter_map(|name| match Some(name) == names.last() {
-            true => Some((*name, id.to_owned())),
-            false => Some((*name, inherited(name)?)),
-        })
+        .filter_map(|name| Some((*name, value(name)?)))
         .collect();
-    let values: Vec<_> = values.iter().map(|(name, text)| (*name, &**text)).collect();
-    let mut poll = Request::with_parameters("GET", job.path, &values)?;
+    let mut poll = Request::filled("GET", job.path, &values, None)?;
     poll.server = job.server;
     poll.security = write.security;
     if let Some(accept) = write.header("accept") {

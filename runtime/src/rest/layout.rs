@@ -102,7 +102,7 @@ fn part(json: &Json, names: &[&str]) -> Json {
     }
 }
 
-fn put(mut place: &mut Json, names: &[&str], value: Json) {
+pub fn put(mut place: &mut Json, names: &[&str], value: Json) {
     for name in names {
         if !place.is_object() {
             *place = json!({});

@@ -31,6 +31,9 @@ pub fn decode(shape: Shape, json: &Json, misfits: &mut Vec<Misfit>) -> Value {
         (Kind::Json, Json::String(text)) if shape.field.takes_text && literal(text) == *json => {
             Some(text.as_str().into())
         }
+        (kind, Json::String(path)) if shape.field.last_segment => {
+            scalar(kind, &path.rsplit('/').next().into())
+        }
         (Kind::Json | Kind::Any, _) => Some(sorted(json.clone()).to_string().into()),
         (Kind::Object(_), Json::Object(_)) => Some(object(shape, json, misfits)),
         (Kind::Map(_), Json::Object(entries)) => {

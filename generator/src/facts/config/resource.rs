@@ -65,7 +65,7 @@ section! {
         update_files: Option<Vec<String>>,
         update_style: Option<UpdateStyle>,
         update_encoding: Option<Encoding>,
-        /// The query parameter that lists the properties in an update.
+        /// The query parameter, or the property of its body, that lists the properties in an update.
         update_mask: Option<String>,
         /// Where the update's body holds attributes, if not under their own names.
         update_places: IndexMap<String, String>,
@@ -272,11 +272,11 @@ section! {
 section! {
     /// One of `page`, `offset`, `cursor` and `next_url`. With none, only `Link` headers are followed.
     PagingConfig {
-        /// The query parameter that numbers the pages.
+        /// The parameter, in the query or the body, that numbers the pages.
         page: Option<String>,
-        /// The query parameter that counts the items to pass over.
+        /// The parameter that counts the items to pass over.
         offset: Option<String>,
-        /// The query parameter that takes a cursor.
+        /// The parameter that takes a cursor.
         cursor: Option<String>,
         /// Where the response holds the next cursor. Without it, the last item's `id` is the cursor.
         next_cursor: Option<String>,

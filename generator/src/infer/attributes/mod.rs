@@ -5,6 +5,7 @@ pub mod meaning;
 pub mod mode;
 pub mod naming;
 pub mod presence;
+pub mod protocol;
 pub mod reading;
 pub mod replacement;
 pub mod secrets;

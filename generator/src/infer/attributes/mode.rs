@@ -1,5 +1,6 @@
 //! Whether users must, may or cannot set an attribute.
 
+use super::protocol::is_revision;
 use crate::infer::fields::field::{Field, FieldKind, Use};
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::infer::vocabulary::is_assigned;
@@ -12,6 +13,10 @@ const MODE: &[Rule<fn(&Field) -> Option<Mode>>] = &[
     rule!(
         key_quoted_in_update,
         "it is the key, and only the update's body has it"
+    ),
+    rule!(
+        revision_of_server,
+        "it is a revision, which an update only sends back"
     ),
     rule!(marked_read_only, keyword "readOnly", "the server sets it"),
     rule!(only_in_responses, "no request can set it", evident),
@@ -83,6 +88,11 @@ fn key_quoted_in_update(field: &Field) -> Option<Mode> {
     let is_only_in_update =
         field.presence()?.around.create && field.sides.create.is_none() && field.is_input();
     (field.is_key() && is_only_in_update && field.carried().is_none()).then_some(Mode::Computed)
+}
+
+/// `etag`; or `version`, "Must match the current version", which the create does not take.
+fn revision_of_server(field: &Field) -> Option<Mode> {
+    is_revision(field).then_some(Mode::Computed)
 }
 
 /// `readOnly: true`.

@@ -22,6 +22,11 @@ pub const RETURNED: Table = &[rule!(
     evident
 )];
 
+pub const LAST_SEGMENT: Table = &[rule!(
+    end_of_whole_name,
+    "it is the end of the object's name, which is a whole path"
+)];
+
 pub const STABLE: Table = &[
     rule!(key_stays, "it is the key", evident),
     rule!(parent_stays, "it names a parent", evident),
@@ -75,6 +80,11 @@ fn absent_from_read(Case { field, .. }: &Case) -> Option<bool> {
     is_absent.then_some(false)
 }
 
+/// `book_id`, beside a `name` such as `shelves/1/books/2`.
+fn end_of_whole_name(case: &Case) -> Option<bool> {
+    case.field.has(Use::LastSegment).then_some(true)
+}
+
 /// The `id` in `/pets/{id}`.
 fn key_stays(case: &Case) -> Option<bool> {
     (case.field.is_key() && case.mode != Mode::Required).then_some(true)
@@ -93,7 +103,8 @@ fn identifier_or_birth(case: &Case) -> Option<bool> {
         return None;
     }
     let is_thing = |noun| case.thing == noun || endings(case.thing).any(|ending| ending == noun);
-    let is_identifier = ID.is(&field.name)
+    let is_identifier = field.has(Use::WholeName)
+        || ID.is(&field.name)
         || GLOBAL_ID.is(&field.name)
         || field.name.strip_suffix("_id").is_some_and(is_thing);
     (is_identifier || is_creation_time(&field.name)).then_some(true)

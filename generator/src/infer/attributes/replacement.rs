@@ -2,10 +2,11 @@
 
 use super::case::{Case, Table};
 use super::writing::is_only_in_create;
+use crate::infer::field_behaviour::opens_with;
 use crate::infer::fields::field::Use;
 use crate::infer::prose::{sentences, tells_of_erasing};
 use crate::infer::rule::rule;
-use crate::infer::vocabulary::{CHANGES_IT, KEY, ends_in_id};
+use crate::infer::vocabulary::{CHANGES_IT, IMMUTABLE, KEY, ends_in_id};
 use crate::spec::{Mode, Type};
 
 pub const FORCES_REPLACEMENT: Table = &[
@@ -19,6 +20,11 @@ pub const FORCES_REPLACEMENT: Table = &[
     rule!(
         key_under_untyped_patch,
         "it is named as the key, and the patch is not said to take it"
+    ),
+    rule!(marked_create_only, keyword "x-ms-mutability", "only a create can set it"),
+    rule!(
+        said_to_be_immutable,
+        "its description starts by calling it immutable"
     ),
     rule!(only_in_create, "the create takes it, and no update does"),
     rule!(
@@ -35,7 +41,9 @@ fn key_is_renamed(Case { field, .. }: &Case) -> Option<bool> {
 
 /// A parent's parameter, or a key by which the update's body finds the object.
 fn addresses_the_object(Case { field, mode, .. }: &Case) -> Option<bool> {
-    let addresses = field.has(Use::Addresses) || field.has(Use::FindsObject);
+    let addresses = [Use::Addresses, Use::FindsObject, Use::LastSegment]
+        .into_iter()
+        .any(|part| field.has(part));
     (addresses && *mode != Mode::Computed).then_some(true)
 }
 
@@ -55,6 +63,21 @@ fn key_is_not_renamed(Case { field, mode, .. }: &Case) -> Option<bool> {
 fn key_under_untyped_patch(Case { field, mode, .. }: &Case) -> Option<bool> {
     let is_fixed = field.has(Use::KeyInUntypedPatch) && KEY.ends(&field.word);
     (is_fixed && *mode != Mode::Computed).then_some(true)
+}
+
+/// `x-ms-mutability: [read, create]`.
+fn marked_create_only(Case { field, .. }: &Case) -> Option<bool> {
+    field.request()?.create_only.then_some(true)
+}
+
+/// "Required. Immutable. The region of the disk."
+fn said_to_be_immutable(Case { field, mode, .. }: &Case) -> Option<bool> {
+    let created = field
+        .sides
+        .create
+        .as_ref()
+        .filter(|_| *mode != Mode::Computed)?;
+    opens_with(created.description, &IMMUTABLE).then_some(true)
 }
 
 /// `POST /pets` takes `species`, and `PATCH /pets/{id}` does not.

@@ -4,6 +4,7 @@ use serde_json::Value as Json;
 
 use super::case::{Case, Table};
 use super::mode::needs_value;
+use super::protocol::is_revision;
 use super::secrets::SENSITIVE;
 use crate::infer::fields::field::{Field, FieldKind, Use};
 use crate::infer::prose::tells_of_merging;
@@ -152,7 +153,8 @@ fn required_by_write(case: &Case) -> Option<bool> {
 
 /// `resourceVersion`, described as "Read-only." and yet in the update's body.
 fn revision_to_quote(Case { field, .. }: &Case) -> Option<bool> {
-    (field.presence()?.is_quoted_in_update && REVISION.ends(&field.word)).then_some(true)
+    (field.presence()?.is_quoted_in_update && REVISION.ends(&field.word) || is_revision(field))
+        .then_some(true)
 }
 
 /// `new_name`, which may not be the name that the object has.

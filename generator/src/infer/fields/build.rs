@@ -13,8 +13,9 @@ use super::types::{self, Outline, Value};
 use super::{details, examples, properties, unions, validators};
 use crate::base::names::{self, Taken, squash};
 use crate::base::words::is_same_name;
+use crate::infer::field_behaviour::opens_with;
 use crate::infer::rule::{Dialect, Inference, Proposal};
-use crate::infer::vocabulary::{NOT_SECRET, OUTPUT_ONLY, mentions_secret};
+use crate::infer::vocabulary::{INPUT_ONLY, NOT_SECRET, OUTPUT_ONLY, mentions_secret};
 use crate::openapi::normalise::{Form, Properties, Schema, Variant};
 use crate::spec::{Tag, Type, Validator};
 
@@ -582,7 +583,9 @@ fn usable_sides<'d>(
     let is_plain = NOT_SECRET.ends(wire) && !mentions_secret(wire);
     let shown = |side: Side| {
         let schema = found[side].clone();
-        schema.filter(|schema| !is_write_only || is_plain && !schema.write_only)
+        schema
+            .filter(|schema| !is_write_only || is_plain && !schema.write_only)
+            .filter(|schema| !opens_with(schema.description, &INPUT_ONLY))
     };
     let sent = |side: Side| {
         let schema = found[side].clone();
@@ -595,7 +598,7 @@ fn usable_sides<'d>(
         create.is_none_or(|create| is_same_kind(create, update))
     };
     Sides {
-        create: sent(Side::Create),
+        create: sent(Side::Create).filter(|schema| !schema.update_only),
         update: sent(Side::Update).filter(is_like_create),
         read: shown(Side::Read).or(as_output.clone().filter(|_| !has_read)),
         written: shown(Side::Written).or(as_output),

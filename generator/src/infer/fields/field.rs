@@ -164,6 +164,10 @@ pub enum Use {
     FillsRequired,
     /// It fills a parameter that says which object is meant.
     Addresses,
+    /// It is the last segment of the object's whole path, which responses hold.
+    LastSegment,
+    /// It is that whole path.
+    WholeName,
     /// It names a parent that the server chooses.
     ChosenParent,
     /// It tells the object from its siblings.

@@ -11,7 +11,7 @@ use super::attributes::case::Case;
 use super::attributes::{mode, reading, secrets, writing};
 use super::body::Body;
 use super::family::Family;
-use super::fields::field::{self, Field};
+use super::fields::field::{self, Field, Use};
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::shapes::parts::is_own_part;
 use super::vocabulary::{
@@ -46,6 +46,10 @@ type Finds = fn(&Search, &str) -> Option<Names>;
 
 const BY_NAME: &[Rule<Finds>] = &[
     rule!(name_or_id, "the parameter is described as a name or an id"),
+    rule!(
+        end_of_name,
+        "the parameter is the last segment of the object's name"
+    ),
     rule!(same_name, "the parameter has its name", evident),
     rule!(
         argument_for_id,
@@ -189,6 +193,18 @@ pub fn must_be_given<'d>(inference: &Inference<'d>, family: &Family<'d>, key: &F
         && !ID.is(&key.name)
         && key.sides.create.is_some()
         && mode::of(inference, key) == Mode::Optional
+}
+
+/// `{book}` in `/shelves/{shelf}/books/{book}`, where `name` is that whole path.
+fn end_of_name(search: &Search, parameter: &str) -> Option<Names> {
+    let id = search
+        .fields
+        .iter()
+        .find(|field| field.has(Use::LastSegment))?;
+    search
+        .own(parameter)
+        .is_none()
+        .then(|| vec![id.name.clone()])
 }
 
 /// `{slug}` and `slug`.

@@ -8,8 +8,9 @@ use crate::infer::envelopes;
 use crate::infer::family::Op;
 use crate::infer::operations::routes::is_key_word;
 use crate::infer::procedure::Procedure;
+use crate::infer::queries;
 use crate::infer::rule::Inference;
-use crate::infer::vocabulary::{AUDIENCE, FILLER, ends_in_id};
+use crate::infer::vocabulary::{AUDIENCE, FILLER, LISTING, ends_in_id};
 use crate::openapi::normalise::{Api, Route, Segment};
 
 pub struct Path<'d> {
@@ -51,6 +52,17 @@ impl<'d> Path<'d> {
         {
             words.retain(|(place, _)| *place < procedure.place);
             words.push((procedure.place, procedure.noun));
+        }
+        // `POST /pets/search` is `pets`, unless a GET has that name.
+        let collection = queries::collection_key(thing.at)
+            .filter(|key| thing.kind == NameKind::List && inference.api.get_at(key).is_none());
+        if let Some((place, word)) =
+            words.pop_if(|(_, word)| collection.is_some() && LISTING.ends(word))
+        {
+            words.extend(
+                word.rsplit_once('_')
+                    .map(|(noun, _)| (place, noun.to_owned())),
+            );
         }
         let (mut place, last) = words.pop().unwrap_or_else(|| {
             let own = route.own_parameter().map(snake);

@@ -9,6 +9,7 @@ use super::update::widest;
 use crate::infer::body::Body;
 use crate::infer::family::Op;
 use crate::infer::lists;
+use crate::infer::queries;
 use crate::infer::rule::{Rule, rule};
 use crate::infer::vocabulary::{CHANGES, DELETE_VERB, REPLACES, STARTS, UPDATE_VERB, WRITES};
 use crate::openapi::normalise::Method;
@@ -41,6 +42,10 @@ const SEARCH: &[Rule<Finds>] = &[
     rule!(
         list_above_keys,
         "the item has no GET, so the list above its two keys is searched"
+    ),
+    rule!(
+        list_by_post,
+        "the item has no GET, so the list that a POST gives is searched"
     ),
 ];
 
@@ -126,6 +131,13 @@ fn list_above_keys<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
         .routes
         .on(&item.at.route.collection_key(), Method::Get)?;
     item.routes.is_list(get).then_some(get)
+}
+
+/// `POST /pets/search`.
+fn list_by_post<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
+    let list = queries::of_collection(item.routes.inference, &item.collection)?;
+    // The configuration may have left it out.
+    item.routes.on(&list.route.key(), list.method.clone())
 }
 
 /// PATCH, PUT or POST on `/pets/{id}`, or `POST /pets/{id}/update`.

@@ -1,14 +1,25 @@
 //! Which operations can be data sources.
 
 use crate::infer::family::Op;
+use crate::infer::queries::reads_list;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::openapi::normalise::Method;
 
 const READ: &[Rule<fn(Op) -> bool>] =
     &[rule!(get_of_json, "it is a GET that returns JSON", evident)];
 
+const POSTED: &[Rule<for<'d> fn(&Inference<'d>, Op<'d>) -> bool>] = &[rule!(
+    reads_list,
+    "it is named for searching, and gives a list"
+)];
+
 pub fn read<'d>(inference: &Inference<'d>, operation: Op<'d>) -> Option<Proposal<Op<'d>>> {
-    inference.first(READ, |rule| rule(operation).then_some(operation))
+    let by_get = inference.first(READ, |rule| rule(operation).then_some(operation));
+    by_get.or_else(|| {
+        inference.first(POSTED, |rule| {
+            rule(inference, operation).then_some(operation)
+        })
+    })
 }
 
 /// Why a GET is no data source.

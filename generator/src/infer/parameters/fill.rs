@@ -1,12 +1,15 @@
 //! What can fill a parameter, and what a parameter says by itself.
 
+use serde_json::Value as Json;
+
+use super::name::ungrouped;
 use crate::base::names::{self, singular, snake};
 use crate::infer::arguments::Argument;
 use crate::infer::family::Op;
 use crate::infer::paging::is_paging_parameter;
 use crate::infer::vocabulary::{
-    BARE_KEY, LOCATION, NO_PLACE, OFFSET, OWN_HEADER, PAGE, PAGE_SIZE, PARTITION, SCOPE, VERSION,
-    WHEREABOUTS, mentions_secret,
+    API_VERSION, BARE_KEY, LOCATION, NO_PLACE, OFFSET, OWN_HEADER, PAGE, PAGE_SIZE, PARTITION,
+    SCOPE, VERSION, WHEREABOUTS, mentions_secret,
 };
 use crate::openapi::normalise::{Api, Form, Parameter};
 use crate::spec::{Names, Place, Source, plain_text};
@@ -40,14 +43,26 @@ impl Fill {
 
 /// A parent's parameter as an attribute's name. `{id}` after `/teams` is `team_id`.
 pub fn name_of(operation: Op, parameter: &Parameter) -> String {
-    let (route, name) = (&operation.route, names::attribute(parameter.name));
+    let (route, name) = (&operation.route, names::attribute(plain_name(parameter)));
     let position = route.position(parameter.name);
     let before = position.and_then(|position| route.0.get(position.checked_sub(1)?)?.literal());
     let is_last = route.own_parameter() == Some(parameter.name);
-    match before.filter(|_| !is_last && BARE_KEY.is(&name)) {
+    match before.filter(|_| !is_last && BARE_KEY.is(&name) && parameter.pattern.is_none()) {
         Some(word) => names::attribute(&format!("{}_{name}", singular(&snake(word)))),
         None => name,
     }
+}
+
+/// A gRPC gateway tells paths apart by numbering a parameter, as in `name_1`, and names one that
+/// the body has too by its place there, as in `book.name`.
+pub fn plain_name<'d>(parameter: &Parameter<'d>) -> &'d str {
+    if parameter.pattern.is_none() {
+        return parameter.name;
+    }
+    let name = ungrouped(parameter.name);
+    name.rsplit_once('_')
+        .filter(|(_, end)| end.parse::<u32>().is_ok())
+        .map_or(name, |(start, _)| start)
 }
 
 pub fn in_path<'d>(operation: Op<'d>) -> impl DoubleEndedIterator<Item = &'d Parameter<'d>> {
@@ -67,10 +82,23 @@ pub fn only_choice<'d>(api: &Api<'d>, parameter: &Parameter<'d>) -> Option<Fill>
 /// The same, or the default of a required header or version.
 pub fn evident_value<'d>(api: &Api<'d>, parameter: &Parameter<'d>) -> Option<Fill> {
     only_choice(api, parameter).or_else(|| {
-        let default = api.schema(&parameter.schema).default?;
+        let default = api
+            .schema(&parameter.schema)
+            .default
+            .or_else(|| documented_version(api, parameter))?;
         let is_technical = parameter.place == Place::Header || VERSION.occurs_in(parameter.name);
         (parameter.required && is_technical).then(|| constant(plain_text(default)))
     })
+}
+
+/// Azure's `api-version` takes the version of the document, which is a date.
+fn documented_version<'d>(api: &Api<'d>, parameter: &Parameter) -> Option<&'d Json> {
+    let version = &api.document.tree["info"]["version"];
+    let parts = version.as_str()?.split('-').take(3);
+    let is_date = parts
+        .map(|part| part.parse::<u16>().map(|_| part.len()))
+        .eq([Ok(4), Ok(2), Ok(2)]);
+    (is_date && API_VERSION.ends(parameter.name)).then_some(version)
 }
 
 /// The first page's value for a paging parameter that may not be left out. Nor may a limit that is
@@ -85,7 +113,7 @@ pub fn first_page<'d>(api: &Api<'d>, list: Op<'d>, parameter: &Parameter<'d>) ->
     if !parameter.required && !is_only_limit || matches!(schema.form, Form::String) {
         return Fill::Nothing;
     }
-    let (bound, usual) = match parameter.name {
+    let (bound, usual) = match ungrouped(parameter.name) {
         name if PAGE_SIZE.is(name) => (&schema.maximum, "100"),
         name if PAGE.occurs_in(name) && !OFFSET.is(name) => (&schema.minimum, "1"),
         _ => (&None, "0"),

@@ -1,12 +1,13 @@
 //! The parameters of a data source or a list.
 
 use super::fill::{self, Fill, name_of};
-use super::name::without_x;
+use super::name::{ungrouped, without_x};
 use crate::infer::arguments::Argument;
 use crate::infer::family::Op;
 use crate::infer::fields::field::Field;
 use crate::infer::keys::{self, Key, Sought};
 use crate::infer::paging::is_paging_parameter;
+use crate::infer::resource_names;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::openapi::normalise::Parameter;
 use crate::spec::{Paging, Place};
@@ -28,7 +29,11 @@ const ASKED: &[Rule<fn(&Asked) -> Option<Fill>>] = &[
         "it has one value, or a default that need not vary"
     ),
     rule!(key_of_lookup, "it is the object's key", evident),
-    rule!(filter_or_parent, "it is required, or in the query", evident),
+    rule!(
+        filter_or_parent,
+        "it is required, or in the query or the body",
+        evident
+    ),
     rule!(
         namespace_of_lookup,
         "it is a header that says where objects are"
@@ -59,8 +64,10 @@ impl Asked<'_, '_> {
 fn paging_of_list(asked: &Asked) -> Option<Fill> {
     let (parameter, paging) = (asked.parameter, asked.paging?);
     let pages = paging.parameter() == Some(parameter.name) || is_paging_parameter(parameter.name);
-    (pages && parameter.place == Place::Query)
-        .then(|| fill::first_page(asked.inference.api, asked.read, parameter))
+    let is_in_body = parameter.place == Place::Body;
+    (pages && parameter.place == Place::Query
+        || is_in_body && (pages || is_paging_parameter(ungrouped(parameter.name))))
+    .then(|| fill::first_page(asked.inference.api, asked.read, parameter))
 }
 
 /// A required `api-version` with a default.
@@ -75,8 +82,12 @@ fn key_of_lookup(asked: &Asked) -> Option<Fill> {
     if !is_own || asked.whole.is_some() {
         return None;
     }
+    let whole_name = resource_names::whole_name(asked.inference, asked.fields, asked.read, false);
+    if whole_name.is_some() && parameter.pattern.is_none() {
+        return Some(asked.argument(resource_names::id_name(asked.read)));
+    }
     let sought = Sought {
-        parameter: parameter.name,
+        parameter: fill::plain_name(parameter),
         noun: route.last_literal(),
         schema: &asked.inference.api.schema(&parameter.schema),
         description: parameter.description,
@@ -95,7 +106,7 @@ fn key_of_lookup(asked: &Asked) -> Option<Fill> {
 /// `GET /shops/{shop}/pets?colour=`.
 fn filter_or_parent(asked: &Asked) -> Option<Fill> {
     let parameter = asked.parameter;
-    (parameter.required || parameter.place == Place::Query)
+    (parameter.required || matches!(parameter.place, Place::Query | Place::Body))
         .then(|| asked.argument(name_of(asked.read, parameter)))
 }
 

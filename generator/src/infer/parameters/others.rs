@@ -5,13 +5,15 @@ use super::name::{ungrouped, without_x};
 use crate::base::names;
 use crate::infer::arguments::Argument;
 use crate::infer::attributes::mode;
+use crate::infer::attributes::protocol;
 use crate::infer::family::{Family, Op};
-use crate::infer::fields::field::{Field, FieldKind};
+use crate::infer::fields::field::{Field, FieldKind, Use};
 use crate::infer::paging::is_paging_parameter;
+use crate::infer::resource_names;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::infer::vocabulary::{
-    API_VERSION, CALLER, CONDITION, FILTER, ID, IDEMPOTENCY_KEY, IF_MATCH, PRESENTATION, SET_ASIDE,
-    SHOWS, STATUS, UNFILTERED, UPDATE_MASK, VERSION,
+    API_VERSION, CALLER, CONDITION, FILTER, ID, IF_MATCH, PRESENTATION, SET_ASIDE, SHOWS, STATUS,
+    UNFILTERED, UPDATE_MASK, VERSION,
 };
 use crate::openapi::normalise::{Api, Form, Method, Parameter};
 use crate::spec::{Mode, Place, Source, plain_text};
@@ -36,6 +38,10 @@ const OTHER: &[Rule<fn(&Other) -> Option<Fill>>] = &[
         "it takes a random key that makes the request safe to repeat"
     ),
     rule!(update_mask, "it lists the properties that change"),
+    rule!(
+        chooses_id,
+        "it gives the last segment of the new object's name"
+    ),
     rule!(key_again, "it is the key, as in the item's operation"),
     rule!(paging_of_search, "it pages the list that is searched"),
     rule!(
@@ -86,7 +92,8 @@ impl<'d> Other<'_, 'd> {
     }
 
     fn is_plain_query(&self) -> bool {
-        self.parameter.place == Place::Query && !PRESENTATION.is(self.parameter.name)
+        matches!(self.parameter.place, Place::Query | Place::Body)
+            && !PRESENTATION.is(self.parameter.name)
     }
 
     fn is_scope(&self) -> bool {
@@ -137,9 +144,9 @@ fn conditional_write(other: &Other) -> Option<Fill> {
     }
 }
 
-/// `Idempotency-Key`.
+/// `Idempotency-Key`, or a `requestId` that is described as one.
 fn idempotency_key(other: &Other) -> Option<Fill> {
-    let is_named = IDEMPOTENCY_KEY.is(other.parameter.name);
+    let is_named = protocol::is_idempotency_key(other.parameter.name, other.parameter.description);
     is_named.then_some(Fill::From(Source::IdempotencyKey))
 }
 
@@ -147,6 +154,17 @@ fn idempotency_key(other: &Other) -> Option<Fill> {
 fn update_mask(other: &Other) -> Option<Fill> {
     let is_mask = UPDATE_MASK.is(other.parameter.name) && other.is(other.family.update);
     is_mask.then_some(Fill::From(Source::UpdateMask))
+}
+
+/// `POST /books?bookId=`.
+fn chooses_id(other: &Other) -> Option<Fill> {
+    let chosen = resource_names::id_parameter(other.operation, other.family.item()?)?;
+    let id = other
+        .fields
+        .iter()
+        .find(|field| field.has(Use::LastSegment))?;
+    (other.is(other.family.create) && chosen.name == other.parameter.name)
+        .then(|| Fill::From(Source::Attribute(vec![id.name.clone()])))
 }
 
 /// `DELETE /pets?name=`, beside `GET /pets?name=`.
@@ -158,7 +176,7 @@ fn key_again(other: &Other) -> Option<Fill> {
 /// `GET /pets?limit=`, as the read.
 fn paging_of_search(other: &Other) -> Option<Fill> {
     let is_search = other.family.search && other.is(other.family.read);
-    (is_search && is_paging_parameter(other.parameter.name))
+    (is_search && is_paging_parameter(ungrouped(other.parameter.name)))
         .then(|| fill::first_page(other.inference.api, other.operation, other.parameter))
 }
 
@@ -170,13 +188,15 @@ fn fixed_value(other: &Other) -> Option<Fill> {
 /// `DELETE /pets/{id}?version=`, where responses show `version`.
 fn output_to_quote(other: &Other) -> Option<Fill> {
     let is_late = !other.is_also_in(other.family.create) && !other.is_also_in(other.family.read);
-    if !other.parameter.required || !is_late {
+    if !is_late {
         return None;
     }
     let name = other.name();
     let held = other.fields.iter().find(|field| field.name == name)?;
     let is_output = mode::of(other.inference, held) == Mode::Computed && held.r#type.can_be_key();
-    is_output.then(|| Fill::From(Source::Attribute(vec![name])))
+    // An optional `version` may as well choose which of the object's versions is deleted.
+    let is_needed = other.parameter.required || protocol::is_revision(held);
+    (is_output && is_needed).then(|| Fill::From(Source::Attribute(vec![name])))
 }
 
 /// `POST /pets?kind=`, whose body has `kind` too. They are one argument only where both say which

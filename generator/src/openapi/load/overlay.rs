@@ -73,8 +73,12 @@ impl Action<'_> {
                 "correct it, or remove the action if the document no longer needs it",
             ));
         }
-        let Some((key, from, update)) = update else {
+        if self.json["remove"] == true {
             remove(files, targets, edits);
+            return Ok(());
+        }
+        // The standard allows an action that has only a target.
+        let Some((key, from, update)) = update else {
             return Ok(());
         };
         let mut merger = Merger {
@@ -90,7 +94,7 @@ impl Action<'_> {
     }
 
     /// What to merge into the targets, with the key that gives it and the file that its references
-    /// start from. `None` to remove them.
+    /// start from. `None` if there is nothing to merge.
     fn update(
         &self,
         view: Option<&Json>,
@@ -111,11 +115,7 @@ impl Action<'_> {
                     "make it select exactly one",
                 )),
             },
-            (None, None) => Err(Problem::new(
-                self.place("target"),
-                "this action does nothing",
-                "add `update`, `copy` or `remove: true`",
-            )),
+            (None, None) => Ok(None),
         }
     }
 

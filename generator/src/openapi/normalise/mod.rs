@@ -3,12 +3,14 @@
 //! Each item is read by itself, when first needed, so that a bad one costs only its own field.
 //! It uses `load` and the plain types of `spec`, and knows nothing of resources.
 
+mod body_parameters;
 mod keywords;
 mod loose;
 mod method;
 mod multipart;
 mod oauth;
 mod operation;
+mod pattern;
 mod promises;
 mod route;
 mod schema;
@@ -32,7 +34,7 @@ use serde_json::Value as Json;
 pub use method::Method;
 pub use oauth::offered_scopes;
 pub use operation::{Content, Operation, Parameter};
-pub use route::{Route, Segment};
+pub use route::{Route, Segment, spelled_out_call};
 pub use schema::{Form, Handle, Object, Properties, Schema, Variant};
 pub use servers::is_whole;
 pub use summary::summary;
@@ -46,6 +48,8 @@ pub struct Api<'d> {
     /// The position of the first GET on each route, by the route's key.
     gets: HashMap<String, usize>,
     schemas: RefCell<foldhash::HashMap<Vec<usize>, Rc<Schema<'d>>>>,
+    /// The properties of the bodies of operations that read, by the operation's address.
+    body_parameters: RefCell<HashMap<usize, &'d [Parameter<'d>]>>,
     /// What each reference leads to. A large document follows the same few very often.
     targets: RefCell<foldhash::HashMap<&'d str, Option<&'d Json>>>,
     /// The schemas being read just now, each of them for the one before.
@@ -111,6 +115,7 @@ impl<'d> Api<'d> {
             operations: Vec::new(),
             gets: HashMap::new(),
             schemas: RefCell::default(),
+            body_parameters: RefCell::default(),
             targets: RefCell::default(),
             reading: RefCell::default(),
             warnings: RefCell::default(),

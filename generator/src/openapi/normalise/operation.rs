@@ -46,6 +46,8 @@ pub struct Parameter<'d> {
     pub(super) node: &'d Json,
     pub example: Option<&'d Json>,
     pub schema: Handle<'d>,
+    /// The segments of a path that it stands for, if several: `shelves/*/books/*`.
+    pub pattern: Option<String>,
 }
 
 pub struct Content<'d> {
@@ -165,10 +167,18 @@ impl<'d> Api<'d> {
             .iter()
             .filter_map(|response| response["headers"].as_object())
             .flatten();
+        let parameters = self.parameters(path, item, node);
+        let pattern_of = |name: &str| {
+            parameters
+                .iter()
+                .find(|parameter| parameter.name == name)?
+                .pattern
+                .as_deref()
+        };
         Operation {
             method: Method::new(method),
             path,
-            route: Route::new(path),
+            route: Route::new(&route::spelled_out(path, pattern_of)),
             server: self.own_server(item, node),
             id: self.text(&node["operationId"]),
             summary: self.text(&node["summary"]),
@@ -180,7 +190,7 @@ impl<'d> Api<'d> {
                 .filter_map(loose::text)
                 .collect(),
             deprecated: is_set(&node["deprecated"]),
-            parameters: self.parameters(path, item, node),
+            parameters,
             request: body.and_then(|body| request(body, method == "patch")),
             response: successes
                 .iter()
@@ -200,7 +210,13 @@ impl<'d> Api<'d> {
             .into_iter()
             .filter_map(|owner| owner["parameters"].as_array())
             .flatten();
-        for parameter in written.filter_map(|parameter| self.parameter(parameter)) {
+        for parameter in written
+            .filter_map(|parameter| self.follow(parameter))
+            .flat_map(|node| match node["in"] == "querystring" {
+                true => self.query_string(node),
+                false => Vec::from_iter(self.parameter(node)),
+            })
+        {
             parameters
                 .retain(|other| (other.name, other.place) != (parameter.name, parameter.place));
             parameters.push(parameter);
@@ -222,17 +238,23 @@ impl<'d> Api<'d> {
                     node: &Json::Null,
                     example: None,
                     schema: Handle::default(),
+                    pattern: None,
                 },
             }
+        });
+        let in_path = in_path.map(|parameter| Parameter {
+            pattern: self.pattern(path, &parameter),
+            ..parameter
         });
         in_path.chain(others).collect()
     }
 
-    fn parameter(&self, written: &'d Json) -> Option<Parameter<'d>> {
-        let node = self.follow(written)?;
+    fn parameter(&self, node: &'d Json) -> Option<Parameter<'d>> {
         self.check_keywords(node);
-        let (Some(name), Ok(place)) = (loose::text(&node["name"]), Place::deserialize(&node["in"]))
-        else {
+        let place = Place::deserialize(&node["in"])
+            .ok()
+            .filter(|place| *place != Place::Body);
+        let (Some(name), Some(place)) = (loose::text(&node["name"]), place) else {
             self.warn(node, "this parameter is left out: it needs a `name`, and `in` as path, query, header or cookie", "correct it, in an overlay if the document is not yours");
             return None;
         };
@@ -249,6 +271,7 @@ impl<'d> Api<'d> {
             node,
             example: example(node),
             schema,
+            pattern: None,
         })
     }
 }

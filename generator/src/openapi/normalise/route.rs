@@ -1,5 +1,7 @@
 //! A path template as segments.
 
+use crate::spec;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Segment {
     Literal(String),
@@ -14,6 +16,7 @@ pub struct Route(pub Vec<Segment>);
 
 impl Route {
     pub fn new(path: &str) -> Self {
+        let path = spelled_out(path, |_| None);
         let path = path
             .split(['?', '#'])
             .next()
@@ -25,14 +28,13 @@ impl Route {
             .unwrap_or(path);
         // `{id}:cancel` is an action on the item, as `{id}/cancel` would be.
         let path = path.replace("}:", "}/");
-        let segments = path
-            .split('/')
-            .filter(|segment| !segment.is_empty())
-            .map(|segment| match parameters(segment).last() {
-                Some(name) => Segment::Parameter((*name).to_owned()),
-                None => Segment::Literal(segment.to_owned()),
-            });
-        Self(segments.collect())
+        let segments = path.split('/').filter(|segment| !segment.is_empty());
+        Self(segments.flat_map(Segment::all_in).collect())
+    }
+
+    /// The route of a call, some of whose parameters may stand for several segments.
+    pub fn of_call(call: &spec::Operation) -> Self {
+        Self::new(&spelled_out_call(call))
     }
 
     /// The same for routes that differ only in the names of their parameters.
@@ -114,6 +116,27 @@ impl Route {
 }
 
 impl Segment {
+    /// OData has a key in parentheses after its collection: `Products('{id}')`, `Items(a={a},b={b})`.
+    fn all_in(text: &str) -> Vec<Self> {
+        let mut names = parameters(text)
+            .into_iter()
+            .map(|name| Self::Parameter(name.to_owned()));
+        match text.strip_suffix(')').and_then(|text| text.split_once('(')) {
+            _ if !text.contains('{') => vec![Self::Literal(text.to_owned())],
+            Some((collection, _)) if !collection.is_empty() && !collection.contains('{') => {
+                [Self::Literal(collection.to_owned())]
+                    .into_iter()
+                    .chain(names)
+                    .collect()
+            }
+            _ => vec![
+                names
+                    .next_back()
+                    .unwrap_or_else(|| Self::Literal(text.to_owned())),
+            ],
+        }
+    }
+
     pub fn literal(&self) -> Option<&str> {
         match self {
             Self::Literal(text) => Some(text),
@@ -124,8 +147,54 @@ impl Segment {
 
 /// The names between braces, in order.
 pub fn parameters(path: &str) -> Vec<&str> {
-    path.split('{')
+    slots(path).map(|(name, _)| name).collect()
+}
+
+/// Each parameter's name, with any pattern that the path gives it, as `{name=shelves/*}` and
+/// `{+name}` do.
+pub(super) fn slots(path: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let insides = path
+        .split('{')
         .skip(1)
-        .filter_map(|rest| Some(rest.split_once('}')?.0))
-        .collect()
+        .filter_map(|rest| Some(rest.split_once('}')?.0));
+    insides.map(
+        |inside| match (inside.split_once('='), inside.strip_prefix('+')) {
+            (Some((name, pattern)), _) => (name, Some(pattern).filter(|pattern| *pattern != "*")),
+            (None, Some(name)) => (name, Some("**")),
+            (None, None) => (inside, None),
+        },
+    )
+}
+
+/// `/v1/{name}` as `/v1/shelves/{}/books/{name}`, if `name` has the pattern `shelves/*/books/*`.
+pub fn spelled_out<'a>(path: &'a str, pattern_of: impl Fn(&str) -> Option<&'a str>) -> String {
+    let mut spelled = String::new();
+    let mut rest = path;
+    for (name, written) in slots(path) {
+        let Some((before, after)) = rest.split_once('{').zip(rest.split_once('}')) else {
+            break;
+        };
+        let pattern = pattern_of(name)
+            .or(written)
+            .unwrap_or("*")
+            .replace("**", "*");
+        let (start, end) = pattern.rsplit_once('*').unwrap_or(("", ""));
+        spelled.push_str(&format!(
+            "{}{}{{{name}}}{end}",
+            before.0,
+            start.replace('*', "{}")
+        ));
+        rest = after.1;
+    }
+    spelled + rest
+}
+
+pub fn spelled_out_call(call: &spec::Operation) -> String {
+    spelled_out(&call.path, |name| {
+        let mut parameters = call.parameters.iter();
+        parameters
+            .find(|parameter| parameter.name == name)?
+            .pattern
+            .as_deref()
+    })
 }

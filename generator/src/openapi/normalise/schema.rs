@@ -59,6 +59,10 @@ pub struct Schema<'d> {
     pub read_only: bool,
     pub unique_items: bool,
     pub write_only: bool,
+    /// A create may set it, and no update may change it.
+    pub create_only: bool,
+    /// An update may set it, and a create may not.
+    pub update_only: bool,
     pub deprecated: bool,
     pub choices: Vec<Json>,
     pub pattern: Option<String>,
@@ -335,6 +339,17 @@ impl<'d> Api<'d> {
         schema.read_only |= is_set(&part["readOnly"]);
         schema.unique_items |= is_set(&part["uniqueItems"]);
         schema.write_only |= is_set(&part["writeOnly"]);
+        if let Some(uses) = part["x-ms-mutability"]
+            .as_array()
+            .filter(|uses| !uses.is_empty())
+        {
+            let [create, read, update] =
+                ["create", "read", "update"].map(|name| uses.contains(&name.into()));
+            schema.read_only |= !create && !update;
+            schema.write_only |= !read;
+            schema.create_only |= create && !update;
+            schema.update_only |= update && !create;
+        }
         // Swagger 2.0 has no keyword for this, so its documents say it in words.
         let says_deprecated = |line: &str| {
             line.trim_start()

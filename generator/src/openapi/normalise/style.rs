@@ -16,7 +16,9 @@ impl<'d> Api<'d> {
             place,
             source,
             allow_reserved: is_set(&node["allowReserved"])
-                && matches!(place, Place::Query | Place::Path),
+                && matches!(place, Place::Query | Place::Path)
+                || is_set(&node["x-ms-skip-url-encoding"]) && place == Place::Query,
+            pattern: parameter.pattern.clone(),
             ..spec::Parameter::default()
         };
         let mut media = node["content"].as_object().into_iter().flatten();
@@ -41,6 +43,7 @@ impl<'d> Api<'d> {
         }
         match place {
             Place::Query if is_list => {}
+            Place::Body => {}
             Place::Query => (sent.style, sent.explode) = (Some(Style::Plain), true),
             Place::Cookie => sent.explode = explode != Some(false),
             Place::Path | Place::Header => sent.explode = explode == Some(true),

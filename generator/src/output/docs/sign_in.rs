@@ -100,7 +100,7 @@ fn key(scheme: &Scheme) -> Option<Way<'_>> {
     let sent = match place {
         Place::Header => format!("the header {}", code(&format!("{name}: {prefix}..."))),
         Place::Cookie => format!("the cookie {}", code(name)),
-        Place::Query | Place::Path => format!("the parameter {}", code(name)),
+        Place::Query | Place::Path | Place::Body => format!("the parameter {}", code(name)),
     };
     let kind = if setting == "token" {
         "A token"

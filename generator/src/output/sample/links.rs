@@ -61,14 +61,11 @@ impl<'a> Links<'a> {
             links.by_name.insert(&resource.name, index);
             let read = resource.read.iter().filter(|_| !resource.is_held());
             for item in read.chain(&resource.delete) {
-                let key = Route::new(&item.path).key();
+                let key = Route::of_call(item).key();
                 links.items.entry(key).or_insert((index, item));
             }
             // What is created on its own path is often only the attachment of such an object.
-            let route = resource
-                .create
-                .as_ref()
-                .map(|operation| Route::new(&operation.path));
+            let route = resource.create.as_ref().map(Route::of_call);
             if let Some(route) = route.filter(|route| route.own_parameter().is_none()) {
                 let noun = names::singular(&names::snake(route.last_literal()));
                 links.by_noun.entry(noun).or_default().push((index, route));
@@ -80,7 +77,7 @@ impl<'a> Links<'a> {
     /// The arguments in an operation's path that another resource's item has in its own, each with
     /// the nearest such resource. `own` is the resource whose operation it is.
     pub fn parents(&self, operation: &Operation, own: Option<usize>) -> Vec<(String, Link)> {
-        let (route, arguments) = (Route::new(&operation.path), bound(operation));
+        let (route, arguments) = (Route::of_call(operation), bound(operation));
         let mut found: Vec<(String, Link)> = Vec::new();
         for length in (1..=route.0.len()).rev() {
             let item = self.items.get(&route.key_of(length));
@@ -235,5 +232,5 @@ pub fn bound(operation: &Operation) -> Vec<Option<&[String]>> {
             _ => None,
         }
     };
-    Route::new(&operation.path).0.iter().map(source).collect()
+    Route::of_call(operation).0.iter().map(source).collect()
 }

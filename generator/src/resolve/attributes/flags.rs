@@ -147,6 +147,13 @@ const FACTS: &[Fact] = &[
         scope: Scope::Managed,
     },
     Fact {
+        key: "last_segment",
+        stated: |config, _| config.last_segment,
+        rules: reading::LAST_SEGMENT,
+        flag: (Flag::LastSegment, true),
+        scope: Scope::Managed,
+    },
+    Fact {
         key: "stable",
         stated: |config, _| config.stable,
         rules: reading::STABLE,
@@ -254,6 +261,11 @@ fn check(
         (Flag::Unordered, true) => Fault::unless(
             matches!(attribute.r#type, Type::List(_) | Type::Set(_) | Type::Json),
             "`unordered` applies only to lists",
+            "`tfsmith explain NAME` shows each attribute's type",
+        ),
+        (Flag::LastSegment, true) => Fault::unless(
+            attribute.r#type.can_be_key(),
+            "`last_segment` applies only to strings and integers",
             "`tfsmith explain NAME` shows each attribute's type",
         ),
         (Flag::TakesText, true) => Fault::unless(

@@ -9,7 +9,9 @@ use crate::base::names;
 use crate::base::problem::suggest;
 use crate::facts::config::{ProviderConfig, StyleConfig, matches};
 use crate::infer::family::Op;
+use crate::infer::parameters::fill::in_path;
 use crate::infer::requests::{self, Asking, JSON};
+use crate::openapi::normalise::Method;
 use crate::openapi::normalise::{Api, Content, is_whole};
 use crate::resolve::resolver::inputs::{Fault, NONE};
 use crate::resolve::resolver::stated::Stated;
@@ -49,6 +51,8 @@ pub fn apply<'d>(
     each_job(spec, |job| {
         let travel = travels.get(&*format!("GET {}", job.path));
         job.server = travel.and_then(|travel| travel.server.clone());
+        let id = travel.and_then(|travel| in_path(travel.operation).next_back());
+        job.id_pattern = id.and_then(|id| id.pattern.clone());
     });
 
     let own = travels.values().filter_map(|travel| travel.server.clone());
@@ -192,6 +196,32 @@ fn suits(style: Option<Style>, place: Place) -> bool {
 }
 
 impl<'d> Travel<'d> {
+    /// A read sends the body that the document gives it, even if no argument has a value.
+    fn add_body_of_read(&self, call: &mut spec::Operation) {
+        let has_properties = call.parameters.iter().any(|sent| sent.place == Place::Body);
+        let body = self
+            .operation
+            .request
+            .as_ref()
+            .filter(|_| self.operation.method != Method::Get);
+        let Some(body) =
+            body.filter(|_| call.encoding.is_none() && (has_properties || call.paging.is_some()))
+        else {
+            return;
+        };
+        call.encoding = body.encoding;
+        let is_in_query = |name: &str| {
+            self.operation
+                .parameters
+                .iter()
+                .any(|parameter| parameter.name == name)
+        };
+        call.pages_in_body = call
+            .paging
+            .as_ref()
+            .is_some_and(|paging| !paging.parameter().is_some_and(is_in_query));
+    }
+
     fn apply(&self, api: &Api<'d>, call: &mut spec::Operation) {
         call.server.clone_from(&self.server);
         call.accept.clone_from(&self.accept);
@@ -207,6 +237,7 @@ impl<'d> Travel<'d> {
                 *sent = api.sent(own, sent.source.clone());
             }
         }
+        self.add_body_of_read(call);
         // So far it has the parts that its attributes make files of. The document describes the rest.
         let is_multipart = call.encoding == Some(Encoding::Multipart);
         let content = self.operation.request.as_ref();

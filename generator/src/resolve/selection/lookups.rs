@@ -11,6 +11,7 @@ use crate::infer::family::Op;
 use crate::infer::incidental::{self, Subject};
 use crate::infer::naming::{NameKind, Nameless};
 use crate::infer::operations::lookups;
+use crate::infer::queries;
 use crate::infer::rule::{Ground, Proposal};
 use crate::resolve::resolver::decision::Name;
 use crate::resolve::resolver::decision::{Section, as_published};
@@ -61,7 +62,10 @@ pub fn choose<'d>(
             read,
             proposal,
             config: None,
-            owner: namesake.or_else(searcher).cloned(),
+            owner: namesake
+                .or_else(searcher)
+                .or_else(|| owners.get(&(queries::collection_key(read)?, true)).copied())
+                .cloned(),
             has_owners_name: namesake.is_some(),
             is_list,
             is_only_published: false,

@@ -85,7 +85,7 @@ fn is_checked(parameter: &Parameter) -> bool {
         Place::Header => !["accept", "content-type", "authorization"]
             .iter()
             .any(is_named),
-        Place::Cookie => false,
+        Place::Cookie | Place::Body => false,
         Place::Path | Place::Query => true,
     }
 }

@@ -8,7 +8,7 @@ use super::Refusal;
 use super::routes::Call;
 use super::view::{self, at, put};
 use crate::infer::parameters::fill::in_path;
-use crate::openapi::normalise::{Api, Route};
+use crate::openapi::normalise::{Api, Method};
 use crate::spec::{Gone, Job, Place, Resource, Spec, plain_text};
 
 /// Where a held object keeps its phase. No attribute has this name, so it is never shown.
@@ -80,13 +80,15 @@ pub struct Jobs {
 impl Jobs {
     /// Gives the job in a create's answer an id of its own, as several may run at once.
     pub fn start<'d>(&mut self, api: &'d Api<'d>, job: &Job, key: &Json, answer: &mut Json) {
-        let get = api.get_at(&Route::new(&job.path).key());
+        let get =
+            (api.operations.iter()).find(|get| get.method == Method::Get && get.path == job.path);
         let Some(parameter) = get.and_then(|get| in_path(get).next_back()) else {
             return;
         };
         let (schema, earlier) = (api.schema(&parameter.schema), self.making.len());
         let id = match at(answer, &job.id) {
             Json::Number(_) => json!(earlier + 1),
+            Json::String(_) if job.id_pattern.is_some() => json!((earlier + 1).to_string()),
             Json::String(_) => view::text_id(api, &schema, earlier as u64 + 1, earlier),
             _ => return,
         };
@@ -99,7 +101,10 @@ impl Jobs {
         let is_asked = |job: &&Job| call.operation.to_string() == format!("GET {}", job.path);
         let job = all_jobs(spec).find(is_asked)?;
         let own = call.operation.route.own_parameter();
-        let made = own.and_then(|name| self.making.get(call.value(Place::Path, name)?));
+        let made = own.and_then(|name| {
+            self.making
+                .get(call.value(Place::Path, name)?.rsplit('/').next()?)
+        });
         let mut id: Vec<_> = call.values.values().cloned().collect();
         id.sort();
         let is_done = self.asked.remove(&id);
@@ -109,6 +114,12 @@ impl Jobs {
         let word = if is_done { "succeeded" } else { "running" };
         let mut report = json!({ "status": word, "resource_id": made.unwrap_or(newest) });
         if let Some(status) = &job.status {
+            // Such a job holds the object, whose key is the end of its name or all of it.
+            if status.at == ["done"] {
+                return Some(
+                    json!({ "done": is_done, "response": { "name": made.unwrap_or(newest) } }),
+                );
+            }
             let values = if is_done {
                 &status.done
             } else {

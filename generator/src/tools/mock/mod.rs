@@ -12,6 +12,7 @@ mod http;
 mod json_api;
 mod members;
 mod multipart;
+mod names;
 mod objects;
 mod parents;
 mod patch;

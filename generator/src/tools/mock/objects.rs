@@ -8,7 +8,7 @@ use super::delays::{self, Jobs};
 use super::http::Reply;
 use super::routes::Call;
 use super::view::{self, at, put};
-use super::{Refusal, amending, json_api, patch};
+use super::{Refusal, amending, json_api, names, patch};
 use crate::openapi::normalise::Api;
 use crate::output::sample::Links;
 use crate::spec::{
@@ -109,7 +109,10 @@ impl<'d> Store<'d> {
         if matches!(role, Role::Create | Role::List) {
             self.check_parent(resource, operation, call)?;
         }
-        let address = self.address(resource, operation, role, call);
+        let mut address = self.address(resource, operation, role, call);
+        if role == Role::Create {
+            names::add_whole_name(resource, call, self.last_id + 1, &mut address);
+        }
         let mut objects = self.objects.remove(&*resource.name).unwrap_or_default();
         let outcome = self.apply(resource, (operation, role), &mut objects, &address, body);
         self.objects.insert(&resource.name, objects);
@@ -195,6 +198,14 @@ impl<'d> Store<'d> {
             if let Some(job) = operation.job.as_ref().or(resource.job.as_ref()) {
                 (self.jobs).start(self.api, job, &self.last_key, &mut reply.body);
             }
+        }
+        if let Some(job) = operation
+            .job
+            .as_ref()
+            .or(resource.job.as_ref())
+            .filter(|_| role != Role::Read)
+        {
+            names::spell_out(job, &mut reply.body);
         }
     }
 
@@ -447,7 +458,9 @@ impl<'d> Store<'d> {
             });
         Some(filled).filter(|_| {
             item.parameters.iter().any(|p| {
-                p.place == Place::Path && p.source == Source::Attribute(resource.key.clone())
+                p.place == Place::Path
+                    && p.pattern.is_none()
+                    && p.source == Source::Attribute(resource.key.clone())
             })
         })
     }

@@ -5,12 +5,15 @@ use std::collections::HashMap;
 use super::Refusal;
 use super::http::Request;
 use crate::infer::family::Op;
+use crate::infer::parameters::fill::in_path;
 use crate::openapi::normalise::Api;
 use crate::spec::Place;
 
 pub struct Call<'d> {
     pub operation: Op<'d>,
     pub values: HashMap<(Place, String), String>,
+    /// As it was sent.
+    pub path: String,
 }
 
 impl Call<'_> {
@@ -29,7 +32,7 @@ pub fn find<'d>(api: &'d Api<'d>, request: &Request) -> Result<Call<'d>, Refusal
             let within = base.strip_prefix(base_path(&server));
             let paths = ["", base].into_iter().chain(within);
             let path = paths.filter_map(|base| request.path.strip_prefix(base));
-            path.filter_map(move |path| Some((operation, fit(operation.path, path)?)))
+            path.filter_map(move |path| Some((operation, fit(operation, path)?)))
         })
         .collect();
     if fitting.is_empty() {
@@ -69,7 +72,11 @@ pub fn find<'d>(api: &'d Api<'d>, request: &Request) -> Result<Call<'d>, Refusal
             request.header(parameter.name)?.to_owned(),
         ))
     }));
-    Ok(Call { operation, values })
+    Ok(Call {
+        operation,
+        values,
+        path: request.path.clone(),
+    })
 }
 
 fn base_path(server: &str) -> &str {
@@ -79,22 +86,44 @@ fn base_path(server: &str) -> &str {
         .map_or("", |start| &after_scheme[start..])
 }
 
-fn fit<'d>(template: &'d str, mut path: &str) -> Option<Vec<(&'d str, String)>> {
-    let mut pieces = template.split(['?', '#']).next()?.split('{');
+fn fit<'d>(operation: Op<'d>, mut path: &str) -> Option<Vec<(&'d str, String)>> {
+    let template = operation.path.split(['?', '#']).next()?;
+    let mut texts = template
+        .split('{')
+        .map(|piece| piece.split_once('}').map_or(piece, |(_, after)| after));
     let mut values = Vec::new();
-    path = path.strip_prefix(pieces.next()?)?;
-    for piece in pieces {
-        let (name, after) = piece.split_once('}')?;
-        let segment = &path[..path.find('/').unwrap_or(path.len())];
-        let suffix = after.split('/').next()?;
-        let value = Some(&segment[..segment.rfind(suffix)?]).filter(|value| !value.is_empty())?;
+    path = path.strip_prefix(texts.next()?)?;
+    for (parameter, after) in in_path(operation).zip(texts) {
+        let pattern = parameter.pattern.as_deref().unwrap_or("*");
+        let end = match pattern.contains("**") {
+            true => path.rfind(after)?,
+            false => {
+                let last = path.match_indices('/').nth(pattern.matches('/').count());
+                let segments = last.map_or(path, |(at, _)| &path[..at]);
+                segments.rfind(after.split('/').next()?)?
+            }
+        };
+        let value = &path[..end];
+        let mut given = value.split('/');
+        let mut fixed = pattern.split('/').take_while(|word| *word != "**");
+        if value.is_empty()
+            || !fixed.all(|word| {
+                given
+                    .next()
+                    .is_some_and(|segment| word == "*" || word == segment)
+            })
+        {
+            return None;
+        }
+        let value = percent_encoding::percent_decode_str(value).decode_utf8_lossy();
         values.push((
-            name,
-            percent_encoding::percent_decode_str(value)
-                .decode_utf8_lossy()
-                .into_owned(),
+            parameter.name,
+            match after.starts_with('\'') {
+                true => value.replace("''", "'"),
+                false => value.into_owned(),
+            },
         ));
-        path = path[value.len()..].strip_prefix(after)?;
+        path = path[end..].strip_prefix(after)?;
     }
     path.is_empty().then_some(values)
 }

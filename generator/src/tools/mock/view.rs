@@ -22,6 +22,7 @@ pub fn object(spec: &Spec, attributes: &[Attribute], held: &Json, is_new: bool) 
             && !a.has(Flag::Opaque)
             && !a.has(Flag::WriteOnly)
             && !a.has(Flag::Local)
+            && !a.has(Flag::LastSegment)
     }) {
         let is_shown_once = attribute.mode == Mode::Computed && attribute.issued_at.is_empty();
         if attribute.has(Flag::Unread) && !(is_new && is_shown_once) {

@@ -149,6 +149,8 @@ type Script = Box<dyn FnMut(&Request, &mut Store) -> Option<Reply> + Send>;
 #[derive(Default)]
 pub struct State {
     pub store: Store,
+    /// The hosts and ports that it was asked for as a SOCKS proxy.
+    pub socks_targets: Vec<String>,
     requests: Vec<Request>,
     script: Option<Script>,
 }
@@ -238,10 +240,12 @@ impl Mock {
 
     fn connection(&self, mut stream: TcpStream) -> Option<()> {
         const HANDSHAKE: u8 = 22;
+        const SOCKS: u8 = 5;
         let mut first = [0];
         stream.peek(&mut first).ok()?;
         match first[0] {
             b'C' => self.exchange(&mut stream)?,
+            SOCKS => return self.behind_socks(&mut stream),
             HANDSHAKE => {}
             _ => return self.exchange(&mut stream),
         }
@@ -249,6 +253,22 @@ impl Mock {
             ServerConnection::new(self.tls.clone()?).ok()?,
             stream,
         ))
+    }
+
+    /// Acts as a SOCKS 5 proxy that asks for no password, and then as whatever host it was asked for.
+    fn behind_socks(&self, stream: &mut TcpStream) -> Option<()> {
+        let mut message = [0; 512];
+        _ = stream.read(&mut message).ok()?;
+        stream.write_all(&[5, 0]).ok()?;
+        let length = stream.read(&mut message).ok()?;
+        let (host, port) = message[5..length].split_last_chunk()?;
+        self.state().socks_targets.push(format!(
+            "{}:{}",
+            String::from_utf8_lossy(host),
+            u16::from_be_bytes(*port)
+        ));
+        stream.write_all(&[5, 0, 0, 1, 127, 0, 0, 1, 0, 0]).ok()?;
+        self.exchange(stream)
     }
 
     fn exchange(&self, stream: &mut (impl Read + Write)) -> Option<()> {
@@ -277,6 +297,7 @@ impl Mock {
                 store,
                 requests,
                 script,
+                ..
             } = &mut *self.state();
             let repeat = requests
                 .iter()

@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 use super::body::Payload;
 use super::{Response, style, url};
 use crate::provider::{DiagnosticKind, Error, Result};
+use crate::rest::layout;
 use crate::rest::table::{Body, Operation, Parameter, Place, Security};
 
 /// A request to the API. Its methods take plain text and do all the encoding.
@@ -69,13 +70,18 @@ impl Request {
     ) -> Result<Self> {
         let mut request = Self::new(method, template);
         let mut segments = Vec::new();
-        for pattern in template.split('/') {
+        for pattern in url::plain_template(template).split('/') {
             let mut segment = url::tidy(pattern);
             for (name, value) in values {
                 let slot = url::tidy(&format!("{{{name}}}"));
                 if segment.contains(&slot) && value.is_empty() {
                     return Err(request.unaddressable(pattern, "is empty"));
                 }
+                // In OData's `Products('{id}')`, a quote inside the key is doubled.
+                segment = segment.replace(
+                    &format!("'{slot}'"),
+                    &format!("'{}'", value.replace("%27", "%27%27")),
+                );
                 segment = segment.replace(&slot, value);
             }
             if url::is_dots(&segment) && dotted.is_some_and(|name| pattern == format!("{{{name}}}"))
@@ -200,10 +206,17 @@ impl Request {
         self.query.push((url::encode(name), url::encode(value)));
     }
 
-    /// One of the path is left alone, as the path is filled in first.
+    /// Sets a property of the body. A dot in its name leads into an object.
+    pub(in crate::rest) fn set_property(&mut self, name: &str, value: Json) {
+        if let Some(body) = self.body_mut() {
+            layout::put(body, &Vec::from_iter(name.split('.')), value);
+        }
+    }
+
+    /// One of the path or the body is left alone, as those are made whole.
     pub(in crate::rest) fn add_parameter(&mut self, parameter: &Parameter, value: &Json) {
         match parameter.place {
-            Place::Path => {}
+            Place::Path | Place::Body => {}
             Place::Query => self.query.extend(style::pairs(parameter, value)),
             Place::Header => self.set_header(parameter.name, &style::text(parameter, value)),
             Place::Cookie => {
@@ -328,6 +341,19 @@ impl Request {
             !name.contains("if-match") && !name.contains("idempotency")
         });
         next
+    }
+
+    /// The same for the next page of a list. A link to the path that was just asked keeps the method and the body.
+    pub(in crate::rest) fn follow_page(&self, from: &Response, link: &str) -> Self {
+        let next = self.follow(from, link);
+        match url::without_query(&next.target) == url::without_query(&from.url) {
+            true => Self {
+                method: self.method.clone(),
+                body: self.body.clone(),
+                ..next
+            },
+            false => next,
+        }
     }
 
     pub(super) fn redirected(&self, response: &Response) -> Result<Option<Self>> {

@@ -15,6 +15,8 @@ pub enum Failure {
     Unreachable(String),
     /// TLS failed, as it would again.
     Untrusted(String),
+    /// The server has no version of TLS, cipher or key that can be used.
+    Incompatible(String),
     /// The connection broke, perhaps after the server had acted.
     Broken(String),
     TooLarge,
@@ -32,6 +34,10 @@ impl Failure {
             Self::Untrusted(cause) => error("could not set up TLS")
                 .detail(cause)
                 .detail("To trust a private CA or a self-signed certificate, give it as `ca_certificate`; if the server wants a client certificate, set `client_certificate` and `client_key`."),
+            Self::Incompatible(cause) => error("could not agree on TLS with the server")
+                .detail(cause)
+                .detail("The provider needs TLS 1.2 or 1.3, ECDHE with AES-GCM or ChaCha20, and a key that is RSA of 2048 bits or more, ECDSA on P-256 or P-384, or Ed25519. Change the server's settings, or put a proxy that has those in front of it.")
+                .detail("A server also ends the handshake if it wants a client certificate: set `client_certificate` and `client_key`."),
             Self::Broken(cause) => request.note_unknown_outcome(error("got no complete answer").detail(cause)),
             Self::Unreadable(cause) => request.note_unknown_outcome(error("got an answer that cannot be read").detail(cause)),
             Self::TooLarge => request.note_unknown_outcome(

@@ -32,9 +32,20 @@ pub fn check_elements(parameter: &Parameter, value: &Json) -> Result<(), String>
     let is_escaped = separator == "," && parameter.place != Place::Header;
     match parameter.style {
         Style::Json | Style::DeepObject => Ok(()),
+        _ if parameter.place == Place::Body => Ok(()),
         _ if !is_joined || is_escaped => Ok(()),
         _ => form::join(parameter.name, value, separator).map(drop),
     }
+}
+
+/// The encoded text for a path.
+pub fn in_path(parameter: &Parameter, value: &Json) -> Result<String, String> {
+    let Some((pattern, whole)) = parameter.pattern.zip(value.as_str()) else {
+        return Ok(text(parameter, value));
+    };
+    let (name, rule) = (parameter.name, "no segment is empty, `.` or `..`");
+    url::encode_segments(pattern, whole)
+        .ok_or_else(|| format!("`{name}` must be a path of the form `{pattern}`, in which {rule}"))
 }
 
 /// The text for a path or a header. For a path it is encoded.
@@ -133,7 +144,7 @@ fn joined(parameter: &Parameter, pieces: &[(Option<String>, String)]) -> String 
 fn escaped_name(parameter: &Parameter, name: &str) -> String {
     match parameter.place {
         Place::Path | Place::Query => url::encode(name),
-        Place::Header | Place::Cookie => name.to_owned(),
+        Place::Header | Place::Cookie | Place::Body => name.to_owned(),
     }
 }
 
@@ -163,7 +174,7 @@ mod tests {
 
     fn spelled(parameter: Parameter, value: &Json) -> String {
         match parameter.place {
-            Place::Path | Place::Header => text(&parameter, value),
+            Place::Path | Place::Header | Place::Body => text(&parameter, value),
             Place::Query | Place::Cookie => {
                 let pairs = pairs(&parameter, value).into_iter();
                 let pairs: Vec<_> = pairs.map(|(name, text)| format!("{name}={text}")).collect();

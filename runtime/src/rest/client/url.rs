@@ -78,6 +78,38 @@ pub fn resolve(base: &str, link: &str) -> String {
     }
 }
 
+/// A path whose parameters have only their names: `{name}` for `{name=books/*}` and `{+name}`.
+pub fn plain_template(template: &str) -> String {
+    let pieces = template
+        .split_inclusive('}')
+        .map(|piece| match piece.split_once('{') {
+            Some((before, slot)) => {
+                let name = slot.split(['=', '}']).next().unwrap_or(slot);
+                format!("{before}{{{}}}", name.trim_start_matches('+'))
+            }
+            None => piece.to_owned(),
+        });
+    pieces.collect()
+}
+
+/// Encodes a value that stands for several segments of a path. `None` unless it fits the pattern,
+/// since it could lead to an object of any other kind.
+pub fn encode_segments(pattern: &str, text: &str) -> Option<String> {
+    let segments: Vec<_> = text.strip_prefix('/').unwrap_or(text).split('/').collect();
+    let wanted: Vec<_> = pattern.split('/').collect();
+    let is_open = wanted.contains(&"**") && segments.len() > wanted.len();
+    let mut fixed = wanted
+        .iter()
+        .take_while(|word| **word != "**")
+        .zip(&segments);
+    let fits = (segments.len() == wanted.len() || is_open)
+        && fixed.all(|(word, segment)| *word == "*" || word == segment)
+        && segments
+            .iter()
+            .all(|segment| !segment.is_empty() && !is_dots(segment));
+    fits.then(|| Vec::from_iter(segments.into_iter().map(encode)).join("/"))
+}
+
 /// Whether a URL would take this segment for a folder.
 pub fn is_dots(segment: &str) -> bool {
     matches!(segment, "." | "..")
@@ -108,7 +140,12 @@ pub fn parameter_in(url: &str, template: &str, parameter: &str) -> Option<String
         let segment = segments.next()?;
         match pattern.split_once(&format!("{{{parameter}}}")) {
             Some((before, after)) => {
-                found = Some(decode(segment.strip_prefix(before)?.strip_suffix(after)?))
+                let segment = decode(segment);
+                let value = segment.strip_prefix(before)?.strip_suffix(after)?;
+                found = Some(match before.ends_with('\'') {
+                    true => value.replace("''", "'"),
+                    false => value.to_owned(),
+                });
             }
             None if pattern == segment || pattern.contains('{') => {}
             None => return None,

@@ -5,10 +5,10 @@ mod next;
 mod page;
 mod walk;
 
-use super::Request;
 use super::call::Caller;
 use super::client::retry::backoff;
-use super::table::{Operation, Source};
+use super::table::{Operation, Place, Source};
+use super::{Request, wire};
 use crate::provider::{Error, Result};
 use crate::value::Value;
 use listing::PAGING_REMEDY;
@@ -72,7 +72,10 @@ impl Lister<'_> {
             };
             let filtered = |request: &Request, choice: &str| {
                 let mut request = request.clone();
-                request.set_query(parameter.name, choice);
+                match parameter.place {
+                    Place::Body => request.set_property(parameter.name, wire::literal(choice)),
+                    _ => request.set_query(parameter.name, choice),
+                }
                 request
             };
             requests = (requests.iter())

@@ -36,7 +36,7 @@ pub struct Walk<'a> {
     /// A hash of the text of each row that has an id.
     texts: HashSet<u64>,
     ids: Vec<u64>,
-    asked: HashSet<String>,
+    asked: HashSet<(String, Vec<u8>)>,
     pages: usize,
     idle_pages: usize,
     first_page: Vec<u64>,
@@ -203,8 +203,8 @@ impl<'a> Walk<'a> {
             next => next,
         };
         // A server may give one cursor for every page, and remember how far it has come.
-        self.is_asked_again =
-            (next.as_ref()).is_some_and(|request| !self.asked.insert(request.url()));
+        self.is_asked_again = (next.as_ref())
+            .is_some_and(|request| !self.asked.insert((request.url(), request.body_bytes())));
         let next = next.filter(|_| is_fresh || !self.is_asked_again);
         let has_pages = self.is_linked || !matches!(self.paging, Paging::LinkHeader);
         if let Some(total) = page.total(has_pages) {
@@ -299,7 +299,7 @@ impl<'a> Walk<'a> {
         let is_cursor = matches!(self.paging, Paging::Cursor { .. });
         Ok(match value.filter(|value| !value.is_empty()) {
             Some(link) if is_cursor && next::is_link(&link) => Some(self.follow(response, &link)),
-            Some(value) if !self.is_linked => Some(self.with_query(parameter, &value)),
+            Some(value) if !self.is_linked => Some(self.with_page(parameter, &value)),
             _ => self.undocumented_next(response, page, parameter),
         })
     }
@@ -325,20 +325,26 @@ impl<'a> Walk<'a> {
                 return None;
             }
             Next::Cursor { value, .. } if !documented.is_empty() => {
-                self.with_query(documented, &value)
+                self.with_page(documented, &value)
             }
             Next::Cursor { parameter, value } => {
                 self.has_guessed_parameter = true;
-                self.with_query(&parameter, &value)
+                self.with_page(&parameter, &value)
             }
         })
     }
 
-    fn with_query(&mut self, parameter: &str, value: &str) -> Request {
+    fn with_page(&mut self, parameter: &str, value: &str) -> Request {
         // An empty page that was only guessed at may be a fault, so it too is worth a second look.
         self.is_positional |= self.is_guessing() || POSITIONS.contains(&parameter);
         let mut request = self.first.clone();
-        request.set_query(parameter, value);
+        let is_number = matches!(self.paging, Paging::Page { .. } | Paging::Offset { .. })
+            || POSITIONS.contains(&parameter);
+        match (self.operation.pages_in_body, is_number) {
+            (false, _) => request.set_query(parameter, value),
+            (true, true) => request.set_property(parameter, wire::literal(value)),
+            (true, false) => request.set_property(parameter, value.into()),
+        }
         request
     }
 
@@ -348,7 +354,7 @@ impl<'a> Walk<'a> {
             let name = name.to_lowercase();
             value.parse::<u64>().is_ok() && POSITIONS.iter().any(|word| name.contains(word))
         });
-        self.first.follow(response, link)
+        self.first.follow_page(response, link)
     }
 }
 

@@ -11,6 +11,16 @@ use crate::rest::table::{Operation, Place, Source};
 use crate::rest::{Request, Response, wire};
 use crate::value::Value;
 
+const ALSO_IN_JOBS: [&str; 7] = [
+    "id",
+    "name",
+    "description",
+    "type",
+    "kind",
+    "state",
+    "status",
+];
+
 impl Engine<'_> {
     pub fn jobs(&self) -> Jobs<'_> {
         Jobs {
@@ -18,7 +28,18 @@ impl Engine<'_> {
             declared: self.table.job.as_ref(),
             subject: self.table.name,
             is_object: Box::new(|link| self.key_in_url(link).is_some()),
+            shows_object: Box::new(|body| self.is_whole_object(body)),
         }
+    }
+
+    /// Whether a body has only this resource's properties, and among them an argument that a job would not have.
+    fn is_whole_object(&self, body: &Json) -> bool {
+        let mut names = body.as_object().into_iter().flat_map(|all| all.keys());
+        let mut arguments = self.shown_arguments().map(|argument| argument.field);
+        names.all(|name| wire::declares(self.table.fields, name))
+            && arguments.any(|field| {
+                !ALSO_IN_JOBS.contains(&field.name) && !wire::property(field, body).is_null()
+            })
     }
 
     /// Waits for the job of an update or delete.
@@ -95,7 +116,9 @@ impl Engine<'_> {
     pub fn key_in_url(&self, link: &str) -> Option<String> {
         let in_path = |operation: &Operation| {
             let is_key = |p: &&crate::rest::table::Parameter| {
-                p.place == Place::Path && p.source == Source::Attribute(self.table.key)
+                p.place == Place::Path
+                    && p.pattern.is_none()
+                    && p.source == Source::Attribute(self.table.key)
             };
             url::parameter_in(
                 link,

@@ -118,6 +118,7 @@ impl Engine<'_> {
         let name = (
             self.table.name,
             request.url(),
+            request.body_bytes(),
             Vec::from_iter(headers),
             is_partial,
         );

@@ -31,6 +31,8 @@ macro_rules! attribute_flags {
             TakesText => takes_text (key takes_text),
             /// Reads are not documented to return it.
             Unread => unread,
+            /// Responses hold a path, and the last segment of that is its value.
+            LastSegment => last_segment (key last_segment),
             /// Null may be sent to clear it.
             Nullable => nullable (key nullable),
             /// The empty string may be sent to clear it, whatever its type.

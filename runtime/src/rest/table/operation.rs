@@ -74,6 +74,8 @@ macro_rules! operation_records {
                 always_listed: bool,
                 /// The response is a list. As a resource's read, it is searched for the key.
                 paging: Option<Paging> as list,
+                /// The request's body, and not its query, names the page.
+                pages_in_body: bool,
                 /// The job that this call starts, in place of the resource's.
                 spec_only job: Option<Job>,
                 table_only job: Option<&'static Job> => job,
@@ -96,6 +98,8 @@ macro_rules! operation_records {
                 explode: bool,
                 /// Reserved characters are sent as they are, except those that would end the value.
                 allow_reserved: bool,
+                /// The segments of the path that it stands for, if several: `*` is any one, and `**` any number.
+                pattern: Option<Text>,
             }
 
             #[derive(Default)]
@@ -105,6 +109,8 @@ macro_rules! operation_records {
                 Query,
                 Header,
                 Cookie,
+                /// A property of the body. A dot in its name leads into an object.
+                Body,
             }
 
             #[derive(Default)]
@@ -200,6 +206,8 @@ macro_rules! operation_records {
                 server: Option<Text>,
                 /// Where the write's response holds that id. `0` is every element of a list.
                 required id: Names,
+                /// The segments of the path that the id stands for, if several.
+                id_pattern: Option<Text>,
                 /// Any success names a job, and not only a 202.
                 always: bool,
                 status: Option<Status>,

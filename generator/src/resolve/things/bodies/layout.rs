@@ -3,6 +3,7 @@
 use super::unwrapping::Bodies;
 use crate::facts::config::{DataSourceConfig, ResourceConfig};
 use crate::infer::attributes::presence;
+use crate::infer::attributes::protocol;
 use crate::infer::beside_object;
 use crate::infer::body::Body;
 use crate::infer::family::Family;
@@ -45,6 +46,10 @@ pub fn of_resource<'d>(
     leave_out_switches(stated, &mut object.fields);
     for field in &mut object.fields {
         field.fallback = presence::property_fallback(&inputs.inference, field);
+        field.constant = field
+            .constant
+            .take()
+            .or(protocol::constant(&inputs.inference, field));
     }
     let response = family
         .create

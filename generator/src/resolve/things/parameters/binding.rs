@@ -14,6 +14,7 @@ use crate::infer::parameters::fill::{self, Fill, in_path};
 use crate::infer::parameters::others::{self, Other};
 use crate::infer::parameters::paths::{self, Elsewhere, Parent};
 use crate::infer::rule::Proposal;
+use crate::infer::{paging, resource_names};
 use crate::openapi::normalise::Parameter;
 use crate::resolve::published;
 use crate::resolve::resolver::decision::as_published;
@@ -70,6 +71,7 @@ pub fn bind_rest<'d>(
     for parameter in &parents {
         binder.bind_parent(item, parameter);
     }
+    resource_names::add_id(&stated.resolver.inputs.inference, family, binder.fields);
     binder.binding.key = key::decide(stated, family, binder.fields, own)?;
     if let Some(own) = own {
         let source = Source::Attribute(binder.binding.key.clone());
@@ -85,8 +87,19 @@ pub fn bind_rest<'d>(
     Ok(binder.binding)
 }
 
+/// Those of the read include the properties of its body.
+fn parameters_of<'d>(
+    stated: &Stated<'_, 'd, ResourceConfig>,
+    (label, operation): &Labelled<'d>,
+) -> Vec<&'d Parameter<'d>> {
+    match label == Role::Read.key() {
+        true => paging::read_parameters(stated.resolver.inputs.api, operation).collect(),
+        false => operation.parameters.iter().collect(),
+    }
+}
+
 /// Refuses the entries under `parameters` that name none.
-fn check_names(stated: &Stated<ResourceConfig>, operations: &[Labelled]) {
+fn check_names<'d>(stated: &Stated<'_, 'd, ResourceConfig>, operations: &[Labelled<'d>]) {
     let own = stated
         .layers
         .iter()
@@ -94,7 +107,7 @@ fn check_names(stated: &Stated<ResourceConfig>, operations: &[Labelled]) {
     for layer in own.filter(|layer| !layer.says.parameters.is_empty()) {
         stated.note_used_in(&layer.voice, "parameters");
         let known = operations.iter().flat_map(|operation| {
-            let parameters = operation.1.parameters.iter();
+            let parameters = parameters_of(stated, operation).into_iter();
             parameters.flat_map(move |parameter| {
                 [parameter.name.to_owned(), qualified(operation, parameter)]
             })
@@ -184,7 +197,7 @@ impl<'d> Binder<'_, 'd> {
     fn bind_others(&mut self, labelled: &Labelled<'d>, item: Op<'d>) {
         let (inputs, operation) = (self.stated.resolver.inputs, labelled.1);
         let key = Source::Attribute(self.binding.key.clone());
-        for parameter in &operation.parameters {
+        for parameter in parameters_of(self.stated, labelled) {
             if parameter.place == Place::Path || self.binding.get(operation, parameter).is_some() {
                 continue;
             }
@@ -300,10 +313,9 @@ impl<'d> Binder<'_, 'd> {
         let of_item = of_item.filter_map(|parameter| self.binding.field(item, parameter));
         let mut parts: Vec<_> = of_item.cloned().collect();
         if let Some(read) = self.family.read.filter(|_| self.family.search) {
-            let needed = read
-                .parameters
-                .iter()
-                .filter(|parameter| parameter.required)
+            let parameters = paging::read_parameters(self.stated.resolver.inputs.api, read);
+            let needed = Vec::from_iter(parameters.filter(|parameter| parameter.required))
+                .into_iter()
                 .rev();
             for path in needed.filter_map(|parameter| self.binding.field(read, parameter)) {
                 if !parts.contains(path) {

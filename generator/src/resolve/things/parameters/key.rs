@@ -8,7 +8,7 @@ use crate::infer::attributes::reading;
 use crate::infer::family::{Family, Op, Role};
 use crate::infer::fields::field::{self, Field, FieldKind, Use};
 use crate::infer::keys::{self, Found, Key, Missing, Sought};
-use crate::infer::parameters::fill::name_of;
+use crate::infer::parameters::fill::{name_of, plain_name};
 use crate::infer::parameters::paths::is_named_then_assigned;
 use crate::infer::rule::{Inference, Proposal};
 use crate::infer::{beside_object, bulk, envelopes, procedure};
@@ -184,7 +184,7 @@ fn propose<'d>(
             && in_create().any(|other| other.required && other.name == scope.name)
     };
     let sought = Sought {
-        parameter: own.name,
+        parameter: plain_name(own),
         noun: &procedure::noun(item),
         schema: &inference.api.schema(&own.schema),
         description: own.description,

@@ -1,7 +1,5 @@
 //! The parts of a call to the API that do not depend on its role.
 
-use std::collections::HashMap;
-
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value as Json;
 
@@ -16,7 +14,7 @@ use crate::spec::{self, Encoding, Names, PartKind, Place, Source, plain_text};
 /// Where each parameter gets its value. Paths are in inferred names.
 #[derive(Default)]
 pub struct Binding<'d> {
-    sources: HashMap<(Op<'d>, Place, &'d str), Source>,
+    sources: IndexMap<(Op<'d>, Place, &'d str), Source>,
     /// The query parameters and headers that every call has.
     constants: Vec<spec::Parameter>,
     pub key: Names,
@@ -111,13 +109,29 @@ impl<'d> Binding<'d> {
                 name: parameter.name.to_owned(),
                 place: parameter.place,
                 source: outcome.source(self.get(operation, parameter)?)?,
+                pattern: parameter.pattern.clone(),
                 ..spec::Parameter::default()
             })
         });
+        let in_body = self
+            .sources
+            .iter()
+            .filter_map(|((other, place, name), source)| {
+                (*other == operation && *place == Place::Body).then_some(())?;
+                Some(spec::Parameter {
+                    name: (*name).to_owned(),
+                    place: *place,
+                    source: outcome.source(source)?,
+                    ..spec::Parameter::default()
+                })
+            });
         spec::Operation {
             method: operation.method.to_string(),
             path: operation.path.to_owned(),
-            parameters: bound.chain(self.constants.iter().cloned()).collect(),
+            parameters: bound
+                .chain(in_body)
+                .chain(self.constants.iter().cloned())
+                .collect(),
             answers: operation.promises.success,
             not_found: operation.promises.not_found,
             not_found_has: operation.promises.not_found_has.clone(),

@@ -6,6 +6,7 @@ use crate::facts::config::DataSourceConfig;
 use crate::infer::arguments;
 use crate::infer::family::Op;
 use crate::infer::fields::field::Field;
+use crate::infer::paging::read_parameters;
 use crate::infer::parameters::fill::{self, Fill};
 use crate::infer::parameters::lookups::{self, Asked};
 use crate::resolve::resolver::inputs::Fault;
@@ -35,7 +36,8 @@ pub fn bind<'d>(
 ) {
     let inputs = stated.resolver.inputs;
     check_names(stated, read);
-    for (index, parameter) in read.parameters.iter().enumerate() {
+    let parameters = read_parameters(inputs.api, read);
+    for (index, parameter) in parameters.clone().enumerate() {
         let is_supplied =
             fill::is_supplied(inputs.api, parameter) || binding.has_constant(parameter);
         let asked = Asked {
@@ -50,8 +52,9 @@ pub fn bind<'d>(
             lookups::fill(&asked).filter(|_| !is_supplied || parameter.place == Place::Path);
         let key = format!("parameters.{}", parameter.name);
         // Where two parameters have one name, a line of `parameters` applies to the first.
-        let is_first = read.parameters[..index]
-            .iter()
+        let is_first = parameters
+            .clone()
+            .take(index)
             .all(|other| other.name != parameter.name);
         let is_stated =
             |layer: &Layer<DataSourceConfig>| layer.says.parameters.contains_key(parameter.name);
@@ -93,8 +96,9 @@ pub fn bind<'d>(
 }
 
 /// Refuses the entries under `parameters` that name none.
-fn check_names(stated: &Stated<DataSourceConfig>, read: Op) {
-    let known = || read.parameters.iter().map(|parameter| parameter.name);
+fn check_names<'d>(stated: &Stated<'_, 'd, DataSourceConfig>, read: Op<'d>) {
+    let known =
+        || read_parameters(stated.resolver.inputs.api, read).map(|parameter| parameter.name);
     for layer in stated
         .layers
         .iter()

@@ -19,8 +19,8 @@ use crate::spec::{self, Encoding, Mode, Place, Source, UpdateStyle};
 pub struct Updating {
     pub style: UpdateStyle,
     encoding: Option<Encoding>,
-    /// The query parameter that lists the changes, if one is stated.
-    mask: Option<String>,
+    /// What lists the changes, unless the document has it as a parameter.
+    mask: Option<(String, Place)>,
     patch: PatchConfig,
     /// The media type of a JSON Patch that does not go under its own.
     patch_media: Option<String>,
@@ -58,7 +58,19 @@ pub fn decide<'d>(
         .citing(body.and_then(|body| body.schema.node))
         .or(updates::encoding(inference, operation))
         .map(|decided| decided.value);
-    let mask = stated.only("update_mask", |config| &config.update_mask);
+    let mask = stated
+        .about("update_mask", |config| config.update_mask.clone())
+        .or(updates::mask(inference, operation));
+    let mask = mask.map(|name| {
+        let whole = Body::request(inference.api, operation).unwrap_or_default();
+        match whole.property(inference.api, &name.value) {
+            Some(_) => (name.value, Place::Body),
+            None => (name.value, Place::Query),
+        }
+    });
+    if let Some((name, Place::Body)) = &mask {
+        fields.retain(|field| field.wire != *name);
+    }
     let update = Update {
         operation,
         body,
@@ -238,11 +250,11 @@ impl Updating {
             .filter(|name| placed.contains(name))
             .collect();
         call.undeclared = body.and_then(|body| writing::undeclared(&body.schema));
-        if let Some(name) = &self.mask {
+        if let Some((name, place)) = &self.mask {
             call.parameters.retain(|parameter| parameter.name != *name);
             call.parameters.push(spec::Parameter {
                 name: name.clone(),
-                place: Place::Query,
+                place: *place,
                 source: Source::UpdateMask,
                 ..spec::Parameter::default()
             });

@@ -5,6 +5,7 @@ use std::time::Instant;
 use serde_json::Value as Json;
 
 use super::refusal;
+use crate::openapi::normalise::spelled_out_call;
 use crate::spec::Operation;
 use crate::tools::probe::words::{CIRCUMSTANCE, DUPLICATE};
 
@@ -13,6 +14,8 @@ pub struct Exchange {
     pub method: String,
     /// Without the endpoint.
     pub url: String,
+    /// It is the resource's read or list, which may be a POST.
+    pub is_of_read: bool,
     pub sent_at: Instant,
     /// None if no response came.
     pub status: Option<u16>,
@@ -39,6 +42,7 @@ impl Exchange {
         Self {
             method: method.to_owned(),
             url,
+            is_of_read: false,
             sent_at: Instant::now(),
             status: None,
             body: Json::Null,
@@ -53,7 +57,22 @@ impl Exchange {
             let path = url.split(['?', '#']).next().unwrap_or_default();
             path.split('/').map(str::to_owned).collect()
         };
-        let (template, actual) = (segments(&operation.path), segments(&self.url));
+        let (template, mut actual) = (segments(&spelled_out_call(operation)), segments(&self.url));
+        // A parameter that stands for any number of segments takes those that are too many.
+        let open = operation.parameters.iter().find(|parameter| {
+            parameter
+                .pattern
+                .as_ref()
+                .is_some_and(|pattern| pattern.contains("**"))
+        });
+        if let Some(at) = open.and_then(|open| {
+            template
+                .iter()
+                .position(|segment| *segment == format!("{{{}}}", open.name))
+        }) {
+            let extra = actual.len().saturating_sub(template.len());
+            actual.drain(at.min(actual.len())..(at + extra).min(actual.len()));
+        }
         let fits = |(wanted, found): (&String, &String)| wanted == found || wanted.contains('{');
         self.method == operation.method
             && template.len() == actual.len()
@@ -61,7 +80,7 @@ impl Exchange {
     }
 
     pub fn is_write(&self) -> bool {
-        self.method != "GET"
+        self.method != "GET" && !self.is_of_read
     }
 
     pub fn is_success(&self) -> bool {

@@ -138,7 +138,10 @@ impl RequestGuard {
             request.set_query(name, "1");
         }
         let (rules, url) = (&state.rules, request.url());
-        let exchange = Exchange::new(request.method(), url);
+        let exchange = Exchange {
+            is_of_read: stage == Stage::Read,
+            ..Exchange::new(request.method(), url)
+        };
         let may_write = match rules.writes {
             Writes::None => false,
             Writes::Create => stage == Stage::Create,

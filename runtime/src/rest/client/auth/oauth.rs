@@ -242,6 +242,8 @@ impl SignIn {
         }
         let lifetime = wire::text(&body["expires_in"])
             .and_then(|text| Duration::try_from_secs_f64(text.parse().ok()?).ok());
+        // Some servers give 0 for a token that never expires. A 401 renews it in any case.
+        let lifetime = lifetime.filter(|lifetime| !lifetime.is_zero());
         let credential = Credential::bearer(token);
         Ok(lifetime
             .into_iter()

@@ -14,7 +14,7 @@ use hyper_rustls::HttpsConnector;
 use hyper_util::client::legacy::Client;
 use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::rt::{TokioExecutor, TokioTimer};
-use rustls::ClientConfig;
+use rustls::{AlertDescription, CertificateError, ClientConfig};
 
 use super::retry::{Failure, causes};
 use crate::provider::Result;
@@ -63,10 +63,11 @@ impl Http {
         };
         pool.request(request).await.map_err(|error| {
             let text = causes(&error);
-            match error.is_connect() {
-                _ if is_tls_error(&error) => Failure::Untrusted(text),
-                true => Failure::Unreachable(text),
-                false => Failure::Broken(text),
+            match tls_error(&error) {
+                Some(cause) if is_incompatible(cause) => Failure::Incompatible(text),
+                Some(_) => Failure::Untrusted(text),
+                None if error.is_connect() => Failure::Unreachable(text),
+                None => Failure::Broken(text),
             }
         })
     }
@@ -96,11 +97,32 @@ impl Http {
 }
 
 /// `io::Error` hides what it wraps from `source`, and rustls's error can be two of them deep.
-fn is_tls_error(error: &(dyn std::error::Error + 'static)) -> bool {
+fn tls_error<'e>(error: &'e (dyn std::error::Error + 'static)) -> Option<&'e rustls::Error> {
     let wrapped = error
         .downcast_ref::<std::io::Error>()
         .and_then(std::io::Error::get_ref);
-    error.is::<rustls::Error>()
-        || wrapped.is_some_and(|inner| is_tls_error(inner))
-        || error.source().is_some_and(is_tls_error)
+    (error.downcast_ref())
+        .or_else(|| tls_error(wrapped?))
+        .or_else(|| tls_error(error.source()?))
+}
+
+/// Whether the server's protocol, cipher or key is at fault, so that trusting it would not help.
+fn is_incompatible(error: &rustls::Error) -> bool {
+    use AlertDescription::{HandshakeFailure, InsufficientSecurity, ProtocolVersion};
+    use CertificateError::{
+        UnsupportedSignatureAlgorithmContext, UnsupportedSignatureAlgorithmForPublicKeyContext,
+    };
+    matches!(
+        error,
+        rustls::Error::PeerIncompatible(_)
+            | rustls::Error::PeerMisbehaved(_)
+            | rustls::Error::InvalidMessage(_)
+            | rustls::Error::AlertReceived(
+                HandshakeFailure | InsufficientSecurity | ProtocolVersion
+            )
+            | rustls::Error::InvalidCertificate(
+                UnsupportedSignatureAlgorithmContext { .. }
+                    | UnsupportedSignatureAlgorithmForPublicKeyContext { .. }
+            )
+    )
 }

@@ -8,7 +8,7 @@ use std::task::{Context, Poll};
 use http::Uri;
 use hyper::rt::{Read, ReadBufCursor, Write};
 use hyper_rustls::HttpsConnector;
-use hyper_util::client::legacy::connect::proxy::Tunnel;
+use hyper_util::client::legacy::connect::proxy::{SocksV5, Tunnel};
 use hyper_util::client::legacy::connect::{Connected, Connection, HttpConnector};
 use hyper_util::client::proxy::matcher::{Intercept, Matcher};
 use tower_service::Service;
@@ -76,7 +76,19 @@ fn excepted_host(entry: &str, port: u16) -> Option<&str> {
     Some(wild.unwrap_or(host).trim_matches(['[', ']']))
 }
 
-/// Connects directly, through a tunnel for HTTPS, or to the proxy itself for plain HTTP.
+fn is_socks(proxy: &Intercept) -> bool {
+    matches!(proxy.uri().scheme_str(), Some("socks5" | "socks5h"))
+}
+
+/// hyper would ask a SOCKS proxy for port 443 even for plain HTTP.
+fn with_port(target: &Uri) -> Result<Uri, BoxError> {
+    match (target.scheme_str(), target.host(), target.port()) {
+        (Some("http"), Some(host), None) => Ok(format!("http://{host}:80").parse()?),
+        _ => Ok(target.clone()),
+    }
+}
+
+/// Connects directly, through SOCKS, through a tunnel for HTTPS, or to the proxy itself for plain HTTP.
 #[derive(Clone)]
 pub struct Proxied {
     pub proxies: Arc<Proxies>,
@@ -106,6 +118,17 @@ impl Service<Uri> for Proxied {
                     forwards: false,
                 });
             };
+            if is_socks(&proxy) {
+                // As in Go, the proxy resolves the name, whichever of the two schemes it has.
+                let mut socks = SocksV5::new(proxy.uri().clone(), direct);
+                if let Some((user, password)) = proxy.raw_auth() {
+                    socks = socks.with_auth(user.to_owned(), password.to_owned());
+                }
+                return Ok(Link {
+                    stream: Box::pin(socks.call(with_port(&target)?).await?),
+                    forwards: false,
+                });
+            }
             if target.scheme_str() != Some("https") {
                 return Ok(Link {
                     stream: Box::pin(to_proxy.call(proxy.uri().clone()).await?),

@@ -171,6 +171,7 @@ impl Engine<'_> {
             }
             match mask.place {
                 Place::Header => request.set_header(mask.name, &names.join(",")),
+                Place::Body => request.set_property(mask.name, names.join(",").into()),
                 _ => request.set_query(mask.name, &names.join(",")),
             }
         }

@@ -10,6 +10,7 @@ pub static TABLE: ActionTable = ActionTable {
         path: "/tasks/{id}",
         server: None,
         id: &["task", "id"],
+        id_pattern: None,
         always: true,
         status: Some(Status {
             at: &["status"],

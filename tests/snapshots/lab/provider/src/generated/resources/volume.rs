@@ -14,6 +14,7 @@ pub static TABLE: ResourceTable = ResourceTable {
         path: "/tasks/{id}",
         server: None,
         id: &["task", "id"],
+        id_pattern: None,
         always: true,
         status: Some(Status {
             at: &["status"],
