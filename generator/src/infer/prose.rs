@@ -3,8 +3,8 @@
 use super::family::Op;
 use super::fields::field::{Field, Use};
 use super::vocabulary::{
-    ARTICLE, AUXILIARY, CONTENTS, ERASES, EVERY, GIVEN, KEEPS, MERGES, NEGATION, NULL, OMITS,
-    PRECAUTION, PRONOUN, PROPERTY, REMOVES, Shutdown, UPDATING, WITHOUT, WORKING,
+    ARTICLE, AUXILIARY, CONTENTS, ERASES, EVERY, GIVEN, KEEPS, MERGES, NEGATION, NULL, OBLIGES,
+    OMITS, PRECAUTION, PRONOUN, PROPERTY, REMOVES, Shutdown, UPDATING, WITHOUT, WORKING,
 };
 use crate::base::names::{singular, snake};
 use crate::base::words::Words;
@@ -26,7 +26,12 @@ pub fn mentions(sentence: &str, name: &str) -> bool {
 
 /// "All data on the disk is erased", but not "No data is lost".
 pub fn tells_of_erasing(sentence: &str) -> bool {
-    ERASES.occurs_in(sentence)
+    // In "You must first delete the disk", the call deletes nothing.
+    let words = snake(sentence);
+    let words: Vec<_> = words.split('_').collect();
+    let is_task = |pair: &[&str]| OBLIGES.is(pair[0]) && ERASES.is(pair[1]);
+    let tasks = words.windows(2).filter(|pair| is_task(pair)).count();
+    words.iter().filter(|word| ERASES.occurs_in(word)).count() > tasks
         && CONTENTS.occurs_in(sentence)
         && !NEGATION.occurs_in(sentence)
         && !WITHOUT.occurs_in(sentence)

@@ -1206,6 +1206,8 @@ pub const SHUTDOWNS: &[Shutdown] = &[
         state: Words(&["disabled"]),
     },
 ];
+/// What makes the next verb a task for the reader.
+pub const OBLIGES: Words = Words(&["must", "should", "first"]);
 /// What makes a sentence state a precondition.
 pub const PRECONDITION: Words = Words(&["only", "must", "before", "first", "unless"]);
 /// What stands between a subject and what is said of it.

@@ -203,6 +203,10 @@ fn other_forms_of_those_calls_are_found() {
             "enabled",
         ),
         (
+            "New = {size: int}; POST /pets/{id}/resize {size: int} # To shrink it, you must first delete a disk",
+            "size",
+        ),
+        (
             "New = {locked: bool}; PUT /pets/{id}/lock; DELETE /pets/{id}/lock",
             "locked",
         ),
