@@ -11,6 +11,7 @@ fn it_overrides_a_default_that_reaches_beyond_its_object() {
         "active": {"type": "boolean", "default": true},
         "is_default": {"type": "boolean", "description": "Defaults to `true`."},
         "skip_notification": {"type": "boolean"},
+        "send_test": {"type": "boolean"},
         "compress": {"type": "boolean", "default": true},
         "source": {"type": "string", "default": "0.0.0.0/0"},
         "relay": {"type": "string", "description": "The host name of the relay."},
@@ -24,7 +25,9 @@ fn it_overrides_a_default_that_reaches_beyond_its_object() {
         _ => plain(objects, request),
     });
     project.learn();
-    assert_eq!(project.sent("compress"), [] as [Json; 0]);
+    for name in ["compress", "send_test"] {
+        assert_eq!(project.sent(name), [] as [Json; 0], "{name}");
+    }
     for (name, part) in [
         ("active", "false"),
         ("is_default", "false"),

@@ -87,11 +87,18 @@ pub const RESTRICTING: Words = Words(&[
     "readonly",
     "sandbox",
     "test",
-    "silent",
-    "quiet",
 ]);
 /// What starts the name of a boolean that switches off what the rest of its name says.
 pub const SUPPRESSING: Words = Words(&["skip", "suppress", "no", "disable", "mute"]);
+/// Booleans about telling people.
+pub const MESSAGE: Words = Words(&[
+    "notify",
+    "notification",
+    "send",
+    "invite",
+    "invitation",
+    "email",
+]);
 /// Booleans that put an object to work.
 pub const LIVE: Words = Words(&[
     "active",
@@ -129,10 +136,6 @@ pub const ASSERTIVE: Words = Words(&[
     "protection",
     "protected",
     "locked",
-    "notify",
-    "notification",
-    "send",
-    "invite",
     "renew",
 ]);
 /// What shows that an integer is an amount, and not another object's id.

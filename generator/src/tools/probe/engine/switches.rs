@@ -7,7 +7,7 @@ use crate::base::names::snake;
 use crate::openapi::normalise::Form;
 use crate::spec::{Operation, Place, Resource};
 use crate::tools::probe::words::{
-    ASSERTIVE, LIVE, ON_BY_DEFAULT, REACHES_OTHERS, RESTRICTING, SUPPRESSING, tells,
+    ASSERTIVE, LIVE, MESSAGE, ON_BY_DEFAULT, REACHES_OTHERS, RESTRICTING, SUPPRESSING, tells,
 };
 
 /// A query parameter that a write is given, and the engine would leave out.
@@ -19,18 +19,28 @@ pub struct Switch {
 
 /// The boolean that asks for least: false, but true for `private` or `skip_notification`.
 pub fn least(name: &str) -> bool {
+    silences(name) || RESTRICTING.ends(name) && !MESSAGE.occurs_in(name)
+}
+
+/// `skip_notification`, and not `send_test`.
+fn silences(name: &str) -> bool {
     let name = snake(name);
     let first = name.split('_').next().unwrap_or_default();
-    RESTRICTING.ends(&name) || SUPPRESSING.is(first) && ASSERTIVE.occurs_in(&name)
+    SUPPRESSING.is(first) && MESSAGE.occurs_in(&name)
 }
 
 /// Whether leaving a boolean out would put the object to work, demote another, send a message or
 /// prevent the delete. `default` is the schema's.
 pub fn is_harmful_by_default(name: &str, description: &str, default: Option<bool>) -> bool {
-    let is_said_on = tells(description, &ON_BY_DEFAULT);
-    let reaches_out =
-        ASSERTIVE.occurs_in(name) || LIVE.is(name) || tells(description, &REACHES_OTHERS);
-    reaches_out && default.unwrap_or(is_said_on) != least(name)
+    let is_on = default.unwrap_or_else(|| tells(description, &ON_BY_DEFAULT));
+    let reaches_out = ASSERTIVE.occurs_in(name)
+        || MESSAGE.occurs_in(name)
+        || LIVE.is(name)
+        || tells(description, &REACHES_OTHERS);
+    match silences(name) {
+        true => !is_on,
+        false => is_on && reaches_out && !least(name),
+    }
 }
 
 /// The switches in the queries of a resource's writes.
