@@ -350,7 +350,7 @@ pub const PAGE_NUMBER: Words = Words(&[
     "page_index",
     "current_page",
 ]);
-pub const OFFSET: Words = Words(&["offset", "page_offset", "skip"]);
+pub const OFFSET: Words = Words(&["offset", "page_offset", "skip", "start_index"]);
 /// An offset, or else a filter.
 pub const START: Words = Words(&["start", "start_at", "from", "first"]);
 /// What closes the range that a start opens.
@@ -1363,6 +1363,7 @@ pub const CALLER: Words = Words(&[
     "reason",
     "request_id",
     "correlation_id",
+    "interaction_id",
     "trace_id",
 ]);
 pub const VERSION: Words = Words(&["version", "api_version"]);

@@ -98,3 +98,33 @@ fn a_location_that_stops_answering_202_has_given_the_result() {
         .apply();
     assert_eq!(mock.requests("GET /results").len(), 2);
 }
+
+#[test]
+fn offsets_count_from_one_where_the_first_page_says_so() {
+    let rows =
+        json!({ "type": "array", "items": { "properties": { "id": { "type": "string" } } } });
+    let page = json!({ "properties": { "Resources": rows, "startIndex": { "type": "integer" } } });
+    let list = json!({
+        "parameters": [{ "name": "startIndex", "in": "query", "schema": { "type": "integer" } }],
+        "responses": { "200": { "content": { "application/json": { "schema": page } } } },
+    });
+    let document =
+        json!({ "openapi": "3.0.3", "info": {}, "paths": { "/Users": { "get": list } } });
+    let mut run = Run::served(TERRAFORM, "scim", &document.to_string(), "");
+    let mock = Mock::start();
+    run.module.set("SCIM_ENDPOINT", &mock.url);
+    mock.script(|request, _| {
+        let start = request.line.split_once('=');
+        let start: usize = start.map_or(1, |(_, start)| start.parse().unwrap());
+        let rows = ["a", "b", "c"].into_iter().skip(start - 1).take(2);
+        let rows = Vec::from_iter(rows.map(|id| json!({ "id": id })));
+        Some(Reply::new(
+            200,
+            json!({ "startIndex": start, "Resources": rows }),
+        ))
+    });
+    run.write(r#"data "scim_users" "all" {}"#).apply();
+    let items = &run.attributes("data.scim_users.all")["items"];
+    assert_eq!(*items, json!([{ "id": "a" }, { "id": "b" }, { "id": "c" }]));
+    assert!(mock.requests("GET /Users?startIndex=2").is_empty());
+}

@@ -398,3 +398,10 @@ fn a_parameter_about_the_call_does_not_replace_the_object() {
     assert!(!replaces(&everywhere("rounded:bool"), "rounded"));
     assert!(replaces(&everywhere("shelter"), "shelter"));
 }
+
+#[test]
+fn a_put_of_the_whole_object_is_preferred_to_a_post_with_a_query() {
+    let lines = "pets; -PATCH /pets/{id}; POST /pets/{id}?name; PUT /pets Pet -> Pet";
+    let report = Project::new(lines).report();
+    assert_eq!(report["resources"][0]["update"], "PUT /pets");
+}

@@ -237,20 +237,6 @@ fn create_verb_of_source() {
         .near_miss_removes("-POST /pets/{id}/create-photo; POST /shops/{id}/create-photo {title: string} -> 201 Photo");
 }
 
-#[test]
-fn put_for_other_object() {
-    let lines = "pets; Diet = {meals: int, treats: bool}
-        GET /feeding/pets/{pet_id} -> Diet; PUT /feeding/pets/{pet_id} Diet -> Diet # Update a diet";
-    Rule("put_for_other_object")
-        .check(lines, "feeding_pet.create: PUT /feeding/pets/{pet_id}")
-        .near_miss_removes("Diet = {id: string, name: string}");
-    let spec = Project::new(lines).spec();
-    assert_eq!(
-        named(&spec["resources"], "feeding_pet")["creation"],
-        "adopt"
-    );
-}
-
 const USERS: &str = "
     Db = {id: string readOnly, size: int, users: [{username: string, admin: bool}]}
     POST /dbs {size: int} -> 201 Db; GET /dbs/{id} -> Db; DELETE /dbs/{id}

@@ -175,6 +175,7 @@ fn a_remedy_offers_no_call_that_is_for_something_else() {
     for write in [
         "POST /pets/{id}/actions/enable_rescue {breed: string}",
         "POST /pets/{id}/attach_breed {breed: string, wand: string}",
+        "POST /pets/{id}/migrate {breed: string, wand!: string}",
         "PUT /pets/{id}/pedigree {breed: string, wand!: string}",
     ] {
         let remedy = remedy(&format!("{KINDS}; {write}"));

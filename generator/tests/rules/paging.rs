@@ -42,6 +42,10 @@ fn item_offset() {
         .near_miss("GET /pets?from!:int -> [string]")
         .near_miss("GET /pets?from:int&to:int -> [string]")
         .near_miss("GET /pets?from:int,description=A~Unix~timestamp&limit:int -> [string]");
+    Rule("item_offset").check(
+        "GET /pets?startIndex:int -> [string]",
+        r#"pets.paging: {"offset":"startIndex"}"#,
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Signs that a list comes in pages.
 
+use super::subject::words;
 use crate::infer::body::Body;
 use crate::infer::family::Op;
 use crate::infer::prose::mentions;
@@ -26,7 +27,7 @@ pub fn sign_of_pages<'d>(api: &Api<'d>, list: Op<'d>) -> Option<String> {
     let parameters = list.parameters.iter();
     let parameters = parameters.filter(|parameter| parameter.place != Place::Path);
     let names: Vec<_> = parameters.map(|parameter| parameter.name).collect();
-    let leading = names.iter().find(|name| LEADS_ON.occurs_in(name));
+    let leading = names.iter().find(|name| leads_on(name));
     let parameter = leading.or(names.iter().find(|name| PAGE_SIZE.is(name)));
     in_response.or(parameter.map(|name| (*name).to_owned()))
 }
@@ -35,6 +36,13 @@ fn property_that_leads_on<'d>(api: &Api<'d>, body: &Body<'d>) -> Option<String> 
     let mut children = body.children(api).into_iter();
     children.find_map(|(name, child)| match child.is_object() {
         true if child.envelope.len() < DEEPEST => property_that_leads_on(api, &child),
-        _ => (child.schema.is_scalar() && LEADS_ON.occurs_in(name)).then(|| child.way().join(".")),
+        _ => (child.schema.is_scalar() && leads_on(name)).then(|| child.way().join(".")),
     })
+}
+
+/// `next_key` and `last_marker`, but not `utc_offset_seconds`.
+fn leads_on(name: &str) -> bool {
+    let words = words(name);
+    let mut ends = words.first().into_iter().chain(words.last());
+    ends.any(|word| LEADS_ON.is(word))
 }

@@ -265,14 +265,20 @@ impl Write<'_> {
             && (!self.words.is_empty() || self.operation.method != Method::Post)
     }
 
-    /// The same, where its name may also have the subject: `PUT .../owner`, `POST .../change_owner`.
+    /// Whether it does no more than set this value: `PUT .../owner`, `POST .../change_owner`, or
+    /// `POST .../resize` for `size`. The `type` that `POST .../migrate` takes is the migration's.
     pub fn only_sets(&self, subject: &Subject) -> bool {
-        let nouns = self.words.iter().filter(|word| !is_changing(word));
-        let nouns = Vec::from_iter(nouns.map(String::as_str)).join("_");
-        let has_verb = self.words.iter().any(|word| is_changing(word));
-        self.only_changes()
-            || Subject::of(&nouns, "") == *subject
-                && (has_verb || self.operation.method != Method::Post)
+        let (verbs, nouns): (Names, Names) = self
+            .words
+            .iter()
+            .cloned()
+            .partition(|word| is_changing(word));
+        let is_general = verbs.iter().all(|verb| ALTERS.is(verb));
+        let is_about_it = match nouns.is_empty() {
+            true => is_general || self.is_named_for(subject),
+            false => Subject::of(&nouns.join("_"), "") == *subject,
+        };
+        is_about_it && (!verbs.is_empty() || self.operation.method != Method::Post)
     }
 
     /// Whether the slot at `at` is all that the call needs, besides the object's address.

@@ -63,12 +63,6 @@ pub const CREATE: &[Rule<Finds>] = &[
     ),
 ];
 
-/// The write that stands for a create, where the object always exists.
-pub const TAKE_OVER: &[Rule<Finds>] = &[rule!(
-    put_for_other_object,
-    "a PUT of settings that each object of another collection has"
-)];
-
 /// `PUT /pets/{name}` or `POST /pet`, beside a `POST /pets` that takes a list.
 fn single_beside_bulk<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
     let is_bulk = |write| bulk::takes_many(item.routes.inference.api, write);
@@ -253,39 +247,6 @@ fn create_verb_of_source<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
         let qualified = format!("{}_{made}", singular(&snake(source)));
         own == qualified || own == made && routes.paths().all(|other| noun(other) != qualified)
     })
-}
-
-/// `PUT /alerting/services/{service_id}`, whose GET gives something other than `/services/{id}` does.
-fn put_for_other_object<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
-    item.own(Method::Put)
-        .filter(|_| is_about_other_object(item))
-}
-
-/// Whether the path holds settings of an object that is made and deleted elsewhere.
-fn is_about_other_object(item: &Item) -> bool {
-    let (routes, api) = (item.routes, item.routes.inference.api);
-    let Some(get) = item.own(Method::Get).filter(|_| !item.can_delete) else {
-        return false;
-    };
-    let shown = |get| Some(envelopes::object(routes.inference, get)?.value.names(api));
-    let Some(own) = shown(get).filter(|names| !names.is_empty()) else {
-        return false;
-    };
-    let word = get.route.last_literal();
-    let is_named_for_it =
-        snake(get.route.own_parameter().unwrap_or_default()) == format!("{}_id", noun(get));
-    let others = routes.all().filter(|other| {
-        is_named_for_it
-            && other.method == Method::Get
-            && other.route.last_literal() == word
-            && other.route.own_parameter().is_some()
-            && other.route.0.len() < get.route.0.len()
-            && other.route.parameter_count() == get.route.parameter_count()
-            && routes.on(&other.route.parent_key(), Method::Post).is_some()
-    });
-    others
-        .filter_map(shown)
-        .any(|names| 2 * own.intersection(&names).count() < own.len())
 }
 
 fn has_chosen_key(write: Op) -> bool {

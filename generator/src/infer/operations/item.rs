@@ -1,6 +1,6 @@
 //! The family of a path that ends in a parameter.
 
-use super::create::{CREATE, TAKE_OVER};
+use super::create::CREATE;
 use super::found::Found;
 use super::intent::{Intent, intent, says};
 use super::place::{Finds, Item};
@@ -72,9 +72,7 @@ pub fn family<'d>(routes: &Routes<'_, 'd>, at: Op<'d>) -> Option<Found<'d>> {
     }
     let delete = item.find(DELETE);
     item.can_delete = delete.is_some();
-    let made = item.find(CREATE);
-    let exists = made.is_none();
-    let create = made.or_else(|| item.find(TAKE_OVER))?;
+    let create = item.find(CREATE)?;
     item.create = Some(create.value);
     let read = item.find(READ);
     Some(Found {
@@ -83,7 +81,6 @@ pub fn family<'d>(routes: &Routes<'_, 'd>, at: Op<'d>) -> Option<Found<'d>> {
         read: read.or_else(|| item.find(SEARCH)),
         update: item.find(UPDATE),
         delete,
-        exists,
         ..Found::default()
     })
 }
@@ -149,7 +146,10 @@ fn widest_write<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
             .filter(|post| Some(*post) != item.create),
         item.routes.verb(&item.key, &UPDATE_VERB),
     ];
-    widest(item.routes.inference.api, candidates)
+    let write = widest(item.routes.inference.api, candidates)?;
+    // A POST with a few values in its query changes less than a PUT of the whole object.
+    let is_narrow = write.method == Method::Post && write.request.is_none();
+    (!is_narrow || put_on_collection(item).is_none()).then_some(write)
 }
 
 /// `POST /pets/{name}`, unless it is said only to create.

@@ -6,7 +6,7 @@ use crate::infer::doubts::subject::Subject;
 use crate::infer::fields::field::Field;
 use crate::infer::vocabulary::KIND_OF_KEY;
 use crate::resolve::resolver::decision::{Doubt, Risk};
-use crate::spec::{Attribute, Flag, Operation};
+use crate::spec::{Attribute, Flag, Operation, Type};
 
 pub fn check(review: &Review) {
     let Some(read) = &review.resource.read else {
@@ -107,6 +107,11 @@ fn shown_elsewhere(review: &Review, argument: &Attribute) -> Option<Doubt> {
 }
 
 fn nothing_is_read(review: &Review, read: &Operation, unread: &[&Attribute]) {
+    // A body that the document does not describe has a doubt of its own.
+    let create = review.resource.create.as_ref();
+    if create.is_some_and(|create| create.sends_only.is_some()) && unread[0].r#type == Type::Json {
+        return;
+    }
     let names = unread.iter().map(|argument| format!("`{}`", argument.name));
     let names = Vec::from_iter(names).join(", ");
     let doubt = Doubt::new(
@@ -142,7 +147,7 @@ fn lost_outputs(review: &Review, read: &Operation) {
     for name in shown.child_names() {
         let is_returned = shown
             .property(review.api(), name)
-            .is_some_and(|part| !part.schema.write_only);
+            .is_some_and(|part| !part.schema.write_only && part.schema.choices.len() != 1);
         if is_returned && !review.fields.iter().any(|field| holds(field, name)) {
             let doubt = Doubt::new(
                 Risk::LostOutput,

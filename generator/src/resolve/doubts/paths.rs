@@ -46,13 +46,14 @@ pub fn check_delete(review: &Review) {
         .into_iter()
         .find(is_on_item)
     {
-        review.resolver.doubt(Doubt::new(
+        let doubt = Doubt::new(
             Risk::UnusedDelete,
             format!("destroying only forgets the object, although there is `{delete}`"),
             format!(
                 "add `delete: {delete}` if that removes no more than this, or else `delete: none`"
             ),
-        ));
+        );
+        review.resolver.doubt(doubt.caused_by("no create"));
     }
 }
 

@@ -194,10 +194,11 @@ impl<'a, 'd> Search<'a, 'd> {
                 || (words(name).iter()).any(|word| *word == self.noun || is_changing(word))
         };
         let others = self.review.arguments();
-        let mut others = others
+        let others = others
             .filter(|other| !std::ptr::eq(*other, part.chain[0]) && !other.has(Flag::NotInCreate));
         let outermost = slot.at.iter().find(|name| !is_wrapper(name));
-        if others.any(|other| Some(other.wire_name()) == outermost.map(String::as_str)) {
+        let mut names = slot.at.first().into_iter().chain(outermost);
+        if names.any(|name| others.clone().any(|other| other.wire_name() == name)) {
             return false;
         }
         let objects = slot.parents().iter().filter(|name| !is_wrapper(name));

@@ -31,6 +31,8 @@ pub struct Walk<'a> {
     rows: Rows,
     /// How many rows were served, with those that a shift served twice.
     served: usize,
+    /// The offset of the first row. It is 1 in SCIM, whose pages say where they start.
+    first_offset: usize,
     /// A hash of each row's id, or of its text if it has none.
     seen: HashSet<u64>,
     /// A hash of the text of each row that has an id.
@@ -74,6 +76,7 @@ impl<'a> Walk<'a> {
             first,
             rows: Rows::default(),
             served: 0,
+            first_offset: 0,
             seen: HashSet::new(),
             texts: HashSet::new(),
             ids: Vec::new(),
@@ -294,7 +297,17 @@ impl<'a> Walk<'a> {
                 (parameter, wire::text(&last.unwrap_or(Json::Null)[property]))
             }
             Paging::Page { parameter } => (parameter, Some(self.pages.to_string())),
-            Paging::Offset { parameter } => (parameter, Some(self.served.to_string())),
+            Paging::Offset { parameter } => {
+                // After a single row, a 1 could also be the offset of the next page.
+                if self.served == page.rows.len() && self.served > 1 && page.outline[parameter] == 1
+                {
+                    self.first_offset = 1;
+                }
+                (
+                    parameter,
+                    Some((self.first_offset + self.served).to_string()),
+                )
+            }
         };
         let is_cursor = matches!(self.paging, Paging::Cursor { .. });
         Ok(match value.filter(|value| !value.is_empty()) {
