@@ -279,3 +279,18 @@ fn only_idle_is_deleted() {
             .near_miss("DELETE /pets/{id} # The protection of the cage must be disabled first");
     }
 }
+
+#[test]
+fn operations_with_versions_of_their_own_make_one_resource() {
+    let lines = "Pet = {id: string readOnly, name!: string}; POST /v1/pets Pet -> 201 Pet
+        GET /v2/pets/{id} -> Pet; PATCH /v2/pets/{id} Pet -> Pet; DELETE /v1/pets/{id}";
+    let resources = |lines: &str| Project::new(lines).report()["resources"].clone();
+    let found = resources(lines);
+    assert_eq!(found.as_array().unwrap().len(), 1, "{found}");
+    assert_eq!(found[0]["read"], "GET /v2/pets/{id}");
+    assert_eq!(found[0]["delete"], "DELETE /v1/pets/{id}");
+    // With a read in each version, the objects of one need not be those of the other.
+    let found = resources(&format!("{lines}; GET /v1/pets/{{id}} -> Pet"));
+    assert_eq!(found[0]["read"], "GET /v1/pets/{id}");
+    assert!(found[0]["update"].is_null(), "{found}");
+}

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use crate::base::names::{singular, snake};
+use crate::base::names::{is_version, singular, snake};
 use crate::base::words::{Words, last_word};
 use crate::infer::envelopes;
 use crate::infer::family::Op;
@@ -16,7 +16,34 @@ pub struct Routes<'a, 'd> {
     pub inference: &'a Inference<'d>,
     by_key: IndexMap<String, Vec<Op<'d>>>,
     by_noun: HashMap<String, Vec<Op<'d>>>,
+    /// By their path without its version, the operations that no other version has a twin of.
+    across_versions: HashMap<String, Vec<Op<'d>>>,
     claimed: HashSet<Op<'d>>,
+}
+
+/// `pets/{}`, for `v2/pets/{}`.
+fn without_version(key: &str) -> Option<&str> {
+    let (first, rest) = key.split_once('/')?;
+    is_version(first).then_some(rest)
+}
+
+/// Some APIs give each operation a version of its own: `POST /v1/pets` and `GET /v2/pets/{id}`.
+/// Where one operation has two versions, though, each version has its own objects.
+fn across_versions<'d>(operations: &[Op<'d>]) -> HashMap<String, Vec<Op<'d>>> {
+    let mut groups = HashMap::<_, Vec<Op>>::new();
+    let mut doubled = HashSet::new();
+    let collection = |key: &str| key.trim_end_matches("/{}").to_owned();
+    for &operation in operations {
+        if let Some(key) = without_version(&operation.route.key()) {
+            let group = groups.entry(key.to_owned()).or_default();
+            if group.iter().any(|other| other.method == operation.method) {
+                doubled.insert(collection(key));
+            }
+            group.push(operation);
+        }
+    }
+    groups.retain(|key, _| !doubled.contains(&collection(key)));
+    groups
 }
 
 /// The singular of the last word in an operation's path.
@@ -54,13 +81,23 @@ impl<'a, 'd> Routes<'a, 'd> {
             inference,
             by_key,
             by_noun,
+            across_versions: across_versions(operations),
             claimed: HashSet::new(),
         }
     }
 
     /// One operation for each path.
     pub fn paths(&self) -> impl Iterator<Item = Op<'d>> {
-        self.by_key.values().map(|here| here[0])
+        let firsts = self
+            .by_key
+            .keys()
+            .filter_map(|key| Some((key, self.at(key)?[0])));
+        firsts.filter_map(|(key, first)| (first.route.key() == *key).then_some(first))
+    }
+
+    fn at(&self, key: &str) -> Option<&Vec<Op<'d>>> {
+        let joined = without_version(key).and_then(|key| self.across_versions.get(key));
+        joined.or_else(|| self.by_key.get(key))
     }
 
     pub fn all(&self) -> impl Iterator<Item = Op<'d>> {
@@ -72,7 +109,7 @@ impl<'a, 'd> Routes<'a, 'd> {
     }
 
     pub fn on(&self, key: &str, method: Method) -> Option<Op<'d>> {
-        let here = self.by_key.get(key)?.iter().copied();
+        let here = self.at(key)?.iter().copied();
         here.filter(|operation| operation.method == method)
             .min_by_key(|operation| operation.deprecated)
     }
