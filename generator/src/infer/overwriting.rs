@@ -6,7 +6,7 @@ use super::operations::intent::says;
 use super::prose::{sentences, sentences_of};
 use super::vocabulary::{
     CHANGES, CONDITIONAL, CREATES, EVERY, EXISTING, EXISTS, NEGATION, OVERWRITES, REFUSAL,
-    REPLACES, RETURNS, SETS, UPSERT,
+    REPLACES, RETURNS, SETS, UPSERT, WITHOUT,
 };
 use crate::base::words::Words;
 use crate::openapi::normalise::{Api, Method};
@@ -31,7 +31,13 @@ fn tells_of_namesake(sentence: &str) -> bool {
     let has = |words: &Words| words.occurs_in(sentence);
     let meets_one = has(&EXISTS) && (has(&OVERWRITES) || has(&RETURNS))
         || has(&EXISTING) && has(&CONDITIONAL) && has(&OVERWRITES);
-    meets_one && !has(&REFUSAL) && !has(&NEGATION)
+    // "No existing items are replaced", but not "If no such item exists, it is created, or else replaced".
+    let is_denied = has(&NEGATION)
+        || sentence
+            .split_whitespace()
+            .next()
+            .is_some_and(|word| WITHOUT.is(word));
+    meets_one && !has(&REFUSAL) && !is_denied
 }
 
 /// Whether the create answers 201 for a new object, and 200 for one that it found or changed.

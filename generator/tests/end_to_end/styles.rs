@@ -124,7 +124,7 @@ fn offsets_count_from_one_where_the_first_page_says_so() {
         ))
     });
     run.write(r#"data "scim_users" "all" {}"#).apply();
-    let items = &run.attributes("data.scim_users.all")["items"];
+    let items = &run.attributes("scim_users.all")["items"];
     assert_eq!(*items, json!([{ "id": "a" }, { "id": "b" }, { "id": "c" }]));
     assert!(mock.requests("GET /Users?startIndex=2").is_empty());
 }

@@ -30,7 +30,7 @@ fn plain_crud_has_none() {
 #[test]
 fn a_switch_that_the_update_lacks() {
     check(
-        "pets; New = {tame: bool, shy: bool}; Change = {tame: bool}; Pet = {id: string, tame: bool, shy: bool}",
+        "pets; New = {tame: bool, old: bool, big: bool, shy: bool}; Change = {tame: bool, old: bool, big: bool}; Pet = {id: string, tame: bool, old: bool, big: bool, shy: bool}",
         "replacement",
         "{pet: {attributes: {shy: {in_update: true}}}}",
     );
@@ -173,7 +173,6 @@ fn a_write_takes_the_value_in_any_place() {
 #[test]
 fn a_remedy_offers_no_call_that_is_for_something_else() {
     for write in [
-        "POST /pets/{id}/actions/enable_rescue {breed: string}",
         "POST /pets/{id}/attach_breed {breed: string, wand: string}",
         "POST /pets/{id}/migrate {breed: string, wand!: string}",
         "PUT /pets/{id}/pedigree {breed: string, wand!: string}",
@@ -188,6 +187,8 @@ fn a_write_to_other_objects_says_nothing_of_this_one() {
     for writes in [
         "PATCH /pets/{id}/toys {breed: string}; DELETE /pets/{id}/toys/{toy}",
         "POST /pets/{id}/confirm {breed: string}",
+        "POST /pets/{id}/actions/enable_rescue {breed: string}",
+        "POST /pets/{id}/attach {lead!: string, breed: string}",
         "POST /pets/{id}/walk {friend: {mother: {breed: string}}}",
     ] {
         assert_eq!(kinds(&format!("{KINDS}; {writes}")), [""; 0], "{writes}");
@@ -253,7 +254,7 @@ fn an_offer_to_delete_files_is_no_erasing() {
 #[test]
 fn gen_ends_with_the_worst_first_and_one_line_for_json() {
     let project = Project::new(
-        "pets; New = {tame: bool, shy: bool, a: any, b: any}; Change = {tame: bool}; Pet = {id: string, tame: bool, shy: bool}
+        "pets; New = {tame: bool, old: bool, big: bool, shy: bool, a: any, b: any}; Change = {tame: bool, old: bool, big: bool}; Pet = {id: string, tame: bool, old: bool, big: bool, shy: bool}
          GET /banner -> {text: string}; PUT /banner {text: string}; DELETE /banner",
     );
     let summary = project.run("gen");

@@ -6,8 +6,9 @@ use crate::infer::body::Body;
 use crate::infer::family::{Family, Op};
 use crate::infer::operations::intent::says;
 use crate::infer::vocabulary::{
-    ACTION_PATH, ALTERS, ASSIGNS, CALLED_BY, CREATE_VERB, JOINING, LOCATION, MOVES, NEXT_STEP,
-    NO_MERE_CHANGE, READ_VERB, RENAMES, RESIZES, SIZE, UPGRADES, VERSION_OR_TIER, WIPES,
+    ACTION_KIND, ACTION_PATH, ALTERS, ASSIGNS, CALLED_BY, CREATE_VERB, JOINING, LOCATION, MOVES,
+    NEXT_STEP, NO_MERE_CHANGE, READ_VERB, RENAMES, RESIZES, SHIFTS, SIZE, UPGRADES,
+    VERSION_OR_TIER, WIPES,
 };
 use crate::openapi::normalise::{Api, Form, Method, Object, Schema, Segment};
 use crate::spec::{Names, Place, plain_text};
@@ -33,6 +34,7 @@ pub struct Slot {
     pub subject: Subject,
     pub is_required: bool,
     pub is_list: bool,
+    pub is_object: bool,
     /// A call's `carries` can fill it: it is in the body, and in no list or variant.
     pub is_plain: bool,
 }
@@ -72,12 +74,12 @@ pub fn concerning<'d>(api: &'d Api<'d>, family: &Family<'d>, noun: &str) -> Vec<
         {
             found.push(Write {
                 operation,
-                words,
-                is_about_members,
                 slots: match is_about_members || operation.method == Method::Delete {
                     true => Vec::new(),
-                    false => slots(api, operation, noun),
+                    false => slots(api, operation, noun, &words),
                 },
+                words,
+                is_about_members,
             });
         }
     }
@@ -155,10 +157,11 @@ pub fn is_changing(word: &str) -> bool {
     verbs.iter().any(|verbs| verbs.is(word))
 }
 
-fn slots<'d>(api: &Api<'d>, operation: Op<'d>, noun: &str) -> Vec<Slot> {
+fn slots<'d>(api: &Api<'d>, operation: Op<'d>, noun: &str, purpose: &[String]) -> Vec<Slot> {
     let mut walk = Walk {
         api,
         noun,
+        purpose: purpose.to_vec(),
         found: Vec::new(),
     };
     for parameter in &operation.parameters {
@@ -179,6 +182,8 @@ fn slots<'d>(api: &Api<'d>, operation: Op<'d>, noun: &str) -> Vec<Slot> {
 struct Walk<'a, 'd> {
     api: &'a Api<'d>,
     noun: &'a str,
+    /// The words that name the call, or the kind of action that is being walked.
+    purpose: Names,
     found: Vec<Slot>,
 }
 
@@ -188,6 +193,7 @@ impl<'d> Walk<'_, 'd> {
             subject: Subject::of(&at[at.len() - 1], self.noun),
             at,
             is_required,
+            is_object: schema.object().is_some(),
             is_list: matches!(schema.form, Form::Array(_) | Form::Map(_)),
             is_plain,
         });
@@ -213,16 +219,37 @@ impl<'d> Walk<'_, 'd> {
             if let Some(object) = self.api.schema(&variant.schema).object()
                 && !named.iter().any(|word| is_no_change(word))
             {
+                let whole = std::mem::replace(&mut self.purpose, named);
                 self.properties(object, at, false);
+                self.purpose = whole;
             }
         }
+    }
+
+    /// Whether an optional property only adjusts a call that is for something else, as the `tags`
+    /// of an `attach` that needs a server do, or the `ssh_keys` of `enable_rescue`.
+    fn is_option(&self, name: &str, object: &Object) -> bool {
+        let subject = Subject::of(name, self.noun);
+        if object.required.contains(name) || subject.is_in(&self.purpose) {
+            return false;
+        }
+        let has_verb = |fits: &dyn Fn(&str) -> bool| self.purpose.iter().any(|word| fits(word));
+        let joins = |word: &str| {
+            let mut pairs = JOINING.iter();
+            pairs.any(|pair| pair.verb == word || pair.opposites.contains(&word))
+        };
+        let needs_another = object.required.iter().any(|other| !ACTION_KIND.is(other));
+        has_verb(&|word| SHIFTS.is(word) && !is_changing(word)) && self.purpose.len() > 1
+            || has_verb(&joins) && needs_another
+            || has_verb(&|word| RESIZES.is(word)) && LOCATION.is(subject.last_word())
     }
 
     fn properties(&mut self, object: &Object<'d>, at: &[String], is_plain: bool) {
         for (name, handle) in object.properties.iter() {
             let schema = self.api.schema(handle);
             // A property with one possible value only says what the call is.
-            if schema.read_only || schema.choices.len() == 1 || is_no_change(name) {
+            let is_fixed = schema.read_only || schema.choices.len() == 1;
+            if is_fixed || is_no_change(name) || self.is_option(name, object) {
                 continue;
             }
             let at = [at, &[(*name).to_owned()]].concat();
@@ -314,7 +341,7 @@ pub fn from_member<'d>(api: &'d Api<'d>, member: &Subject, noun: &str) -> Option
         [.., Literal(first), Parameter(_), Literal(verb)] => {
             leaves(verb)
                 && is_member(first)
-                && slots(api, other, "")
+                && slots(api, other, "", &[])
                     .iter()
                     .any(|slot| is_object(&slot.at[0]))
         }

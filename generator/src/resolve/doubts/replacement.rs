@@ -1,6 +1,7 @@
 //! Arguments that force replacement, although some write may change them.
 
 use super::review::{Review, line};
+use crate::base::names::singular;
 use crate::infer::doubts::subject::{Subject, words};
 use crate::infer::doubts::writes::{self, Slot, Write, is_changing};
 use crate::infer::family::Op;
@@ -87,16 +88,17 @@ fn find_replacing<'a>(
 
 fn raise(resolver: &Resolver, part: &Replacing, sign: Sign) {
     let keep = line(&part.field.join("."), "forces_replacement: true");
-    let cure = match sign.cure {
-        Some(cure) => format!("add {cure}"),
-        None => "state the call under `extra_calls`, or write an `update` hook".into(),
+    let remedy = match sign.cure {
+        Some(cure) => format!("if that changes it in place, add {cure}; if not, add {keep}"),
+        None => format!(
+            "if replacing the object is right, add {keep}; if not, it needs an `update` hook, since no call was found that only sets this value"
+        ),
     };
     let doubt = format!(
         "changing `{}` destroys the object and makes a new one, {}",
         part.path(),
         sign.because
     );
-    let remedy = format!("if the API can safely change it in place, {cure}; if not, add {keep}");
     resolver.doubt(Doubt::new(Risk::Replacement, doubt, remedy).about(&part.chain[0].name));
 }
 
@@ -193,6 +195,13 @@ impl<'a, 'd> Search<'a, 'd> {
             kinds.iter().any(|kind| kind.is(name))
                 || (words(name).iter()).any(|word| *word == self.noun || is_changing(word))
         };
+        // The object `backups` is no place for a `backup_id`.
+        if slot.is_object
+            && part.attribute().r#type.can_be_key()
+            && singular(slot.name()) != slot.name()
+        {
+            return false;
+        }
         let others = self.review.arguments();
         let others = others
             .filter(|other| !std::ptr::eq(*other, part.chain[0]) && !other.has(Flag::NotInCreate));
@@ -284,7 +293,7 @@ impl<'a, 'd> Search<'a, 'd> {
         })
     }
 
-    /// Documents forget to add a new boolean to the update.
+    /// Documents forget to add a new boolean to an update that takes three in four of them.
     fn forgotten_boolean(&self, part: &Replacing) -> Option<Sign> {
         let is_shown_boolean =
             |attribute: &Attribute| attribute.r#type == Type::Bool && !attribute.has(Flag::Unread);
@@ -292,12 +301,18 @@ impl<'a, 'd> Search<'a, 'd> {
             is_shown_boolean(attribute) && !attribute.has(Flag::NotInUpdate)
         };
         let update = self.review.family.update?;
-        let is_like_others = part.chain.len() == 1
-            && !part.is_in_update()
-            && is_shown_boolean(part.attribute())
-            && self.review.arguments().any(is_updated);
+        if part.chain.len() > 1 || part.is_in_update() || !is_shown_boolean(part.attribute()) {
+            return None;
+        }
+        let count = |fits: &dyn Fn(&Attribute) -> bool| {
+            self.review
+                .arguments()
+                .filter(|argument| fits(argument))
+                .count()
+        };
+        let is_like_others = 4 * count(&is_updated) >= 3 * count(&is_shown_boolean);
         is_like_others.then(|| Sign {
-            because: format!("although `{update}` accepts other booleans of the same object"),
+            because: format!("although `{update}` accepts most other booleans of the same object"),
             cure: Some(line(&part.field.join("."), "in_update: true")),
         })
     }
