@@ -66,3 +66,20 @@ fn a_delete_whose_job_fails_is_reported_with_the_jobs_status() {
     assert_says(last, &["thing 100", "ended with the status"]);
     assert_eq!(last.lines().count(), 2, "{said}");
 }
+
+#[test]
+fn an_errors_own_name_and_id_are_not_taken_for_an_objects() {
+    let project = Project::serving(things(json!({})), |objects, request| {
+        match &*request.method {
+            "POST" => (400, json!({"id": "trace-7", "name": "BadDataError"})),
+            _ => plain(objects, request),
+        }
+    });
+    project.probe("", 0);
+    let requests = project.server.depot().requests.clone();
+    assert!(requests.iter().any(|line| line.starts_with("POST")));
+    assert!(
+        !requests.iter().any(|line| line.contains("/things/")),
+        "{requests:?}"
+    );
+}

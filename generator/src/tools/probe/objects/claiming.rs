@@ -12,7 +12,7 @@ use crate::facts::config::TypeName;
 use crate::infer::vocabulary::{ID, NAME};
 use crate::resolve::resolver::decision::Risk;
 use crate::resolve::resolver::paths::spelled;
-use crate::spec::{Names, plain_text};
+use crate::spec::{Names, Type, plain_text};
 use crate::tools::probe::engine::driver::Driver;
 use crate::tools::probe::engine::exchange::Exchange;
 use crate::tools::probe::engine::guard::PATIENCE_WHEN_ACCEPTED;
@@ -55,7 +55,16 @@ impl Claim<'_> {
     /// Has the cleanup read the ids in a refusal, since the server may have stored the object.
     pub fn record_refused(&self, driver: &Driver) -> Attempt<()> {
         let mut candidates = self.candidates(driver);
-        candidates.retain(|candidate| !matches!(candidate.origin, Origin::Engine));
+        let resource = driver.resource();
+        let key = (driver.spec()).attribute_at(&resource.attributes, &resource.key);
+        let takes_number = key.is_some_and(|key| key.r#type == Type::Integer);
+        // An error has a name and an id of its own, and a leftover's remedy must not offer those.
+        candidates.retain(|candidate| match &candidate.origin {
+            Origin::Engine => false,
+            _ if self.entry.marker.is_in(&candidate.key) => true,
+            Origin::Response(path) if path.last().is_some_and(|name| NAME.is(name)) => false,
+            _ => !takes_number || plain_text(&candidate.key).parse::<i64>().is_ok(),
+        });
         self.record(driver, &candidates)
     }
 
