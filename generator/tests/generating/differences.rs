@@ -134,6 +134,19 @@ fn a_hidden_value_stays_hidden_and_hiding_one_is_no_break() {
 }
 
 #[test]
+fn what_a_removed_line_hid_stays_hidden_after_adopting() {
+    let project = Project::pets("");
+    project.write("openapi.yaml", with("type: string"));
+    let plain = project.read("tfsmith.yaml");
+    let hides = "resources: { pet: { attributes: { x: { sensitive: true } } } }\n";
+    project.write("tfsmith.yaml", plain.clone() + hides);
+    project.ok("gen");
+    project.write("tfsmith.yaml", plain);
+    project.ok("gen --adopt");
+    assert_says(&project.run("explain pet", 0).0, &["sensitive: true"]);
+}
+
+#[test]
 fn a_documents_text_is_no_markup_in_a_pull_request() {
     let project = Project::pets("");
     project.write("openapi.yaml", with("type: string, enum: [a]"));

@@ -212,7 +212,9 @@ pub fn decide(
         }
         let (flag, is_set_by) = fact.flag;
         let mut proposal = case.propose(fact.rules);
-        let is_shown = flag == Flag::Sensitive && proposal.is_some_and(|rule| !rule.value);
+        // Where no rule speaks, the published flag stays by itself, unless `--adopt` gives it up.
+        let is_adopting = stated.resolver.inputs.facts.adopted.is_some();
+        let is_shown = flag == Flag::Sensitive && proposal.map_or(is_adopting, |rule| !rule.value);
         if is_shown && kind.is_resource() && hidden::was_hidden(stated.resolver, case.field) {
             proposal = Some(as_published(true));
         }

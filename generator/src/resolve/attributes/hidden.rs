@@ -14,10 +14,27 @@ pub fn was_hidden(resolver: &Resolver, field: &Field) -> bool {
     let mut verdicts = Vec::new();
     for (name, resource) in &lock.resources {
         if name == resolver.name || !lock.resources.contains_key(resolver.name) {
+            if resolver.baseline.is_none()
+                && was_hidden_in_wrapper(lock, &resource.attributes, field)
+            {
+                return true;
+            }
             collect(lock, &resource.attributes, field, 0, &mut verdicts);
         }
     }
     !verdicts.is_empty() && verdicts.iter().all(|is_hidden| *is_hidden)
+}
+
+/// Adopting may merge `spec.seed` with the `seed` beside it, and then one secret among them is enough.
+fn was_hidden_in_wrapper(lock: &Lock, published: &[Attribute], field: &Field) -> bool {
+    let is_wrapper = |object: &&Attribute| {
+        let partial = [Flag::NotInCreate, Flag::NotInUpdate, Flag::Unread];
+        object.r#type.is_object() && partial.iter().any(|flag| object.has(*flag))
+    };
+    let wrappers = published.iter().filter(is_wrapper);
+    let mut parts = wrappers.flat_map(|wrapper| lock.attributes_of(&wrapper.r#type));
+    field.presence().is_some_and(|presence| presence.is_at_top)
+        && parts.any(|part| part.wire_name() == field.wire && part.has(Flag::Sensitive))
 }
 
 /// Deeper than any attribute, but a bound for a lock whose shapes contain themselves.
