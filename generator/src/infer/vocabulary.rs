@@ -754,6 +754,8 @@ pub const LIFETIME: Words = Words(&[
 
 /// The name of a schema that describes work.
 pub const JOB: Words = Words(&["job", "task", "operation"]);
+/// Together, the properties of a long-running operation.
+pub const OPERATION_PARTS: Words = Words(&["name", "done", "error"]);
 /// What a path or an id may call such work.
 pub const WORK: Words = Words(&["job", "task", "operation", "action"]);
 pub const JOB_ID: Words = Words(&["id", "uuid", "name"]);

@@ -1,6 +1,6 @@
 //! Ephemeral resources, actions and jobs.
 
-use crate::support::Rule;
+use crate::support::{Project, Rule};
 
 #[test]
 fn signs_in() {
@@ -92,5 +92,9 @@ fn job_id_in_202() {
 
 #[test]
 fn job_as_answer() {
+    let inline = "{name: string, done: bool, error: {message: string}}";
+    let lines =
+        format!("pets; POST /pets New -> {inline}; GET /operations/{{operation}} -> {inline}");
+    assert!(Project::new(&lines).spec()["resources"][0]["job"].is_object());
     Rule("job_as_answer").check("pets; Operation = {id: string, done: bool}; POST /pets New -> Operation; GET /operations/{id} -> Operation", r#"pet.job: {"read":"GET /operations/{id}","id":"id","always":true,"status":{"at":"done","done":["true"]}}"#).near_miss("Operation = {id: string, surgeon: string}");
 }
