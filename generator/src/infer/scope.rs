@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::parameters::fill::{in_path, name_of};
 use super::rule::{Inference, Proposal, Rule, rule};
-use crate::openapi::normalise::Api;
+use crate::openapi::normalise::{Api, Method};
 
 const SHARED: &[Rule<fn(&Api) -> Vec<String>>] = &[rule!(
     in_every_path,
@@ -35,8 +35,10 @@ fn in_every_path(api: &Api) -> Vec<String> {
         let mut collections = BTreeSet::new();
         let is_everywhere = api.operations.iter().all(|other| {
             let Some(at) = other.route.position(parameter.name) else {
-                // `/accounts` itself cannot have it.
-                return other.route.0.len() <= position && longest.path.starts_with(other.path);
+                // `/accounts` itself cannot have it. If users create accounts, each is only a parent.
+                return other.route.0.len() <= position
+                    && longest.path.starts_with(other.path)
+                    && other.method != Method::Post;
             };
             collections.extend(
                 other.route.0[at + 1..]

@@ -190,7 +190,8 @@ fn in_every_path() {
     let lines = format!("{pets}\n{toys}; GET /shops -> [Thing]");
     Rule("in_every_path")
         .check(&lines, r#"provider.defaults: ["shop"]"#)
-        .near_miss("GET /towns -> [Thing]");
+        .near_miss("GET /towns -> [Thing]")
+        .near_miss("POST /shops Thing -> 201 Thing");
     let spec = Project::new(&pets).spec();
     assert_eq!(
         named(&spec["resources"][0]["attributes"], "shop")["mode"],
