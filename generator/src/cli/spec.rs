@@ -42,7 +42,8 @@ impl Spec {
             output::check("--out", path, &build.inputs)?;
         }
         if let Some(path) = &self.report {
-            output::check("--report", path, &build.inputs)?;
+            let in_use = Vec::from_iter(build.inputs.iter().chain(&self.out).cloned());
+            output::check("--report", path, &in_use)?;
             let report = report(&build.spec, &build.findings, &build.warnings);
             write::file(path, &spec::to_text(&report))?;
         }

@@ -188,7 +188,7 @@ fn each_field_goes_to_its_own_call_in_turn(cli: Cli) {
         ]
     );
     run.write(&resource("server", r#"image = "b""#))
-        .apply_fails(&["Changing `image` would destroy"]);
+        .assert_plans(&["must be replaced"]);
 }
 
 fn a_failure_half_way_leaves_true_state(cli: Cli) {

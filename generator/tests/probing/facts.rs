@@ -267,7 +267,11 @@ fn a_destructive_fact_of_0_2_0_is_a_doubt_until_it_is_probed_again() {
     );
     project.run("gen --report report.json", 0);
     let report = project.read("report.json").unwrap();
-    assert_eq!(report.matches("with no control").count(), 2, "{report}");
+    assert_eq!(
+        report.matches("did not rule out other causes").count(),
+        2,
+        "{report}"
+    );
     let spec = project.run("spec", 0);
     assert_says(&spec, &["replacement_doubt", r#""status": 400"#]);
     assert_eq!(project.learn(), json!({}));

@@ -1,6 +1,6 @@
 //! What the document says and a provider leaves unexplained, and the lines that settle each doubt.
 
-use crate::support::Project;
+use crate::support::{Project, named};
 
 fn kinds(lines: &str) -> Vec<String> {
     let report = Project::new(lines).report();
@@ -228,10 +228,32 @@ fn a_path_that_is_no_resource_and_the_remedy_that_deletes_nothing() {
     let lines = "pets; GET /vets/{id} -> {id: string, fee: int}; PATCH /vets/{id} {fee: int}; DELETE /vets/{id}";
     let remedy = remedy(lines);
     let section = remedy.split('`').nth(1).unwrap();
-    assert!(section.contains("delete: none"), "{remedy}");
+    assert!(
+        section.contains("delete: none, creation: adopt"),
+        "{remedy}"
+    );
     check(lines, "missing_resource", &format!("{{vet: {section}}}"));
     let excluded = format!("{lines}; config: {{exclude: {{paths: ['/vets/*']}}}}");
     assert_eq!(kinds(&excluded), [""; 0]);
+}
+
+#[test]
+fn a_value_deep_in_the_update_and_the_remedy_that_keeps_its_neighbours() {
+    let lines = "pets; New = {name: string, weight: int}
+        Change = {name: string, vitals: {weight: int, pulse: int, age: int, girth: int}}";
+    let remedy = remedy(lines);
+    let line = remedy.split('`').nth(1).unwrap();
+    let spec = Project::new(&format!(
+        "{lines}; config: {{resources: {{pet: {{{line}}}}}}}"
+    ))
+    .spec();
+    let attributes = &named(&spec["resources"], "pet")["attributes"];
+    assert!(
+        !named(attributes, "weight")
+            .to_string()
+            .contains("forces_replacement")
+    );
+    assert_eq!(named(attributes, "pulse")["mode"], "optional");
 }
 
 #[test]

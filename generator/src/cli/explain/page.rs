@@ -126,7 +126,9 @@ fn line_to_use(skipped: &Skipped) -> String {
     let quoted = serde_json::Value::from(operation.as_str());
     match operation.split(' ').next().unwrap_or_default() {
         _ if skipped.kind == SkipKind::Incidental => {
-            "add its path to `include`, or give it a section of its own".into()
+            format!(
+                "data_sources: {{ NAME: {{ read: {quoted} }} }}, or `include: {{ names: [\"*\"] }}` for all that is left out so"
+            )
         }
         _ if skipped.is_filtered() => "change `include` or `exclude`".into(),
         _ if skipped.kind == SkipKind::UnsupportedBody => {

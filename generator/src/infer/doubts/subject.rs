@@ -1,7 +1,7 @@
 //! What a name is about, whichever way an operation spells it.
 
 use crate::base::names::{singular, snake};
-use crate::infer::vocabulary::{IS, KIND_OF_KEY, NEW, OF_ANY_OBJECT, SWITCHED_ON};
+use crate::infer::vocabulary::{IS, KIND_OF_KEY, NEW, OF_ANY_OBJECT, SWITCHED_ON, UNIT};
 use crate::spec::Names;
 
 /// The words of a name, in the singular.
@@ -28,7 +28,7 @@ impl Subject {
         }
         if let [others @ .., last] = rest
             && !others.is_empty()
-            && (KIND_OF_KEY.is(last) || SWITCHED_ON.is(last))
+            && (KIND_OF_KEY.is(last) || SWITCHED_ON.is(last) || UNIT.is(last))
         {
             rest = others;
         }

@@ -4,7 +4,7 @@ use super::review::{Review, line};
 use crate::base::words::last_word;
 use crate::infer::doubts::subject::Subject;
 use crate::infer::fields::field::Field;
-use crate::infer::vocabulary::KIND_OF_KEY;
+use crate::infer::vocabulary::{ID, KIND_OF_KEY};
 use crate::resolve::resolver::decision::{Doubt, Risk};
 use crate::spec::{Attribute, Flag, Operation, Type};
 
@@ -88,7 +88,13 @@ fn shown_elsewhere(review: &Review, argument: &Attribute) -> Option<Doubt> {
         .map(|output| output.wire.clone());
     let at = at_top.or_else(|| {
         outputs.find_map(|object| {
-            let inner = object.children.iter().find(is_same)?;
+            // An object with an id of its own is another object.
+            let is_another = object.children.iter().any(|child| ID.is(&child.word));
+            let inner = object
+                .children
+                .iter()
+                .find(is_same)
+                .filter(|_| !is_another)?;
             (object.r#type.is_object() && !subject.is_vague())
                 .then(|| format!("{}.{}", object.wire, inner.wire))
         })
@@ -98,10 +104,11 @@ fn shown_elsewhere(review: &Review, argument: &Attribute) -> Option<Doubt> {
         &review.field_name(argument),
         &format!("response_name: {at}"),
     );
+    let never = line(&review.field_name(argument), "returned: false");
     let doubt = Doubt::new(
         Risk::UnseenDrift,
         format!("no read shows `{name}`, so its drift will not show, although the read has `{at}`"),
-        format!("if that is the same value, add {cure}; if not, add `returned: false` there"),
+        format!("if that is the same value, add {cure}; if not, add {never}"),
     );
     Some(doubt.caused_by(format!("{name} {at}")))
 }
@@ -119,7 +126,11 @@ fn nothing_is_read(review: &Review, read: &Operation, unread: &[&Attribute]) {
         format!(
             "`{read}` is not documented to return any argument ({names}), so no drift will show"
         ),
-        "give each argument's `response_name`, or `returned: false` if it is never shown",
+        format!(
+            "for each, add {}, or {} if it is never shown",
+            line("NAME", "response_name: PLACE"),
+            line("NAME", "returned: false")
+        ),
     );
     review.resolver.doubt(doubt.caused_by(names));
 }

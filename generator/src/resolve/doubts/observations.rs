@@ -11,19 +11,23 @@ pub fn check(review: &Review) {
         return;
     };
     let section = serde_json::json!(inputs.config.resources.get(resolver.name));
-    let doubt = |kind, claim: &str| {
+    let doubt = |kind, claim: &str, key: &str| {
         let name = &review.resource.name;
         Doubt::new(
             kind,
-            format!("tfsmith 0.2.0 observed with no control {claim}"),
-            format!("run `tfsmith probe {name}` again, or state it in tfsmith.yaml"),
+            format!("tfsmith 0.2.0 observed {claim}, and did not rule out other causes"),
+            format!("run `tfsmith probe {name}` again, or state `{key}` in tfsmith.yaml"),
         )
     };
     for (path, key) in observation.unconfirmed() {
         match &**key {
             _ if path.is_empty() && !section[key].is_null() => {}
-            "key" => resolver.doubt(doubt(Risk::GuessedKey, "which attribute is the key")),
-            "gone" => resolver.doubt(doubt(Risk::MistakenDeletion, "how a deleted object reads")),
+            "key" => resolver.doubt(doubt(Risk::GuessedKey, "which attribute is the key", "key")),
+            "gone" => resolver.doubt(doubt(
+                Risk::MistakenDeletion,
+                "how a deleted object reads",
+                "gone",
+            )),
             _ => {
                 for attribute in review.arguments() {
                     let field = review.field_name(attribute);
@@ -33,7 +37,10 @@ pub fn check(review: &Review) {
                         && configured.is_null()
                     {
                         let claim = format!("that no update changes `{}`", attribute.name);
-                        resolver.doubt(doubt(Risk::Replacement, &claim).about(&attribute.name));
+                        resolver.doubt(
+                            doubt(Risk::Replacement, &claim, "forces_replacement")
+                                .about(&attribute.name),
+                        );
                     }
                 }
             }

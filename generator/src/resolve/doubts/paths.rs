@@ -1,7 +1,6 @@
 //! Operations that manage an object, and that no resource uses or can use safely.
 
 use super::review::Review;
-use crate::infer::doubts::around_item;
 use crate::infer::doubts::paths::unmanaged;
 use crate::infer::family::{Family, Op, Role};
 use crate::openapi::normalise::Method;
@@ -39,13 +38,19 @@ pub fn check_delete(review: &Review) {
     if family.delete.is_some() || review.is_settled("delete") {
         return;
     }
-    let length = family.item().map(|item| item.route.0.len());
-    let is_on_item =
-        |other: &Op| other.method == Method::Delete && Some(other.route.0.len()) == length;
-    if let Some(delete) = around_item(review.api(), family)
-        .into_iter()
-        .find(is_on_item)
-    {
+    let Some(item) = family.item() else {
+        return;
+    };
+    // `DELETE /disks/{id}/{revision}` is the item's too.
+    let is_on_item = |other: &Op| {
+        let tail = other.route.below(&item.route);
+        let is_keyed = item.route.own_parameter().is_some();
+        other.method == Method::Delete
+            && tail.is_some_and(|tail| {
+                tail.is_empty() || is_keyed && tail.iter().all(|step| step.literal().is_none())
+            })
+    };
+    if let Some(delete) = review.api().operations.iter().find(is_on_item) {
         let doubt = Doubt::new(
             Risk::UnusedDelete,
             format!("destroying only forgets the object, although there is `{delete}`"),
@@ -81,28 +86,31 @@ pub fn missing_resources<'d>(inputs: &Inputs<'d>, spec: &Spec, unused: &[Op<'d>]
 }
 
 fn missing_resource(family: Family) -> Doubt {
-    let line = |role: Role| match family.get(role) {
-        // A resource that did not make its object must not delete it.
-        Some(call) if role != Role::Delete || family.create.is_some() => {
-            format!("{}: \"{call}\"", role.key())
-        }
-        _ => format!("{}: {NONE}", role.key()),
-    };
-    let lines = Role::ALL.map(line).join(", ");
-    let remedy = format!(
-        "to manage it, add `{{ {lines} }}` under a new name; if not, list its path under `exclude.paths`"
-    );
-    match family.create {
-        Some(_) => Doubt::new(
-            Risk::MissingResource,
-            "it can be created, read and written, but is no resource",
-            remedy,
-        ),
-        None => Doubt::new(
-            Risk::MissingResource,
-            "it can be read and changed, but is no resource, since no create was found",
-            remedy,
+    let section = |family: Family, rest: &str| {
+        let lines = Role::ALL.map(|role| match family.get(role) {
+            Some(call) => format!("{}: \"{call}\"", role.key()),
+            None => format!("{}: {NONE}", role.key()),
+        });
+        let lines = lines.join(", ");
+        format!(
+            "to manage it, add `{{ {lines}{rest} }}` under a new name; if not, list its path under `exclude.paths`"
         )
-        .caused_by("no create"),
+    };
+    if family.create.is_some() {
+        let doubt = "it can be created, read and written, but is no resource";
+        return Doubt::new(Risk::MissingResource, doubt, section(family, ""));
     }
+    // The update takes over an object that exists, which the resource then must not delete.
+    let adopting = Family {
+        create: family.update,
+        delete: None,
+        ..family
+    };
+    let doubt = "it can be read and changed, but is no resource, since no create was found";
+    Doubt::new(
+        Risk::MissingResource,
+        doubt,
+        section(adopting, ", creation: adopt"),
+    )
+    .caused_by("no create")
 }

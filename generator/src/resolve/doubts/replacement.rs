@@ -88,7 +88,12 @@ fn find_replacing<'a>(
 
 fn raise(resolver: &Resolver, part: &Replacing, sign: Sign) {
     let keep = line(&part.field.join("."), "forces_replacement: true");
+    let is_held_back = !resolver.notes.borrow().held_back.is_empty();
     let remedy = match sign.cure {
+        None if is_held_back => format!(
+            "`tfsmith gen --adopt {}` may update it in place; if it does not, and replacing the object is right, add {keep}",
+            resolver.name
+        ),
         Some(cure) => format!("if that changes it in place, add {cure}; if not, add {keep}"),
         None => format!(
             "if replacing the object is right, add {keep}; if not, it needs an `update` hook, since no call was found that only sets this value"
@@ -250,7 +255,11 @@ impl<'a, 'd> Search<'a, 'd> {
                 && slot.is_list == part.attribute().r#type.element().is_some();
             let cure = match update == Some(call) {
                 _ if !slot.is_plain || !has_its_name || part.chain.len() > 1 => None,
-                true => Some(format!("`update_places: {{ {field}: {at} }}`")),
+                true => match slot.parents() {
+                    [] => Some(format!("`update_places: {{ {field}: {at} }}`")),
+                    [wrapper] => Some(format!("`wrappers: [{wrapper}]`")),
+                    _ => None,
+                },
                 false => can_call.then(|| {
                     format!("`extra_calls: [{{ write: \"{call}\", carries: {{ {field}: {at} }}, partial: true }}]`")
                 }),
