@@ -45,13 +45,11 @@ const SUITES: &[(&str, &[Run])] = &[
         "conformance/run.py --cli {cli} --cases {dir}/conformance/safety.py",
         BOTH,
     ),
-    // The other cases of these two files are about features that tfsmith does not have.
     (
-        "conformance/run.py --cli {cli} --cases {dir}/conformance/styles.py SameCursor LinkObject
-        UndocumentedNextLink DottedPageToken CursorInLinks ManySearched SecretHeader UnseenJob
-        ApiVersion LabelledLatin CommaForm DeleteBySecret RowsForName UpdatesNamesake NullRequired",
+        "conformance/run.py --cli {cli} --cases {dir}/conformance/styles.py",
         BOTH,
     ),
+    // Its other cases are about features that tfsmith does not have.
     (
         "conformance/run.py --cli {cli} --cases {dir}/conformance/plans.py QuietNeighbours QuietUpdate
         OutputFeedsDependent OutputFollowsName OutputChangesUnannounced GeneratedFromBlanks",
@@ -75,6 +73,7 @@ const SUITES: &[(&str, &[Run])] = &[
         &[Run::Compiled(TERRAFORM)],
     ),
     ("corpus/official.py", &[Run::WithNoCli]),
+    ("corpus/official.py --facts {dir}/corpus/official_2.tsv", &[Run::WithNoCli]),
 ];
 
 /// Every suite runs, so that one run shows all that fails.
