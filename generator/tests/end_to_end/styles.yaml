@@ -3,6 +3,9 @@ info: { title: Styles, version: "2024-01-01" }
 paths:
   # AIPs, with a parameter for each segment.
   /v1/shelves/{shelf}/books:
+    get:
+      responses:
+        "200": { content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Book" } } } } }
     post:
       parameters: [{ name: bookId, in: query, schema: { type: string } }]
       requestBody: &book { content: { application/json: { schema: { $ref: "#/components/schemas/Book" } } } }

@@ -24,8 +24,8 @@ use crate::output::tables::Tables;
 use crate::resolve::resolver::decision::{Doubt, Risk};
 use crate::resolve::resolver::paths::spelled;
 use crate::spec::{
-    Attribute, DataSource, Mode, Names, Operation, Parameter, Place, Resource, Source, Spec, Type,
-    plain_text,
+    Attribute, DataSource, Flag, Mode, Names, Operation, Parameter, Place, Resource, Source, Spec,
+    Type, plain_text,
 };
 use crate::tools::probe::failure::Attempt;
 
@@ -237,6 +237,18 @@ impl<'d> Driver<'d> {
         }
     }
 
+    /// The key as URLs take it, where responses show it at the end of the object's whole path.
+    fn bare_key(&self, shown: &Json) -> Json {
+        let resource = self.resource();
+        let key = self
+            .spec()
+            .attribute_at(&resource.attributes, &resource.key);
+        let path = shown
+            .as_str()
+            .filter(|_| key.is_some_and(|key| key.has(Flag::LastSegment)));
+        path.map_or_else(|| shown.clone(), |path| path.rsplit('/').next().into())
+    }
+
     /// The import id of an object with these values, by attribute name.
     pub fn id_of(&self, values: &Json) -> Option<String> {
         let part = |path: &Names| {
@@ -252,7 +264,7 @@ impl<'d> Driver<'d> {
     pub fn id_with_key(&self, place: &Arguments, key: &Json) -> Option<String> {
         let mut values = Json::from(place.clone());
         let path = self.resource().key.iter();
-        *path.fold(&mut values, |json, name| &mut json[name]) = key.clone();
+        *path.fold(&mut values, |json, name| &mut json[name]) = self.bare_key(key);
         self.id_of(&values)
     }
 
@@ -336,8 +348,10 @@ impl<'d> Driver<'d> {
     fn item_with_key(&self, search: &Step, read: &Operation, key: &Json) -> Json {
         let pages = search.exchanges.iter().filter(|page| page.is_of(read));
         let mut items = pages.flat_map(|page| items_of(page, read));
-        let has_key =
-            |item: &&Json| plain_text(self.key_in(item)).eq_ignore_ascii_case(&plain_text(key));
+        let has_key = |item: &&Json| {
+            plain_text(&self.bare_key(self.key_in(item)))
+                .eq_ignore_ascii_case(&plain_text(&self.bare_key(key)))
+        };
         items.find(has_key).cloned().unwrap_or_default()
     }
 
