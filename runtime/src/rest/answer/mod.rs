@@ -230,7 +230,12 @@ impl Expected<'_> {
                     && !signs::is_affirmation(body)
             }
             Purpose::Poll => {
+                // An operation that is still running may leave out `done`, and show only its name.
+                let is_running = self.status.is_some_and(|status| status.at == ["done"])
+                    && body["name"].is_string()
+                    && signs::sentence(body).is_none();
                 response.status() != 202
+                    && !is_running
                     && !wire::is_blank(body)
                     && signs::is_notice(body)
                     && !signs::is_affirmation(body)
