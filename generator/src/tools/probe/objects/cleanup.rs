@@ -140,7 +140,7 @@ fn remove(driver: &mut Driver, number: usize, entry: &Entry) -> Attempt<()> {
             && entry.fingerprint == Some(fingerprint(driver, &snapshot));
     match &snapshot.error {
         // An earlier run may have deleted it before it learnt how a missing object reads.
-        Some(_) if deleting::is_missing(driver, &snapshot) => {
+        Some(_) if super::absence::is_missing(driver, &snapshot) => {
             deleting::settle(driver, number, id, &snapshot)
         }
         Some(error) if !is_proved => Err(error.clone().into()),

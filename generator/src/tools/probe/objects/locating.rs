@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::deleting::{is_erased, is_missing};
+use super::absence::{is_erased, is_missing};
 use super::ownership::{Evidence, evidence, is_key_like, item_key};
 use crate::tools::probe::engine::driver::Driver;
 use crate::tools::probe::engine::guard::Rules;

@@ -1,5 +1,6 @@
 //! Creates objects, proves that they are the probe's own, and removes them.
 
+mod absence;
 mod addressing;
 mod claiming;
 pub mod cleanup;
