@@ -5,10 +5,12 @@ use std::cell::RefCell;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::base::names::{is_type_name, singular, snake};
+use crate::base::names::{is_type_name, singular, snake_text};
 
 /// Nearly all terms differ in their first letter, so this many are compared sooner than a name is hashed.
 const LONGEST_UNINDEXED: usize = 16;
+
+type Letters = HashSet<Vec<u8>>;
 
 /// Terms of one meaning. A term is one word, or several joined by `_`.
 pub struct Words(pub &'static [&'static str]);
@@ -22,7 +24,7 @@ impl Words {
     pub fn is(&self, name: &str) -> bool {
         thread_local! {
             /// The letters of each list's terms, by the list's address and length.
-            static INDEX: RefCell<HashMap<(usize, usize), HashSet<Vec<u8>>>> = RefCell::default();
+            static INDEX: RefCell<HashMap<(usize, usize), Letters>> = RefCell::default();
         }
         if self.0.len() <= LONGEST_UNINDEXED {
             let first = letters(name).next();
@@ -74,7 +76,7 @@ fn letters(name: &str) -> impl Iterator<Item = u8> {
 fn in_snake_case(name: &str) -> Cow<'_, str> {
     match is_type_name(name) {
         true => name.into(),
-        false => snake(name).into(),
+        false => snake_text(name).into(),
     }
 }
 

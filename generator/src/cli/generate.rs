@@ -142,8 +142,9 @@ impl Gen {
     /// What would break users unannounced, or leave their state unreadable.
     fn hold(&self, build: &Build, differences: &[Difference]) -> Vec<Problem> {
         let place = build.lock.path.display();
-        let (breaking, urgent): (Vec<_>, Vec<_>) = (differences.iter().cloned())
+        let (breaking, urgent): (Vec<_>, Vec<_>) = (differences.iter())
             .filter(|change| change.breaking)
+            .cloned()
             .partition(|change| build.needs_accepting(change));
         let warnings = urgent.iter().map(|change| {
             let effect = match change.kind {

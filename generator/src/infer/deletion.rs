@@ -4,7 +4,7 @@ use super::doubts::around_item;
 use super::family::{Family, Op};
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::vocabulary::{ARTICLE, AUXILIARY, PRECONDITION, PRONOUN, SHUTDOWNS, Shutdown};
-use crate::base::names::{singular, snake};
+use crate::base::names::{singular, snake, snake_text};
 use crate::openapi::normalise::{Api, Method};
 use crate::spec::Place;
 
@@ -27,7 +27,7 @@ fn only_idle_is_deleted<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Option<Op<
     let delete = family.delete.filter(|_| !family.is_attachment)?;
     let noun = singular(&snake(family.noun()));
     let sentences = [delete.summary, delete.description].map(|text| text.split(['.', '\n']));
-    let sentences: Vec<_> = sentences.into_iter().flatten().map(snake).collect();
+    let sentences: Vec<_> = sentences.into_iter().flatten().map(snake_text).collect();
     let mut needed = SHUTDOWNS.iter().filter(|shutdown| {
         sentences
             .iter()

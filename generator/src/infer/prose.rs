@@ -6,7 +6,7 @@ use super::vocabulary::{
     ARTICLE, AUXILIARY, CONTENTS, ERASES, EVERY, GIVEN, KEEPS, MERGES, NEGATION, NULL, OBLIGES,
     OMITS, PRECAUTION, PRONOUN, PROPERTY, REMOVES, Shutdown, UPDATING, WITHOUT, WORKING,
 };
-use crate::base::names::{singular, snake};
+use crate::base::names::{singular, snake, snake_text};
 use crate::base::words::Words;
 
 pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
@@ -21,13 +21,13 @@ pub fn sentences_of<'d>(operation: Op<'d>) -> impl Iterator<Item = &'d str> {
 
 /// Whether a sentence has all the words of a name in snake_case, in a row.
 pub fn mentions(sentence: &str, name: &str) -> bool {
-    format!("_{}_", snake(sentence)).contains(&format!("_{name}_"))
+    format!("_{}_", snake_text(sentence)).contains(&format!("_{name}_"))
 }
 
 /// "All data on the disk is erased", but not "No data is lost".
 pub fn tells_of_erasing(sentence: &str) -> bool {
     // In "You must first delete the disk", the call deletes nothing.
-    let words = snake(sentence);
+    let words = snake_text(sentence);
     let words: Vec<_> = words.split('_').collect();
     let is_task = |pair: &[&str]| OBLIGES.is(pair[0]) && ERASES.is(pair[1]);
     let tasks = words.windows(2).filter(|pair| is_task(pair)).count();
@@ -43,7 +43,7 @@ pub fn tells_of_keeping(sentence: &str) -> bool {
     if !KEEPS.occurs_in(sentence) {
         return false;
     }
-    let sentence = snake(sentence);
+    let sentence = snake_text(sentence);
     let words: Vec<_> = sentence.split('_').collect();
     let follows_negation = |fits: &dyn Fn(&str) -> bool| {
         let mut pairs = words.windows(2);
@@ -57,7 +57,7 @@ pub fn tells_of_keeping(sentence: &str) -> bool {
 /// before you edit it" or "An active pet cannot be changed". `noun` names the object, since the same
 /// may be said of a part of it.
 pub fn only_idle_is_updated(sentence: &str, shutdown: &Shutdown, noun: &str) -> bool {
-    let (sentence, noun) = (snake(sentence), snake(noun));
+    let (sentence, noun) = (snake_text(sentence), snake(noun));
     let words = sentence
         .split('_')
         .filter(|word| !ARTICLE.is(word) && !AUXILIARY.is(word) || *word == "must");

@@ -7,7 +7,7 @@ use super::fields::field::{self, Field, FieldKind, Use};
 use super::operations::routes::noun;
 use super::rule::{Inference, Proposal, Rule, rule};
 use super::vocabulary::{CALLED_RESOURCE_NAME, IDENTIFIER, RESOURCE_NAME};
-use crate::base::names::{self, snake};
+use crate::base::names::{self, snake_text};
 use crate::base::words::{is_same_name, last_word};
 use crate::openapi::normalise::Parameter;
 use crate::spec::{Names, Place, Type};
@@ -169,7 +169,7 @@ fn name_set_by_server(
     }: &Named,
 ) -> bool {
     let is_output = !name.is_input() || opens_with(name.description, &IDENTIFIER);
-    let described = snake(name.description);
+    let described = snake_text(name.description);
     let is_called_so = CALLED_RESOURCE_NAME
         .iter()
         .any(|term| described.contains(term));

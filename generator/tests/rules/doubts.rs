@@ -267,6 +267,15 @@ fn one_cause_is_one_doubt() {
 }
 
 #[test]
+fn the_end_of_a_long_sentence_counts() {
+    let start = "Changing the image installs it on the machine, starts that machine again with the same addresses as before, and";
+    let lines = format!(
+        "pets; New = {{name: string, image: string}}; PATCH /pets/{{id}} New -> Pet # {start} erases all data"
+    );
+    assert_eq!(kinds(&lines), ["replacement"]);
+}
+
+#[test]
 fn an_offer_to_delete_files_is_no_erasing() {
     let lines =
         "pets; PATCH /pets/{id} Change -> Pet # Allows you to change the name and to delete files";

@@ -37,11 +37,19 @@ pub fn reserved_in_data_source() -> &'static [&'static str] {
 /// Type names become file names.
 const LONGEST: usize = 100;
 
-/// Lower-case ASCII words joined by underscores; empty if `text` has no letter or digit.
+/// Lower-case ASCII words joined by underscores; empty if `text` has no letter or digit. It is cut
+/// short to a length that suits a name.
 pub fn snake(text: &str) -> String {
     if is_type_name(text) {
         return text.to_owned();
     }
+    let mut name = snake_text(text);
+    name.truncate(LONGEST);
+    name.trim_end_matches('_').to_owned()
+}
+
+/// The same for a sentence, whose last words count too.
+pub fn snake_text(text: &str) -> String {
     let mut text = if text.is_ascii() {
         text.to_owned()
     } else {
@@ -73,9 +81,7 @@ pub fn snake(text: &str) -> String {
             bytes[index] = b'S';
         }
     }
-    let mut name = String::from_utf8_lossy(&bytes).to_snake_case();
-    name.truncate(LONGEST);
-    name.trim_end_matches('_').to_owned()
+    String::from_utf8_lossy(&bytes).to_snake_case()
 }
 
 pub use tfsmith_runtime::text::squash;

@@ -2,7 +2,7 @@
 
 use super::case::{Case, Table};
 use super::writing::DEPRECATED;
-use crate::base::names::snake;
+use crate::base::names::snake_text;
 use crate::infer::fields::field::{Field, Use};
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::infer::vocabulary::{
@@ -144,5 +144,5 @@ fn named_alike(old: &Field, new: &Field) -> bool {
 
 /// Whether `text` has the words of `phrase`, which is in snake_case.
 fn says(text: &str, phrase: &str) -> bool {
-    format!("_{}_", snake(text)).contains(&format!("_{phrase}_"))
+    format!("_{}_", snake_text(text)).contains(&format!("_{phrase}_"))
 }

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::name::ungrouped;
-use crate::base::names::{self, singular, snake};
+use crate::base::names::{self, singular, snake, snake_text};
 use crate::infer::arguments::Argument;
 use crate::infer::family::Op;
 use crate::infer::paging::is_paging_parameter;
@@ -131,7 +131,7 @@ pub fn is_namespace_header<'d>(api: &Api<'d>, parameter: &Parameter<'d>) -> bool
     if parameter.place != Place::Header || mentions_secret(parameter.name) {
         return false;
     }
-    let described = format!("_{}_", snake(parameter.description));
+    let described = format!("_{}_", snake_text(parameter.description));
     let says_where = [SCOPE, LOCATION, PARTITION]
         .iter()
         .any(|words| words.occurs_in(parameter.name))

@@ -238,7 +238,8 @@ fn remove_output(fields: &mut Vec<Field>, way: &[String]) {
             return true;
         }
         remove_output(&mut field.children, inside);
-        !inside.is_empty() && !(field.r#type.is_object() && field.children.is_empty())
+        let is_emptied = field.r#type.is_object() && field.children.is_empty();
+        !inside.is_empty() && !is_emptied
     });
 }
 

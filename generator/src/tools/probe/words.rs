@@ -3,14 +3,14 @@
 //! A list that permits something is short on purpose: a word that it lacks costs an experiment, and
 //! nobody's object. The lists that forbid only narrow what those permit.
 
-use crate::base::names::{singular, snake};
+use crate::base::names::{singular, snake_text};
 use crate::base::words::Words;
 
-/// The words of a text of any length, in lower case. A whole name is cut short by `snake`.
+/// The words of a text, in lower case.
 pub fn words_of(text: &str) -> Vec<String> {
-    let tokens = text.split(|c: char| !c.is_alphanumeric()).map(snake);
-    let words = tokens.flat_map(|token| Vec::from_iter(token.split('_').map(str::to_owned)));
-    words.filter(|word| !word.is_empty()).collect()
+    let text = snake_text(text);
+    let words = text.split('_').filter(|word| !word.is_empty());
+    words.map(str::to_owned).collect()
 }
 
 /// Whether a text of any length has one of the terms, or its plural.
