@@ -84,6 +84,13 @@ pub fn snake_text(text: &str) -> String {
     String::from_utf8_lossy(&bytes).to_snake_case()
 }
 
+/// The words of a name, in the singular.
+pub fn words(name: &str) -> Vec<String> {
+    let name = snake(name);
+    let words = name.split('_').filter(|word| !word.is_empty());
+    words.map(singular).collect()
+}
+
 pub use tfsmith_runtime::text::squash;
 
 pub fn attribute(wire: &str) -> String {

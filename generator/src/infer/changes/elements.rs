@@ -3,9 +3,10 @@
 use serde_json::json;
 
 use super::endpoints::fill;
-use super::offers::{Offer, Slot, words};
+use super::offers::{Offer, Slot};
 use super::places::{by_name, holding};
 use super::{Change, Placed, Subject};
+use crate::base::names::words;
 use crate::base::words::Words;
 use crate::infer::attributes::writing::is_only_in_create;
 use crate::infer::fields::field::Field;

@@ -2,10 +2,10 @@
 
 use serde_json::Value as Json;
 
-use super::offers::{Offer, Slot, words};
+use super::offers::{Offer, Slot};
 use super::places::{self, by_name, fits, has_child, holding, placed};
 use super::{Change, Placed, Subject};
-use crate::base::names::{singular, snake};
+use crate::base::names::{singular, snake, words};
 use crate::base::words::Words;
 use crate::infer::attributes::writing::is_only_in_create;
 use crate::infer::body::Body;

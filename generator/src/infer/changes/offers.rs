@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 
 use super::Change;
-use crate::base::names::{singular, snake};
+use crate::base::names::{snake, words};
 use crate::infer::body::Body;
 use crate::infer::family::{Family, Op};
 use crate::infer::prose::{mentions, sentences_of, tells_of_erasing};
@@ -93,12 +93,6 @@ impl<'d> Offer<'d> {
             .any(|word| WIPES.is(word) || NO_MERE_CHANGE.is(word))
             || described.any(tells_of_erasing)
     }
-}
-
-pub fn words(name: &str) -> Names {
-    let name = snake(name);
-    let words = name.split('_').filter(|word| !word.is_empty());
-    words.map(singular).collect()
 }
 
 /// Those that are not deprecated come first.

@@ -3,7 +3,8 @@
 use serde_json::Value as Json;
 
 use super::Placed;
-use super::offers::{Slot, slots, words};
+use super::offers::{Slot, slots};
+use crate::base::names::words;
 use crate::base::words::is_same_name;
 use crate::infer::fields::field::Field;
 use crate::infer::vocabulary::{ID, NEW, REFERENCE};

@@ -2,9 +2,10 @@
 
 use serde_json::Value as Json;
 
-use super::offers::{Offer, Slot, words};
+use super::offers::{Offer, Slot};
 use super::places::placed;
 use super::{Change, Subject, endpoints};
+use crate::base::names::words;
 use crate::infer::fields::field::Field;
 use crate::infer::prose::{only_idle_is_updated, sentences_of};
 use crate::infer::statuses;

@@ -1,6 +1,6 @@
 //! Signs that a list comes in pages.
 
-use super::subject::words;
+use crate::base::names::words;
 use crate::infer::body::Body;
 use crate::infer::family::Op;
 use crate::infer::prose::mentions;

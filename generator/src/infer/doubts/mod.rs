@@ -1,10 +1,11 @@
 //! What the document says that a finished resource may have left unexplained.
 //!
-//! These searches share nothing with the rules that make a resource, so that an idiom which no rule
+//! These searches are apart from the rules that make a resource, so that an idiom which no rule
 //! knows still shows here.
 
 pub mod lists;
 pub mod paths;
+pub mod slots;
 pub mod subject;
 pub mod writes;
 

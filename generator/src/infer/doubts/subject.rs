@@ -1,15 +1,8 @@
 //! What a name is about, whichever way an operation spells it.
 
-use crate::base::names::{singular, snake};
+use crate::base::names::words;
 use crate::infer::vocabulary::{IS, KIND_OF_KEY, NEW, OF_ANY_OBJECT, SWITCHED_ON, UNIT};
 use crate::spec::Names;
-
-/// The words of a name, in the singular.
-pub fn words(name: &str) -> Names {
-    let name = snake(name);
-    let words = name.split('_').filter(|word| !word.is_empty());
-    words.map(singular).collect()
-}
 
 /// A name without the words that only say how its value is given. For a server, `new_server_type`
 /// and `type` have one subject, and so do `network_ids` and `networks`.

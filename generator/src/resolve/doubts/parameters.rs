@@ -1,7 +1,7 @@
 //! Parameters that nothing fills, or that may be filled with the wrong value.
 
 use super::review::Review;
-use crate::infer::doubts::subject::words;
+use crate::base::names::words;
 use crate::infer::family::Role;
 use crate::infer::fields::field::{self, FieldKind};
 use crate::infer::paging::is_paging_parameter;

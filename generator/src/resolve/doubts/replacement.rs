@@ -1,9 +1,10 @@
 //! Arguments that force replacement, although some write may change them.
 
 use super::review::{Review, line};
-use crate::base::names::singular;
-use crate::infer::doubts::subject::{Subject, words};
-use crate::infer::doubts::writes::{self, Slot, Write, is_changing};
+use crate::base::names::{singular, words};
+use crate::infer::doubts::slots::{Slot, is_changing};
+use crate::infer::doubts::subject::Subject;
+use crate::infer::doubts::writes::{self, Write};
 use crate::infer::family::Op;
 use crate::infer::prose::{sentences, sentences_of, tells_of_erasing};
 use crate::infer::vocabulary::{

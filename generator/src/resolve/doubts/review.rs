@@ -1,6 +1,6 @@
 //! A finished resource, beside what it was made from.
 
-use crate::infer::doubts::subject::words;
+use crate::base::names::words;
 use crate::infer::family::Family;
 use crate::infer::fields::field::Field;
 use crate::infer::views::Views;

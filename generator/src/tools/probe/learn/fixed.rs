@@ -4,7 +4,8 @@ use serde_json::{Value as Json, json};
 
 use super::batches::{Changed, Editor};
 use crate::base::words::is_same_name;
-use crate::infer::doubts::writes::{self, Slot};
+use crate::infer::doubts::slots::Slot;
+use crate::infer::doubts::writes;
 use crate::infer::family::Family;
 use crate::spec::{Attribute, Flag, Operation};
 use crate::tools::probe::engine::driver::Driver;
