@@ -150,7 +150,7 @@ fn the_probe_removes_what_the_journal_of_0_2_0_lists_and_nothing_else() {
         "HARBOUR_ENDPOINT={} HARBOUR_TOKEN=a-token tfsmith probe boat --yes --rate 1000",
         mock.url
     );
-    shell(project.path(), &probe, true);
+    let said = shell(project.path(), &probe, true);
     assert_eq!(mock.state().store.objects, theirs.into_iter().collect());
-    assert!(!journal_path.exists());
+    assert!(!journal_path.exists(), "{said}");
 }

@@ -8,7 +8,6 @@ mod validator;
 
 use std::borrow::Cow;
 
-#[cfg(feature = "rest")]
 use crate::value::{Path, Type, Value};
 pub use attribute::{Attribute, AttributePlan};
 pub(crate) use attribute::{Content, Presence};

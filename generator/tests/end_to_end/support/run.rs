@@ -100,7 +100,13 @@ impl Run {
     /// With the document of one of the snapshots, and without its hooks and configuration.
     pub fn served_snapshot(name: &str) -> Self {
         let document = xtask::root().join(format!("tests/snapshots/{name}/openapi.yaml"));
-        Self::served(TERRAFORM, name, &fs::read_to_string(document).unwrap(), "")
+        let everything = r#"include: { names: ["*"] }"#;
+        Self::served(
+            TERRAFORM,
+            name,
+            &fs::read_to_string(document).unwrap(),
+            everything,
+        )
     }
 
     /// With the `transport` provider, whose document's `/v1` is the root of the mock.
