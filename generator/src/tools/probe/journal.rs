@@ -151,6 +151,14 @@ impl Journal {
         entry.ok_or("the object is no longer in the journal".into())
     }
 
+    /// Whether cleaning up will look in a list for this object's marker already.
+    pub fn has_search_for(&self, object: &Entry) -> bool {
+        let mut entries = self.entries.iter().flatten();
+        entries.any(|entry| {
+            entry.id.is_none() && entry.read == object.read && entry.marker == object.marker
+        })
+    }
+
     pub fn add(&mut self, entry: Entry) -> Result<usize, String> {
         self.entries.push(Some(entry));
         self.save().map(|()| self.entries.len() - 1)

@@ -358,7 +358,9 @@ impl<'a, 'd> Trial<'a, 'd> {
     /// its delete, or a copy that a retry has made.
     fn plan_last_look(&self, object: &ProbeObject) -> Attempt<()> {
         let entry = object.entry(self.driver)?;
-        if entry.shows_marker && self.driver.resource().list.is_some() {
+        // A second search would remove the copy that the first is for, which then could not account for it.
+        let is_planned = self.driver.context.journal().has_search_for(&entry);
+        if entry.shows_marker && self.driver.resource().list.is_some() && !is_planned {
             let facts = self.driver.facts.clone();
             let search = Entry {
                 id: None,
