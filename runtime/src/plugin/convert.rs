@@ -103,7 +103,7 @@ pub fn schema(schema: &Schema) -> wire::Schema {
     let block = block(
         &schema.attributes,
         &schema.description,
-        schema.deprecation.is_some(),
+        schema.deprecation.as_deref(),
     );
     wire::Schema {
         version: schema.version,
@@ -111,10 +111,12 @@ pub fn schema(schema: &Schema) -> wire::Schema {
     }
 }
 
-fn block(attributes: &[Attribute], description: &str, deprecated: bool) -> wire::Block {
+fn block(attributes: &[Attribute], description: &str, deprecation: Option<&str>) -> wire::Block {
     let mut sent = wire::Block {
         description: description.to_owned(),
-        deprecated,
+        description_kind: wire::MARKDOWN,
+        deprecated: deprecation.is_some(),
+        deprecation_message: deprecation.unwrap_or_default().to_owned(),
         ..Default::default()
     };
     for member in attributes {
@@ -128,7 +130,7 @@ fn block(attributes: &[Attribute], description: &str, deprecated: bool) -> wire:
             block: Some(block(
                 children,
                 &member.description,
-                member.deprecation.is_some(),
+                member.deprecation.as_deref(),
             )),
             nesting: nesting(*mode),
             min_items: required.into(),
@@ -151,6 +153,7 @@ fn attribute(member: &Attribute) -> wire::Attribute {
         },
         nested_type,
         description: member.description.to_string(),
+        description_kind: wire::MARKDOWN,
         required: member.presence == Presence::Required,
         optional: matches!(
             member.presence,
@@ -160,6 +163,7 @@ fn attribute(member: &Attribute) -> wire::Attribute {
         sensitive: member.sensitive,
         write_only: member.write_only,
         deprecated: member.deprecation.is_some(),
+        deprecation_message: member.deprecation.as_deref().unwrap_or_default().to_owned(),
     }
 }
 

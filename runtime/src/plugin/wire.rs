@@ -9,6 +9,7 @@ use prost::Message;
 pub const SEVERITY_ERROR: i32 = 1;
 pub const SEVERITY_WARNING: i32 = 2;
 
+pub const MARKDOWN: i32 = 1;
 pub const NESTING_SINGLE: i32 = 1;
 pub const NESTING_LIST: i32 = 2;
 pub const NESTING_SET: i32 = 3;
@@ -78,8 +79,12 @@ pub struct Block {
     pub block_types: Vec<NestedBlock>,
     #[prost(string, tag = "4")]
     pub description: String,
+    #[prost(int32, tag = "5")]
+    pub description_kind: i32,
     #[prost(bool, tag = "6")]
     pub deprecated: bool,
+    #[prost(string, tag = "7")]
+    pub deprecation_message: String,
 }
 
 #[derive(PartialEq, Message)]
@@ -98,12 +103,16 @@ pub struct Attribute {
     pub computed: bool,
     #[prost(bool, tag = "7")]
     pub sensitive: bool,
+    #[prost(int32, tag = "8")]
+    pub description_kind: i32,
     #[prost(bool, tag = "9")]
     pub deprecated: bool,
     #[prost(message, optional, tag = "10")]
     pub nested_type: Option<Object>,
     #[prost(bool, tag = "11")]
     pub write_only: bool,
+    #[prost(string, tag = "12")]
+    pub deprecation_message: String,
 }
 
 #[derive(PartialEq, Message)]
@@ -412,6 +421,8 @@ pub struct Function {
     pub summary: String,
     #[prost(string, tag = "5")]
     pub description: String,
+    #[prost(int32, tag = "6")]
+    pub description_kind: i32,
     #[prost(string, tag = "7")]
     pub deprecation: String,
 }
@@ -426,6 +437,8 @@ pub struct Parameter {
     pub allow_null: bool,
     #[prost(string, tag = "5")]
     pub description: String,
+    #[prost(int32, tag = "6")]
+    pub description_kind: i32,
 }
 
 #[derive(PartialEq, Message)]

@@ -21,7 +21,7 @@ pub fn schema(
 ) -> Schema {
     let mut schema =
         Schema::new(fields.iter().map(|field| attribute(field, unset))).describe(description);
-    schema.deprecation = deprecated.then_some(DEPRECATED.into());
+    schema.deprecation = deprecated.then(|| deprecation(description).into());
     schema
 }
 
@@ -53,13 +53,33 @@ pub fn attribute(field: &Field, unset: Unset) -> Attribute {
     attribute.write_only = field.write_only;
     attribute.stable = field.stable;
     attribute.forces_replacement = field.forces_replacement;
-    attribute.deprecation = field.deprecated.then_some(DEPRECATED.into());
+    attribute.deprecation = (field.deprecated).then(|| deprecation(field.description).into());
     attribute.validators = implied_rule(field.kind)
         .filter(|_| !field.takes_text)
         .into_iter()
         .chain(field.validators.iter().copied())
         .collect();
     attribute
+}
+
+/// The message for what is deprecated, with the sentences of its description that say what to do.
+fn deprecation(description: &str) -> String {
+    let is_advice = |sentence: &&str| {
+        let sentence = sentence.to_lowercase();
+        let words = [
+            "deprecat",
+            "instead",
+            "replaced by",
+            "superseded",
+            "in favo",
+        ];
+        words.iter().any(|word| sentence.contains(word))
+    };
+    let sentences = description
+        .lines()
+        .flat_map(|line| line.split_inclusive(". "));
+    let advice = sentences.filter(is_advice).map(str::trim);
+    Vec::from_iter([DEPRECATED].into_iter().chain(advice)).join(" ")
 }
 
 fn value_type(kind: Kind) -> Type {

@@ -13,6 +13,7 @@ pub async fn all(host: &Host, _: Empty) -> FunctionsResponse {
         r#type: type_bytes(&declared.of),
         allow_null: declared.nullable,
         description: declared.description.to_string(),
+        description_kind: MARKDOWN,
     };
     let functions = host.registry.functions.iter().map(|(name, function)| {
         let signature = function.signature();
@@ -29,6 +30,7 @@ pub async fn all(host: &Host, _: Empty) -> FunctionsResponse {
                 .unwrap_or_default()
                 .to_owned(),
             description: signature.description.into(),
+            description_kind: MARKDOWN,
             deprecation: signature.deprecation.into(),
         };
         (name.clone(), function)
