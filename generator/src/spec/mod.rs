@@ -4,6 +4,7 @@
 
 mod attribute;
 mod check;
+pub mod controls;
 
 mod operation;
 mod record;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Attribute, Flag, Mode, Provider, Scheme, Setting, Type};
 use crate::base::names;
 
-pub const DESCRIPTIONS: [(&str, &str); 18] = [
+pub const DESCRIPTIONS: [(&str, &str); 17] = [
     ("endpoint", "The API's URL, base path included."),
     ("headers", "Headers to send with every request."),
     ("token", "A bearer token."),
@@ -21,10 +21,6 @@ pub const DESCRIPTIONS: [(&str, &str); 18] = [
     (
         "token_parameters",
         "Further fields of each OAuth2 token request.",
-    ),
-    (
-        "allow_replacement",
-        "The resource types, as `TYPE` or `TYPE.ATTRIBUTE`, whose objects may be destroyed and created again although the API may be able to change them in place.",
     ),
     (
         "insecure",
@@ -55,7 +51,7 @@ const SECRETS: [&str; 8] = [
     "client_key",
 ];
 
-/// The settings of every provider, and those that its schemes need.
+/// The settings with which every provider connects, and those that its schemes need.
 pub fn standard(provider: &Provider) -> Vec<Setting> {
     let mut roles = vec!["endpoint"];
     roles.extend(provider.other_servers.values().map(String::as_str));
@@ -79,7 +75,6 @@ pub fn standard(provider: &Provider) -> Vec<Setting> {
         "client_certificate",
         "client_key",
         "insecure",
-        "allow_replacement",
     ]);
     let mut seen = BTreeSet::new();
     roles
@@ -117,7 +112,7 @@ pub fn setting(role: &str) -> Setting {
     let of = match role {
         "insecure" => Type::Bool,
         "headers" | "token_parameters" => Type::Map(Type::String.into()),
-        "scopes" | "allow_replacement" => Type::List(Type::String.into()),
+        "scopes" => Type::List(Type::String.into()),
         _ => Type::String,
     };
     let description = DESCRIPTIONS

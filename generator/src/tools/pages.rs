@@ -45,11 +45,11 @@ pub fn changes(project: &Project, pages: &[Page]) -> Result<Changes> {
             ));
         }
         let (page, mark) = match generated.iter().find(|other| is_same(other, page)) {
-            Some(same) => (same, FROM_SPEC),
-            None => (page, FROM_PROVIDER),
+            Some(same) => (same.clone(), FROM_SPEC),
+            None => (with_generated_sections(page, &generated), FROM_PROVIDER),
         };
         let example = examples.get(&page.example_path(&project.name));
-        let text = docs::render(&project.name, page, example.map(String::as_str), mark)?;
+        let text = docs::render(&project.name, &page, example.map(String::as_str), mark)?;
         changes.add(path, text)?;
     }
     let stale = existing
@@ -59,6 +59,16 @@ pub fn changes(project: &Project, pages: &[Page]) -> Result<Changes> {
         .removals
         .extend(stale.map(|(path, _)| project.folder.join(path)));
     Ok(changes)
+}
+
+/// A built provider's schema lacks the index page's sections on signing in and on the controls.
+fn with_generated_sections(page: &Page, generated: &[Page]) -> Page {
+    let mut page = page.clone();
+    let is_namesake = |other: &&Page| (other.kind, &other.name) == (page.kind, &page.name);
+    if let Some(other) = generated.iter().find(is_namesake) {
+        (page.sign_in, page.controls) = (other.sign_in.clone(), other.controls.clone());
+    }
+    page
 }
 
 /// A hook may have added settings, or put its own resource in a generated one's place.

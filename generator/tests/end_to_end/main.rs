@@ -26,6 +26,7 @@ mod hashicups;
 mod hooks;
 mod keeping;
 mod kubernetes;
+mod limits;
 mod own_tests;
 #[cfg(unix)]
 mod plugin;

@@ -6,6 +6,7 @@ mod attributes;
 mod bodies;
 mod calls;
 mod changes;
+mod controls;
 mod coverage;
 mod creates;
 mod doubts;

@@ -28,6 +28,8 @@ pub enum DiagnosticKind {
     MaybeGone,
     /// A create or a delete may or may not have taken effect.
     UnknownOutcome,
+    /// The same for a create whose connection broke soon, and with no response.
+    Unanswered,
     /// A create or a rename would have taken over an object that exists.
     Occupied,
     /// A read showed another object than ours.

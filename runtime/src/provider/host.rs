@@ -71,7 +71,8 @@ impl Host {
     }
 
     pub async fn configure(&self, context: &Context, config: &Value) -> Result<()> {
-        let known = !config.has_unknown();
+        let known =
+            !config.has_unknown() || !config.is_unknown() && self.provider.code.preview(config);
         if known {
             self.provider.code.configure(context, config).await?;
         }

@@ -50,10 +50,15 @@ pub trait Provider: Send + Sync + 'static {
         Ok(())
     }
 
+    /// Sees settings of which some are unknown, and says whether [`Self::configure`] can take them.
+    fn preview(&self, _config: &Value) -> bool {
+        false
+    }
+
     /// Takes the settings, usually to fill a [`Configured`] with a client.
     ///
-    /// It runs only when all of them are known. Until then resources are planned without a
-    /// refresh. In debug mode it runs more than once.
+    /// It runs only when all of them are known, or [`Self::preview`] accepts them. Until then
+    /// resources are planned without a refresh. In debug mode it runs more than once.
     async fn configure(&self, context: &Context, config: &Value) -> Result<()>;
 
     /// What `--tables` prints, by which a built provider is compared with a served one.

@@ -33,6 +33,8 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
+#[doc(hidden)]
+pub use client::Pace;
 pub use client::{Api, Client, Credential, ProviderHooks, Request, Response};
 pub use hooks::{Call, Hooks, Outcome, Stage, Transforms};
 
@@ -41,6 +43,7 @@ use crate::schema::Schema;
 use crate::value::Value;
 use attributes::Unset;
 use hooks::{Erased, NoHooks};
+use settings::Controls;
 use table::{ActionTable, DataSourceTable, EphemeralTable, ProviderTable, ResourceTable};
 
 /// A provider made of generated tables and the hooks that go with them.
@@ -52,6 +55,7 @@ pub struct RestProvider {
     data_source_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
     ephemeral_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
     action_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
+    probe_pace: Option<Arc<Pace>>,
     api: Configured<Api>,
     run: Configured<resource::Run>,
 }
@@ -67,6 +71,7 @@ impl RestProvider {
             data_source_hooks: BTreeMap::new(),
             ephemeral_hooks: BTreeMap::new(),
             action_hooks: BTreeMap::new(),
+            probe_pace: None,
             api: Configured::default(),
             run: Configured::default(),
         }
@@ -75,6 +80,14 @@ impl RestProvider {
     pub fn with_hooks(self, hooks: impl ProviderHooks) -> Self {
         Self {
             hooks: Arc::new(hooks),
+            ..self
+        }
+    }
+
+    /// The probe runs many providers at one pace, and settles a create of unknown outcome itself.
+    pub fn for_probe(self, pace: Arc<Pace>) -> Self {
+        Self {
+            probe_pace: Some(pace),
             ..self
         }
     }
@@ -189,20 +202,29 @@ impl Provider for RestProvider {
         self.hooks.register(registry, &self.api);
     }
 
+    fn preview(&self, config: &Value) -> bool {
+        let controls = Controls::new(self.table, &self.hooks.settings(), config);
+        let mut settings = config.entries().iter();
+        settings.all(|(name, value)| !value.has_unknown() || controls.has(name))
+    }
+
     async fn configure(&self, context: &Context, config: &Value) -> Result<()> {
-        let settings = settings::Settings::new(self.table, &self.schema(), config)?;
+        let controls = Controls::new(self.table, &self.hooks.settings(), config);
+        let settings = settings::Settings::new(self.table, &self.schema(), config, controls)?;
         if settings.is_insecure() {
             let [insecure, ca] = ["insecure", "ca_certificate"].map(|role| settings.name(role));
             context.warn(Diagnostic::new(format!("`{insecure}` is set, so servers' certificates are not checked")).detail(format!(
                 "Anyone on the way can read and change requests, credentials included. To trust a private or self-signed certificate, give it as `{ca}` instead."
             )));
         }
-        self.run.set(resource::Run::new(self.table, &settings)?);
+        let repeats_creates = self.probe_pace.is_none();
+        (self.run).set(resource::Run::new(self.table, &settings, repeats_creates)?);
         self.api.set(Api::new(
             self.table,
             self.version,
             settings,
             self.hooks.clone(),
+            self.probe_pace.clone().unwrap_or_default(),
         )?);
         Ok(())
     }

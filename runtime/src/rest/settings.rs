@@ -1,20 +1,71 @@
 //! The provider block, with the environment's values where it is silent.
 
+use super::attributes::{self, Unset};
 use super::client::url;
-use super::table::{Kind, ProviderTable};
+use super::table::{CONTROL, Field, Kind, ProviderTable};
 use super::wire;
 use crate::provider::{Error, Result, secrets};
-use crate::schema::{Content, Schema};
-use crate::value::{Type, Value};
+use crate::schema::{Attribute, Content, Schema};
+use crate::value::{NULL, Path, Type, Value};
 
 pub struct Settings {
     table: &'static ProviderTable,
     values: Value,
     endpoint: Option<String>,
+    pub controls: Controls,
+}
+
+/// The arguments that steer the provider itself, with their values in the provider block.
+pub struct Controls(Vec<Control>);
+
+struct Control {
+    usual_name: &'static str,
+    field: &'static Field,
+    /// `None` if a hook's setting has taken its name.
+    value: Option<Value>,
+}
+
+impl Controls {
+    pub fn new(table: &'static ProviderTable, of_hooks: &[Attribute], config: &Value) -> Self {
+        let controls = table.settings.iter().filter_map(|setting| {
+            let name = setting.field.name;
+            let is_free = of_hooks.iter().all(|other| other.name != name);
+            Some(Control {
+                usual_name: setting.role.strip_prefix(CONTROL)?,
+                field: &setting.field,
+                value: is_free.then(|| config.get(name).clone()),
+            })
+        });
+        Self(controls.collect())
+    }
+
+    /// Whether the argument `name` of the provider block is a control.
+    pub fn has(&self, name: &str) -> bool {
+        (self.0.iter()).any(|control| control.field.name == name && control.value.is_some())
+    }
+
+    fn find(&self, usual_name: &str) -> Option<&Control> {
+        (self.0.iter()).find(|control| control.usual_name == usual_name)
+    }
+
+    /// What users call a control.
+    pub fn name<'a>(&self, usual_name: &'a str) -> &'a str {
+        (self.find(usual_name)).map_or(usual_name, |control| control.field.name)
+    }
+
+    pub fn get(&self, usual_name: &str) -> &Value {
+        let control = self.find(usual_name);
+        (control.and_then(|control| control.value.as_ref())).unwrap_or(&NULL)
+    }
 }
 
 impl Settings {
-    pub fn new(table: &'static ProviderTable, schema: &Schema, config: &Value) -> Result<Self> {
+    pub fn new(
+        table: &'static ProviderTable,
+        schema: &Schema,
+        config: &Value,
+        controls: Controls,
+    ) -> Result<Self> {
         let mut values = config.clone();
         for attribute in schema
             .attributes
@@ -35,6 +86,7 @@ impl Settings {
             table,
             values,
             endpoint: None,
+            controls,
         };
         settings.endpoint = match (settings.url("endpoint")?, table.default_endpoint) {
             (None, Some(default)) => Some(settings.checked_url("endpoint", default)?),
@@ -55,6 +107,40 @@ impl Settings {
             self.values.set(name, value);
         }
         Ok(())
+    }
+
+    /// A control's number, from the provider block, the environment or the author's default.
+    pub fn limit(&self, usual_name: &str) -> Result<Option<f64>> {
+        let Some(Control { field, value, .. }) = self.controls.find(usual_name) else {
+            return Ok(None);
+        };
+        let variable = variable(self.table, field.name);
+        let text = std::env::var(&variable).unwrap_or_default();
+        let (value, source) = match value {
+            Some(Value::Unknown) => {
+                return Err(Error::new(format!("`{}` is not known until apply", field.name))
+                    .detail("The plan sends requests too, so it needs this limit. Give it a value that depends on no resource.")
+                    .at(field.name));
+            }
+            Some(Value::Null) if !text.is_empty() => {
+                let number = wire::scalar(Kind::Number, &text.trim().into());
+                let fault = || Error::new(format!("{variable} must be a number"));
+                (number.ok_or_else(fault)?, variable)
+            }
+            Some(Value::Null) | None => (
+                attributes::fallback(field).into(),
+                format!("The default of `{}`", field.name),
+            ),
+            Some(value) => (value.clone(), format!("`{}`", field.name)),
+        };
+        let mut fault = None;
+        for rule in attributes::attribute(field, Unset::StaysNull).validators {
+            rule.check(&value, &Path::ROOT, &mut |_, text| fault = Some(text));
+        }
+        match fault {
+            Some(fault) => Err(Error::new(format!("{source} {fault}"))),
+            None => Ok(value.as_number().map(|number| number.to_f64())),
+        }
     }
 
     fn has(&self, role: &str) -> bool {

@@ -60,7 +60,7 @@ pub fn credentials(spec: &Spec) -> Vec<String> {
     let about_the_network = ["endpoint", "ca_certificate", "insecure"];
     let settings = provider.settings.iter();
     settings
-        .filter(|setting| !about_the_network.contains(&&*setting.role))
+        .filter(|setting| !about_the_network.contains(&&*setting.role) && !setting.is_limit())
         .filter_map(|setting| std::env::var(provider.variable(&setting.role)).ok())
         .collect()
 }

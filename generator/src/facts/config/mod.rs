@@ -138,6 +138,8 @@ section! {
         name: Option<String>,
         description: Option<String>,
         sensitive: Option<bool>,
+        /// For `requests_per_second`, `max_concurrent_requests` or `max_retries`: its value where users set none.
+        default: Option<f64>,
         /// Leave it out of the provider block.
         ignore: bool,
     }

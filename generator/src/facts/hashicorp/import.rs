@@ -86,6 +86,7 @@ pub fn import(text: &Text, tree: &Json, name: &str, warnings: &mut Vec<Problem>)
             role: attribute.name.clone(),
             attribute,
         }));
+    spec::controls::add(&mut provider.settings, spec::controls::standard());
     Problems::check(reader.errors)?;
     Ok(Spec { provider, ..spec })
 }

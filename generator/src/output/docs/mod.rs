@@ -1,6 +1,7 @@
 //! Pages and examples in the layout that the registries read. It uses `spec`, `sample` and the
 //! templates, and never sees OpenAPI.
 
+mod controls;
 mod examples;
 mod markdown;
 mod page;
@@ -59,6 +60,7 @@ pub fn render(provider: &str, page: &Page, example: Option<&str>, mark: &str) ->
         "description": prose::prose(&description).markdown,
         "category": json!(prose::label(&page.category)).to_string(),
         "sign_in": page.sign_in,
+        "controls": page.controls,
         "deprecated": page.deprecated,
         "example": example.map(str::trim_end),
         "fence": fence(example.unwrap_or_default()),

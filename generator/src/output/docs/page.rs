@@ -20,7 +20,7 @@ pub fn example_path(kind: Section, type_name: &str) -> String {
     }
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct Page {
     pub kind: Section,
@@ -29,6 +29,8 @@ pub struct Page {
     pub category: String,
     /// The provider's, as Markdown.
     pub sign_in: String,
+    /// The provider's sections on its controls, as Markdown.
+    pub controls: String,
     pub deprecated: bool,
     pub rules: Vec<Validator>,
     pub members: Vec<Member>,
@@ -38,7 +40,7 @@ pub struct Page {
     pub signature: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct Member {
     pub name: String,
@@ -85,6 +87,7 @@ pub fn all(spec: &Spec) -> Vec<Page> {
     pages.push(Page {
         description: provider.description.clone(),
         sign_in: super::sign_in::explain(provider),
+        controls: super::controls::explain(spec),
         members: members(spec, &provider.attributes(), &mut Vec::new()),
         ..Page::default()
     });
@@ -189,7 +192,10 @@ fn members<'a>(
 }
 
 fn default_of(attribute: &Attribute) -> Option<String> {
-    let own = attribute.fallback.as_ref().map(|text| format!("{text:?}"));
+    let own = (attribute.fallback.as_ref()).map(|text| match attribute.r#type {
+        Type::Integer | Type::Number => text.clone(),
+        _ => format!("{text:?}"),
+    });
     let default = own.or(attribute.server_default.clone());
     default.filter(|text| attribute.mode == Mode::Optional && !["\"\"", "{}"].contains(&&**text))
 }

@@ -42,8 +42,9 @@ pub fn make(resolver: &Resolver, name: &str, spec: &mut Spec) {
     security::apply_requirements(inputs, &mut provider, spec);
     provider.settings = settings::decide(&stated, &provider, spec);
     for setting in &mut provider.settings {
+        let is_limit = setting.is_limit();
         let attribute = &mut setting.attribute;
-        if attribute.r#type == Type::String || setting.role == "insecure" {
+        if attribute.r#type == Type::String || setting.role == "insecure" || is_limit {
             let variable = names::variable(name, &attribute.name);
             let text = format!(
                 "{} Falls back to `{variable}` in the environment.",

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
+use tfsmith_runtime::rest::table::CONTROL;
 
 use crate::base::names;
 use crate::base::problem::suggest;
@@ -20,7 +21,7 @@ use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::stated::Stated;
 use crate::spec::settings::{DESCRIPTIONS, setting, standard};
-use crate::spec::{Attribute, Flag, Mode, Provider, Setting, Spec};
+use crate::spec::{Attribute, Flag, Mode, Provider, Setting, Spec, Type, controls};
 
 pub(super) fn decide(
     stated: &Stated<ProviderConfig>,
@@ -47,14 +48,38 @@ pub(super) fn decide(
     let extra = of_hashicorp(resolver);
     settings.retain(|setting| extra.iter().all(|other| other.role != setting.role));
     settings.extend(extra);
-    for (role, config) in &stated.only("settings", |config| &config.settings) {
-        if let Err(fault) = configure(&mut settings, role, config) {
-            resolver.reject(&["settings", role], fault);
+    let added = controls::standard();
+    let configured = stated.only("settings", |config| &config.settings);
+    // The other settings come first, since a control gives way to any that has its name.
+    let (of_controls, of_others): (Vec<_>, Vec<_>) = configured
+        .iter()
+        .partition(|(key, config)| is_about_control(resolver, &settings, &added, key, config));
+    let apply = |settings: &mut Vec<Setting>, key: &str, role: &str, config| {
+        if let Err(fault) = configure(settings, role, config) {
+            resolver.reject(&["settings", key], fault);
         }
+    };
+    for (key, config) in of_others {
+        apply(&mut settings, key, key, config);
+    }
+    controls::add(&mut settings, added);
+    for (key, config) in of_controls {
+        let mut all = settings
+            .iter()
+            .filter(|setting| setting.control().is_some());
+        let inferred = all.find(|control| control.attribute.name == *key);
+        let role = inferred.map_or_else(
+            || format!("{CONTROL}{}", key.trim_start_matches(controls::PREFIX)),
+            |control| control.role.clone(),
+        );
+        apply(&mut settings, key, &role, config);
     }
     let mut seen = BTreeSet::new();
-    for Setting { role, attribute } in &settings {
-        let name = &*attribute.name;
+    for setting in &settings {
+        let (name, role) = (
+            &*setting.attribute.name,
+            setting.control().unwrap_or(&setting.role),
+        );
         let is_allowed =
             names::is_attribute_name(name) && !names::RESERVED_IN_PROVIDER.contains(&name);
         if !is_allowed || !seen.insert(name) {
@@ -67,6 +92,36 @@ pub(super) fn decide(
         }
     }
     settings
+}
+
+/// Whether the entry `key` of `settings` in `tfsmith.yaml` changes a control. Under a control's name
+/// it may also add a string for hooks, as it does under any name that no setting has.
+fn is_about_control(
+    resolver: &Resolver,
+    settings: &[Setting],
+    controls: &[Setting],
+    key: &str,
+    config: &SettingConfig,
+) -> bool {
+    let usual_name = key.trim_start_matches(controls::PREFIX);
+    let is_named_so = |control: &Setting| control.control() == Some(usual_name);
+    if !controls.iter().any(is_named_so) || settings.iter().any(|setting| setting.role == key) {
+        return false;
+    }
+    let inputs = resolver.inputs;
+    match inputs
+        .facts
+        .lock
+        .settings
+        .iter()
+        .find(|old| old.name == key)
+    {
+        Some(published) => published.r#type != Type::String,
+        None => {
+            let needs_setting = config.default.is_some() || config.name.is_some() || config.ignore;
+            needs_setting || inputs.config.hooks.is_empty()
+        }
+    }
 }
 
 /// The parameters of every path for which a setting could stand in.
@@ -110,9 +165,11 @@ fn is_free_parameter(
     name: &str,
 ) -> bool {
     let mut attributes = spec.attribute_lists().flat_map(|(_, all)| all);
+    let mut published = resolver.inputs.facts.lock.settings.iter();
     settings
         .iter()
         .all(|setting| setting.attribute.name != name)
+        && !published.any(|old| old.name == name && old.wire_name().starts_with(CONTROL))
         && !resolver.inputs.config.provider.settings.contains_key(name)
         && attributes.any(|attribute| attribute.name == name && can_stand_in(attribute))
 }
@@ -160,7 +217,9 @@ fn configure(settings: &mut Vec<Setting>, role: &str, config: &SettingConfig) ->
                 format!("the provider has no setting `{role}`"),
                 suggest(
                     role,
-                    settings.iter().map(|setting| &setting.role),
+                    settings
+                        .iter()
+                        .map(|setting| setting.control().unwrap_or(&setting.role)),
                     otherwise,
                 ),
             ));
@@ -179,6 +238,9 @@ fn configure(settings: &mut Vec<Setting>, role: &str, config: &SettingConfig) ->
             index
         }
     };
+    if let Some(number) = config.default {
+        settings[index].attribute.fallback = Some(default_of(&settings[index], number, config)?);
+    }
     let attribute = &mut settings[index].attribute;
     if let Some(name) = &config.name {
         attribute.name.clone_from(name);
@@ -193,6 +255,25 @@ fn configure(settings: &mut Vec<Setting>, role: &str, config: &SettingConfig) ->
         settings.remove(index);
     }
     Ok(())
+}
+
+/// The text of a setting's `default`, if the setting can have that value.
+fn default_of(setting: &Setting, number: f64, config: &SettingConfig) -> Result<String, Fault> {
+    let name = &setting.attribute.name;
+    if !setting.is_limit() || config.ignore {
+        let message = format!("`{name}` can have no default");
+        let remedy = "only the controls `requests_per_second`, `max_concurrent_requests` and `max_retries` take one, and not beside `ignore`";
+        return Err(Fault::new(message, remedy));
+    }
+    let is_whole = number.fract() == 0.0;
+    let (is_valid, remedy) = match setting.control() {
+        Some("requests_per_second") => (number > 0.0, "give a number above 0"),
+        Some("max_retries") => (is_whole && number >= 0.0, "give a whole number, 0 or more"),
+        _ => (is_whole && number >= 1.0, "give a whole number, 1 or more"),
+    };
+    let message = format!("`{name}` cannot be {number}");
+    Fault::unless(is_valid && number.is_finite(), message, remedy)?;
+    Ok(number.to_string())
 }
 
 /// The settings that `schema_ref` in HashiCorp's configuration adds.

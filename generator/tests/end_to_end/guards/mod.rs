@@ -5,6 +5,6 @@ mod deleting;
 mod lists;
 mod objects;
 mod plans;
-mod support;
+pub mod support;
 mod writes;
 mod wrong_facts;

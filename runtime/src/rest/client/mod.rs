@@ -6,8 +6,10 @@ mod coding;
 mod connect;
 mod form;
 pub(super) mod multipart;
+mod pace;
 mod precondition;
 mod provider_hooks;
+mod quota;
 mod request;
 mod response;
 pub(super) mod retry;
@@ -22,6 +24,7 @@ use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use tokio::time::Instant;
 
 pub use auth::Credential;
+pub use pace::Pace;
 pub use provider_hooks::ProviderHooks;
 pub use request::Request;
 pub use response::Response;
@@ -29,12 +32,18 @@ pub use response::Response;
 use super::settings::Settings;
 use super::table::ProviderTable;
 use crate::provider::{Context, Error, Result};
+use pace::Turn;
+use quota::Quota;
 use retry::{Failure, Retries};
 
 pub(super) const LARGEST_RESPONSE: usize = 64 << 20;
 const MOST_REDIRECTS: usize = 10;
 /// How long after Ctrl-C the answer to a create is still awaited, so that its id is not lost.
 const LAST_ANSWER: Duration = Duration::from_secs(8);
+/// A request that has waited longer for its turn gets a fresh token and signature.
+const STALE_CREDENTIALS: Duration = Duration::from_secs(60);
+/// A request that fails later than this may have met a proxy's timeout, behind which the API works on.
+const PROMPT_FAILURE: Duration = Duration::from_secs(10);
 pub(super) const WRITE_TIMEOUT: Duration = Duration::from_secs(20 * 60);
 pub(super) const READ_TIMEOUT: Duration = Duration::from_secs(5 * 60);
 
@@ -46,6 +55,9 @@ pub struct Api {
     user_agent: String,
     http: connect::Http,
     session: auth::Session,
+    pace: Arc<Pace>,
+    /// What replaces each usual limit on retries.
+    pub(super) max_retries: Option<u32>,
 }
 
 impl Api {
@@ -54,7 +66,13 @@ impl Api {
         version: &str,
         settings: Settings,
         hooks: Arc<dyn ProviderHooks>,
+        pace: Arc<Pace>,
     ) -> Result<Self> {
+        pace.limit(
+            settings.limit("requests_per_second")?,
+            (settings.limit("max_concurrent_requests")?).map(|most| most as usize),
+        );
+        let max_retries = settings.limit("max_retries")?.map(|most| most as u32);
         let http = connect::Http::new(&settings)?;
         let user_agent = format!("terraform-provider-{}/{version}", table.name);
         Ok(Self {
@@ -64,6 +82,8 @@ impl Api {
             user_agent,
             http,
             session: auth::Session::default(),
+            pace,
+            max_retries,
         })
     }
 
@@ -160,18 +180,28 @@ impl<'a> Client<'a> {
     }
 
     async fn with_retries(&self, request: &Request) -> Result<Response> {
-        let mut retries = Retries::new(request.is_repeatable());
-        let mut renewed = false;
+        let mut retries = Retries::new(request.is_repeatable(), self.api.max_retries);
+        let (mut renewed, mut was_stale) = (false, false);
         loop {
             let mut attempt = request.clone();
             if self.api.has_left_its_origin(request)? {
                 attempt.clear_headers();
             }
+            // Signing in sends requests too, so it cannot be done while holding a turn.
             let presented = self.authenticate(&mut attempt).await?;
+            let signed = Instant::now();
+            let turn = self.turn(request).await?;
+            if signed.elapsed() > STALE_CREDENTIALS && !std::mem::replace(&mut was_stale, true) {
+                continue;
+            }
             let outcome = self.attempt(&attempt).await?.map(|mut response| {
                 response.url = request.url();
                 response
             });
+            // The limits and the load of another server, such as one for tokens, are not the API's.
+            let is_api = self.api.is_own(request, &request.url())?;
+            let quota = outcome.as_ref().ok().filter(|_| is_api).and_then(Quota::of);
+            turn.end(quota, is_api && retry::is_overload(&outcome));
             if outcome.as_ref().is_ok_and(|r| r.status == 401)
                 && !renewed
                 && self.renew(presented).await
@@ -189,6 +219,18 @@ impl<'a> Client<'a> {
                 }
                 None => return outcome.map_err(|failure| failure.into_error(request)),
             }
+        }
+    }
+
+    async fn turn(&self, request: &Request) -> Result<Turn<'a>> {
+        let awaited = || format!("the turn of {}", request.label);
+        tokio::select! {
+            biased;
+            turn = self.api.pace.turn() => Ok(turn),
+            () = self.context.stopped() => Err(interrupted(&awaited())),
+            () = tokio::time::sleep_until(self.deadline) => Err(self.timed_out(&awaited()).detail(
+                "The request was not sent. It was held back by the provider's limits on requests, or by the API's rate limit.",
+            )),
         }
     }
 
@@ -218,7 +260,15 @@ impl<'a> Client<'a> {
             Ok(response) => log::debug!("{label}: {} in {:?}", response.status, started.elapsed()),
             Err(failure) => log::debug!("{label}: {failure:?}"),
         }
-        Ok(outcome)
+        let is_late = started.elapsed() > PROMPT_FAILURE;
+        Ok(match outcome {
+            Ok(mut response) => {
+                response.is_late = is_late;
+                Ok(response)
+            }
+            Err(Failure::Broken(cause)) if is_late => Err(Failure::Incomplete(cause)),
+            Err(failure) => Err(failure),
+        })
     }
 
     async fn transfer(
@@ -235,7 +285,7 @@ impl<'a> Client<'a> {
             .await
             .map_err(|error| match error.is::<LengthLimitError>() {
                 true => Failure::TooLarge,
-                false => Failure::Broken(retry::causes(&*error)),
+                false => Failure::Incomplete(retry::causes(&*error)),
             })?;
         let body = coding::decompress(&head.headers, body.to_bytes().into())?;
         Ok(Response::new(&request.label, request.creates, head, body))

@@ -305,7 +305,7 @@ impl Request {
         matches!(self.method(), "GET" | "HEAD")
     }
 
-    pub(super) fn is_repeatable(&self) -> bool {
+    pub(in crate::rest) fn is_repeatable(&self) -> bool {
         (self.repeatable).unwrap_or(self.is_read() || matches!(self.method(), "PUT" | "DELETE"))
     }
 

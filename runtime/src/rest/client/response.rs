@@ -21,6 +21,8 @@ pub struct Response {
     pub(in crate::rest) redirected_from: Option<String>,
     /// It came from an origin other than the endpoint's.
     pub(in crate::rest) is_elsewhere: bool,
+    /// It took so long that it may be a proxy's report of a timeout.
+    pub(in crate::rest) is_late: bool,
     /// Why it may not be the API's own answer.
     pub(in crate::rest) doubt: Option<String>,
     pub(super) status: u16,
@@ -45,6 +47,7 @@ impl Response {
             url: String::new(),
             redirected_from: None,
             is_elsewhere: false,
+            is_late: false,
             doubt: None,
             status_is_set: false,
             status: head.status.as_u16(),

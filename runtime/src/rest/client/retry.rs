@@ -1,12 +1,11 @@
 //! Whether and when a failed request is sent again.
 
 use std::hash::{BuildHasher, RandomState};
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Duration;
 
-use super::{LARGEST_RESPONSE, READ_TIMEOUT, Request, Response};
-use crate::provider::Error;
-
-const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+use super::quota::Quota;
+use super::{LARGEST_RESPONSE, Request, Response};
+use crate::provider::{DiagnosticKind, Error};
 
 /// A try that gave no response.
 #[derive(Debug)]
@@ -17,8 +16,10 @@ pub enum Failure {
     Untrusted(String),
     /// The server has no version of TLS, cipher or key that can be used.
     Incompatible(String),
-    /// The connection broke, perhaps after the server had acted.
+    /// The connection broke soon and with no response, perhaps after the server had acted.
     Broken(String),
+    /// The connection broke in the middle of the response, or after a long wait for it.
+    Incomplete(String),
     TooLarge,
     /// The body could not be decompressed.
     Unreadable(String),
@@ -38,7 +39,8 @@ impl Failure {
                 .detail(cause)
                 .detail("The provider needs TLS 1.2 or 1.3, ECDHE with AES-GCM or ChaCha20, and a key that is RSA of 2048 bits or more, ECDSA on P-256 or P-384, or Ed25519. Change the server's settings, or put a proxy that has those in front of it.")
                 .detail("A server also ends the handshake if it wants a client certificate: set `client_certificate` and `client_key`."),
-            Self::Broken(cause) => request.note_unknown_outcome(error("got no complete answer").detail(cause)),
+            Self::Broken(cause) if request.creates => error("got no complete answer").detail(cause).of_kind(DiagnosticKind::Unanswered),
+            Self::Broken(cause) | Self::Incomplete(cause) => request.note_unknown_outcome(error("got no complete answer").detail(cause)),
             Self::Unreadable(cause) => request.note_unknown_outcome(error("got an answer that cannot be read").detail(cause)),
             Self::TooLarge => request.note_unknown_outcome(
                 error("got too large an answer").detail(format!("The limit is {} MiB.", LARGEST_RESPONSE >> 20)),
@@ -55,16 +57,26 @@ pub fn causes(error: &(dyn std::error::Error + 'static)) -> String {
         .join(": ")
 }
 
+/// Whether the server may have had too many requests at once.
+pub fn is_overload(outcome: &Result<Response, Failure>) -> bool {
+    matches!(
+        outcome.as_ref().map(Response::status),
+        Ok(502..=504) | Err(Failure::Broken(_) | Failure::Incomplete(_) | Failure::Unreachable(_))
+    )
+}
+
 pub struct Retries {
     repeatable: bool,
+    max_retries: Option<u32>,
     tries: u32,
     throttled: u32,
 }
 
 impl Retries {
-    pub fn new(repeatable: bool) -> Self {
+    pub fn new(repeatable: bool, max_retries: Option<u32>) -> Self {
         Self {
             repeatable,
+            max_retries,
             tries: 0,
             throttled: 0,
         }
@@ -79,19 +91,26 @@ impl Retries {
             // A refusal that names a time is for now only: a rate limit, or a parent that is busy.
             Ok(403 | 409 | 413 | 423) if asked.is_some() => (&mut self.throttled, 60),
             Err(Failure::Unreachable(_)) => (&mut self.tries, 5),
-            Ok(408 | 502..=504) | Err(Failure::Broken(_)) if self.repeatable => {
+            Ok(408 | 502..=504) | Err(Failure::Broken(_) | Failure::Incomplete(_))
+                if self.repeatable =>
+            {
                 (&mut self.tries, 8)
             }
             // Many APIs answer 500 to a mistake in the request, which no retry mends.
             Ok(500) if self.repeatable => (&mut self.tries, 4),
             _ => return None,
         };
-        *count += 1;
+        *count = count.saturating_add(1);
+        let count = *count;
+        let is_allowed = match self.max_retries {
+            Some(most) => self.tries.saturating_add(self.throttled) <= most,
+            None => count < most,
+        };
         // The jitter spreads out parallel requests that were all told the same time.
-        (*count < most).then(|| {
+        is_allowed.then(|| {
             asked.map_or_else(
-                || backoff(*count),
-                |asked| asked.saturating_add(backoff(*count) / 8),
+                || backoff(count),
+                |asked| asked.saturating_add(backoff(count) / 8),
             )
         })
     }
@@ -99,21 +118,10 @@ impl Retries {
 
 /// `Retry-After`, or the time until a rate limit that is used up starts anew.
 fn asked_wait(response: &Response) -> Option<Duration> {
-    let number = |name: &str| {
-        let names = [format!("x-ratelimit-{name}"), format!("ratelimit-{name}")];
-        let text = names.iter().find_map(|name| response.header(name))?;
-        text.trim().parse::<u64>().ok()
-    };
     let until_reset = || {
-        let is_used_up = matches!(response.status(), 403 | 429) && number("remaining") == Some(0);
-        let reset = Duration::from_secs(number("reset").filter(|_| is_used_up)?);
-        // It is a time for some APIs, and a length for others.
-        let wait = match reset > A_YEAR {
-            true => reset.checked_sub(UNIX_EPOCH.elapsed().ok()?)?,
-            false => reset,
-        };
+        let quota = Quota::of(response).filter(|_| matches!(response.status(), 403 | 429))?;
         // A 429 with no time that can be awaited is still tried again.
-        (wait < READ_TIMEOUT).then_some(wait)
+        (quota.remaining == 0 && quota.resets_soon()).then_some(quota.until_reset)
     };
     response.retry_after().or_else(until_reset)
 }

@@ -6,14 +6,19 @@ use crate::rest::settings::Settings;
 use crate::rest::table::{ProviderTable, ResourceTable};
 use crate::value::Value;
 
-const ROLE: &str = "allow_replacement";
+const NAME: &str = "allow_replacement";
 
 pub struct AllowedReplacements(Vec<String>);
 
 impl AllowedReplacements {
     /// Fails for an entry that names no resource type, or no attribute of one.
     pub fn new(provider: &ProviderTable, settings: &Settings) -> Result<Self> {
-        let entries = settings.get(ROLE).items().iter().filter_map(Value::to_text);
+        let entries = settings
+            .controls
+            .get(NAME)
+            .items()
+            .iter()
+            .filter_map(Value::to_text);
         let entries: Vec<_> = entries.collect();
         for entry in &entries {
             let (kind, attribute) = entry.split_once('.').unzip();
@@ -27,7 +32,7 @@ impl AllowedReplacements {
                 }
                 _ => continue,
             };
-            let setting = settings.name(ROLE);
+            let setting = settings.controls.name(NAME);
             return Err(Error::new(format!("`{setting}` cannot hold {entry:?}"))
                 .detail(format!(
                     "{fault} Each entry is TYPE or TYPE.ATTRIBUTE, without a resource's own name."

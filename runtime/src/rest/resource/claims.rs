@@ -1,6 +1,6 @@
 //! Which objects this run's resources hold, so that no two hold the same.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Each object is known by its resource's name and all that addresses it.
@@ -11,12 +11,22 @@ pub struct Claims(Mutex<Sets>);
 struct Sets {
     held: HashSet<String>,
     deleted: HashSet<String>,
+    /// The keys of the objects that this run has created, by their collection.
+    made: HashMap<String, Vec<String>>,
 }
 
 impl Claims {
     /// Says whether no resource held the object until now.
     pub fn hold(&self, object: String) -> bool {
         self.sets().held.insert(object)
+    }
+
+    pub fn note_made(&self, collection: String, key: Option<String>) {
+        self.sets().made.entry(collection).or_default().extend(key);
+    }
+
+    pub fn made_in(&self, collection: &str) -> Vec<String> {
+        (self.sets().made.get(collection).cloned()).unwrap_or_default()
     }
 
     pub fn is_held(&self, object: &str) -> bool {

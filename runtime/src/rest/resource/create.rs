@@ -1,6 +1,9 @@
 //! Creating an object. From the moment that it has a key it is in state, whatever fails next.
 
+use tokio::time::Instant;
+
 use super::engine::{Engine, Found, Sent, Work};
+use super::guards::repeats::Dropped;
 use super::guards::takeover::Before;
 use crate::provider::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::rest::call::missing_operation;
@@ -10,11 +13,21 @@ use crate::rest::jobs::Started;
 use crate::rest::reconcile::{self, Sending, Write};
 use crate::rest::table::{Operation, Source};
 use crate::rest::wire::content;
-use crate::rest::{Response, lifted, wire};
+use crate::rest::{Request, Response, lifted, wire};
 use crate::value::Value;
 
 const UNKNOWN_OUTCOME: &str = "The request may have taken effect, so it was not sent again. \
     Look for the object on the server: if it is there, import it before you apply again.";
+
+/// How a create's request ended, if it made an object.
+enum Delivery {
+    Answered {
+        response: Box<Response>,
+        is_repeat: bool,
+    },
+    /// No response names the object, which was found by its name.
+    Found { key: String },
+}
 
 impl Engine<'_> {
     pub async fn create(&mut self, config: &Value, planned: &Value) -> Result<Value> {
@@ -140,10 +153,21 @@ impl Engine<'_> {
         });
         let mut request = self.caller.request(operation, write.planned, &body, None)?;
         request.creates = true;
-        let answered = (self.caller).exchange(Stage::Create, write.planned, request.clone());
-        let response = match answered.await.and_then(Response::or_error) {
-            Ok(response) => response,
-            Err(error) => return Ok((self.recover(error, write.planned, &before).await?, None)),
+        let (response, is_repeat) = match self.deliver(&request, write.planned, &before).await? {
+            Delivery::Answered {
+                response,
+                is_repeat,
+            } => (*response, is_repeat),
+            Delivery::Found { key } => {
+                let keys = vec![Some(key)];
+                return Ok((
+                    Sent {
+                        keys,
+                        ..Sent::default()
+                    },
+                    None,
+                ));
+            }
         };
         let started = self.jobs().started(&request, &response)?;
         let mut sent = match &started {
@@ -162,6 +186,9 @@ impl Engine<'_> {
             && let Before::Listed(earlier) = &before
         {
             sent.keys = vec![self.newcomer(write.planned, Some(earlier)).await];
+        }
+        if is_repeat {
+            self.check_repeat(write.planned, &before, &sent).await;
         }
         Ok((sent, Some(response)))
     }
@@ -188,23 +215,79 @@ impl Engine<'_> {
         }
     }
 
-    /// Looks for the object of a create that may have taken effect, although it ended in `error`.
-    async fn recover(&self, error: Error, planned: &Value, before: &Before) -> Result<Sent> {
-        if error.kind() != DiagnosticKind::UnknownOutcome {
-            return Err(error);
+    /// Sends the create. If that may have taken effect although it failed, looks for the object, and
+    /// sends the create again only on proof that there is none.
+    async fn deliver(
+        &self,
+        request: &Request,
+        planned: &Value,
+        before: &Before,
+    ) -> Result<Delivery> {
+        // The client has already retried a request that is safe to repeat.
+        let may_repeat = self.run.repeats_creates && !request.is_repeatable();
+        let mut repeats = 0;
+        loop {
+            let outcome = (self.caller)
+                .exchange(Stage::Create, planned, request.clone())
+                .await;
+            let (failed, dropped) = (Instant::now(), Dropped::of(&outcome));
+            let error = match outcome.and_then(Response::or_error) {
+                Ok(response) => {
+                    return Ok(Delivery::Answered {
+                        response: response.into(),
+                        is_repeat: repeats > 0,
+                    });
+                }
+                Err(error) => error,
+            };
+            let is_open = matches!(
+                error.kind(),
+                DiagnosticKind::UnknownOutcome | DiagnosticKind::Unanswered
+            );
+            // A repeat may be refused because an earlier request took effect after all.
+            if !is_open && repeats == 0 {
+                return Err(error);
+            }
+            if let Some(key) = self.lost_object(planned, before).await {
+                self.warn_of_lost_answer(&error);
+                return Ok(Delivery::Found { key });
+            }
+            if !is_open {
+                return Err(error.detail("This was a repeat. An earlier request failed, and the API showed no new object after it."));
+            }
+            let Some(Dropped {
+                most_repeats,
+                pause,
+            }) = dropped.filter(|_| may_repeat)
+            else {
+                return Err(error.detail(UNKNOWN_OUTCOME));
+            };
+            let pause = pause.saturating_sub(failed.elapsed());
+            if !self.made_nothing(planned, before, pause).await {
+                return Err(error.detail(UNKNOWN_OUTCOME));
+            }
+            let api = self.caller.client.api;
+            if repeats >= api.max_retries.unwrap_or(most_repeats) {
+                return Err(error.detail(format!(
+                    "The API shows no new {}, so it is safe to apply again. The provider's `{}` sets how often a create is repeated; here that was {repeats}.",
+                    self.table.name,
+                    api.settings.controls.name("max_retries"),
+                )));
+            }
+            repeats += 1;
+            (self.context).progress(&format!(
+                "{} made nothing, and is sent again",
+                request.label
+            ));
         }
-        let Some(key) = self.lost_object(planned, before).await else {
-            return Err(error.detail(UNKNOWN_OUTCOME));
-        };
+    }
+
+    fn warn_of_lost_answer(&self, error: &Error) {
         self.context.warn(
             Diagnostic::new(format!("The new {} was found by its name", self.table.name))
                 .detail(error.to_string().trim_end())
                 .detail("No object had that name before the request, and one has it now. A value that the API shows only in its answer to a create is lost; if you need one, apply with `-replace`."),
         );
-        Ok(Sent {
-            keys: vec![Some(key)],
-            ..Sent::default()
-        })
     }
 
     /// Waits for a create's jobs. `sent` is what its answer held besides them.

@@ -101,7 +101,8 @@ impl Engine<'_> {
                 operation.sends.contains(&field.name())
             })?;
             entity_tag.inspect(|tag| request.set_header("if-match", tag));
-            let may_repeat = request.leave_repeats_to_caller() && waiting.tries < MOST_REPEATS;
+            let most_repeats = self.caller.client.api.max_retries.unwrap_or(MOST_REPEATS);
+            let may_repeat = request.leave_repeats_to_caller() && waiting.tries < most_repeats;
             let outcome = (self.caller)
                 .exchange(Stage::Delete, address, request.clone())
                 .await;

@@ -20,16 +20,22 @@ pub struct Run {
     pub(super) claims: Claims,
     pub(super) readings: Readings,
     pub(super) allowed_replacements: AllowedReplacements,
+    pub(super) repeats_creates: bool,
     has_written: AtomicBool,
 }
 
 impl Run {
-    pub fn new(provider: &ProviderTable, settings: &Settings) -> Result<Self> {
+    pub fn new(
+        provider: &ProviderTable,
+        settings: &Settings,
+        repeats_creates: bool,
+    ) -> Result<Self> {
         Ok(Self {
             locks: Locks::default(),
             claims: Claims::default(),
             readings: Readings::default(),
             allowed_replacements: AllowedReplacements::new(provider, settings)?,
+            repeats_creates,
             has_written: AtomicBool::new(false),
         })
     }

@@ -74,6 +74,10 @@ pub struct RemovedTable {
     pub attributes: Names,
 }
 
+/// What the role of a control starts with. No name does, so a setting of the API's or the author's
+/// is never taken for a control.
+pub const CONTROL: Text = "control:";
+
 /// An argument of the provider block.
 #[derive(Debug)]
 pub struct Setting {

@@ -66,6 +66,7 @@ impl Engine {
         spec.data_sources = Vec::from_iter(lister(context, resource));
         let tables = Tables::of(&spec).provider;
         let mut provider = RestProvider::new(tables, crate::VERSION)
+            .for_probe(context.limits().pace.clone())
             .with_hooks(guard.clone())
             .with_resource_hooks(tables.resources[0], guard.clone());
         for table in tables.data_sources {

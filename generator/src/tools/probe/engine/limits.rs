@@ -1,8 +1,10 @@
 //! How many requests the whole run may send, and how fast.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tfsmith_runtime::rest::Pace;
 
 /// Set by Ctrl-C. Only cleaning up goes on after it.
 pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -11,9 +13,11 @@ const TURN_POLL: Duration = Duration::from_millis(2);
 
 pub struct Limits {
     most_requests: usize,
-    gap: Duration,
+    /// Every engine of the run sends at this pace.
+    pub pace: Arc<Pace>,
     sent: AtomicUsize,
-    next_request: Mutex<Instant>,
+    /// Makes the check against the cap and the count one step.
+    admission: Mutex<()>,
     /// A response came that was no refusal of the credentials.
     is_reached: AtomicBool,
     /// Neither Ctrl-C nor the cap stops the requests that clean up.
@@ -23,11 +27,13 @@ pub struct Limits {
 
 impl Limits {
     pub fn new(per_second: u32, most_requests: usize) -> Self {
+        let pace = Arc::new(Pace::default());
+        pace.limit(Some(per_second.into()), None);
         Self {
             most_requests,
-            gap: Duration::from_secs(1) / per_second.max(1),
+            pace,
             sent: AtomicUsize::new(0),
-            next_request: Mutex::new(Instant::now()),
+            admission: Mutex::default(),
             is_reached: false.into(),
             is_cleaning: false.into(),
             is_writing: false.into(),
@@ -47,15 +53,13 @@ impl Limits {
         }
     }
 
-    /// Counts one request, and waits until the rate allows it. Nothing stops an essential one.
+    /// Counts one request. Nothing stops an essential one.
     pub fn admit(&self, is_essential: bool) -> Result<(), &'static str> {
-        let mut next_request = lock(&self.next_request);
-        std::thread::sleep(next_request.saturating_duration_since(Instant::now()));
+        let _admission = lock(&self.admission);
         if !is_essential {
             self.check()?;
         }
         self.sent.fetch_add(1, SeqCst);
-        *next_request = Instant::now() + self.gap;
         Ok(())
     }
 

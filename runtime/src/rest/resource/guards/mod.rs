@@ -6,7 +6,7 @@
 //! | Guard | Where |
 //! |---|---|
 //! | 1. A read shows our object, and exactly one row matches its key | `identity` |
-//! | 2. A create or a rename takes nothing over, and no two resources hold one object | `takeover`, `namesakes` |
+//! | 2. A create or a rename takes nothing over, no two resources hold one object, and no object is made twice | `takeover`, `namesakes`, `repeats` |
 //! | 3. A delete deleted | `deletion` |
 //! | 4. An object is gone only on proof: a whole list, or the API's own answer | `absence`, with `rest::paging` |
 //! | 5. A write took | `outcome`, with `reconcile::echo` |
@@ -20,6 +20,7 @@ pub mod identity;
 mod marks;
 mod namesakes;
 mod outcome;
+pub mod repeats;
 pub mod replacement;
 mod secrets;
 pub mod takeover;

@@ -14,7 +14,7 @@ use crate::text::squash;
 use crate::value::Value;
 
 /// Looks for a new object, since a list may lag: about five seconds' worth.
-const LOOKS: u32 = 6;
+pub const LOOKS: u32 = 6;
 
 impl Engine<'_> {
     /// The objects in `reading` that have the name of `object`.

@@ -302,6 +302,8 @@ impl Engine<'_> {
     /// Notes that this resource holds the new object. Fails if another resource of this run does.
     pub fn claim(&self, planned: &Value, ours: &Value) -> Result<()> {
         let is_free = self.run.claims.hold(key::identity(self.table, ours));
+        // With its key still unknown, the planned object names its collection.
+        (self.run.claims).note_made(key::identity(self.table, planned), self.key_in(ours));
         // A key that the user chose has just been read, which is better proof.
         match is_free || key::is_chosen(self.table, planned) || self.table.creation == Creation::Adopt {
             true => Ok(()),

@@ -199,7 +199,31 @@ const SETTINGS: &[Setting] = &[
             ),
     ),
     Setting::new(
-        "allow_replacement",
+        "control:requests_per_second",
+        Field::optional("requests_per_second", Kind::Number)
+            .validate(&[Validator::Above("0")])
+            .describe(
+                "The most requests that the provider starts in a second. Falls back to `TRANSPORT_REQUESTS_PER_SECOND` in the environment.",
+            ),
+    ),
+    Setting::new(
+        "control:max_concurrent_requests",
+        Field::optional("max_concurrent_requests", Kind::Integer)
+            .validate(&[Validator::AtLeast("1")])
+            .describe(
+                "The most requests that the provider has in flight at once. Falls back to `TRANSPORT_MAX_CONCURRENT_REQUESTS` in the environment.",
+            ),
+    ),
+    Setting::new(
+        "control:max_retries",
+        Field::optional("max_retries", Kind::Integer)
+            .validate(&[Validator::AtLeast("0")])
+            .describe(
+                "How often a failed request is sent again, where that is safe. Falls back to `TRANSPORT_MAX_RETRIES` in the environment.",
+            ),
+    ),
+    Setting::new(
+        "control:allow_replacement",
         Field::optional("allow_replacement", Kind::List(&Kind::String))
             .describe(
                 "The resource types, as `TYPE` or `TYPE.ATTRIBUTE`, whose objects may be destroyed and created again although the API may be able to change them in place.",
