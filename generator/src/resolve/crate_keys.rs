@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use tfsmith_runtime::rest::table::ResourceTable;
+
 use super::sharing;
 use crate::base::names;
 use crate::base::problem::suggest;
 use crate::facts::config::ConfigFile;
-use crate::spec::{Attribute, Spec};
+use crate::spec::{Attribute, Names, Resource, Spec, import_form};
 
 /// Applies them, and draws out shared shapes. `outputs` has the objects of the shapes named `#NUMBER`.
 pub fn finish(file: &ConfigFile, spec: &mut Spec, outputs: Vec<Vec<Attribute>>) {
@@ -22,7 +24,40 @@ pub fn finish(file: &ConfigFile, spec: &mut Spec, outputs: Vec<Vec<Attribute>>) 
             name.insert_str(0, &prefix);
         }
     }
+    for resource in &spec.resources {
+        check_moved_keys(file, resource);
+    }
     sharing::draw_out_shapes(spec, outputs);
+}
+
+fn check_moved_keys(file: &ConfigFile, resource: &Resource) {
+    let has_setting = |part: &Names| {
+        let mut attributes = resource.attributes.iter();
+        attributes.any(|own| *part == [own.name.as_str()] && own.default_from.is_some())
+    };
+    for (type_name, places) in &resource.moved_keys {
+        let steps = ["resources", &resource.name, "moved_keys", type_name];
+        if places.len() != resource.import_id.len() || places.iter().any(String::is_empty) {
+            let form = import_form(&resource.import_id);
+            let message = format!("this does not match the import id, which is `{form}`");
+            file.reject(
+                &steps,
+                message,
+                "give one place for each part, in that order",
+            );
+            continue;
+        }
+        for (place, part) in places.iter().zip(&resource.import_id) {
+            if place == ResourceTable::FROM_SETTING && !has_setting(part) {
+                let message = format!("no setting of the provider supplies `{}`", part.join("."));
+                file.reject(
+                    &steps,
+                    message,
+                    "name the attribute of the old state that has it",
+                );
+            }
+        }
+    }
 }
 
 /// The specification keeps what they leave unsaid.

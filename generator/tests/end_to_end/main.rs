@@ -27,6 +27,7 @@ mod hooks;
 mod keeping;
 mod kubernetes;
 mod limits;
+mod moving;
 mod own_tests;
 #[cfg(unix)]
 mod plugin;

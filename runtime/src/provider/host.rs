@@ -172,10 +172,11 @@ pub(crate) fn upgrade(
     version: i64,
     stored: &[u8],
 ) -> Result<Value> {
-    let mut state = serde_json::from_slice(stored).map_err(|error| unreadable(&error))?;
-    if version < resource.schema().version {
-        state = resource.code.upgrade(version, state)?;
-    }
+    let state = serde_json::from_slice(stored).map_err(|error| unreadable(&error))?;
+    let state = match version < resource.schema().version {
+        true => resource.code.upgrade(version, state)?,
+        false => resource.code.accept(state)?,
+    };
     json::decode(&state, resource.value_type()).map_err(|error| unreadable(&error))
 }
 

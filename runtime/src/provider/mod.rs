@@ -135,6 +135,12 @@ pub trait Resource: Send + Sync + 'static {
             "The provider has no upgrade from schema version {version}."
         )))
     }
+
+    /// Sees stored state that has the current [`Schema::version`]. Another provider with the same
+    /// type name may have written it, in a shape of its own.
+    fn accept(&self, state: serde_json::Value) -> Result<serde_json::Value> {
+        Ok(state)
+    }
 }
 
 pub(crate) fn unmovable(type_name: &str) -> Error {

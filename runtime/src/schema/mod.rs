@@ -26,6 +26,8 @@ pub use validator::Validator;
 #[derive(Clone, Debug, Default)]
 pub struct Schema {
     pub(crate) version: i64,
+    /// An identity of an earlier version is another provider's.
+    pub(crate) first_version: i64,
     pub(crate) description: Cow<'static, str>,
     pub(crate) deprecation: Option<Cow<'static, str>>,
     pub(crate) attributes: Vec<Attribute>,

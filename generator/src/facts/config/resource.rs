@@ -28,6 +28,11 @@ section! {
         list: Option<String>,
         /// Earlier names that `moved` blocks may use, besides those that tfsmith.lock knows.
         moved_from: Vec<String>,
+        /// By another provider's full type name: where its state has each part of the import id, as
+        /// names joined by dots. `provider` stands for the provider's setting.
+        moved_keys: IndexMap<String, Vec<String>>,
+        /// Another provider had a resource of this type name, and users' state may come from it.
+        successor: bool,
         description: Option<String>,
         /// The least schema version of its state. Raise it to have the `upgrade` hook run.
         version: Option<u32>,

@@ -66,7 +66,7 @@ fn why(key: &str) -> &'static str {
 }
 
 /// The keys of `defaults.resources` that could hold for one resource only.
-const PARTICULAR: [&str; 13] = [
+const PARTICULAR: [&str; 14] = [
     "create",
     "read",
     "update",
@@ -74,6 +74,7 @@ const PARTICULAR: [&str; 13] = [
     "list",
     "search",
     "moved_from",
+    "moved_keys",
     "description",
     "version",
     "parameters",

@@ -41,7 +41,7 @@ pub async fn upgrade(host: &Host, request: UpgradeResourceStateRequest) -> State
     }
 }
 
-/// It keeps what still fits. An identity is derived from state, so the next read completes it.
+/// It keeps what still fits, unless another provider wrote it. An identity is derived from state, so the next read completes it.
 pub async fn upgrade_identity(
     host: &Host,
     request: UpgradeResourceStateRequest,
@@ -52,6 +52,9 @@ pub async fn upgrade_identity(
             serde_json::from_slice(&request.raw_state.unwrap_or_default().json).unwrap_or_default();
         let parts = schema.identity_parts().into_iter().map(|part| {
             let value = json::decode(&stored[&part.name], &part.attribute.value_type());
+            let value = value
+                .ok()
+                .filter(|_| request.version >= schema.first_version);
             (part.name, value.unwrap_or_default())
         });
         encode_as(&Value::object(parts), &schema.identity_type())

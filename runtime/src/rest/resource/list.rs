@@ -38,7 +38,6 @@ impl ListResource for RestList {
         let connection = self.resource.connection()?;
         let api = &connection.0;
         let fresh_engine = || {
-            context.set_private(Vec::new());
             self.resource
                 .engine(&connection, context, &mut Value::Null, "read")
         };

@@ -7,6 +7,7 @@ mod claims;
 mod create;
 mod delete;
 mod engine;
+mod foreign;
 mod guards;
 mod import;
 mod jobs;

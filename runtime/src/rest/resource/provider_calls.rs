@@ -5,13 +5,14 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde_json::Value as Json;
 
+use super::allowed::type_name;
 use super::engine::{Engine, TIMEOUTS};
 use super::guards::{deletion, replacement::Replacing};
 use super::private::Private;
 use super::run::Run;
 use super::update::change::is_changed;
 use super::update::{calls, removals};
-use super::{key, upgrade};
+use super::{foreign, key, upgrade};
 use crate::duration::parse_timeout;
 use crate::provider::{Configured, Context, Plan, Resource, Result, unmovable};
 use crate::rest::Api;
@@ -47,6 +48,13 @@ impl RestResource {
         object: &mut Value,
         action: &str,
     ) -> Result<Engine<'a>> {
+        let private = match action == "create" || object.is_null() {
+            true => Private::imported(),
+            false => Private::load(context, self.table)?,
+        };
+        if private.moved && action != "read" {
+            return Err(foreign::not_read_yet(self.table));
+        }
         let timeouts = take_timeouts(object);
         let default = if action == "read" {
             READ_TIMEOUT
@@ -71,7 +79,7 @@ impl RestResource {
             run,
             has_hooks: self.has_hooks,
             timeouts,
-            private: Private::load(context, self.table)?,
+            private,
             may_be_respelled: false,
             updated_key: None,
             old_failure: None,
@@ -146,6 +154,12 @@ impl RestResource {
         reconcile::quieten(root, write, &private.followers)
     }
 
+    /// Takes over the state that another provider stored under this resource's type name.
+    fn convert_namesake(&self, state: &Json) -> Result<Json> {
+        let from = type_name(self.provider, self.table);
+        foreign::convert(self.provider, self.table, &from, state)
+    }
+
     fn finish_plan(&self, context: &Context, plan: &mut Plan) -> Result<()> {
         reconcile::hide_write_only(
             Shape::root(self.table.fields),
@@ -192,6 +206,7 @@ impl Resource for RestResource {
             timeouts.describe("How long each operation may take, retries and polling included."),
         );
         schema.validators.extend(table.rules);
+        schema.first_version = table.first_version();
         table
             .import_id
             .iter()
@@ -214,6 +229,9 @@ impl Resource for RestResource {
             return self.finish_plan(context, plan);
         }
         let (private, run) = (Private::load(context, self.table)?, self.run.get().ok());
+        if private.moved {
+            return Err(foreign::not_read_yet(self.table));
+        }
         if let Some(run) = &run {
             run.claims.hold(key::identity(self.table, &plan.prior));
         }
@@ -246,7 +264,6 @@ impl Resource for RestResource {
     async fn create(&self, context: &Context, mut planned: Value) -> Result<Value> {
         let connection = self.connection()?;
         let _turn = connection.1.start_write(self.table, &planned, true).await;
-        context.set_private(Vec::new());
         let mut engine = self.engine(&connection, context, &mut planned, "create")?;
         let state = engine
             .create(&self.config(context, &Value::Null)?, &planned)
@@ -257,10 +274,11 @@ impl Resource for RestResource {
     async fn read(&self, context: &Context, mut state: Value) -> Result<Option<Value>> {
         let connection = self.connection()?;
         let mut engine = self.engine(&connection, context, &mut state, "read")?;
-        Ok(engine
-            .refresh(state)
-            .await?
-            .map(|state| engine.finish(state)))
+        let state = match engine.private.moved {
+            true => Some(engine.arrive(&connection.0, state).await?),
+            false => engine.refresh(state).await?,
+        };
+        Ok(state.map(|state| engine.finish(state)))
     }
 
     async fn update(
@@ -303,14 +321,38 @@ impl Resource for RestResource {
         Ok(engine.finish(state))
     }
 
-    fn move_from(&self, _: &Context, type_name: &str, version: i64, state: Json) -> Result<Json> {
-        if !self.table.moved_from.contains(&type_name) {
-            return Err(unmovable(type_name));
+    fn move_from(&self, context: &Context, from: &str, version: i64, state: Json) -> Result<Json> {
+        let is_generated = Private::is_generated(context);
+        if self.table.moved_from.contains(&from) && version >= self.table.first_version() {
+            if is_generated {
+                return upgrade::upgrade(self.table, &*self.hooks, version, state);
+            }
+            // A hand-written provider may have had that name, and the `upgrade` hook may know it.
+            if version < self.table.version {
+                Private::moved().store(context, self.table);
+                let state = upgrade::upgrade(self.table, &*self.hooks, version, state)?;
+                return foreign::convert(self.provider, self.table, from, &state);
+            }
         }
-        self.upgrade(version, state)
+        let mut others = (self.provider.resources.iter()).filter(|own| own.name != self.table.name);
+        if is_generated && others.any(|own| type_name(self.provider, own) == from) {
+            return Err(unmovable(from));
+        }
+        Private::moved().store(context, self.table);
+        foreign::convert(self.provider, self.table, from, &state)
     }
 
     fn upgrade(&self, version: i64, state: Json) -> Result<Json> {
-        upgrade::upgrade(self.table, &*self.hooks, version, state)
+        match version < self.table.first_version() {
+            true => self.convert_namesake(&state),
+            false => upgrade::upgrade(self.table, &*self.hooks, version, state),
+        }
+    }
+
+    fn accept(&self, state: Json) -> Result<Json> {
+        match foreign::is_ours(self.table, &state) {
+            true => Ok(state),
+            false => self.convert_namesake(&state),
+        }
     }
 }

@@ -26,10 +26,15 @@ impl Engine<'_> {
             self.run.claims.release(key::identity(self.table, &state));
             return Ok(None);
         };
+        Ok(Some(self.refreshed(state, key, &found)))
+    }
+
+    /// `prior`, with what the read of the object at `key` has `found`.
+    pub fn refreshed(&mut self, prior: Value, key: Option<String>, found: &Found) -> Value {
         self.private.unconfirmed = false;
-        let prior = state;
         let (mut state, memory) =
             reconcile::refresh(self.shape(), &prior, &found.object, &self.private.memory);
+        self.private.keep_carried(&mut state, &prior);
         // With no update at all, a replacement is the only way to undo any change.
         let can_update =
             self.has_hooks || self.table.update.is_some() || !self.table.extras.is_empty();
@@ -56,7 +61,7 @@ impl Engine<'_> {
         reconcile::hide_write_only(self.shape(), &mut state, &prior);
         self.private.memory = memory;
         self.remember_key(&state, key);
-        Ok(Some(state))
+        state
     }
 
     /// Until this run writes something, one reading of a list serves all of its objects.

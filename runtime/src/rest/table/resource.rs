@@ -22,6 +22,10 @@ macro_rules! resource_records {
                 upgrades: Seq<Upgrade>,
                 /// The full names of the types whose state a `moved` block may bring here.
                 moved_from: Seq<Text>,
+                /// For other providers' types, where their state has each part of the import id.
+                moved_keys: Map<Names>,
+                /// Another provider had a type of this name, and wrote any state below version 1000.
+                successor: bool,
                 spec_only hooks: bool,
                 rules: Seq<Validator>,
                 /// The attribute that tells an object from its siblings. A singleton has none.
@@ -197,3 +201,19 @@ macro_rules! resource_records {
 }
 
 resource_records!(static_form);
+
+impl ResourceTable {
+    /// The first schema version of a `successor`. The CLIs refuse state of a later version than the
+    /// provider's, so it lies above those that hand-written providers reach.
+    pub const SUCCESSOR_VERSION: u32 = 1000;
+    /// In `moved_keys`, it stands for the provider's setting. No attribute can have this name.
+    pub const FROM_SETTING: &str = "provider";
+
+    /// State, identities and private data of any earlier schema version are another provider's.
+    pub(crate) fn first_version(&self) -> i64 {
+        match self.successor {
+            true => self.version.min(Self::SUCCESSOR_VERSION.into()),
+            false => 0,
+        }
+    }
+}

@@ -1,5 +1,7 @@
 //! How a resource is awaited and found to be gone, and the rest that is about it as a whole.
 
+use tfsmith_runtime::rest::table::ResourceTable;
+
 use crate::facts::config::{GoneConfig, ResourceConfig, RulesConfig};
 use crate::infer::family::{Family, Op};
 use crate::infer::fields::field::Field;
@@ -55,6 +57,10 @@ pub fn decide<'d>(
         "" => api.description(&operations),
         own => own,
     };
+    let moved_keys = stated.only("moved_keys", |config| &config.moved_keys);
+    let version = stated.only("version", |config| &config.version);
+    let successor = stated.only("successor", |config| &config.successor);
+    let least_version = successor.then_some(ResourceTable::SUCCESSOR_VERSION);
     Resource {
         name: stated.resolver.name.to_owned(),
         description: summary(description.as_deref().unwrap_or(documented)),
@@ -66,9 +72,9 @@ pub fn decide<'d>(
             .map(|decided| jobs::status(&decided.value)),
         wait_until_gone: lingers.is_some_and(|decided| decided.value),
         lock: stated.only("lock", |config| &config.lock),
-        version: stated
-            .only("version", |config| &config.version)
-            .unwrap_or(0),
+        version: version.max(least_version).unwrap_or(0),
+        successor,
+        moved_keys: moved_keys.into_iter().collect(),
         moved_from: stated.only("moved_from", |config| &config.moved_from),
         ..Resource::default()
     }

@@ -6,7 +6,7 @@ use time::Duration;
 use super::marks;
 use crate::provider::{DiagnosticKind, Error, Result};
 use crate::rest::attributes::{field_at, quoted};
-use crate::rest::reconcile::loosely;
+use crate::rest::reconcile::{looks_masked, loosely};
 use crate::rest::resource::engine::{Engine, Found, Look};
 use crate::rest::resource::key;
 use crate::rest::table::{Field, Mode, Names, Place, Source};
@@ -171,7 +171,7 @@ impl Engine<'_> {
 
     /// Fails if `shown`, which was read at the address of `ours`, is another object.
     pub fn require_ours(&self, ours: &Value, shown: &Value) -> Result<()> {
-        if self.table.attachment.is_some() || self.is_bare(ours) {
+        if self.table.attachment.is_some() || self.private.moved || self.is_bare(ours) {
             return Ok(());
         }
         let key = mark(self.table.key, ours, shown).filter(|_| !self.table.key.is_empty());
@@ -205,6 +205,46 @@ impl Engine<'_> {
             _ => id.or(birth.filter(|_| name.is_some())),
         };
         other.map_or(Ok(()), |mark| Err(self.led_elsewhere(ours, mark)))
+    }
+
+    /// A sentence on why `found` is not the object that another provider's state `described`. The key
+    /// is only a guess there, so this asks for more than `require_ours` does.
+    pub fn contradiction(&self, described: &Value, found: &Found) -> Option<String> {
+        if self.table.attachment.is_some() {
+            return None;
+        }
+        let shown = &found.object;
+        let differs = |mark: &Mark| {
+            let [ours, shown] = mark.texts();
+            loosely(&ours) != loosely(&shown)
+        };
+        let ids = self.lasting(|name| self.is_id(name), described, shown);
+        let key = mark(self.table.key, described, shown);
+        // A lesser id, such as `uid`, may be the owner's.
+        if ids.iter().all(Mark::is_same_key) && ids.iter().chain(&key).any(Mark::is_same_uuid) {
+            return None;
+        }
+        let mut parents = (self.table.import_id.iter()).filter(|part| **part != self.table.key);
+        if let Some(part) = parents.find(|part| !self.may_have(&found.json, part, described)) {
+            return Some(format!("The API shows another `{}`.", part.join(".")));
+        }
+        let births = self.lasting(|name| name.contains("creat"), described, shown);
+        // With no name to go by, one argument that agrees will do.
+        let mut clues = Vec::from_iter(self.name_mark(described, shown));
+        if clues.is_empty() {
+            let arguments = self.shown_arguments().map(|argument| argument.name());
+            let arguments = arguments.filter(|name| !self.table.import_id.contains(&&[*name][..]));
+            clues.extend(arguments.filter_map(|name| mark(&[name], described, shown)));
+            clues.retain(|clue| !matches!(clue.ours, Value::Bool(_)) && !looks_masked(clue.shown));
+        }
+        let mark = (ids.iter().find(|id| !id.is_same_key()))
+            .or((births.iter()).find(|birth| !birth.is_within(2 * Duration::SECOND)))
+            .or((clues.first()).filter(|_| clues.iter().all(differs)))?;
+        let (ours, shown) = (quoted(mark.ours), quoted(mark.shown));
+        Some(format!(
+            "The state has {ours} for `{}`, and the API shows {shown}.",
+            mark.path
+        ))
     }
 
     /// Notes the outputs that an update changed although none should, so that they are never taken

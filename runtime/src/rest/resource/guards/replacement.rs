@@ -1,6 +1,8 @@
 //! Guard 6: a replacement was asked for. It needs a change of meaning in the configuration, and a
 //! decision with no doubt on it.
 
+use std::borrow::Cow;
+
 use crate::provider::{Context, Diagnostic, Error, Result};
 use crate::rest::attributes::quoted;
 use crate::rest::reconcile::{self, Memory, Shape};
@@ -65,10 +67,17 @@ impl Replacing<'_> {
     }
 
     fn find(&self, config: &Value, prior: &Value) -> reconcile::Replacements {
+        // Another provider may have stored a digest of the value, so a difference proves nothing.
+        let mut prior = Cow::Borrowed(prior);
+        for names in self.private.carried_paths() {
+            if config.at(&names) != prior.at(&names) && !prior.at(&names).is_null() {
+                prior.to_mut().set_at(&names, Value::Null);
+            }
+        }
         reconcile::replacements(
             self.root(),
             config,
-            prior,
+            &prior,
             &self.private.memory,
             self.private.imported,
         )
