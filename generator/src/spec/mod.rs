@@ -73,15 +73,37 @@ record! {
 }
 
 record! {
-    /// A Cargo dependency on `tfsmith-runtime`. A path is relative to the generated crate.
+    /// A Cargo dependency on `tfsmith-runtime`. Give `path`; or `git` with `rev`, `tag` or `branch`; or
+    /// `version` with `registry`.
     Runtime {
         ; optional
+        /// The version requirement, as in `Cargo.toml`.
+        ///
+        /// Example: `"0.3"`
         version: Option<String>,
+        /// The runtime's folder, relative to the generated crate.
+        ///
+        /// Example: `../tfsmith/runtime`
         path: Option<String>,
+        /// The URL of a git repository that contains the runtime.
+        ///
+        /// Example: `https://git.example.com/tfsmith.git`
         git: Option<String>,
+        /// With `git`, the commit to use.
+        ///
+        /// Example: `4f2a9c1`
         rev: Option<String>,
+        /// With `git`, the tag to use.
+        ///
+        /// Example: `v0.3.0`
         tag: Option<String>,
+        /// With `git`, the branch to use.
+        ///
+        /// Example: `main`
         branch: Option<String>,
+        /// With `version`, the name of the Cargo registry that has the runtime.
+        ///
+        /// Example: `internal`
         registry: Option<String>,
     }
 }

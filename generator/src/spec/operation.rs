@@ -40,9 +40,9 @@ pub enum Encoding {
     Json,
     MergePatch,
     JsonPatch,
-    /// A form in which a list repeats its name.
+    /// A form that repeats a list's name for each element, as in `tags=a&tags=b`.
     Form,
-    /// A form in which a list is numbered: `tags[0]`.
+    /// A form that numbers a list's elements, as in `tags[0]=a`.
     IndexedForm,
     /// `multipart/form-data`.
     Multipart,

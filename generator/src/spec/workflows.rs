@@ -7,9 +7,14 @@ record! {
     /// The GitHub Actions workflows.
     Workflows {
         ; optional
-        /// The shell commands that put tfsmith on PATH, in place of building it from where this one came.
+        /// The shell commands that put tfsmith on PATH. By default the workflows build tfsmith from the
+        /// source that this copy came from.
+        ///
+        /// Example: `./ci/install-tfsmith.sh`
         install: Option<String>,
-        /// Those not to write.
+        /// The workflows not to generate.
+        ///
+        /// Example: `[update]`
         skip: Vec<Workflow>,
     }
 }

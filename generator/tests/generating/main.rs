@@ -7,6 +7,7 @@ mod examples;
 mod hashicorp;
 mod history;
 mod input;
+mod keys;
 #[cfg(unix)]
 mod launching;
 mod manual;

@@ -1,9 +1,8 @@
 //! The manual's YAML and links. Its tutorial is followed end to end.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use serde_json::Value as Json;
-use tfsmith::config::{Config, ConfigFile};
+use tfsmith::config::ConfigFile;
 use tfsmith::load::{Location, Text};
 
 use crate::support::{Project, assert_says, files};
@@ -38,17 +37,6 @@ fn yaml_blocks(of_configuration: bool) -> Vec<(String, String)> {
     all
 }
 
-/// Calls `visit` with each entry of each object in `tree`.
-fn entries(tree: &Json, visit: &mut impl FnMut(&str, &Json)) {
-    for (key, value) in tree.as_object().into_iter().flatten() {
-        visit(key, value);
-        entries(value, visit);
-    }
-    for item in tree.as_array().into_iter().flatten() {
-        entries(item, visit);
-    }
-}
-
 #[test]
 fn its_configurations_are_read_without_a_warning() {
     let blocks = yaml_blocks(true);
@@ -65,30 +53,6 @@ fn its_configurations_are_read_without_a_warning() {
             "{content}{errors:?}{warnings:?}"
         );
     }
-}
-
-#[test]
-fn each_key_has_an_example() {
-    let mut missing = BTreeSet::new();
-    entries(
-        &Config::json_schema().parse().unwrap(),
-        &mut |key, value| {
-            if let ("properties", Json::Object(keys)) = (key, value) {
-                missing.extend(keys.keys().cloned());
-            }
-        },
-    );
-    assert!(missing.contains("forces_replacement"));
-    for (_, block) in yaml_blocks(true) {
-        let tree = serde_yaml::from_str(&block).unwrap();
-        entries(&tree, &mut |key, _| _ = missing.remove(key));
-        // An alternative may be named in a comment.
-        missing.retain(|key| !block.contains(&format!("or `{key}`")));
-    }
-    assert!(
-        missing.is_empty(),
-        "add these to docs/recipes.md: {missing:?}"
-    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::support::{Project, files};
 
-fn compare(
+pub fn compare(
     folder: &Path,
     old: &BTreeMap<String, String>,
     new: &BTreeMap<String, String>,
@@ -45,7 +45,7 @@ fn regenerated(folder: &Path, commands: &[&str]) -> String {
     compare(folder, &old, &files(&project.path("")))
 }
 
-fn assert_current(differences: String) {
+pub fn assert_current(differences: String) {
     assert!(
         differences.is_empty(),
         "{differences}\nTo accept this: cargo xtask snapshots --accept"

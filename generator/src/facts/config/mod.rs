@@ -20,6 +20,9 @@ pub const FILE_NAME: &str = "tfsmith.yaml";
 pub const SCHEMA_FILE_NAME: &str = "tfsmith.schema.json";
 
 /// Declares a section of the file, all of whose keys are optional.
+///
+/// A key's doc comment is its help in editors and its row in `docs/keys.md`. The comment ends with
+/// ``Example: `VALUE` `` on a line of its own, unless the key is a section or the example is `true`.
 macro_rules! section {
     ($(#[$doc:meta])* $name:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* }) => {
         $(#[$doc])*
@@ -37,48 +40,79 @@ macro_rules! section {
 use section;
 
 section! {
-    /// The configuration of tfsmith. Paths are relative to this file.
+    /// The configuration of tfsmith. File paths are relative to this file.
     Config {
-        /// The version of this format.
+        /// The version of the file's format.
+        ///
+        /// Example: `1`
         version: Option<u32>,
-        /// The provider's name, which starts the name of each resource.
+        /// The provider's name, which starts the type name of each resource. By default it is derived from
+        /// the document's title.
+        ///
+        /// Example: `acme`
         name: Option<String>,
-        /// The OpenAPI document: a path or a URL.
+        /// The path or URL of the OpenAPI document.
+        ///
+        /// Example: `openapi.json`
         spec: Option<String>,
-        /// The folder of the generated crate.
+        /// The folder of the generated crate. The default is `terraform-provider-NAME`.
+        ///
+        /// Example: `provider`
         out: Option<String>,
-        /// OpenAPI Overlay files, applied in order.
+        /// OpenAPI Overlay files, which tfsmith applies to the document in order.
+        ///
+        /// Example: `[corrections.yaml]`
         overlays: Vec<String>,
-        /// Follow `$ref` to other hosts.
+        /// With `true`, tfsmith follows a `$ref` that points to another host.
         allow_remote_refs: bool,
-        /// Folders that `$ref` may lead into, besides the project, the document's folder and its git work tree.
+        /// Additional folders that a `$ref` may point into. The project, the document's folder and the
+        /// document's git work tree are always allowed.
+        ///
+        /// Example: `[../schemas]`
         allow_refs_in: Vec<String>,
-        /// The source address, as HOST/NAMESPACE/NAME.
+        /// The provider's source address, which users write in `required_providers`. The default is
+        /// `terraform.local/local/NAME`.
+        ///
+        /// Example: `example.com/acme/acme`
         address: Option<String>,
-        /// A Cargo dependency on the runtime, in place of the vendored copy.
+        /// A Cargo dependency on tfsmith's runtime library, to use in place of the copy inside the crate.
         runtime: Option<Runtime>,
-        /// Leave out the crate's own `[workspace]` and profiles, for a monorepo.
+        /// With `true`, the crate has no `[workspace]` section or profiles of its own, so it can be a
+        /// member of your Cargo workspace.
         workspace_member: bool,
+        /// Settings for the generated GitHub Actions workflows.
         workflows: spec::Workflows,
-        /// Generate only what matches one of these.
+        /// Generates only the parts of the API that match one of these patterns, and anything that has its
+        /// own section in this file. It also brings back data sources that are left out by default.
         include: Filter,
-        /// Generate nothing that matches one of these.
+        /// Leaves out the parts of the API that match one of these patterns.
         exclude: Filter,
-        /// What has a hook file: `provider`, a resource's name, `data.NAME`, `ephemeral.NAME` or `action.NAME`.
+        /// The parts of the provider that have a hook file. Each entry is `provider`, a resource's name,
+        /// `data.NAME`, `ephemeral.NAME` or `action.NAME`.
+        ///
+        /// Example: `[provider, order]`
         hooks: Vec<String>,
+        /// The provider block, authentication, and where and how requests are sent.
         provider: ProviderConfig,
-        /// Default values for the keys of every resource and attribute. Their own lines override them.
+        /// Default values for the keys of every resource and attribute. A key that is set on the resource
+        /// or attribute itself overrides its default.
         defaults: Defaults,
-        /// By name. To rename one, list it under the new name with its `read`.
+        /// Settings for resources, by name. To rename a resource, list it under the new name and give its
+        /// `read`. To add a resource that tfsmith did not find, give its `create` and `read`.
         resources: IndexMap<String, ResourceConfig>,
-        /// By name. To rename one, list it under the new name with its `read`.
+        /// Settings for data sources, by name. To rename a data source, list it under the new name and give
+        /// its `read`.
         data_sources: IndexMap<String, DataSourceConfig>,
-        /// By name. To rename one, list it under the new name with its `open`.
+        /// Settings for ephemeral resources, by name. To rename one, list it under the new name and give
+        /// its `open`.
         ephemeral_resources: IndexMap<String, EphemeralConfig>,
-        /// By name. To rename one, list it under the new name with its `invoke`.
+        /// Settings for actions, by name. To rename an action, list it under the new name and give its
+        /// `invoke`.
         actions: IndexMap<String, ActionConfig>,
-        /// By a resource's read, as in `GET /pets/{id}`: values that the server accepts for a create
-        /// and then for an update, under the document's property names.
+        /// Values that the server accepts, under the document's property names, listed by the resource's
+        /// read operation. The first sample is for a create, and the optional second one for an update.
+        ///
+        /// Example: `{ "GET /teams/{id}": [{ privacy: closed }, { privacy: secret }] }`
         samples: IndexMap<String, Vec<serde_json::Map<String, serde_json::Value>>>,
         /// HashiCorp's generator made this configuration's names and kinds.
         #[serde(skip)]
@@ -94,74 +128,124 @@ pub struct Hashicorp {
 
 section! {
     Defaults {
-        /// For every resource. Data sources take `query`, `headers`, `paging` and `response_envelope` too.
+        /// Defaults for every resource. Keys that make sense for only one resource are refused here.
+        /// `query`, `headers`, `paging` and `response_envelope` also apply to data sources.
         resources: ResourceConfig,
-        /// For every attribute of this name, at any depth. `*` stands for any text.
+        /// Defaults for every attribute whose name matches the pattern, at any depth. `*` matches any text.
         attributes: IndexMap<String, AttributeConfig>,
-        /// For every attribute that has this `format` in the document.
+        /// Defaults for every attribute that has this `format` in the document.
         formats: IndexMap<String, AttributeConfig>,
     }
 }
 
 section! {
-    /// Patterns in which `*` stands for any text.
+    /// In each pattern, `*` matches any text.
     Filter {
+        /// Patterns for the tags of operations.
+        ///
+        /// Example: `[billing]`
         tags: Vec<String>,
+        /// Patterns for the paths of operations.
+        ///
+        /// Example: `["/admin/*"]`
         paths: Vec<String>,
-        /// Names of resources, data sources, ephemeral resources and actions.
+        /// Patterns for the names of resources, data sources, ephemeral resources and actions.
+        ///
+        /// Example: `["legacy_*"]`
         names: Vec<String>,
     }
 }
 
 section! {
     ProviderConfig {
-        /// The default endpoint, in place of the document's server URL.
+        /// The provider's default endpoint, in place of the document's server URL.
+        ///
+        /// Example: `https://api.example.com/v1`
         endpoint: Option<String>,
-        /// Arguments of the provider block, by inferred name. Any other name adds a string argument for hooks.
+        /// Changes arguments of the provider block, by their inferred names. If the provider has no
+        /// argument of that name, this adds a string argument that hooks can read.
         settings: IndexMap<String, SettingConfig>,
-        /// The security schemes to use, by name, in place of all the document's.
+        /// The security schemes to use, by name. If you list any, the provider uses only those, and uses
+        /// them even if every operation in the document says `security: []`.
         security: Option<IndexMap<String, SchemeConfig>>,
-        /// The server of each operation: a URL, a base path, or `none` for the endpoint. In
-        /// `METHOD /path`, `*` stands for any text, and the first entry that fits is taken.
+        /// A map from an operation to the server that it is sent to: a URL, a base path, or `none` for the
+        /// provider's endpoint. In the operation, `*` matches any text, and the first entry that matches is
+        /// used.
+        ///
+        /// Example: `{ "* /uploads/*": "https://uploads.example.com" }`
         servers: IndexMap<String, String>,
-        /// The `Accept` header of each operation, named in the same way.
+        /// A map from an operation, matched as in `servers`, to its `Accept` header.
+        ///
+        /// Example: `{ "GET /reports/*": application/json }`
         accept: IndexMap<String, String>,
-        /// How the parameters of each operation are spelled, in place of what the document says.
+        /// A map from an operation, matched as in `servers`, and then from a parameter's name, to the way
+        /// that the parameter is serialised. An entry replaces everything that the document says about the
+        /// parameter's serialisation.
         styles: IndexMap<String, IndexMap<String, StyleConfig>>,
-        /// Parameters that become provider settings, so that resources may leave them out.
+        /// Parameters, such as a project or a region, that become arguments of the provider block, so that
+        /// resources can omit them. By default these are the parameters that every path has.
+        ///
+        /// Example: `[project]`
         defaults: Option<Vec<String>>,
     }
 }
 
 section! {
     SettingConfig {
+        /// The argument's name in the provider block.
+        ///
+        /// Example: `api_token`
         name: Option<String>,
+        /// The argument's description in the provider's schema and documentation.
+        ///
+        /// Example: `The token from the account page.`
         description: Option<String>,
+        /// With `true`, the argument's value is hidden in plans, logs and errors.
         sensitive: Option<bool>,
-        /// For `requests_per_second`, `max_concurrent_requests` or `max_retries`: its value where users set none.
+        /// For `requests_per_second`, `max_concurrent_requests` or `max_retries`, the value that applies
+        /// if the user sets none.
+        ///
+        /// Example: `5`
         default: Option<f64>,
-        /// Leave it out of the provider block.
+        /// With `true`, the argument is left out of the provider block.
         ignore: bool,
     }
 }
 
 section! {
     SchemeConfig {
-        /// What goes before the key, such as "Token ".
+        /// Text to send before the API key.
+        ///
+        /// Example: `"Token "`
         prefix: Option<String>,
-        /// The provider setting that holds the key.
+        /// The name of the provider argument that holds the API key.
+        ///
+        /// Example: `token`
         setting: Option<String>,
-        /// The header that carries the key. With this, the document need not declare the scheme.
+        /// Declares an API key scheme that the document lacks, and names the header that carries the key.
+        ///
+        /// Example: `X-Api-Key`
         header: Option<String>,
-        /// With this, the document need not declare the scheme.
+        /// Declares a scheme of this type that the document lacks.
+        ///
+        /// Example: `bearer`
         r#type: Option<SchemeType>,
-        /// Where OAuth2 tokens are issued, for every grant. It may be relative to the endpoint.
+        /// For OAuth2, the URL of the token endpoint, for every grant. It may be relative to the provider's
+        /// endpoint.
+        ///
+        /// Example: `/oauth/token`
         token_url: Option<String>,
-        /// The OpenID Connect or OAuth2 metadata that names that place.
+        /// For OAuth2, the URL of the OpenID Connect or OAuth2 metadata that names the token endpoint.
+        ///
+        /// Example: `/.well-known/openid-configuration`
         discovery_url: Option<String>,
-        /// What is asked for unless users say otherwise.
+        /// For OAuth2, the scopes to request unless the user sets others.
+        ///
+        /// Example: `[read, write]`
         scopes: Option<Vec<String>>,
-        /// Further fields of every token request, such as `audience`.
+        /// For OAuth2, additional fields to send in each token request.
+        ///
+        /// Example: `{ audience: api }`
         parameters: IndexMap<String, String>,
     }
 }
@@ -176,13 +260,18 @@ pub enum SchemeType {
 
 section! {
     StyleConfig {
-        /// By default `plain`.
+        /// How the parameter's value is written. The default is `plain`.
+        ///
+        /// Example: `deep_object`
         style: Option<spec::Style>,
-        /// Each element or property stands by itself, with a name of its own.
+        /// With `true`, each element or property is written separately with its own name, as in
+        /// `tag=a&tag=b`.
         explode: bool,
-        /// What joins the elements of a list, if not a comma.
+        /// The text that joins the elements of a list. The default is a comma.
+        ///
+        /// Example: `";"`
         separator: Option<String>,
-        /// Reserved characters are sent as they are, except those that would end the value.
+        /// With `true`, reserved characters are not percent-encoded, except those that would end the value.
         allow_reserved: bool,
     }
 }
@@ -197,11 +286,11 @@ pub enum TypeName {
     Number,
     Bool,
     Json,
-    /// A list of what it held before, or of strings if that was JSON.
+    /// A list whose elements keep their inferred type, or are strings if that type was JSON.
     List,
-    /// A set of the same.
+    /// A set, with elements as for `list`.
     Set,
-    /// A map of the same.
+    /// A map, with values as for `list`.
     Map,
 }
 

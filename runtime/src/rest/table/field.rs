@@ -66,7 +66,7 @@ macro_rules! attribute_records {
         #[derive(Default)]
         enum Mode {
             Required,
-            /// The server decides where the configuration does not.
+            /// If the user does not set the attribute, the server chooses its value.
             #[default]
             Optional,
             Computed,
@@ -85,23 +85,23 @@ macro_rules! attribute_records {
 
         /// A further way in which two strings mean the same.
         enum Equivalence {
-            /// None: they must be the same text.
+            /// The strings must be identical.
             Exact,
-            /// They differ in case.
+            /// Strings that differ only in case.
             Case,
-            /// They differ in surrounding space or in line endings.
+            /// Strings that differ only in surrounding whitespace or in line endings.
             Space,
-            /// They differ in case, or in surrounding space or punctuation.
+            /// Strings that differ only in case, or in surrounding whitespace or punctuation.
             Spelling,
-            /// `1h`, `3600`, `PT1H` and `01:00:00`.
+            /// The same length of time, such as `1h`, `3600`, `PT1H` and `01:00:00`.
             Duration,
-            /// `12.5` and `12.50`.
+            /// The same number, such as `12.5` and `12.50`.
             Decimal,
-            /// `1024Mi` and `1Gi`, or `0.5` and `500m`.
+            /// The same amount in different units, such as `1024Mi` and `1Gi`, or `0.5` and `500m`.
             Quantity,
-            /// `10.0.0.1/32` and `10.0.0.1`, or `2001:DB8:0::1` and `2001:db8::1`.
+            /// The same IP address, such as `10.0.0.1/32` and `10.0.0.1`, or `2001:DB8:0::1` and `2001:db8::1`.
             Address,
-            /// They hold the same JSON.
+            /// Strings that hold the same JSON value.
             Json,
         }
     } };

@@ -21,39 +21,39 @@ macro_rules! attribute_flags {
             NotInCreate,
             /// The update's body does not hold it.
             NotInUpdate,
-            /// Every write sends it, changed or not. If it is nullable and has no value, null is sent.
+            /// Every write sends the attribute, even if it has not changed. A nullable attribute with no value is sent as null.
             AlwaysSent => always_sent (key always_send),
-            /// An update sends it only when it changes, even an update of the whole object.
+            /// An update sends the attribute only if it changed, even if the update otherwise sends the whole object.
             SentIfChanged => sent_if_changed (key send_if_changed),
-            /// Only a configured value is sent, and never the server's own.
+            /// The provider sends only a value that the user set, and never sends back the server's own value.
             SentIfSet => sent_if_set (key send_if_set),
             /// In this string of JSON, text that is not JSON is sent as a string.
             TakesText => takes_text (key takes_text),
             /// Reads are not documented to return it.
             Unread => unread,
-            /// Responses hold a path, and the last segment of that is its value.
+            /// Responses contain a path such as `shelves/1/books/2`, and the attribute's value is the path's last segment.
             LastSegment => last_segment (key last_segment),
-            /// Null may be sent to clear it.
+            /// The provider may clear the attribute by sending null.
             Nullable => nullable (key nullable),
-            /// The empty string may be sent to clear it, whatever its type.
+            /// The provider may clear the attribute by sending an empty string, whatever the attribute's type.
             Emptiable => emptiable (key emptiable),
-            /// An update removes an entry of this map, or an element of this list with `keyed_by`, by sending null for its value.
+            /// An update removes an entry of this map, or an element of this list with `keyed_by`, by sending null as its value.
             NullRemovesKeys => null_removes_keys (key null_removes_keys),
             /// A map of all properties of the parent's JSON, except those that `withheld` names.
             Rest => rest,
-            /// The order of the list's elements means nothing.
+            /// The order of the list's elements has no meaning.
             Unordered => unordered (key unordered),
-            /// The server may permute the list, although a new order is still sent.
+            /// The server may reorder the list without causing drift. If the user reorders the list, the provider still sends the new order.
             Unique => unique (key unique),
-            /// A change to it replaces the object.
+            /// A change to the attribute replaces the object.
             ForcesReplacement => forces_replacement (key forces_replacement),
             /// No update changes it, whatever else changes.
             Stable => stable,
             /// Any update may change it, so it is unknown in the plan of one.
             Volatile => volatile,
-            /// An update that replaces the object keeps this secret if the request leaves it out.
+            /// The API keeps this secret when a PUT omits it.
             KeptIfOmitted => kept_if_omitted (key kept_if_omitted),
-            /// Its value is a secret, and is hidden in plans, errors and logs.
+            /// The value is a secret, and is hidden in plans, logs and errors.
             Sensitive => sensitive (key sensitive),
             /// `NAME_wo` may stand in for it, and `NAME_wo_version` says when to send that.
             HasTwins,
@@ -61,7 +61,7 @@ macro_rules! attribute_flags {
             WriteOnly,
             /// It is in the configuration and in state, and the API knows nothing of it.
             Local,
-            /// Users are told that it is deprecated.
+            /// The attribute is deprecated, so users who set it get a warning.
             Deprecated => deprecated (key deprecated),
         }
     };

@@ -132,9 +132,9 @@ macro_rules! operation_records {
 
             /// One half of a change to a list.
             enum Elements {
-                /// The elements that the list gains.
+                /// The elements that were added to the list.
                 Added,
-                /// The elements that the list loses.
+                /// The elements that were removed from the list.
                 Removed,
             }
 
@@ -239,9 +239,9 @@ pub enum Body {
     Json(Text),
     MergePatch,
     JsonPatch,
-    /// A form in which a list repeats its name.
+    /// A form that repeats a list's name for each element, as in `tags=a&tags=b`.
     Form,
-    /// A form in which a list is numbered: `tags[0]`.
+    /// A form that numbers a list's elements, as in `tags[0]=a`.
     IndexedForm,
     /// `multipart/form-data`, with the parts that are not plain.
     Multipart(Seq<Part>),

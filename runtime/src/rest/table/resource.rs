@@ -66,26 +66,26 @@ macro_rules! resource_records {
 
             #[derive(Default)]
             enum Creation {
-                /// The create makes a new object, and the server decides whether names may repeat.
+                /// The operation creates another object, or the API refuses the request.
                 #[default]
                 New,
-                /// The create may overwrite or return an object that has the same key or name, so look first.
+                /// The operation overwrites or returns the object that has the same key or `unique_by` values, so the provider first checks that no such object exists.
                 Upsert,
-                /// Take over the object if it exists.
+                /// The resource is meant to take over the existing object.
                 Adopt,
-                /// The create replaces the whole collection, so send it only if the collection is empty.
+                /// The operation replaces the whole collection, so the provider sends the request only if the collection is empty.
                 ReplaceAll,
             }
 
             /// What an update's body holds, besides what it clears.
             #[derive(Default)]
             enum UpdateStyle {
-                /// Send every writable value, the server's own included.
+                /// Every value that the user set, and the server's current values for the other writable attributes.
                 #[default]
                 Full,
-                /// Send every configured value.
+                /// Every value that the user set.
                 Configured,
-                /// Send the values that changed.
+                /// Only the values that changed.
                 Changed,
             }
 
