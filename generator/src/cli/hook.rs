@@ -24,6 +24,9 @@ pub struct Hook {
 
 impl Hook {
     pub fn run(self) -> Result<ExitCode> {
+        if self.config.as_os_str() == config::FILE_NAME {
+            super::last_gen::ensure_config()?;
+        }
         if !self.config.exists() {
             let remedy = "it lists the hooks, so run `tfsmith init DOCUMENT` first";
             return Err(Problem::new(self.config.display(), "does not exist", remedy).into());

@@ -7,7 +7,7 @@ use super::{count, print};
 use crate::base::problem::{Problem, Problems, Result};
 use crate::facts::config::{self, Config, ConfigFile};
 use crate::history::{Lock, place};
-use crate::openapi::load::{Location, Text};
+use crate::openapi::load::Location;
 use crate::output::emit::templates;
 use crate::output::write;
 use crate::pipeline::{Build, Input};
@@ -75,71 +75,84 @@ impl Init {
         }
         let mut file = ConfigFile::default();
         (file.config.include, file.config.exclude) = (filter(&self.include), filter(&self.exclude));
-        let text = Text::read(&location)?;
         let input = Input {
+            spec: Some(self.spec),
             name: self.name,
             allow_remote_refs: self.allow_remote_refs,
             ..Input::default()
         };
-        let tree = text.parse(&mut Vec::new())?;
-        let build = |input: &Input, out: Option<&Path>| {
-            input.build_from(&file, &text, tree.clone(), out, Vec::new())
-        };
-        let mut built = build(&input, None)?;
-        if let Some((out, published)) = earlier_crate(&built, input.name.is_some())? {
-            let name = Some(published.provider);
-            built = build(&Input { name, ..input }, Some(&out))?;
-        }
-        let Build { spec, out, .. } = built;
-
-        // JSON is YAML, and quotes whatever needs it.
-        let listed = |filter: &config::Filter| {
-            let filter = json!(filter);
-            let kinds = filter.as_object().into_iter().flatten();
-            Vec::from_iter(kinds.map(|(kind, patterns)| (kind.clone(), patterns.to_string())))
-        };
-        let scalar = |text: &str| {
-            serde_yaml::to_string(text)
-                .ok()
-                .filter(|plain| plain.lines().count() == 1)
-                .map_or(json!(text).to_string(), |plain| plain.trim_end().to_owned())
-        };
-        let example = spec.resources.first();
-        let attribute = example.and_then(|resource| {
-            resource
-                .attributes
-                .iter()
-                .find(|attribute| attribute.mode != Mode::Computed)
-        });
-        let facts = json!({
-            "schema": config::SCHEMA_FILE_NAME,
-            "version": config::FORMAT_VERSION.to_string(),
-            "name": scalar(&spec.provider.name),
-            "spec": scalar(&portable(&self.spec)),
-            "out": scalar(&portable(&out)),
-            "allow_remote_refs": self.allow_remote_refs,
-            "resources": count(spec.resources.len(), "resource"),
-            "data_sources": count(spec.data_sources.len(), "data source"),
-            "resource": example.map_or("NAME", |resource| &resource.name),
-            "attribute": attribute.map_or("name", |attribute| &attribute.name),
-            "include": listed(&file.config.include),
-            "exclude": listed(&file.config.exclude),
-        });
-        write::file(
-            config::FILE_NAME.as_ref(),
-            &templates::render(config::FILE_NAME, &facts)?,
-        )?;
-        write::file(config::SCHEMA_FILE_NAME.as_ref(), &Config::json_schema())?;
-        if !Path::new(".gitignore").exists() && out != Path::new(".") {
-            let ignored = templates::render("project_gitignore", &facts)?;
-            write::file(".gitignore".as_ref(), &ignored)?;
-        }
+        write_config(input, &file, None)?;
         print(&format!(
             "Wrote {}, and {} for editors. Next:\n  tfsmith gen\n  tfsmith probe\n",
             config::FILE_NAME,
             config::SCHEMA_FILE_NAME
         ))
     }
+}
+
+/// Writes a `tfsmith.yaml` that stands for `input`, the filters of `file` and the crate `out`.
+pub(super) fn write_config(
+    mut input: Input,
+    file: &ConfigFile,
+    out: Option<PathBuf>,
+) -> Result<()> {
+    let (text, tree) = input.read(file, &mut Vec::new())?;
+    let build = |input: &Input, out: Option<&Path>| {
+        input.build_from(file, &text, tree.clone(), out, Vec::new())
+    };
+    let mut built = build(&input, out.as_deref())?;
+    if out.is_none()
+        && let Some((out, published)) = earlier_crate(&built, input.name.is_some())?
+    {
+        input.name = Some(published.provider);
+        built = build(&input, Some(&out))?;
+    }
+    let Build { spec, out, .. } = built;
+
+    // JSON is YAML, and quotes whatever needs it.
+    let listed = |filter: &config::Filter| {
+        let filter = json!(filter);
+        let kinds = filter.as_object().into_iter().flatten();
+        Vec::from_iter(kinds.map(|(kind, patterns)| (kind.clone(), patterns.to_string())))
+    };
+    let scalar = |text: &str| {
+        serde_yaml::to_string(text)
+            .ok()
+            .filter(|plain| plain.lines().count() == 1)
+            .map_or(json!(text).to_string(), |plain| plain.trim_end().to_owned())
+    };
+    let example = spec.resources.first();
+    let attribute = example.and_then(|resource| {
+        resource
+            .attributes
+            .iter()
+            .find(|attribute| attribute.mode != Mode::Computed)
+    });
+    let facts = json!({
+        "schema": config::SCHEMA_FILE_NAME,
+        "version": config::FORMAT_VERSION.to_string(),
+        "name": scalar(&spec.provider.name),
+        "spec": scalar(&portable(&input.spec.unwrap_or_default())),
+        "out": scalar(&portable(&out)),
+        "overlays": Vec::from_iter(input.overlay.iter().map(|path| scalar(&portable(path)))),
+        "allow_remote_refs": input.allow_remote_refs,
+        "resources": count(spec.resources.len(), "resource"),
+        "data_sources": count(spec.data_sources.len(), "data source"),
+        "resource": example.map_or("NAME", |resource| &resource.name),
+        "attribute": attribute.map_or("name", |attribute| &attribute.name),
+        "include": listed(&file.config.include),
+        "exclude": listed(&file.config.exclude),
+    });
+    write::file(
+        config::FILE_NAME.as_ref(),
+        &templates::render(config::FILE_NAME, &facts)?,
+    )?;
+    write::file(config::SCHEMA_FILE_NAME.as_ref(), &Config::json_schema())?;
+    if !Path::new(".gitignore").exists() && out != Path::new(".") {
+        let ignored = templates::render("project_gitignore", &facts)?;
+        write::file(".gitignore".as_ref(), &ignored)?;
+    }
+    Ok(())
 }
 
 /// The file is committed, and Windows reads `/` too.

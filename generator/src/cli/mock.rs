@@ -20,8 +20,9 @@ pub struct Mock {
 }
 
 impl Mock {
-    pub fn run(self) -> Result<ExitCode> {
-        let mut build = self.input.build(None)?;
+    pub fn run(mut self) -> Result<ExitCode> {
+        let out = super::last_gen::complete(&mut self.input);
+        let mut build = self.input.build(out.as_deref())?;
         let document = document_of(&mut build)?;
         let variable = build.spec.provider.variable("endpoint");
         let (address, server) = mock::start(document, build.spec, self.port, true)?;

@@ -7,6 +7,7 @@ mod explain;
 mod generate;
 mod hook;
 mod init;
+mod last_gen;
 mod launch;
 mod lock;
 mod mock;

@@ -35,8 +35,9 @@ enum Format {
 }
 
 impl Spec {
-    pub fn run(self) -> Result<ExitCode> {
-        let build = self.input.build(None)?;
+    pub fn run(mut self) -> Result<ExitCode> {
+        let out = super::last_gen::complete(&mut self.input);
+        let build = self.input.build(out.as_deref())?;
         show_warnings(&build.warnings);
         if let Some(path) = &self.out {
             output::check("--out", path, &build.inputs)?;

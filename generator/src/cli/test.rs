@@ -70,12 +70,13 @@ impl Test {
         check_junit(self.config.as_slice())?;
         let mut cli = Cli::find(self.cli.clone(), &self.files)?;
         if !self.live {
-            let input = Input {
+            let mut input = Input {
                 spec: self.spec.clone(),
                 config: self.config.clone(),
                 name: Some(project.name.clone()),
                 ..Input::default()
             };
+            super::last_gen::complete(&mut input);
             let mut build = input.build(Some(&project.folder))?;
             check_junit(&build.inputs)?;
             let document = document_of(&mut build)?;

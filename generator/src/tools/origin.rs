@@ -64,11 +64,34 @@ pub fn record(input: &Input, build: &Build) -> Result<()> {
     )
 }
 
+/// The arguments of the last `gen` in the current folder, and its crate, if there is just one such crate.
+pub fn last_run_here() -> Option<(Input, PathBuf)> {
+    let here = resolved(Path::new("."));
+    let below = fs::read_dir(".").ok()?.flatten();
+    let crates = below.map(|entry| PathBuf::from(entry.file_name()));
+    let mut runs = crates.chain([".".into()]).filter_map(|out| {
+        let origin = Origin::recorded(&out)?;
+        (resolved(&resolved(&out).join(&origin.folder)) == here).then_some((origin, out))
+    });
+    let (origin, out) = runs.next().filter(|_| runs.next().is_none())?;
+    if origin.document(Path::new(""))? == Location::StandardInput {
+        return None;
+    }
+    let input = Input {
+        spec: origin.spec,
+        name: origin.name,
+        config: origin.config,
+        overlay: origin.overlays,
+        allow_remote_refs: origin.allow_remote_refs,
+        ..Input::default()
+    };
+    Some((input, out))
+}
+
 /// `config` is the file to try in place of `tfsmith.yaml`, if `gen` has not run here yet.
 pub fn freshness(project: &Project, config: Option<&Path>) -> Freshness {
     let out = resolved(&project.folder);
-    let recorded = fs::read(out.join(WORK_FOLDER).join(FILE_NAME)).ok();
-    let recorded = recorded.and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    let recorded = Origin::recorded(&out);
     let Some(origin) = recorded.or_else(|| Origin::configured(project, &out, config)) else {
         return Freshness::Unknown(
             "no tfsmith.yaml names its document, and `tfsmith gen` has not run here".into(),
@@ -90,6 +113,10 @@ pub fn freshness(project: &Project, config: Option<&Path>) -> Freshness {
 }
 
 impl Origin {
+    fn recorded(out: &Path) -> Option<Self> {
+        serde_json::from_slice(&fs::read(out.join(WORK_FOLDER).join(FILE_NAME)).ok()?).ok()
+    }
+
     /// A bare `gen` with a configuration nearby that has a document and leads to the crate `out`.
     fn configured(project: &Project, out: &Path, named: Option<&Path>) -> Option<Self> {
         let usual =

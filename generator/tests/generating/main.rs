@@ -4,6 +4,7 @@ mod configuration;
 mod differences;
 mod documents;
 mod examples;
+mod first_steps;
 mod hashicorp;
 mod history;
 mod input;

@@ -5,6 +5,7 @@ pub mod markdown;
 mod parse;
 mod pointer;
 mod source;
+mod spaces;
 mod spelling;
 mod tree;
 

@@ -212,11 +212,24 @@ fn failure(
             format!("ends in the middle of its {format}: {cause}"),
             "it may be truncated; download or export it again",
         ),
-        None => Problem::new(
-            place,
-            format!("is not valid {format}: {cause}"),
-            "correct the syntax there",
-        ),
+        None => {
+            // A parser may notice a false space only on the line after it.
+            let last = at.map_or(0, |(line, _)| line);
+            let mut near = (1..)
+                .zip(text.content.lines())
+                .take(last)
+                .skip(last.saturating_sub(2));
+            let space =
+                near.find_map(|(number, line)| text.false_space(number, line, format == "JSON"));
+            let message = format!("is not valid {format}: {cause}");
+            match space {
+                Some(space) => Problem {
+                    message: format!("is not valid {format}: it {}", space.message),
+                    ..space
+                },
+                None => Problem::new(place, message, "correct the syntax there"),
+            }
+        }
     };
     Failure {
         problem,

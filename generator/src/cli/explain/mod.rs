@@ -42,7 +42,7 @@ impl Explain {
                 .take_if(|name| name.contains(['.', '/']) && !name.starts_with("data."))
                 .map(PathBuf::from);
         }
-        let input = Input {
+        let mut input = Input {
             spec: self.spec,
             config: self.config,
             overlay: self.overlay,
@@ -50,7 +50,8 @@ impl Explain {
             is_explaining: true,
             ..Input::default()
         };
-        let build = input.build(None)?;
+        let out = super::last_gen::complete(&mut input);
+        let build = input.build(out.as_deref())?;
         let name = self.name.as_deref();
         let text = match (self.as_config, name) {
             (true, _) => config::whole(&input, &build, name)?,

@@ -54,6 +54,9 @@ pub struct Probe {
 
 impl Probe {
     pub fn run(self) -> Result<ExitCode> {
+        if self.config.is_none() && !self.check {
+            super::last_gen::ensure_config()?;
+        }
         let mut file = ConfigFile::find(self.config.as_deref(), &mut Vec::new())?;
         let folder = file.folder().ok_or_else(|| {
             Problem::new(

@@ -61,7 +61,13 @@ impl ConfigFile {
         let config = if hashicorp::is_config(&tree) {
             hashicorp::config(&text, &tree)?
         } else {
-            deserialize(&text, &tree)?
+            // A key that is indented with no-break spaces is valid YAML, and looks like a known key.
+            deserialize(&text, &tree).map_err(|mut problems| {
+                let mut lines = (1..).zip(text.content.lines());
+                let space = lines.find_map(|(number, line)| text.false_space(number, line, true));
+                problems.all.splice(..0, space);
+                problems
+            })?
         };
         Ok(Self {
             config,
