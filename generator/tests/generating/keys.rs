@@ -57,7 +57,9 @@ impl<'a> Reference<'a> {
         // `defaults` only repeats other sections, which take their headings from their first place.
         keys.sort_by_key(|(key, _)| *key == "defaults");
         for (key, value) in keys {
-            if let Some((inner, steps)) = self.section_under(value, [&place[..], std::slice::from_ref(key)].concat()) {
+            if let Some((inner, steps)) =
+                self.section_under(value, [&place[..], std::slice::from_ref(key)].concat())
+            {
                 self.collect(inner, steps);
             }
         }
@@ -138,7 +140,8 @@ impl<'a> Reference<'a> {
         let mut page = INTRODUCTION.to_owned();
         for Section { schema, places } in &self.sections {
             // `defaults.resources` is named once, and not again for each section inside it.
-            let places = (places.iter()).filter(|place| !spelled(place).starts_with("defaults.resources."));
+            let places =
+                (places.iter()).filter(|place| !spelled(place).starts_with("defaults.resources."));
             let places = Vec::from_iter(places.map(|place| format!("`{}`", spelled(place))));
             let is_top = *schema == self.root;
             let heading = if is_top { "Top level" } else { &places[0] };
