@@ -167,7 +167,7 @@ impl<'a> Reader<'a> {
 
     fn value(&mut self, of: &'a Type, value: &Json) -> Json {
         match (of, value) {
-            (_, Json::Null) | (Type::Json, _) => value.clone(),
+            (_, Json::Null) | (Type::Json | Type::Dynamic, _) => value.clone(),
             (Type::List(element) | Type::Set(element), Json::Array(items)) => items
                 .iter()
                 .enumerate()

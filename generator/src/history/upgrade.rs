@@ -131,6 +131,15 @@ impl Step<'_> {
                 self.value(join(&path, "*"), old, new)
             }
             _ if old.in_terraform() == new.in_terraform() => {}
+            // By way of a string of JSON, for which each conversion is known.
+            (_, Dynamic) => {
+                self.value(path.clone(), old, &Json);
+                self.changes.push(Change::ToDynamic(path));
+            }
+            (Dynamic, _) => {
+                self.changes.push(Change::FromDynamic(path.clone()));
+                self.value(path, &Json, new);
+            }
             // An object's attributes are named otherwise than its JSON's properties.
             (_, Json) if is_scalar(old.innermost()) => self.changes.push(Change::ToJson(path)),
             (Json, String) => self.changes.push(Change::FromJson(path)),

@@ -365,8 +365,13 @@ impl<'d> Run<'_, 'd> {
         let nodes: Vec<_> = nodes.chain(self.cited.iter().flatten().copied()).collect();
         let mut places = api.document.places(&nodes).into_iter();
         for (own, place) in self.untyped.into_iter().zip(&mut places) {
-            let remedy = "users write it with `jsonencode`; its `type` in tfsmith.yaml, or an overlay, can make it plainer";
-            let message = format!("`{}` is a string of JSON, as {}", own.wire, own.cause);
+            let (form, effect) = match own.is_dynamic {
+                true => ("dynamic", "it takes any value"),
+                false => ("a string of JSON", "users write it with `jsonencode`"),
+            };
+            let remedy =
+                format!("{effect}; its `type` in tfsmith.yaml, or an overlay, can make it plainer");
+            let message = format!("`{}` is {form}, as {}", own.wire, own.cause);
             let list = match own.is_fault {
                 true => &mut self.findings.warnings,
                 false => &mut self.findings.untyped,

@@ -48,6 +48,8 @@ pub enum Type {
     Bool,
     /// A string of JSON in Terraform, and that JSON in the API.
     Json,
+    /// Any value, with the type that it is written in. No list, set or map may be above it.
+    Dynamic,
     List(Box<Type>),
     Set(Box<Type>),
     Map(Box<Type>),
@@ -182,10 +184,16 @@ impl Type {
             Self::Map(element) => format!("map of {}", element.in_terraform()),
             Self::Object(_) | Self::Shape(_) => "object".into(),
             Self::Json => "JSON string".into(),
+            Self::Dynamic => "dynamic".into(),
             Self::String | Self::DateTime => "string".into(),
             Self::Integer | Self::Number | Self::Float32 | Self::Float64 => "number".into(),
             Self::Bool => "bool".into(),
         }
+    }
+
+    /// Whether its values may be any JSON, in either of the forms that Terraform has for that.
+    pub fn is_free_form(&self) -> bool {
+        matches!(self, Self::Json | Self::Dynamic)
     }
 
     pub fn is_object(&self) -> bool {

@@ -172,7 +172,7 @@ pub(crate) fn upgrade(
     version: i64,
     stored: &[u8],
 ) -> Result<Value> {
-    let state = serde_json::from_slice(stored).map_err(|error| unreadable(&error))?;
+    let state = json::parse_deep(stored).map_err(|error| unreadable(&error))?;
     let state = match version < resource.schema().version {
         true => resource.code.upgrade(version, state)?,
         false => resource.code.accept(state)?,
@@ -187,7 +187,7 @@ pub(crate) fn take_over(
     version: i64,
     stored: &[u8],
 ) -> Result<Value> {
-    let state = serde_json::from_slice(stored).map_err(|error| unreadable(&error))?;
+    let state = json::parse_deep(stored).map_err(|error| unreadable(&error))?;
     let state = resource.code.move_from(context, source, version, state)?;
     json::decode(&state, resource.value_type()).map_err(|error| unreadable(&error))
 }

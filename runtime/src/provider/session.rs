@@ -233,7 +233,7 @@ impl Session {
                 .schema()
                 .without_write_only(state.without_unknowns());
             // The wire would give every attribute a place, null or not.
-            let whole = json::decode(&Json::from(&state), resource.value_type());
+            let whole = json::decode_untyped(&Json::from(&state), resource.value_type());
             Object {
                 state: host::admit(resource, whole.unwrap_or(state)),
                 private: outcome.private,
@@ -277,7 +277,7 @@ fn redacted(mut message: Diagnostic) -> Diagnostic {
 fn decode<T: ?Sized>(entry: &Entry<T>, config: &Json) -> Result<Value> {
     Ok(host::admit(
         entry,
-        json::decode(config, entry.value_type())?,
+        json::decode_untyped(config, entry.value_type())?,
     ))
 }
 

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde_json::Value as Json;
 
+use super::ambiguity;
 use super::attributes::{self, Unset};
 use super::call::Caller;
 use super::client::WRITE_TIMEOUT;
 use super::hooks::{Erased, Outcome, Stage};
 use super::jobs::{Jobs, Started};
+use super::reconcile::dynamic;
 use super::table::ActionTable;
 use super::{Api, Response};
 use crate::provider::{Action, Configured, Context, Error, Result, secrets};
@@ -76,10 +78,13 @@ impl Action for RestAction {
     }
 
     fn validate(&self, context: &Context, config: &Value) -> Result<()> {
-        self.hooks.validate(context, config)
+        let config = dynamic::untyped(self.table.fields, config.clone());
+        ambiguity::check(context, self.table.fields, &config, &Value::Null);
+        self.hooks.validate(context, &config)
     }
 
     async fn invoke(&self, context: &Context, config: Value) -> Result<()> {
+        let config = dynamic::untyped(self.table.fields, config);
         let (api, operation) = (self.api.get()?, &self.table.invoke.returns_other());
         let client = api.client(context).with_timeout(WRITE_TIMEOUT);
         if let Outcome::Done(()) = self.hooks.invoke(client, &config).await? {

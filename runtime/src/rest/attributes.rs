@@ -87,6 +87,7 @@ fn value_type(kind: Kind) -> Type {
         Kind::String | Kind::DateTime | Kind::Json | Kind::Any => Type::String,
         Kind::Integer | Kind::Number | Kind::Float32 | Kind::Float64 => Type::Number,
         Kind::Bool => Type::Bool,
+        Kind::Dynamic => Type::Dynamic,
         Kind::List(element) => Type::list(value_type(*element)),
         Kind::Set(element) => Type::set(value_type(*element)),
         Kind::Map(element) => Type::map(value_type(*element)),
@@ -104,12 +105,30 @@ fn implied_rule(kind: Kind) -> Option<Validator> {
     match kind {
         Kind::Integer => Some(Validator::Integer),
         Kind::Json => Some(Validator::Json),
+        Kind::Dynamic => Some(Validator::Custom(is_no_plain_string)),
         Kind::List(element) | Kind::Set(element) | Kind::Map(element) => match element {
             Kind::Integer => Some(Validator::Each(&[Validator::Integer])),
             Kind::Json => Some(Validator::Each(&[Validator::Json])),
             _ => None,
         },
         _ => None,
+    }
+}
+
+fn is_no_plain_string(value: &Value) -> Result<(), String> {
+    let parsed = value
+        .content()
+        .as_str()
+        .map(str::parse::<serde_json::Value>);
+    match parsed {
+        Some(Err(error)) => Err(format!(
+            "cannot be a plain string. Write the value itself, such as `{{ key = \"value\" }}`, or valid JSON ({error})"
+        )),
+        Some(Ok(serde_json::Value::Null)) => Err(
+            "cannot be the JSON text `null`. Write `null` itself, without quotes or `jsonencode`"
+                .into(),
+        ),
+        _ => Ok(()),
     }
 }
 

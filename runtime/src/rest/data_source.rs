@@ -9,6 +9,7 @@ use super::attributes::{self, Unset};
 use super::call::{Caller, missing_operation};
 use super::hooks::{Erased, Outcome, Stage};
 use super::paging::{Lister, Listing};
+use super::reconcile::dynamic;
 use super::table::{DataSourceTable, Operation};
 use super::wire::content;
 use super::{Api, lookup, reconcile, wire};
@@ -118,7 +119,8 @@ impl DataSource for RestDataSource {
     }
 
     fn validate(&self, context: &Context, config: &Value) -> Result<()> {
-        self.hooks.validate(context, config)
+        let config = dynamic::untyped(self.table.fields, config.clone());
+        self.hooks.validate(context, &config)
     }
 
     async fn read(&self, context: &Context, config: Value) -> Result<Value> {
@@ -129,9 +131,11 @@ impl DataSource for RestDataSource {
             fields: self.table.fields,
             key: &[],
         };
-        self.fetch(caller, &config).await?.ok_or_else(|| {
+        let arguments = dynamic::untyped(self.table.fields, config.clone());
+        let state = self.fetch(caller, &arguments).await?.ok_or_else(|| {
             Error::new(format!("No such {} exists", self.table.name))
                 .detail("The API's answer was empty.")
-        })
+        })?;
+        Ok(dynamic::typed(self.table.fields, state, &config))
     }
 }

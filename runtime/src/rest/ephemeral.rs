@@ -7,9 +7,11 @@ use async_trait::async_trait;
 use serde_json::{Value as Json, json};
 use time::OffsetDateTime;
 
+use super::ambiguity;
 use super::attributes::{self, Unset};
 use super::call::Caller;
 use super::hooks::{Erased, NoHooks, Outcome, Stage};
+use super::reconcile::dynamic;
 use super::reconcile::parse_time;
 use super::table::{EphemeralTable, Mode};
 use super::wire::content;
@@ -129,10 +131,13 @@ impl EphemeralResource for RestEphemeral {
     }
 
     fn validate(&self, context: &Context, config: &Value) -> Result<()> {
-        self.hooks().validate(context, config)
+        let config = dynamic::untyped(self.table.fields, config.clone());
+        ambiguity::check(context, self.table.fields, &config, &Value::Null);
+        self.hooks().validate(context, &config)
     }
 
-    async fn open(&self, context: &Context, config: Value) -> Result<Value> {
+    async fn open(&self, context: &Context, typed: Value) -> Result<Value> {
+        let config = dynamic::untyped(self.table.fields, typed.clone());
         let api = self.api.get()?;
         let caller = self.caller(&api, context);
         let answer = match caller.hooks.open(caller.client, &config).await? {
@@ -151,7 +156,7 @@ impl EphemeralResource for RestEphemeral {
                 .into(),
         );
         self.schedule_renewal(context);
-        Ok(opened)
+        Ok(dynamic::typed(self.table.fields, opened, &typed))
     }
 
     async fn renew(&self, context: &Context) -> Result<()> {

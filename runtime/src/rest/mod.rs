@@ -1,6 +1,7 @@
 //! The engine that runs generated resources against a REST API, and the hooks that refine it.
 
 mod action;
+mod ambiguity;
 mod answer;
 mod attributes;
 mod call;

@@ -34,6 +34,7 @@ pub fn decode(shape: Shape, json: &Json, misfits: &mut Vec<Misfit>) -> Value {
         (kind, Json::String(path)) if shape.field.last_segment => {
             scalar(kind, &path.rsplit('/').next().into())
         }
+        (Kind::Dynamic, _) => Some(tree(json)),
         (Kind::Json | Kind::Any, _) => Some(sorted(json.clone()).to_string().into()),
         (Kind::Object(_), Json::Object(_)) => Some(object(shape, json, misfits)),
         (Kind::Map(_), Json::Object(entries)) => {
@@ -68,6 +69,17 @@ pub fn decode(shape: Shape, json: &Json, misfits: &mut Vec<Misfit>) -> Value {
         }
         Value::Null
     })
+}
+
+/// A value of no declared type. Terraform would not find a key that is in another normal form.
+pub fn tree(json: &Json) -> Value {
+    match json {
+        Json::Array(items) => items.iter().map(tree).collect(),
+        Json::Object(entries) => {
+            Value::object(entries.iter().map(|(key, entry)| (nfc(key), tree(entry))))
+        }
+        _ => json.into(),
+    }
 }
 
 /// A tree like the decoded object's, with `true` for each attribute that `json` shows as null.

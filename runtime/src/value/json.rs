@@ -8,6 +8,36 @@ use super::{CodecError, Step, Type, Value};
 ///
 /// Attributes that the JSON lacks are null, and those that the type lacks are dropped.
 pub fn decode(json: &Json, of: &Type) -> Result<Value, CodecError> {
+    read(json, of, Dynamics::Typed)
+}
+
+/// The same for JSON in which a `dynamic` slot holds only its value, as an API would send it.
+pub(crate) fn decode_untyped(json: &Json, of: &Type) -> Result<Value, CodecError> {
+    read(json, of, Dynamics::Untyped)
+}
+
+/// Parses JSON from the CLI. The type of a dynamic value is twice as deep as the value, so it can
+/// pass the depth to which an API's answers are limited.
+pub(crate) fn parse_deep(text: &[u8]) -> serde_json::Result<Json> {
+    let mut parser = serde_json::Deserializer::from_slice(text);
+    parser.disable_recursion_limit();
+    let first = parser.into_iter().next();
+    first.unwrap_or_else(|| serde_json::from_slice(text))
+}
+
+/// The content of a `dynamic` slot in Terraform's JSON form, if `json` has that form.
+pub(crate) fn typed_content(json: &Json) -> Option<(Type, &Json)> {
+    let slot = json.as_object().filter(|slot| slot.len() == 2)?;
+    Some((Type::from_json(slot.get("type")?)?, slot.get("value")?))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Dynamics {
+    Typed,
+    Untyped,
+}
+
+fn read(json: &Json, of: &Type, dynamics: Dynamics) -> Result<Value, CodecError> {
     let mismatch = || CodecError::mismatch(of);
     Ok(match (json, of) {
         (Json::Null, _) => Value::Null,
@@ -16,31 +46,37 @@ pub fn decode(json: &Json, of: &Type) -> Result<Value, CodecError> {
         (Json::Number(n), Type::Number) => {
             Value::Number(n.as_str().parse().map_err(|_| mismatch())?)
         }
-        (_, Type::Dynamic) => {
-            let actual = Type::from_json(&json["type"]).ok_or_else(mismatch)?;
-            let value = decode(&json["value"], &actual)?;
-            Value::Dynamic(Box::new((actual, value)))
-        }
+        (_, Type::Dynamic) => match typed_content(json).filter(|_| dynamics == Dynamics::Typed) {
+            Some((actual, content)) => {
+                let value = decode(content, &actual)?;
+                Value::Dynamic(Box::new((actual, value)))
+            }
+            // An upgrade hook may give the value alone.
+            None => json.into(),
+        },
         (Json::Array(items), Type::List(_) | Type::Set(_) | Type::Tuple(_)) => {
             let items = items.iter().enumerate().map(|(index, item)| {
-                decode(item, of.element(index).ok_or_else(mismatch)?)
+                read(item, of.element(index).ok_or_else(mismatch)?, dynamics)
                     .map_err(|error| error.within(Step::Index(index)))
             });
             items.collect::<Result<_, _>>()?
         }
         (Json::Object(entries), Type::Map(element)) => {
-            decode_entries(json, entries.keys().map(|key| (key, &**element)))?
+            read_entries(json, entries.keys().map(|key| (key, &**element)), dynamics)?
         }
-        (Json::Object(_), Type::Object(attributes)) => decode_entries(json, attributes.iter())?,
+        (Json::Object(_), Type::Object(attributes)) => {
+            read_entries(json, attributes.iter(), dynamics)?
+        }
         _ => return Err(mismatch()),
     })
 }
 
-fn decode_entries<'a>(
+fn read_entries<'a>(
     json: &Json,
     types: impl Iterator<Item = (&'a String, &'a Type)>,
+    dynamics: Dynamics,
 ) -> Result<Value, CodecError> {
-    let entries = types.map(|(key, of)| match decode(&json[key], of) {
+    let entries = types.map(|(key, of)| match read(&json[key], of, dynamics) {
         Ok(value) => Ok((key.clone(), value)),
         Err(error) => Err(error.within(Step::Attribute(key.clone()))),
     });

@@ -54,12 +54,31 @@ impl Value {
 
     /// Whether this is null.
     pub fn is_null(&self) -> bool {
-        matches!(self, Self::Null)
+        matches!(self.content(), Self::Null)
     }
 
     /// Whether this value itself is unknown. See also [`Self::has_unknown`].
     pub fn is_unknown(&self) -> bool {
-        matches!(self, Self::Unknown)
+        matches!(self.content(), Self::Unknown)
+    }
+
+    /// What a `dynamic` slot holds. Any other value is its own content.
+    pub(crate) fn content(&self) -> &Self {
+        match self {
+            Self::Dynamic(typed) => &typed.1,
+            other => other,
+        }
+    }
+
+    /// This value with the content of each `dynamic` slot in the slot's place.
+    pub(crate) fn without_types(&self) -> Self {
+        match self.content() {
+            Self::List(items) => items.iter().map(Self::without_types).collect(),
+            Self::Object(entries) => {
+                Self::object(entries.iter().map(|(k, v)| (k, v.without_types())))
+            }
+            other => other.clone(),
+        }
     }
 
     /// Whether anything in this value is unknown, at any depth.

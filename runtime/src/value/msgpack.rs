@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rmp::encode::{self, ByteBuf};
 use rmp::{Marker, decode};
 
-use super::{CodecError, Number, Step, Type, Value};
+use super::{CodecError, Number, Step, Type, Value, json};
 
 /// Reads a value of the given type.
 pub fn decode(mut bytes: &[u8], of: &Type) -> Result<Value, CodecError> {
@@ -57,7 +57,7 @@ fn read(input: &mut &[u8], of: &Type) -> Result<Value, CodecError> {
         (_, Type::Dynamic) => {
             decode::read_array_len(input).map_err(|_| mismatch())?;
             let length = decode::read_bin_len(input).map_err(|_| mismatch())?;
-            let json = serde_json::from_slice(take(input, length)?).map_err(CodecError::new)?;
+            let json = json::parse_deep(take(input, length)?).map_err(CodecError::new)?;
             let actual = Type::from_json(&json).ok_or_else(mismatch)?;
             let value = read(input, &actual)?;
             Value::Dynamic(Box::new((actual, value)))

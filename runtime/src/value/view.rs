@@ -130,7 +130,7 @@ impl<T> Maybe<T> {
 
 impl<T: Typed> Maybe<T> {
     fn of(value: &Value) -> Self {
-        match value {
+        match value.content() {
             Value::Unknown => Self::Unknown,
             _ => T::from_value(value).map_or(Self::Null, Self::Known),
         }
@@ -177,6 +177,17 @@ typed_scalar!(String, |value: &Value| value.as_str().map(str::to_owned));
 typed_scalar!(bool, Value::as_bool);
 typed_scalar!(i64, |value: &Value| value.as_number()?.to_i64());
 typed_scalar!(Number, |value: &Value| value.as_number().cloned());
+
+/// The value of a dynamic attribute. A part of it may be unknown.
+impl Typed for Value {
+    fn from_value(value: &Value) -> Option<Self> {
+        (!value.is_null() && !value.is_unknown()).then(|| value.without_types())
+    }
+
+    fn into_value(self) -> Value {
+        self
+    }
+}
 
 impl<M> Typed for View<M> {
     fn from_value(value: &Value) -> Option<Self> {

@@ -285,7 +285,10 @@ pub enum TypeName {
     Integer,
     Number,
     Bool,
+    /// A string of JSON.
     Json,
+    /// Any value, with the type that it is written in. Not inside a list, a set or a map.
+    Dynamic,
     /// A list whose elements keep their inferred type, or are strings if that type was JSON.
     List,
     /// A set, with elements as for `list`.

@@ -104,6 +104,7 @@ fn plain(spec: &Spec, of: &Type) -> Json {
 fn kind(of: &Type) -> &'static str {
     match of {
         Type::String | Type::DateTime | Type::Json => "string",
+        Type::Dynamic => "dynamic",
         Type::Integer => "int64",
         Type::Number => "number",
         Type::Float32 | Type::Float64 => "float64",

@@ -26,6 +26,7 @@ pub fn import(text: &Text, tree: &Json, name: &str, warnings: &mut Vec<Problem>)
         text,
         errors: Vec::new(),
         warnings,
+        is_in_collection: false,
     };
     let mut spec = Spec {
         version: spec::FORMAT_VERSION,
@@ -103,6 +104,8 @@ struct Reader<'a> {
     text: &'a Text,
     errors: Vec<Problem>,
     warnings: &'a mut Vec<Problem>,
+    /// A list, set or map is above the attribute at hand.
+    is_in_collection: bool,
 }
 
 impl Reader<'_> {
@@ -148,6 +151,7 @@ impl Reader<'_> {
         let mut attribute = Attribute::new(&name, self.type_of(&owner, member, mode), mode);
         attribute.description = text_of(&body["description"]);
         attribute.server_default = body["default"].get("static").map(Json::to_string);
+        attribute.set(Flag::TakesText, attribute.r#type == Type::Dynamic);
         attribute.set(Flag::Sensitive, body["sensitive"] == true);
         attribute.set(Flag::Deprecated, body["deprecation_message"].is_string());
         // The rest is Go source, of which only the two standard plan modifiers can be recognised.
@@ -174,13 +178,15 @@ impl Reader<'_> {
         } else {
             Mode::Optional
         };
-        let mut element = || match kind.ends_with("_nested") {
-            true => Box::new(Type::Object(self.attributes(
-                owner,
-                &body["nested_object"],
-                inner_mode,
-            ))),
-            false => Box::new(self.type_of(owner, &body["element_type"], mode)),
+        let is_in_collection = self.is_in_collection;
+        let mut element = || {
+            self.is_in_collection = true;
+            let of = match kind.ends_with("_nested") {
+                true => Type::Object(self.attributes(owner, &body["nested_object"], inner_mode)),
+                false => self.type_of(owner, &body["element_type"], mode),
+            };
+            self.is_in_collection = is_in_collection;
+            Box::new(of)
         };
         match kind.trim_end_matches("_nested") {
             "string" => Type::String,
@@ -189,7 +195,8 @@ impl Reader<'_> {
             "float64" => Type::Float64,
             "float32" => Type::Float32,
             "number" => Type::Number,
-            "dynamic" => Type::Json,
+            "dynamic" if is_in_collection => Type::Json,
+            "dynamic" => Type::Dynamic,
             "list" => Type::List(element()),
             "set" => Type::Set(element()),
             "map" => Type::Map(element()),

@@ -90,6 +90,12 @@ fn changed_by_element(Case { field, .. }: &Case) -> Option<bool> {
     (matches!(field.r#type, Type::List(_)) && field.has(Use::ChangedByElement)).then_some(true)
 }
 
+/// Whether a string's own schema says that it holds a decimal number.
+pub fn is_decimal_text(field: &Field, schema: &Schema) -> bool {
+    stated_format(field, schema).or_else(|| pattern_of_decimal(field, schema))
+        == Some(Equivalence::Decimal)
+}
+
 /// `format: duration`, `format: decimal`.
 fn stated_format(_: &Field, schema: &Schema) -> Option<Equivalence> {
     let format = schema.format.as_deref()?;

@@ -43,8 +43,8 @@ pub const STABLE: Table = &[
 /// `tags: "a,b"` in the request, and `tags: [{name}]` in the response.
 fn other_kind_in_response(Case { field, .. }: &Case) -> Option<bool> {
     field.request()?;
-    // A string of JSON can hold anything.
-    let typed = field.elements.len() + usize::from(*field.r#type.innermost() != Type::Json);
+    // A free-form value can be anything.
+    let typed = field.elements.len() + usize::from(!field.r#type.innermost().is_free_form());
     let fits = field.levels().take(typed).all(|level| agree(field, level));
     (!fits).then_some(false)
 }

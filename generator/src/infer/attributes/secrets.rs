@@ -66,11 +66,13 @@ fn speaks_for_itself(field: &Field) -> bool {
 }
 
 fn is_free_text(field: &Field) -> bool {
-    matches!(field.r#type.innermost(), Type::String | Type::Json)
-        && field
-            .sides
-            .schemas()
-            .all(|schema| schema.choices.is_empty())
+    matches!(
+        field.r#type.innermost(),
+        Type::String | Type::Json | Type::Dynamic
+    ) && field
+        .sides
+        .schemas()
+        .all(|schema| schema.choices.is_empty())
 }
 
 /// Whether a sign shows in any of its schemas. A hint is no reason to hide what addresses the object.
@@ -185,7 +187,7 @@ fn example_is_secret(case: &Case) -> Option<bool> {
 /// `oneOf: [{type: string}, {properties: {password}}]`, at any depth.
 fn secret_inside_json(case: &Case) -> Option<bool> {
     let field = case.field;
-    if *field.r#type.innermost() != Type::Json || !speaks_for_itself(field) {
+    if !field.r#type.innermost().is_free_form() || !speaks_for_itself(field) {
         return None;
     }
     let mut all = field.sides.schemas();

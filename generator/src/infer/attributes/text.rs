@@ -1,6 +1,7 @@
 //! What a string stands for, where the API's type is not simply text.
 
 use super::case::{Case, Table};
+use super::meaning;
 use crate::infer::fields::field::Field;
 use crate::infer::fields::types::{allows_text, is_decimal};
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
@@ -38,28 +39,54 @@ fn innermost<'a, 'd>(field: &'a Field<'d>) -> Option<&'a Schema<'d>> {
     field.levels().last()?.lead().map(|schema| &**schema)
 }
 
-/// `oneOf: [{type: string}, {type: array}]`.
-fn text_or_other(case: &Case) -> Option<bool> {
-    let is_json = *case.field.r#type.innermost() == Type::Json;
-    (is_json && allows_text(case.inference.api, innermost(case.field)?)).then_some(true)
+/// Whether the rules made a string of a field that may also be a number.
+pub fn is_number_or_text<'d>(api: &Api<'d>, field: &Field<'d>) -> bool {
+    *field.r#type.innermost() == Type::String
+        && field.typed_by.is_some()
+        && innermost(field).is_some_and(|schema| is_decimal(api, schema))
 }
 
-/// `value: {}` in a request; but not `{type: object}`.
-fn any_value(Case { field, .. }: &Case) -> Option<bool> {
-    let schema = innermost(field)?;
-    let keys = schema.node?.as_object();
-    let narrows = [
-        "type",
-        "$ref",
-        "allOf",
-        "oneOf",
-        "anyOf",
-        "properties",
-        "additionalProperties",
-    ];
-    let is_open = keys.is_none_or(|keys| narrows.iter().all(|key| !keys.contains_key(*key)));
-    let is_any = matches!(schema.form, Form::Any) && schema.fault.is_none() && is_open;
-    (is_any && field.is_input() && *field.r#type.innermost() == Type::Json).then_some(true)
+/// Whether the string that a number may also be is only another way to write it, as a price's is
+/// and a duration's is not.
+pub fn is_amount<'d>(inference: &Inference<'d>, field: &Field<'d>) -> bool {
+    let api = inference.api;
+    let Some(Form::Mixed(members)) = innermost(field).map(|schema| &schema.form) else {
+        return false;
+    };
+    let read = field.levels().last().and_then(|sides| sides.response());
+    match meaning::equivalence(inference, field) {
+        _ if named_as_quantity(api, field).is_some() => true,
+        Some(rule) => rule.value == Equivalence::Decimal,
+        None => {
+            read.is_some_and(|schema| matches!(schema.form, Form::String))
+                || (members.iter())
+                    .any(|member| meaning::is_decimal_text(field, &api.schema(member)))
+        }
+    }
+}
+
+/// `oneOf: [{type: string}, {type: array}]`.
+fn text_or_other(case: &Case) -> Option<bool> {
+    allows_text(case.inference.api, innermost(case.field)?).then_some(true)
+}
+
+/// `value: {}` in a request, alone or as an alternative; but not `{type: object}`.
+fn any_value(
+    Case {
+        inference, field, ..
+    }: &Case,
+) -> Option<bool> {
+    let is_open = |schema: &Schema| {
+        matches!(schema.form, Form::Any) && schema.node.is_some() && !schema.is_for_objects
+    };
+    let schema = innermost(field).filter(|schema| field.is_input() && !schema.is_for_objects)?;
+    let is_any = match &schema.form {
+        Form::Mixed(members) => {
+            (members.iter()).any(|member| is_open(&inference.api.schema(member)))
+        }
+        _ => is_open(schema),
+    };
+    is_any.then_some(true)
 }
 
 /// `{type: string, format: json}`, or `contentMediaType: application/json`.

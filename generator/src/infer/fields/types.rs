@@ -26,7 +26,7 @@ pub enum Outline {
     List,
     Map,
     Scalar(Type),
-    /// A string of JSON.
+    /// Any JSON. Resolving makes it dynamic where it can be, and a string of JSON elsewhere.
     Json,
 }
 

@@ -43,6 +43,8 @@ pub struct Schema<'d> {
     pub form: Form<'d>,
     /// Why the form is `Any`, where the document meant something else.
     pub fault: Option<String>,
+    /// Its `type`, or with no `type` its keywords, are those of an object, whatever its form.
+    pub is_for_objects: bool,
     pub description: &'d str,
     pub format: Option<String>,
     /// It stands for bytes.
@@ -235,6 +237,14 @@ impl<'d> Api<'d> {
                 identity.rotate_left(7) ^ address(part)
             });
 
+        schema.is_for_objects = parts.iter().any(|part| match &part["type"] {
+            Json::Null => part
+                .get("properties")
+                .or(part.get("additionalProperties"))
+                .is_some(),
+            Json::Array(names) => names.iter().all(|name| name == "object" || name == "null"),
+            name => name == "object",
+        });
         schema.form = members.form(&mut schema);
         self.read_unions(&parts, &mut schema);
         if schema.fault.is_some() && schema.object().is_none() {

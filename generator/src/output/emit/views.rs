@@ -63,6 +63,7 @@ impl Models<'_> {
     fn rust_type(&mut self, path: &[&str], of: &Type) -> TokenStream {
         match of {
             Type::String | Type::DateTime | Type::Json => quote!(String),
+            Type::Dynamic => quote!(tfsmith_runtime::Value),
             Type::Integer => quote!(i64),
             Type::Number | Type::Float32 | Type::Float64 => quote!(Number),
             Type::Bool => quote!(bool),

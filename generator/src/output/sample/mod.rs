@@ -37,6 +37,15 @@ pub enum Sample {
 }
 
 impl Sample {
+    /// How `json` is written in an attribute, or an element of it, whose type `of` is free-form.
+    pub fn free_form(attribute: &Attribute, of: &Type, json: Json) -> Self {
+        let is_read_as_json = json.is_string() && !attribute.has(Flag::TakesText);
+        match *of == Type::Dynamic && !is_read_as_json {
+            true => Self::Plain(json),
+            false => Self::Encoded(json),
+        }
+    }
+
     /// Whether it has a reference in it.
     pub fn refers(&self) -> bool {
         match self {
@@ -171,10 +180,9 @@ impl<'a> Sampler<'a> {
                 Type::Object(_) | Type::Shape(_) => {
                     Sample::Object(self.object(self.spec.attributes_of(of), rules, identity))
                 }
-                Type::Json if example.is_null() || self.edition > 0 => {
-                    Sample::Encoded(serde_json::json!({ "key": self.edition }))
+                Type::Json | Type::Dynamic => {
+                    Sample::free_form(attribute, of, self.any_json(attribute, example))
                 }
-                Type::Json => Sample::Encoded(example.clone()),
                 _ => {
                     let wanted = Wanted {
                         owner: self.owner,
@@ -203,6 +211,36 @@ impl<'a> Sampler<'a> {
         }
     }
 
+    /// A value for a free-form attribute.
+    fn any_json(self, attribute: &Attribute, example: &Json) -> Json {
+        let takes_text = attribute.has(Flag::TakesText);
+        // Documents often give the example of an object as its JSON text.
+        let example = match example {
+            Json::String(text) if !takes_text => text.parse().unwrap_or_default(),
+            _ => example.clone(),
+        };
+        let plain = |of| {
+            let (owner, name) = (self.owner, &attribute.name);
+            scalar(
+                &Wanted {
+                    owner,
+                    name,
+                    of,
+                    format: None,
+                    rules: &[],
+                },
+                std::iter::empty(),
+                self.edition,
+            )
+        };
+        match attribute.format.as_deref() {
+            _ if !example.is_null() && self.edition == 0 => example,
+            Some("decimal") => plain(&Type::Integer),
+            _ if takes_text => plain(&Type::String),
+            _ => serde_json::json!({ "key": self.edition }),
+        }
+    }
+
     fn as_given(self, attribute: &Attribute, of: &Type, rules: &[Validator]) -> Sample {
         let inner = |element, given| {
             self.given(given)
@@ -220,7 +258,7 @@ impl<'a> Sampler<'a> {
                         .collect(),
                 )
             }
-            (_, given) if *of == Type::Json => Sample::Encoded(given.clone()),
+            (_, given) if of.is_free_form() => Sample::free_form(attribute, of, given.clone()),
             (_, given) => Sample::Plain(given.clone()),
         }
     }

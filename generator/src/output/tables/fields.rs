@@ -114,6 +114,7 @@ impl<'a> Fields<'a> {
             Type::Float64 => make!(Kind::Float64),
             Type::Bool => make!(Kind::Bool),
             Type::Json => make!(Kind::Json),
+            Type::Dynamic => make!(Kind::Dynamic),
             Type::List(element) => make!(Kind::List(self.kind(attribute, element).reference())),
             Type::Set(element) => make!(Kind::Set(self.kind(attribute, element).reference())),
             Type::Map(element) => make!(Kind::Map(self.kind(attribute, element).reference())),

@@ -7,6 +7,7 @@ use crate::facts::config::{AttributeConfig as Config, TypeName};
 use crate::infer::attributes::case::{Case, Table};
 use crate::infer::attributes::{meaning, presence, reading, replacement, secrets, text, writing};
 use crate::infer::fields::field::Use;
+use crate::openapi::normalise::Form;
 use crate::resolve::resolver::decision::{Decided, as_published};
 use crate::resolve::resolver::inputs::Fault;
 use crate::spec::{Attribute, Flag, Mode, Type};
@@ -90,13 +91,11 @@ const FACTS: &[Fact] = &[
     },
     Fact {
         key: "takes_text",
-        // A stated type is the whole truth about it.
+        // A string that is declared dynamic can still be a string.
         stated: |config, case| {
-            let is_retyped = config
-                .r#type
-                .is_some_and(|type_name| type_name != TypeName::Json)
-                && case.field.r#type == Type::Json;
-            config.takes_text.or(is_retyped.then_some(false))
+            let was_text = config.r#type == Some(TypeName::Dynamic)
+                && (case.field.sides.lead()).is_none_or(|lead| matches!(lead.form, Form::String));
+            config.takes_text.or(was_text.then_some(true))
         },
         rules: text::TAKES_TEXT,
         flag: (Flag::TakesText, true),
@@ -211,7 +210,12 @@ pub fn decide(
             continue;
         }
         let (flag, is_set_by) = fact.flag;
-        let mut proposal = case.propose(fact.rules);
+        let is_moot = flag == Flag::TakesText && !attribute.r#type.innermost().is_free_form();
+        let mut proposal = if is_moot {
+            None
+        } else {
+            case.propose(fact.rules)
+        };
         // Where no rule speaks, the published flag stays by itself, unless `--adopt` gives it up.
         let is_adopting = stated.resolver.inputs.facts.adopted.is_some();
         let is_shown = flag == Flag::Sensitive && proposal.map_or(is_adopting, |rule| !rule.value);
@@ -261,7 +265,10 @@ fn check(
             "`tfsmith explain NAME` shows each attribute's type",
         ),
         (Flag::Unordered, true) => Fault::unless(
-            matches!(attribute.r#type, Type::List(_) | Type::Set(_) | Type::Json),
+            matches!(
+                attribute.r#type,
+                Type::List(_) | Type::Set(_) | Type::Json | Type::Dynamic
+            ),
             "`unordered` applies only to lists",
             "`tfsmith explain NAME` shows each attribute's type",
         ),
@@ -271,8 +278,8 @@ fn check(
             "`tfsmith explain NAME` shows each attribute's type",
         ),
         (Flag::TakesText, true) => Fault::unless(
-            *attribute.r#type.innermost() == Type::Json,
-            "`takes_text` applies only to strings of JSON",
+            attribute.r#type.innermost().is_free_form(),
+            "`takes_text` applies only to dynamic attributes and strings of JSON",
             "`tfsmith explain NAME` shows each attribute's type",
         ),
         (Flag::ForcesReplacement, false) => Fault::unless(

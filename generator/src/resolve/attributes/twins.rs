@@ -73,7 +73,10 @@ fn within(attributes: &mut Vec<Attribute>, rules: &mut Vec<Validator>, needed: &
         let renamed = |suffix| secret.wire.as_ref().map(|wire| format!("{wire}_{suffix}"));
         let twins = [
             Attribute {
-                flags: [Flag::WriteOnly, Flag::Sensitive].into(),
+                flags: [Flag::WriteOnly, Flag::Sensitive]
+                    .into_iter()
+                    .chain(secret.flags.get(&Flag::TakesText).copied())
+                    .collect(),
                 wire: renamed("wo"),
                 validators: secret.validators.clone(),
                 description: format!("As `{}`, but stored in no plan or state.", secret.name),

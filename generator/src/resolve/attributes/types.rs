@@ -12,6 +12,7 @@ pub fn spelled(of: &Type) -> Option<TypeName> {
         Type::Number => TypeName::Number,
         Type::Bool => TypeName::Bool,
         Type::Json => TypeName::Json,
+        Type::Dynamic => TypeName::Dynamic,
         Type::List(_) => TypeName::List,
         Type::Set(_) => TypeName::Set,
         Type::Map(_) => TypeName::Map,
@@ -22,7 +23,7 @@ pub fn spelled(of: &Type) -> Option<TypeName> {
 
 pub fn retyped(old: &Type, name: TypeName) -> Type {
     let held = || match old.element().unwrap_or(old) {
-        Type::Json => Box::new(Type::String),
+        Type::Json | Type::Dynamic => Box::new(Type::String),
         other => Box::new(other.clone()),
     };
     match name {
@@ -32,6 +33,7 @@ pub fn retyped(old: &Type, name: TypeName) -> Type {
         TypeName::Number => Type::Number,
         TypeName::Bool => Type::Bool,
         TypeName::Json => Type::Json,
+        TypeName::Dynamic => Type::Dynamic,
         TypeName::List => Type::List(held()),
         TypeName::Set => Type::Set(held()),
         TypeName::Map => Type::Map(held()),

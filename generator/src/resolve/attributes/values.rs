@@ -4,7 +4,7 @@ use super::inherited::InheritedFact;
 use super::naming::Sibling;
 use super::owner::OwnerKind;
 use super::{places, types};
-use crate::facts::config::AttributeConfig;
+use crate::facts::config::{AttributeConfig, TypeName};
 use crate::infer::attributes::case::Case;
 use crate::infer::attributes::{meaning, text, writing};
 use crate::infer::fields::field::{self, Field, Use};
@@ -14,7 +14,7 @@ use crate::resolve::resolver::decision::{Decided, as_published};
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::{Resolver, Untyped};
 use crate::resolve::resolver::paths::{dotted, locate, spelled};
-use crate::resolve::resolver::stated::Stated;
+use crate::resolve::resolver::stated::{Question, Stated, Voice};
 use crate::spec::{Attribute, Flag, Mode, Type};
 
 pub struct Values<'a, 'd> {
@@ -24,18 +24,64 @@ pub struct Values<'a, 'd> {
     pub root: &'a [Field<'d>],
     /// The facts about a resource's attributes that hold for its data sources too.
     pub inherited_facts: Vec<InheritedFact>,
+    /// A list, set or map is above the attribute at hand. The CLIs would convert its elements'
+    /// dynamic values to one type.
+    pub is_in_collection: bool,
 }
 
 impl<'d> Values<'_, 'd> {
+    fn may_be_dynamic(&self, field: &Field) -> bool {
+        // A setting may come from the environment, and a key from an import id. Both are text.
+        !self.is_in_collection
+            && self.kind != OwnerKind::Provider
+            && !field.is_key()
+            && !field.has(Use::Addresses)
+    }
+
+    /// The type that the rules give the field, in the place where it is.
+    fn proposed_type(&self, field: &Field<'d>) -> Type {
+        let inference = &self.resolver.inputs.inference;
+        let is_mixed = text::is_number_or_text(inference.api, field);
+        let is_single = field.r#type.element().is_none();
+        let mut of = field.r#type.clone();
+        if is_single && self.may_be_dynamic(field) && (is_mixed || of == Type::Json) {
+            return Type::Dynamic;
+        }
+        // As a plain string, a number would be sent in quotes, which only suits a decimal.
+        let is_nested = self.is_in_collection || !is_single;
+        if is_mixed && is_nested && field.is_input() && !text::is_amount(inference, field) {
+            *of.innermost_mut() = Type::Json;
+        }
+        of
+    }
+
+    /// What is stated about the field's type, as far as it can hold where the field is.
+    fn stated_type<'q>(
+        &self,
+        Sibling { field, stated, .. }: &'q Sibling<'_, 'd>,
+    ) -> Question<'q, 'd, AttributeConfig, TypeName> {
+        let may_be_dynamic = self.may_be_dynamic(field);
+        stated.about_by_voice("type", move |says, voice| {
+            Some(match (says.r#type?, voice) {
+                // The probe sees that a value is free-form, and not whether a collection is above it.
+                (TypeName::Json, Voice::Observed(_)) if may_be_dynamic => TypeName::Dynamic,
+                // A list of a resource's objects has them in a collection.
+                (TypeName::Dynamic, Voice::Inherited(_)) if !may_be_dynamic => TypeName::Json,
+                (name, _) => name,
+            })
+        })
+    }
+
     /// The field with the type that it was published with, if another would otherwise win.
     pub fn with_published_type(&self, sibling: &Sibling<'_, 'd>) -> Option<Field<'d>> {
         let (field, stated, old) = (sibling.field, &sibling.stated, sibling.published.as_ref()?);
-        let inferred = match stated.about("type", |config| config.r#type).claim() {
+        let inferred = match self.stated_type(sibling).claim() {
             Some((_, true)) => return None,
             Some((name, false)) => types::retyped(&field.r#type, *name),
-            None => field.r#type.clone(),
+            None => self.proposed_type(field),
         };
-        let kept = old.kept_type(self.resolver.inputs.api, field, &inferred)?;
+        let kept = old.kept_type(self.resolver.inputs.api, field, &inferred);
+        let kept = kept.filter(|kept| *kept != Type::Dynamic || self.may_be_dynamic(field))?;
         stated.remark("type", as_published(kept.in_terraform()));
         stated.hold_back("type", Some(inferred.in_terraform()));
         let is_object = kept.innermost().is_object();
@@ -54,11 +100,19 @@ impl<'d> Values<'_, 'd> {
         })
     }
 
-    pub fn decide_type(&mut self, Sibling { field, stated, .. }: &Sibling<'_, 'd>) -> Type {
-        let typed_by = field.typed_by;
-        let proposal = typed_by.zip(types::spelled(&field.r#type));
+    pub fn decide_type(&mut self, sibling: &Sibling<'_, 'd>) -> Type {
+        let Sibling { field, stated, .. } = sibling;
+        let (typed_by, proposed) = (field.typed_by, self.proposed_type(field));
+        let proposal = typed_by.zip(types::spelled(&proposed));
         let proposal = proposal.map(|(rule, name)| rule.with(name));
-        let decided = stated.about("type", |config| config.r#type).or(proposal);
+        let question = self.stated_type(sibling).check(|name| {
+            Fault::unless(
+                *name != TypeName::Dynamic || self.may_be_dynamic(field),
+                "a key, a provider setting or an attribute inside a list, a set or a map cannot be dynamic",
+                "use `json`, or give `type: dynamic` to the outermost collection",
+            )
+        });
+        let decided = question.or(proposal);
         if let Some(decided) = decided.as_ref().filter(|decided| decided.overrides) {
             let is_added = matches!(field.kind, field::FieldKind::Added);
             self.pass_on(stated, decided, |says, name| {
@@ -68,21 +122,26 @@ impl<'d> Values<'_, 'd> {
         }
         if let Some(rule) = typed_by {
             if decided.is_none() && self.resolver.inputs.is_explaining {
-                stated.remark("type", rule.with(field.r#type.in_terraform()));
+                stated.remark("type", rule.with(proposed.in_terraform()));
             }
             let lead = field.levels().last().and_then(|sides| sides.lead());
-            let lead = lead.filter(|_| *field.r#type.innermost() == Type::Json);
+            // A dynamic attribute loses nothing, unless its schema was meant to say more.
+            let is_dynamic = proposed == Type::Dynamic;
+            let lead = lead.filter(|lead| {
+                *proposed.innermost() == Type::Json || is_dynamic && lead.fault.is_some()
+            });
             let untyped = lead.and_then(|lead| {
                 Some(Untyped {
                     node: lead.node?,
                     wire: field.wire.clone(),
                     cause: lead.fault.clone().unwrap_or(rule.ground.says.to_owned()),
                     is_fault: lead.fault.is_some(),
+                    is_dynamic,
                 })
             });
             self.resolver.notes.borrow_mut().untyped.extend(untyped);
         }
-        field.r#type.clone()
+        proposed
     }
 
     /// What requests and responses call it.
@@ -175,7 +234,7 @@ impl<'d> Values<'_, 'd> {
         if self.kind.is_resource() {
             let is_text = matches!(
                 attribute.r#type.innermost(),
-                Type::String | Type::DateTime | Type::Json
+                Type::String | Type::DateTime | Type::Json | Type::Dynamic
             );
             let equivalence = stated
                 .about("equivalence", |config| config.equivalence)
@@ -189,7 +248,10 @@ impl<'d> Values<'_, 'd> {
             let inference = &self.resolver.inputs.inference;
             let proposal = text::equivalence(inference, field)
                 .or_else(|| meaning::equivalence(inference, field));
-            let equivalence = equivalence.or(proposal.filter(|_| is_text));
+            // Where a number and a string are told apart, `"1.10"` is `1.1` only in an amount.
+            let is_exact =
+                attribute.r#type.innermost().is_free_form() && !text::is_amount(inference, field);
+            let equivalence = equivalence.or(proposal.filter(|_| is_text && !is_exact));
             attribute.equivalence = equivalence.map(|decided| decided.value);
             attribute.mirrors = self.decide_mirror(sibling);
         }

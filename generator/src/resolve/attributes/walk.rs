@@ -34,6 +34,7 @@ pub fn resolve<'d>(resolver: &Resolver<'_, 'd>, owner: &Owner, object: &mut Obje
             kind: owner.kind,
             root: &object.fields,
             inherited_facts: Vec::new(),
+            is_in_collection: false,
         },
         outcome: Outcome::default(),
     };
@@ -235,6 +236,13 @@ impl<'d> Walk<'_, 'd> {
             Some(retyped) => (retyped, retyped.r#type.clone()),
             None => (*field, self.values.decide_type(sibling)),
         };
+        // An object that is stated to be free-form has no children to keep its secrets hidden.
+        let opaque = (of.is_free_form() && field.r#type.innermost().is_object()).then(|| Field {
+            r#type: of.clone(),
+            validators: Vec::new(),
+            ..field.clone()
+        });
+        let field = opaque.as_ref().unwrap_or(field);
         let mut attribute = Attribute::new(&field.name, of, Mode::Optional);
         if let Some(name) = name.filter(|name| name.value != field.name) {
             self.values
@@ -331,6 +339,7 @@ impl<'d> Walk<'_, 'd> {
             ],
             resource: kind.is_resource().then(|| resolver.name.to_owned()),
             sends_body: kind.sends_body(),
+            is_in_collection: self.values.is_in_collection,
         });
         let outputs = &resolver.inputs.outputs;
         if let Some(known) = key
@@ -371,8 +380,11 @@ impl<'d> Walk<'_, 'd> {
     ) {
         let Sibling { field, stated, .. } = sibling;
         let path = stated.attribute.map_or(&[][..], |(path, _)| path);
+        let was_in_collection = self.values.is_in_collection;
+        self.values.is_in_collection |= attribute.r#type.element().is_some();
         (*attribute.r#type.innermost_mut(), attribute.withheld) =
             self.object(sibling, attribute.mode, imposed);
+        self.values.is_in_collection = was_in_collection;
         let update = field
             .levels()
             .last()

@@ -6,7 +6,7 @@ use crate::infer::doubts::subject::Subject;
 use crate::infer::fields::field::Field;
 use crate::infer::vocabulary::{ID, KIND_OF_KEY};
 use crate::resolve::resolver::decision::{Doubt, Risk};
-use crate::spec::{Attribute, Flag, Operation, Type};
+use crate::spec::{Attribute, Flag, Operation};
 
 pub fn check(review: &Review) {
     let Some(read) = &review.resource.read else {
@@ -116,7 +116,7 @@ fn shown_elsewhere(review: &Review, argument: &Attribute) -> Option<Doubt> {
 fn nothing_is_read(review: &Review, read: &Operation, unread: &[&Attribute]) {
     // A body that the document does not describe has a doubt of its own.
     let create = review.resource.create.as_ref();
-    if create.is_some_and(|create| create.sends_only.is_some()) && unread[0].r#type == Type::Json {
+    if create.is_some_and(|create| create.sends_only.is_some()) && unread[0].r#type.is_free_form() {
         return;
     }
     let names = unread.iter().map(|argument| format!("`{}`", argument.name));

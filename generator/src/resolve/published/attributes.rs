@@ -120,8 +120,8 @@ impl<'a, 'd> PublishedAttribute<'a, 'd> {
             Flag::Deprecated if field.has(Use::OnlyPublished) => return Some(true),
             Flag::Sensitive => old.has(flag),
             Flag::TakesText => {
-                let is_json = |of: &Type| *of.innermost() == Type::Json;
-                is_json(&old.r#type) && is_json(&new.r#type)
+                let of = old.r#type.innermost();
+                of.is_free_form() && of == new.r#type.innermost()
             }
             _ if is_unsupported => true,
             Flag::ForcesReplacement | Flag::NotInUpdate => {

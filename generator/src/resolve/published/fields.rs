@@ -157,7 +157,7 @@ pub fn narrowed<'d>(
         Type::Bool => "boolean",
         Type::List(_) | Type::Set(_) => "array",
         Type::Map(_) | Type::Object(_) | Type::Shape(_) => "object",
-        Type::Json => return Some(schema.clone()),
+        Type::Json | Type::Dynamic => return Some(schema.clone()),
     };
     let allows = |declared: &str| declared == name || declared == "number" && name == "integer";
     let is_allowed = match (&schema.form, of) {

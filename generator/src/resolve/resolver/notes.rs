@@ -32,13 +32,14 @@ pub struct Notes<'d> {
     pub unsafe_updates: Vec<String>,
 }
 
-/// A property that became a string of JSON.
+/// A property that became a string of JSON, or that is dynamic for a fault in its schema.
 pub struct Untyped<'d> {
     pub node: &'d Json,
     pub wire: String,
     pub cause: String,
     /// The cause is an error in its schema, which an overlay can correct.
     pub is_fault: bool,
+    pub is_dynamic: bool,
 }
 
 /// The context in which one resource, data source and so on is resolved.

@@ -15,6 +15,8 @@ pub struct OutputKey {
     /// The rules for a resource's attributes read its name.
     pub resource: Option<String>,
     pub sends_body: bool,
+    /// No attribute below a collection is dynamic.
+    pub is_in_collection: bool,
 }
 
 #[derive(Default)]

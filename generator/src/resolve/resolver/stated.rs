@@ -78,8 +78,17 @@ impl<'a, 'd, C> Stated<'a, 'd, C> {
         key: &'q str,
         pick: impl Fn(&'q C) -> Option<T>,
     ) -> Question<'q, 'd, C, T> {
+        self.about_by_voice(key, |says, _| pick(says))
+    }
+
+    /// The same, where the meaning of a value depends on who states it.
+    pub fn about_by_voice<'q, T>(
+        &'q self,
+        key: &'q str,
+        pick: impl Fn(&'q C, &Voice) -> Option<T>,
+    ) -> Question<'q, 'd, C, T> {
         let claims = self.layers.iter().filter_map(|layer| {
-            let value = pick(layer.says)?;
+            let value = pick(layer.says, &layer.voice)?;
             self.note_used_in(&layer.voice, key);
             Some((value, &layer.voice))
         });

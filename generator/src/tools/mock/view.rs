@@ -162,7 +162,7 @@ fn input(spec: &Spec, attribute: &Attribute) -> Json {
 fn output(attribute: &Attribute) -> Json {
     match &attribute.r#type {
         Type::List(_) | Type::Set(_) => json!([]),
-        Type::Map(_) | Type::Json => json!({}),
+        Type::Map(_) | Type::Json | Type::Dynamic => json!({}),
         Type::Object(_) | Type::Shape(_) => Json::Null,
         of => scalar(
             &Wanted {

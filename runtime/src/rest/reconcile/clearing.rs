@@ -59,12 +59,13 @@ fn empty(field: Shape, prior: &Value, memory: &Memory, how: Sending) -> Option<V
     if field.field.emptiable && (how == Sending::Form || matches!(field.kind, Kind::String)) {
         return Some("".into());
     }
-    let empty = match (field.kind, parse(prior)) {
+    let empty = match (field.kind, parse(field, prior)) {
         (Kind::String, _) if !field.field.formatted => "".into(),
         (Kind::List(_) | Kind::Set(_), _) => Value::List(Vec::new()),
         (Kind::Json, Value::List(_)) => "[]".into(),
         (Kind::Json, Value::Object(_)) => "{}".into(),
-        (Kind::Map(_), _) => {
+        (Kind::Dynamic, Value::List(_)) => Value::List(Vec::new()),
+        (Kind::Map(_), _) | (Kind::Dynamic, Value::Object(_)) => {
             let keys = prior.entries().keys();
             let nulls = keys.filter(|_| how.removes_keys_by_null(field));
             return is_valid(field, &Value::object::<&str>([]))

@@ -177,7 +177,7 @@ impl Judge {
                 self.ignore(shape, write, path);
                 write.owner(Owner::UserWholly)
             }
-            Form::Json if !write.config.is_null() && !looks_masked(&parse(write.answer)) => {
+            Form::Json if !write.config.is_null() && !looks_masked(&parse(shape, write.answer)) => {
                 self.json(shape, state, write, path)
             }
             Form::Leaf | Form::Json => self.leaf(shape, state, write, path),
@@ -223,8 +223,20 @@ impl Judge {
         }
     }
 
+    /// A null that is configured inside a value leaves the choice to the server.
+    fn null(&mut self, shape: Shape, write: Write, path: &Path) -> Memory {
+        let mut memory = Memory::owned_by(Owner::UserWholly);
+        if !write.prior.is_null() && survives(shape, write) {
+            self.ignore(shape, write, path);
+        } else if !write.answer.is_null() {
+            memory.echo = Some(digest(shape, write.answer));
+        }
+        memory
+    }
+
     fn json(&mut self, shape: Shape, state: &Value, write: Write, path: &Path) -> Memory {
-        let [tree, prior, answer] = [state, write.prior, write.answer].map(parse);
+        let [tree, prior, answer] =
+            [state, write.prior, write.answer].map(|value| parse(shape, value));
         let inner = Write {
             config: &tree,
             planned: &tree,
@@ -303,7 +315,7 @@ impl Judge {
                 ..shape.element()
             };
             let child = match entry.is_null() && !write.config.is_null() {
-                true => Memory::owned_by(Owner::UserWholly),
+                true => self.null(element, inner, &path.key(key)),
                 false => self.value(element, entry, inner, &path.key(key)),
             };
             memory.set_child(key, child);
@@ -369,7 +381,10 @@ impl Judge {
                 answer: answer.partner(index),
                 nulls: nulls.unwrap_or(&NULL),
             };
-            let mut element = self.value(shape.element(), item, inner, &path.index(index));
+            let mut element = match item.is_null() && !write.config.is_null() {
+                true => self.null(shape.element(), inner, &path.index(index)),
+                false => self.value(shape.element(), item, inner, &path.index(index)),
+            };
             if answer.position(index).is_none() {
                 element.echo =
                     (!write.config.is_null() || write.answer.is_null()).then_some(ABSENT);

@@ -86,7 +86,8 @@ fn within(shape: Shape, held: Held, how: Sending, path: &Path, found: &mut Vec<P
         }
         Form::Leaf => {}
         Form::Json => {
-            let [shown, sent, prior] = &[held.shown, held.sent, held.prior].map(parse);
+            let [shown, sent, prior] =
+                &[held.shown, held.sent, held.prior].map(|value| parse(shape, value));
             let tree = Held {
                 shown,
                 sent,

@@ -38,7 +38,9 @@ fn is_rounding(shape: Shape, a: &Value, b: &Value) -> bool {
 /// Collects the numbers that have no declared precision. A zero may be left out, so none counts.
 fn plain_numbers(shape: Shape, value: &Value, numbers: &mut Vec<Number>) {
     match (shape.kind, value) {
-        (Kind::Json, _) => plain_numbers(shape.element(), &parse(value), numbers),
+        (Kind::Json | Kind::Dynamic, _) => {
+            plain_numbers(shape.element(), &parse(shape, value), numbers)
+        }
         (Kind::Number | Kind::Any, Value::Number(number)) if !number.is_zero() => {
             numbers.push(number.clone());
         }
@@ -59,7 +61,7 @@ pub fn is_empty(shape: Shape, value: &Value) -> bool {
         Value::Bool(flag) => !flag,
         Value::Number(number) => number.is_zero(),
         Value::String(_) if shape.form(value) == Form::Json => {
-            is_empty(shape.element(), &parse(value))
+            is_empty(shape.element(), &parse(shape, value))
         }
         Value::String(text) => text.is_empty(),
         Value::List(items) => items.is_empty(),
@@ -76,6 +78,17 @@ fn is_blank(field: Shape, value: &Value) -> bool {
     value.is_null() || (!field.field.variant && is_empty(field, value))
 }
 
+/// Whether a part of a free-form value holds nothing. A zero or a false is something.
+pub fn is_unset(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.is_empty(),
+        Value::List(items) => items.is_empty(),
+        Value::Object(entries) => entries.values().all(is_unset),
+        _ => false,
+    }
+}
+
 pub fn is_default(shape: Shape, value: &Value) -> bool {
     default_of(shape).is_some_and(|default| same(shape, &default, value))
 }
@@ -89,16 +102,17 @@ pub fn is_respelling(a: &Value, b: &Value) -> bool {
     matches!((a, b), (Value::String(a), Value::String(b)) if loosely(a) == loosely(b))
 }
 
-/// Whether two texts that no schema calls durations read as the same one, as `1h` and `3600` do.
+/// Whether two values that no schema calls durations read as the same one, as `1h` and `3600` do.
 pub fn is_same_duration(a: &Value, b: &Value) -> bool {
-    let [a, b] = [a, b].map(|value| value.as_str().unwrap_or_default());
+    let [a, b] = [a, b].map(|value| value.to_text().unwrap_or_default());
+    let (a, b) = (a.as_str(), b.as_str());
     let is_bare = |text: &str| text.parse::<Number>().is_ok();
     !(is_bare(a) && is_bare(b)) && duration::parse(a).is_some_and(|a| Some(a) == duration::parse(b))
 }
 
 /// The same for decimals, such as `12.5` and `12.50`. A version's `1.1` is not `1.10`.
 pub fn is_same_decimal(shape: Shape, a: &Value, b: &Value) -> bool {
-    let [a, b] = [a, b].map(|value| value.as_str()?.parse::<Number>().ok());
+    let [a, b] = [a, b].map(|value| value.to_text()?.parse::<Number>().ok());
     a.is_some() && a == b && !shape.name().contains("version")
 }
 
@@ -110,8 +124,16 @@ pub fn loosely(text: &str) -> String {
     nfc(core).replace("\r\n", "\n").to_lowercase()
 }
 
+/// The tree that a free-form value stands for. A dynamic one is that tree already.
+pub fn parse(shape: Shape, value: &Value) -> Value {
+    match shape.kind {
+        Kind::Dynamic => value.clone(),
+        _ => from_text(value),
+    }
+}
+
 /// The tree in a string of JSON. Text that is not JSON stands for itself.
-pub fn parse(value: &Value) -> Value {
+pub fn from_text(value: &Value) -> Value {
     match value
         .as_str()
         .map(|text| serde_json::from_str::<Json>(&nfc(text)))
@@ -121,10 +143,11 @@ pub fn parse(value: &Value) -> Value {
     }
 }
 
-/// The string of JSON for `tree`, keeping the spelling of `original` if that is the same tree.
-pub fn print(tree: &Value, original: &Value) -> Value {
+/// The free-form value for `tree`, keeping the spelling of `original` if that is the same tree.
+pub fn print(shape: Shape, tree: &Value, original: &Value) -> Value {
     match tree {
-        _ if *tree == parse(original) => original.clone(),
+        _ if matches!(shape.kind, Kind::Dynamic) => tree.clone(),
+        _ if *tree == from_text(original) => original.clone(),
         Value::Null => Value::Null,
         _ => Json::from(tree).to_string().into(),
     }
@@ -167,7 +190,7 @@ fn digest_of(shape: Shape, value: &Value, sort: Digest) -> u64 {
     let entry = |name: &str, child: Shape| mix(hash(name), digest_of(child, value.get(name), sort));
     match shape.form(value) {
         Form::Leaf => hash(&canonical(shape, value, sort)),
-        Form::Json => digest_of(shape.element(), &parse(value), sort),
+        Form::Json => digest_of(shape.element(), &parse(shape, value), sort),
         Form::Object => {
             let counted = |child: &Shape| {
                 !(sort == Digest::Inputs && child.is_computed()
@@ -222,7 +245,15 @@ pub fn mix(a: u64, b: u64) -> u64 {
 
 /// One spelling for all the leaves that have this one's meaning, after a letter for its type.
 fn canonical(shape: Shape, value: &Value, sort: Digest) -> String {
+    let is_amount = matches!(
+        shape.field.equivalence,
+        Some(Equivalence::Decimal | Equivalence::Quantity)
+    );
     match (value, shape.kind) {
+        // An amount is the same as a number and as that number's text.
+        (Value::Number(number), Kind::Any) if is_amount && sort != Digest::Literal => {
+            format!("e{number}")
+        }
         (Value::Number(number), Kind::Float32) => format!("n{}", number.to_f64() as f32),
         (Value::Number(number), Kind::Float64) => format!("n{}", number.to_f64()),
         (Value::Number(number), Kind::Number | Kind::Any) if sort == Digest::Rounded => {
@@ -267,7 +298,7 @@ fn equivalent(rule: Equivalence, text: &str) -> Option<String> {
         Equivalence::Decimal => text.trim().parse::<Number>().ok()?.to_string(),
         Equivalence::Quantity => quantity(text)?.to_string(),
         Equivalence::Address => address(text)?,
-        Equivalence::Json => Json::from(&parse(&text.into())).to_string(),
+        Equivalence::Json => Json::from(&from_text(&text.into())).to_string(),
     })
 }
 

@@ -179,7 +179,7 @@ impl Memory {
                         .for_each(|(new, child)| self.set_child(new, child));
                 }
                 Change::Lift(moves) => self.lift(moves),
-                Change::Hook(_) => {}
+                Change::Hook(_) | Change::ToDynamic(_) | Change::FromDynamic(_) => {}
                 Change::Remove(_) => *self = Self::default(),
                 Change::Wrap(_) => {
                     *self = Self {

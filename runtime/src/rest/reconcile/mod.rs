@@ -14,11 +14,13 @@
 //! | 7. Plans are quiet | `plan`, `quiet` |
 //! | 8. Import and removal replace nothing | `replace` |
 //! | A write-only value is in no plan, state or memory | `write_only` |
+//! | A dynamic value goes back to Terraform with the type that it came in | `dynamic` |
 //! | Responses are read leniently | `rest::wire` |
 #![allow(missing_docs)]
 
 mod clearing;
 mod difference;
+pub mod dynamic;
 mod echo;
 mod fill;
 mod loss;

@@ -21,7 +21,7 @@ impl Outline {
 
     fn add(&mut self, shape: Shape, value: &Value) {
         if shape.form(value) == Form::Json {
-            return self.add(shape.element(), &parse(value));
+            return self.add(shape.element(), &parse(shape, value));
         }
         value
             .items()
@@ -45,7 +45,7 @@ impl Outline {
     pub fn digest(&self, shape: Shape, value: &Value, loose: bool) -> u64 {
         match (shape.form(value), value) {
             _ if is_empty(shape, value) => ABSENT,
-            (Form::Json, _) => self.digest(shape.element(), &parse(value), loose),
+            (Form::Json, _) => self.digest(shape.element(), &parse(shape, value), loose),
             (Form::Leaf, Value::String(text)) if loose => hash(&loosely(text)),
             // Large whole numbers that are close together are more likely different ids.
             (Form::Leaf, Value::Number(number)) if loose && !number.is_integer() => {

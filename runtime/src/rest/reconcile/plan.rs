@@ -1,7 +1,7 @@
 //! Rule 7: with no change the plan is the prior state. In an update, `quiet` then makes known what
 //! is left unknown here.
 
-use super::meaning::{digest, is_default, same};
+use super::meaning::{digest, is_default, is_unset, parse, same};
 use super::memory::{Memory, NOTHING};
 use super::pairing::Pairs;
 use super::shape::{Form, Shape};
@@ -29,11 +29,16 @@ pub(super) fn differs(shape: Shape, config: &Value, prior: &Value, memory: &Memo
         return config != prior;
     }
     match shape.form(config) {
+        Form::Json if config.has_unknown() => true,
         // Digits that the user changes are sent, however far behind the point they are.
         Form::Leaf | Form::Json if memory.is_configured() => {
             config != prior && digest(shape, config) != digest(shape, prior)
         }
-        Form::Leaf | Form::Json => !same(shape, config, prior),
+        Form::Leaf => !same(shape, config, prior),
+        Form::Json => {
+            let [config, prior] = [config, prior].map(|value| parse(shape, value));
+            !same(shape.element(), &config, &without_unset(&prior, &config))
+        }
         Form::Object => shape.fields().any(|child| {
             changes(
                 child,
@@ -62,6 +67,27 @@ pub(super) fn differs(shape: Shape, config: &Value, prior: &Value, memory: &Memo
             wanted.len() != held.len()
                 || (0..wanted.len()).any(|i| differ(i, i)) && (is_ordered || in_any_order())
         }
+    }
+}
+
+/// An imported free-form value, without the nulls and blanks that `config` does not have.
+fn without_unset(prior: &Value, config: &Value) -> Value {
+    match (prior, config) {
+        (Value::Object(held), Value::Object(wanted)) => {
+            let nulls = wanted.iter().filter(|(_, entry)| entry.is_null());
+            let kept = held.iter().filter_map(|(key, entry)| {
+                let wanted = config.get(key);
+                (!wanted.is_null() || !is_unset(entry)).then(|| (key, without_unset(entry, wanted)))
+            });
+            Value::object(nulls.map(|(key, _)| (key, Value::Null)).chain(kept))
+        }
+        (Value::List(held), Value::List(wanted)) if held.len() == wanted.len() => {
+            let pairs = held.iter().zip(wanted);
+            pairs
+                .map(|(held, wanted)| without_unset(held, wanted))
+                .collect()
+        }
+        _ => prior.clone(),
     }
 }
 

@@ -2,22 +2,34 @@
 
 use super::fill::one_variant;
 use super::mask::{is_withheld, looks_masked};
-use super::meaning::{ABSENT, is_echo, parse, print, same};
+use super::meaning::{ABSENT, from_text, is_echo, is_unset, parse, print, same};
 use super::memory::{Memory, NOTHING};
 use super::pairing::Pairs;
 use super::shape::{Form, Shape};
+use crate::rest::table::Kind;
 use crate::value::Value;
 
 /// The refreshed state, and what to remember with it.
 pub fn refresh(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> (Value, Memory) {
     if state.is_null() {
-        return (one_variant(shape, answer), memory.without_parts());
+        let is_filled_in = memory.echo.is_some_and(|echo| is_echo(shape, echo, answer))
+            || matches!(shape.kind, Kind::Any) && is_unset(answer);
+        return match is_filled_in && memory.is_configured() {
+            true => (Value::Null, memory.clone()),
+            false if memory.echo.is_some() => (one_variant(shape, answer), Memory::default()),
+            false => (one_variant(shape, answer), memory.without_parts()),
+        };
     }
     let (value, memory) = match shape.form_against(state, answer) {
         Form::Object => object(shape, state, answer, memory),
-        Form::Json if memory.is_configured() && !looks_masked(&parse(answer)) => {
-            let (tree, memory) = refresh(shape.element(), &parse(state), &parse(answer), memory);
-            (print(&tree, state), memory)
+        Form::Json if memory.is_configured() && !looks_masked(&parse(shape, answer)) => {
+            let (tree, memory) = refresh(
+                shape.element(),
+                &parse(shape, state),
+                &parse(shape, answer),
+                memory,
+            );
+            (print(shape, &tree, state), memory)
         }
         Form::Map if *memory != NOTHING => map(shape, state, answer, memory),
         Form::List if *memory != NOTHING => list(shape, state, answer, memory),
@@ -92,7 +104,16 @@ fn map(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> (Value, 
         }
     }
     for (key, entry) in answer.entries() {
-        if !state.entries().contains_key(key) && !memory.server_keys.contains(key) {
+        // Some APIs show every key that is defined, whether or not this object has a value for it.
+        let is_only_defined = match shape.element().kind {
+            Kind::Any => is_unset(entry),
+            Kind::Json => is_unset(&from_text(entry)),
+            _ => entry.is_null(),
+        };
+        if !state.entries().contains_key(key)
+            && !memory.server_keys.contains(key)
+            && !is_only_defined
+        {
             // A key that outlived its removal is still the user's. Any other is a stranger's.
             remembered.set_child(key, memory.children.get(key).cloned().unwrap_or_default());
             entries.insert(key.clone(), one_variant(shape.element(), entry));

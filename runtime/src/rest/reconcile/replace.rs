@@ -223,7 +223,12 @@ fn resembles(shape: Shape, config: &Value, prior: &Value, trusted: bool) -> bool
                 || is_same_duration(config, prior)
                 || is_same_decimal(shape, config, prior)
         }
-        Form::Json => resembles(shape.element(), &parse(config), &parse(prior), trusted),
+        Form::Json => resembles(
+            shape.element(),
+            &parse(shape, config),
+            &parse(shape, prior),
+            trusted,
+        ),
         Form::Object => {
             shape
                 .variant_of(prior, config)

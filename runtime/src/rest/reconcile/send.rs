@@ -173,7 +173,7 @@ fn value(shape: Shape, write: Write, how: Sending) -> Value {
         _ if planned.is_null() => Value::Null,
         Form::Leaf => planned.clone(),
         Form::Json => {
-            let [tree, prior, before] = [planned, prior, before].map(parse);
+            let [tree, prior, before] = [planned, prior, before].map(|value| parse(shape, value));
             let inner = Write {
                 config: &tree,
                 planned: &tree,
@@ -181,7 +181,7 @@ fn value(shape: Shape, write: Write, how: Sending) -> Value {
                 before: &before,
                 ..write
             };
-            print(&value(shape.element(), inner, how), planned)
+            print(shape, &value(shape.element(), inner, how), planned)
         }
         Form::Object => {
             let fields = shape.fields().filter(|field| is_sent(*field, how));

@@ -15,6 +15,7 @@ pub struct Shape {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     Leaf,
+    /// A tree of no declared type, whether it is dynamic or in a string.
     Json,
     Object,
     Map,
@@ -32,10 +33,20 @@ impl Shape {
         }
     }
 
+    /// A field by itself, without what it inherits from those around it.
+    pub(super) fn of(field: &'static Field) -> Self {
+        Self {
+            field,
+            kind: field.kind,
+            sensitive: field.sensitive,
+            fixed: field.forces_replacement,
+        }
+    }
+
     /// Inside JSON no type is declared, so the value decides.
     pub(super) fn form(self, value: &Value) -> Form {
         match (self.kind, value) {
-            (Kind::Json, _) => Form::Json,
+            (Kind::Json | Kind::Dynamic, _) => Form::Json,
             (Kind::Object(_), _) => Form::Object,
             (Kind::Map(_), _) | (Kind::Any, Value::Object(_)) => Form::Map,
             (Kind::List(_) | Kind::Set(_), _) | (Kind::Any, Value::List(_)) => Form::List,

@@ -18,7 +18,11 @@ pub fn writable(shape: Shape, held: &Value, memory: &Memory) -> Option<Value> {
     Some(match shape.form(held) {
         _ if held.is_null() => return None,
         _ if is_forbidden_blank(shape, held) => return None,
-        Form::Json => print(&writable(shape.element(), &parse(held), &NOTHING)?, held),
+        Form::Json => print(
+            shape,
+            &writable(shape.element(), &parse(shape, held), &NOTHING)?,
+            held,
+        ),
         Form::Leaf if is_mask(shape, held) => return None,
         Form::Leaf => held.clone(),
         Form::Object => {

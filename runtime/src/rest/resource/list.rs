@@ -8,6 +8,7 @@ use crate::provider::{Context, ListResource, Result, Results};
 use crate::rest::attributes::{self, Unset, field_at, parse_at};
 use crate::rest::call::Caller;
 use crate::rest::paging::{Lister, Listing};
+use crate::rest::reconcile::dynamic;
 use crate::rest::table::{List, Paging};
 use crate::rest::{answer, wire};
 use crate::schema::Schema;
@@ -35,6 +36,7 @@ impl ListResource for RestList {
             read,
             carries,
         } = self.table;
+        let config = dynamic::untyped(arguments, config);
         let connection = self.resource.connection()?;
         let api = &connection.0;
         let fresh_engine = || {

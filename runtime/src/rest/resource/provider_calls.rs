@@ -15,13 +15,13 @@ use super::update::{calls, removals};
 use super::{foreign, key, upgrade};
 use crate::duration::parse_timeout;
 use crate::provider::{Configured, Context, Plan, Resource, Result, unmovable};
-use crate::rest::Api;
 use crate::rest::attributes::{self, Unset};
 use crate::rest::call::Caller;
 use crate::rest::client::{READ_TIMEOUT, WRITE_TIMEOUT};
 use crate::rest::hooks::Erased;
-use crate::rest::reconcile::{self, Shape, Write};
+use crate::rest::reconcile::{self, Shape, Write, dynamic};
 use crate::rest::table::{ProviderTable, ResourceTable};
+use crate::rest::{Api, ambiguity};
 use crate::schema::{Attribute, Nesting, Schema, Validator};
 use crate::value::Value;
 
@@ -38,6 +38,14 @@ pub struct RestResource {
 impl RestResource {
     pub(super) fn connection(&self) -> Result<(Arc<Api>, Arc<Run>)> {
         Ok((self.api.get()?, self.run.get()?))
+    }
+
+    fn untyped(&self, object: Value) -> Value {
+        dynamic::untyped(self.table.fields, object)
+    }
+
+    fn typed(&self, object: Value, source: &Value) -> Value {
+        dynamic::typed(self.table.fields, object, source)
     }
 
     /// Takes the `timeouts` block out of `object`, and starts the clock for `action`.
@@ -88,7 +96,7 @@ impl RestResource {
 
     /// The configuration, with provider settings standing in for the arguments that take them.
     fn config(&self, context: &Context, prior: &Value) -> Result<Value> {
-        let mut config = context.config().clone();
+        let mut config = self.untyped(context.config().clone());
         take_timeouts(&mut config);
         reconcile::default_versions(Shape::root(self.table.fields), &mut config);
         for field in self.table.fields {
@@ -120,6 +128,42 @@ impl RestResource {
             config.set(field.name, value);
         }
         Ok(config)
+    }
+
+    fn plan_untyped(&self, context: &Context, plan: &mut Plan) -> Result<()> {
+        let mut config = self.config(context, &plan.prior)?;
+        ambiguity::check(context, self.table.fields, &config, &plan.prior);
+        plan.replace.clear();
+        if plan.prior.is_null() {
+            // A replacement's create is handed the private data of the object that it replaces.
+            let root = Shape::root(self.table.fields);
+            plan.planned = reconcile::plan(root, &config, &plan.prior, &Default::default());
+            return self.finish_plan(context, plan);
+        }
+        let (private, run) = (Private::load(context, self.table)?, self.run.get().ok());
+        if private.moved {
+            return Err(foreign::not_read_yet(self.table));
+        }
+        if let Some(run) = &run {
+            run.claims.hold(key::identity(self.table, &plan.prior));
+        }
+        let replacing = Replacing {
+            provider: self.provider,
+            table: self.table,
+            context,
+            private: &private,
+            allowed: run.as_ref().map(|run| &run.allowed_replacements),
+        };
+        let drifted = replacing.hold_back_drift(&mut config, &plan.prior);
+        plan.replace = replacing.asked_for(&config, &plan.prior)?;
+        plan.planned = self.plan_update(context, &config, plan, &private);
+        for names in drifted {
+            plan.planned.set_at(&names, plan.prior.at(&names).clone());
+        }
+        if !plan.replace.is_empty() {
+            self.plan_destroy(context, &plan.prior);
+        }
+        self.finish_plan(context, plan)
     }
 
     fn plan_update(
@@ -216,42 +260,22 @@ impl Resource for RestResource {
     }
 
     fn validate(&self, context: &Context, config: &Value) -> Result<()> {
-        self.hooks.validate(context, config)
+        self.hooks.validate(context, &self.untyped(config.clone()))
     }
 
     async fn plan(&self, context: &Context, plan: &mut Plan) -> Result<()> {
-        let mut config = self.config(context, &plan.prior)?;
-        plan.replace.clear();
-        if plan.prior.is_null() {
-            // A replacement's create is handed the private data of the object that it replaces.
-            let root = Shape::root(self.table.fields);
-            plan.planned = reconcile::plan(root, &config, &plan.prior, &Default::default());
-            return self.finish_plan(context, plan);
-        }
-        let (private, run) = (Private::load(context, self.table)?, self.run.get().ok());
-        if private.moved {
-            return Err(foreign::not_read_yet(self.table));
-        }
-        if let Some(run) = &run {
-            run.claims.hold(key::identity(self.table, &plan.prior));
-        }
-        let replacing = Replacing {
-            provider: self.provider,
-            table: self.table,
-            context,
-            private: &private,
-            allowed: run.as_ref().map(|run| &run.allowed_replacements),
-        };
-        let drifted = replacing.hold_back_drift(&mut config, &plan.prior);
-        plan.replace = replacing.asked_for(&config, &plan.prior)?;
-        plan.planned = self.plan_update(context, &config, plan, &private);
-        for names in drifted {
-            plan.planned.set_at(&names, plan.prior.at(&names).clone());
-        }
-        if !plan.replace.is_empty() {
-            self.plan_destroy(context, &plan.prior);
-        }
-        self.finish_plan(context, plan)
+        let prior = std::mem::take(&mut plan.prior);
+        plan.prior = self.untyped(prior.clone());
+        self.plan_untyped(context, plan)?;
+        // An apply plans again, and refreshes nothing first.
+        let may_be_final = self.run.get().is_ok_and(|run| !run.has_refreshed());
+        let (planned, sources) = (
+            std::mem::take(&mut plan.planned),
+            [context.config(), &prior],
+        );
+        plan.planned = dynamic::typed_plan(self.table.fields, planned, sources, may_be_final);
+        plan.prior = prior;
+        Ok(())
     }
 
     fn plan_destroy(&self, context: &Context, _state: &Value) {
@@ -261,32 +285,29 @@ impl Resource for RestResource {
         }
     }
 
-    async fn create(&self, context: &Context, mut planned: Value) -> Result<Value> {
-        let connection = self.connection()?;
+    async fn create(&self, context: &Context, typed: Value) -> Result<Value> {
+        let (connection, mut planned) = (self.connection()?, self.untyped(typed.clone()));
         let _turn = connection.1.start_write(self.table, &planned, true).await;
         let mut engine = self.engine(&connection, context, &mut planned, "create")?;
         let state = engine
             .create(&self.config(context, &Value::Null)?, &planned)
             .await?;
-        Ok(engine.finish(state))
+        Ok(self.typed(engine.finish(state), &typed))
     }
 
-    async fn read(&self, context: &Context, mut state: Value) -> Result<Option<Value>> {
-        let connection = self.connection()?;
+    async fn read(&self, context: &Context, typed: Value) -> Result<Option<Value>> {
+        let (connection, mut state) = (self.connection()?, self.untyped(typed.clone()));
+        connection.1.note_refresh();
         let mut engine = self.engine(&connection, context, &mut state, "read")?;
         let state = match engine.private.moved {
             true => Some(engine.arrive(&connection.0, state).await?),
             false => engine.refresh(state).await?,
         };
-        Ok(state.map(|state| engine.finish(state)))
+        Ok(state.map(|state| self.typed(engine.finish(state), &typed)))
     }
 
-    async fn update(
-        &self,
-        context: &Context,
-        mut prior: Value,
-        mut planned: Value,
-    ) -> Result<Value> {
+    async fn update(&self, context: &Context, prior: Value, typed: Value) -> Result<Value> {
+        let (mut prior, mut planned) = (self.untyped(prior), self.untyped(typed.clone()));
         let connection = self.connection()?;
         let _turn = connection.1.start_write(self.table, &planned, false).await;
         let mut engine = self.engine(&connection, context, &mut planned, "update")?;
@@ -296,11 +317,11 @@ impl Resource for RestResource {
                 .update(&self.config(context, &prior)?, &prior, &planned)
                 .await?;
         }
-        Ok(engine.finish(planned))
+        Ok(self.typed(engine.finish(planned), &typed))
     }
 
-    async fn delete(&self, context: &Context, mut state: Value) -> Result<()> {
-        let connection = self.connection()?;
+    async fn delete(&self, context: &Context, state: Value) -> Result<()> {
+        let (connection, mut state) = (self.connection()?, self.untyped(state));
         let _turn = connection.1.start_write(self.table, &state, false).await;
         self.engine(&connection, context, &mut state, "delete")?
             .delete(state)

@@ -22,6 +22,7 @@ pub struct Run {
     pub(super) allowed_replacements: AllowedReplacements,
     pub(super) repeats_creates: bool,
     has_written: AtomicBool,
+    has_refreshed: AtomicBool,
 }
 
 impl Run {
@@ -37,6 +38,7 @@ impl Run {
             allowed_replacements: AllowedReplacements::new(provider, settings)?,
             repeats_creates,
             has_written: AtomicBool::new(false),
+            has_refreshed: AtomicBool::new(false),
         })
     }
 
@@ -52,6 +54,15 @@ impl Run {
             .then(|| key::contested_name(table, object))
             .flatten();
         self.locks.take(table, object, name).await
+    }
+
+    pub(super) fn note_refresh(&self) {
+        self.has_refreshed.store(true, Ordering::SeqCst);
+    }
+
+    /// Whether any object has been refreshed, which the CLIs do only while they plan.
+    pub(super) fn has_refreshed(&self) -> bool {
+        self.has_refreshed.load(Ordering::SeqCst)
     }
 
     /// Whether a create, update or delete has begun, so that an earlier reading may be out of date.

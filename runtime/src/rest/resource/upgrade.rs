@@ -1,11 +1,13 @@
 //! State from an earlier schema version.
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use crate::provider::{Error, Result};
 use crate::rest::hooks::Erased;
 use crate::rest::table::{Change, Lifted, ResourceTable};
 use crate::rest::wire;
+use crate::value::json::typed_content;
+use crate::value::{Type, Value};
 
 /// The changes from one version to the next.
 pub fn changes(table: &ResourceTable, from: i64) -> impl Iterator<Item = Change> {
@@ -67,6 +69,19 @@ fn apply(change: Change, path: &[&str], value: &mut Json) -> Result<()> {
             if let Some(text @ Json::String(_)) = held {
                 *value = text;
             }
+        }
+        ([], Change::ToDynamic(_), value) => {
+            if let Some(held) = value.as_str().map(wire::literal) {
+                let held = wire::tree(&held);
+                *value = match held {
+                    Value::Null => Json::Null,
+                    _ => json!({ "type": Type::of(&held).to_json(), "value": Json::from(&held) }),
+                };
+            }
+        }
+        ([], Change::FromDynamic(_), value) => {
+            let held = typed_content(value).map_or(&*value, |(_, content)| content);
+            *value = wire::sorted(held.clone()).to_string().into();
         }
         ([], Change::Lift(moves), Json::Object(state)) => lift(moves, state),
         ([], Change::Lift(_) | Change::Hook(_), _) => {}

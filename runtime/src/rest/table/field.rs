@@ -144,6 +144,11 @@ impl Field {
         }
     }
 
+    /// Whether a string in this dynamic attribute is JSON text, as it is where the API takes no string.
+    pub(crate) fn reads_strings_as_json(&self) -> bool {
+        !self.takes_text && self.mode != Mode::Computed
+    }
+
     setters! {
         server_default(json: Text) => default = Some(json);
         default_from(role: Text) => setting = Some(role);
@@ -173,11 +178,13 @@ pub enum Kind {
     Bool,
     /// A string of JSON in Terraform, and that JSON in the API.
     Json,
+    /// Any value, with the type that it is written in. No collection may be above it.
+    Dynamic,
     List(&'static Kind),
     Set(&'static Kind),
     Map(&'static Kind),
     Object(Seq<Field>),
-    /// Any value inside a [`Kind::Json`]. Tables do not use it.
+    /// Any value inside a [`Kind::Json`] or a [`Kind::Dynamic`]. Tables do not use it.
     Any,
 }
 

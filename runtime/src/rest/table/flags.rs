@@ -27,7 +27,7 @@ macro_rules! attribute_flags {
             SentIfChanged => sent_if_changed (key send_if_changed),
             /// The provider sends only a value that the user set, and never sends back the server's own value.
             SentIfSet => sent_if_set (key send_if_set),
-            /// In this string of JSON, text that is not JSON is sent as a string.
+            /// It may be a string: any string if it is dynamic, and text that is not JSON if it is a string of JSON.
             TakesText => takes_text (key takes_text),
             /// Reads are not documented to return it.
             Unread => unread,

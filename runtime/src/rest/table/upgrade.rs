@@ -24,6 +24,10 @@ macro_rules! upgrade_records {
                 ToJson(path: Names),
                 /// A string of JSON that held a number or a string becomes that text.
                 FromJson(path: Names),
+                /// A string of JSON becomes the dynamic value that it held.
+                ToDynamic(path: Names),
+                /// A dynamic value becomes a string of JSON.
+                FromDynamic(path: Names),
                 /// Top-level objects are replaced by their values, all at once, since names may be reused.
                 Lift(values: Seq<Lifted>),
                 /// A value becomes a list of one.
@@ -56,6 +60,8 @@ impl Change {
             | Self::ToText(path)
             | Self::ToJson(path)
             | Self::FromJson(path)
+            | Self::ToDynamic(path)
+            | Self::FromDynamic(path)
             | Self::Wrap(path)
             | Self::Unwrap(path)
             | Self::Hook(path) => path,

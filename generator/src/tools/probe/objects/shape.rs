@@ -182,7 +182,7 @@ pub fn type_of(value: &Json) -> Option<TypeName> {
 /// The engine is lenient among scalars, so only another kind of value is a misfit.
 fn fits(of: &Type, value: &Json) -> bool {
     match (of, value) {
-        (Type::Json, _) => true,
+        (Type::Json | Type::Dynamic, _) => true,
         (Type::List(_) | Type::Set(_), _) => value.is_array(),
         (Type::Map(_) | Type::Object(_) | Type::Shape(_), _) => value.is_object(),
         (Type::Integer | Type::Number, Json::String(text)) => {

@@ -179,13 +179,22 @@ impl ArgumentMaker {
             // Terraform turns a reference to a number into the string that an argument wants.
             (Some(value), Type::String) => vec![plain_text(value).into()],
             (Some(value), _) => vec![value.clone()],
-            (None, Type::Json) if ends_in_id(&attribute.name) || attribute.has(Flag::Parameter) => {
+            (None, Type::Json | Type::Dynamic)
+                if ends_in_id(&attribute.name) || attribute.has(Flag::Parameter) =>
+            {
                 Vec::new()
             }
             (None, Type::Json) => vec![
                 "{}".into(),
                 json!(self.values.marker.text()).to_string().into(),
             ],
+            (None, Type::Dynamic) if attribute.format.as_deref() == Some("decimal") => {
+                vec![json!(1)]
+            }
+            (None, Type::Dynamic) if attribute.has(Flag::TakesText) => {
+                vec![json!({}), self.values.marker.text().into()]
+            }
+            (None, Type::Dynamic) => vec![json!({}), json!([])],
             (None, Type::Object(_) | Type::Shape(_)) => {
                 let rules = harmless::scalar_rules(attribute);
                 vec![
@@ -385,7 +394,7 @@ fn wrap(of: &Type, element: Json) -> Json {
     }
 }
 
-/// A sample's value as a configuration holds it, in which free-form JSON is a string.
+/// A sample's value as a configuration holds it, in which a string of JSON has its text.
 fn as_configured(spec: &Spec, of: &Type, given: &Json) -> Json {
     let entry_type = |name: &str| {
         let mut children = spec.attributes_of(of).iter();
@@ -394,6 +403,7 @@ fn as_configured(spec: &Spec, of: &Type, given: &Json) -> Json {
     match (given, of.element()) {
         (Json::Null, _) => Json::Null,
         _ if *of == Type::Json => given.to_string().into(),
+        _ if *of == Type::Dynamic => given.clone(),
         (Json::Array(items), Some(element)) => items
             .iter()
             .map(|item| as_configured(spec, element, item))

@@ -21,7 +21,7 @@ const FIELDS: &[Field] = &[
     Field::computed("colour", Kind::String),
     Field::computed("password", Kind::String).sensitive(),
     Field::computed("users", Kind::List(&Kind::Object(USERS))),
-    Field::computed("extra", Kind::Json),
+    Field::computed("extra", Kind::Dynamic),
     Field::computed("source", Kind::Object(SOURCE)),
 ];
 

@@ -62,7 +62,7 @@ const FIELDS: &[Field] = &[
                 ),
             ],
         ),
-    Field::optional("extra", Kind::Json),
+    Field::optional("extra", Kind::Dynamic),
     Field::optional("source", Kind::Object(SOURCE))
         .validate(&[Validator::ExactlyOneOf(&["git", "image"])]),
 ];

@@ -14,12 +14,12 @@ const READ: Operation = Operation::new("GET", "/untypeds/{id}")
     .answers(Media::Json);
 
 const FIELDS: &[Field] = &[
-    Field::computed("anything", Kind::Json),
-    Field::computed("free_form", Kind::Json).wire("freeForm"),
-    Field::computed("mixed", Kind::Json).takes_text(),
+    Field::computed("anything", Kind::Dynamic),
+    Field::computed("free_form", Kind::Dynamic).wire("freeForm"),
+    Field::computed("mixed", Kind::Dynamic).takes_text(),
     Field::computed("tuple", Kind::List(&Kind::Json)),
-    Field::computed("dangling", Kind::Json),
-    Field::computed("misspelt", Kind::Json),
+    Field::computed("dangling", Kind::Dynamic),
+    Field::computed("misspelt", Kind::Dynamic),
     Field::computed("bad_bound", Kind::String).wire("badBound"),
     Field::computed("tree", Kind::Object(TREE)),
     Field::required("id", Kind::String).parameter(),

@@ -30,12 +30,12 @@ const DELETE: Operation = Operation::new("DELETE", "/untypeds/{id}")
     .parameters(&[Parameter::path("id", &["id"])]);
 
 const FIELDS: &[Field] = &[
-    Field::optional("anything", Kind::Json).takes_text(),
-    Field::optional("free_form", Kind::Json).wire("freeForm"),
-    Field::optional("mixed", Kind::Json).takes_text(),
+    Field::optional("anything", Kind::Dynamic).takes_text(),
+    Field::optional("free_form", Kind::Dynamic).wire("freeForm"),
+    Field::optional("mixed", Kind::Dynamic).takes_text(),
     Field::optional("tuple", Kind::List(&Kind::Json)),
-    Field::optional("dangling", Kind::Json),
-    Field::optional("misspelt", Kind::Json),
+    Field::optional("dangling", Kind::Dynamic).takes_text(),
+    Field::optional("misspelt", Kind::Dynamic).takes_text(),
     Field::optional("bad_bound", Kind::String).wire("badBound"),
     Field::optional("tree", Kind::Object(TREE)),
     Field::computed("id", Kind::String).stable(),
