@@ -2,5 +2,5 @@
 version: 2
 resources:
   "GET /api/v1/namespaces/{namespace}/secrets/{name}":
-    "attributes.type.forces_replacement": { is: true, seen: "a create stores it, and an update that changes other values does not" }
-    "attributes.type.in_update": { is: false, seen: "a create stores it, and an update that changes other values does not" }
+    "attributes.type.forces_replacement": { is: true, seen: "a create stored the value, and an update that changed other values did not" }
+    "attributes.type.in_update": { is: false, seen: "a create stored the value, and an update that changed other values did not" }

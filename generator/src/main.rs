@@ -9,9 +9,16 @@ use tfsmith::cli::*;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+const FIRST_STEPS: &str = "\
+Start with:
+  tfsmith init openapi.json --name acme   write tfsmith.yaml
+  tfsmith gen                             generate the provider
+  tfsmith probe                           check it against the API at $ACME_ENDPOINT
+  tfsmith dev -- terraform apply          use it with your main.tf";
+
 /// Generates a Terraform and OpenTofu provider, in Rust, from an OpenAPI document.
 #[derive(Parser)]
-#[command(version, after_help = "Start with:\n  tfsmith gen openapi.json")]
+#[command(version, after_help = FIRST_STEPS)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -19,37 +26,40 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Generate the provider's crate, or bring it up to date
-    Gen(Gen),
-    /// Write the provider code specification alone
-    Spec(Spec),
     /// Write a short tfsmith.yaml to start from
     Init(Init),
+    /// Generate the provider's crate, or bring it up to date
+    Gen(Gen),
+    /// Test the live API, and record how it differs from its document
+    Probe(Probe),
+    /// Make Terraform use the provider on this machine, without installing it
+    Dev(Dev),
     /// Show what was inferred and why, and what was left out
     Explain(Explain),
-    /// Learn from the live API what its document gets wrong
-    Probe(Probe),
-    /// Create a file of hooks and wire it in
+    /// Create a Rust file of hooks, and add it to the provider
     Hook(Hook),
-    /// Tell how two versions differ for the provider's users
+    /// List the changes between two versions, and which of them break users
     Diff(Diff),
     /// Start a provider that is written by hand, with no OpenAPI document
     New(New),
-    /// Point Terraform at the provider, which is built only if it has hooks
-    Dev(Dev),
-    /// Write pages for the parts that are written by hand
+    /// Write only the provider code specification, and no crate
+    Spec(Spec),
+    /// Write documentation for the parts that are written by hand
     Docs(Docs),
-    /// Serve an API on loopback that keeps objects and checks requests against the document
+    /// Serve a mock API on this machine, which stores objects and checks requests against the document
     Mock(Mock),
-    /// Take each resource's example through its life, against that mock or a real API
+    /// Create, update, import and destroy each resource's example, against a mock or the live API
     Test(Test),
     /// Build for several platforms, and write a mirror, a registry and a lock file
     Package(Package),
     /// Add every platform's checksums to Terraform's lock files, from a mirror
     Lock(Lock),
-    /// Print a script of completions for a shell
+    /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(tfsmith completions bash)")]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell to print the script for
+        shell: clap_complete::Shell,
+    },
 }
 
 fn main() -> ExitCode {

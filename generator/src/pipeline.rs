@@ -43,7 +43,7 @@ pub struct Input {
     /// A tfsmith.yaml, or HashiCorp's generator_config.yml [default: ./tfsmith.yaml, if it exists]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// An OpenAPI Overlay to apply first; may be repeated
+    /// An OpenAPI Overlay to apply to the document; may be repeated
     #[arg(long, value_name = "FILE")]
     pub overlay: Vec<PathBuf>,
     /// Follow $ref to other hosts
@@ -214,7 +214,7 @@ impl Input {
                 return Err(Problem::new(
                     text.place(&["paths"]),
                     "describes no operations",
-                    "check that the file is whole, and that it is the root document of its API",
+                    "check that the file is complete, and that it is the root document of its API",
                 )
                 .into());
             }
@@ -360,7 +360,7 @@ impl Input {
             let unnamed = || {
                 Problem::new(
                     "the command line",
-                    "the document's title gives the provider no name",
+                    "tfsmith cannot derive a provider name from the document's title",
                     "pass --name, such as `--name acme`",
                 )
             };

@@ -17,7 +17,7 @@ pub const WORK_FOLDER: &str = "target/tfsmith";
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct Choice {
-    /// The provider's crate [default: `out` in tfsmith.yaml, or the one in or below this folder]
+    /// The provider's crate [default: `out` in tfsmith.yaml, or the only crate in or directly below this folder]
     #[arg(long = "crate", value_name = "DIR")]
     pub folder: Option<PathBuf>,
 }

@@ -16,7 +16,7 @@ pub struct Dev {
     /// Build with optimisations
     #[arg(long)]
     release: bool,
-    /// A command to run with the provider. Without one, the line that sets up a shell is printed
+    /// A command to run with the provider. Without one, tfsmith prints the line that sets up a shell
     #[arg(last = true)]
     command: Vec<OsString>,
 }
@@ -29,7 +29,7 @@ impl Dev {
         let settings = self.launch.install(&project, &folder, self.release)?;
         let Project { name, address, .. } = project;
         let Some((program, arguments)) = self.command.split_first() else {
-            eprintln!("It needs no `terraform init`; require it with:\n");
+            eprintln!("The provider needs no `terraform init`. Require it with:\n");
             eprintln!(
                 "  terraform {{\n    required_providers {{\n      {name} = {{ source = \"{address}\" }}\n    }}\n  }}\n"
             );

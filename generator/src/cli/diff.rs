@@ -18,16 +18,17 @@ use crate::spec;
     after_help = "Examples:\n  tfsmith diff v1/openapi.json v2/openapi.json\n  git show v1.2.0:tfsmith.lock | tfsmith diff - tfsmith.lock --format markdown"
 )]
 pub struct Diff {
-    /// An OpenAPI document, a provider code specification or a tfsmith.lock
+    /// The old version: an OpenAPI document, a provider code specification or a tfsmith.lock
     old: PathBuf,
-    /// The same, or another of these
+    /// The new version, in any of the same forms
     new: PathBuf,
+    /// The format of the output
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     /// The provider's name [default: from the old document's title]
     #[arg(long)]
     name: Option<String>,
-    /// It applies to both documents [default: ./tfsmith.yaml, if it exists]
+    /// The configuration file, which applies to both documents [default: ./tfsmith.yaml, if it exists]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 }
@@ -116,7 +117,7 @@ impl Diff {
             };
             _ = writeln!(
                 text,
-                "If those are renames, this in tfsmith.yaml keeps the published names:\n\n{lines}"
+                "If those are renames, these lines in tfsmith.yaml keep the published names:\n\n{lines}"
             );
         }
         let same = if differences.is_empty() {

@@ -7,7 +7,7 @@ use crate::tools::pages;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "`gen` documents what it generates. This adds what is written by hand, with any example under examples/.\n\nExample:\n  tfsmith docs"
+    after_help = "`gen` already documents what it generates. This command adds pages for what is written by hand, with any example under examples/.\n\nExample:\n  tfsmith docs"
 )]
 pub struct Docs {
     #[command(flatten)]

@@ -25,13 +25,13 @@ pub struct Gen {
     /// The crate's folder [default: terraform-provider-NAME]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Also write, as JSON, what became of each operation
+    /// Also write a JSON report of how each operation is used, with every doubt and warning
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Leave the crate alone, and fail if it is out of date
+    /// Do not change the crate, and fail if it is out of date
     #[arg(long)]
     check: bool,
-    /// Go on although users' configurations may have to change
+    /// Continue despite breaking changes, for which users may have to edit their configurations
     #[arg(long)]
     pub(super) accept_breaking: bool,
     /// Apply the renames and type changes that were held back to keep existing configurations valid, for these resources or for all
@@ -131,9 +131,9 @@ impl Gen {
         let warnings = urgent.iter().map(|change| {
             let effect = match change.kind {
                 DifferenceKind::MadeSensitive => {
-                    "an output that shows it now needs `sensitive = true`"
+                    "an output that shows the value now needs `sensitive = true`"
                 }
-                _ => "changing it in place would erase data or reach another object",
+                _ => "changing the value in place would erase data or affect another object",
             };
             Problem::new(
                 &place,
@@ -147,21 +147,19 @@ impl Gen {
         if !self.accept_breaking && !breaking.is_empty() {
             let lines: Vec<_> = breaking.iter().map(ToString::to_string).collect();
             let mut remedy =
-                "pass --accept-breaking to go on, and raise the major version number. \
-                If nobody has state or configurations for it yet, delete tfsmith.lock and the \
-                crate's provider_code_spec.json to start afresh"
+                "pass --accept-breaking to continue, and raise the major version number. If nobody has state or configurations for this provider yet, delete tfsmith.lock and the crate's provider_code_spec.json to start afresh"
                     .to_owned();
             if let Some(lines) = history::keeping_names(&breaking) {
                 _ = write!(
                     remedy,
-                    ". For a rename, this in tfsmith.yaml keeps the published name:\n\n{lines}"
+                    ". For a rename, these lines in tfsmith.yaml keep the published name:\n\n{lines}"
                 );
             }
             held.push(Problem::new(
                 &place,
                 format!(
-                    "{} with what was published:\n    {}",
-                    count(lines.len(), "break"),
+                    "{} since the published version:\n    {}",
+                    count(lines.len(), "breaking change"),
                     lines.join("\n    ")
                 ),
                 remedy,
@@ -206,7 +204,7 @@ impl Gen {
         if let Some(first) = new_workflows.first().filter(|path| !path.starts_with(out)) {
             _ = writeln!(
                 text,
-                "  {} in {}; `workflows.skip` in tfsmith.yaml leaves any out",
+                "  {} in {}; to leave one out, list it under `workflows.skip` in tfsmith.yaml",
                 count(new_workflows.len(), "new workflow"),
                 first.parent().unwrap_or(first).display()
             );
@@ -239,12 +237,12 @@ impl Gen {
             let config = config.as_deref().unwrap_or_default();
             _ = writeln!(
                 text,
-                "To check that on the live API:\n  tfsmith probe{config}"
+                "To check those inferences against the live API:\n  tfsmith probe{config}"
             );
         }
         _ = write!(
             text,
-            "To point Terraform in this shell at it:\n  {}\n",
+            "To make Terraform use the provider in this shell:\n  {}\n",
             super::evaluated(&format!("tfsmith dev --crate {}", word(out)))
         );
         text
@@ -298,7 +296,7 @@ fn unknown_names(build: &Build, names: &[String]) -> Vec<Problem> {
         let remedy = suggest(
             name,
             known.clone().map(|(_, name)| name),
-            "name what `tfsmith gen` says is waiting, and give SPEC before --adopt",
+            "give a name that `tfsmith gen` lists as held back, and put SPEC before --adopt",
         );
         Problem::new("--adopt", format!("nothing is named `{name}`"), remedy)
     };
@@ -329,10 +327,10 @@ fn missing_upgrades(build: &Build) -> Vec<Problem> {
                 let remedy = match resource.hooks {
                     true if history::hook::upgrades(&source, attribute) => continue,
                     true => format!(
-                        "set it in `upgrade` in {file}, which `tfsmith hook {name} --accept-breaking` creates"
+                        "convert the attribute in `upgrade` in {file}, which `tfsmith hook {name} --accept-breaking` creates"
                     ),
                     false => format!(
-                        "run `tfsmith hook {name} --accept-breaking`, and set it in `upgrade` in {file}"
+                        "run `tfsmith hook {name} --accept-breaking`, and convert the attribute in `upgrade` in {file}"
                     ),
                 };
                 let message = format!(

@@ -15,9 +15,10 @@ use crate::pipeline::Input;
 pub struct Hook {
     /// A resource's name, data.NAME, ephemeral.NAME, action.NAME or `provider`
     name: String,
+    /// The configuration file, to which the hook is added
     #[arg(long, value_name = "FILE", default_value = config::FILE_NAME)]
     config: PathBuf,
-    /// As for `gen`, which this runs
+    /// Continue despite breaking changes when this command runs `gen`
     #[arg(long)]
     accept_breaking: bool,
 }
@@ -28,7 +29,7 @@ impl Hook {
             super::last_gen::ensure_config()?;
         }
         if !self.config.exists() {
-            let remedy = "it lists the hooks, so run `tfsmith init DOCUMENT` first";
+            let remedy = "this file lists the hooks, so run `tfsmith init DOCUMENT` first";
             return Err(Problem::new(self.config.display(), "does not exist", remedy).into());
         }
         let input = Input {

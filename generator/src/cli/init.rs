@@ -23,10 +23,10 @@ pub struct Init {
     /// The provider's name [default: from the document's title]
     #[arg(long)]
     name: Option<String>,
-    /// Generate only this: tag:PATTERN, path:PATTERN or name:PATTERN; may be repeated
+    /// Generate only what matches tag:PATTERN, path:PATTERN or name:PATTERN; may be repeated
     #[arg(long, value_name = "KIND:PATTERN", value_parser = selector)]
     include: Vec<(&'static str, String)>,
-    /// Generate nothing of this; as for --include
+    /// Leave out what matches tag:PATTERN, path:PATTERN or name:PATTERN; may be repeated
     #[arg(long, value_name = "KIND:PATTERN", value_parser = selector)]
     exclude: Vec<(&'static str, String)>,
     /// Follow $ref to other hosts

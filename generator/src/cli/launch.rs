@@ -14,10 +14,10 @@ use crate::tools::serve;
 pub struct Launch {
     #[command(flatten)]
     pub project: Choice,
-    /// Build the crate with cargo, even if tfsmith could serve it
+    /// Build the crate with cargo, even if tfsmith could run the provider without compiling it
     #[arg(long)]
     build: bool,
-    /// Take the crate as it is, even if its document or configuration has changed
+    /// Do not run `gen` first, even if the document or the configuration has changed
     #[arg(long)]
     no_gen: bool,
 }
@@ -58,7 +58,7 @@ impl Launch {
         match reason {
             Some(reason) => {
                 eprintln!(
-                    "Building terraform-provider-{name}, as {}.",
+                    "Building terraform-provider-{name}, because {}.",
                     printable(&reason)
                 );
                 project.link(&project.build(release)?, folder)?;
@@ -88,7 +88,7 @@ fn regenerate(project: &Project, folder: &Path, arguments: &[OsString]) -> Resul
             .map(|word| shell_word(&word.to_string_lossy()))
             .collect();
         let remedy = format!(
-            "mend what `tfsmith gen {}` reports in {}, or pass --no-gen to take the crate as it is",
+            "fix what `tfsmith gen {}` reports in {}, or pass --no-gen to use the crate as it is",
             words.join(" "),
             folder.display()
         );

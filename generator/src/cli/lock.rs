@@ -14,10 +14,10 @@ use crate::tools::release::{Address, Constraints, Platform, Source, publish, req
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "It needs no network, and works for any provider in the mirror.\n\nExamples:\n  tfsmith lock --from dist\n  tfsmith lock --from /srv/mirror stacks/*\n  tfsmith lock --from /srv/mirror --check    in CI"
+    after_help = "This command needs no network, and works for any provider in the mirror.\n\nExamples:\n  tfsmith lock --from dist\n  tfsmith lock --from /srv/mirror stacks/*\n  tfsmith lock --from /srv/mirror --check    in CI"
 )]
 pub struct Lock {
-    /// The root modules
+    /// The folders of the root modules whose lock files to update
     #[arg(default_value = ".", value_name = "DIR")]
     modules: Vec<PathBuf>,
     /// A filesystem mirror, or the output of `tfsmith package`
@@ -32,7 +32,7 @@ pub struct Lock {
     /// Write nothing, and fail if a platform's checksum is missing
     #[arg(long)]
     check: bool,
-    /// Take a source with no host as OpenTofu does [default: as the lock file does, or else as Terraform]
+    /// Assume OpenTofu's registry for a source address with no host [default: the registry in the lock file, or else Terraform's]
     #[arg(long)]
     opentofu: bool,
 }
@@ -178,7 +178,7 @@ impl Lock {
             };
             let constraints = Constraints::parse(&wanted.constraints).map_err(|part| {
                 refuse(
-                    format!("has `{part}` for a version constraint"),
+                    format!("has an invalid version constraint, `{part}`"),
                     "correct it in `required_providers`",
                 )
             })?;
@@ -211,7 +211,7 @@ impl Lock {
                     .flat_map(|path| &findings.hashes[path])
                     .any(|hash| recorded.contains(hash))
             {
-                let remedy = "the mirror's packages are not the ones that were locked; find out why, and if they are right, delete this block and run again";
+                let remedy = "the mirror's packages are not the ones that were locked; find out why, and if the mirror is right, delete this provider's block from the lock file and run again";
                 return Err(refuse(
                     format!("{version} has checksums that match none of the mirror's packages"),
                     remedy,

@@ -9,12 +9,12 @@ use crate::tools::mock;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "It keeps objects in memory, and takes any credentials.\n\nExample:\n  tfsmith mock openapi.json --port 8080"
+    after_help = "The mock keeps objects in memory, and accepts any credentials.\n\nExample:\n  tfsmith mock openapi.json --port 8080"
 )]
 pub struct Mock {
     #[command(flatten)]
     input: Input,
-    /// [default: any that is free]
+    /// The port to listen on [default: any free port]
     #[arg(long, default_value_t = 0, hide_default_value = true)]
     port: u16,
 }
@@ -26,7 +26,7 @@ impl Mock {
         let document = document_of(&mut build)?;
         let variable = build.spec.provider.variable("endpoint");
         let (address, server) = mock::start(document, build.spec, self.port, true)?;
-        eprintln!("Serving until Ctrl-C. Point the provider at it with:");
+        eprintln!("Serving until Ctrl-C. Point the provider at the mock with:");
         print(&super::export(&variable, &format!("http://{address}")))?;
         Ok(if server.join().is_ok() {
             ExitCode::SUCCESS

@@ -13,7 +13,7 @@ use crate::spec::Workflows;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Run again on the same folder, it upgrades the runtime there and leaves your files alone.\n\nExample:\n  tfsmith new acme"
+    after_help = "If you run this command again for the same folder, it upgrades the runtime there and leaves your files alone.\n\nExample:\n  tfsmith new acme"
 )]
 pub struct New {
     /// The provider's name

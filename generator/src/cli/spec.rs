@@ -16,12 +16,13 @@ use crate::spec;
 pub struct Spec {
     #[command(flatten)]
     input: Input,
+    /// The format of the specification
     #[arg(long, value_enum, default_value_t = Format::Tfsmith)]
     format: Format,
-    /// [default: standard output]
+    /// The file to write [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Also write what became of each operation, and every doubt, as JSON
+    /// Also write a JSON report of how each operation is used, with every doubt
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
 }
@@ -30,7 +31,7 @@ pub struct Spec {
 enum Format {
     /// Everything that `tfsmith gen` needs
     Tfsmith,
-    /// The schemas alone, as HashiCorp's Provider Code Specification 0.1
+    /// Only the schemas, as HashiCorp's Provider Code Specification 0.1
     Hashicorp,
 }
 

@@ -13,15 +13,15 @@ use crate::tools::mock;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Each resource's example is created, planned, updated, imported and destroyed. To change what is\ntested, edit it under examples/resources/ in the crate.\n\nExamples:\n  tfsmith test\n  tfsmith test order --junit results.xml\n  ACME_TOKEN=... tfsmith test --live"
+    after_help = "The test creates, plans, updates, imports and destroys each resource's example. To change what is\ntested, edit the example under examples/resources/ in the crate.\n\nExamples:\n  tfsmith test\n  tfsmith test order --junit results.xml\n  ACME_TOKEN=... tfsmith test --live"
 )]
 pub struct Test {
     /// The resources to test, with their parents [default: all]
     names: Vec<String>,
-    /// Use the real API, as the provider's variables in the environment name it
+    /// Use the live API, with the endpoint and credentials in the provider's environment variables
     #[arg(long)]
     live: bool,
-    /// With --live, do not ask first
+    /// With --live, do not ask before creating objects
     #[arg(long, requires = "live")]
     yes: bool,
     /// A Terraform file to add, such as one with a provider block; may be repeated
@@ -30,7 +30,7 @@ pub struct Test {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// [default: terraform, or else tofu]
+    /// The Terraform or OpenTofu program to run [default: terraform, or else tofu]
     #[arg(long, value_name = "PROGRAM")]
     cli: Option<PathBuf>,
     #[command(flatten)]
@@ -38,7 +38,7 @@ pub struct Test {
     /// The OpenAPI document, for the mock [default: `spec` in tfsmith.yaml]
     #[arg(long, conflicts_with = "live")]
     spec: Option<PathBuf>,
-    /// [default: ./tfsmith.yaml, if it exists]
+    /// The configuration file [default: ./tfsmith.yaml, if it exists]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 }
@@ -57,7 +57,7 @@ impl Test {
             Problem::new(
                 project.folder.display(),
                 "is written by hand",
-                "run `cargo test` in it",
+                "run `cargo test` in the crate",
             )
         })?;
         let mut cases = acceptance::cases(spec, &project.folder, &self.names, self.live)?;
@@ -120,7 +120,7 @@ impl Test {
         let unless = if self.files.is_empty() {
             ""
         } else {
-            ", unless your files name another"
+            ", unless your files name another endpoint"
         };
         let open: Vec<_> = cases
             .iter()

@@ -113,7 +113,11 @@ impl File {
             for (key, fact) in facts {
                 Observation::of(&Facts::from([(key.clone(), fact.clone())])).map_err(|error| {
                     let place = text.place(&["resources", read, key]);
-                    Problem::new(place, format!("`{key}` is no fact: {error}"), RESTORE)
+                    Problem::new(
+                        place,
+                        format!("`{key}` is not a valid fact: {error}"),
+                        RESTORE,
+                    )
                 })?;
             }
         }
@@ -195,6 +199,6 @@ impl Observation {
     pub fn evidence(&self, attribute: &[String], key: &str) -> String {
         self.fact(attribute, key)
             .map(|fact| fact.seen.clone())
-            .unwrap_or("it follows from another observation".into())
+            .unwrap_or("this follows from another observation".into())
     }
 }

@@ -21,14 +21,18 @@ pub fn apply(file: &ConfigFile, spec: &mut Spec) {
             file.reject(
                 &["samples", operation],
                 format!("no resource is read by `{operation}`"),
-                suggest(operation, known, "`tfsmith explain NAME` shows its read"),
+                suggest(
+                    operation,
+                    known,
+                    "`tfsmith explain NAME` shows a resource's read",
+                ),
             );
         }
         if samples.is_empty() || samples.len() > MOST_SAMPLES {
             file.reject(
                 &["samples", operation],
                 format!("`{operation}` has {} samples", samples.len()),
-                "give one for a create and, if you like, one for an update",
+                "give one sample for a create, and optionally one for an update",
             );
         }
         for index in owners {
@@ -156,7 +160,7 @@ impl<'a> Reader<'a> {
         }
         let inputs = attributes.iter().filter(|a| a.mode != Mode::Computed);
         self.reject(
-            format!("the resource takes no property `{property}` here"),
+            format!("the resource accepts no property `{property}` here"),
             suggest(
                 property,
                 inputs.map(Attribute::wire_name),
@@ -187,8 +191,8 @@ impl<'a> Reader<'a> {
             (Type::String, Json::Number(number)) if number.is_u64() => number.as_str().into(),
             _ => {
                 self.reject(
-                    format!("this should be of type {}", of.in_terraform()),
-                    "correct it, and put quotes around text",
+                    format!("this value should be of type {}", of.in_terraform()),
+                    "correct the value, and put quotes around a string",
                 );
                 Json::Null
             }

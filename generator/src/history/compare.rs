@@ -164,7 +164,7 @@ impl Walk<'_> {
             ],
         };
         let text = format!(
-            "is removed; the API seems to have renamed it `{}`",
+            "is removed; the API seems to have renamed it to `{}`",
             new.name
         );
         self.note(path, DifferenceKind::Removed, true, text);
@@ -231,7 +231,9 @@ impl Walk<'_> {
                 format!("has `{new}` as its {subject}, not `{old}`")
             }
             (Some(old), None) if subject == "delete" => {
-                format!("loses its delete, `{old}`, so destroying it only forgets it")
+                format!(
+                    "loses its delete, `{old}`, so a destroy only removes the object from state"
+                )
             }
             (Some(old), None) => format!("loses its {subject}, `{old}`"),
             (None, Some(new)) => format!("gains `{new}` as its {subject}"),

@@ -50,7 +50,7 @@ pub fn find(beside: Option<&Path>, out: &Path, provider: &str) -> Result<(Lock, 
             out.display(),
             format!("holds the provider `{other}`, and this run is for `{provider}`"),
             format!(
-                "choose another folder with --out; or, to give up `{other}` and its users' state, delete {} there",
+                "choose another folder with --out; or, to abandon `{other}` and its users' state, delete {} in this folder",
                 files.join(" and ")
             ),
         )

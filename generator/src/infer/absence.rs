@@ -18,13 +18,19 @@ struct Deleted<'a, 'd> {
 }
 
 const SIGNS: &[Rule<fn(&Deleted) -> Option<Gone>>] = &[
-    rule!(time_of_deletion, "it has a time at which it was deleted"),
-    rule!(deleted_flag, "it has a flag that says that it was deleted"),
+    rule!(
+        time_of_deletion,
+        "the object has a timestamp that records its deletion"
+    ),
+    rule!(
+        deleted_flag,
+        "the object has a boolean that marks it as deleted"
+    ),
     rule!(
         deleted_status,
-        "one of its statuses says that it was deleted"
+        "one of the object's statuses means that it was deleted"
     ),
-    rule!(null_result, keyword "nullable", "its read may answer with null in its place"),
+    rule!(null_result, keyword "nullable", "the read response may have null in place of the object"),
 ];
 
 pub fn gone<'d>(

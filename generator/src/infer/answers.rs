@@ -16,11 +16,11 @@ type Hides = for<'d> fn(&Inference<'d>, &str, Op<'d>) -> BTreeSet<String>;
 const SECRETS: &[Rule<Hides>] = &[
     rule!(
         issues_a_secret,
-        "it is named for a secret, which any plainly named value may be"
+        "the operation is named for a secret, so any generically named value in its response may be one"
     ),
     rule!(
         sensitive_in_answer,
-        "these would be sensitive as attributes"
+        "these properties of the response would be sensitive as attributes"
     ),
 ];
 

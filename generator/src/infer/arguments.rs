@@ -34,7 +34,7 @@ type Shows = for<'d> fn(&Inference<'d>, &[Field<'d>], &str) -> Option<Names>;
 
 const PARENT_SHOWN: &[Rule<Shows>] = &[rule!(
     parent_as_object,
-    "responses show this parent as an object"
+    "responses contain this parent as an object"
 )];
 
 /// Makes the argument, in place of any output of its name, and returns the name that it got.

@@ -19,11 +19,11 @@ use crate::spec::{Encoding, Place, Type};
 const JSON_BODY: &[Rule<fn(&Family) -> bool>] = &[
     rule!(
         body_left_out,
-        "the document gives the create no body, and nothing else sets anything"
+        "the document gives the create no body, and no other request sets any value"
     ),
     rule!(
         body_without_schema,
-        "the create takes JSON, and the document does not say what"
+        "the create accepts JSON, and the document does not describe that JSON"
     ),
 ];
 
@@ -31,17 +31,17 @@ type Issues = for<'d> fn(&Inference<'d>, &Field<'d>) -> bool;
 
 const ISSUED: &[Rule<Issues>] = &[rule!(
     secret_beside_object,
-    "the create's response shows this secret beside the object"
+    "the create response has this secret next to the object"
 )];
 
 const KEY_ISSUED: &[Rule<fn(&str, &[String]) -> bool>] = &[rule!(
     key_beside_object,
-    "the create's response names the key so, outside the object"
+    "the create response has the key under this name, outside the object"
 )];
 
 const ABOUT_REQUEST: &[Rule<fn(&Field) -> bool>] = &[rule!(
     request_switch,
-    "it is a switch of the request, and no property of the object"
+    "the boolean controls the request, and is not a property of the object"
 )];
 
 /// The field's name, if it should be no attribute.
@@ -112,7 +112,7 @@ pub fn add_json_body<'d>(
     };
     fields.push(Field {
         kind: FieldKind::Body { has_update },
-        description: "The request's body, which the API's description leaves out.",
+        description: "The request body, which the API's description does not specify.",
         uses: Vec::from_iter(create.request.is_none().then_some(Use::MayBeAbsent)),
         ..build::of_value(inference, &name, &sides)
     });

@@ -34,33 +34,39 @@ struct Post<'a, 'd> {
 type Finds = for<'d> fn(&Post<'_, 'd>) -> Option<Op<'d>>;
 
 const OPEN: &[Rule<Finds>] = &[
-    rule!(signs_in, "a POST that signs in and shows a credential"),
+    rule!(signs_in, "a POST that signs in and returns a credential"),
     rule!(issues_credential, "a POST that issues a credential"),
 ];
 
 const RENEWAL: &[Rule<Finds>] = &[rule!(
     renew_verb,
-    "a call beside it that is named for renewing"
+    "a nearby operation that is named for renewing"
 )];
 
 const CLOSE: &[Rule<Finds>] = &[
     rule!(
         delete_of_resource,
-        "the delete of the resource that it makes"
+        "the delete of the resource that represents the same credential"
     ),
-    rule!(revoke_verb, "a call beside it that revokes or signs out"),
-    rule!(delete_of_credential, "DELETE on what it issues"),
+    rule!(revoke_verb, "a nearby operation that revokes or signs out"),
+    rule!(
+        delete_of_credential,
+        "DELETE on the issued credential's path"
+    ),
 ];
 
 const ACTION: &[Rule<fn(Op) -> bool>] = &[rule!(post_below_item, "a POST below an item's path")];
 
 type Picks = fn(&[Field]) -> Option<Names>;
 
-const SECRET: &[Rule<Picks>] = &[rule!(issued_token, "it is the token that the call issues")];
+const SECRET: &[Rule<Picks>] = &[rule!(
+    issued_token,
+    "the attribute is the token that the operation issues"
+)];
 
 const LASTS: &[Rule<Picks>] = &[rule!(
     named_for_lifetime,
-    "it says how long the value lasts, which is renewed half-way"
+    "the attribute gives the value's lifetime, and the value is renewed half-way through"
 )];
 
 pub fn lease<'d>(

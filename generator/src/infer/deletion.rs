@@ -12,7 +12,7 @@ type Finds = for<'d> fn(&'d Api<'d>, &Family<'d>) -> Option<Op<'d>>;
 
 const BEFORE_DELETE: &[Rule<Finds>] = &[rule!(
     only_idle_is_deleted,
-    "the delete is described as needing the state that this call gives"
+    "the delete's description requires the state that this operation sets"
 )];
 
 pub fn before_delete<'d>(

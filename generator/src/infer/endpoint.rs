@@ -4,7 +4,7 @@ use super::rule::{Inference, Proposal, Rule, rule};
 use crate::openapi::normalise::{Api, is_whole};
 
 const ENDPOINT: &[Rule<fn(&Api) -> Option<String>>] =
-    &[rule!(first_server, keyword "servers", "it is the first server")];
+    &[rule!(first_server, keyword "servers", "the document lists this server first")];
 
 pub fn propose(inference: &Inference) -> Option<Proposal<String>> {
     inference.first(ENDPOINT, |rule| rule(inference.api))

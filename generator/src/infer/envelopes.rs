@@ -18,22 +18,22 @@ type Finds = for<'d> fn(&'d Api<'d>, Op<'d>) -> Option<Body<'d>>;
 const LIST: &[Rule<Finds>] = &[
     rule!(
         array_beside_paging,
-        "it is an array, and all beside it is about the page"
+        "the response has an array, and its other properties only describe the page"
     ),
     rule!(
         array_of_items,
-        "of the arrays in the response, it holds the collection's own objects"
+        "of the arrays in the response, this one holds the collection's own objects"
     ),
 ];
 
 const OBJECT: &[Rule<Finds>] = &[
     rule!(
         named_as_envelope,
-        "the object is there, and the rest is about the call"
+        "this property holds the object, and the rest of the response is metadata"
     ),
     rule!(
         whole_response,
-        "nothing in the response is named as an envelope",
+        "no property of the response is named like an envelope",
         evident
     ),
 ];

@@ -25,15 +25,15 @@ type Tests = for<'d> fn(&Inference<'d>, &Subject<'_, 'd>) -> bool;
 const INCIDENTAL: &[Rule<Tests>] = &[
     rule!(
         deprecated_twin,
-        "it is deprecated, and another version of it is not"
+        "the operation is deprecated, and has another version that is not"
     ),
     rule!(
         record_of_activity,
-        "it reads events, measures or search results, and no object that a configuration would refer to"
+        "the operation reads events, metrics or search results, which a configuration would not refer to"
     ),
     rule!(
         view_of_parent,
-        "it reads one more view of its parent, and no objects with a path of their own"
+        "the operation reads another view of its parent, and no objects that have their own path"
     ),
 ];
 

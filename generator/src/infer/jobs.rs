@@ -29,7 +29,7 @@ struct Started<'a, 'd> {
 const STARTS: &[Rule<fn(&Started) -> Option<Job>>] = &[
     rule!(
         job_id_in_202,
-        "a 202 names a job, and a GET reads such jobs"
+        "a 202 response identifies a job, and a GET reads such jobs"
     ),
     rule!(
         job_as_answer,
@@ -37,11 +37,11 @@ const STARTS: &[Rule<fn(&Started) -> Option<Job>>] = &[
     ),
     rule!(
         job_beside_object,
-        "the response names a job, and a GET tells how such jobs end"
+        "the response identifies a job, and a GET returns the outcome of such jobs"
     ),
     rule!(
         action_as_answer,
-        "the response is an action, and a GET tells how such actions end"
+        "the response is an action, and a GET returns the outcome of such actions"
     ),
 ];
 

@@ -32,33 +32,39 @@ pub struct Labelled<'a, 'd> {
 type Names = fn(&Labelled) -> Option<Vec<String>>;
 
 const UNIQUE_BY: &[Rule<Names>] = &[
-    rule!(said_to_be_unique, "its description says that it is unique"),
+    rule!(
+        said_to_be_unique,
+        "the attribute's description says that it is unique"
+    ),
     rule!(
         name_finds_occupant,
-        "the create may overwrite an object, which is taken to be one with this value"
+        "the create may overwrite an object, presumably the one that has the same value of this attribute"
     ),
     rule!(
         conflict_on_create,
-        "the create may answer 409, which is taken to be for a name in use"
+        "the create may return 409, presumably for a name that is in use"
     ),
     rule!(
         create_without_key,
-        "the create gives no key, so nothing else could find the new object"
+        "the create returns no key, so only this attribute can find the new object"
     ),
 ];
 
 const KEY_FOLLOWS: &[Rule<Names>] = &[rule!(
     said_to_change,
-    "the key's description says that it changes with this"
+    "the key's description says that the key changes with this attribute"
 )];
 
 type Lists = for<'d> fn(&Inference<'d>, Op<'d>) -> Option<Op<'d>>;
 
 const LOOKUP: &[Rule<Lists>] = &[
-    rule!(list_with_names, "the items of its collection have a name"),
+    rule!(
+        list_with_names,
+        "the items of the resource's collection have a name"
+    ),
     rule!(
         list_with_same_parents,
-        "another path lists the same objects of the same parents, and shows a name"
+        "another path lists the same objects of the same parents, with their names"
     ),
 ];
 

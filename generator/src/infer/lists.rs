@@ -10,17 +10,13 @@ use crate::openapi::normalise::Api;
 type Finds = for<'d> fn(&'d Api<'d>, &Family<'d>) -> Option<Op<'d>>;
 
 const LIST: &[Rule<Finds>] = &[
-    rule!(
-        searched_list,
-        "it is the list that the read searches",
-        evident
-    ),
+    rule!(searched_list, "the read searches this list", evident),
     rule!(get_on_collection, "GET on the item's collection", evident),
     rule!(get_beside_create, "GET on the create's path"),
     rule!(get_on_plural, "GET on the plural of the item's path"),
     rule!(
         list_procedure,
-        "its path names the verb for listing, and the same noun"
+        "the path has a verb for listing, and the resource's noun"
     ),
 ];
 

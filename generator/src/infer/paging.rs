@@ -16,18 +16,18 @@ const PAGING: &[Rule<fn(&Listing) -> Option<Paging>>] = &[
     rule!(next_url, "the response holds the next page's URL"),
     rule!(
         next_cursor,
-        "the response holds a cursor, and a parameter takes it"
+        "the response holds a cursor, and a parameter accepts that cursor"
     ),
     rule!(page_number, "a parameter numbers the pages"),
-    rule!(item_offset, "a parameter counts the items to pass over"),
-    rule!(after_last_item, "a parameter takes the last item's id"),
+    rule!(item_offset, "a parameter gives the number of items to skip"),
+    rule!(after_last_item, "a parameter accepts the last item's id"),
     rule!(
         bare_next,
-        "the response has a `next` that no parameter takes"
+        "the response has a `next` that no parameter accepts, so it must be a URL"
     ),
     rule!(
         link_header,
-        "nothing names a page, so only Link headers are followed"
+        "no parameter or property selects a page, so only Link headers are followed"
     ),
 ];
 

@@ -10,7 +10,7 @@ use crate::spec::{Encoding, Names, Place};
 pub const JSON: &str = "application/json";
 
 const SERVER: &[Rule<fn(Op, Option<&str>) -> Option<String>>] =
-    &[rule!(own_server, keyword "servers", "it has a server of its own")];
+    &[rule!(own_server, keyword "servers", "the document gives the operation its own server")];
 
 /// An operation, and the commonest media type among the API's answers.
 pub struct Asking<'a, 'd> {
@@ -20,29 +20,29 @@ pub struct Asking<'a, 'd> {
 }
 
 const ACCEPT: &[Rule<fn(&Asking) -> Option<String>>] = &[
-    rule!(asked_for, keyword "default", "its `Accept` parameter has this value"),
-    rule!(own_json, keyword "content", "it answers in this media type"),
+    rule!(asked_for, keyword "default", "the operation's `Accept` parameter has this value"),
+    rule!(own_json, keyword "content", "the operation's response has this media type"),
     rule!(
         other_than_json,
-        "it answers in something else, and its errors may be JSON"
+        "the operation's response is not JSON, but its errors may be"
     ),
     rule!(
         json_of_its_path,
-        "it has no body, and its path is read in this media type"
+        "the response has no body, and the GET on the same path returns this media type"
     ),
     rule!(
         usual_json,
-        "it has no body, and most of the API answers in this media type"
+        "the response has no body, and most of the API returns this media type"
     ),
 ];
 
 type Files = for<'d> fn(&Api<'d>, &Content<'d>) -> Option<Names>;
 
 const FILES: &[Rule<Files>] = &[
-    rule!(bytes_in_multipart, keyword "format", "they are bytes in a multipart body"),
+    rule!(bytes_in_multipart, keyword "format", "these properties are binary, in a multipart body"),
     rule!(
         bytes_beside_json,
-        "they are bytes, and the body is offered as multipart too"
+        "these properties are binary, and the body may also be sent as multipart"
     ),
 ];
 

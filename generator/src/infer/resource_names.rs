@@ -102,7 +102,7 @@ pub fn add_id<'d>(
         None if key_parameter(item)?.pattern.is_some() => return None,
         None => {
             let id = id_name(item);
-            let description = "The last segment of its name.";
+            let description = "The last segment of the object's name.";
             fields.insert(
                 0,
                 Field {

@@ -8,7 +8,7 @@ use crate::openapi::normalise::{Api, Method};
 
 const SHARED: &[Rule<fn(&Api) -> Vec<String>>] = &[rule!(
     in_every_path,
-    "every path has this parameter, so it is set once for the provider"
+    "every path has this parameter, so it is set once in the provider block"
 )];
 
 /// The attributes that a provider setting should stand in for.

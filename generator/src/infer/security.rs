@@ -21,28 +21,28 @@ pub struct Declared<'a, 'd> {
 const HANDSHAKES: [&str; 3] = ["digest", "negotiate", "ntlm"];
 
 const SCHEME: &[Rule<fn(&Declared) -> Option<Scheme>>] = &[
-    rule!(http_scheme, keyword "scheme", "it is HTTP authentication"),
+    rule!(http_scheme, keyword "scheme", "the scheme is HTTP authentication"),
     rule!(
         key_after_stated_word,
-        "its name or description says what goes before the key"
+        "the scheme's name or description gives a prefix for the key"
     ),
-    rule!(api_key, keyword "in", "it is an API key"),
-    rule!(oauth2, keyword "flows", "it is OAuth2"),
+    rule!(api_key, keyword "in", "the scheme is an API key"),
+    rule!(oauth2, keyword "flows", "the scheme is OAuth2"),
 ];
 
 type Scopes = for<'d> fn(&Declared<'_, 'd>, &[Op<'d>]) -> Names;
 
 const SCOPES: &[Rule<Scopes>] = &[
-    rule!(scopes_required, keyword "security", "the provider's operations require them"),
+    rule!(scopes_required, keyword "security", "the provider's operations require these scopes"),
     rule!(
         scopes_offered,
-        "the flow offers them, and no operation names any"
+        "the OAuth2 flow offers these scopes, and no operation names any"
     ),
 ];
 
 const UNDECLARED: &[Rule<fn() -> Scheme>] = &[rule!(
     assumed_bearer,
-    "the document declares no scheme, and most APIs take a bearer token"
+    "the document declares no scheme, and most APIs accept a bearer token"
 )];
 
 /// None for a scheme that is not built in. An API key's setting is `api_key`, however many there are.

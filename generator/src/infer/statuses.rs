@@ -31,25 +31,25 @@ struct Phases<'a, 'd> {
 const WAIT: &[Rule<fn(&Phases) -> Option<Status>>] = &[
     rule!(
         made_in_steps,
-        "one of its statuses says that the server is still making it"
+        "one of the object's statuses means that the server is still creating it"
     ),
     rule!(
         pending_on_the_server,
-        "it starts as pending, and it is the server that ends that"
+        "the object starts as pending, and the server itself ends that status"
     ),
     rule!(
         changed_in_steps,
-        "one of its statuses says that the server is still changing it"
+        "one of the object's statuses means that the server is still changing it"
     ),
     rule!(
         other_work_in_steps,
-        "one of its statuses names work under way, and the server may fail at that"
+        "one of the object's statuses means work in progress, and that work can fail"
     ),
 ];
 
 const LINGERS: &[Rule<fn(&Phases) -> Option<bool>>] = &[rule!(
     deleted_in_steps,
-    "one of its statuses says that the server is still deleting it"
+    "one of the object's statuses means that the server is still deleting it"
 )];
 
 pub fn wait<'d>(

@@ -24,33 +24,37 @@ type Encodes = for<'d> fn(&Api<'d>, Op<'d>) -> Option<Encoding>;
 const ENCODING: &[Rule<Encodes>] = &[
     rule!(
         steps_in_plain_json,
-        "its body is a list of `op`, `path` and `value`"
+        "the request body is a list of `op`, `path` and `value`"
     ),
-    rule!(media_type, keyword "content", "the request's media type says so"),
+    rule!(media_type, keyword "content", "the request's media type has this encoding"),
 ];
 
-const STEPS: &[Rule<for<'d> fn(&Api<'d>, Op<'d>) -> Option<Steps>>] =
-    &[rule!(described_steps, keyword "items", "the request's schema describes the steps")];
+const STEPS: &[Rule<for<'d> fn(&Api<'d>, Op<'d>) -> Option<Steps>>] = &[
+    rule!(described_steps, keyword "items", "the request's schema describes the patch operations"),
+];
 
 const STYLE: &[Rule<fn(&Update) -> Option<UpdateStyle>>] = &[
-    rule!(lists_its_changes, "it takes a list of changes"),
+    rule!(lists_its_changes, "the update accepts a list of changes"),
     rule!(put_replaces, "a PUT replaces the whole object", evident),
     rule!(
         post_of_whole_object,
-        "a POST of JSON with required properties is taken to replace the object"
+        "a POST of JSON with required properties presumably replaces the object"
     ),
     rule!(
         post_of_what_is_read,
-        "a POST that takes what the read gives is taken to replace the object"
+        "a POST that accepts what the read returns presumably replaces the object"
     ),
-    rule!(merges, "it is taken to leave alone what it is not sent"),
+    rule!(
+        merges,
+        "the update presumably keeps any value that the request omits"
+    ),
 ];
 
 type Masks = for<'d> fn(&Api<'d>, Op<'d>) -> Option<String>;
 
 const MASK: &[Rule<Masks>] = &[rule!(
     mask_in_body,
-    "this property of its body lists the properties that change"
+    "this property of the request body lists the properties that change"
 )];
 
 pub fn mask<'d>(inference: &Inference<'d>, update: Op<'d>) -> Option<Proposal<String>> {

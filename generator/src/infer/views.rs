@@ -37,7 +37,7 @@ type Unwraps = for<'d> fn(&Wrapped<'_, 'd>) -> Option<Body<'d>>;
 const REQUEST: &[Rule<Unwraps>] = &[
     rule!(
         single_of_two,
-        "the body makes one object or several, and one is enough"
+        "the body can create one object or several, and the resource needs one"
     ),
     rule!(
         sole_part_is_read,
@@ -45,11 +45,11 @@ const REQUEST: &[Rule<Unwraps>] = &[
     ),
     rule!(
         named_part_is_read,
-        "a part that is named as an envelope has properties that the read returns"
+        "a part that is named like an envelope has properties that the read returns"
     ),
     rule!(
         one_of_many,
-        "the create takes a list of objects, and is sent a list of one"
+        "the create accepts a list of objects, so the provider sends a list of one"
     ),
     rule!(whole_request, "the body is the object itself", evident),
 ];
@@ -57,11 +57,11 @@ const REQUEST: &[Rule<Unwraps>] = &[
 const WRITTEN: &[Rule<Unwraps>] = &[
     rule!(
         single_in_answer,
-        "the response shows one object or several, and one was made"
+        "the response may hold one object or several, and the provider creates one"
     ),
     rule!(
         first_of_list,
-        "the response is a list, of the one object that was made"
+        "the response is a list that holds the one object that was created"
     ),
     rule!(
         like_the_object,
@@ -100,21 +100,21 @@ const READ: &[Rule<Reads>] = &[
 
 const UNDOCUMENTED: &[Rule<fn(Op) -> bool>] = &[rule!(
     wrapped_like_read,
-    "its response is not documented, so it is taken to be wrapped as the read's is"
+    "the response is not documented, so it is assumed to have the read's envelope"
 )];
 
 type Lacks = for<'d> fn(Op<'d>, &Body<'d>) -> bool;
 
 const UNSHOWN: &[Rule<Lacks>] = &[rule!(
     read_without_schema,
-    "the read has no schema, so it is taken to return what was sent"
+    "the read response has no schema, so it is assumed to hold what was sent"
 )];
 
 type Patches = for<'d> fn(&Inference<'d>, Op<'d>, &Body<'d>) -> bool;
 
 const PATCH: &[Rule<Patches>] = &[rule!(
     patch_without_properties,
-    "a patch that names no properties can change whatever a create can set"
+    "a patch that names no properties is assumed to change whatever a create can set"
 )];
 
 /// The object in a read's response.

@@ -61,7 +61,7 @@ impl Changes {
                     if !is_ours && !manifest::uses_runtime(existing) {
                         changes.conflicts.push(Problem::new(
                             path.display(),
-                            "belongs to a crate that tfsmith did not make",
+                            "belongs to a crate that tfsmith did not generate",
                             "choose another folder with --out",
                         ));
                     }

@@ -77,7 +77,7 @@ pub fn apply(file: &ConfigFile, spec: &mut Spec) {
             .iter()
             .all(|found| found.is_none())
     {
-        let message = "this does not say where the runtime is";
+        let message = "`runtime` does not say where the runtime library is";
         file.reject(&["runtime"], message, "give `version`, `path` or `git`");
     }
     provider.workspace_member |= config.workspace_member;

@@ -366,12 +366,16 @@ impl<'d> Run<'_, 'd> {
         let mut places = api.document.places(&nodes).into_iter();
         for (own, place) in self.untyped.into_iter().zip(&mut places) {
             let (form, effect) = match own.is_dynamic {
-                true => ("dynamic", "it takes any value"),
-                false => ("a string of JSON", "users write it with `jsonencode`"),
+                true => ("dynamic", "the attribute accepts any value"),
+                false => (
+                    "a string of JSON",
+                    "users write the value with `jsonencode`",
+                ),
             };
-            let remedy =
-                format!("{effect}; its `type` in tfsmith.yaml, or an overlay, can make it plainer");
-            let message = format!("`{}` is {form}, as {}", own.wire, own.cause);
+            let remedy = format!(
+                "{effect}; to give it a more exact type, set its `type` in tfsmith.yaml or use an overlay"
+            );
+            let message = format!("`{}` is {form}, because {}", own.wire, own.cause);
             let list = match own.is_fault {
                 true => &mut self.findings.warnings,
                 false => &mut self.findings.untyped,

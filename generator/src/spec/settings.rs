@@ -14,10 +14,13 @@ pub const DESCRIPTIONS: [(&str, &str); 17] = [
     ("password", "That user's password."),
     ("client_id", "The OAuth2 client's id."),
     ("client_secret", "The OAuth2 client's secret."),
-    ("token_url", "Where OAuth2 tokens are issued."),
-    ("scopes", "The OAuth2 scopes to ask for."),
+    ("token_url", "The URL of the OAuth2 token endpoint."),
+    ("scopes", "The OAuth2 scopes to request."),
     ("refresh_token", "An OAuth2 refresh token to sign in with."),
-    ("audience", "The API that OAuth2 tokens are asked for."),
+    (
+        "audience",
+        "The audience to request OAuth2 tokens for, which identifies the API.",
+    ),
     (
         "token_parameters",
         "Further fields of each OAuth2 token request.",
@@ -100,7 +103,7 @@ fn located(provider: &Provider, mut setting: Setting) -> Setting {
         .find(|(_, other)| *other == role)
     {
         attribute.description = format!(
-            "Replaces `{server}`, where a part of the API is. It is needed if the endpoint is changed."
+            "The URL to use in place of `{server}`, which serves part of the API. It is required if the endpoint is changed."
         );
         attribute.flags.clear();
     }

@@ -58,7 +58,7 @@ pub(crate) fn obstacle(project: &Project) -> Result<Option<String>> {
     }
     let mut own = write::own_code(&project.folder)?.into_iter();
     let own = own.find(|name| name != "src/main.rs");
-    Ok(own.map(|name| format!("{name} is not as tfsmith writes it")))
+    Ok(own.map(|name| format!("{name} was added or edited by hand")))
 }
 
 /// Makes `folder` hold the provider, which reads the crate's specification at each start.

@@ -119,7 +119,7 @@ fn live_points_to_the_probe_and_names_what_it_could_not_remove() {
     assert_says(
         &text,
         &[
-            "`tfsmith probe` learns how",
+            "`tfsmith probe` can learn how",
             "not yours",
             "could not be removed: lab_merge.example",
         ],

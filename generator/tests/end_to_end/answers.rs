@@ -30,7 +30,7 @@ fn a_stand_ins_answer_is_no_create_read_update_or_delete() {
     run.write(WIDGET);
     for reply in STAND_INS {
         stand_in(&mock, "POST", reply);
-        run.apply_fails(&["POST /widgets answered", "Nothing is concluded"]);
+        run.apply_fails(&["POST /widgets returned", "draws no conclusion"]);
         assert_eq!(run.instance("lab_widget.w"), Json::Null);
     }
     mock.script(|_, _| None);
@@ -41,7 +41,7 @@ fn a_stand_ins_answer_is_no_create_read_update_or_delete() {
         for (method, command) in [("GET", "apply"), ("PUT", "apply"), ("DELETE", "destroy")] {
             stand_in(&mock, method, reply);
             let text = run.run(&format!("{command} -auto-approve"), 1);
-            assert_says(&text, &[&format!("{method} /widgets/{{id}} answered")]);
+            assert_says(&text, &[&format!("{method} /widgets/{{id}} returned")]);
             assert_eq!(run.instance("lab_widget.w"), before);
         }
     }
@@ -126,7 +126,7 @@ fn a_list_is_given_whole_or_not_at_all() {
                 _ => reply(),
             })
         });
-        run.apply_fails(&["GET /by-cursor answered"]);
+        run.apply_fails(&["GET /by-cursor returned"]);
     }
 }
 
@@ -143,7 +143,7 @@ fn endless_pages_and_endless_rows_are_refused() {
     run.apply_fails(&["too long a list", "200 pages in a row"]);
     let rows = format!(r#"{{"data":[{}{{}}]}}"#, "{},".repeat(1_000_000));
     mock.script(move |_, _| Some(Reply::new(200, &rows)));
-    run.apply_fails(&["too long a list", "1000000 rows"]);
+    run.apply_fails(&["too long a list", "1000000 items"]);
     assert_eq!(mock.requests("").len(), 1);
 }
 

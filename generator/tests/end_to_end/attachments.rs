@@ -125,7 +125,7 @@ fn members_come_and_go_and_others_stay(cli: Cli) {
 
     // An answer that is not the parent says nothing of its members.
     mock.script(|_, _| Some(Reply::new(200, json!({ "message": "Try again later." }))));
-    assert_says(&run.run("plan", 1), &["It has no `disk_ids`"]);
+    assert_says(&run.run("plan", 1), &["The response has no `disk_ids`"]);
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn a_job_is_awaited_and_a_detach_that_names_nobody_spares_a_successor() {
     run.write(&rack("bad")).apply_fails(&["failed"]);
     run.write(&rack("r1")).apply();
     run.write(&rack("r2"))
-        .apply_fails(&["would push another out"]);
+        .apply_fails(&["would displace another"]);
     hold(
         &mock,
         json!({ "id": "h", "name": "a", "rack": { "id": "r2" } }),

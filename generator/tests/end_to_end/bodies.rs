@@ -155,11 +155,11 @@ fn an_answer_is_decompressed_and_read_as_utf_8_whatever_its_label() {
     assert_eq!(mock.last("GET").header("accept-encoding"), "gzip");
 
     answer(gzip(b"[{\"name\": \"Zo\xeb\"}]"));
-    run.apply_fails(&["Byte 14 of its body is not UTF-8"]);
+    run.apply_fails(&["Byte 14 of the response body is not UTF-8"]);
     answer(gzip(b"[]")[..12].to_vec());
-    run.apply_fails(&["Its gzip is damaged"]);
+    run.apply_fails(&["The response's gzip data is damaged"]);
     answer(gzip(&[b' '; 1 << 20]).repeat(65));
-    run.apply_fails(&["too large an answer"]);
+    run.apply_fails(&["too large a response"]);
 }
 
 #[test]

@@ -314,7 +314,7 @@ fn a_client_certificate_may_be_of_version_1() {
     run.module.set("LAB_CLIENT_CERTIFICATE", &client.pem());
     run.module
         .set("LAB_CLIENT_KEY", &server.key.serialize_pem());
-    run.apply_fails(&["not the key of the first client certificate"]);
+    run.apply_fails(&["does not belong to the first client certificate"]);
     run.module
         .set("LAB_CLIENT_KEY", &client.key.serialize_pem());
     run.apply();

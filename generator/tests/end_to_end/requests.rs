@@ -15,7 +15,7 @@ fn note(shelf: &str, name: &str, region: &str, tenant: &str) -> String {
 fn no_value_changes_the_target_or_the_headers() {
     let (run, mock) = Run::lab();
     run.write(&note("..", "a", "r", "t"))
-        .apply_fails(&["`{shelf}` in its path is `.` or `..`"]);
+        .apply_fails(&["`{shelf}` in the request's path is `.` or `..`"]);
     run.write(&note("s", "a", "r", r"t\r\nX-Evil: 1"))
         .apply_fails(&["line break"]);
     assert_eq!(mock.requests("").len(), 0);

@@ -169,7 +169,7 @@ fn openid_connect_finds_the_token_endpoint_and_how_it_takes_a_secret() {
         Json::Null,
     ] {
         announce(metadata(other));
-        run.apply_fails(&["not the issuer that was asked", "`token_url`"]);
+        run.apply_fails(&["not the issuer that the provider asked", "`token_url`"]);
     }
     assert_eq!(issuer.requests("").len(), 0);
     announce(metadata(json!(mock.url)));

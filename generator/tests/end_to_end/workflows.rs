@@ -174,7 +174,7 @@ pub fn assert_all_pass(runner: &Runner, project: &Path) {
     let renamed = document.replace("\"teaser\"", "\"tagline\"");
     let expected = [
         "gh pr create --head tfsmith/update --title BREAKING:",
-        "seems to have renamed it `tagline`",
+        "seems to have renamed it to `tagline`",
         "gh workflow run",
     ];
     assert_says(&update(&renamed, ""), &expected);

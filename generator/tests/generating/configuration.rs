@@ -76,7 +76,7 @@ fn explain_gives_reasons_and_the_lines_that_change_them() {
             "mode: required",
             "documented by `required` at openapi.yaml:20:9",
             "forces_replacement: true",
-            "the create takes it, and no update does",
+            "the create accepts the attribute, and no update does",
         ],
     );
     project.fails("explain pett", &["did you mean `pet`?"]);

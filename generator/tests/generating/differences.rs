@@ -97,7 +97,12 @@ fn a_further_variant_is_no_break() {
 #[test]
 fn operations_and_defaults_are_compared() {
     let undeletable = PETS.replace("    delete: {}\n", "");
-    check(PETS, &undeletable, "major", "destroying it only forgets it");
+    check(
+        PETS,
+        &undeletable,
+        "major",
+        "a destroy only removes the object from state",
+    );
     check(
         &undeletable,
         PETS,

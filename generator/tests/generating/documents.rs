@@ -179,7 +179,7 @@ fn an_overlay_mends_a_reference_in_another_file_and_owns_its_mistakes() {
     assert_limited(&project, "nick");
     assert_says(
         &project.run("spec", 0).1,
-        &["fix.yaml:4:", "`minimum` is disregarded"],
+        &["fix.yaml:4:", "`minimum` is ignored"],
     );
 }
 

@@ -154,11 +154,17 @@ fn a_live_test_refuses_to_make_up_an_id() {
     project.ok("gen");
     project.fails(
         "test --live --yes org_hook",
-        &["makes up `org`, `region_id`", "GET /orgs/{org}/hooks/{id}"],
+        &[
+            "made-up value for `org`, `region_id`",
+            "GET /orgs/{org}/hooks/{id}",
+        ],
     );
     project.configure("samples:\n  GET /orgs/{org}/hooks/{id}: [{ org: acme }]");
     project.ok("gen");
-    project.fails("test --live --yes org_hook", &["makes up `region_id`"]);
+    project.fails(
+        "test --live --yes org_hook",
+        &["made-up value for `region_id`"],
+    );
 }
 
 #[test]

@@ -177,7 +177,7 @@ fn what_cannot_be_converted_needs_a_hook() {
     );
     assert_says(
         &project.run("hook pet --accept-breaking", 0).1,
-        &["set it in `upgrade` in src/hooks/pet.rs"],
+        &["convert the attribute in `upgrade` in src/hooks/pet.rs"],
     );
 }
 

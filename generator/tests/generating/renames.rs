@@ -23,7 +23,7 @@ fn the_lines_that_gen_gives_keep_the_published_names() {
     let said = project.run("gen", 1).1;
     assert_says(
         &said,
-        &["`age` is removed; the API seems to have renamed it `years_old`"],
+        &["`age` is removed; the API seems to have renamed it to `years_old`"],
     );
     let lines = &said[said.find("data_sources:\n").unwrap()..];
     assert_says(

@@ -100,9 +100,12 @@ fn a_line_that_could_have_no_effect_is_refused() {
     for (config, fault) in [
         (
             "provider: { servers: { 'GET /pet': /v2 } }",
-            "no operation that the provider calls",
+            "matches none of the provider's operations",
         ),
-        ("provider: { servers: { '*': v2 } }", "`v2` is no server"),
+        (
+            "provider: { servers: { '*': v2 } }",
+            "`v2` is not a valid server",
+        ),
         (
             "provider: { styles: { 'GET *': { ib: {} } } }",
             "no parameter `ib`",
@@ -125,7 +128,7 @@ fn a_line_that_could_have_no_effect_is_refused() {
         ),
         (
             "resources: { pet: { create_encoding: json_patch } }",
-            "nothing to patch",
+            "cannot be a patch",
         ),
     ] {
         Project::pets(config).fails("spec", &[fault]);

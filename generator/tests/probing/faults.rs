@@ -142,7 +142,7 @@ fn a_check_says_what_it_could_not_check() {
     );
     assert_says(
         &project.probe("--check --max-requests 3", 1),
-        &["the check is not whole"],
+        &["the check is incomplete"],
     );
 }
 
@@ -165,6 +165,6 @@ fn with_no_credentials_it_names_their_variable_and_asks_for_no_sample() {
     project.write("openapi.yaml", &document);
     project.server.depot().fault = Some(|_, _| Some((401, json!({"message": "Sign in"}))));
     let said = project.probe("crate", 1);
-    assert_says(&said, &["They come from DEPOT_API_KEY."]);
+    assert_says(&said, &["It reads them from DEPOT_API_KEY."]);
     assert!(!said.contains("samples"), "{said}");
 }

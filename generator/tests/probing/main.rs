@@ -185,7 +185,7 @@ fn it_learns_where_the_document_is_wrong_and_leaves_nothing() {
     assert_eq!(project.facts("GET /crates/{crate}")["key"], "number");
     assert_says(
         &project.run("explain box", 0),
-        &["# observed: two creates without it gave this"],
+        &["# observed: two creates that omitted the attribute got this value"],
     );
 
     let file = project.read(OBSERVED).unwrap();
@@ -245,9 +245,9 @@ fn it_guesses_no_id_and_writes_only_to_its_own_objects() {
     assert_says(
         &said,
         &[
-            "guesses no id",
+            "never guesses an id",
             r#"samples: { "GET /routes/{id}": [{ carrier_id: VALUE }] }"#,
-            "settings: it exists already",
+            "settings: the object exists already",
         ],
     );
     let theirs = Server::start().depot().objects.clone();
@@ -380,7 +380,7 @@ fn a_configured_line_that_contradicts_it_wins_with_a_warning() {
         &project.run("spec", 0),
         &[
             r#""server_default": "5""#,
-            "this overrides `server_default: 3`",
+            "this line overrides `server_default: 3`",
         ],
     );
 }
@@ -476,7 +476,7 @@ fn a_damaged_or_later_file_is_refused() {
         ),
         (
             "version: 1\nresources: { GET /x: { kye: { is: id, seen: so } } }",
-            "`kye` is no fact",
+            "`kye` is not a valid fact",
         ),
     ] {
         project.write(OBSERVED, text);

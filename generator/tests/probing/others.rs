@@ -140,9 +140,14 @@ fn it_stops_writing_where_writes_may_take_another_number_than_reads() {
     described["/things/{id}"]["delete"]["parameters"] =
         json!([{"name": "id", "in": "path", "description": "The number of the thing."}]);
     let cases = [
-        (described, 7, "may take its `number`", 0),
-        (paths.clone(), 100, "has its key 100 as `number`", 0),
-        (paths, 7, "was answered with the object 1", 1),
+        (described, 7, "may identify the object by `number`", 0),
+        (
+            paths.clone(),
+            100,
+            "`number` equals this object's key, 100",
+            0,
+        ),
+        (paths, 7, "returned another object, 1", 1),
     ];
     side_by_side(cases, |(paths, number, reason, updates)| {
         let project = numbered(paths);

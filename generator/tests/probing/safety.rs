@@ -50,7 +50,10 @@ fn an_object_that_a_samples_create_has_overwritten_is_named_and_not_deleted() {
     project.give_samples(json!([{"kind": "chat"}]));
     assert_says(
         &project.probe("", 0),
-        &["the key `1` was listed before", "restore what"],
+        &[
+            "the key `1` was listed before",
+            "restore anything that belongs",
+        ],
     );
     assert!(project.server.depot().objects.contains_key(THEIRS));
 }

@@ -208,7 +208,7 @@ fn a_guess_at_the_rows_is_a_doubt_until_it_is_stated() {
     let lines = "pets; GET /pets/{id}/leads -> [{id: string}]
         POST /pets/{id}/leads/add {walker!: string}; POST /pets/{id}/leads/remove {walker!: string}";
     let doubts = |lines: &str| Project::new(lines).report()["doubts"].to_string();
-    assert!(doubts(lines).contains("`walker` is guessed to be the `id` of a row"));
+    assert!(doubts(lines).contains("`walker` is guessed to be the `id` of an item"));
     let member = "{name: walker, attach_at: walker, detach_at: walker, shown_at: [id]}";
     let stated = format!("{lines}; config: {{resources: {{pet_lead: {{member: {member}}}}}}}");
     assert!(!doubts(&stated).contains("walker"));
@@ -232,11 +232,11 @@ fn one_that_no_rule_finds_can_be_configured_beside_its_parent() {
     for (member, fault) in [
         (
             "{name: friend_id, attach_at: whose, detach_at: whom}",
-            "has no text or number at `whose`",
+            "has no string or number at `whose`",
         ),
         (
             "{name: friend_id, attach_at: who}",
-            "would remove others too",
+            "would remove other members too",
         ),
         (
             "{attach_at: who, detach_at: whom}",

@@ -284,13 +284,10 @@ fn a_call_can_be_described() {
     assert_eq!(write["sends"], json!(["now"]));
     for (call, reason) in [
         ("carries: {sise: grams}", "no attribute `sise`"),
-        ("sets: true", "go with `carries`"),
+        ("sets: true", "need `carries`"),
         ("carries: {size: '?grams'}", "no query parameter `grams`"),
-        ("carries: {size: now}, elements: added", "is no list"),
-        (
-            "carries: {size: now}, required_first: true",
-            "goes with `sets`",
-        ),
+        ("carries: {size: now}, elements: added", "is not a list"),
+        ("carries: {size: now}, required_first: true", "needs `sets`"),
     ] {
         let (is_done, text) = Project::new(&lines(call)).try_run("spec");
         assert!(!is_done && text.contains(reason), "{text}");

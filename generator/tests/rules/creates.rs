@@ -160,7 +160,7 @@ fn field_of_parent() {
                  DELETE /roles/{{name}}/period"
             ),
             "DELETE /roles/{name}/period",
-            "it is one field of the object above it",
+            "the path is one property of the object above it",
         )
         .near_miss("POST /roles/{name}/period {period: int, starts: string}");
 }
@@ -171,7 +171,7 @@ fn passed_on() {
         .leaves_out(
             "POST /pods/{pod}/proxy/{path}; GET /pods/{pod}/proxy/{path} -> {said: string}; DELETE /pods/{pod}/proxy/{path}",
             "POST /pods/{pod}/proxy/{path}",
-            "it passes a request on or runs it",
+            "the operation forwards or runs a request",
         )
         .near_miss("POST /pods/{pod}/proxy/{path} {said: string}");
 }
@@ -182,13 +182,13 @@ fn call_without_object() {
         .leaves_out(
             "pets; -DELETE /pets/{id}; POST /pets {ids: [string], verdict: string} -> 202 # Review pets",
             "POST /pets",
-            "its POST makes nothing that its read shows",
+            "the POST creates nothing that the read returns",
         )
         .near_miss("POST /pets New -> 202 # Review pets");
     let reviewed = "pets; -DELETE /pets/{id}; POST /pets {ids: [string]} -> 202 # Review pets
         raw: {paths: {/pets: {post: {operationId: review-pet-grant}}}}";
     Rule("call_without_object")
-        .leaves_out(reviewed, "POST /pets", "its POST makes nothing")
+        .leaves_out(reviewed, "POST /pets", "the POST creates nothing")
         .near_miss("raw: {paths: {/pets: {post: {summary: Grant pets}}}}");
 }
 
@@ -198,7 +198,7 @@ fn only_cancelled() {
         .leaves_out(
             "pets; -DELETE /pets/{id}; Change = {cancel: bool}",
             "PATCH /pets/{id}",
-            "it cannot be deleted and its update only cancels it",
+            "the object cannot be deleted and its update only cancels it",
         )
         .near_miss("Change = {cancel: bool, name: string}")
         .near_miss("DELETE /pets/{id} -> 204");
@@ -210,7 +210,7 @@ fn update_of_many() {
         .leaves_out(
             "pets; -POST /pets; -DELETE /pets/{id}; PUT /pets [Pet] -> [Pet]",
             "PUT /pets",
-            "it changes several objects",
+            "the operation changes several objects",
         )
         .near_miss("-PATCH /pets/{id}");
 }
@@ -221,7 +221,7 @@ fn delete_of_one_among_many() {
         .leaves_out(
             "POST /backup {disk: string}; GET /backup -> {disk: string}; DELETE /backup?copy_id",
             "POST /backup",
-            "its DELETE takes an id that its GET does not",
+            "the DELETE needs an id and the GET accepts none",
         )
         .near_miss("DELETE /backup?force");
 }

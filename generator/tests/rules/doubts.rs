@@ -291,7 +291,7 @@ fn gen_ends_with_the_worst_first_and_one_line_for_json() {
     let summary = project.run("gen");
     assert!(
         summary.find("pet: changing `shy` destroys").unwrap()
-            < summary.find("banner: destroying").unwrap()
+            < summary.find("banner: a destroy only removes").unwrap()
     );
     assert!(
         summary.contains("2 fields written as a string of JSON"),

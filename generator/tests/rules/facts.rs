@@ -185,15 +185,15 @@ fn a_key_with_no_effect_is_refused_with_the_reason() {
     for (config, reason) in [
         (
             "{resources: {pet: {update: none, update_style: full}}}",
-            "it is about the update",
+            "the key applies to the update",
         ),
         (
             "{resources: {pet: {list: none, paging: {page: p}}}}",
-            "nothing here reads a list",
+            "no operation here reads a list",
         ),
         (
             "{resources: {pet: {paging: {page: p, offset: o}}}}",
-            "paged in one way",
+            "paged in only one way",
         ),
         ("{resources: {pet: {wait: {at: phase}}}}", "`done`"),
         (
@@ -218,11 +218,11 @@ fn a_key_with_no_effect_is_refused_with_the_reason() {
         ),
         (
             "{data_sources: {pet: {find_by: none, paging: {page: p}}}}",
-            "nothing here reads a list",
+            "no operation here reads a list",
         ),
         (
             "{defaults: {attributes: {nmae: {sensitive: true}}}}",
-            "nothing that it could apply to",
+            "this default applies to nothing",
         ),
         (
             "{defaults: {resources: {delete: none}}}",
@@ -236,7 +236,10 @@ fn a_key_with_no_effect_is_refused_with_the_reason() {
             "{defaults: {resources: {response_envelope: nme}}}",
             "did you mean `name`",
         ),
-        ("{provider: {endpoint: api.example.com}}", "is no endpoint"),
+        (
+            "{provider: {endpoint: api.example.com}}",
+            "is not a valid endpoint",
+        ),
     ] {
         let (is_done, text) = Project::new(&format!("pets; config: {config}")).try_run("spec");
         assert!(

@@ -98,7 +98,7 @@ fn a_call_that_erases_data_is_no_update() {
     };
     assert!(!image("Change the image").contains("forces_replacement"));
     let erasing = image("Change the image. Every file is lost");
-    assert!(erasing.contains("forces_replacement") && erasing.contains("described as erasing"));
+    assert!(erasing.contains("forces_replacement") && erasing.contains("erases data"));
     assert!(
         !image("Change the image. Take a backup to avoid data loss").contains("forces_replacement")
     );
@@ -115,7 +115,7 @@ fn a_replacement_that_rests_on_a_description_is_in_doubt() {
     assert!(
         image["replacement_doubt"]
             .to_string()
-            .contains("described as erasing")
+            .contains("erases data")
     );
 }
 

@@ -18,7 +18,11 @@ fn names(lines: &str, section: &str) -> Vec<String> {
 #[test]
 fn view_of_parent() {
     Rule("view_of_parent")
-        .leaves_out(TOYS, "GET /pets/{id}/toys", "it reads one more view")
+        .leaves_out(
+            TOYS,
+            "GET /pets/{id}/toys",
+            "the operation reads another view",
+        )
         .near_miss("GET /pets/{id}/toys/{toy} -> {id: string}");
     let credentials = "pets; GET /pets/{id}/credentials -> {token: string}";
     assert_eq!(names(credentials, "data_sources").len(), 3);
@@ -30,7 +34,7 @@ fn record_of_activity() {
         .leaves_out(
             "pets; Event = {id: string}; GET /events -> [Event]; GET /events/{id} -> Event",
             "GET /events",
-            "it reads events",
+            "the operation reads events",
         )
         .near_miss("POST /events {name: string} -> 201 Event; DELETE /events/{id}");
 }
@@ -41,7 +45,7 @@ fn deprecated_twin() {
         .leaves_out(
             &format!("{VERSIONS}; {DEPRECATED}"),
             "POST /v1/roles",
-            "it is deprecated",
+            "the operation is deprecated",
         )
         .near_miss("-POST /v2/roles");
 }

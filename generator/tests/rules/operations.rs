@@ -146,7 +146,7 @@ fn create_is_not_json() {
         .leaves_out(
             "pets; POST /pets @application/xml New -> 201 Pet",
             "POST /pets",
-            "the create takes another media type",
+            "the create needs a media type that providers do not send",
         )
         .near_miss("POST /pets @application/x-www-form-urlencoded New -> 201 Pet");
     let project = Project::new("pets; POST /pets @application/xml New -> 201 Pet");
@@ -181,7 +181,7 @@ fn nothing_to_manage() {
         .leaves_out(
             "pets; POST /pets -> 201 Pet; GET /pets/{id} -> string",
             "POST /pets",
-            "it takes no body and reads as text",
+            "the create has no body and the read returns text",
         )
         .near_miss("GET /pets/{id} -> Pet");
 }
@@ -192,7 +192,7 @@ fn record_or_action() {
         .leaves_out(
             "pets; -PATCH /pets/{id}; -DELETE /pets/{id}",
             "POST /pets",
-            "what it creates can be neither changed nor deleted",
+            "the created object can be neither changed nor deleted",
         )
         .near_miss("DELETE /pets/{id}");
 }

@@ -63,7 +63,9 @@ fn adopting_accepts_no_other_break_and_no_unknown_name() {
     ));
     let (is_done, text) = project.try_run("gen --adopt");
     assert!(
-        !is_done && text.contains("1 break with") && text.contains("`shop_animals` is removed"),
+        !is_done
+            && text.contains("1 breaking change since")
+            && text.contains("`shop_animals` is removed"),
         "{text}"
     );
     let (is_done, text) = project.try_run("gen --adopt aminal");

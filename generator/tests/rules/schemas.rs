@@ -51,7 +51,7 @@ fn variants_that_disagree_cannot_be_flattened_on_request() {
     ))
     .try_run("gen");
     assert!(
-        !is_done && text.contains("`age` has another type"),
+        !is_done && text.contains("`age` has different types"),
         "{text}"
     );
 }
@@ -207,7 +207,7 @@ fn body_left_out() {
         .near_miss("POST /pets?name -> 201 Pet");
     let doubts = Project::new(BODILESS).report()["doubts"].to_string();
     assert!(
-        doubts.contains("does not say what POST /pets takes"),
+        doubts.contains("does not describe the body of POST /pets"),
         "{doubts}"
     );
 }

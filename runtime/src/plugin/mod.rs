@@ -82,7 +82,7 @@ fn check_parent() -> Result<()> {
     }
     match std::env::var("PLUGIN_PROTOCOL_VERSIONS") {
         Ok(versions) if !versions.split(',').any(|version| version.trim() == "6") => {
-            Err(Error::new("This provider speaks plugin protocol 6")
+            Err(Error::new("This provider uses plugin protocol 6")
                 .detail("use Terraform 1.0 or later, or OpenTofu."))
         }
         _ => Ok(()),

@@ -202,7 +202,7 @@ pub(crate) fn refuse_write_only(context: &Context, schema: &Schema, config: &Val
         if attribute.write_only {
             context.error(
                 Error::new(format!("`{path}` is write-only"))
-                    .detail("That needs Terraform or OpenTofu 1.11 or later.")
+                    .detail("Write-only arguments need Terraform or OpenTofu 1.11 or later.")
                     .at(path.clone()),
             );
         }

@@ -118,7 +118,7 @@ impl Action for RestAction {
         };
         let Some(started) = jobs.started(&request, &response)?.filter(is_job) else {
             if response.status() == 202 {
-                context.progress("Accepted; the API names no job to wait for");
+                context.progress("The API accepted the request, and named no job to wait for");
             }
             return jobs.failure_in(&response).map_or(Ok(()), Err);
         };
@@ -126,7 +126,7 @@ impl Action for RestAction {
         match last.is_missing() {
             true => {
                 return Err(Error::new("It is not known how the action ended").detail(
-                    "The API named a job for it, and then said that there is no such job. Look on the server before you run the action again.",
+                    "The API named a job for the action, and then said that there is no such job. Check on the server before you run the action again.",
                 ));
             }
             false => self.show(context, "The job", &last),

@@ -242,7 +242,7 @@ impl Caller<'_> {
             None if content.is_object() => wire::decode(self.shape(), content, &mut misfits),
             None => {
                 return Err(response.unexpected(&format!(
-                    "It holds {} instead of an object.",
+                    "The response holds {} instead of an object.",
                     wire::type_name(content)
                 )));
             }
@@ -269,7 +269,7 @@ impl Caller<'_> {
             self.client
                 .context()
                 .warn(Diagnostic::new(summary).detail(format!(
-                    "In the answer to {operation}, {fault} {MISFIT_REMEDY}"
+                    "In the response to {operation}, {fault} {MISFIT_REMEDY}"
                 )));
         }
         self.hooks.transforms().inward(self.shape(), &mut object)?;

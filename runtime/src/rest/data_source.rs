@@ -134,7 +134,7 @@ impl DataSource for RestDataSource {
         let arguments = dynamic::untyped(self.table.fields, config.clone());
         let state = self.fetch(caller, &arguments).await?.ok_or_else(|| {
             Error::new(format!("No such {} exists", self.table.name))
-                .detail("The API's answer was empty.")
+                .detail("The API's response was empty.")
         })?;
         Ok(dynamic::typed(self.table.fields, state, &config))
     }

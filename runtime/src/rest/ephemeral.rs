@@ -54,7 +54,9 @@ impl RestEphemeral {
             .filter(|field| field.mode == Mode::Computed)
             .peekable();
         if outputs.peek().is_some() && outputs.all(|field| answer.get(field.name).is_null()) {
-            return Err(response.unexpected("It has none of the values that were asked for."));
+            return Err(
+                response.unexpected("The response has none of the values that were asked for.")
+            );
         }
         Ok(answer)
     }

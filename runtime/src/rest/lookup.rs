@@ -45,8 +45,12 @@ pub async fn with_key(
         if name_of(&object).as_ref() != Some(&wanted) {
             continue;
         }
-        let keyless =
-            || response.unexpected(&format!("An item in it has no `{}`.", lookup.shown_as));
+        let keyless = || {
+            response.unexpected(&format!(
+                "An item in the response has no `{}`.",
+                lookup.shown_as
+            ))
+        };
         let found = key_of(&row).ok_or_else(keyless)?;
         if !keys.contains(&found) {
             keys.push(found);
@@ -59,7 +63,7 @@ pub async fn with_key(
             return Ok(config);
         }
         [] => Error::new(format!("No {noun} has the {by} {wanted:?}"))
-            .detail(format!("{list} lists none with exactly that {by}.")),
+            .detail(format!("{list} lists no item with exactly that {by}.")),
         several => {
             let listed = several.iter().take(MOST_LISTED);
             let listed: Vec<_> = listed.filter_map(Value::to_text).collect();

@@ -215,7 +215,7 @@ impl Provider for RestProvider {
         if settings.is_insecure() {
             let [insecure, ca] = ["insecure", "ca_certificate"].map(|role| settings.name(role));
             context.warn(Diagnostic::new(format!("`{insecure}` is set, so servers' certificates are not checked")).detail(format!(
-                "Anyone on the way can read and change requests, credentials included. To trust a private or self-signed certificate, give it as `{ca}` instead."
+                "Anyone between the provider and the server can read and change requests, credentials included. To trust a private or self-signed certificate, give it as `{ca}` instead."
             )));
         }
         let repeats_creates = self.probe_pace.is_none();

@@ -26,7 +26,7 @@ impl Removed {
             .map(|heir| format!("{}_{heir}", self.provider))
         else {
             return Error::new(format!("`{type_name}` was removed from this provider"))
-                .detail("Its objects and their state are unchanged. To go on managing them, or to destroy them, require an earlier version of the provider.")
+                .detail("The objects of this type and their state are unchanged. To keep managing them, or to destroy them, require an earlier version of the provider.")
                 .detail(format!("To leave them as they are, remove their blocks from the configuration, and run `terraform state rm {type_name}.NAME` (or `tofu state rm`) for each."));
         };
         Error::new(format!("`{type_name}` is now `{heir}`"))

@@ -170,7 +170,7 @@ impl Settings {
         if url::origin(&base).is_none() || base.contains(['?', '#']) || has_user {
             let (name, path) = (self.name(role), self.base_path().unwrap_or("/v1"));
             return Err(Error::new(format!("`{name}` is not the URL of an API"))
-                .detail(format!("It needs `https://` or `http://`, a host and any base path, and takes no credentials or query: `https://api.example.com{path}`."))
+                .detail(format!("The URL needs `https://` or `http://`, a host and any base path, and must have no credentials or query: `https://api.example.com{path}`."))
                 .at(name));
         }
         Ok(base)
@@ -210,7 +210,7 @@ impl Settings {
             .as_deref()
             .ok_or_else(|| match self.base_path() {
                 Some(path) => self.missing("endpoint").detail(format!(
-                    "It includes the API's base path: `https://api.example.com{path}`."
+                    "The URL includes the API's base path: `https://api.example.com{path}`."
                 )),
                 None => self.missing("endpoint"),
             })

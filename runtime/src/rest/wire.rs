@@ -235,7 +235,7 @@ pub fn has_too_many_values(text: &[u8]) -> bool {
 }
 
 pub fn too_many_values() -> String {
-    format!("It is too large. The limit is {MOST_VALUES} values in one object.")
+    format!("The response is too large. The limit is {MOST_VALUES} values in one object.")
 }
 
 /// With the keys of each object in order. They always are in a built provider, but where tfsmith

@@ -115,7 +115,7 @@ impl Validator {
             }
             Self::Json => {
                 let error = serde_json::from_str::<serde_json::Value>(value.as_str()?).err()?;
-                format!("must be JSON, such as `jsonencode` gives ({error})")
+                format!("must be JSON, such as `jsonencode` returns ({error})")
             }
             Self::Duration if parse_timeout(value.as_str()?).is_none() => {
                 "must be a length of time, such as \"90s\" or \"1h30m\"".into()

@@ -265,7 +265,7 @@ pub fn provider_name_fault(name: &str) -> Option<String> {
         && name.len() < 64;
     let reserved =
         name == "terraform" || name.starts_with("terraform-") || name.starts_with("opentofu-");
-    (!valid || reserved).then(|| format!("`{name}` cannot name a provider: that takes lower-case letters and digits, starting with a letter and not with `terraform-`"))
+    (!valid || reserved).then(|| format!("`{name}` cannot name a provider: a name has lower-case letters and digits, starts with a letter, and does not start with `terraform-`"))
 }
 
 pub fn is_type_name(name: &str) -> bool {

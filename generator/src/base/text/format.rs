@@ -47,7 +47,9 @@ pub fn deserialize<T: DeserializeOwned + JsonSchema>(text: &Text, tree: &Json) -
 pub fn check_version(text: &Text, tree: &Json, newest: u32) -> Result<(), Problem> {
     match tree["version"].as_u64() {
         Some(version) if !(1..=newest.into()).contains(&version) => {
-            let message = format!("has format version {version}, and this tfsmith reads {newest}");
+            let message = format!(
+                "has format version {version}, and this tfsmith reads versions up to {newest}"
+            );
             Err(Problem::new(
                 text.place(&["version"]),
                 message,

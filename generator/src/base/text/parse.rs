@@ -205,7 +205,7 @@ fn failure(
         Some(message) => Problem::new(
             place,
             message,
-            "that is past tfsmith's limit; use `$ref` for what repeats or recurs",
+            "tfsmith does not read a document past this limit; use `$ref` for parts that repeat or are recursive",
         ),
         None if truncated => Problem::new(
             place,

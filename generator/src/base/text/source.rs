@@ -81,7 +81,7 @@ impl Text {
             return Err(Problem::new(
                 location,
                 message,
-                "check that this is the API's description",
+                "check that this file is the API's OpenAPI document",
             ));
         }
         Self::decode(location, &bytes)

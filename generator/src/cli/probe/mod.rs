@@ -35,19 +35,19 @@ pub struct Probe {
     /// Do not ask before creating objects
     #[arg(long)]
     yes: bool,
-    /// Only read objects that exist
+    /// Only read existing objects, and create or change nothing
     #[arg(long)]
     read_only: bool,
-    /// Write nothing, and fail if the API has changed
+    /// Do not update tfsmith.observed.yaml, and fail if the API now behaves differently
     #[arg(long)]
     check: bool,
-    /// The most requests in a second
+    /// The maximum number of requests per second
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     rate: u32,
-    /// The most requests in all, with retries and polls, besides those that clean up
+    /// The maximum number of requests, counting retries and polls but not clean-up
     #[arg(long, value_name = "N", default_value_t = 5_000)]
     max_requests: usize,
-    /// [default: ./tfsmith.yaml]
+    /// The configuration file [default: ./tfsmith.yaml]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 }
@@ -61,7 +61,7 @@ impl Probe {
         let folder = file.folder().ok_or_else(|| {
             Problem::new(
                 config::FILE_NAME,
-                "is not here, and `probe` needs it",
+                "is not in this folder, and `probe` needs it",
                 "write one with `tfsmith init SPEC`",
             )
         })?;
@@ -159,11 +159,12 @@ impl Probe {
             ),
             _ if limits.has_failed_to_reach() => (
                 "the API was not reached, or refused the credentials".into(),
-                "check the provider's environment variables, which its docs/index.md lists",
+                "check the provider's environment variables, which docs/index.md in the crate lists",
             ),
-            Err(reason) if self.check => {
-                (format!("{reason}, so the check is not whole"), "raise it")
-            }
+            Err(reason) if self.check => (
+                format!("{reason}, so the check is incomplete"),
+                "raise --max-requests",
+            ),
             _ => return Ok(()),
         };
         Err(Problem::new(endpoint, message, remedy).into())
@@ -271,7 +272,7 @@ impl Probe {
 fn interrupt() {
     if INTERRUPTED.swap(true, Ordering::SeqCst) {
         eprintln!(
-            "Stopped. The next probe removes what {} lists.",
+            "Stopped. The next probe will remove the objects that {} lists.",
             journal::FILE_NAME
         );
         std::process::exit(1);

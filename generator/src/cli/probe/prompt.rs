@@ -32,7 +32,7 @@ pub fn intent(
     {
         _ = writeln!(
             text,
-            "The probe has no credentials. They come from {}.",
+            "The probe has no credentials. It reads them from {}.",
             variables.join(", ")
         );
     }
@@ -58,7 +58,7 @@ pub fn intent(
     for item in &plan.items {
         describe(&mut text, context, spec, item, &values);
     }
-    text + "If a create is refused, the probe adds or changes the argument that the refusal names, by the same rules.\n"
+    text + "If the API refuses a create, the probe adds or changes the argument that the error names, with a value chosen in the same way.\n"
 }
 
 fn describe(text: &mut String, context: Context, spec: &Spec, item: &Item, values: &ValueMaker) {
@@ -76,8 +76,8 @@ fn describe(text: &mut String, context: Context, spec: &Spec, item: &Item, value
     };
     let is_singleton = plan::is_singleton(resource);
     let caution = match resource.delete {
-        _ if is_singleton => " (the one that exists is changed, and put back)",
-        None => " (it has no delete, so the object will stay)",
+        _ if is_singleton => " (the probe changes the existing object, and then restores it)",
+        None => " (the resource has no delete, so the object will stay)",
         Some(_) => "",
     };
     _ = writeln!(text, "  {}{caution}", resource.name);
@@ -86,7 +86,10 @@ fn describe(text: &mut String, context: Context, spec: &Spec, item: &Item, value
         false => maker.for_create(spec, resource),
     };
     let Ok(created) = created else {
-        _ = writeln!(text, "    nothing, until it has a sample");
+        _ = writeln!(
+            text,
+            "    nothing, until tfsmith.yaml has a sample for this resource"
+        );
         return;
     };
     if let Some(create) = resource.create.as_ref().filter(|_| !is_singleton) {

@@ -95,7 +95,7 @@ fn remarks(spec: &Spec, row: &Row, is_reached: bool) -> Vec<String> {
         if is_reached && !failure.needs_samples.is_empty() {
             let line = sample_line(spec, row, &failure.needs_samples);
             lines.push(format!(
-                "If it needs values that cannot be guessed, add to tfsmith.yaml:\n{line}"
+                "If the resource needs values that the probe cannot guess, add them to tfsmith.yaml:\n{line}"
             ));
         }
     }
@@ -103,7 +103,7 @@ fn remarks(spec: &Spec, row: &Row, is_reached: bool) -> Vec<String> {
     if !findings.unvaried.is_empty() && findings.life.update != StepResult::NotApplicable {
         let names = Vec::from_iter(findings.unvaried.iter().map(String::as_str)).join(", ");
         lines.push(format!(
-            "not changed, since no second sample allows it: {names}"
+            "not changed, since the probe may change these only with a second sample: {names}"
         ));
     }
     lines
@@ -122,7 +122,7 @@ pub fn leftovers(leftovers: &[Leftover], marked: &[String]) -> String {
         let file = journal::FILE_NAME;
         _ = writeln!(
             text,
-            "\nThese objects may be left. The next probe tries again, unless you delete {file}."
+            "\nThese objects may be left on the server. The next probe tries again to remove them, unless you delete {file}."
         );
     }
     for Leftover {

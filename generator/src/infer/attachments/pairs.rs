@@ -20,31 +20,37 @@ type Undoes = for<'d> fn(&Routes<'_, 'd>, Op<'d>) -> Option<Op<'d>>;
 const DETACH: &[Rule<Undoes>] = &[
     rule!(
         opposite_verb,
-        "two calls have opposite verbs, so they make an attachment"
+        "two operations have opposite verbs, such as attach and detach"
     ),
     rule!(
         opposite_kind,
-        "one call has opposite kinds, so they make an attachment"
+        "one operation accepts opposite types, such as attach and detach"
     ),
     rule!(
         delete_of_same_path,
-        "a DELETE undoes it, so they make an attachment"
+        "a DELETE on the same path undoes this operation, so the two form an attachment"
     ),
     rule!(
         delete_of_member,
-        "a DELETE takes its member out, so they make an attachment"
+        "a DELETE removes the member that this operation adds, so the two form an attachment"
     ),
 ];
 
 type Shows = for<'d> fn(&Pair<'_, 'd>) -> Option<Op<'d>>;
 
 const SHOWN: &[Rule<Shows>] = &[
-    rule!(list_of_members, "it lists the members"),
-    rule!(parent_shows_members, "the parent shows its members"),
-    rule!(list_of_memberships, "its rows name the members"),
+    rule!(list_of_members, "this operation lists the members"),
+    rule!(
+        parent_shows_members,
+        "the parent's read returns its members"
+    ),
+    rule!(
+        list_of_memberships,
+        "the items of this list identify the members"
+    ),
     rule!(
         member_shows_parents,
-        "the member shows what it is attached to"
+        "the member's read returns what the member is attached to"
     ),
 ];
 
@@ -52,7 +58,7 @@ type Names = for<'d> fn(&Api<'d>, Op<'d>, Op<'d>, &Site) -> Option<Member>;
 
 const MEMBER: &[Rule<Names>] = &[rule!(
     named_by_attach,
-    "the attach names the member there, and the read shows it"
+    "the attach request has the member at this location, and the read returns the member"
 )];
 
 struct Pair<'a, 'd> {

@@ -11,37 +11,38 @@ use crate::infer::vocabulary::{
 use crate::openapi::normalise::Schema;
 use crate::spec::{Equivalence, Type};
 
-pub const UNIQUE: Table =
-    &[rule!(unique_items, keyword "uniqueItems", "the server may permute it")];
+pub const UNIQUE: Table = &[
+    rule!(unique_items, keyword "uniqueItems", "the elements are unique, so the server may reorder them"),
+];
 
 pub const UNORDERED: Table = &[
     rule!(
         said_to_have_no_order,
-        "its description says that it has no order"
+        "the list's description says that it has no order"
     ),
     rule!(
         changed_by_element,
-        "calls add and remove its elements, and none sets their order"
+        "operations add and remove the list's elements, and none sets their order"
     ),
 ];
 
 const EQUIVALENCE: &[Rule<fn(&Field, &Schema) -> Option<Equivalence>>] = &[
-    rule!(stated_format, keyword "format", "its format has several spellings of one value"),
-    rule!(pattern_of_decimal, keyword "pattern", "its pattern is that of a decimal number"),
+    rule!(stated_format, keyword "format", "the string's format allows several spellings of one value"),
+    rule!(pattern_of_decimal, keyword "pattern", "the string's pattern is that of a decimal number"),
     rule!(
         named_as_amount,
-        "it is named as a length of time, or as a sum of money"
+        "the attribute is named like a length of time, or a sum of money"
     ),
 ];
 
 const MIRRORS: &[Rule<fn(&Field, &Field) -> bool>] = &[
     rule!(
         described_as_successor,
-        "it is deprecated, and a description names the other"
+        "the attribute is deprecated, and a description names its successor"
     ),
     rule!(
         named_alike,
-        "it is deprecated, and the other's name only adds a unit"
+        "the attribute is deprecated, and another has the same name with a unit added"
     ),
 ];
 

@@ -7,37 +7,51 @@ use crate::infer::vocabulary::is_assigned;
 use crate::spec::Mode;
 
 const MODE: &[Rule<fn(&Field) -> Option<Mode>>] = &[
-    rule!(key_or_name, "either the key or the name finds the object"),
-    rule!(has_fallback, "the provider has a value to use in its place"),
-    rule!(fills_required_parameter, "a parameter needs it", evident),
+    rule!(
+        key_or_name,
+        "users may find the object by either its key or its name"
+    ),
+    rule!(
+        has_fallback,
+        "the provider has a fallback value for the attribute"
+    ),
+    rule!(
+        fills_required_parameter,
+        "the attribute fills a required parameter",
+        evident
+    ),
     rule!(
         key_quoted_in_update,
-        "it is the key, and only the update's body has it"
+        "the attribute is the key, and only the update request has it"
     ),
     rule!(
         revision_of_server,
-        "it is a revision, which an update only sends back"
+        "the attribute is a revision, which an update only sends back"
     ),
-    rule!(marked_read_only, keyword "readOnly", "the server sets it"),
-    rule!(only_in_responses, "no request can set it", evident),
+    rule!(marked_read_only, keyword "readOnly", "the server sets the value"),
+    rule!(only_in_responses, "no request can set the value", evident),
     rule!(
         carried_by_extra_call,
-        "it has a call of its own, so only the create can require it"
+        "the attribute has its own operation, so only the create could require it"
     ),
-    rule!(possible_body, "the operation may take no body at all"),
-    rule!(whole_body, "it is the whole body", evident),
+    rule!(possible_body, "the operation may need no body at all"),
+    rule!(
+        whole_body,
+        "the attribute is the whole request body",
+        evident
+    ),
     rule!(
         already_has_a_value,
-        "the object always exists, so the server has a value"
+        "the object always exists, so the server already has a value"
     ),
     rule!(
         assigned_by_server,
-        "one schema serves both directions, and the server assigns this"
+        "requests and responses share one schema, and the server assigns this value"
     ),
-    rule!(listed_as_required, keyword "required", "the request needs it"),
+    rule!(listed_as_required, keyword "required", "the request requires the property"),
     rule!(
         any_other_input,
-        "a request takes it, and need not have a value",
+        "a request accepts the property, and does not require it",
         evident
     ),
 ];

@@ -15,7 +15,7 @@ struct Naming<'a> {
 
 const NAME: &[Rule<fn(&Naming) -> Option<String>>] = &[rule!(
     reserved_by_terraform,
-    "Terraform takes its name for itself",
+    "Terraform reserves the property's own name",
     evident
 )];
 

@@ -12,21 +12,24 @@ use crate::spec::{Type, plain_text};
 pub const SEND_IF_SET: Table = &[
     rule!(
         selects_variant,
-        "it belongs to some of the body's variants only"
+        "only some of the body's variants have the property"
     ),
-    rule!(body_if_given, "it is a body that may not be needed"),
+    rule!(
+        body_if_given,
+        "the attribute is a request body that the operation may not need"
+    ),
 ];
 
 pub const KEPT_IF_OMITTED: Table = &[rule!(
     said_to_be_kept,
-    "the update is described as keeping it where a request leaves it out"
+    "the document says that an update keeps the value if the request omits it"
 )];
 
 const OF_PARAMETER: &[Rule<fn(&Schema) -> Option<String>>] =
-    &[rule!(default_in_path, keyword "default", "its parameter has this default")];
+    &[rule!(default_in_path, keyword "default", "the attribute's parameter has this default")];
 
 const OF_PROPERTY: &[Rule<fn(&Field) -> Option<String>>] =
-    &[rule!(only_value, keyword "enum", "it is required, and can have no other value")];
+    &[rule!(only_value, keyword "enum", "the property is required, and can have no other value")];
 
 /// What stands in for a parameter in a path, which cannot be left out.
 pub fn parameter_fallback(inference: &Inference, schema: &Schema) -> Option<Proposal<String>> {

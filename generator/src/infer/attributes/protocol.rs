@@ -12,7 +12,7 @@ use crate::spec::Type;
 
 const CONSTANT: &[Rule<fn(&Field) -> Option<Json>>] = &[rule!(
     idempotency_key_in_body,
-    "it tells the server a new request from a repeated one, so each takes a random one"
+    "the property is an idempotency key, so each request gets a random one"
 )];
 
 /// What is sent for a top-level property, in place of an argument.

@@ -13,30 +13,30 @@ use crate::spec::{Mode, Type};
 
 pub const READABLE: Table = &[rule!(
     other_kind_in_response,
-    "responses hold something under its name that cannot be compared with it"
+    "responses have a value of another kind under this name, so the two cannot be compared"
 )];
 
 pub const RETURNED: Table = &[rule!(
     absent_from_read,
-    "the read is not documented to return it",
+    "the document does not say that the read returns the attribute",
     evident
 )];
 
 pub const LAST_SEGMENT: Table = &[rule!(
     end_of_whole_name,
-    "it is the end of the object's name, which is a whole path"
+    "the value is the last segment of the object's name, which is a whole path"
 )];
 
 pub const STABLE: Table = &[
-    rule!(key_stays, "it is the key", evident),
-    rule!(parent_stays, "it names a parent", evident),
+    rule!(key_stays, "the attribute is the key", evident),
+    rule!(parent_stays, "the attribute identifies a parent", evident),
     rule!(
         identifier_or_birth,
-        "it is an identifier of the object, or the time of its creation"
+        "the attribute is an identifier of the object, or the time of its creation"
     ),
     rule!(
         follows_updates,
-        "it is a time of change, a version, a digest, a count or a status"
+        "the attribute is a time of change, a version, a digest, a count or a status"
     ),
 ];
 

@@ -10,26 +10,35 @@ use crate::infer::vocabulary::{CHANGES_IT, IMMUTABLE, KEY, ends_in_id};
 use crate::spec::{Mode, Type};
 
 pub const FORCES_REPLACEMENT: Table = &[
-    rule!(key_is_renamed, "it is the key, and a call takes a new one"),
+    rule!(
+        key_is_renamed,
+        "the attribute is the key, and an operation accepts a new key"
+    ),
     rule!(
         addresses_the_object,
-        "another value would mean another object",
+        "another value would identify another object",
         evident
     ),
-    rule!(key_is_not_renamed, "it is the key, which no update renames"),
+    rule!(
+        key_is_not_renamed,
+        "the attribute is the key, and no update renames the object"
+    ),
     rule!(
         key_under_untyped_patch,
-        "it is named as the key, and the patch is not said to take it"
+        "the attribute is named like the key, and the document does not say that the patch accepts it"
     ),
-    rule!(marked_create_only, keyword "x-ms-mutability", "only a create can set it"),
+    rule!(marked_create_only, keyword "x-ms-mutability", "only a create can set the attribute"),
     rule!(
         said_to_be_immutable,
-        "its description starts by calling it immutable"
+        "the attribute's description starts by calling it immutable"
     ),
-    rule!(only_in_create, "the create takes it, and no update does"),
+    rule!(
+        only_in_create,
+        "the create accepts the attribute, and no update does"
+    ),
     rule!(
         said_to_erase,
-        "changing it is described as erasing data, which a plan must show"
+        "the document says that changing the attribute erases data, which a plan must show"
     ),
 ];
 

@@ -13,44 +13,53 @@ use crate::spec::Type;
 pub const SENSITIVE: Table = &[
     rule!(
         issued_credential,
-        "it is the credential that the call issues"
+        "the attribute is the credential that the operation issues"
     ),
-    rule!(password_format, keyword "format", "its format is `password`"),
+    rule!(password_format, keyword "format", "the attribute's format is `password`"),
     rule!(
         marked_by_extension,
-        "an extension of the document marks it as a secret"
+        "an extension in the document marks the attribute as a secret"
     ),
     rule!(
         switch_or_choice,
-        "it is a boolean or one of a few fixed values, so it hides nothing",
+        "the attribute is a boolean or an enum, so it holds no secret",
         evident
     ),
-    rule!(count_of_tokens, "it counts tokens, and is not one"),
-    rule!(public_half, "it is a public key"),
+    rule!(
+        count_of_tokens,
+        "the attribute counts tokens, and is not itself a token"
+    ),
+    rule!(public_half, "the attribute is a public key"),
     rule!(
         plain_although_unread,
-        "responses never show it, but its name is that of something plain"
+        "responses never contain the attribute, but its name does not suggest a secret"
     ),
-    rule!(marked_write_only, keyword "writeOnly", "responses never show it"),
-    rule!(named_as_secret, "its name is that of a secret"),
+    rule!(marked_write_only, keyword "writeOnly", "responses never contain the attribute"),
+    rule!(named_as_secret, "the attribute is named like a secret"),
     rule!(
         shown_once,
-        "only the create's response shows it, and it is named like a key"
+        "only the create response contains the attribute, and it is named like a key"
     ),
     rule!(
         named_as_credential,
-        "its name is that of a key, code, file or address that gives access"
+        "the attribute is named like a key, code, file or address that gives access"
     ),
     rule!(
         connection_address,
-        "it is an address to connect to, which may hold a password"
+        "the attribute is a connection address, which may contain a password"
     ),
-    rule!(described_as_secret, "its description calls it a secret"),
+    rule!(
+        described_as_secret,
+        "the attribute's description calls it a secret"
+    ),
     rule!(
         example_is_secret,
-        "its example holds a password or a private key, or is masked"
+        "the attribute's example contains a password or a private key, or is masked"
     ),
-    rule!(secret_inside_json, "its JSON may hold a secret"),
+    rule!(
+        secret_inside_json,
+        "the attribute's JSON may contain a secret"
+    ),
 ];
 
 /// Whether its own name and schemas say what it holds. What stands in a path is logged anyway.

@@ -10,8 +10,15 @@ use crate::openapi::normalise::{Api, Form, Schema};
 use crate::spec::{Equivalence, Type};
 
 pub const TAKES_TEXT: Table = &[
-    rule!(text_or_other, "it may be a string, among other things"),
-    rule!(any_value, "it may be any value, and so a string", evident),
+    rule!(
+        text_or_other,
+        "a string is one of the types that the value may have"
+    ),
+    rule!(
+        any_value,
+        "the value may have any type, including a string",
+        evident
+    ),
 ];
 
 type Likens = for<'d> fn(&Api<'d>, &Field<'d>) -> Option<Equivalence>;
@@ -20,9 +27,12 @@ const HOLDS: &[Rule<Likens>] = &[
     rule!(json_in_a_string, keyword "format", "the string holds JSON"),
     rule!(
         named_as_quantity,
-        "it is a number or a string, and its schema is called a quantity"
+        "the value is a number or a string, and its schema is called a quantity"
     ),
-    rule!(decimal_either_way, "it is a number or that number's text"),
+    rule!(
+        decimal_either_way,
+        "the value is a number, or the same number as a string"
+    ),
 ];
 
 /// The equivalence that follows from what a string holds.

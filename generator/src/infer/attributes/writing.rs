@@ -15,54 +15,60 @@ use crate::spec::{Mode, Type, Undeclared};
 
 pub const IN_CREATE: Table = &[rule!(
     absent_from_create,
-    "the create's body does not have it",
+    "the create request does not have the property",
     evident
 )];
 
 pub const IN_UPDATE: Table = &[rule!(
     absent_from_update,
-    "the update's body does not have it",
+    "the update request does not have the property",
     evident
 )];
 
 pub const ALWAYS_SEND: Table = &[
-    rule!(finds_the_object, "the update finds the object by it"),
-    rule!(required_by_write, keyword "required", "a write needs it, changed or not"),
+    rule!(
+        finds_the_object,
+        "the update finds the object by this property"
+    ),
+    rule!(required_by_write, keyword "required", "a write requires the property, even if it has not changed"),
     rule!(
         revision_to_quote,
-        "it shows that an update is based on the server's last answer"
+        "the property tells the server which version of the object an update is based on"
     ),
 ];
 
 pub const SEND_IF_CHANGED: Table = &[rule!(
     takes_new_value,
-    "the update has a place only for a new value"
+    "the update accepts the property only as a new value"
 )];
 
-pub const NULLABLE: Table = &[rule!(takes_null, keyword "nullable", "it may be null")];
+pub const NULLABLE: Table = &[rule!(takes_null, keyword "nullable", "the value may be null")];
 
-pub const EMPTIABLE: Table =
-    &[rule!(takes_empty_text, keyword "anyOf", "the empty text may stand for it")];
+pub const EMPTIABLE: Table = &[
+    rule!(takes_empty_text, keyword "anyOf", "the schema allows an empty string in place of the value"),
+];
 
 pub const NULL_REMOVES_KEYS: Table = &[
-    rule!(entries_take_null, keyword "additionalProperties", "an update may set its entries to null"),
+    rule!(entries_take_null, keyword "additionalProperties", "an update may set the map's entries to null"),
     rule!(
         merged_by_key,
-        "the update is described as merging it, where a null removes an element"
+        "the document says that an update merges the list, and that null removes an element"
     ),
 ];
 
-pub const DEPRECATED: Table =
-    &[rule!(marked_deprecated, keyword "deprecated", "it is on its way out")];
+pub const DEPRECATED: Table = &[
+    rule!(marked_deprecated, keyword "deprecated", "the document marks the attribute as deprecated"),
+];
 
 type Defaults = for<'d> fn(&Field<'d>) -> Option<&'d Json>;
 
-const DEFAULT: &[Rule<Defaults>] =
-    &[rule!(stated_default, keyword "default", "the server uses this when it is given none")];
+const DEFAULT: &[Rule<Defaults>] = &[
+    rule!(stated_default, keyword "default", "the server uses this value when a request gives none"),
+];
 
 const KEYED_BY: &[Rule<fn(&Field) -> Option<String>>] = &[rule!(
     merge_key,
-    "the update is described as merging its elements by this"
+    "the document says that an update merges the list's elements by this property"
 )];
 
 /// The attribute that identifies an element of a list.

@@ -66,28 +66,37 @@ type Changes = for<'d> fn(&Subject<'_, 'd>, &Offer<'d>) -> Option<Vec<Change<'d>
 const CHANGE: &[Rule<Changes>] = {
     use {elements::*, endpoints::*, switches::*};
     &[
-        rule!(own_endpoint, "a path below the object's is named for it"),
+        rule!(
+            own_endpoint,
+            "a path below the object's is named for the attribute"
+        ),
         rule!(
             changing_verb,
-            "a call below the object's path takes it, and is named for a change"
+            "an operation below the object's path accepts the attribute, and is named for a change"
         ),
         rule!(
             new_secret,
-            "a call is named for resetting it, and takes the new one"
+            "an operation is named for resetting the secret, and accepts the new value"
         ),
         rule!(
             attached_to_one,
-            "one call attaches the object to it, and another detaches"
+            "one operation attaches the object to what the attribute names, and another detaches it"
         ),
-        rule!(pair_of_verbs, "one call turns it on, and another off"),
-        rule!(one_verb, "a call is named for switching it"),
+        rule!(
+            pair_of_verbs,
+            "one operation turns the attribute on, and another turns it off"
+        ),
+        rule!(
+            one_verb,
+            "an operation is named for switching the attribute"
+        ),
         rule!(
             added_and_removed,
-            "a call takes the elements to add, and those to remove"
+            "an operation accepts the elements to add, and those to remove"
         ),
         rule!(
             adding_and_removing,
-            "one call adds elements, and another removes them"
+            "one operation adds elements, and another removes them"
         ),
     ]
 };

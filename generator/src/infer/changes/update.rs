@@ -23,17 +23,17 @@ struct Match<'a, 'd> {
 const PLACE: &[Rule<fn(&Match) -> Option<Vec<Placed>>>] = &[
     rule!(
         new_name,
-        "the update takes its new value under another name"
+        "the update accepts the attribute's new value under another name"
     ),
     rule!(
         id_for_object,
-        "one body takes an object, and the other takes its id"
+        "one request accepts an object, and the other accepts that object's id"
     ),
 ];
 
 const SUPERSEDED: &[Rule<fn(&Field) -> bool>] = &[rule!(
     only_carries_another,
-    "it only carries the new value of another attribute"
+    "the property only carries the new value of another attribute"
 )];
 
 pub fn places<'d>(

@@ -8,7 +8,7 @@ use crate::openapi::normalise::Form;
 
 const DETAILS: &[Rule<fn(&Case) -> bool>] = &[rule!(
     more_than_argument,
-    "responses hold more under the argument's name than the argument can"
+    "responses have a larger object under the argument's name than the argument can hold"
 )];
 
 /// The rule by which an argument has an output `NAME_details` beside it.

@@ -15,7 +15,7 @@ use crate::spec::Validator;
 
 const FLATTEN: &[Rule<fn(&[Field]) -> bool>] = &[rule!(
     mostly_in_common,
-    "the body's variants have most of their fields in common"
+    "the body's variants have most of their properties in common"
 )];
 
 /// For fields that [`flattened`] accepts.
@@ -166,7 +166,10 @@ fn merge<'d>(known: &mut Field<'d>, other: &Field<'d>) -> Result<(), String> {
         && known.is_variant() == other.is_variant()
         && choices(known) == choices(other);
     if !is_alike {
-        return Err(format!("`{}` has another type in each", known.name));
+        return Err(format!(
+            "`{}` has different types in different variants",
+            known.name
+        ));
     }
     if !known.is_input() && other.is_input() {
         let output = std::mem::replace(known, other.clone());
@@ -239,7 +242,7 @@ fn discriminator<'d>(
         return Ok(None);
     };
     if tags.iter().any(|other| other.property != tag.property) {
-        return Err("they are told apart by several properties".into());
+        return Err("the variants do not all have the same discriminator property".into());
     }
     let api = inference.api;
     let declared = BySide::from_fn(|side| {

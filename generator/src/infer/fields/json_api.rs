@@ -25,12 +25,14 @@ const MEMBERS: [&str; 7] = [
     "meta",
 ];
 
-const JSON_API: &[Rule<fn(&[Field]) -> bool>] =
-    &[rule!(resource_object, "it is a JSON:API resource object")];
+const JSON_API: &[Rule<fn(&[Field]) -> bool>] = &[rule!(
+    resource_object,
+    "the body is a JSON:API resource object"
+)];
 
 const TYPE_NAME: &[Rule<fn(&Field) -> Option<Json>>] = &[rule!(
     type_name,
-    "it is the resource object's `type`, which has one value"
+    "the property is the JSON:API `type`, which has one value"
 )];
 
 pub fn propose(inference: &Inference, fields: &[Field]) -> Option<Proposal<bool>> {

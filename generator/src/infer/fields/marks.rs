@@ -24,19 +24,19 @@ pub struct Marked<'a, 'd> {
 const WRITABLE: &[Rule<fn(&Marked) -> bool>] = &[
     rule!(
         id_of_reference,
-        "its object only refers to another, and would be empty without it"
+        "the enclosing object only refers to another object, and would be empty without this property"
     ),
     rule!(
         part_of_bare_reference,
-        "its object has only an id and a type, so it refers to another"
+        "the enclosing object has only an id and a type, so it refers to another object"
     ),
     rule!(
         id_of_other_object,
-        "its object is one that is made and read at a path of its own"
+        "the enclosing object is created and read at its own path, so this id refers to it"
     ),
     rule!(
         kind_restated,
-        "only a base schema marks it `readOnly`, and this one lists its values"
+        "only a base schema marks the property `readOnly`, and this schema lists its values"
     ),
 ];
 

@@ -11,7 +11,7 @@ type Finds = for<'d> fn(&Api<'d>, &Properties<'d>) -> Option<Properties<'d>>;
 
 const REFERRED: &[Rule<Finds>] = &[rule!(
     properties_by_reference,
-    "its object refers to a map of properties, in place of listing them"
+    "the enclosing object has a `$ref` to its properties, in place of listing them"
 )];
 
 /// The properties of an object and of all its variants together.

@@ -17,13 +17,22 @@ pub struct Sent<'a, 'd> {
 type Spells = for<'d> fn(&Sent<'_, 'd>) -> Option<&'d str>;
 
 const SPELLING: &[Rule<Spells>] = &[
-    rule!(same_letters, "responses spell the same name otherwise"),
-    rule!(with_is_prefix, "responses put `is` before its name"),
+    rule!(
+        same_letters,
+        "responses have the same name in another spelling"
+    ),
+    rule!(
+        with_is_prefix,
+        "responses put `is` before the property's name"
+    ),
     rule!(
         other_payload_word,
-        "responses have another word for the payload"
+        "responses use another word for the payload, such as `data` for `value`"
     ),
-    rule!(object_for_id, "responses hold the object whose id it is"),
+    rule!(
+        object_for_id,
+        "responses hold the whole object that this id refers to"
+    ),
 ];
 
 pub fn in_response<'d>(inference: &Inference, sent: &Sent<'_, 'd>) -> Option<Proposal<&'d str>> {

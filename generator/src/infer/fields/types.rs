@@ -31,23 +31,23 @@ pub enum Outline {
 }
 
 const TYPE: &[Rule<fn(&Value) -> Option<Outline>>] = &[
-    rule!(free_form, "its schema does not say what it holds"),
+    rule!(free_form, "the schema does not say what the value holds"),
     rule!(
         number_or_text,
-        "it is a number or a string, as a decimal is"
+        "the value is a number or a string, as decimals often are"
     ),
-    rule!(several_types, "it may be of several types"),
-    rule!(contains_itself, "its schema contains itself"),
+    rule!(several_types, "the value may be of several types"),
+    rule!(contains_itself, "the schema contains itself"),
     rule!(
         over_budget,
         "the resource would otherwise have too many attributes"
     ),
     rule!(
         objects_in_nested_collections,
-        "it has objects in a collection of collections"
+        "the value has objects in a collection of collections"
     ),
-    rule!(deep_collections, "its collections nest too deeply"),
-    rule!(declared_type, keyword "type", "its schema says so"),
+    rule!(deep_collections, "the value's collections nest too deeply"),
+    rule!(declared_type, keyword "type", "the schema declares this type"),
 ];
 
 type Refers = for<'d> fn(&Api<'d>, &Sides<'d>) -> Option<&'static str>;
@@ -55,13 +55,13 @@ type Refers = for<'d> fn(&Api<'d>, &Sides<'d>) -> Option<&'static str>;
 const REFERS: &[Rule<Refers>] = &[
     rule!(
         switch_read_as_object,
-        "it is written as a boolean, and read as an object that holds it"
+        "requests have a boolean, and responses have an object that holds the boolean"
     ),
     rule!(
         key_of_object_read,
-        "it is written as a key, and read as the object that has that key"
+        "requests have a key, and responses have the object with that key"
     ),
-    rule!(expandable, "it may come as an id or as the whole object"),
+    rule!(expandable, "responses may have an id or the whole object"),
 ];
 
 pub fn outline(inference: &Inference, value: &Value) -> Option<Proposal<Outline>> {

@@ -83,8 +83,8 @@ fn stated<'d>(api: &Api<'d>, schema: &Schema<'d>, of: &Type) -> Vec<Validator> {
             (Ok(pattern), _) => rules.push(Validator::Pattern(pattern)),
             (Err(cause), Some(node)) => api.warn(
                 node,
-                format!("this pattern is left to the server to check: {cause}"),
-                "correct it in an overlay to have `terraform validate` check it",
+                format!("the provider leaves this pattern for the server to check: {cause}"),
+                "correct the pattern in an overlay, so that `terraform validate` checks it",
             ),
             (Err(_), None) => {}
         }
@@ -106,7 +106,7 @@ fn ecmascript(pattern: &str) -> Result<String, String> {
         .iter()
         .any(|foreign| pattern.contains(foreign))
     {
-        return Err("it is not in ECMAScript's dialect".into());
+        return Err("the pattern is not an ECMAScript regular expression".into());
     }
     Regex::new(pattern)
         .map(|_| pattern.to_owned())

@@ -50,55 +50,56 @@ const BY_NAME: &[Rule<Finds>] = &[
         end_of_name,
         "the parameter is the last segment of the object's name"
     ),
-    rule!(same_name, "the parameter has its name", evident),
+    rule!(
+        same_name,
+        "the parameter and the attribute have the same name",
+        evident
+    ),
     rule!(
         argument_for_id,
-        "the parameter is the id of what this argument names, and the create tells no id"
+        "the parameter is the id of what this argument names, and the create returns no id"
     ),
     rule!(
         parameter_ends_in_it,
-        "the parameter ends in its name",
+        "the parameter's name ends in the attribute's name",
         evident
     ),
     rule!(
         it_ends_in_parameter,
-        "its name ends as the parameter's does"
+        "the attribute's name ends in the parameter's name"
     ),
     rule!(
         subject_of_description,
-        "the parameter's description names it"
+        "the parameter's description names the attribute"
     ),
-    rule!(
-        name_of_part,
-        "the parameter has its name, inside a part of the object"
-    ),
+    rule!(name_of_part, "a nested attribute has the parameter's name"),
 ];
 
 const BY_KIND: &[Rule<Finds>] = &[
     rule!(
         object_address,
-        "the parameter is an address, so it is taken to be the object's"
+        "the parameter is an address, so it is assumed to be the object's address"
     ),
     rule!(
         object_number,
-        "the parameter is taken to be the object's number"
+        "the parameter is assumed to be the object's number"
     ),
     rule!(
         name_before_id,
-        "the parameter looks like a name, so it is taken to be the object's"
+        "the parameter looks like a name, so it is assumed to be the object's name"
     ),
-    rule!(object_id, "the parameter is taken to be the object's id"),
+    rule!(object_id, "the parameter is assumed to be the object's id"),
     rule!(
         ending_of_noun,
-        "the parameter, which names the thing, ends in its name"
+        "the parameter is named for the object, and ends in the attribute's name"
     ),
     rule!(
         object_name,
-        "the object has no id, so the parameter is taken to be its name"
+        "the object has no id, so the parameter is assumed to be its name"
     ),
     rule!(
         named_as_noun,
-        "the object has no id, and this output is named as the object is"
+        "the object has no id, and this computed attribute is named for the object"
     ),
 ];
 
@@ -116,11 +117,11 @@ pub struct Missing<'a, 'd> {
 const MISSING: &[Rule<fn(&Missing) -> Option<Found>>] = &[
     rule!(
         key_as_argument,
-        "no body has the parameter, so it is an argument"
+        "no body has the parameter, so it becomes an argument"
     ),
     rule!(
         key_from_answer,
-        "no body is documented to have the parameter, so it is taken from the create's Location header or body"
+        "no documented body has the parameter, so its value comes from the create response's Location header or body"
     ),
 ];
 

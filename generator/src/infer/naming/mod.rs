@@ -20,32 +20,39 @@ use crate::openapi::normalise::Segment;
 type Names = for<'d> fn(&Inference<'d>, &Nameless<'_, 'd>) -> Option<Candidate>;
 
 const NAME: &[Rule<Names>] = &[
-    rule!(named_for_verb, "what it acts on, and the verb in its path"),
+    rule!(
+        named_for_verb,
+        "the name of the object that the action affects, and the verb in its path"
+    ),
     rule!(
         named_for_both_ends,
-        "its parent, and what is attached to that"
+        "the names of the parent and of the attached member"
     ),
-    rule!(named_for_resource, "the name of its resource", evident),
-    rule!(named_for_sign_in, "signing in gives a token"),
+    rule!(
+        named_for_resource,
+        "the name of the matching resource",
+        evident
+    ),
+    rule!(named_for_sign_in, "signing in returns a token"),
     rule!(
         named_for_envelope,
-        "its path's last word is vague, and its envelope says more"
+        "the path's last word is vague, and the envelope's name is more exact"
     ),
     rule!(
         named_for_parent,
-        "its path's last word needs its parent's to say what it is"
+        "the path's last word is unclear without the parent's name"
     ),
     rule!(
         named_for_group,
-        "its path's last word needs the one before to say what it is"
+        "the path's last word is unclear without the word before it"
     ),
     rule!(
         named_for_schema,
-        "its schema has this name, all of which is in its path"
+        "the schema has this name, and every word of it is in the path"
     ),
     rule!(
         named_for_path,
-        "the last word of its path, and earlier ones as needed to be unique",
+        "the last word of the path, with earlier words if the name would not be unique",
         evident
     ),
 ];

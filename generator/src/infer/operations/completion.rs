@@ -16,28 +16,31 @@ type Creates = for<'d> fn(&Api<'d>, &Family<'d>) -> Option<Creation>;
 const CREATION: &[Rule<Creates>] = &[
     rule!(
         attached_already,
-        "someone else may have attached it, so it reads first"
+        "someone else may have attached the member, so the provider reads first"
     ),
     rule!(
         written_at_own_path,
-        "the create would overwrite, so it reads first"
+        "the create would overwrite an existing object, so the provider reads first"
     ),
     rule!(
         set_until_deleted,
-        "there is one at most, and it can be deleted, so it reads first"
+        "there is at most one such object, and it can be deleted, so the provider reads first"
     ),
-    rule!(exists_already, "there is one, and it already exists"),
+    rule!(
+        exists_already,
+        "there is exactly one such object, and it already exists"
+    ),
     rule!(
         replaces_collection,
         "the create replaces every object of its collection"
     ),
     rule!(
         said_to_overwrite,
-        "the create may overwrite or return a namesake, so it looks first"
+        "the create may overwrite or return an object of the same name, so the provider checks first"
     ),
     rule!(
         made_by_server,
-        "the server refuses or allows duplicates",
+        "the server either refuses a duplicate or creates another object",
         evident
     ),
 ];
@@ -46,7 +49,7 @@ type Tests = for<'d> fn(&Inference<'d>, &Family<'d>) -> bool;
 
 const SEARCH: &[Rule<Tests>] = &[rule!(
     list_without_key,
-    "the read gives a list, and takes less than the other operations do"
+    "the read returns a list, and lacks a parameter that the other operations have"
 )];
 
 pub fn creation<'d>(inference: &Inference<'d>, family: &Family<'d>) -> Option<Proposal<Creation>> {

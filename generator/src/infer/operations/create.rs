@@ -16,15 +16,15 @@ use crate::spec::Place;
 pub const CREATE: &[Rule<Finds>] = &[
     rule!(
         single_beside_bulk,
-        "it makes one object, where the collection's POST makes many"
+        "this operation creates one object, whereas the collection's POST creates many"
     ),
     rule!(
         post_beside_empty_post,
-        "a POST on the item's path, as the collection's takes and gives nothing"
+        "a POST on the item's path, since the collection's POST accepts and returns nothing"
     ),
     rule!(
         post_beside_post_for_others,
-        "a POST on the item's path, as the one above is about other objects"
+        "a POST on the item's path, since the POST above that path is for other objects"
     ),
     rule!(post_on_collection, "POST on the item's collection", evident),
     rule!(
@@ -47,11 +47,17 @@ pub const CREATE: &[Rule<Finds>] = &[
         post_above_two_keys,
         "a POST whose body has the parameters that the item's path ends in"
     ),
-    rule!(only_a_put, "a PUT on an item that nothing else creates"),
-    rule!(only_a_post, "a POST on an item that nothing else creates"),
+    rule!(
+        only_a_put,
+        "a PUT on an item that no other operation creates"
+    ),
+    rule!(
+        only_a_post,
+        "a POST on an item that no other operation creates"
+    ),
     rule!(
         post_above_key_word,
-        "a POST above the word that only says which key follows"
+        "a POST on the collection, above a segment that only names the key, as in /groups/id/ID"
     ),
     rule!(
         post_on_own_path,
@@ -59,7 +65,7 @@ pub const CREATE: &[Rule<Finds>] = &[
     ),
     rule!(
         create_verb_of_source,
-        "a POST below another item that is named for creating this"
+        "a POST below another item that is named for creating this object"
     ),
 ];
 

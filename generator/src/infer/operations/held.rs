@@ -14,7 +14,7 @@ type Finds = for<'d> fn(&Inference<'d>, Op<'d>, Op<'d>) -> Option<Body<'d>>;
 
 const ROWS: &[Rule<Finds>] = &[rule!(
     list_in_parent,
-    "the object has no GET, and its parent lists it"
+    "the object has no GET, and its parent's read lists it"
 )];
 
 /// The array in the answer to `read` that holds the family's objects.

@@ -33,32 +33,35 @@ const READ: &[Rule<Finds>] = &[
 const SEARCH: &[Rule<Finds>] = &[
     rule!(
         list_of_collection,
-        "the item has no GET, so its collection's list is searched"
+        "the item has no GET, so the provider searches its collection's list"
     ),
     rule!(
         list_at_plural,
-        "the item has no GET, so the list at its plural is searched"
+        "the item has no GET, so the provider searches the list at the plural of its path"
     ),
     rule!(
         list_above_keys,
-        "the item has no GET, so the list above its two keys is searched"
+        "the item has no GET, so the provider searches the list above its two keys"
     ),
     rule!(
         list_by_post,
-        "the item has no GET, so the list that a POST gives is searched"
+        "the item has no GET, so the provider searches the list that a POST returns"
     ),
 ];
 
 pub(super) const UPDATE: &[Rule<Finds>] = &[
     rule!(
         widest_write,
-        "of the writes on the item's path, it can change most",
+        "of the writes on the item's path, this one can change the most properties",
         evident
     ),
-    rule!(post_again, "the POST that creates it also changes it"),
+    rule!(
+        post_again,
+        "the POST that creates the object also updates it"
+    ),
     rule!(
         put_on_collection,
-        "a PUT on the collection that takes one object"
+        "a PUT on the collection that accepts one object"
     ),
 ];
 

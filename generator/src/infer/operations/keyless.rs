@@ -26,7 +26,7 @@ const FAMILY: &[Rule<Finds>] = &[
     ),
     rule!(
         part_of_parent,
-        "its parent has one at most, which the POST on its path makes"
+        "the parent has at most one such object, which the POST on this path creates"
     ),
 ];
 

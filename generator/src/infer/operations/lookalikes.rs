@@ -27,27 +27,27 @@ struct Suspect<'a, 'd> {
 const LOOKALIKE: &[Rule<fn(&Suspect) -> bool>] = &[
     rule!(
         field_of_parent,
-        "it is one field of the object above it, whose update sets that too"
+        "the path is one property of the object above it, whose update also sets that property"
     ),
     rule!(
         passed_on,
-        "it passes a request on or runs it, so it is a remote call"
+        "the operation forwards or runs a request, so it is a remote procedure call"
     ),
     rule!(
         call_without_object,
-        "its POST makes nothing that its read shows, so it is a remote call"
+        "the POST creates nothing that the read returns, so it is a remote procedure call"
     ),
     rule!(
         only_cancelled,
-        "it cannot be deleted and its update only cancels it, so it is a run"
+        "the object cannot be deleted and its update only cancels it, so it is a task and not a resource"
     ),
     rule!(
         update_of_many,
-        "it changes several objects that each have a path of their own"
+        "the operation changes several objects, each of which has its own path"
     ),
     rule!(
         delete_of_one_among_many,
-        "its DELETE takes an id that its GET does not, so no one object is there"
+        "the DELETE needs an id and the GET accepts none, so the path does not hold one object"
     ),
 ];
 

@@ -5,12 +5,11 @@ use crate::infer::queries::reads_list;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::openapi::normalise::Method;
 
-const READ: &[Rule<fn(Op) -> bool>] =
-    &[rule!(get_of_json, "it is a GET that returns JSON", evident)];
+const READ: &[Rule<fn(Op) -> bool>] = &[rule!(get_of_json, "a GET that returns JSON", evident)];
 
 const POSTED: &[Rule<for<'d> fn(&Inference<'d>, Op<'d>) -> bool>] = &[rule!(
     reads_list,
-    "it is named for searching, and gives a list"
+    "the operation is named for searching, and returns a list"
 )];
 
 pub fn read<'d>(inference: &Inference<'d>, operation: Op<'d>) -> Option<Proposal<Op<'d>>> {
@@ -25,8 +24,8 @@ pub fn read<'d>(inference: &Inference<'d>, operation: Op<'d>) -> Option<Proposal
 /// Why a GET is no data source.
 pub fn fault(operation: Op) -> Option<String> {
     (operation.method == Method::Get).then(|| match &operation.response {
-        Some(content) => format!("it returns {}, not JSON", content.media),
-        None => "it documents no response body".into(),
+        Some(content) => format!("the operation returns {}, not JSON", content.media),
+        None => "the operation has no documented response body".into(),
     })
 }
 

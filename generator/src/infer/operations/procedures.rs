@@ -13,7 +13,7 @@ type Finds = for<'d> fn(&Routes<'_, 'd>, &[(Verb, Op<'d>)]) -> Option<Family<'d>
 
 const FAMILY: &[Rule<Finds>] = &[rule!(
     verbs_of_one_noun,
-    "its path names this verb, beside paths with other verbs for the same noun"
+    "the path has this verb, and other paths have other verbs for the same noun"
 )];
 
 pub fn families<'d>(routes: &Routes<'_, 'd>) -> Vec<Found<'d>> {

@@ -10,20 +10,20 @@ type Tests = for<'d> fn(&Api<'d>, &Family<'d>) -> bool;
 const UNWORKABLE: &[Rule<Tests>] = &[
     rule!(
         create_is_not_json,
-        "the create takes another media type, and providers send only JSON and forms"
+        "the create needs a media type that providers do not send, which is any but JSON and forms"
     ),
     rule!(
         nothing_reads_it,
-        "neither an item's GET nor a list shows the object, so drift could not be seen"
+        "neither an item's GET nor a list returns the object, so the provider could not detect drift"
     ),
     rule!(read_is_not_json, "the read does not return JSON"),
     rule!(
         nothing_to_manage,
-        "it takes no body and reads as text, so it has no properties to manage"
+        "the create has no body and the read returns text, so there are no properties to manage"
     ),
     rule!(
         record_or_action,
-        "what it creates can be neither changed nor deleted, so it is a record or an action"
+        "the created object can be neither changed nor deleted, so it is a record or an action"
     ),
 ];
 

@@ -23,20 +23,23 @@ pub struct Asked<'a, 'd> {
 }
 
 const ASKED: &[Rule<fn(&Asked) -> Option<Fill>>] = &[
-    rule!(paging_of_list, "it pages the list, all of which is read"),
+    rule!(
+        paging_of_list,
+        "the parameter pages the list, and the provider reads every page"
+    ),
     rule!(
         fixed_for_lookup,
-        "it has one value, or a default that need not vary"
+        "the parameter has only one value, or a default that need not vary"
     ),
-    rule!(key_of_lookup, "it is the object's key", evident),
+    rule!(key_of_lookup, "the parameter is the object's key", evident),
     rule!(
         filter_or_parent,
-        "it is required, or in the query or the body",
+        "the parameter is required, or is in the query or the body",
         evident
     ),
     rule!(
         namespace_of_lookup,
-        "it is a header that says where objects are"
+        "the header selects a scope, such as a tenant"
     ),
 ];
 

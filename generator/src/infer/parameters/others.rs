@@ -31,33 +31,48 @@ pub struct Other<'a, 'd> {
 const OTHER: &[Rule<fn(&Other) -> Option<Fill>>] = &[
     rule!(
         conditional_write,
-        "it takes the ETag of the read just before"
+        "the header takes the ETag of the preceding read"
     ),
     rule!(
         idempotency_key,
-        "it takes a random key that makes the request safe to repeat"
+        "the parameter is an idempotency key, which makes the request safe to repeat"
     ),
-    rule!(update_mask, "it lists the properties that change"),
+    rule!(
+        update_mask,
+        "the parameter lists the properties that change"
+    ),
     rule!(
         chooses_id,
-        "it gives the last segment of the new object's name"
+        "the parameter gives the last segment of the new object's name"
     ),
-    rule!(key_again, "it is the key, as in the item's operation"),
-    rule!(paging_of_search, "it pages the list that is searched"),
+    rule!(
+        key_again,
+        "the parameter is the key, as in the item's operation"
+    ),
+    rule!(
+        paging_of_search,
+        "the parameter pages the list that the provider searches"
+    ),
     rule!(
         fixed_value,
-        "it has one value, or a default that need not vary"
+        "the parameter has only one value, or a default that need not vary"
     ),
-    rule!(output_to_quote, "it quotes an output back to the server"),
+    rule!(
+        output_to_quote,
+        "the parameter sends a computed attribute, such as a version, back to the server"
+    ),
     rule!(
         beside_property,
-        "the same request has a property of this name in its body, which may take another value"
+        "the same request has a body property of this name, which may need another value"
     ),
-    rule!(required_parameter, keyword "required", "the operation needs it"),
-    rule!(scope, "both the create and the item's operation take it"),
+    rule!(required_parameter, keyword "required", "the operation requires the parameter"),
+    rule!(
+        scope,
+        "both the create and the item's operation accept the parameter"
+    ),
     rule!(
         namespace_header,
-        "it is a header on every call that says where the object is"
+        "every operation accepts the header, which selects a scope such as a tenant"
     ),
     rule!(
         query_for_body,
@@ -65,11 +80,11 @@ const OTHER: &[Rule<fn(&Other) -> Option<Fill>>] = &[
     ),
     rule!(
         filter_scopes_key,
-        "it says which of the objects with this key is meant"
+        "the parameter selects one of the objects that share this key"
     ),
     rule!(
         filter_hides_rows,
-        "the list that is searched would otherwise leave rows out"
+        "without the parameter, the list that the provider searches would omit items"
     ),
 ];
 

@@ -24,16 +24,20 @@ pub struct Parent<'a, 'd> {
 }
 
 const PARENT: &[Rule<fn(&Parent) -> Option<Fill>>] = &[
-    rule!(parent_with_one_choice, keyword "enum", "it can have only one value"),
+    rule!(parent_with_one_choice, keyword "enum", "the parameter can have only one value"),
     rule!(
         parent_chosen_by_server,
-        "the create's path has no place for it, and responses show it"
+        "the create's path lacks the parameter, and responses contain its value"
     ),
     rule!(
         part_of_key,
-        "the item's path ends in several parameters, and the create's body has this one"
+        "the item's path ends in several parameters, and the create request has this one"
     ),
-    rule!(parent_argument, "it names a parent", evident),
+    rule!(
+        parent_argument,
+        "the parameter identifies a parent",
+        evident
+    ),
 ];
 
 /// A parameter in another operation's path.
@@ -51,10 +55,17 @@ pub struct Elsewhere<'a, 'd> {
 const ELSEWHERE: &[Rule<fn(&Elsewhere) -> Option<Fill>>] = &[
     rule!(
         other_key,
-        "it is named for another property than the key in the item's path"
+        "the parameter is named for a property other than the key in the item's path"
     ),
-    rule!(as_in_item_path, "the item's path has it too", evident),
-    rule!(other_parent, "it names a parent that the item's path lacks"),
+    rule!(
+        as_in_item_path,
+        "the item's path has the same parameter",
+        evident
+    ),
+    rule!(
+        other_parent,
+        "the parameter identifies a parent that the item's path lacks"
+    ),
 ];
 
 pub fn parent(parent: &Parent) -> Option<Proposal<Fill>> {

@@ -49,23 +49,23 @@ type Finds = for<'d> fn(&Reading<'_, 'd>, &'d str) -> Option<Body<'d>>;
 const SHOWN: &[Rule<Finds>] = &[
     rule!(
         in_successor,
-        "it is described as always reading empty, and another property is named in its place"
+        "the document says that responses always leave the property empty, and names another in its place"
     ),
     rule!(
         in_copy_of_request,
-        "the read holds all of the request in this object"
+        "the read response repeats the whole request inside this object"
     ),
     rule!(
         in_own_part,
-        "the read has its name and type in an object that is about the resource itself"
+        "the read response has the same name and type, in a nested object about the resource itself"
     ),
     rule!(
         named_for_place,
-        "its name is that of an object in the read, followed by that of a property there"
+        "the name joins an object in the read response with one of that object's properties"
     ),
     rule!(
         without_noun,
-        "the read has it without the resource's noun in its name"
+        "the read response has the same name without the resource's noun"
     ),
 ];
 

@@ -48,7 +48,7 @@ struct Candidate<'a, 'd> {
 
 const WRAPS: &[Rule<fn(&Candidate) -> bool>] = &[rule!(
     contents_elsewhere,
-    "another body has the same properties outside it"
+    "another body has the same properties without this wrapper"
 )];
 
 /// `{name, spec: {plan, labels}}` beside `{name, plan, labels}`; but not `{owner: {id, name}}`

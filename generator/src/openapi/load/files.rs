@@ -129,12 +129,12 @@ impl Files {
             }
             _ if self.all.len() > MOST_FILES || self.bytes > MOST_BYTES => {
                 let cause = format!(
-                    "is past the limit of {MOST_FILES} files or {} MiB in all",
+                    "is past the limit of {MOST_FILES} files or {} MiB in total",
                     MOST_BYTES >> 20
                 );
                 return Err((
                     cause,
-                    "check that the references do not go on for ever".into(),
+                    "check that the references do not lead to new files without end".into(),
                 ));
             }
             _ => {}

@@ -94,7 +94,7 @@ impl<'d> Api<'d> {
                 self.warn(
                     written,
                     format!(
-                        "`{keyword}` is disregarded, as it is not {}",
+                        "`{keyword}` is ignored, because it is not {}",
                         expected.in_words()
                     ),
                     "correct it, in an overlay if the document is not yours",

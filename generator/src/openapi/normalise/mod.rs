@@ -201,7 +201,10 @@ impl<'d> Api<'d> {
         if target.is_none() {
             self.warn(
                 node,
-                format!("{} leads nowhere, so this item is left out", node["$ref"]),
+                format!(
+                    "{} refers to nothing, so this item is left out",
+                    node["$ref"]
+                ),
                 "correct the reference, in an overlay if the document is not yours",
             );
         }

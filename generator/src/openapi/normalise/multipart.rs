@@ -125,10 +125,10 @@ fn file_schema(bytes: &Schema) -> Json {
         "format": FILE,
         "additionalProperties": false,
         "properties": {
-            "content": text("The file as text, such as `file(PATH)` gives.", "Hello"),
-            "content_base64": text("The file as base64, such as `filebase64(PATH)` gives.", "SGVsbG8="),
-            "filename": text("The name under which it is sent.", "hello.txt"),
-            "content_type": text("Its media type.", "text/plain"),
+            "content": text("The file's content as text, such as `file(PATH)` returns.", "Hello"),
+            "content_base64": text("The file's content as base64, such as `filebase64(PATH)` returns.", "SGVsbG8="),
+            "filename": text("The file name to send.", "hello.txt"),
+            "content_type": text("The file's media type.", "text/plain"),
         },
     });
     if matches!(bytes.form, Form::Array(_)) {

@@ -139,7 +139,7 @@ impl<'d> Api<'d> {
         if self.reading.borrow().contains(&key) || self.reading.borrow().len() > DEEPEST_UNION {
             return Rc::new(Schema {
                 node: handle.node(),
-                fault: Some("it is a union that contains itself".into()),
+                fault: Some("the schema is a union that contains itself".into()),
                 ..Schema::default()
             });
         }
@@ -267,7 +267,7 @@ impl<'d> Api<'d> {
             return;
         }
         if !node.is_object() && !node.is_boolean() {
-            schema.fault = Some("its schema is not an object".into());
+            schema.fault = Some("the schema is not an object".into());
         }
         parts.push(node);
         if let Some(reference) = node["$ref"].as_str() {
@@ -288,7 +288,9 @@ impl<'d> Api<'d> {
                     }
                     self.gather(target, parts, schema);
                 }
-                None => schema.fault = Some(format!("its reference `{reference}` leads nowhere")),
+                None => {
+                    schema.fault = Some(format!("the reference `{reference}` refers to nothing"))
+                }
             }
         }
         node["allOf"]

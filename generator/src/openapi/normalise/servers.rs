@@ -41,7 +41,7 @@ impl<'d> Api<'d> {
         if found.is_none() {
             self.warn(
                 &own[0],
-                "this server is disregarded: it has no `url`, or a variable with no `default`",
+                "this server is ignored: it has no `url`, or has a variable with no `default`",
                 "correct it, in an overlay if the document is not yours",
             );
         }

@@ -119,7 +119,7 @@ fn complete(spec: &Spec, resource: &Resource, page: &mut Page) {
     page.members.push(timeouts());
     if let Some(overlap) = overlap(spec, resource) {
         page.description += &format!(
-            "\n\nLeave `{}` of `{}_{}` unset, or list it in `ignore_changes`. Otherwise each undoes the other.",
+            "\n\nLeave `{}` of `{}_{}` unset, or list it in `ignore_changes`. Otherwise the two resources undo each other's changes.",
             overlap.argument.name, spec.provider.name, spec.resources[overlap.holder].name
         );
     }

@@ -51,9 +51,7 @@ pub fn explain(provider: &Provider) -> String {
         _ => "the settings of one method",
     };
     format!(
-        "Give {choice} in the provider block or, to keep secrets out of your configuration, in the \
-         environment. The block wins.\n\n\
-         | Method | Settings | Environment |\n|---|---|---|\n{}\n\n```shell\n{}```",
+        "Give {choice} in the provider block or, to keep secrets out of your configuration, in the environment. The provider block takes precedence.\n\n| Method | Settings | Environment |\n|---|---|---|\n{}\n\n```shell\n{}```",
         rows.join("\n"),
         exports.collect::<String>()
     )

@@ -101,7 +101,7 @@ pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
         .iter()
         .find(|name| folders.contains_key(name.as_str()))
     {
-        let fault = "would be both the hooks of a resource and a folder of hooks";
+        let fault = "would be both a resource's hook file and a folder of hook files";
         let remedy = format!("give the resource `{name}` another name");
         return Err(Problem::new(format!("src/hooks/{name}"), fault, remedy).into());
     }

@@ -285,12 +285,12 @@ fn check(
         (Flag::ForcesReplacement, false) => Fault::unless(
             kind != OwnerKind::Resource { can_update: false }
                 || !case.affirms(replacement::FORCES_REPLACEMENT),
-            "nothing could change this in place, since the resource has no update",
+            "nothing could change this attribute in place, since the resource has no update",
             "give the resource an `update`, `extra_calls` or an `update` hook",
         ),
         (Flag::ForcesReplacement | Flag::Nullable | Flag::Emptiable, true) => Fault::unless(
             attribute.mode != Mode::Computed || case.field.is_input(),
-            "this would have no effect on an attribute that users cannot set",
+            "this key would have no effect on an attribute that users cannot set",
             "remove this line, or add `mode: optional`",
         ),
         _ => Ok(()),

@@ -33,7 +33,7 @@ pub fn fallback(
         let is_open = field.is_input() && (kind.is_resource() || is_parameter);
         Fault::unless(
             text.is_empty() || fits && is_open && is_at_top(stated),
-            "a `fallback` is a plain value of its attribute's type, for a parameter or for a resource's top-level argument",
+            "a `fallback` must be a plain value of its attribute's type, and applies only to a parameter or to a resource's top-level argument",
             "remove this line, or state the server's own default as `server_default`",
         )
     };

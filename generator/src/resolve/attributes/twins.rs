@@ -79,7 +79,10 @@ fn within(attributes: &mut Vec<Attribute>, rules: &mut Vec<Validator>, needed: &
                     .collect(),
                 wire: renamed("wo"),
                 validators: secret.validators.clone(),
-                description: format!("As `{}`, but stored in no plan or state.", secret.name),
+                description: format!(
+                    "The same as `{}`, but never stored in a plan or in state.",
+                    secret.name
+                ),
                 ..Attribute::new(&twin, secret.r#type.clone(), Mode::Optional)
             },
             Attribute {
@@ -88,7 +91,7 @@ fn within(attributes: &mut Vec<Attribute>, rules: &mut Vec<Validator>, needed: &
                     .chain(secret.flags.get(&Flag::ForcesReplacement).copied())
                     .collect(),
                 wire: renamed("wo_version"),
-                description: format!("Change it to send `{twin}` again."),
+                description: format!("Change this number to send `{twin}` again."),
                 ..Attribute::new(&version, Type::Integer, Mode::Optional)
             },
         ];

@@ -266,7 +266,7 @@ impl<'d> Values<'_, 'd> {
         let question = stated.about("mirrors", |config| config.mirrors.clone());
         let question = question.check(|name| match find(name) {
             Err(remedy) if !name.is_empty() => Err(Fault::new(
-                format!("there is no attribute `{name}` beside it"),
+                format!("this attribute has no sibling named `{name}`"),
                 remedy,
             )),
             _ => Ok(()),

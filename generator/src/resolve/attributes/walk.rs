@@ -182,7 +182,7 @@ impl<'d> Walk<'_, 'd> {
                 Fault::unless(
                     !addresses,
                     format!(
-                        "`{}` addresses the object, so it cannot be ignored",
+                        "`{}` identifies the object in requests, so it cannot be ignored",
                         spelled(path)
                     ),
                     "give it a `constant` instead",
@@ -400,7 +400,10 @@ impl<'d> Walk<'_, 'd> {
         let child = |name: &String| {
             let found = locate(&field.children, std::slice::from_ref(name));
             found.map_err(|remedy| {
-                Fault::new(format!("its elements have no attribute `{name}`"), remedy)
+                Fault::new(
+                    format!("the list's elements have no attribute `{name}`"),
+                    remedy,
+                )
             })
         };
         let keys = stated

@@ -16,9 +16,9 @@ pub fn check(review: &Review) {
         let doubt = Doubt::new(
             Risk::UnseenDrift,
             format!(
-                "`{read}` has no schema, so it is taken to return what was sent; if it does not, no drift will show"
+                "`{read}` has no response schema, so it is assumed to return what was sent; if it does not, no drift will show"
             ),
-            "say where its response holds the object, as `response_envelope: data` or `response_envelope: \"\"`",
+            "say where the response holds the object, as `response_envelope: data` or `response_envelope: \"\"`",
         );
         return review.resolver.doubt(doubt.caused_by("undescribed read"));
     }
@@ -63,7 +63,9 @@ fn unseen_by_probe(review: &Review, argument: &Attribute) -> Option<Doubt> {
         Doubt::new(
             Risk::UnseenDrift,
             format!("the probe never saw `{name}` in a response, so its drift will not show"),
-            format!("give its `response_name`, or add {never} if it is never shown"),
+            format!(
+                "give the attribute's `response_name`, or add {never} if the API never returns it"
+            ),
         )
     })
 }
@@ -107,8 +109,10 @@ fn shown_elsewhere(review: &Review, argument: &Attribute) -> Option<Doubt> {
     let never = line(&review.field_name(argument), "returned: false");
     let doubt = Doubt::new(
         Risk::UnseenDrift,
-        format!("no read shows `{name}`, so its drift will not show, although the read has `{at}`"),
-        format!("if that is the same value, add {cure}; if not, add {never}"),
+        format!(
+            "no read returns `{name}`, so its drift will not show, although the read response has `{at}`"
+        ),
+        format!("if the two are the same value, add {cure}; if not, add {never}"),
     );
     Some(doubt.caused_by(format!("{name} {at}")))
 }
@@ -127,7 +131,7 @@ fn nothing_is_read(review: &Review, read: &Operation, unread: &[&Attribute]) {
             "`{read}` is not documented to return any argument ({names}), so no drift will show"
         ),
         format!(
-            "for each, add {}, or {} if it is never shown",
+            "for each argument, add {}, or {} if the API never returns it",
             line("NAME", "response_name: PLACE"),
             line("NAME", "returned: false")
         ),
@@ -162,9 +166,9 @@ fn lost_outputs(review: &Review, read: &Operation) {
         if is_returned && !review.fields.iter().any(|field| holds(field, name)) {
             let doubt = Doubt::new(
                 Risk::LostOutput,
-                format!("`{read}` returns `{name}`, and no attribute shows it"),
+                format!("`{read}` returns `{name}`, and no attribute exposes it"),
                 format!(
-                    "to have it as an output, add {}",
+                    "to expose it as a computed attribute, add {}",
                     line(
                         "NAME",
                         &format!("type: json, mode: computed, response_name: {name}")

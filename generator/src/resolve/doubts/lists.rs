@@ -16,7 +16,7 @@ pub fn check(resolver: &Resolver, read: &Operation) {
     let doubt = Doubt::new(
         Risk::Paging,
         format!(
-            "`{read}` has `{sign}`, but no way to ask for the next page was found, so its list may be cut short"
+            "`{read}` has `{sign}`, but tfsmith found no way to request the next page, so the list may be incomplete"
         ),
         "add `paging` with the parameter as `page`, `offset` or `cursor`, or `paging: {}` if there are no further pages",
     );

@@ -16,7 +16,7 @@ pub fn check(review: &Review) {
         Doubt::new(
             kind,
             format!("tfsmith 0.2.0 observed {claim}, and did not rule out other causes"),
-            format!("run `tfsmith probe {name}` again, or state `{key}` in tfsmith.yaml"),
+            format!("run `tfsmith probe {name}` again, or set `{key}` in tfsmith.yaml"),
         )
     };
     for (path, key) in observation.unconfirmed() {
@@ -25,7 +25,7 @@ pub fn check(review: &Review) {
             "key" => resolver.doubt(doubt(Risk::GuessedKey, "which attribute is the key", "key")),
             "gone" => resolver.doubt(doubt(
                 Risk::MistakenDeletion,
-                "how a deleted object reads",
+                "what the API returns for a deleted object",
                 "gone",
             )),
             _ => {

@@ -46,10 +46,10 @@ fn unsent<'d>(review: &Review<'_, 'd>, call: &Operation, parameter: &Parameter<'
             .all(|operation| operation.parameters.iter().any(|other| other.name == name));
     let chooses = words(name).iter().any(|word| SCOPE.is(word) || ID.is(word));
     let doubt = match parameter.required {
-        true => format!("`{call}` requires `{name}`, and nothing fills it"),
+        true => format!("`{call}` requires `{name}`, and the provider has no value for it"),
         false if is_on_every_call && chooses => {
             format!(
-                "every call takes `{name}`, which may choose where the object is, and none is sent it"
+                "every operation accepts `{name}`, which may select a scope such as a project, and the provider never sends it"
             )
         }
         false => return,
@@ -83,7 +83,7 @@ fn guessed_key(review: &Review) {
             "`{{{}}}` is guessed to be `{path}`: {reason}",
             parameter.name
         ),
-        format!("state it, or the right attribute, as `key: {path}`"),
+        format!("confirm the guess with `key: {path}`, or name the right attribute there"),
     );
     review
         .resolver

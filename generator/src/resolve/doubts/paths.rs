@@ -23,9 +23,9 @@ pub fn check_create(review: &Review) {
         let doubt = Doubt::new(
             Risk::Overwrite,
             format!(
-                "`{create}` may overwrite an object that exists, and no list shows whether one does"
+                "`{create}` may overwrite an existing object, and there is no list in which to check first"
             ),
-            "add a `list` and `unique_by: [ATTRIBUTE]` to look first, or `creation: new` if it never overwrites",
+            "add a `list` and `unique_by: [ATTRIBUTE]` so that the provider checks first, or `creation: new` if the create never overwrites",
         );
         review
             .resolver
@@ -53,9 +53,11 @@ pub fn check_delete(review: &Review) {
     if let Some(delete) = review.api().operations.iter().find(is_on_item) {
         let doubt = Doubt::new(
             Risk::UnusedDelete,
-            format!("destroying only forgets the object, although there is `{delete}`"),
             format!(
-                "add `delete: {delete}` if that removes no more than this, or else `delete: none`"
+                "a destroy only removes the object from state, although the API has `{delete}`"
+            ),
+            format!(
+                "add `delete: {delete}` if that operation removes only this object, or else `delete: none`"
             ),
         );
         review.resolver.doubt(doubt.caused_by("no create"));
@@ -93,11 +95,11 @@ fn missing_resource(family: Family) -> Doubt {
         });
         let lines = lines.join(", ");
         format!(
-            "to manage it, add `{{ {lines}{rest} }}` under a new name; if not, list its path under `exclude.paths`"
+            "to manage the object, add `{{ {lines}{rest} }}` under a new name; otherwise list its path under `exclude.paths`"
         )
     };
     if family.create.is_some() {
-        let doubt = "it can be created, read and written, but is no resource";
+        let doubt = "this object can be created, read and written, but did not become a resource";
         return Doubt::new(Risk::MissingResource, doubt, section(family, ""));
     }
     // The update takes over an object that exists, which the resource then must not delete.
@@ -106,7 +108,7 @@ fn missing_resource(family: Family) -> Doubt {
         delete: None,
         ..family
     };
-    let doubt = "it can be read and changed, but is no resource, since no create was found";
+    let doubt = "this object can be read and changed, but did not become a resource, since no create was found";
     Doubt::new(
         Risk::MissingResource,
         doubt,

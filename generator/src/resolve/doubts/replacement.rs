@@ -92,16 +92,18 @@ fn raise(resolver: &Resolver, part: &Replacing, sign: Sign) {
     let is_held_back = !resolver.notes.borrow().held_back.is_empty();
     let remedy = match sign.cure {
         None if is_held_back => format!(
-            "`tfsmith gen --adopt {}` may update it in place; if it does not, and replacing the object is right, add {keep}",
+            "`tfsmith gen --adopt {}` may make the provider update the attribute in place; if it does not, and replacing the object is right, add {keep}",
             resolver.name
         ),
-        Some(cure) => format!("if that changes it in place, add {cure}; if not, add {keep}"),
+        Some(cure) => {
+            format!("if that operation changes the value in place, add {cure}; if not, add {keep}")
+        }
         None => format!(
-            "if replacing the object is right, add {keep}; if not, it needs an `update` hook, since no call was found that only sets this value"
+            "if replacing the object is right, add {keep}; if not, write an `update` hook, since tfsmith found no operation that only sets this value"
         ),
     };
     let doubt = format!(
-        "changing `{}` destroys the object and makes a new one, {}",
+        "changing `{}` destroys the object and creates a new one, {}",
         part.path(),
         sign.because
     );
@@ -163,7 +165,7 @@ impl<'a, 'd> Search<'a, 'd> {
             .takers(part)
             .find(|(write, slot)| is_new(write, slot))?;
         Some(Sign {
-            because: format!("although `{}` takes a new one", write.operation),
+            because: format!("although `{}` accepts a new value", write.operation),
             cure: None,
         })
     }
@@ -266,8 +268,8 @@ impl<'a, 'd> Search<'a, 'd> {
                 }),
             };
             let because = match at == part.attribute().wire_name() {
-                true => format!("although `{call}` takes it"),
-                false => format!("although `{call}` takes `{at}`"),
+                true => format!("although `{call}` accepts that attribute"),
+                false => format!("although `{call}` accepts `{at}`"),
             };
             Sign { because, cure }
         });
@@ -296,7 +298,7 @@ impl<'a, 'd> Search<'a, 'd> {
             && !write.is_about_members
             && write.words.first().is_some_and(|verb| SHIFTS.is(verb));
         Some(Sign {
-            because: format!("although `{call}` is named for it"),
+            because: format!("although `{call}` is named for that attribute"),
             cure: sets_a_value.then(|| {
                 format!("`extra_calls: [{{ write: \"{call}\", carries: {{ {field}: \"\" }}, sets: VALUE }}]`")
             }),
@@ -333,7 +335,7 @@ fn is_said_to_erase(write: Op) -> bool {
 }
 
 fn erasing(write: Op) -> String {
-    format!("because changing it with `{write}` is described as erasing data")
+    format!("because the document says that changing it with `{write}` erases data")
 }
 
 /// Tells the provider which replacements are in doubt, so that it refuses them.

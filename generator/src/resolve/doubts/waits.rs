@@ -30,14 +30,14 @@ fn status(review: &Review) -> Option<Doubt> {
             Some((states.at.join("."), format!("can be `{value}`")))
         });
     let unlisted = || {
-        let sign = "is described as showing work under way, but lists no values";
+        let sign = "is described as showing work in progress, but lists no values";
         Some((statuses::unlisted(api, views)?.to_owned(), sign.to_owned()))
     };
     let (at, sign) = with_work.or_else(unlisted)?;
     Some(Doubt::new(
         Risk::Unawaited,
         format!(
-            "`{at}` {sign}, and nothing waits for it, so a create may end before the object is ready"
+            "`{at}` {sign}, and the provider does not wait for that status, so a create may end before the object is ready"
         ),
         format!(
             "add `wait: {{ at: {at}, done: [VALUE], failed: [VALUE] }}`, or else `wait: {{ at: none }}`"
@@ -63,9 +63,9 @@ fn job(review: &Review) -> Option<Doubt> {
     let doubt = Doubt::new(
         Risk::Unawaited,
         format!(
-            "the response of `{create}` names a job in `{name}`, and nothing waits for that job"
+            "the response of `{create}` identifies a job in `{name}`, and the provider does not wait for that job"
         ),
-        "add `job: { read: \"GET PATH\", id: PLACE }` with the call that reads the job, or else `job: { read: none }`",
+        "add `job: { read: \"GET PATH\", id: PLACE }` with the operation that reads the job, or else `job: { read: none }`",
     );
     Some(doubt.caused_by(name))
 }

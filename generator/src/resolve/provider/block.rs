@@ -21,7 +21,11 @@ pub fn make(resolver: &Resolver, name: &str, spec: &mut Spec) {
     let stated = Stated::<ProviderConfig>::new(resolver, vec![own]);
     let check = |url: &String| {
         let remedy = "write the whole URL, starting with https:// or http://";
-        Fault::unless(is_whole(url), format!("`{url}` is no endpoint"), remedy)
+        Fault::unless(
+            is_whole(url),
+            format!("`{url}` is not a valid endpoint"),
+            remedy,
+        )
     };
     let published = inputs.facts.lock.behaviour.get("default endpoint").cloned();
     let default_endpoint = stated

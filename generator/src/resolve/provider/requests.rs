@@ -144,9 +144,10 @@ fn check(stated: &Stated<ProviderConfig>, travels: &IndexMap<&str, Travel>) {
         let first = |text: &str| patterns.iter().find(|pattern| matches(pattern, text));
         let used: BTreeSet<_> = travels.keys().filter_map(|text| first(text)).collect();
         for pattern in patterns.iter().filter(|pattern| !used.contains(pattern)) {
-            let message =
-                format!("`{pattern}` is the first to fit no operation that the provider calls");
-            let otherwise = "write it as `METHOD /path`, in which `*` stands for any text";
+            let message = format!(
+                "`{pattern}` matches none of the provider's operations, or an earlier entry matches them first"
+            );
+            let otherwise = "write the operation as `METHOD /path`, in which `*` matches any text";
             let remedy = suggest(pattern, travels.keys(), otherwise);
             resolver.reject(&[key, pattern], Fault::new(message, remedy));
         }
@@ -155,7 +156,7 @@ fn check(stated: &Stated<ProviderConfig>, travels: &IndexMap<&str, Travel>) {
         let is_place = is_whole(server) || server.starts_with('/') && !server.starts_with("//");
         if server != NONE && (!is_place || server.contains(['?', '#', '{', ' '])) {
             let remedy = "write a whole URL, a base path that starts with `/`, or `none`";
-            let fault = Fault::new(format!("`{server}` is no server"), remedy);
+            let fault = Fault::new(format!("`{server}` is not a valid server"), remedy);
             resolver.reject(&["servers", pattern], fault);
         }
     }
@@ -173,7 +174,7 @@ fn check(stated: &Stated<ProviderConfig>, travels: &IndexMap<&str, Travel>) {
                 let remedy = suggest(
                     name,
                     all.iter().map(|parameter| parameter.name),
-                    "name it as the document does",
+                    "spell the parameter as the document does",
                 );
                 Fault::new(format!("`{pattern}` has no parameter `{name}`"), remedy)
             } else if !named.all(|parameter| suits(style.style, parameter.place)) {

@@ -54,7 +54,7 @@ pub fn schemes(stated: &Stated<ProviderConfig>) -> BTreeMap<String, Scheme> {
             );
             inputs
                 .api
-                .warn(node, message, "add it in the provider's `sign` hook");
+                .warn(node, message, "authenticate in the provider's `sign` hook");
             continue;
         };
         if let Scheme::Key { setting, .. } = &mut proposal.value
@@ -89,7 +89,7 @@ pub fn schemes(stated: &Stated<ProviderConfig>) -> BTreeMap<String, Scheme> {
                 suggest(
                     name,
                     declared.keys(),
-                    "give its `header` or `type` to add one",
+                    "to declare a new scheme, give its `header` or `type`",
                 ),
             )),
         };

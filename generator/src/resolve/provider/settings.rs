@@ -188,7 +188,7 @@ fn stand_in(name: &str, spec: &mut Spec) -> Result<Setting, Fault> {
     let (named, others): (Vec<_>, Vec<_>) =
         parameters.partition(|attribute| attribute.name == name);
     if named.is_empty() {
-        let otherwise = "name a parent's parameter as its attribute is named";
+        let otherwise = "use the name of the attribute that holds a parent's parameter";
         return Err(Fault::new(
             format!("no required parameter is named `{name}`"),
             suggest(
@@ -203,7 +203,8 @@ fn stand_in(name: &str, spec: &mut Spec) -> Result<Setting, Fault> {
     }
     let mut new = setting(name);
     new.attribute.flags.clear();
-    new.attribute.description = format!("The `{name}` of whatever does not set its own.");
+    new.attribute.description =
+        format!("The default `{name}`, for resources and data sources that do not set their own.");
     Ok(new)
 }
 
@@ -286,7 +287,7 @@ fn of_hashicorp(resolver: &Resolver) -> Vec<Setting> {
         return Vec::new();
     };
     let Some(node) = load::target(&inputs.api.document.tree, reference) else {
-        let message = format!("`{reference}` leads nowhere in the document");
+        let message = format!("`{reference}` refers to nothing in the document");
         resolver.reject(
             &["schema_ref"],
             Fault::new(message, "write it as `#/components/schemas/NAME`"),

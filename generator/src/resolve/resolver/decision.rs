@@ -25,7 +25,7 @@ pub enum Origin {
 /// The ground of a proposal that is taken from `tfsmith.lock`.
 pub static PUBLISHED: Ground = Ground {
     rule: "published",
-    says: "users depend on it",
+    says: "tfsmith.lock records this value, so users may depend on it",
     basis: Basis::Guess,
 };
 

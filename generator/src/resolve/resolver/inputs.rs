@@ -116,7 +116,7 @@ impl<'d> Inputs<'d> {
             return Ok(());
         }
         let otherwise =
-            "write it as `METHOD /path`; an overlay can add one that the document lacks";
+            "write the operation as `METHOD /path`; an overlay can add one that the document lacks";
         let known = self.api.operations.iter().map(ToString::to_string);
         Err(Fault::new(
             format!("the document has no operation `{text}`"),

@@ -38,7 +38,7 @@ pub fn locate(fields: &[Field], path: &[String]) -> Result<Names, String> {
         return Err(suggest(
             step,
             known,
-            "`tfsmith explain NAME` lists its attributes",
+            "`tfsmith explain NAME` lists the attributes",
         ));
     };
     let mut names = vec![found.name.clone()];

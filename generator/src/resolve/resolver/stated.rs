@@ -367,7 +367,8 @@ fn contradiction<T: PartialEq + Serialize>(
         return None;
     };
     let seen = plain_text(&serde_json::to_value(observed).ok()?);
-    let message = format!("this overrides `{key}: {seen}`, which was observed: {evidence}");
+    let message =
+        format!("this line overrides `{key}: {seen}`, which the probe observed: {evidence}");
     let remedy = "remove the line, or probe again if the API has changed";
     (configured != observed).then(|| (steps.clone(), Fault::new(message, remedy)))
 }

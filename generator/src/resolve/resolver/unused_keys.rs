@@ -27,41 +27,43 @@ pub fn faults(inputs: &Inputs, steps: &[String], says: &impl Serialize) -> Vec<(
 
 fn why(key: &str) -> &'static str {
     match key {
-        "creation" | "create_response_envelope" => "it is about the create, and there is none",
-        "before_delete" | "after_delete" => "it is about the delete, and there is none",
+        "creation" | "create_response_envelope" => {
+            "the key applies to the create, and there is no create"
+        }
+        "before_delete" | "after_delete" => "the key applies to the delete, and there is no delete",
         "update_style"
         | "update_encoding"
         | "update_mask"
         | "update_response_envelope"
-        | "update_places" => "it is about the update, and there is none, or it has no body",
-        "update_request_envelope" => {
-            "there is no update whose body holds the object, apart from the create"
+        | "update_places" => {
+            "the key applies to the update's body, and there is no update, or the update has no body"
         }
+        "update_request_envelope" => "there is no separate update whose body holds the object",
         "request_envelope" => "no write has a body that holds the object",
         "response_envelope" | "search" | "gone" | "wait" | "wait_until_gone" => {
-            "it is about the read, and there is none"
+            "the key applies to the read, and there is no read"
         }
-        "list" | "find_by" => "nothing here is looked for by its name",
-        "flatten" => "its body is not a union",
-        "json_api" => "its object has no `attributes` or `relationships` to lift",
+        "list" | "find_by" => "the provider does not look up this object by name",
+        "flatten" => "the body is not a union",
+        "json_api" => "the object has no JSON:API `attributes` or `relationships`",
         "json_body" => "there is no create, or the document describes its body",
-        "issued_at" => "it is about a resource's top-level attributes",
-        "patch" => "the update is no JSON Patch",
+        "issued_at" => "the key applies only to a resource's top-level attributes",
+        "patch" => "the update is not a JSON Patch",
         "create_encoding" | "files" | "update_files" => {
-            "that request has no body, or one that is not the object itself"
+            "that request has no body, or its body is not the object itself"
         }
-        "paging" => "nothing here reads a list",
-        "job" => "there is no write to start one",
+        "paging" => "no operation here reads a list",
+        "job" => "there is no write that could start a job",
         "forces_replacement" | "stable" | "in_update" | "returned" | "unordered" | "keyed_by"
         | "equivalence" | "unique" | "mirrors" | "send_if_changed" => {
-            "it is about plans and updates, which only a resource's attributes have"
+            "the key applies to plans and updates, which only a resource's attributes have"
         }
         "in_create" | "always_send" | "nullable" | "emptiable" | "null_removes_keys"
         | "request_name" | "server_default" | "validate" => {
-            "it is about what is sent, and no body here holds this attribute"
+            "the key applies to requests, and no request body here holds this attribute"
         }
         "readable" | "response_name" | "reference" => "no response is read here",
-        _ => "the attribute is left out, or nothing here makes use of it",
+        _ => "the attribute is left out, or no operation here uses this key",
     }
 }
 
@@ -104,8 +106,9 @@ pub fn in_defaults(inputs: &Inputs) -> Vec<(Names, Fault)> {
     }
     for (steps, fault) in &mut all {
         let key = steps.last().map_or("", String::as_str);
-        fault.message =
-            format!("`{key}` would have no effect here: nothing that it could apply to was found");
+        fault.message = format!(
+            "`{key}` would have no effect here: this default applies to nothing in the provider"
+        );
     }
     let misfits = inputs.misfits.take().into_iter();
     all.extend(misfits.filter_map(|(steps, fault)| Some((steps, fault?))));
@@ -114,7 +117,8 @@ pub fn in_defaults(inputs: &Inputs) -> Vec<(Names, Fault)> {
         .into_iter()
         .filter(|key| resources.get(key).is_some())
     {
-        let message = format!("`{key}` is about one resource, and cannot be a default for all");
+        let message =
+            format!("`{key}` applies to a single resource, and cannot be a default for all");
         all.retain(|(path, _)| *path != steps(&["resources", key]));
         all.push((
             steps(&["resources", key]),

@@ -8,7 +8,7 @@ use crate::infer::rule::Ground;
 use crate::resolve::resolver::decision::Name;
 use crate::resolve::resolver::inputs::Inputs;
 
-const FILTERED: &str = "`include` or `exclude` in the configuration leaves it out";
+const FILTERED: &str = "`include` or `exclude` in the configuration leaves the operation out";
 
 /// The operations that the filters on tags and paths let through.
 pub fn operations<'d>(inputs: &Inputs<'d>, left_out: &mut LeftOut<'d>) -> Vec<Op<'d>> {
@@ -108,7 +108,11 @@ fn check_patterns(
             inputs.facts.file.reject(
                 &[key, kind, &index.to_string()],
                 format!("`{pattern}` matches none of the {kind}"),
-                suggest(pattern, known, "`tfsmith explain` lists what there is"),
+                suggest(
+                    pattern,
+                    known,
+                    "`tfsmith explain` lists what the document offers",
+                ),
             );
         }
     }

@@ -44,13 +44,13 @@ impl<'d> LeftOut<'d> {
     pub fn reason(&self, operation: Op<'d>) -> &str {
         let usual = match operation.method {
             Method::Post => {
-                "it acts on no one item, or creates something that cannot be read back and removed"
+                "the POST does not act on a single item, or creates something that cannot be read back and deleted"
             }
             Method::Put | Method::Patch => {
-                "no read that returns what it changes was found, or the resource has another update"
+                "tfsmith found no read that returns what this operation changes, or the resource uses another update"
             }
-            Method::Delete => "no operation that creates what it deletes was found",
-            _ => "its method has no counterpart in Terraform",
+            Method::Delete => "tfsmith found no operation that creates what this one deletes",
+            _ => "the HTTP method has no counterpart in Terraform",
         };
         self.0.get(operation).map_or(usual, |(_, reason)| reason)
     }

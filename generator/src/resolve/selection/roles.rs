@@ -70,7 +70,7 @@ pub fn operation<'d, C>(
         match body.filter(|body| body.encoding.is_none()) {
             Some(body) => Err(Fault::new(
                 format!("`{text}` takes {}", body.media),
-                "providers send only JSON and forms; write `none` and do it in a hook",
+                "providers send only JSON and forms; write `none`, and send the request from a hook",
             )),
             None => Ok(()),
         }

@@ -25,7 +25,7 @@ pub fn decide<C>(
         Fault::unless(
             read.is_none_or(|read| writes.iter().any(|write| can_poll(write, read))),
             format!(
-                "the path of `{}` must end in a parameter for the job's id, and may have no other that the write lacks",
+                "the path of `{}` must end in a parameter for the job's id, and its other parameters must also be the write's",
                 config.read
             ),
             "name the GET that reads one job",
@@ -84,8 +84,8 @@ fn as_config(job: Job) -> JobConfig {
 pub fn check_status(config: &StatusConfig) -> Result<(), Fault> {
     Fault::unless(
         !dotted(&config.at).is_empty(),
-        "this does not say where the status is",
-        "give its path as `at`",
+        "this section does not say where the status is",
+        "give the status's location as `at`",
     )?;
     Fault::unless(
         !config.done.is_empty(),

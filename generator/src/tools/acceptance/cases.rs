@@ -46,7 +46,10 @@ fn hold_back(cases: &mut [Case], examples: &Examples, named: &[usize]) -> Result
         let guessed = guessed(&examples.all[case.position], &case.example);
         let mut parents = case.parents.iter().map(|parent| &cases[*parent]);
         let reason = if !guessed.is_empty() {
-            let message = format!("its example makes up `{}`", guessed.join("`, `"));
+            let message = format!(
+                "the example has a made-up value for `{}`",
+                guessed.join("`, `")
+            );
             let remedy = format!(
                 "give real values under `samples: {{\"{}\": [...]}}` in tfsmith.yaml, and run `tfsmith gen`",
                 samples::key_of(case.resource).unwrap_or_default()
@@ -56,9 +59,9 @@ fn hold_back(cases: &mut [Case], examples: &Examples, named: &[usize]) -> Result
             }
             format!("{message}; {remedy}")
         } else if is_lasting && !named.contains(&case.position) {
-            "it could not be undone; name it to test it all the same".into()
+            "the test could not undo its changes; name the resource on the command line to test it anyway".into()
         } else if let Some(parent) = parents.find(|parent| parent.verdict != Verdict::Open) {
-            format!("it needs {}, which is skipped", parent.type_name)
+            format!("the example needs {}, which is skipped", parent.type_name)
         } else {
             continue;
         };
@@ -133,7 +136,9 @@ impl<'a> Gathering<'_, 'a> {
         })?;
         let verdict = match declares(&example, &type_name) {
             true => Verdict::Open,
-            false => Verdict::Skipped("its example has no such resource named `example`".into()),
+            false => {
+                Verdict::Skipped("the example has no resource of this type named `example`".into())
+            }
         };
         let assignment =
             |(name, sample): &(String, Sample)| (name.clone(), hcl::expression(sample, 1));

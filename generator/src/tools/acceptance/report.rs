@@ -82,7 +82,7 @@ pub fn table(cases: &[Case], is_live: bool) -> String {
         count(|verdict| matches!(verdict, Verdict::Failed(..))),
     );
     let advice = match is_live && failed > 0 {
-        true => "\nWhere the API departs from its document, `tfsmith probe` learns how.\n",
+        true => "\nIf the API differs from its document, `tfsmith probe` can learn how.\n",
         false => "",
     };
     format!(

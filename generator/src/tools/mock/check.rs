@@ -57,7 +57,7 @@ pub fn request<'d>(
             None => media.contains(if is_form { "form" } else { "json" }),
         };
         if !body.is_null() && !is_offered {
-            return Err((415, format!("the document asks for {}", content.media)));
+            return Err((415, format!("the document requires {}", content.media)));
         }
         check.is_partial =
             content.encoding == Some(Encoding::MergePatch) || is_form || request.parts.is_some();
@@ -122,7 +122,7 @@ pub fn accept<'d>(api: &Api<'d>, call: &Call<'d>, request: &Request) -> Result<(
     match offered.first() {
         Some(own) if !asked.split(',').map(essence).any(is_offered) => Err((
             406,
-            format!("the document answers in {own}, and not in {asked}"),
+            format!("the document's response is {own}, and not {asked}"),
         )),
         _ => Ok(()),
     }
@@ -213,7 +213,7 @@ impl<'d> Check<'_, 'd> {
                 self.faults.extend(nearest.unwrap_or_else(|| {
                     Vec::from_iter(
                         (!object.variants.is_empty() && self.depth < 8)
-                            .then(|| format!("{place} is none of its variants")),
+                            .then(|| format!("{place} matches none of its variants")),
                     )
                 }));
             }

@@ -110,15 +110,18 @@ impl Journal {
                 path,
             });
         }
-        let by_hand = "remove the objects that it lists yourself, and then delete it";
+        let by_hand = "remove the objects that this file lists yourself, and then delete the file";
         let bytes = std::fs::read(&path).map_err(|error| Problem::io(&path, "be read", &error))?;
         let journal: Self = serde_json::from_slice(&bytes).map_err(|error| {
             Problem::new(path.display(), format!("is damaged: {error}"), by_hand)
         })?;
         if journal.version != FORMAT_VERSION {
-            return Err(
-                Problem::new(path.display(), "is from a later tfsmith", "upgrade tfsmith").into(),
-            );
+            return Err(Problem::new(
+                path.display(),
+                "was written by a newer version of tfsmith",
+                "upgrade tfsmith",
+            )
+            .into());
         }
         // The same id at another endpoint would be somebody else's object.
         if journal.endpoint != endpoint {
@@ -132,7 +135,7 @@ impl Journal {
         // So would the same id, or the same singleton, in another account.
         if journal.account != account(journal.salt, credentials) {
             let message = "lists objects that an earlier probe left with other credentials";
-            let remedy = format!("run `tfsmith probe` with those; or {by_hand}");
+            let remedy = format!("run `tfsmith probe` with those credentials; or {by_hand}");
             return Err(Problem::new(path.display(), message, remedy).into());
         }
         Ok(Self { path, ..journal })

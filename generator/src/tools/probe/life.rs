@@ -74,7 +74,7 @@ impl StepResult {
 pub fn settle(driver: &Driver, state: &Object, arguments: &Arguments) -> Attempt<Object> {
     let refreshed = driver.refresh(state).into_object()?;
     if refreshed.state.is_null() {
-        return Err("a refresh takes the object for deleted".into());
+        return Err("a refresh treats the object as deleted".into());
     }
     require_no_change(driver, &refreshed, arguments, |_| true)?;
     Ok(refreshed)
@@ -112,7 +112,7 @@ fn require_no_change(
 ) -> Attempt<()> {
     let plan = driver.plan(state, arguments)?;
     if let Some(path) = plan.replace.first() {
-        return Err(format!("the next plan replaces the object, for `{path}`").into());
+        return Err(format!("the next plan replaces the object, because of `{path}`").into());
     }
     let is_changed = |attribute: &&Attribute| {
         let planned = plan.planned.get(&attribute.name);

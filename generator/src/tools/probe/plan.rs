@@ -52,18 +52,18 @@ pub fn plan(spec: &Spec, nouns: &HashSet<String>, named: &[usize], is_read_only:
             reads[other] == reads[index] && spec.resources[other].attachment.is_none()
         };
         match resource.attachment {
-            _ if resource.read.is_none() => Some("it is read by a hook"),
-            Some(_) if is_read_only => Some("it only joins two other objects"),
-            None if (0..index).any(shares_read) => Some("it shares its read with another"),
+            _ if resource.read.is_none() => Some("a hook reads this resource"),
+            Some(_) if is_read_only => Some("this resource only links two other objects"),
+            None if (0..index).any(shares_read) => Some("another resource has the same read"),
             _ if is_read_only => None,
-            _ if resource.create.is_none() => Some("it is created by a hook"),
+            _ if resource.create.is_none() => Some("a hook creates this resource"),
             _ if named.contains(&index) || is_singleton(resource) && has_own_parent => None,
-            _ if is_singleton(resource) => {
-                Some("it exists already; name it to have it changed and put back")
-            }
-            _ if resource.delete.is_none() => {
-                Some("it has no delete; name it to have it created all the same")
-            }
+            _ if is_singleton(resource) => Some(
+                "the object exists already; name the resource on the command line to have the probe change and restore it",
+            ),
+            _ if resource.delete.is_none() => Some(
+                "this resource has no delete; name it on the command line to have the probe create an object anyway",
+            ),
             _ => None,
         }
     };
@@ -72,7 +72,8 @@ pub fn plan(spec: &Spec, nouns: &HashSet<String>, named: &[usize], is_read_only:
     for index in (0..reads.len()).filter(is_wanted) {
         let all = references::in_order(&references, index);
         let lacks_need = all.iter().any(|other| fault(*other).is_some());
-        match fault(index).or(lacks_need.then_some("it needs something that is left out")) {
+        match fault(index).or(lacks_need.then_some("this resource needs another that is left out"))
+        {
             Some(reason) => plan
                 .left_out
                 .push((spec.resources[index].name.clone(), reason)),
@@ -147,8 +148,14 @@ pub fn seeds<'d>(api: &'d Api<'d>, unused: &HashSet<&str>) -> BTreeMap<String, F
         taken.insert(create.clone()).then_some(())?;
         let fact = |is: &str, seen: &str| Fact::new(is.into(), seen);
         let facts = [
-            ("create".into(), fact(&create, "it creates the object")),
-            ("read".into(), fact(&read, "it reads what was created")),
+            (
+                "create".into(),
+                fact(&create, "this operation created the object"),
+            ),
+            (
+                "read".into(),
+                fact(&read, "this operation read the object that was created"),
+            ),
         ];
         Some((read, Facts::from(facts)))
     };

@@ -158,7 +158,7 @@ impl Run<'_> {
             });
             let missing = || {
                 Failure::skipped(format!(
-                    "it needs an object of `{}`, and there is none",
+                    "this resource needs an object of `{}`, and there is none",
                     other.name
                 ))
             };

@@ -61,10 +61,7 @@ fn a_page_that_cannot_be_reached_proves_no_absence() {
     for more in ways {
         serve_pages(&shop, more, |_| 0);
         let error = shop.refresh(&ours).into_result().unwrap_err().to_string();
-        assert!(
-            error.contains("no request reaches its next page"),
-            "{error}"
-        );
+        assert!(error.contains("no way to request its next page"), "{error}");
     }
 }
 

@@ -262,7 +262,7 @@ fn a_write_of_the_whole_collection_is_sent_only_if_that_is_empty() {
     assert_first(
         &shop.create(json!({"name": "second"})).errors,
         Occupied,
-        "the 1 that exist",
+        "all the objects in it (1 at present)",
     );
 }
 

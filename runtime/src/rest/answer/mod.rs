@@ -23,10 +23,11 @@ use crate::provider::Result;
 use crate::rest::wire::content;
 use body::Body;
 
-const ERROR: &str = "It reports an error.";
-const SIGN_IN: &str = "It asks to sign in, or says that the service is down.";
-const WEB_PAGE: &str = "Its body is not JSON but a web page, such as a login page or a proxy's.";
-const NOTHING: &str = "It has none of the object's properties.";
+const ERROR: &str = "The response reports an error.";
+const SIGN_IN: &str = "The response asks to sign in, or says that the service is down.";
+const WEB_PAGE: &str =
+    "The response body is not JSON but a web page, such as a login page or a proxy's error page.";
+const NOTHING: &str = "The response has none of the object's properties.";
 
 /// What a request was sent for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,7 +84,7 @@ impl Expected<'_> {
             404 | 410 if response.status_is_set => None,
             404 | 410 => detour(response).or_else(|| self.doubt_of_absence(response)),
             200..300 if response.redirected_from.is_some() && signs::is_login(&response.url) => {
-                Some("It was redirected to a login page.".to_owned())
+                Some("The request was redirected to a login page.".to_owned())
             }
             200..300 => self.doubt_of_success(response),
             _ => None,
@@ -97,9 +98,9 @@ impl Expected<'_> {
         request: &Request,
         response: &Response,
     ) -> Result<Option<String>> {
-        let doubt = |reason: &str| Ok(Some(format!("It is a redirect {reason}.")));
+        let doubt = |reason: &str| Ok(Some(format!("The response is a redirect {reason}.")));
         let Some(location) = response.header("location") else {
-            return doubt("to nowhere");
+            return doubt("with no Location header");
         };
         let next = request.follow(response, location);
         if url::origin(&next.url()) != url::origin(&response.url) {
@@ -125,7 +126,7 @@ impl Expected<'_> {
         };
         match is_own {
             true => Ok(None),
-            false => doubt("to something that is not the API's, such as a login page"),
+            false => doubt("to something that is not part of the API, such as a login page"),
         }
     }
 
@@ -144,15 +145,18 @@ impl Expected<'_> {
             Body::Markup(_) | Body::Text(_) if not_found == Some(Media::Markup) => None,
             Body::Markup(_) => Some(WEB_PAGE.to_owned()),
             Body::Text(_) if is_html && not_found.is_none() => Some(WEB_PAGE.to_owned()),
-            Body::Text(_) => (not_found == Some(Media::Json))
-                .then(|| "Its body is plain text, and the API's 404 is JSON.".to_owned()),
+            Body::Text(_) => (not_found == Some(Media::Json)).then(|| {
+                "The response body is plain text, and the API's documented 404 is JSON.".to_owned()
+            }),
             Body::Json(json) => {
                 let is_alike = not_found_has.is_empty()
                     || wire::is_blank(&json)
                     || not_found_has.iter().any(|name| json.get(name).is_some());
                 (!is_alike).then(|| {
                     let names = not_found_has.join("`, `");
-                    format!("It lacks what the API's 404 has: `{names}`.")
+                    format!(
+                        "The response lacks the properties of the API's documented 404: `{names}`."
+                    )
                 })
             }
         }
@@ -178,7 +182,7 @@ impl Expected<'_> {
                 let is_unexplained = answers == Some(Media::Json)
                     && text.contains(char::is_whitespace)
                     && !signs::affirms(&text);
-                is_unexplained.then_some("Its body is not JSON but text.")
+                is_unexplained.then_some("The response body is not JSON but text.")
             }
             Body::Json(json) => self.doubt_of_json(response, &json),
         };
@@ -243,7 +247,7 @@ impl Expected<'_> {
             _ => false,
         };
         is_wanting.then_some(match self.purpose {
-            Purpose::Poll => "It says nothing of the job.",
+            Purpose::Poll => "The response says nothing about the job.",
             _ => NOTHING,
         })
     }
@@ -306,7 +310,7 @@ pub fn doubt_of_page(outline: &Json) -> Option<&'static str> {
         || !wire::is_blank(&outline["unreachable"]);
     match signs::reports_failure(outline) {
         true => Some(ERROR),
-        false => is_partial.then_some("It says that the list is incomplete."),
+        false => is_partial.then_some("The response says that the list is incomplete."),
     }
 }
 
@@ -318,12 +322,12 @@ pub fn is_only_a_message(body: &Json) -> bool {
 /// Why this response cannot speak for what was asked, if it came from some other place.
 pub fn detour(response: &Response) -> Option<String> {
     if response.is_elsewhere {
-        return Some("It came from another origin than the endpoint's, which gets no credentials. If the API has moved, change the provider's endpoint.".to_owned());
+        return Some("The response came from another origin, to which the provider sends no credentials. If the API has moved, change the provider's endpoint.".to_owned());
     }
     // A redirect that adds a slash or a prefix still leads to the same object.
     let asked = response.redirected_from.as_ref()?;
     (url::last_segment(asked) != url::last_segment(&response.url))
-        .then(|| "It came from another path, after a redirect.".to_owned())
+        .then(|| "The response came from another path, after a redirect.".to_owned())
 }
 
 fn names(json: &Json) -> impl Iterator<Item = &str> {

@@ -22,7 +22,9 @@ pub fn decompress(headers: &HeaderMap, mut body: Vec<u8>) -> Result<Vec<u8>, Fai
             "gzip" | "x-gzip" => Box::new(MultiGzDecoder::new(&body[..])),
             "deflate" => Box::new(ZlibDecoder::new(&body[..])),
             "br" | "zstd" | "compress" => {
-                let cause = format!("It is compressed with {coding}, which was not asked for.");
+                let cause = format!(
+                    "The response is compressed with {coding}, which the provider did not ask for."
+                );
                 return Err(Failure::Unreadable(cause));
             }
             _ => continue,
@@ -31,7 +33,9 @@ pub fn decompress(headers: &HeaderMap, mut body: Vec<u8>) -> Result<Vec<u8>, Fai
         decoder
             .take(LARGEST_RESPONSE as u64 + 1)
             .read_to_end(&mut plain)
-            .map_err(|error| Failure::Unreadable(format!("Its {coding} is damaged: {error}.")))?;
+            .map_err(|error| {
+                Failure::Unreadable(format!("The response's {coding} data is damaged: {error}."))
+            })?;
         if plain.len() > LARGEST_RESPONSE {
             return Err(Failure::TooLarge);
         }

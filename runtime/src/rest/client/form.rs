@@ -52,7 +52,7 @@ pub fn join(name: &str, json: &Json, separator: &str) -> Result<String, String> 
     };
     if pieces.iter().any(|piece| piece.contains(separator)) {
         return Err(format!(
-            "An element of `{name}` contains {separator:?}, which the API takes for the end of an element. Remove that character."
+            "An element of `{name}` contains {separator:?}, which the API uses to separate elements. Remove that character."
         ));
     }
     Ok(pieces.join(separator))

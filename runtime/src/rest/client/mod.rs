@@ -174,7 +174,7 @@ impl<'a> Client<'a> {
 
     fn timed_out(&self, awaited: &str) -> Error {
         Error::new(format!("Timed out waiting for {awaited}")).detail(format!(
-            "The limit was {:?}. A resource's `timeouts` block changes it.",
+            "The limit was {:?}. A resource's `timeouts` block changes the limit.",
             self.limit
         ))
     }
@@ -214,7 +214,7 @@ impl<'a> Client<'a> {
                 |wait: &Duration| *wait < self.deadline.saturating_duration_since(Instant::now());
             match wait.filter(in_time) {
                 Some(wait) => {
-                    self.pause(wait, &format!("another try at {}", request.label))
+                    self.pause(wait, &format!("a retry of {}", request.label))
                         .await?
                 }
                 None => return outcome.map_err(|failure| failure.into_error(request)),
@@ -237,7 +237,7 @@ impl<'a> Client<'a> {
     /// One try. The outer error is final; the inner one may be worth another.
     async fn attempt(&self, request: &Request) -> Result<Result<Response, Failure>> {
         let Request { label, .. } = request;
-        let awaited = format!("the answer to {label}");
+        let awaited = format!("the response to {label}");
         let sent = request.to_http(&self.api.user_agent)?;
         tokio::select! {
             biased;

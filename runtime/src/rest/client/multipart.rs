@@ -101,7 +101,7 @@ fn file_piece(name: &str, offered: &str, file: &Json) -> Result<Piece, String> {
     let content = match (encoded, text("content").or(file.as_str())) {
         (Some(encoded), _) => base64::engine::general_purpose::STANDARD
             .decode(encoded.split_ascii_whitespace().collect::<String>())
-            .map_err(|_| format!("`content_base64` of the file `{name}` is not base64. `filebase64(PATH)` gives that."))?,
+            .map_err(|_| format!("`content_base64` of the file `{name}` is not base64. Use `filebase64(PATH)` to encode a file."))?,
         (None, Some(plain)) => plain.into(),
         (None, None) => {
             return Err(format!("The file `{name}` has neither `content` nor `content_base64`."));

@@ -89,8 +89,10 @@ impl Request {
                 segment = segment.replace('.', "%2E");
             }
             if pattern.contains('{') && url::is_dots(&segment) {
-                return Err(request
-                    .unaddressable(pattern, "is `.` or `..`, which a URL takes for a folder"));
+                return Err(request.unaddressable(
+                    pattern,
+                    "is `.` or `..`, which in a URL would refer to another path",
+                ));
             }
             if segment.contains('{') {
                 return Err(request.unaddressable(pattern, "has no value"));
@@ -109,7 +111,7 @@ impl Request {
 
     fn unaddressable(&self, pattern: &str, fault: &str) -> Error {
         Error::new(format!("{} cannot be sent", self.label))
-            .detail(format!("`{pattern}` in its path {fault}."))
+            .detail(format!("`{pattern}` in the request's path {fault}."))
     }
 
     pub(in crate::rest) fn to(method: &str, target: String, label: String) -> Self {
@@ -367,7 +369,7 @@ impl Request {
             307 | 308 | 301 if response.status != 301 || self.method != "POST" => {
                 if url::origin(&next.target) != url::origin(&response.url) {
                     return Err(Error::new(format!("{} was redirected to another origin", self.label))
-                        .detail("It was not sent on, as its body may hold secrets. If the API has moved, change the provider's endpoint."));
+                        .detail("The provider did not follow the redirect, because the request body may hold secrets. If the API has moved, change the provider's endpoint."));
                 }
                 Ok(Some(Self {
                     target: next.target,

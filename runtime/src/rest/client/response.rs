@@ -108,7 +108,9 @@ impl Response {
 
     pub(in crate::rest) fn not_json(&self, error: &serde_json::Error) -> Error {
         let media = self.header("content-type").unwrap_or("no content type");
-        self.unexpected(&format!("Its body ({media}) is not JSON: {error}."))
+        self.unexpected(&format!(
+            "The response body ({media}) is not JSON: {error}."
+        ))
     }
 
     /// Frees the body, once all that is wanted has been taken from it.
@@ -178,10 +180,10 @@ impl Response {
     fn doubted(&self, doubt: &str) -> Error {
         let mut error = (self.advice.iter()).fold(self.unexpected(doubt), Error::detail);
         if let Some(words) = self.quotation() {
-            error = error.detail(format!("It says: {}", shown(&words)));
+            error = error.detail(format!("The response says: {}", shown(&words)));
         }
         error = error.detail(
-            "Nothing is concluded from it. Check the provider's endpoint and credentials, and any proxy on the way.",
+            "The provider draws no conclusion from this response. Check the provider's endpoint and credentials, and any proxy on the way.",
         );
         match self.to_create && !matches!(self.status, 404 | 410) {
             true => error.of_kind(DiagnosticKind::UnknownOutcome),
@@ -201,14 +203,14 @@ impl Response {
     /// out, as nothing says which parts of it are secret.
     pub(in crate::rest) fn unexpected(&self, detail: &str) -> Error {
         let error = Error::new(format!(
-            "{} answered {} with something other than its documented response",
+            "{} returned {} with something other than its documented response",
             self.label, self.status
         ))
         .detail(detail);
         match str::from_utf8(&self.body) {
             Ok(_) => error,
             Err(fault) => error.detail(format!(
-                "Byte {} of its body is not UTF-8. JSON must be UTF-8, whatever charset its content type names (RFC 8259). The provider's author can convert the body in a hook.",
+                "Byte {} of the response body is not UTF-8. JSON must be UTF-8, whatever charset its content type names (RFC 8259). The provider's author can convert the body in a hook.",
                 fault.valid_up_to() + 1
             )),
         }

@@ -39,11 +39,11 @@ impl Failure {
                 .detail(cause)
                 .detail("The provider needs TLS 1.2 or 1.3, ECDHE with AES-GCM or ChaCha20, and a key that is RSA of 2048 bits or more, ECDSA on P-256 or P-384, or Ed25519. Change the server's settings, or put a proxy that has those in front of it.")
                 .detail("A server also ends the handshake if it wants a client certificate: set `client_certificate` and `client_key`."),
-            Self::Broken(cause) if request.creates => error("got no complete answer").detail(cause).of_kind(DiagnosticKind::Unanswered),
-            Self::Broken(cause) | Self::Incomplete(cause) => request.note_unknown_outcome(error("got no complete answer").detail(cause)),
-            Self::Unreadable(cause) => request.note_unknown_outcome(error("got an answer that cannot be read").detail(cause)),
+            Self::Broken(cause) if request.creates => error("got no complete response").detail(cause).of_kind(DiagnosticKind::Unanswered),
+            Self::Broken(cause) | Self::Incomplete(cause) => request.note_unknown_outcome(error("got no complete response").detail(cause)),
+            Self::Unreadable(cause) => request.note_unknown_outcome(error("got a response that cannot be read").detail(cause)),
             Self::TooLarge => request.note_unknown_outcome(
-                error("got too large an answer").detail(format!("The limit is {} MiB.", LARGEST_RESPONSE >> 20)),
+                error("got too large a response").detail(format!("The limit is {} MiB.", LARGEST_RESPONSE >> 20)),
             ),
         }
     }

@@ -20,7 +20,7 @@ impl Api {
                 Some(configured) => configured,
                 None if self.is_moved() => {
                     return Err(self.settings.missing(role).detail(format!(
-                        "{} is served at {server}, apart from the rest of the API. As the endpoint was changed, it was not sent there.",
+                        "{} is served at {server}, apart from the rest of the API. The endpoint was changed, so the provider did not send the request to that default server.",
                         request.label
                     )));
                 }

@@ -12,7 +12,7 @@ pub const MOST_PAGES: usize = 10_000;
 /// Of pages in a row that bring nothing new. A filtered list may have some that are empty.
 pub const MOST_IDLE_PAGES: usize = 200;
 
-pub const PAGING_REMEDY: &str = "If its pages are reached in some other way, the provider's author can say how with `paging` in tfsmith.yaml.";
+pub const PAGING_REMEDY: &str = "If the list's pages are reached in some other way, the provider's author can say how with `paging` in tfsmith.yaml.";
 
 /// The rows of a list. They are kept as text, as parsed JSON takes many times the room.
 #[derive(Default)]
@@ -110,8 +110,8 @@ impl Listing {
 }
 
 pub fn too_long(operation: &Operation) -> Error {
-    Error::new(format!("{operation} gave too long a list")).detail(format!(
-        "The limits are {MOST_ROWS} rows, {} MiB, {MOST_PAGES} pages, and {MOST_IDLE_PAGES} pages in a row with nothing new. Narrow it with a filter. If its pages never end, the provider's author can correct `paging` in tfsmith.yaml.",
+    Error::new(format!("{operation} returned too long a list")).detail(format!(
+        "The limits are {MOST_ROWS} items, {} MiB, {MOST_PAGES} pages, and {MOST_IDLE_PAGES} pages in a row with nothing new. Narrow the list with a filter. If its pages never end, the provider's author can correct `paging` in tfsmith.yaml.",
         LARGEST_RESPONSE >> 20
     ))
 }

@@ -92,7 +92,7 @@ impl Lister<'_> {
         let (mut ids, mut count) = (earlier.ids.clone(), earlier.rows.count());
         let mut promised = None;
         for tries in 1..MOST_WALKS {
-            let awaited = format!("another reading of {}", self.operation);
+            let awaited = format!("another read of {}", self.operation);
             let pause = self.caller.client.pause(backoff(tries) / 2, &awaited);
             pause.await?;
             let later = self.once(usize::MAX).await?;
@@ -108,13 +108,16 @@ impl Lister<'_> {
             }
             (count, ids) = (later.rows.count(), later.ids);
         }
-        let error = Error::new(format!("{} gave only a part of its list", self.operation));
+        let error = Error::new(format!(
+            "{} returned only a part of its list",
+            self.operation
+        ));
         Err(match promised {
             Some((count, total)) => error.detail(format!(
-                "It says that it has {total} rows, and its pages hold {count}. {PAGING_REMEDY}"
+                "The API says that the list has {total} items, and its pages hold {count}. {PAGING_REMEDY}"
             )),
             None => error.detail(format!(
-                "Rows went missing between each of {MOST_WALKS} readings. Try again when it changes less."
+                "The provider read the list {MOST_WALKS} times, and each time items of the previous read were missing. Try again when the list is changing less."
             )),
         })
     }

@@ -102,7 +102,7 @@ impl<'a> Page<'a> {
             Some(doubt) => Err(doubt.to_owned()),
             None if page.has_list || page.is_blank || page.omits_list(operation) => Ok(page),
             None => Err(format!(
-                "It holds {} instead of a list.",
+                "The response holds {} instead of a list.",
                 wire::type_name(&page.outline)
             )),
         })

@@ -165,7 +165,9 @@ impl<'a> Walk<'a> {
     fn add_page(&mut self, response: &Response, page: &Page) -> Result<Option<Request>> {
         let is_promised = self.pages > 0 && !self.is_guessing();
         if page.is_blank && is_promised {
-            return Err(response.unexpected("It is empty, and the page before it promised more."));
+            return Err(response.unexpected(
+                "This page is empty, although the page before it promised more items.",
+            ));
         }
         self.is_blank |= page.is_blank && self.pages == 0;
         self.lacks_list |= !page.has_list;
@@ -384,6 +386,8 @@ fn steady_texts(row: &Json) -> Vec<&str> {
 
 fn unreachable_page(response: &Response) -> Error {
     response
-        .unexpected("The list goes on, but no request reaches its next page.")
+        .unexpected(
+            "The list has more items, but the provider has no way to request its next page.",
+        )
         .detail(PAGING_REMEDY)
 }

@@ -91,7 +91,7 @@ impl Engine<'_> {
         if new != old && self.key_in(planned).as_deref() == old.map(nfc).as_deref() {
             let (name, key) = (self.table.name, self.table.key.join("."));
             self.context.warn(Diagnostic::new(format!("The update changed the {name}'s `{key}`")).detail(format!(
-                "State has the new one after the next refresh. To have plans foresee this, the provider's author can list what it is made from, with `key_follows` under `resources.{name}` in tfsmith.yaml."
+                "State will have the new value after the next refresh. So that plans foresee this change, the provider's author can list the attributes that the key is derived from, with `key_follows` under `resources.{name}` in tfsmith.yaml."
             )));
         }
     }
@@ -99,7 +99,7 @@ impl Engine<'_> {
     pub fn unaddressable(&self, address: &Value) -> Error {
         let key = self.key_in(address).unwrap_or_default();
         Error::new(format!("The {} {key:?} cannot be addressed", self.table.name)).detail(
-            "A URL takes `.` and `..` for folders, and the API does not show this object under the encoded form either. Delete it by other means, and then remove it from state.",
+            "In a URL, `.` and `..` refer to other paths, and the API does not return this object under the percent-encoded form either. Delete the object by other means, and then remove it from state.",
         )
     }
 }

@@ -46,7 +46,7 @@ impl Engine<'_> {
                 && !answer::is_only_a_message(holder);
             holder.get(last).is_none() && !is_left_out
         });
-        let fault = format!("It has no `{}`.", way.join("."));
+        let fault = format!("The response has no `{}`.", way.join("."));
         let mut listing = Listing::whole(response, rows);
         listing.detour = answer::detour(&listing.first);
         listing.cut_short = lacks_rows.then(|| listing.first.unexpected(&fault));
@@ -81,7 +81,7 @@ impl Engine<'_> {
     pub fn nameless_rows(&self, attachment: &Attachment, response: &Response) -> Error {
         let ways: Vec<_> = attachment.at.iter().map(|way| way.join(".")).collect();
         let fault = format!(
-            "No item in it has a name or id at `{}`.",
+            "No item in the response has a name or id at `{}`.",
             ways.join("` or `")
         );
         response.unexpected(&fault).detail(self.showing_remedy())
@@ -109,7 +109,7 @@ impl Engine<'_> {
     }
 
     pub fn never_attached(&self, attachment: &Attachment) -> Error {
-        Error::new(format!("The {} was made but cannot be read", self.table.name))
+        Error::new(format!("The {} was created but cannot be read", self.table.name))
             .detail(format!(
                 "For a minute the API did not show this `{}` as attached. If you gave a name, try its id.",
                 attachment.shown.join(".")
@@ -119,7 +119,7 @@ impl Engine<'_> {
 
     fn showing_remedy(&self) -> String {
         format!(
-            "The provider's author can say where an item names it, with `member.shown_at` under `resources.{}` in tfsmith.yaml.",
+            "The provider's author can say where an item identifies the member, with `member.shown_at` under `resources.{}` in tfsmith.yaml.",
             self.table.name
         )
     }

@@ -286,7 +286,7 @@ impl Engine<'_> {
         self.context.warn(
             Diagnostic::new(format!("The new {} was found by its name", self.table.name))
                 .detail(error.to_string().trim_end())
-                .detail("No object had that name before the request, and one has it now. A value that the API shows only in its answer to a create is lost; if you need one, apply with `-replace`."),
+                .detail("No object had that name before the request, and one has it now. Any value that the API returns only in its response to a create is lost; if you need such a value, apply with `-replace`."),
         );
     }
 
@@ -392,11 +392,11 @@ impl Engine<'_> {
     }
 
     pub fn keyless(&self) -> Error {
-        Error::new(format!("The {} was created, but the API did not say with what id", self.table.name)).detail(format!(
-            "No `{}` is in the response's body or Location header, so Terraform cannot manage the object. Find it on the server and import it, after removing from state whatever stands in its place.",
+        Error::new(format!("The {} was created, but the API did not return its id", self.table.name)).detail(format!(
+            "No `{}` is in the response's body or Location header, so Terraform cannot manage the object. Remove this resource from state if it is there, then find the object on the server and import it.",
             self.table.key.join(".")
         ))
-        .detail("If its list shows a name that tells it from the others, the provider's author can say so with `unique_by` in tfsmith.yaml.")
+        .detail("If the list shows a name that identifies the new object, the provider's author can say so with `unique_by` in tfsmith.yaml.")
         .of_kind(DiagnosticKind::Unreadable)
     }
 }

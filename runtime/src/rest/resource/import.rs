@@ -31,7 +31,7 @@ impl Engine<'_> {
         };
         if !attributes.is_empty() && (parts.len() != attributes.len() || parts.contains(&"")) {
             return Err(invalid(format!(
-                "It needs {} parts, none of them empty.",
+                "The id needs {} parts, none of them empty.",
                 attributes.len()
             )));
         }

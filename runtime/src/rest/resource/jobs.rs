@@ -151,7 +151,7 @@ impl Engine<'_> {
             poll.set_header("accept", create.accept);
         }
         let outcome = self.jobs().poll(&poll, status, None).await.map_err(|error| {
-            error.detail("The object may exist, so it stays in state. If the job made nothing, remove the resource from state.")
+            error.detail("The object may exist, so it stays in state. If the job created nothing, remove the resource from state.")
         })?;
         let Ok(response) = outcome else {
             return Ok(false);

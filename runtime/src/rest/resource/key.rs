@@ -108,7 +108,7 @@ pub fn check_planned(table: &ResourceTable, plan: &Plan) -> Result<()> {
             table.key.join(".")
         ))
         .detail(
-            "It goes into the object's URL, which takes these for folders. Choose another value.",
+            "The value goes into the object's URL, where `.` and `..` refer to other paths. Choose another value.",
         )
         .at(*name)),
         _ => Ok(()),

@@ -85,7 +85,7 @@ impl Private {
         };
         if version != VERSION {
             return Err(Error::new("This state was written by a newer version of the provider")
-                .detail(format!("Its private data has format {version}, and this provider knows {VERSION}. Upgrade the provider.")));
+                .detail(format!("The state's private data has format {version}, and this provider reads up to {VERSION}. Upgrade the provider.")));
         }
         let text = |key| json[key].as_str().map(str::to_owned);
         let mut memory = Memory::from_json(&json["memory"]);

@@ -50,7 +50,7 @@ impl Engine<'_> {
         if listing.is_blank && !may_be_blank {
             let error = listing
                 .first
-                .unexpected("It holds nothing instead of a list.");
+                .unexpected("The response holds nothing instead of a list.");
             return Err(answer::advice(error, &listing.first, self.table));
         }
         match &self.table.attachment {
@@ -59,7 +59,7 @@ impl Engine<'_> {
             Some(_) if reading.has_keys() => Ok(()),
             Some(attachment) => Err(self.nameless_rows(attachment, &listing.first)),
             None => Err(listing.first.unexpected(&format!(
-                "An item in it has no `{}`.",
+                "An item in the response has no `{}`.",
                 self.table.key.join(".")
             ))),
         }

@@ -88,7 +88,7 @@ fn apply(change: Change, path: &[&str], value: &mut Json) -> Result<()> {
         ([], Change::Wrap(_), value) => *value = Json::Array(vec![value.take()]),
         ([], Change::Unwrap(path), Json::Array(items)) if items.len() > 1 => {
             return Err(Error::new(format!("`{}` now holds one value, and the state has {}", path.join("."), items.len()))
-                .detail("The state is unchanged. With the earlier version of the provider, apply a configuration that has one; or remove the object from state and import it."));
+                .detail("The state is unchanged. With the earlier version of the provider, apply a configuration that has one value; or remove the object from state and import it."));
         }
         ([], Change::Unwrap(_), value) => *value = value[0].clone(),
     }

@@ -170,8 +170,8 @@ impl<'a> Engine<'a> {
         let error = match &self.table.attachment {
             Some(attachment) => self.never_attached(attachment),
             None => Error::new(format!("The {name} was written but cannot be read"))
-                .detail(format!("For a minute the API said that no {name} has the `{attribute}` {key:?}. The object is most likely on the server all the same, and the next plan will forget it, so look for it there."))
-                .detail(format!("`{attribute}` may not be the attribute that its URL needs. The provider's author can choose another with `key` under `resources.{name}` in tfsmith.yaml.")),
+                .detail(format!("For a minute the API said that no {name} has the `{attribute}` {key:?}. The object is most likely on the server anyway, and the next plan will remove it from state, so look for it on the server."))
+                .detail(format!("`{attribute}` may not be the attribute that the object's URL needs. The provider's author can choose another with `key` under `resources.{name}` in tfsmith.yaml.")),
         };
         error.of_kind(DiagnosticKind::Unreadable)
     }

@@ -34,7 +34,11 @@ pub fn mark<'d>(
     {
         Some(name) => Err(Fault::new(
             format!("the body of {write} has no property `{name}`"),
-            suggest(name, properties.keys(), "name it as the document does"),
+            suggest(
+                name,
+                properties.keys(),
+                "spell the property as the document does",
+            ),
         )),
         None => Ok(()),
     };
@@ -81,7 +85,7 @@ pub fn encode_create(stated: &Stated<ResourceConfig>, create: &mut Operation) {
     let check = |encoding: &Encoding| {
         Fault::unless(
             !matches!(encoding, Encoding::MergePatch | Encoding::JsonPatch),
-            "a create has nothing to patch",
+            "a create request cannot be a patch",
             "choose `json`, `form`, `indexed_form` or `multipart`",
         )
     };

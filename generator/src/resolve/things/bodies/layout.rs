@@ -218,9 +218,9 @@ pub fn json_body<'d>(
         let doubt = Doubt::new(
             Risk::UnseenDrift,
             format!(
-                "the document does not say what {create} takes, so `{field}` is sent as it is and never compared"
+                "the document does not describe the body of {create}, so the provider sends `{field}` unchanged and never checks it for drift"
             ),
-            "describe the body in an overlay, or state `json_body: true` or `json_body: false`",
+            "describe the body in an overlay, or set `json_body: true` or `json_body: false`",
         );
         resolver.doubt(doubt.about(&field).caused_by("undescribed body"));
     }

@@ -101,11 +101,11 @@ fn wrappers<'d>(
         let known = names(Side::Create).chain(names(Side::Update));
         let known: Vec<_> = known.filter(|name| bodies.has(api, name)).collect();
         Err(Fault::new(
-            format!("`{unfound}` is no plain object at the top of a request"),
+            format!("`{unfound}` is not a plain object at the top level of a request"),
             suggest(
                 unfound,
                 known,
-                "name it as the document does, after any wrapper around it",
+                "spell the wrapper as the document does, and list it after any wrapper that encloses it",
             ),
         ))
     };

@@ -65,7 +65,7 @@ pub fn make<'d>(
     );
     let result = Some(result.value)
         .filter(Body::is_object)
-        .ok_or("its response is not an object")?;
+        .ok_or("the response is not an object")?;
     let mut parts = Parts::new(
         resolver,
         open,

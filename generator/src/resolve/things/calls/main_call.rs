@@ -61,7 +61,7 @@ impl<'d> Parts<'d> {
         )?;
         let key = field::at(&object.fields, &binding.key).map(|key| Case::new(inference, key));
         if key.is_some_and(|key| key.mode == Mode::Computed && key.denies(reading::RETURNED)) {
-            return Err("its response does not show the key that closing it needs".into());
+            return Err("the response lacks the key that the `close` operation needs".into());
         }
         Ok(Self {
             object,

@@ -121,7 +121,11 @@ fn check_names<'d>(stated: &Stated<'_, 'd, ResourceConfig>, operations: &[Labell
         {
             let fault = Fault::new(
                 format!("none of this resource's operations has a parameter `{name}`"),
-                suggest(name, &known, "`tfsmith explain` shows its operations"),
+                suggest(
+                    name,
+                    &known,
+                    "`tfsmith explain` shows the resource's operations",
+                ),
             );
             stated.resolver.reject(&["parameters", name], fault);
         }

@@ -40,8 +40,11 @@ pub fn decide<'d>(
             .filter_map(|layer| layer.says.parameters.get(own?.name));
         if let Some(own) = own.filter(|_| named.any(|name| *name != member.name)) {
             let fault = Fault::new(
-                format!("`{}` takes the member of this attachment", own.name),
-                "name its argument with `member.name`",
+                format!(
+                    "the parameter `{}` holds the member of this attachment",
+                    own.name
+                ),
+                "name the member's argument with `member.name`",
             );
             stated.resolver.reject(&["parameters", own.name], fault);
         }
@@ -108,7 +111,7 @@ pub fn decide<'d>(
         }
         _ => {
             return Err(format!(
-                "the items of its list have nothing that `{{{}}}` could be",
+                "the items of the list have no property that could fill `{{{}}}`",
                 own.name
             ));
         }
@@ -264,7 +267,7 @@ fn check_search<'d>(
     let name = &key.field.name;
     if key.denies(reading::RETURNED) && !is_chosen {
         return Err(format!(
-            "the items of its list do not show the `{name}` that finds the object"
+            "the items of the list lack the `{name}` that identifies the object"
         ));
     }
     let is_told = family.create.is_none_or(|create| {
@@ -274,7 +277,7 @@ fn check_search<'d>(
     });
     match key.mode == Mode::Computed && !is_told {
         true => Err(format!(
-            "its create is not documented to return the `{name}` that finds the object"
+            "the create is not documented to return the `{name}` that identifies the object"
         )),
         false => Ok(()),
     }

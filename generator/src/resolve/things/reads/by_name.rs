@@ -91,8 +91,8 @@ impl<'d> Single<'_, 'd> {
         let found = list
             .ok_or_else(|| {
                 Fault::new(
-                    "no list is known in which to look",
-                    "name its GET as `list`",
+                    "tfsmith knows no list in which to search for the object",
+                    "give the list's GET as `list`",
                 )
             })
             .and_then(|list| self.search(fields, list, &inferred_name(fields, &wanted)?, &paging));
@@ -134,7 +134,7 @@ impl<'d> Single<'_, 'd> {
             )
         };
         let proposed = published::calls::rows(self.stated.resolver, "list", list);
-        let proposed = proposed.ok_or_else(|| fault(format!("{list} gives no list")))?;
+        let proposed = proposed.ok_or_else(|| fault(format!("{list} does not return a list")))?;
         let inherited = inheritance::inherited(inputs, list, &proposed, self.resource_facts);
         let rows = inherited
             .map(|decided| decided.value)
@@ -153,20 +153,23 @@ impl<'d> Single<'_, 'd> {
         let key = self.key().and_then(named).filter(|key| key.name != by);
         let key = key.ok_or_else(|| {
             fault(format!(
-                "{} takes no key that `{by}` could stand for",
+                "{} has no key that `{by}` could replace",
                 self.read
             ))
         })?;
         let is_id = ID.ends(&key.name) || IDENTIFIER.ends(&key.name);
         let ids = fields.iter().filter(|field| is_id && ID.is(&field.name));
         let shown = [key].into_iter().chain(ids).find(is_listed);
-        let shown = shown
-            .ok_or_else(|| fault(format!("the items of {list} do not show `{}`", key.name)))?;
+        let shown =
+            shown.ok_or_else(|| fault(format!("the items of {list} lack `{}`", key.name)))?;
         let sought = named(by)
             .filter(is_listed)
             .filter(|field| !field.has(Use::FillsRequired));
-        let sought = sought
-            .ok_or_else(|| fault(format!("`{by}` is no output that the items of {list} show")))?;
+        let sought = sought.ok_or_else(|| {
+            fault(format!(
+                "`{by}` is not a computed attribute that the items of {list} contain"
+            ))
+        })?;
 
         let paging = paging(list);
         let mut binding = self.binding.emptied();
@@ -185,7 +188,7 @@ impl<'d> Single<'_, 'd> {
                 Some(source) => binding.set(list, parameter, source),
                 None if parameter.required => {
                     return Err(fault(format!(
-                        "nothing gives {list} its `{}`",
+                        "{list} requires `{}`, and the provider has no value for it",
                         parameter.name
                     )));
                 }

@@ -62,7 +62,7 @@ fn check(config: &PagingConfig) -> Result<(), Fault> {
     ];
     Fault::unless(
         ways.into_iter().flatten().count() <= 1,
-        "a list is paged in one way, and this gives several",
+        "a list can be paged in only one way, and this section gives several",
         "keep one of `page`, `offset`, `cursor` and `next_url`",
     )?;
     Fault::unless(

@@ -140,7 +140,8 @@ fn add_advice(resource: &mut Resource, membership: &Membership) {
     let may_be_name =
         |attribute: &&mut Attribute| attribute.r#type == Type::String && !ID.ends(&attribute.name);
     if let Some(member) = member.filter(may_be_name).filter(|_| is_by_id) {
-        let advice = "Give its id: a name could not be found among those attached.";
+        let advice =
+            "Give the member's id, because the API does not list attached members by name.";
         member.description = format!("{} {advice}", member.description).trim().to_owned();
     }
 }

@@ -46,7 +46,7 @@ pub fn decide<'d>(
             Fault::unless(
                 gone.message.is_some() || gone.message_status.is_none(),
                 "`message_status` has no effect without `message`",
-                "add `message`, or use `statuses` if the status alone shows that an object is gone",
+                "add `message`, or use `statuses` if the status alone shows that an object was deleted",
             )
         })
         .or(absence::gone(inference, family, views).map(|proposal| proposal.map(gone_as_config)));

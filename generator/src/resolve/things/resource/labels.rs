@@ -79,7 +79,7 @@ pub fn decide<'d>(
             let remedy = "remove this line";
             Fault::unless(
                 names.is_empty() || labelled.is_some(),
-                "the server does not choose this resource's key, so this would have no effect",
+                "the server does not choose this resource's key, so this line would have no effect",
                 remedy,
             )?;
             Fault::unless(names.is_empty() || can_serve.0, can_serve.1, remedy)?;
@@ -103,7 +103,7 @@ pub fn decide<'d>(
         |config| &config.unique_by,
         (
             resource.list.is_some(),
-            "this resource has no `list` in which to look",
+            "this resource has no `list` to search",
         ),
         labelled
             .as_ref()

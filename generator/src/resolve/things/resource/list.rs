@@ -49,10 +49,10 @@ pub fn decide<'d>(
         Fault::unless(
             inputs.operation(text).is_none_or(serves),
             format!(
-                "`{text}` is no list whose items show what identifies a {}",
+                "`{text}` does not return a list whose items identify a {}",
                 stated.resolver.name
             ),
-            "name another, or `none`",
+            "name another operation, or `none`",
         )
     };
     let resolver = for_list(stated.resolver);

@@ -52,7 +52,7 @@ pub fn decide<'d>(
         .or(proposal
             .as_ref()
             .map(|proposal| proposal.with(as_config(&proposal.value))))
-        .ok_or("nothing says where its calls name the member, as `member` would")?;
+        .ok_or("tfsmith cannot tell where the requests hold the member; say so with `member`")?;
     let is_guess = proposal
         .as_ref()
         .is_some_and(|proposal| !proposal.value.1.is_sure);
@@ -75,12 +75,12 @@ pub fn decide<'d>(
     let member = of_config(&config);
     if rows.envelope.is_empty() && !rows.is_array() {
         return Err(format!(
-            "nothing says where `{read}` shows members, as `response_envelope` would"
+            "tfsmith cannot tell where `{read}` returns the members; say so with `response_envelope`"
         ));
     }
     if rows.is_array() && !member.is_named_in(attach, detach) {
         return Err(format!(
-            "`{detach}` names no member, so it would remove others too"
+            "`{detach}` does not identify a member, so it would remove other members too"
         ));
     }
     let mut shown_at: Vec<_> = config.shown_at.iter().map(|way| dotted(way)).collect();
@@ -103,7 +103,7 @@ fn check<'d>(
     Fault::unless(
         is_attribute_name(&config.name),
         "the member needs a `name`, in snake_case",
-        "give that of its argument, such as `name: user_id`",
+        "give the name of the member's argument, such as `name: user_id`",
     )?;
     let member = of_config(config);
     let is_there = |sent: &Sent, write| {
@@ -113,12 +113,18 @@ fn check<'d>(
     let is_in_path = member.attach.at.is_empty() && attach.route.own_parameter().is_some();
     Fault::unless(
         is_in_path || is_there(&member.attach, attach),
-        format!("`{attach}` has no text or number at `{}`", config.attach_at),
-        "give the way to the member as `attach_at`, with `0` for an array: `user_ids.0`",
+        format!(
+            "`{attach}` has no string or number at `{}`",
+            config.attach_at
+        ),
+        "give the member's location as `attach_at`, with `0` for an array: `user_ids.0`",
     )?;
     Fault::unless(
         member.detach.at.is_empty() || is_there(&member.detach, detach),
-        format!("`{detach}` has no text or number at `{}`", config.detach_at),
+        format!(
+            "`{detach}` has no string or number at `{}`",
+            config.detach_at
+        ),
         "correct `detach_at`, or leave it out if the member is in the path",
     )
 }
@@ -178,8 +184,8 @@ fn doubt(stated: &Stated<ResourceConfig>, config: &MemberConfig, read: Op) {
     let shown = config.shown_at.join("` or `");
     let doubt = Doubt::new(
         Risk::GuessedKey,
-        format!("`{name}` is guessed to be the `{shown}` of a row of `{read}`"),
-        "state `member` as `tfsmith explain` prints it, with the right `shown_at`",
+        format!("`{name}` is guessed to be the `{shown}` of an item of `{read}`"),
+        "copy `member` from `tfsmith explain`, and give it the right `shown_at`",
     );
     stated.resolver.doubt(doubt.about(name));
 }

@@ -119,36 +119,36 @@ pub fn check(config: &ExtraConfig) -> Result<(), Fault> {
     let is_switch = config.sets.is_some() || config.unsets;
     Fault::unless(
         is_switch || !config.required_first,
-        "`required_first` goes with `sets` or `unsets`",
-        "say which value the call gives its attribute",
+        "`required_first` needs `sets` or `unsets`",
+        "say which value the operation gives its attribute",
     )?;
     Fault::unless(
         config.elements.is_none() || config.carries.len() == 1 && !is_switch,
-        "`elements` is about the one list that a call is sent",
+        "`elements` applies only to a request that carries exactly one list",
         "name that list alone under `carries`, with no `sets` or `unsets`",
     )?;
     if config.carries.is_empty() {
         let is_plain = config.sends.is_empty() && config.constants.is_empty();
         return Fault::unless(
             is_plain && !is_switch && !config.partial && config.read_at.is_none(),
-            "`sends`, `constants`, `sets`, `unsets`, `partial` and `read_at` go with `carries`",
-            "list the call's attributes under `carries`",
+            "`sends`, `constants`, `sets`, `unsets`, `partial` and `read_at` need `carries`",
+            "list the operation's attributes under `carries`",
         );
     }
     Fault::unless(
         config.write.is_some() && config.attribute.is_none(),
-        "`carries` needs a `write`, and takes the place of `attribute`",
+        "`carries` needs a `write`, and cannot be combined with `attribute`",
         "give `write`, and remove `attribute`",
     )?;
     Fault::unless(
         config.carries.len() == 1 || !is_switch && config.read.is_none(),
-        "`sets`, `unsets` and `read` are about one attribute",
-        "give each attribute a call of its own",
+        "`sets`, `unsets` and `read` apply to only one attribute",
+        "give each attribute its own entry in `extra_calls`",
     )?;
     Fault::unless(
         !(config.sets.is_some() && config.unsets)
             && (config.read.is_some() || config.read_at.is_none()),
-        "`sets` excludes `unsets`, and `read_at` needs a `read`",
+        "`sets` cannot be combined with `unsets`, and `read_at` needs a `read`",
         "remove the key that does not apply",
     )
 }
@@ -191,12 +191,12 @@ fn check_place(write: Op, at: &[String], has_body: bool) -> Result<(), Fault> {
         Some(name) => Fault::unless(
             query_parameter(write, at).is_some() && !has_body,
             format!("{write} has a body, or has no query parameter `{name}`"),
-            "name a query parameter of a call that has no body",
+            "name a query parameter of an operation that has no body",
         ),
         None => Fault::unless(
             has_body,
             format!("{write} has no body to hold these values"),
-            "give it one in an overlay, write `?NAME` for a query parameter, or use `sets`",
+            "give the operation a body in an overlay, write `?NAME` for a query parameter, or use `sets`",
         ),
     }
 }
@@ -238,16 +238,19 @@ impl<'d> Carrying<'d> {
                 self.config.carries.len() + self.config.sends.len() + self.config.constants.len()
                     == 1,
                 format!(
-                    "`{}` is the whole body, which leaves no room for more",
+                    "`{}` is the whole body, so the request can hold no other value",
                     field.name
                 ),
-                "give it a place in the body",
+                "give the attribute a location in the body",
             )?;
         }
         if self.config.elements.is_some() {
             Fault::unless(
                 matches!(field.r#type, Type::List(_) | Type::Set(_)),
-                format!("`{}` is no list, so it has no `elements`", field.name),
+                format!(
+                    "`{}` is not a list, so `elements` does not apply",
+                    field.name
+                ),
                 "remove that key",
             )?;
             field.uses.push(Use::ChangedByElement);

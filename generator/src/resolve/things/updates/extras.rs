@@ -209,7 +209,7 @@ fn make<'d>(
     let carried = objects::of_extra_call(&inputs.inference, resolver.name, bare, schemas);
     Fault::unless(
         !carried.is_empty(),
-        "these calls have no properties",
+        "these operations have no properties",
         "give `write` or `read`, and `attribute` if the body is a bare value",
     )?;
     for field in carried {

@@ -52,7 +52,7 @@ pub fn find(fields: &[Field], placed: &Placed) -> Result<usize, Fault> {
     let index = fields
         .iter()
         .position(|field| Some(&field.name) == path.first());
-    index.ok_or_else(|| fault("name an attribute at the top of the resource".into()))
+    index.ok_or_else(|| fault("name a top-level attribute of the resource".into()))
 }
 
 pub fn schema_at<'d>(

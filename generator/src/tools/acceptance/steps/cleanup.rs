@@ -45,7 +45,7 @@ impl Batch<'_, '_> {
                 case.fail(
                     Step::Destroy,
                     own.map_or(
-                        "It still exists, or the provider cannot tell that it is gone.",
+                        "The object still exists, or the provider cannot confirm that it is gone.",
                         |diagnostic| &diagnostic.text,
                     ),
                 );
@@ -67,7 +67,10 @@ impl Batch<'_, '_> {
         });
         Some(Problem::new(
             self.folder.display(),
-            format!("these could not be removed:{}", named.collect::<String>()),
+            format!(
+                "these objects could not be removed:{}",
+                named.collect::<String>()
+            ),
             "remove them by hand, or run `tfsmith dev -- terraform -chdir=THAT_FOLDER destroy`",
         ))
     }

@@ -225,7 +225,7 @@ impl Batch<'_, '_> {
                 .find(is_missing)
             {
                 self.cases[index].verdict =
-                    Verdict::Skipped(format!("its parent {} was not created", parent.type_name));
+                    Verdict::Skipped(format!("the parent {} was not created", parent.type_name));
             }
         }
     }
@@ -378,7 +378,7 @@ fn summary(change: &Json) -> String {
         .map(|(name, _)| format!("`{name}`"))
         .collect();
     if change["before"].is_null() {
-        "it would be created again.".into()
+        "the object would be created again.".into()
     } else {
         format!("it would change {}.", changed.join(", "))
     }

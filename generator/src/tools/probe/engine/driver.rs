@@ -62,7 +62,8 @@ impl Engine {
         guard: &RequestGuard,
     ) -> Attempt<Self> {
         spec.resources.truncate(1);
-        let resource = (spec.resources.first()).ok_or("under these facts it is no resource")?;
+        let resource = (spec.resources.first())
+            .ok_or("with the observed facts, these operations do not form a resource")?;
         spec.data_sources = Vec::from_iter(lister(context, resource));
         let tables = Tables::of(&spec).provider;
         let mut provider = RestProvider::new(tables, crate::VERSION)
@@ -310,7 +311,7 @@ impl<'d> Driver<'d> {
         let (name, config) = (&self.resource().name, arguments.clone().into());
         let plan = self.engine.session.plan(name, prior, &config).into_result();
         let plan = plan.map_err(|error| error.to_string())?;
-        Ok(plan.ok_or("the engine made no plan")?)
+        Ok(plan.ok_or("the provider produced no plan")?)
     }
 
     /// Imports the object and reads it.

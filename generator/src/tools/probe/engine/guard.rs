@@ -148,13 +148,15 @@ impl RequestGuard {
             Writes::All => true,
         };
         if exchange.is_write() && !may_write {
-            return Err("the probe does not write to an object until it has proved it its own");
+            return Err(
+                "the probe does not write to an object until it has proved that the object is its own",
+            );
         }
         if (rules.most_requests).is_some_and(|most| state.exchanges.len() >= most) {
             return Err("the list is longer than the probe reads");
         }
         if !exchange.is_write() && is_stalled(rules, &state.exchanges, &exchange) {
-            return Err("the read after the write did not come to show it");
+            return Err("reads after the write never showed the write's result");
         }
         if let Some((operation, edit)) = &rules.edit
             && exchange.is_of(operation)

@@ -22,7 +22,7 @@ pub fn learn_purge(driver: &mut Driver, deleted: &ProbeObject, state: &Object) -
         driver.learn(
             "after_delete",
             call,
-            "it removes what the delete only archives",
+            "this operation removed an object that the delete had only archived",
         );
         if driver.reload().is_ok() {
             let step = driver.delete(state, Duration::from_secs(1));

@@ -214,13 +214,13 @@ impl<'d> Editor<'_, 'd> {
             else {
                 break;
             };
-            let seen = "an update is refused without it, and works with it";
+            let seen = "an update was refused without the attribute, and accepted with it";
             if self.driver.attribute(&name).is_none() {
                 let of = shape::type_of(&self.object.snapshot.shown[&name]);
                 self.driver.learn_output(
                     &name,
                     of,
-                    "the read returns it, and the document lacks it",
+                    "the read returned the property, and the document lacks it",
                 );
             }
             if (self.driver.attribute(&name)).is_none_or(|found| found.mode == Mode::Computed) {

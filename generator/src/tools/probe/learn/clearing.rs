@@ -40,7 +40,7 @@ pub fn propose_defaults(driver: &mut Driver, object: &ProbeObject) {
             &name,
             DEFAULT,
             &object.initial.state[&name],
-            "two creates without it gave this",
+            "two creates that omitted the attribute got this value",
         );
     }
 }
@@ -92,15 +92,22 @@ pub fn learn(editor: &mut Editor, changed: &Changed) -> Attempt<()> {
     for attribute in &pending {
         editor.driver.forget_of(&attribute.name, DEFAULT);
         if attribute.has(Flag::Nullable) && attribute.server_default.is_none() {
-            editor
-                .driver
-                .learn_of(&attribute.name, "nullable", false, "null does not clear it");
+            editor.driver.learn_of(
+                &attribute.name,
+                "nullable",
+                false,
+                "sending null did not clear the value",
+            );
         }
     }
     editor.sync()?;
     for (key, flag, seen) in [
-        ("nullable", Flag::Nullable, "null clears it"),
-        ("emptiable", Flag::Emptiable, "the empty string clears it"),
+        ("nullable", Flag::Nullable, "sending null cleared the value"),
+        (
+            "emptiable",
+            Flag::Emptiable,
+            "sending an empty string cleared the value",
+        ),
     ] {
         let applies = |attribute: &&Attribute| {
             !attribute.has(flag)

@@ -39,7 +39,7 @@ fn always_send(driver: &mut Driver, names: &[String]) {
             name,
             "always_send",
             true,
-            "an update ignores some values unless this is sent too",
+            "an update ignored some values unless this attribute was sent too",
         );
     }
 }

@@ -21,32 +21,32 @@ const SHUFFLE_READS: usize = 8;
 const RESPELLINGS: [(Equivalence, &str); 8] = [
     (
         Equivalence::Json,
-        "it reads back as the same JSON, laid out otherwise",
+        "the value read back as the same JSON, formatted differently",
     ),
     (
         Equivalence::Space,
-        "it reads back with other space around it",
+        "the value read back with different whitespace around it",
     ),
     (
         Equivalence::Address,
-        "it reads back as the same IP address, spelled otherwise",
+        "the value read back as the same IP address, spelled differently",
     ),
-    (Equivalence::Case, "it reads back in another case"),
+    (Equivalence::Case, "the value read back in another case"),
     (
         Equivalence::Decimal,
-        "it reads back as the same decimal, spelled otherwise",
+        "the value read back as the same decimal, spelled differently",
     ),
     (
         Equivalence::Duration,
-        "it reads back as the same duration, spelled otherwise",
+        "the value read back as the same duration, spelled differently",
     ),
     (
         Equivalence::Quantity,
-        "it reads back as the same quantity, spelled otherwise",
+        "the value read back as the same quantity, spelled differently",
     ),
     (
         Equivalence::Spelling,
-        "it reads back with other case or punctuation around it",
+        "the value read back in another case, or with different punctuation around it",
     ),
 ];
 
@@ -95,7 +95,7 @@ pub fn judge(
     }
     if looks_masked(&Value::from(shown)) {
         if !attribute.has(Flag::Sensitive) {
-            driver.learn_of(name, "sensitive", true, "it reads back masked");
+            driver.learn_of(name, "sensitive", true, "the value read back masked");
         }
         return Fate::Unseen;
     }
@@ -122,7 +122,7 @@ pub fn judge(
                 name,
                 "response_name",
                 spelled(&property.path()),
-                "what was written reads back there",
+                "the value that was written read back at this location",
             );
             Fate::Stored
         }
@@ -151,7 +151,7 @@ pub fn judge_created(
             name,
             "returned",
             false,
-            "what was written is nowhere in the read's response",
+            "the value that was written was nowhere in the read response",
         );
     }
     fate
@@ -258,7 +258,11 @@ impl<'a> Comparison<'a> {
             let is_in_order = pairs.all(|(a, b)| is_within(shape.element(), a, b, false));
             return match is_in_order || same(shape, &wanted, &found) {
                 true => Some(Vec::new()),
-                false => finding("unordered", true.into(), "it reads back in another order"),
+                false => finding(
+                    "unordered",
+                    true.into(),
+                    "the elements read back in another order",
+                ),
             };
         }
         let pairs: Vec<_> = match (sent, shown) {

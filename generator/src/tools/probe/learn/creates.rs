@@ -22,7 +22,7 @@ pub fn learn_request_keys(driver: &mut Driver, object: &mut ProbeObject) {
     for (name, value) in object.created_with.clone() {
         let is_key = REQUEST_KEY.is(&name) && value.is_string() && !driver.is_in_id(&name);
         if is_key && !comparing::is_anywhere(&object.snapshot, &value) {
-            let seen = "it is named as an idempotency key, takes a random one, and is not stored";
+            let seen = "the property is named like an idempotency key, accepted a random value, and was not stored";
             driver.learn_of(&name, "constant", RANDOM_UUID, seen);
             object.created_with.remove(&name);
             object.arguments.remove(&name);
@@ -78,7 +78,8 @@ pub fn with_all_values(
             &full.snapshot,
         ) {
             Fate::Stored if immutable.contains_key(name) => {
-                let seen = "a create stores it, and an update that changes other values does not";
+                let seen =
+                    "a create stored the value, and an update that changed other values did not";
                 driver.learn_of(name, "forces_replacement", true, seen);
                 driver.learn_of(name, "in_update", false, seen);
             }
@@ -92,7 +93,7 @@ pub fn with_all_values(
                     name,
                     "in_create",
                     false,
-                    "a create ignores it, and an update sets it",
+                    "a create ignored the value, and an update set it",
                 );
             }
             _ => {}
@@ -135,7 +136,7 @@ pub fn learn_overwriting(driver: &mut Driver, object: &ProbeObject) -> Attempt<(
         && new_id.is_none_or(|id| id == object.id)
         && locating::count_marked(driver, &entry) == Some(1)
     {
-        let seen = "a second create with the same name gives the same object";
+        let seen = "a second create with the same name returned the same object";
         driver.learn("creation", Creation::Upsert, seen);
         if driver.resource().unique_by.is_empty() {
             driver.learn("unique_by", &entry.marked[..1], seen);

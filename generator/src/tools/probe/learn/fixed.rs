@@ -28,7 +28,7 @@ pub fn learn(editor: &mut Editor, changed: &mut Changed) -> Attempt<()> {
                     name,
                     "in_update",
                     true,
-                    "the update changes it, although the document does not say so",
+                    "the update changed the value, although the document does not say that it can",
                 );
             }
         })?;
@@ -43,7 +43,7 @@ pub fn learn(editor: &mut Editor, changed: &mut Changed) -> Attempt<()> {
         driver.learn(
             "extra_calls",
             calls,
-            "each of these changes its attribute in place",
+            "each of these operations changed its attribute in place",
         );
     })
 }

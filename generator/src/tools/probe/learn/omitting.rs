@@ -54,7 +54,7 @@ pub fn learn_update_style(editor: &mut Editor, changed: &Changed) -> Attempt<()>
         editor.driver.learn(
             "update_style",
             UpdateStyle::Full,
-            "an update resets what it is not sent",
+            "an update reset the values that the request omitted",
         );
     }
     editor.sync()
@@ -115,7 +115,7 @@ pub fn learn_kept_secrets(editor: &mut Editor, changed: &Changed) -> Attempt<()>
             &secret.name,
             "kept_if_omitted",
             true,
-            "an update without it leaves it set",
+            "an update that omitted the secret left it set",
         );
     }
     editor.sync()
@@ -135,7 +135,7 @@ pub fn learn_outputs(editor: &mut Editor, changed: &Changed) -> Attempt<()> {
         driver.learn(
             "key_follows",
             names,
-            "a change of these gives the object another key",
+            "a change of these attributes gave the object another key",
         );
     }
     let outputs = driver
@@ -154,10 +154,10 @@ pub fn learn_outputs(editor: &mut Editor, changed: &Changed) -> Attempt<()> {
                 && changed.stored.len() > 1
                 && !is_blank(value)
             {
-                driver.learn_of(name, "stable", true, "updates leave it alone");
+                driver.learn_of(name, "stable", true, "updates did not change the value");
             }
         } else if !output.has(Flag::Volatile) && !is_made_up(value) {
-            driver.learn_of(name, "stable", false, "an update changes it");
+            driver.learn_of(name, "stable", false, "an update changed the value");
         }
     }
     editor.sync()

@@ -49,7 +49,7 @@ pub fn learn(driver: &mut Driver, place: &Arguments) -> Attempt<()> {
     }
     let facts = driver.facts.clone();
     for way in ways.into_iter().take(MOST_TRIES) {
-        driver.learn("paging", way, "it leads to the list's second page");
+        driver.learn("paging", way, "this led to the list's second page");
         driver.reload()?;
         if first_pages(driver).is_some_and(|listing| goes_on(&listing)) {
             return Ok(());

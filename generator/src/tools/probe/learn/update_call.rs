@@ -41,10 +41,10 @@ pub fn learn(editor: &mut Editor) -> Attempt<Changed> {
             Explanation::Envelope(path) => driver.learn(
                 "update_request_envelope",
                 path,
-                "the update takes effect with the object there",
+                "the update took effect with the object at this location",
             ),
             Explanation::OtherCall(call) => {
-                driver.learn("update", call, "it changes the object in place")
+                driver.learn("update", call, "this operation changed the object in place")
             }
         };
         let mut other = Changed::default();
@@ -58,7 +58,7 @@ pub fn learn(editor: &mut Editor) -> Attempt<Changed> {
         }
     }
     if refuses_existing_objects(editor, &changed) {
-        let seen = "the create's call refuses an object because it exists";
+        let seen = "the update is the create operation, which refused the object because it exists";
         editor.driver.learn("update", "none", seen);
         editor.sync()?;
         return Ok(Changed::default());
@@ -151,7 +151,7 @@ fn learn_places(editor: &mut Editor, changed: &mut Changed) -> Attempt<()> {
         let Some((wire, place)) = other_place(editor, &name) else {
             continue;
         };
-        let seen = "the update changes it when its body holds it there";
+        let seen = "the update changed the value when the request had it at this location";
         editor.try_facts(
             |driver| driver.learn_entry("update_places", (&wire, &place), seen),
             |editor| {

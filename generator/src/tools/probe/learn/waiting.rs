@@ -45,9 +45,10 @@ pub fn learn_status(driver: &mut Driver, object: &mut ProbeObject) -> Attempt<()
             .elapsed()
             > PATIENCE_WHEN_BUSY
         {
-            return Err(
-                format!("its status is still `{status}`, and the probe waits no longer").into(),
-            );
+            return Err(format!(
+                "the object's status is still `{status}`, and the probe has stopped waiting"
+            )
+            .into());
         }
         pending.insert(status);
         std::thread::sleep(PAUSE.max(started.elapsed() / 4));
@@ -57,7 +58,9 @@ pub fn learn_status(driver: &mut Driver, object: &mut ProbeObject) -> Attempt<()
         return Ok(());
     };
     if FAILED.is(done) {
-        return Err(format!("the server failed to create it: its status is `{done}`").into());
+        return Err(
+            format!("the server failed to create the object: its status is `{done}`").into(),
+        );
     }
     let in_same_case = |word: &str| match done.chars().filter(char::is_ascii_uppercase).count() {
         0 => word.to_owned(),
@@ -70,7 +73,7 @@ pub fn learn_status(driver: &mut Driver, object: &mut ProbeObject) -> Attempt<()
     );
     let wait = json!({"at": spelled(&path), "done": [done], "failed": failed, "pending": pending});
     if !is_known && driver.context.is_api_place(&path) {
-        driver.learn("wait", wait, "a new object passes through these statuses");
+        driver.learn("wait", wait, "a new object passed through these statuses");
     }
     object.sync(driver)
 }
@@ -99,7 +102,7 @@ pub fn propose_job(driver: &mut Driver, object: &ProbeObject) -> Option<()> {
     driver.learn(
         "job",
         job,
-        "a create's response names a job, which this reads",
+        "the create response identified a job, which this operation read",
     );
     Some(())
 }

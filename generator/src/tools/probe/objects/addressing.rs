@@ -43,7 +43,7 @@ pub fn check(driver: &Driver, entry: &Entry, snapshot: &Snapshot) -> Attempt<()>
     let mut rivals = rival_numbers(&snapshot.shown, driver.key_in(&snapshot.shown)).into_iter();
     match rivals.find(|rival| is_guess || is_taken_by_write(rival)) {
         Some(rival) => Err(Failure::unproved(format!(
-            "a write may take its `{rival}` in place of its key, so none is safe; state `key` or `parameters` in tfsmith.yaml"
+            "a write may identify the object by `{rival}` in place of its key, so no write is safe; set `key` or `parameters` in tfsmith.yaml"
         ))),
         None => Ok(()),
     }
@@ -63,7 +63,7 @@ pub fn check_against_list(
             driver,
             entry,
             &format!(
-                "another object has its key {key} as `{rival}`, so a write might reach that one"
+                "another object's `{rival}` equals this object's key, {key}, so a write might change that other object"
             ),
         )),
         None => Ok(()),
@@ -95,7 +95,7 @@ pub fn check_answer(
             driver,
             entry,
             &format!(
-                "its update was answered with the object {answered}, which may have been changed in its place"
+                "the update returned another object, {answered}, which may have been changed in place of this one"
             ),
         )),
         false => Ok(()),

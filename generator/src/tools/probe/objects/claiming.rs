@@ -103,7 +103,7 @@ impl Claim<'_> {
 
             if started.elapsed() > patience {
                 let error = self.step.error.clone().unwrap_or_default();
-                let message = "no object can be read that is proved to be the new one, so the probe sent no update or delete";
+                let message = "the probe could read no object that is proved to be the new one, so it sent no update or delete";
                 return Err(format!("{message}. {error}").into());
             }
             std::thread::sleep(PAUSE.max(started.elapsed() / 2));
@@ -275,7 +275,7 @@ impl Claim<'_> {
                 .find_map(|doubt| doubt.attribute.clone());
             // A search finds an object by any of its values, and so confirms no key.
             if let Some(key) = doubted.filter(|_| !driver.is_searched()) {
-                driver.learn("key", key, "it reads the object that was created");
+                driver.learn("key", key, "this key read the object that was created");
             }
         } else {
             let mut holders: Vec<_> = properties(shown)
@@ -288,10 +288,10 @@ impl Claim<'_> {
                     driver.learn_output(
                         name,
                         TypeName::String,
-                        "a response has it, and the document lacks it",
+                        "a response had the property, and the document lacks it",
                     );
                 }
-                let seen = "it reads the object that was created, and the guessed key does not";
+                let seen = "this key read the object that was created, and the guessed key did not";
                 driver.learn("key", spelled(&[name]), seen);
                 key.clone_from(name);
             }
@@ -306,7 +306,7 @@ impl Claim<'_> {
                     &key,
                     "issued_at",
                     spelled(path),
-                    "the create's response has the key there",
+                    "the create response had the key at this location",
                 );
             }
             Origin::List if self.create.is_success() && driver.resource().unique_by.is_empty() => {
@@ -324,7 +324,7 @@ impl Claim<'_> {
                     driver.learn(
                         "unique_by",
                         [name],
-                        "a create names no key, and its list shows the object by this",
+                        "the create returned no key, and the list showed the object by this attribute",
                     );
                 }
             }

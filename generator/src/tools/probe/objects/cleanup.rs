@@ -80,7 +80,7 @@ fn one_pass(context: Context, has_removed_parents: bool) -> Pass {
             Err(failure) => failure,
             Ok(()) if context.journal().entry(number).is_ok() => {
                 entry.delete_only_hides = true;
-                "its delete only archives it, so the server still has it".into()
+                "the delete only archives the object, so the server still has it".into()
             }
             Ok(()) => {
                 pass.has_removed_later |= !pass.left.is_empty() && entry.id.is_some();
@@ -125,7 +125,7 @@ fn remove(driver: &mut Driver, number: usize, entry: &Entry) -> Attempt<()> {
     if snapshot.is_absent() || is_another(entry, id, &snapshot) && !snapshot.state.is_null() {
         if entry.is_recent && !snapshot.is_absent() {
             return Err(Failure::unproved(
-                "its id now reads an object with another name",
+                "the id now reads an object with another name",
             ));
         }
         return match entry.may_have_moved {
@@ -194,27 +194,35 @@ fn remove_by_search(driver: &mut Driver, number: usize, entry: &Entry) -> Attemp
                 // The object has an entry of its own now, which says what became of it.
                 if done.is_err() || driver.context.journal().entry(copy).is_ok() {
                     driver.context.journal().remove(number)?;
-                    let failure = done.err().unwrap_or("its delete only archives it".into());
-                    let message = format!("it is `{id}`, and {}", failure.message);
+                    let failure = done
+                        .err()
+                        .unwrap_or("the delete only archives the object".into());
+                    let message = format!("the object is `{id}`, and {}", failure.message);
                     return Err(Failure { message, ..failure });
                 }
                 removed += 1;
             }
             Search::Unproved(reason) => return Err(Failure::unproved(reason)),
-            Search::Found(..) => return Err("the server has many objects with its name".into()),
+            Search::Found(..) => return Err("the server has many objects with this name".into()),
             Search::Absent if may_wait && may_appear => std::thread::sleep(PAUSE),
             Search::Absent if may_appear => {
-                return Err("its create got no final answer, so it may still appear".into());
+                return Err(
+                    "the create got no final response, so the object may still appear".into(),
+                );
             }
             Search::Absent if is_unseen => {
-                return Err("the server accepted it, and no read shows it now".into());
+                return Err(
+                    "the server accepted the create, and no read shows the object now".into(),
+                );
             }
             Search::Absent => return Ok(driver.context.journal().remove(number)?),
             Search::Unknown(_) if entry.create == CreateOutcome::Rejected || removed > 0 => {
                 return Ok(driver.context.journal().remove(number)?);
             }
             Search::OnlyListed if may_wait => std::thread::sleep(PAUSE),
-            Search::OnlyListed => return Err("its list shows it, and no key reads it".into()),
+            Search::OnlyListed => {
+                return Err("the list shows the object, and no key reads it".into());
+            }
             Search::Unknown(reason) => return Err(reason.into()),
         }
     }
@@ -237,10 +245,10 @@ fn leftover(driver: Option<&Driver>, entry: &Entry, failure: Failure) -> Leftove
     }
     let remedy = match delete {
         _ if entry.restore.is_some() => {
-            "The journal has its old values under `restore`.".into()
+            "The probe's journal has the object's old values under `restore`.".into()
         }
         _ if failure.kind == FailureKind::Unproved => {
-            "Look at it by hand: restore what is somebody else's, and remove only what is the probe's.".into()
+            "Inspect the object by hand: restore anything that belongs to someone else, and remove only what the probe created.".into()
         }
         Some(delete) if entry.id.is_some() && !entry.delete_only_hides => {
             format!("Remove it with `{delete}`, or by hand.")

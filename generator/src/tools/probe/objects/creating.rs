@@ -138,7 +138,7 @@ impl Creator {
         }
         let Some(create) = step.last_of(driver.resource().create.as_ref()).cloned() else {
             driver.context.journal().remove(number)?;
-            let error = step.error.unwrap_or("the engine sent no create".into());
+            let error = step.error.unwrap_or("the provider sent no create".into());
             return Err(Failure::new(FailureKind::Unsent, error));
         };
         let outcome = outcome_of(driver, &create, arguments);

@@ -46,12 +46,16 @@ impl Deletion<'_> {
     /// `patience` is how long the engine may wait by itself.
     pub fn run(&self, driver: &mut Driver, patience: Duration) -> Attempt<Option<String>> {
         addressing::check(driver, self.entry, self.snapshot)?;
-        let call = driver.resource().delete.clone().ok_or("it has no delete")?;
+        let call = driver
+            .resource()
+            .delete
+            .clone()
+            .ok_or("the resource has no delete")?;
         let step = driver.delete(self.state, patience);
         let Some(delete) = step.last_of(Some(&call)) else {
             return Err(step
                 .error
-                .unwrap_or("the engine sent no delete".into())
+                .unwrap_or("the provider sent no delete".into())
                 .into());
         };
         // The engine reads the object after a delete, unless the delete's job has failed.
@@ -68,7 +72,7 @@ impl Deletion<'_> {
         }
         let mut last = self.await_absence(driver, watch)?;
         if !last.is_gone && self.may_be_successor(driver, delete, &last.snapshot) {
-            let reason = "its id reads an object after its delete, and no name shows whose that is";
+            let reason = "the id still reads an object after the delete, and no name shows whether that object is the probe's";
             return Err(addressing::bar(driver, self.entry, reason));
         }
         if !last.is_gone
@@ -88,14 +92,14 @@ impl Deletion<'_> {
         }
         Err(match (delete.verdict(), last.snapshot.error) {
             (Verdict::Accepted, Some(error)) => {
-                format!("the server accepted its delete, and the read then fails: {error}")
+                format!("the server accepted the delete, and the read then failed: {error}")
             }
             (Verdict::Accepted, None) => {
-                "the server accepted its delete, and still shows it".into()
+                "the server accepted the object's delete, and still shows it".into()
             }
             _ => step
                 .error
-                .unwrap_or("the server refused its delete, and still shows it".into()),
+                .unwrap_or("the server refused the object's delete, and still shows it".into()),
         }
         .into())
     }
@@ -154,7 +158,7 @@ impl Deletion<'_> {
                     driver.learn(
                         "wait_until_gone",
                         true,
-                        "a deleted object can be read for a while",
+                        "a deleted object could still be read for a while",
                     );
                     driver.reload()?;
                 }
@@ -185,7 +189,7 @@ impl Deletion<'_> {
                 driver.learn(
                     "gone",
                     sign,
-                    "a deleted object reads so, and one that exists does not",
+                    "the read gave this response for a deleted object, and not for one that exists",
                 );
                 driver.reload()?;
                 continue;
@@ -256,7 +260,7 @@ pub fn require_gone(driver: &Driver, entry: &Entry, id: &str) -> Attempt<()> {
     match locating::is_unlisted(driver, entry, id).unwrap_or(!entry.is_recent) {
         true => Ok(()),
         false => {
-            Err("its read no longer finds it, and neither a delete nor a list confirms that".into())
+            Err("the read no longer finds the object, but neither a delete nor a list has confirmed it gone".into())
         }
     }
 }
@@ -280,7 +284,11 @@ pub fn learn_absence(driver: &mut Driver, step: &Step) -> Attempt<bool> {
     let Some(sign) = sign.filter(|_| !driver.facts.contains_key("gone")) else {
         return Ok(false);
     };
-    driver.learn("gone", sign, "a name that no object has reads so");
+    driver.learn(
+        "gone",
+        sign,
+        "the read gave this response for a name that no object has",
+    );
     driver.reload().map(|()| true)
 }
 
@@ -304,13 +312,13 @@ pub fn learn_vacancy(driver: &mut Driver, id: &str) -> Attempt<Option<Attribute>
     {
         return Ok(None);
     }
-    let seen = "a name that no object has reads so";
+    let seen = "the read gave this response for a name that no object has";
     driver.learn("gone", json!({ "when_blank": spelled(&[wire]) }), seen);
     driver.learn_of(
         &value.name,
         "mode",
         Mode::Required,
-        "an object without it reads as none",
+        "an object without this value read as if it did not exist",
     );
     driver.reload().map(|()| Some(value.clone()))
 }

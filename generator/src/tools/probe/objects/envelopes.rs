@@ -45,7 +45,7 @@ pub fn learn_for_read(driver: &mut Driver, body: &Json, is_api_name: IsApiName) 
         && (driver.attributes())
             .any(|found| is_argument(found) && shown.get(response_name(found)).is_some());
     if let Some(path) = better.or(is_confirmed.then_some(read.response_envelope)) {
-        let seen = "the read's response has the object's properties there";
+        let seen = "the read response had the object's properties at this location";
         driver.learn("response_envelope", spelled(&path), seen);
     }
 }
@@ -57,7 +57,7 @@ pub fn learn_for_write(driver: &mut Driver, key: &str, current: &[String], body:
         driver.learn(
             key,
             spelled(&path),
-            "that response has the object's properties there",
+            "the response had the object's properties at this location",
         );
     }
 }

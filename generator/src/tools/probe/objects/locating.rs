@@ -57,7 +57,7 @@ fn found_if_new(driver: &Driver, entry: &Entry, id: String, snapshot: Snapshot) 
 
 fn overwritten(id: &str) -> Search {
     Search::Unproved(format!(
-        "the key `{id}` was listed before its create, which may have overwritten that object"
+        "the key `{id}` was listed before the probe's create, which may have overwritten that object"
     ))
 }
 
@@ -86,7 +86,9 @@ fn by_key(driver: &Driver, entry: &Entry, id: String) -> Search {
 
 fn by_list(driver: &Driver, entry: &Entry) -> Search {
     let Some(listing) = driver.list(&entry.place, Rules::default()) else {
-        return Search::Unknown("its key is not known, and it has no list".into());
+        return Search::Unknown(
+            "the object's key is not known, and the resource has no list".into(),
+        );
     };
     let live = || listing.items().filter(|item| !is_erased(item));
     let is_marked = |item: &&Json| evidence(entry, item) == Evidence::Marker;
@@ -112,14 +114,17 @@ fn by_list(driver: &Driver, entry: &Entry) -> Search {
     match listing.error {
         _ if !marked.is_empty() => Search::OnlyListed,
         Some(error) => Search::Unknown(format!(
-            "its key is not known, and its list failed: {error}"
+            "the object's key is not known, and the list failed: {error}"
         )),
         None if !entry.is_marked && entry.earlier_keys.is_some() && has_unclear_item => {
-            Search::Unproved("its list has a new object, and no name shows whose that is".into())
+            Search::Unproved(
+                "the list has a new object, and no name shows whether that object is the probe's"
+                    .into(),
+            )
         }
-        None if has_unclear_item => {
-            Search::Unknown("its key is not known, and its list does not show names".into())
-        }
+        None if has_unclear_item => Search::Unknown(
+            "the object's key is not known, and the list does not show names".into(),
+        ),
         None => Search::Absent,
     }
 }

@@ -152,7 +152,7 @@ impl Mender {
                 name,
                 "mode",
                 Mode::Required,
-                "a create without it is refused, with its name",
+                "a create without the attribute was refused, and the error named it",
             );
         }
     }

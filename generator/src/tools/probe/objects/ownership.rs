@@ -166,12 +166,12 @@ impl<'a> Precedent<'a> {
         if !precedent.is_in_own_parent {
             if resource.attachment.is_some() {
                 return Err(Failure::skipped(
-                    "it would change a parent that is not the probe's own",
+                    "the attachment would change a parent that is not the probe's own",
                 ));
             }
             if may_replace_collection(driver) && !is_known_empty {
                 let message =
-                    "its create may replace the whole collection, which is not known to be empty";
+                    "the create may replace the whole collection, which is not known to be empty";
                 return Err(Failure::skipped(message));
             }
         }
@@ -227,7 +227,7 @@ impl<'a> Precedent<'a> {
             .find(|slot| is_said_to_take || is_member(slot))
             .map_or(Ok(()), |slot| {
                 let message = format!(
-                    "its create might take what `{}` names from another object",
+                    "the create might take what `{}` names from another object",
                     slot.name
                 );
                 Err(Failure::skipped(message).needing_samples(vec![slot.name.clone()]))
@@ -248,7 +248,7 @@ impl<'a> Precedent<'a> {
         let is_listed = self.was_listed(&driver.key_path(), at(&arguments.clone().into(), key));
         let message = match snapshot.error {
             Some(error) => format!(
-                "its create might overwrite `{id}`, and the read does not show whether that exists: {error}"
+                "the create might overwrite `{id}`, and the read does not show whether that object exists: {error}"
             ),
             None if !snapshot.state.is_null() || is_listed => {
                 format!("`{id}` exists already, and a create might overwrite it")
@@ -301,7 +301,7 @@ impl<'a> Precedent<'a> {
             return match is_named && telling.iter().all(is_random) {
                 true => Ok(()),
                 false => Err(Failure::skipped(
-                    "its create might return or overwrite an object that exists, and no list shows which do",
+                    "the create might return or overwrite an object that exists, and no list shows which objects exist",
                 )),
             };
         };
@@ -336,7 +336,7 @@ impl<'a> Precedent<'a> {
 }
 
 fn like_another(shared: Vec<String>) -> Failure {
-    let message = "an object like the one that it would create exists already, and the create might return or overwrite that";
+    let message = "an object like the one that the probe would create exists already, and the create might return or overwrite it";
     Failure::skipped(message).needing_samples(shared)
 }
 

@@ -81,6 +81,6 @@ pub fn alternatives(
 }
 
 pub fn learn(driver: &mut Driver, (parameter, attribute): &Binding) {
-    let seen = "the call takes effect with this, and not with what was guessed";
+    let seen = "the request took effect with this attribute, and not with the guessed one";
     driver.learn_entry("parameters", (parameter, attribute), seen);
 }

@@ -47,16 +47,16 @@ pub fn restore(driver: &Driver, number: usize, id: &str) -> Attempt<()> {
         snapshot = driver.look(id);
     }
     if let Some(error) = snapshot.error {
-        return Err(format!("it may not be as it was. {error}").into());
+        return Err(format!("the object may not have its original values. {error}").into());
     }
     let message = match changed(&snapshot) {
         (ours, _) if !ours.is_empty() => {
             let error = error.unwrap_or_default();
-            format!("`{}` could not be put back. {error}", ours.join("`, `"))
+            format!("`{}` could not be restored. {error}", ours.join("`, `"))
         }
         (_, others) if !others.is_empty() => {
             format!(
-                "somebody else may have changed `{}`, so the probe left that",
+                "someone else may have changed `{}`, so the probe did not restore that value",
                 others.join("`, `")
             )
         }

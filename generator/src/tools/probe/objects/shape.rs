@@ -32,7 +32,7 @@ pub fn learn(
     let Some(read) = snapshot.read.as_ref().filter(|read| read.is_success()) else {
         return Err(snapshot
             .error
-            .unwrap_or("its read does not find it".into())
+            .unwrap_or("the read does not find the object".into())
             .into());
     };
     envelopes::learn_for_read(driver, &read.body, is_api_name);
@@ -48,7 +48,7 @@ pub fn learn(
     match snapshot.state.is_null() {
         true => Err(snapshot
             .error
-            .unwrap_or("the engine finds no object in its read's response".into())
+            .unwrap_or("the provider finds no object in the read response".into())
             .into()),
         false => Ok(snapshot),
     }
@@ -79,9 +79,18 @@ pub fn learn_properties(
                 && is_api_name(wire)
                 && driver.attribute(&names::attribute(wire)).is_none() =>
             {
-                driver.learn_output(wire, of, "the read returns it, and the document lacks it");
+                driver.learn_output(
+                    wire,
+                    of,
+                    "the read returned the property, and the document lacks it",
+                );
                 if is_secret(&names::attribute(wire), "") && value.is_string() {
-                    driver.learn_of(wire, "sensitive", true, "its name is that of a secret");
+                    driver.learn_of(
+                        wire,
+                        "sensitive",
+                        true,
+                        "the property is named like a secret",
+                    );
                 }
             }
             None => {}
@@ -114,7 +123,7 @@ fn learn_attribute(
                 name,
                 "reference",
                 property,
-                "it reads back as an object, with the value there",
+                "the attribute read back as an object, with the value in this property",
             );
         }
     } else if attribute.mode == Mode::Computed
@@ -125,10 +134,10 @@ fn learn_attribute(
             name,
             "type",
             of,
-            "the read returns this, and not what the document says",
+            "the read returned this type, and not the documented one",
         );
     } else if attribute.has(Flag::Unread) && !attribute.has(Flag::Sensitive) {
-        driver.learn_of(name, "returned", true, "the read returns it");
+        driver.learn_of(name, "returned", true, "the read returned the attribute");
     }
 }
 

@@ -35,7 +35,7 @@ pub fn read(driver: &mut Driver, findings: &mut Findings) -> Attempt<()> {
                 ..Rules::default()
             };
             let listing = driver.list(&place, first_page).ok_or(Failure::skipped(
-                "it has no list in which to find an object",
+                "the resource has no list in which to find an object",
             ))?;
             let Some(item) = listing.items().next() else {
                 return Err(Failure::skipped(
@@ -43,7 +43,7 @@ pub fn read(driver: &mut Driver, findings: &mut Findings) -> Attempt<()> {
                 ));
             };
             let id = driver.id_with_key(&place, driver.key_in(item));
-            id.ok_or(Failure::skipped("its parent is not known"))?
+            id.ok_or(Failure::skipped("the object's parent is not known"))?
         }
     };
     learn_shape(driver, &id)?;
@@ -84,7 +84,7 @@ pub fn change_singleton(
     let place = maker.for_address(driver.spec(), driver.resource())?;
     let id = driver
         .id_of(&place.clone().into())
-        .ok_or(Failure::skipped("its parent is not known"))?;
+        .ok_or(Failure::skipped("the object's parent is not known"))?;
     let snapshot = learn_shape(driver, &id)?;
     let life = &mut findings.life;
     (life.create, life.delete) = (StepResult::NotApplicable, StepResult::NotApplicable);
@@ -167,7 +167,7 @@ fn require_restorable(driver: &Driver, snapshot: &Snapshot) -> Attempt<()> {
         !merges && is_unreadable(driver, attribute, &snapshot.state[&attribute.name])
     }) {
         Some(lost) => Err(Failure::skipped(format!(
-            "an update might clear `{}`, which cannot be read and so cannot be put back",
+            "an update might clear `{}`, which cannot be read and so cannot be restored",
             lost.name
         ))),
         None => Ok(()),

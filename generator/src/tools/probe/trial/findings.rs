@@ -52,7 +52,9 @@ impl Findings {
             let note = match changed.errors.get(name) {
                 Some(error) if is_asked_for => format!("an update of `{name}` failed: {error}"),
                 _ if changed.ignored.contains_key(name) => {
-                    format!("an update of `{name}` was accepted, and did not show")
+                    format!(
+                        "an update of `{name}` was accepted, and the read did not show the change"
+                    )
                 }
                 error => {
                     made_up.extend(error.map(|_| attribute.wire_name()));

@@ -69,7 +69,7 @@ impl<'a, 'd> Trial<'a, 'd> {
         self.driver.context.limits().check()?;
         match self.findings.life.step_worse_than(&self.baseline) {
             Some(step) => self.findings.notes.push(format!(
-                "what was learnt is not kept, since `{step}` passes without it"
+                "the observed facts are discarded, since `{step}` passes without them and not with them"
             )),
             None if self.findings.life.create.is_failed() => {}
             None => self.findings.facts = Some(self.driver.facts.clone()),
@@ -120,7 +120,7 @@ impl<'a, 'd> Trial<'a, 'd> {
             self.driver.learn(
                 "create",
                 other,
-                "it creates the object, and the guessed create does not",
+                "this operation created the object, and the guessed create did not",
             );
             if let Ok(object) = create(self) {
                 return Ok(object);
@@ -298,7 +298,7 @@ impl<'a, 'd> Trial<'a, 'd> {
             ..entry
         })?;
         self.findings.notes.push(
-            "its delete keeps the name, so an object that is destroyed cannot be created again"
+            "the name stays in use after the delete, so an object that is destroyed cannot be created again"
                 .into(),
         );
         let (maker, arguments) = remarked(&first.maker, &arguments);

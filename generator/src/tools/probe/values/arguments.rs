@@ -75,7 +75,7 @@ impl ArgumentMaker {
         let built = self.object(target, (&resource.attributes, &resource.rules), &given, &[]);
         let mut arguments = built.map_err(|path| {
             let name = path.join(".");
-            let message = format!("it needs a sample for `{name}`: the probe guesses no id, and no value that may cost money, grant access or remove something");
+            let message = format!("the resource needs a sample for `{name}`: the probe never guesses an id, or a value that may cost money, grant access or remove something");
             Failure::skipped(message).needing_samples(path[..1].to_vec())
         })?;
         let is_marked = |arguments: &Arguments| {

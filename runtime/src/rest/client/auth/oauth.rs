@@ -201,10 +201,10 @@ impl SignIn {
         let endpoint = metadata["token_endpoint"]
             .as_str()
             .map(|link| url::resolve(&response.url, link))
-            .ok_or_else(|| response.unexpected("It has no `token_endpoint`."))?;
+            .ok_or_else(|| response.unexpected("The response has no `token_endpoint`."))?;
         if is_secure(&target) && !is_secure(&endpoint) {
             return Err(response.unexpected(
-                "Its `token_endpoint` is not on HTTPS, so no credentials were sent there. `token_url` can name another.",
+                "The response's `token_endpoint` is not on HTTPS, so no credentials were sent there. Set `token_url` to use another token endpoint.",
             ));
         }
         let is_vouched_for = match metadata["issuer"].as_str() {
@@ -213,7 +213,7 @@ impl SignIn {
         };
         if !is_vouched_for {
             return Err(response.unexpected(&format!(
-                "Its `issuer` is {}, which is not the issuer that was asked, so no credentials were sent. If you trust its token endpoint, set `token_url` to it.",
+                "The response's `issuer` is {}, which is not the issuer that the provider asked, so no credentials were sent. If you trust that issuer's token endpoint, set `token_url` to it.",
                 metadata["issuer"]
             )));
         }
@@ -227,7 +227,7 @@ impl SignIn {
         let response = response.or_error()?;
         let body = response.json()?;
         let Some(token) = body["access_token"].as_str() else {
-            let error = response.unexpected("It has no `access_token`.");
+            let error = response.unexpected("The response has no `access_token`.");
             return Err(match body["error"].is_string() {
                 true => error.detail(response.message()),
                 false => error,
@@ -267,8 +267,7 @@ fn is_issuer_of(issuer: &str, address: &str) -> bool {
     is_same_path && url::origin(issuer) == url::origin(address)
 }
 
-const SPENT: &str = "The refresh token has expired or was revoked. One that the server replaces at each use \
-    cannot serve, since Terraform starts the provider several times in a run.";
+const SPENT: &str = "The refresh token has expired or was revoked. A refresh token that the server replaces at each use does not work, since Terraform starts the provider several times in a run.";
 
 fn is_refusal(response: &Response) -> bool {
     matches!(response.status(), 400 | 401 | 403 | 422)

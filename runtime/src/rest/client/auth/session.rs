@@ -65,7 +65,7 @@ impl Session {
         if !held.needs_hook && held.from_hook.is_some() {
             held.needs_hook = true;
             client.context.warn(Diagnostic::new(
-                "The API refused the configured token by itself, so the provider signed in",
+                "The API refused the configured token alone, so the provider signed in",
             ));
         }
         held.needs_hook

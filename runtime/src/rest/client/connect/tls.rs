@@ -88,7 +88,7 @@ fn identity(settings: &Settings) -> Result<Option<CertifiedKey>> {
         }
     };
     let key = PrivateKeyDer::from_pem_slice(&key)
-        .map_err(|_| unusable(settings, "client_key", "It holds no unencrypted key"))?;
+        .map_err(|_| unusable(settings, "client_key", "The value holds no unencrypted key"))?;
     let key = crate::crypto()
         .key_provider
         .load_private_key(key)
@@ -99,7 +99,7 @@ fn identity(settings: &Settings) -> Result<Option<CertifiedKey>> {
         .public_key()
         .is_some_and(|public| *public != *leaf.public_key)
     {
-        let cause = "It is not the key of the first client certificate";
+        let cause = "The key does not belong to the first client certificate";
         return Err(unusable(settings, "client_key", cause));
     }
     Ok(Some(CertifiedKey::new(chain, key)))
@@ -112,7 +112,7 @@ fn certificates(settings: &Settings, role: &str) -> Result<Option<Vec<Certificat
     };
     match CertificateDer::pem_slice_iter(&pem).collect::<Result<Vec<_>, _>>() {
         Ok(found) if !found.is_empty() => Ok(Some(found)),
-        _ => Err(unusable(settings, role, "It holds no certificate")),
+        _ => Err(unusable(settings, role, "The value holds no certificate")),
     }
 }
 
@@ -128,7 +128,7 @@ fn pem(settings: &Settings, role: &str) -> Result<Option<Vec<u8>>> {
 
 fn unusable(settings: &Settings, role: &str, cause: impl std::fmt::Display) -> Error {
     Error::new(format!("`{}` is not usable", settings.name(role))).detail(format!(
-        "{cause}. It takes PEM text, or the path of a PEM file."
+        "{cause}. Give PEM text, or the path of a PEM file."
     ))
 }
 

@@ -43,7 +43,7 @@ impl Verifier {
             Err(CertificateError::Expired) => "has expired",
             Err(_) => "is not valid yet",
             Ok(()) if issuer.is_authority => return error,
-            Ok(()) => "is not that of a CA, so it is trusted only as a server's own",
+            Ok(()) => "is not that of a CA, so it is trusted only as a server's own certificate",
         };
         Error::General(format!("the certificate of the server's issuer {fault}"))
     }

@@ -77,9 +77,9 @@ impl Engine<'_> {
         let name = self.table.name;
         let error = response
             .error()
-            .unwrap_or_else(|| response.unexpected("It does not show the object."));
+            .unwrap_or_else(|| response.unexpected("The response does not contain the object."));
         Err(error.detail(format!(
-            "The provider was told that this answer means that a {name} does not exist, but the API's list still has {:?}. State is unchanged. The provider's author can correct `gone` under `resources.{name}` in tfsmith.yaml, or add `list: none` if the list shows deleted objects.",
+            "The provider is configured to treat this response as meaning that a {name} does not exist, but the API's list still has {:?}. State is unchanged. The provider's author can correct `gone` under `resources.{name}` in tfsmith.yaml, or add `list: none` if the list shows deleted objects.",
             self.import_id(address)
         )))
     }
@@ -90,7 +90,7 @@ impl Engine<'_> {
         if self.private.unconfirmed {
             self.context.warn(
                 Diagnostic::new(format!("The {name} {:?} may still exist", self.import_id(address)))
-                    .detail("Its create succeeded, but no read has ever found it, so it is removed from state. Look for it on the server before you apply again.")
+                    .detail("The create succeeded, but no read has ever found the object, so it is removed from state. Look for it on the server before you apply again.")
                     .of_kind(DiagnosticKind::Unreadable),
             );
         }

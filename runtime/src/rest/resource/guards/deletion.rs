@@ -45,8 +45,8 @@ pub enum LostDelete {
 pub fn stays(table: &ResourceTable) -> Diagnostic {
     let name = table.name;
     Diagnostic::new(format!("Destroying the {name} removes it from state only")).detail(match table.creation {
-        Creation::Adopt => "The provider has no way to delete it, so it keeps its present values on the server. To have other values there, apply them before you destroy it.",
-        _ => "The provider has no way to delete it, so it still exists on the server afterwards.",
+        Creation::Adopt => "The provider has no way to delete the object, so it keeps its present values on the server. To leave other values there, apply them before you destroy the resource.",
+        _ => "The provider has no way to delete the object, so it still exists on the server afterwards.",
     })
 }
 
@@ -147,7 +147,7 @@ impl Engine<'_> {
             let name = self.table.name;
             self.context.warn(
                 Diagnostic::new(format!("The API keeps the deleted {name}"))
-                    .detail(format!("The delete set its `{mark}` to {}, and it can still be read. It was removed from state.", found.json[mark]))
+                    .detail(format!("The delete set the object's `{mark}` to {}, and the object can still be read. It was removed from state.", found.json[mark]))
                     .detail(format!("If that is how the API shows a deleted {name}, the provider's author can say so with `gone` under `resources.{name}` in tfsmith.yaml."))
                     .of_kind(DiagnosticKind::NotDeleted),
             );
@@ -185,7 +185,7 @@ impl Engine<'_> {
         };
         if may_be_gone {
             let mut warning = Diagnostic::new(format!("The delete of the {name} could not be confirmed"))
-                .detail(format!("The API accepted the delete, so the {name} was removed from state. The read after it gave no clear answer:"))
+                .detail(format!("The API accepted the delete, so the {name} was removed from state. The read that followed did not confirm that the object is gone:"))
                 .detail(error.to_string().trim_end());
             if let DiagnosticKind::Refused(status) = error.kind() {
                 warning = warning.detail(format!("If that is how the API shows that a {name} does not exist, the provider's author can say so with `gone: {{ statuses: [{status}] }}` under `resources.{name}` in tfsmith.yaml."));
@@ -202,11 +202,11 @@ impl Engine<'_> {
     fn still_there(&self, error: Error, ours: &Value, found: &Found, answer: Answer) -> Error {
         let (name, id) = (self.table.name, self.import_id(ours));
         let said = match answer {
-            Answer::NotFound => "answered the delete as if there were no such object",
+            Answer::NotFound => "responded to the delete as if there were no such object",
             Answer::Done | Answer::UnderWay => "accepted the delete",
         };
         let error = error
-            .detail(format!("The API {said}, but still shows the {name} {id:?}. It stays in state. Check that the credentials may delete it."))
+            .detail(format!("The API {said}, but still shows the {name} {id:?}. The object stays in state. Check that the credentials are allowed to delete it."))
             .of_kind(DiagnosticKind::NotDeleted);
         // What the delete changed is likely to be how the API marks a deleted object.
         let mark = self.shape().fields().find(|field| {

@@ -299,7 +299,7 @@ impl Engine<'_> {
         match is_outside && !is_shown {
             true => Err(self
                 .led_elsewhere(written, &Mark { ours, shown: found.object.get(&name), path: name.clone() })
-                .detail("The create's answer has the new object's name in another place than expected, so `response_envelope` may be wrong instead.")),
+                .detail("The create response has the new object's name at an unexpected location, so `response_envelope` may be wrong instead.")),
             false => Ok(()),
         }
     }
@@ -314,9 +314,9 @@ impl Engine<'_> {
         }: &Mark,
     ) -> Error {
         let (name, key) = (self.table.name, self.table.key.join("."));
-        let error = Error::new(format!("The API shows another {name} in the place of this one"))
+        let error = Error::new(format!("The API returned another {name} in place of this one"))
             .detail(format!(
-                "A read of {:?} gave an object whose `{path}` is {}, and this {name}'s is {}. That object was not changed.",
+                "A read of {:?} returned an object whose `{path}` is {}, and this {name}'s is {}. That object was not changed.",
                 self.import_id(ours),
                 quoted(shown),
                 quoted(expected)
@@ -325,11 +325,11 @@ impl Engine<'_> {
         if self.private.unconfirmed {
             return error
                 .detail(format!("The new {name} was created, but Terraform cannot manage it. Delete it on the server, and remove it from state if it is there."))
-                .detail(format!("`{key}` is most likely not the attribute that its URL needs. The provider's author can choose another with `key` under `resources.{name}` in tfsmith.yaml."));
+                .detail(format!("`{key}` is most likely not the attribute that the object's URL needs. The provider's author can choose another with `key` under `resources.{name}` in tfsmith.yaml."));
         }
         error
-            .detail(format!("If this {name} was deleted and another made, remove it from state with `terraform state rm`, and import the other if you want to manage that."))
-            .detail(format!("If it is the same object, the provider's author can give `{path}` the line `stable: false`, or correct `key`, under `resources.{name}` in tfsmith.yaml."))
+            .detail(format!("If this {name} was deleted and another was created, remove this one from state with `terraform state rm`, and import the other if you want to manage it."))
+            .detail(format!("If the two are the same object, the provider's author can set `stable: false` for `{path}`, or correct `key`, under `resources.{name}` in tfsmith.yaml."))
     }
 
     /// The one row that has every part of the key at `address`. The list was asked with the parts in
@@ -408,7 +408,7 @@ impl Engine<'_> {
     fn ambiguous(&self, address: &Value, count: usize) -> Error {
         let (name, key) = (self.table.name, self.table.key.join("."));
         Error::new(format!("More than one {name} has the `{key}` {}", quoted(address.at(self.table.key))))
-            .detail(format!("The API shows {count}, and a request with that `{key}` could reach any of them. None was changed. Rename or delete the others."))
+            .detail(format!("The API lists {count} such objects, and a request with that `{key}` could reach any of them. None was changed. Rename or delete the others."))
             .detail(format!("If another attribute tells them apart, the provider's author can name it as `key` under `resources.{name}` in tfsmith.yaml."))
             .of_kind(DiagnosticKind::NotOurs)
     }

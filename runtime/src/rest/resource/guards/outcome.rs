@@ -43,8 +43,8 @@ impl Engine<'_> {
         }
         let name = self.table.name;
         Err(Error::new(format!("The update of the {name} was never seen to succeed"))
-            .detail("The API named a job for it and then said that there is no such job, and the object does not show the change. State keeps the old values, so the next apply sends the change again.")
-            .detail(format!("If jobs are read at another path, the provider's author can name it with `job` under `resources.{name}` in tfsmith.yaml.")))
+            .detail("The API named a job for the update and then said that there is no such job, and the object does not show the change. State keeps the old values, so the next apply sends the change again.")
+            .detail(format!("If jobs are read at another path, the provider's author can give that path with `job` under `resources.{name}` in tfsmith.yaml.")))
     }
 
     /// Fails if the write left the object with a status of failure that the tables do not know.
@@ -57,7 +57,7 @@ impl Engine<'_> {
         }
         let name = self.table.name;
         let remedy = format!(
-            "If that status is no failure of the request, the provider's author can list it under `done` in `wait`, under `resources.{name}` in tfsmith.yaml."
+            "If that status does not mean that the request failed, the provider's author can list it under `done` in `wait`, under `resources.{name}` in tfsmith.yaml."
         );
         let word = squash(status);
         let subject = (FAILURES.iter())

@@ -103,7 +103,7 @@ impl Replacing<'_> {
                 continue;
             }
             let values = match reconcile::holds_secret(shape) {
-                true => "The API shows another value than the configured one".to_owned(),
+                true => "The API shows a value other than the configured one".to_owned(),
                 false => format!(
                     "The configuration has {}, and the API shows {}",
                     quoted(ours),
@@ -132,7 +132,7 @@ impl Replacing<'_> {
         for path in found.assumed.iter().filter(|_| found.forced.is_empty()) {
             self.context.warn(
                 Diagnostic::new("A value is recorded without being sent")
-                    .detail(format!("The API does not return `{path}` and cannot change it, so the object is assumed to have the configured value. To be sure that it has, apply with `-replace`."))
+                    .detail(format!("The API does not return `{path}` and cannot change it, so the object is assumed to have the configured value. To make sure of that, apply with `-replace`."))
                     .at(path.clone()),
             );
         }
@@ -175,11 +175,11 @@ impl Replacing<'_> {
             && new.len() == old.len()
             && new.iter().all(|item| old.contains(item));
         let reason = match shape.field.replacement_doubt.or(top.field.replacement_doubt) {
-            Some(doubt) => format!("The provider's author has not settled this doubt under `resources.{name}` in tfsmith.yaml: {doubt}."),
-            None if shape.field.only_to.is_some() => format!("The provider knows a call that changes `{path}` one way, and none that changes it back. If the API has one, the provider's author can add it to `resources.{name}.extra_calls` in tfsmith.yaml."),
-            None if is_moved => "The secret moves to its write-only argument with another value than state has, and no update can change it. To keep the object, give the value that it has now.".to_owned(),
+            Some(doubt) => format!("The provider's author has not resolved this doubt under `resources.{name}` in tfsmith.yaml: {doubt}."),
+            None if shape.field.only_to.is_some() => format!("The provider knows an operation that changes `{path}` one way, and none that changes it back. If the API has one, the provider's author can add it to `resources.{name}.extra_calls` in tfsmith.yaml."),
+            None if is_moved => "The secret is moving to its write-only argument with a value that differs from the one in state, and no update can change the secret. To keep the object, give the secret's current value.".to_owned(),
             None if has_drifted => format!("The server has changed `{path}` by itself, so the difference from the configuration may not be yours. To keep the object, write the server's value in the configuration."),
-            None if is_reordered => "Only the order of its elements changes, which may mean nothing to the API. To keep the object, write them in the old order.".to_owned(),
+            None if is_reordered => "Only the order of the list's elements changes, which may mean nothing to the API. To keep the object, write the elements in their old order.".to_owned(),
             None => return None,
         };
         Some(

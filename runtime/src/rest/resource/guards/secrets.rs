@@ -29,7 +29,7 @@ impl Engine<'_> {
                 reconcile::dropped_secrets(root, object, call.how, &call.covered).first()
             {
                 let cure =
-                    "Set it in the configuration to the value that it has now, or to a new one.";
+                    "Set the secret in the configuration to its current value, or to a new one.";
                 return Err(self.would_drop(
                     call.operation,
                     &path.to_string(),
@@ -47,7 +47,7 @@ impl Engine<'_> {
                 .first()
                 .filter(|_| call.is_main && call.how == Sending::Replace)
             {
-                let cure = "The API's description does not mention it, so it cannot be configured.";
+                let cure = "The API's description does not mention the secret, so it cannot be configured.";
                 return Err(self.would_drop(
                     call.operation,
                     name,
@@ -62,7 +62,7 @@ impl Engine<'_> {
     fn would_drop(&self, update: &Operation, secret: &str, cure: &str, line: &str) -> Error {
         let name = self.table.name;
         Error::new(format!("Updating the {name} could erase `{secret}`"))
-            .detail(format!("{update} replaces what is there, and the API shows only a mask for `{secret}`, which cannot be sent back. Nothing was changed. {cure}"))
+            .detail(format!("{update} replaces the whole object, and the API shows only a mask for `{secret}`, which cannot be sent back. Nothing was changed. {cure}"))
             .detail(format!("If the API keeps a secret that a request leaves out, the provider's author can give the attribute {line} under `resources.{name}` in tfsmith.yaml."))
             .of_kind(DiagnosticKind::WouldDropSecret)
     }

@@ -173,8 +173,8 @@ impl Engine<'_> {
         let Some(other) = names.into_iter().find(|name| !matches!(&**name, "" | "0")) else {
             return Ok(());
         };
-        Err(Error::new(format!("This {} would push another out", self.table.name))
-            .detail(format!("There is room for one `{}`, and {other:?} is attached. Nothing was changed. Detach it first, or import that attachment.", attachment.shown.join(".")))
+        Err(Error::new(format!("This {} would displace another", self.table.name))
+            .detail(format!("Only one `{}` can be attached, and {other:?} is attached already. Nothing was changed. Detach that one first, or import its attachment.", attachment.shown.join(".")))
             .of_kind(DiagnosticKind::Occupied))
     }
 
@@ -183,13 +183,13 @@ impl Engine<'_> {
         let others = match self.collection(planned, &[]) {
             Some(list) => match self.whole_reading(&list).await?.listing.rows.count() {
                 0 => return Ok(()),
-                count => format!("the {count} that exist"),
+                count => format!("all the objects in it ({count} at present)"),
             },
-            None => "any that exist".to_owned(),
+            None => "any objects that exist".to_owned(),
         };
         Err(Error::new(format!("Creating this {name} would delete others"))
             .detail(format!("{create} replaces the whole collection, so it would delete {others}. Nothing was sent."))
-            .detail(format!("If it only adds, the provider's author can say so with `creation: new` under `resources.{name}` in tfsmith.yaml."))
+            .detail(format!("If the operation only adds objects, the provider's author can say so with `creation: new` under `resources.{name}` in tfsmith.yaml."))
             .of_kind(DiagnosticKind::Occupied))
     }
 
@@ -211,8 +211,8 @@ impl Engine<'_> {
         match self.presence(&address, Look::FOR_NOTHING).await {
             // The new key may be another spelling of the old one, or redirect to it.
             Presence::Present(found) if found.object != *write.before && !is_at_old_key(&found) && !self.is_marked_gone(&address, &found) => {
-                Err(Error::new(format!("Another {} is at {:?} already", self.table.name, self.import_id(&address)))
-                    .detail("The update could overwrite it, so nothing was sent. Choose another value, or delete that object first.")
+                Err(Error::new(format!("Another {} has the id {:?} already", self.table.name, self.import_id(&address)))
+                    .detail("The update could overwrite that object, so nothing was sent. Choose another value, or delete that object first.")
                     .of_kind(DiagnosticKind::Occupied))
             }
             _ => Ok(()),
@@ -256,13 +256,13 @@ impl Engine<'_> {
             Before::Listed(_) | Before::Unknown
                 if create.ok_if_existing && response.status() == 200 =>
             {
-                "answered 200, which it does for an object that it finds"
+                "returned 200, which is its status for an object that exists already"
             }
             Before::Listed(reading) if is_listed(reading) => {
-                "answered with an object that the list had before the request"
+                "returned an object that the list had before the request"
             }
             _ if self.is_old(create, response, planned, &sent.written) => {
-                "answered with an object that was created long before the request"
+                "returned an object that was created long before the request"
             }
             _ => return Ok(()),
         };
@@ -307,26 +307,28 @@ impl Engine<'_> {
         // A key that the user chose has just been read, which is better proof.
         match is_free || key::is_chosen(self.table, planned) || self.table.creation == Creation::Adopt {
             true => Ok(()),
-            false => Err(self.found_existing(ours, "The create answered with an object that another resource of this configuration holds.")),
+            false => Err(self.found_existing(ours, "The create returned an object that another resource of this configuration manages.")),
         }
     }
 
     fn occupied(&self, create: &Operation, occupant: &Value) -> Error {
         let name = self.table.name;
         let harm = match (&self.table.attachment, self.table.creation) {
-            (Some(_), _) => "Someone else may depend on it, and a destroy would undo it".to_owned(),
-            (None, Creation::Upsert) => format!("{create} would overwrite it"),
-            (None, _) => format!("{create} could overwrite it"),
+            (Some(_), _) => {
+                "Someone else may depend on the attachment, and a destroy would undo it".to_owned()
+            }
+            (None, Creation::Upsert) => format!("{create} would overwrite the object"),
+            (None, _) => format!("{create} could overwrite the object"),
         };
         let line = match key::is_chosen(self.table, occupant) && self.table.unique_by.is_empty() {
             true => {
-                "If creating is meant to take it over, the provider's author can say so with `creation: adopt`"
+                "If a create is meant to take over the existing object, the provider's author can say so with `creation: adopt`"
             }
             false => "If names may repeat, the provider's author can say so with `creation: new`",
         };
         Error::new(format!("This {name} already exists"))
             .detail(format!(
-                "{harm}, so nothing was sent. To manage it as it is, import it with the id {:?}.",
+                "{harm}, so nothing was sent. To manage the existing object, import it with the id {:?}.",
                 self.import_id(occupant)
             ))
             .detail(format!("{line} under `resources.{name}` in tfsmith.yaml."))
@@ -336,15 +338,15 @@ impl Engine<'_> {
     fn unchecked(&self, error: Error, create: &Operation) -> Error {
         let name = self.table.name;
         error.detail(format!(
-            "Without that answer it is not known whether this {name} exists already, so {create} was not sent. If this is how the API shows that a {name} does not exist, the provider's author can say so with `gone` under `resources.{name}` in tfsmith.yaml."
+            "Without that read it is not known whether this {name} exists already, so {create} was not sent. If this is how the API shows that a {name} does not exist, the provider's author can say so with `gone` under `resources.{name}` in tfsmith.yaml."
         ))
     }
 
     fn found_existing(&self, existing: &Value, seen: &str) -> Error {
         let name = self.table.name;
         Error::new(format!("This {name} already existed"))
-            .detail(format!("{seen} The request may have changed that object, so look at it on the server. It is not in state, and Terraform will not delete it. To manage it, import it with the id {:?}.", self.import_id(existing)))
-            .detail(format!("Under `resources.{name}` in tfsmith.yaml, the provider's author can add `creation: upsert` and `unique_by` to have the provider look first, or `creation: adopt` if creating is meant to take it over."))
+            .detail(format!("{seen} The request may have changed that object, so check it on the server. The object is not in state, and Terraform will not delete it. To manage it, import it with the id {:?}.", self.import_id(existing)))
+            .detail(format!("Under `resources.{name}` in tfsmith.yaml, the provider's author can add `creation: upsert` and `unique_by` so that the provider checks first, or `creation: adopt` if a create is meant to take over the existing object."))
             .of_kind(DiagnosticKind::Occupied)
     }
 }

@@ -211,6 +211,6 @@ pub fn notice(table: &'static ResourceTable, write: Write, wanted: Wanted) -> Op
     let (name, value) = (first.changed.first()?, first.operation.sets?);
     Some(
         Diagnostic::new(format!("The {} is out of use while it is updated", table.name))
-            .detail(format!("The API takes an update only while `{name}` is {value}. So the provider calls {} first, and changes `{name}` back afterwards.", first.operation)),
+            .detail(format!("The API accepts an update only while `{name}` is {value}. So the provider sends {} first, and changes `{name}` back afterwards.", first.operation)),
     )
 }

@@ -50,8 +50,8 @@ impl Engine<'_> {
             let (name, paths) = (self.table.name, Vec::from_iter(changed).join("`, `"));
             self.context.warn(
                 Diagnostic::new(format!("The update also changed `{paths}`"))
-                    .detail("The plan showed no change there, so state and whatever refers to it keep the old value until the next apply. For this object, later plans will foresee the change.")
-                    .detail(format!("If any update can change it, the provider's author can give the attribute `stable: false` under `resources.{name}` in tfsmith.yaml."))
+                    .detail("The plan showed no change to that attribute, so state and whatever refers to the attribute keep the old value until the next apply. For this object, later plans will foresee the change.")
+                    .detail(format!("If any update can change the attribute, the provider's author can give it `stable: false` under `resources.{name}` in tfsmith.yaml."))
                     .of_kind(DiagnosticKind::ChangedOutput),
             );
         }
@@ -110,8 +110,10 @@ impl Engine<'_> {
                 Ok(again) => found = self.await_object(planned, &sent.keys, again.work).await?.0,
                 // The rest of the update is done, so state must have it.
                 Err(error) => self.context.warn(
-                    Diagnostic::new("A second request, to clear what the first left, failed")
-                        .detail(error.to_string()),
+                    Diagnostic::new(
+                        "A second request, to clear values that the first update left set, failed",
+                    )
+                    .detail(error.to_string()),
                 ),
             }
         }
@@ -144,7 +146,7 @@ impl Engine<'_> {
             .await?
             .ok_or_else(|| {
                 Error::new(format!("The {} no longer exists", self.table.name))
-                    .detail("It was deleted after the plan was made. Plan again to create it anew.")
+                    .detail("The object was deleted after the plan was made. Plan again to create a new one.")
             })
     }
 }

@@ -6,7 +6,7 @@ use crate::rest::reconcile::{Fate, Memory, Removal, Removals, Sending, Shape};
 use crate::rest::table::{Body, Operation, ResourceTable, Source, UpdateStyle};
 use crate::value::{Path, Step, Value};
 
-pub const REMEDY: &str = "The provider's author can say how to clear it, with `server_default` or `nullable` in tfsmith.yaml.";
+pub const REMEDY: &str = "The provider's author can say how to clear the attribute, with `server_default` or `nullable` in tfsmith.yaml.";
 
 /// How the resource's own update treats its body.
 pub fn main_sending(table: &ResourceTable, update: &Operation) -> Sending {
@@ -79,12 +79,12 @@ fn is_in_a_body(table: &ResourceTable, root: Shape, path: &Path) -> bool {
 pub fn notice(Removal { path, fate }: &Removal) -> Option<Diagnostic> {
     let notice = match fate {
         Fate::Stays => Diagnostic::new(format!("`{path}` is removed, but keeps its value"))
-            .detail("The API's description gives no way to clear it, so it is left as it is. To change it, set it to the value that you want.")
+            .detail("The API's description gives no way to clear the attribute, so the server's value is left as it is. To change it, set the attribute to the value that you want.")
             .detail(REMEDY),
         Fate::Fixed => Diagnostic::new(format!("`{path}` is removed, but keeps its value"))
-            .detail("No update can change it. To have an object without it, apply with `-replace`."),
+            .detail("No update can change the attribute. To get an object without this value, apply with `-replace`."),
         Fate::LeftOut => Diagnostic::new(format!("`{path}` is removed, but may keep its value"))
-            .detail("The update will leave it out, as the API's description gives no default and no other way to clear it. Some APIs then restore their default, and others keep the value. To be sure, set it to the value that you want.")
+            .detail("The update will omit the attribute, because the API's description gives no default and no other way to clear it. Some APIs then restore their default, and others keep the value. To be sure, set the attribute to the value that you want.")
             .detail(REMEDY),
         _ => return None,
     };

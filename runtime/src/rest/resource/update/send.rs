@@ -51,8 +51,8 @@ impl Refused {
         let names: Vec<_> = self.unnamed.iter().map(String::as_str).collect();
         (!names.is_empty()).then(|| {
             Diagnostic::new("The update left out properties that the API does not describe")
-                .detail(format!("{operation} was refused with `{}` as the API had shown them, and accepted without. If the API stores them, they may be gone.", names.join("`, `")))
-                .detail("If it never takes them, the provider's author can give the request's schema `additionalProperties: false` in an overlay.")
+                .detail(format!("{operation} was refused when it sent back `{}` as the API had returned them, and accepted without them. If the API stores those properties, their values may be lost.", names.join("`, `")))
+                .detail("If the API never accepts such properties, the provider's author can give the request's schema `additionalProperties: false` in an overlay.")
         })
     }
 }
@@ -225,7 +225,7 @@ impl Engine<'_> {
         match cleared.join("`, `") {
             names if names.is_empty() => error,
             names => error.detail(format!(
-                "The update was also to clear `{names}`. If that is what the API refuses, set a value instead. {}",
+                "The update also tried to clear `{names}`. If that is what the API refuses, set a value instead. {}",
                 removals::REMEDY
             )),
         }

@@ -131,22 +131,22 @@ fn warning(
     );
     if is_final {
         return Diagnostic::new(format!("`{path}` was removed, but keeps its value"))
-            .detail(format!("The API still holds {held}. Either that is its default, or it keeps what an update leaves out. To change it, set it to the value that you want."))
+            .detail(format!("The API still holds {held}. Either that is the API's default, or the API keeps what an update omits. To change it, set the attribute to the value that you want."))
             .detail(removals::REMEDY)
             .at(path);
     }
     let remedy = match (removed, is_dropped) {
         (true, _) => removals::REMEDY,
         (false, true) => {
-            "If the API stores it and never shows it, the provider's author can give it `returned: false` in tfsmith.yaml."
+            "If the API stores the value and never returns it, the provider's author can give the attribute `returned: false` in tfsmith.yaml."
         }
         (false, false) => {
-            "The provider's author can set its `equivalence` or `unordered` in tfsmith.yaml, or `forces_replacement` if no update can change it."
+            "The provider's author can set the attribute's `equivalence` or `unordered` in tfsmith.yaml, or `forces_replacement` if no update can change it."
         }
     };
     Diagnostic::new(format!("The API did not store `{path}` as configured"))
-        .detail(format!("It accepted the request, but holds {held}. The next plan will show the difference."))
-        .detail("If that is the API's way of spelling or defaulting the value, write the same in the configuration.")
+        .detail(format!("The API accepted the request, but holds {held}. The next plan will show the difference."))
+        .detail("If that is the API's way of spelling or defaulting the value, write the API's value in the configuration.")
         .detail(remedy)
         .at(path)
 }
