@@ -34,7 +34,7 @@ enum Command {
     Probe(Probe),
     /// Make Terraform use the provider on this machine, without installing it
     Dev(Dev),
-    /// Show what was inferred and why, and what was left out
+    /// Review the provider: its resources, the doubts about them, and the reason for each decision
     Explain(Explain),
     /// Create a Rust file of hooks, and add it to the provider
     Hook(Hook),

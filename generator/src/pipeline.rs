@@ -70,6 +70,8 @@ pub struct Build {
     pub spec: Spec,
     pub(crate) findings: Findings,
     pub(crate) config: Config,
+    /// What `probe` has recorded.
+    pub(crate) observed: observed::File,
     pub warnings: Vec<Problem>,
     pub source: Location,
     /// None if the input was a provider code specification.
@@ -200,6 +202,7 @@ impl Input {
         let overlays = self.overlays(file);
 
         let (mut findings, mut loaded) = (Findings::default(), None);
+        let mut seen = observed::File::default();
         let mut spec = if !is_code_spec {
             let allowed = config.allow_refs_in.iter().map(|other| folder.join(other));
             let reach = Reach::new(
@@ -218,10 +221,9 @@ impl Input {
                 )
                 .into());
             }
-            let seen = match file.folder().filter(|_| !self.is_unobserved) {
-                Some(folder) => observed::File::read(&folder)?,
-                None => observed::File::default(),
-            };
+            if let Some(folder) = file.folder().filter(|_| !self.is_unobserved) {
+                seen = observed::File::read(&folder)?;
+            }
             let facts = Facts {
                 file,
                 lock: &lock,
@@ -284,6 +286,7 @@ impl Input {
             spec,
             findings,
             config: config.clone(),
+            observed: seen,
             warnings,
             source: text.location.clone(),
             document: loaded,

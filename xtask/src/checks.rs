@@ -1,7 +1,9 @@
 //! Formatting and lints, of generated code too.
 
+use std::process::Command;
+
 use anyhow::Result;
-use xtask::{cargo, examples, provider_cargo, run};
+use xtask::{cargo, conda, examples, provider_cargo, run};
 
 const CLIPPY: [&str; 7] = [
     "clippy",
@@ -15,6 +17,7 @@ const CLIPPY: [&str; 7] = [
 
 pub fn lint() -> Result<()> {
     run(&mut cargo("", &["fmt", "--all", "--check"]))?;
+    check_script()?;
     run(&mut cargo("", &CLIPPY))?;
     run(&mut cargo(
         "",
@@ -46,4 +49,14 @@ pub fn lint() -> Result<()> {
         run(&mut provider_cargo(folder, &CLIPPY))?;
     }
     Ok(())
+}
+
+/// Checks the review page's script against the types in its comments.
+fn check_script() -> Result<()> {
+    let programs = conda::programs(&["typescript=5.9.3"])?;
+    let flags = "--allowJs --checkJs --strict --noEmit --target es2022 --skipLibCheck";
+    run(Command::new(programs.join("node"))
+        .arg(programs.join("../lib/node_modules/typescript/bin/tsc"))
+        .args(flags.split(' '))
+        .arg(xtask::root().join("templates/review/script.js")))
 }

@@ -1,5 +1,6 @@
 //! What the project's scripts and tests share: the pinned CLIs, real servers, and ways to drive them.
 
+pub mod browser;
 pub mod conda;
 pub mod examples;
 pub mod module;

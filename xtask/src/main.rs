@@ -18,7 +18,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   demo                  generate the HashiCups provider, and apply, update and destroy with it
   try EXAMPLE           start an example's real server, and a shell to run Terraform in
   test [FILTER]         run the tests, in real Terraform and OpenTofu too
-  lint                  rustfmt and clippy, on generated code too
+  lint                  rustfmt and clippy, on generated code too, and a type check of the review page's script
   snapshots [--accept]  show how generated files differ from the committed ones, or accept that
   install-check         install from git and from a package, and build what each generates
   outside-checks DIR    run the conformance suites and the checks of the corpus in DIR

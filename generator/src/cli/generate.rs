@@ -224,11 +224,10 @@ impl Gen {
             .config
             .as_ref()
             .map(|path| format!(" --config {}", word(path)));
+        let flags = document.unwrap_or_default() + config.as_deref().unwrap_or_default();
         _ = write!(
             text,
-            "\nTo see what was inferred, and why:\n  tfsmith explain{}{}\n",
-            document.unwrap_or_default(),
-            config.as_deref().unwrap_or_default()
+            "\nTo review every resource, in a table or on a web page:\n  tfsmith explain{flags}\n  tfsmith explain{flags} --html review.html\n",
         );
         // The file is among the inputs wherever there is a configuration, which `probe` needs.
         let mut inputs = build.inputs.iter();

@@ -54,7 +54,7 @@ impl Hook {
             let remedy = suggest(
                 &self.name,
                 known.iter().map(|(name, _)| name),
-                "`tfsmith explain` lists the names",
+                "`tfsmith explain --all` lists the names",
             );
             Problem::new(
                 "the command line",

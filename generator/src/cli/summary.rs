@@ -170,7 +170,7 @@ pub fn doubts(doubts: &[Doubt]) -> String {
     if !others.is_empty() {
         _ = writeln!(text, "  Also {}", some_of(&others));
     }
-    text += "  These lines go under `resources.NAME` in tfsmith.yaml. `tfsmith explain` lists every doubt.\n";
+    text += "  These lines go under `resources.NAME` in tfsmith.yaml. `tfsmith explain NAME` shows a resource's doubts.\n";
     printable(&text)
 }
 

@@ -31,6 +31,8 @@ use crate::spec::{self, Spec};
 /// What resolving found, besides the specification. Errors are left with the configuration's file.
 #[derive(Default)]
 pub struct Findings {
+    /// Every operation of the document, in its order.
+    pub operations: Vec<Documented>,
     pub skipped: Vec<Skipped>,
     /// Empty unless they were asked for.
     pub records: Vec<Record>,
@@ -49,6 +51,16 @@ pub struct Findings {
     pub warnings: Vec<Problem>,
 }
 
+/// An operation as the document introduces it.
+pub struct Documented {
+    /// As `METHOD /path`.
+    pub operation: String,
+    pub id: String,
+    pub summary: String,
+    /// Its first tag, or empty.
+    pub tag: String,
+}
+
 /// An operation that nothing calls.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Skipped {
@@ -56,6 +68,9 @@ pub struct Skipped {
     pub reason: String,
     #[serde(skip)]
     pub kind: SkipKind,
+    /// What it would have been a part of, if that had been named before it was left out.
+    #[serde(skip)]
+    pub name: Option<(Section, String)>,
 }
 
 impl Skipped {
@@ -250,6 +265,7 @@ impl<'d> Run<'_, 'd> {
             operations.clone(),
             &mut self.left_out,
         ) {
+            self.left_out.add_name(&operations, section, &name.text);
             if filter::has_name(&self.inputs.config.exclude, &name.text) {
                 let excluded = self
                     .findings
@@ -284,7 +300,10 @@ impl<'d> Run<'_, 'd> {
                     .file
                     .reject(&[section.key(), &name.text], message, remedy);
             }
-            Err(reason) => self.left_out.add(operations, SkipKind::Other, &reason),
+            Err(reason) => {
+                self.left_out.add_name(&operations, section, &name.text);
+                self.left_out.add(operations, SkipKind::Other, &reason);
+            }
         }
         None
     }
@@ -337,6 +356,17 @@ impl<'d> Run<'_, 'd> {
         let mut unexplained = Vec::new();
         for operation in &api.operations {
             let text = operation.to_string();
+            self.findings.operations.push(Documented {
+                operation: text.clone(),
+                id: operation.id.to_owned(),
+                summary: operation.summary.to_owned(),
+                tag: operation
+                    .tags
+                    .first()
+                    .copied()
+                    .unwrap_or_default()
+                    .to_owned(),
+            });
             if !used.contains(&text) {
                 if self.left_out.kind(operation) != SkipKind::Filtered {
                     unexplained.push(operation);
@@ -345,6 +375,7 @@ impl<'d> Run<'_, 'd> {
                     operation: text,
                     reason: self.left_out.reason(operation).to_owned(),
                     kind: self.left_out.kind(operation),
+                    name: self.left_out.name(operation).cloned(),
                 });
             }
         }

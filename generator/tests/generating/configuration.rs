@@ -57,21 +57,27 @@ fn init_writes_a_file_that_gen_needs_nothing_beside() {
     project.fails("init api.yaml", &["exists already"]);
 }
 
+/// Text on one line, without the marks that start its comments.
+fn unwrapped(text: &str) -> String {
+    let words = text.split_whitespace().filter(|word| *word != "#");
+    Vec::from_iter(words).join(" ")
+}
+
 #[test]
 fn explain_gives_reasons_and_the_lines_that_change_them() {
     let project = Project::pets("resources: { pet: { update: none } }");
     assert_says(
-        &project.ok("explain"),
+        &unwrapped(&project.ok("explain --all")),
         &[
             "create: POST /pets",
             "POST on the item's collection",
             "key: id",
             "update: none",
-            "to use it: resources: { NAME: { update: \"PUT /pets/{id}\" } }",
+            "to use it: add `resources: { NAME: { update: \"PUT /pets/{id}\" } }`",
         ],
     );
     assert_says(
-        &project.ok("explain pet"),
+        &unwrapped(&project.ok("explain pet")),
         &[
             "mode: required",
             "documented by `required` at openapi.yaml:20:9",

@@ -23,6 +23,7 @@ mod refusals;
 mod regeneration;
 mod released;
 mod renames;
+mod reviewing;
 mod snapshots;
 mod support;
 mod transport;

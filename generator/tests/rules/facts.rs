@@ -256,7 +256,7 @@ fn explain_names_each_origin() {
     for part in [
         "# configured, at resources.pet.update_style",
         "# documented by `readOnly` at openapi.json:1:",
-        "# documented (post_on_collection): POST on the item's collection",
+        "# documented (post_on_collection): POST on the item's",
     ] {
         assert!(page.contains(part), "{part}\n{page}");
     }

@@ -150,7 +150,11 @@ fn create_is_not_json() {
         )
         .near_miss("POST /pets @application/x-www-form-urlencoded New -> 201 Pet");
     let project = Project::new("pets; POST /pets @application/xml New -> 201 Pet");
-    assert!(project.run("explain").contains("with a `create` hook"));
+    assert!(
+        project
+            .run("explain --all")
+            .contains("write a `create` hook")
+    );
 }
 
 #[test]

@@ -57,7 +57,7 @@ impl Rule {
     pub fn leaves_out(self, lines: &str, operation: &str, reason: &str) -> Checked {
         let project = Project::new(lines);
         project.assert_rule_is_free(self.0);
-        let page = project.run("explain");
+        let page = project.run("explain --all");
         assert!(
             page.contains(&format!("  {operation}\n      {reason}")),
             "{page}"

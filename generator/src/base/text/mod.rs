@@ -8,6 +8,7 @@ mod source;
 mod spaces;
 mod spelling;
 mod tree;
+pub mod wrap;
 
 pub use parse::Parsed;
 pub use pointer::{follow, target};

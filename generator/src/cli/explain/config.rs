@@ -66,7 +66,7 @@ pub fn whole(input: &Input, build: &Build, name: Option<&str>) -> Result<String>
             );
         }
     }
-    Ok(lines.0)
+    Ok(lines.text)
 }
 
 fn entries(json: &Json) -> impl Iterator<Item = (&String, &Json)> {

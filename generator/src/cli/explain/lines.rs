@@ -6,26 +6,80 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use crate::base::problem::position;
+use crate::base::text::wrap::wrap;
 use crate::resolve::resolver::decision::{Decision, Origin, Record};
 use crate::resolve::resolver::paths::spelled;
 
+/// The width of text that is for reading.
+pub const WIDTH: usize = 100;
 /// The column at which comments start.
-const COMMENTS: usize = 56;
+const COMMENTS: usize = 42;
+/// A comment goes below its line if less room than this is left beside it.
+const NARROWEST_COMMENT: usize = 32;
 
 #[derive(Default)]
-pub struct Lines(pub String);
+pub struct Lines {
+    pub text: String,
+    /// Long values and comments take several lines.
+    is_wrapped: bool,
+}
 
 impl Lines {
+    pub fn wrapped() -> Self {
+        Self {
+            text: String::new(),
+            is_wrapped: true,
+        }
+    }
+
     pub fn line(&mut self, depth: usize, text: &str, comment: &str) {
-        let text = format!("{}{text}", "  ".repeat(depth));
-        _ = match comment {
-            "" => writeln!(self.0, "{text}"),
-            _ => writeln!(
-                self.0,
-                "{text:COMMENTS$}  # {}",
-                comment.replace(char::is_control, " ")
-            ),
+        let mut start = format!("{}{text}", "  ".repeat(depth));
+        if comment.is_empty() {
+            _ = writeln!(self.text, "{start}");
+            return;
+        }
+        let comment = comment.replace(char::is_control, " ");
+        let mut column = COMMENTS.max(start.chars().count() + 2);
+        if !self.is_wrapped {
+            _ = writeln!(self.text, "{start:column$}# {comment}");
+            return;
+        }
+        if column + NARROWEST_COMMENT > WIDTH {
+            _ = writeln!(self.text, "{}", std::mem::take(&mut start));
+            column = COMMENTS;
+        }
+        for part in wrap(&comment, WIDTH - column - "# ".len()) {
+            _ = writeln!(self.text, "{:column$}# {part}", std::mem::take(&mut start));
+        }
+    }
+
+    /// `head` is a key with its colon, or the dash of a list's item. `mark` goes before each line.
+    fn entry(&mut self, depth: usize, mark: &str, head: &str, json: &Json, comment: &str) {
+        let text = format!("{mark}{head} {}", value(json));
+        let is_long = self.is_wrapped && 2 * depth + text.chars().count() > WIDTH;
+        let parts: Vec<_> = match json {
+            Json::Array(items) if is_long => items.iter().map(|item| ("-".into(), item)).collect(),
+            Json::Object(entries) if is_long => {
+                let entries = entries.iter();
+                entries
+                    .map(|(key, inner)| (scalar(key) + ":", inner))
+                    .collect()
+            }
+            _ => Vec::new(),
         };
+        if parts.is_empty() {
+            return self.line(depth, &text, comment);
+        }
+        let start = self.text.len();
+        self.line(depth, &format!("{mark}{head}"), comment);
+        let end = self.text.len();
+        for (head, inner) in parts {
+            self.entry(depth + 1, mark, &head, inner, "");
+        }
+        // An item's first key goes on the line of its dash.
+        if head == "-" && mark.is_empty() {
+            self.text.replace_range(end - 1..end + (end - start), " ");
+        }
     }
 
     /// A thing's section. Without `is_detailed`, it lacks parameters and attributes.
@@ -72,15 +126,15 @@ impl Lines {
             for decision in entries {
                 let name = scalar(decision.key.last().unwrap_or(key));
                 let mark = if decision.is_line { "" } else { "# " };
-                let text = format!("{mark}{name}: {}", value(&decision.value));
                 let comment = origin(&decision.origin, decision.place.as_deref());
-                self.line(depth + usize::from(is_map), &text, &comment);
+                let depth = depth + usize::from(is_map);
+                self.entry(depth, mark, &format!("{name}:"), &decision.value, &comment);
             }
         }
     }
 }
 
-fn origin(origin: &Origin, place: Option<&str>) -> String {
+pub fn origin(origin: &Origin, place: Option<&str>) -> String {
     match origin {
         Origin::Configured(steps) => format!("configured, at {}", steps.join(".")),
         Origin::Published => "published, in tfsmith.lock".into(),

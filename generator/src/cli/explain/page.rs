@@ -1,39 +1,39 @@
-//! What `explain` prints for people.
+//! What `explain NAME` and `explain --all` print.
 
 use std::fmt::Write;
 
-use super::lines::Lines;
+use super::left_out;
+use super::lines::{Lines, WIDTH};
+use super::outline;
 use crate::base::problem::{Problem, Result, suggest};
+use crate::base::text::wrap::hanging;
 use crate::pipeline::Build;
 use crate::resolve::resolver::decision::{Doubt, Record, Section};
-use crate::resolve::whole::{SkipKind, Skipped};
+use crate::resolve::whole::{Documented, Skipped};
 use crate::spec::import_form;
 
-const ABOUT: &str = "# Each line below may be changed and put in tfsmith.yaml. Its comment says where it came from.\n";
+const ABOUT: &str = "# Each line below may be changed and put in tfsmith.yaml. Its comment says where it came from.";
 
 pub fn all(build: &Build) -> String {
     let findings = &build.findings;
     if build.document.is_none() {
         return "The input is a provider code specification, so nothing is inferred.\n".into();
     }
-    let mut text = sections(findings.records.iter().collect(), false);
-    for (index, skipped) in findings.skipped.iter().enumerate() {
-        let Skipped {
-            operation, reason, ..
-        } = skipped;
-        let title = if index == 0 { "\nleft out\n" } else { "" };
-        let line = line_to_use(skipped);
-        _ = writeln!(
-            text,
-            "{title}  {operation}\n      {reason}\n      to use it: {line}"
-        );
-    }
-    text += &doubts(findings.doubts.iter());
-    text + "\n`tfsmith explain NAME` adds one resource's parameters and attributes.\n"
+    let parts = [
+        doubts(findings.doubts.iter()),
+        sections(findings.records.iter().collect(), false),
+        skipped(findings.skipped.iter()),
+        "`tfsmith explain NAME` adds one resource's parameters and attributes.\n".into(),
+    ];
+    paragraphs(parts)
 }
 
+/// A resource or data source, or else the operations that `name` may stand for.
 pub fn one(build: &Build, name: &str) -> Result<String> {
-    let mut records = named(build, name)?;
+    let mut records = match named(build, name) {
+        Ok(records) => records,
+        Err(problem) => return operations(build, name).ok_or(problem),
+    };
     // A data source of the same name would list much the same.
     if records
         .iter()
@@ -46,7 +46,7 @@ pub fn one(build: &Build, name: &str) -> Result<String> {
             .iter()
             .any(|record| record.section == Section::Resources && record.name == name)
     };
-    let mut ending = String::new();
+    let mut import = String::new();
     for resource in build
         .spec
         .resources
@@ -55,14 +55,68 @@ pub fn one(build: &Build, name: &str) -> Result<String> {
     {
         let form = import_form(&resource.import_id);
         let form = if form.is_empty() { "any text" } else { &form };
-        _ = writeln!(ending, "\nimport id: {form}");
+        _ = writeln!(import, "import id: {form}");
     }
-    ending += &doubts(build.findings.doubts.iter().filter(|doubt| {
-        records.iter().any(|record| {
-            doubt.is_about(&record.name) || doubt.is_about(&format!("data.{}", record.name))
-        })
+    let doubts = doubts(build.findings.doubts.iter().filter(|doubt| {
+        let mut subjects = records
+            .iter()
+            .map(|record| outline::subject(record.section, &record.name));
+        subjects.any(|subject| doubt.is_about(&subject))
     }));
-    Ok(sections(records, true) + &ending)
+    // The doubts come last, where a terminal leaves them in sight.
+    Ok(paragraphs([sections(records, true), import, doubts]))
+}
+
+/// What became of the operations that `name` stands for. None if there are none.
+fn operations(build: &Build, name: &str) -> Option<String> {
+    let findings = &build.findings;
+    let mut meant: Vec<_> = (findings.operations.iter())
+        .filter(|documented| is_called(documented, name))
+        .map(|documented| documented.operation.as_str())
+        .collect();
+    let mut heading = String::new();
+    if meant.is_empty() {
+        meant = left_out::called(build, name);
+        heading = format!("`{name}` is not in the provider.\n");
+    }
+    if meant.is_empty() {
+        return None;
+    }
+    let mut uses = String::new();
+    for entry in outline::entries(build) {
+        for call in entry
+            .calls
+            .iter()
+            .filter(|call| meant.contains(&&*call.operation))
+        {
+            let (noun, name) = (entry.section.noun(), entry.name);
+            _ = writeln!(
+                uses,
+                "{} is the {} call of the {noun} `{name}`",
+                call.operation, call.role
+            );
+        }
+    }
+    let unused = findings.skipped.iter();
+    let unused = unused.filter(|skipped| meant.contains(&&*skipped.operation));
+    let doubted = findings.doubts.iter();
+    let doubted = doubted.filter(|doubt| {
+        meant
+            .iter()
+            .any(|operation| doubt.is_about(left_out::path(operation)))
+    });
+    Some(paragraphs([
+        heading,
+        uses,
+        skipped(unused),
+        doubts(doubted),
+    ]))
+}
+
+/// Whether `name` is the operation's id, its path, or its method and path.
+fn is_called(Documented { operation, id, .. }: &Documented, name: &str) -> bool {
+    let is_id = !id.is_empty() && name == id;
+    is_id || name == left_out::path(operation) || name.eq_ignore_ascii_case(operation)
 }
 
 /// The records of all that has this name, with or without the provider's or `data.` before it.
@@ -79,7 +133,7 @@ pub fn named<'a>(build: &'a Build, name: &str) -> Result<Vec<&'a Record>> {
         let remedy = suggest(
             name,
             records.map(|record| &record.name),
-            "`tfsmith explain` lists the names",
+            "`tfsmith explain --all` lists the names",
         );
         return Err(Problem::new(
             "the command line",
@@ -93,7 +147,8 @@ pub fn named<'a>(build: &'a Build, name: &str) -> Result<Vec<&'a Record>> {
 
 fn sections(mut records: Vec<&Record>, is_detailed: bool) -> String {
     records.sort_by_key(|record| record.section);
-    let mut lines = Lines(ABOUT.into());
+    let mut lines = Lines::wrapped();
+    lines.line(0, ABOUT, "");
     for group in records.chunk_by(|a, b| a.section == b.section) {
         lines.line(0, &format!("\n{}:", group[0].section.key()), "");
         for record in group {
@@ -103,43 +158,47 @@ fn sections(mut records: Vec<&Record>, is_detailed: bool) -> String {
             }
         }
     }
-    lines.0
+    lines.text
 }
 
 fn doubts<'a>(doubts: impl Iterator<Item = &'a Doubt>) -> String {
     let mut text = String::new();
     for doubt in doubts {
         if text.is_empty() {
-            text += "\ndoubts, worst first\n";
+            text += "doubts, worst first\n";
         }
-        _ = writeln!(text, "  {}: {}", doubt.resource, doubt.doubt);
+        text += &hanging(&format!("{}: {}", doubt.resource, doubt.doubt), 2, WIDTH);
         if !doubt.also.is_empty() {
-            _ = writeln!(text, "      the same holds for: {}", doubt.also.join(", "));
+            text += &hanging(
+                &format!("the same holds for: {}", doubt.also.join(", ")),
+                6,
+                WIDTH,
+            );
         }
-        _ = writeln!(text, "      to settle it: {}", doubt.remedy);
+        text += &hanging(&format!("to settle it: {}", doubt.remedy), 6, WIDTH);
     }
     text
 }
 
-fn line_to_use(skipped: &Skipped) -> String {
-    let operation = &skipped.operation;
-    let quoted = serde_json::Value::from(operation.as_str());
-    match operation.split(' ').next().unwrap_or_default() {
-        _ if skipped.kind == SkipKind::Incidental => {
-            format!(
-                "data_sources: {{ NAME: {{ read: {quoted} }} }}, or `include: {{ names: [\"*\"] }}` for all that is left out so"
-            )
+fn skipped<'a>(all: impl Iterator<Item = &'a Skipped>) -> String {
+    let mut text = String::new();
+    for skipped in all {
+        if text.is_empty() {
+            text += "left out\n";
         }
-        _ if skipped.is_filtered() => "change `include` or `exclude`".into(),
-        _ if skipped.kind == SkipKind::UnsupportedBody => {
-            "resources: { NAME: { create: none, read: \"GET ...\" } }, with a `create` hook".into()
-        }
-        "GET" => format!("data_sources: {{ NAME: {{ read: {quoted} }} }}"),
-        "POST" => format!(
-            "actions: {{ NAME: {{ invoke: {quoted} }} }}, or resources: {{ NAME: {{ create: {quoted}, read: \"GET ...\" }} }}"
-        ),
-        "PUT" | "PATCH" => format!("resources: {{ NAME: {{ update: {quoted} }} }}"),
-        "DELETE" => format!("resources: {{ NAME: {{ delete: {quoted} }} }}"),
-        _ => "call it from a hook".into(),
+        _ = writeln!(text, "  {}", skipped.operation);
+        text += &hanging(&skipped.reason, 6, WIDTH);
+        text += &hanging(
+            &format!("to use it: {}", left_out::remedy(skipped)),
+            6,
+            WIDTH,
+        );
     }
+    text
+}
+
+/// The parts that are not empty, with a blank line between them.
+fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    let parts = parts.into_iter().filter(|part| !part.is_empty());
+    parts.collect::<Vec<_>>().join("\n")
 }

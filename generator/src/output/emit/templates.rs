@@ -1,10 +1,12 @@
 //! The files that were embedded at build time: templates, and the runtime's source.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
-use minijinja::{AutoEscape, Environment, UndefinedBehavior};
+use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
+use serde_json::Value as Json;
 
 use crate::base::problem::Problem;
 
@@ -26,30 +28,52 @@ pub fn under(folder: &str) -> impl Iterator<Item = &'static str> {
     })
 }
 
-/// Nothing is escaped: callers pass checked names, or text that they have quoted themselves.
-pub fn render(name: &str, facts: &serde_json::Value) -> Result<String, Problem> {
+/// A file of `templates/`, by its path from the repository's root.
+pub fn source(path: &str) -> Option<String> {
+    let found = EMBEDDED.iter().find(|(other, _)| *other == path);
+    found.map(|(_, source)| source.replace("\r\n", "\n"))
+}
+
+/// Only a template for HTML escapes its values. For the others, callers pass checked names, or text
+/// that they have quoted themselves.
+pub fn render(name: &str, facts: &Json) -> Result<String, Problem> {
     static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
         let mut environment = Environment::new();
         environment.set_undefined_behavior(UndefinedBehavior::Strict);
-        environment.set_auto_escape_callback(|_| AutoEscape::None);
+        environment.set_auto_escape_callback(|path| match path.ends_with(".html.j2") {
+            true => AutoEscape::Html,
+            false => AutoEscape::None,
+        });
         let syntax = SyntaxConfig::builder()
             .trim_blocks(true)
             .keep_trailing_newline(true)
             .build();
         environment.set_syntax(syntax.unwrap_or_default());
-        environment.set_loader(|path| {
-            Ok(EMBEDDED
-                .iter()
-                .find(|(other, _)| *other == path)
-                .map(|(_, source)| source.replace("\r\n", "\n")))
-        });
+        environment.set_loader(|path| Ok(source(path)));
         environment
     });
     let path = format!("templates/{name}.j2");
     ENVIRONMENT
         .get_template(&path)
-        .and_then(|template| template.render(Serde(facts)))
+        .and_then(|template| template.render(value(facts)))
         .map_err(|error| own_fault(&path, error))
+}
+
+/// Through serde, an exact number would reach the template as a map.
+fn value(json: &Json) -> Value {
+    match json {
+        Json::Number(number) => number
+            .as_i64()
+            .map_or_else(|| number.to_string().into(), Value::from),
+        Json::Array(items) => Vec::from_iter(items.iter().map(value)).into(),
+        Json::Object(entries) => {
+            let entries = entries
+                .iter()
+                .map(|(key, entry)| (key.clone(), value(entry)));
+            BTreeMap::from_iter(entries).into()
+        }
+        scalar => Serde(scalar).into(),
+    }
 }
 
 pub fn own_fault(place: &str, cause: impl ToString) -> Problem {

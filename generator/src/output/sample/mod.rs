@@ -12,7 +12,7 @@ mod update;
 use serde_json::Value as Json;
 
 pub use examples::{Example, Examples};
-pub use links::Links;
+pub use links::{Links, User};
 pub use overlap::overlap;
 pub use scalar::{Wanted, scalar};
 

@@ -171,8 +171,15 @@ impl Doubt {
         self
     }
 
+    /// Each resource, `data.NAME` or path that it holds for.
+    pub fn subjects(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.resource)
+            .chain(&self.also)
+            .map(String::as_str)
+    }
+
     pub fn is_about(&self, resource: &str) -> bool {
-        self.resource == resource || self.also.iter().any(|other| other == resource)
+        self.subjects().any(|subject| subject == resource)
     }
 }
 
@@ -192,6 +199,24 @@ pub enum Risk {
     UnusedDelete,
     LostOutput,
     MissingResource,
+}
+
+impl Risk {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Replacement => "replacement",
+            Self::Overwrite => "overwrite",
+            Self::GuessedKey => "guessed key",
+            Self::UnsentParameter => "unsent parameter",
+            Self::MistakenDeletion => "mistaken deletion",
+            Self::Paging => "paging",
+            Self::Unawaited => "unawaited",
+            Self::UnseenDrift => "unseen drift",
+            Self::UnusedDelete => "unused delete",
+            Self::LostOutput => "lost output",
+            Self::MissingResource => "missing resource",
+        }
+    }
 }
 
 /// The changes to one thing that are held back, since they would break its users.

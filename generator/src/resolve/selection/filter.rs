@@ -111,7 +111,7 @@ fn check_patterns(
                 suggest(
                     pattern,
                     known,
-                    "`tfsmith explain` lists what the document offers",
+                    "`tfsmith explain --all` lists what the document offers",
                 ),
             );
         }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::infer::family::Op;
 use crate::openapi::normalise::Method;
+use crate::spec::Section;
 
 /// The kind of reason, for code that acts on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +19,10 @@ pub enum SkipKind {
 }
 
 #[derive(Default)]
-pub struct LeftOut<'d>(HashMap<Op<'d>, (SkipKind, String)>);
+pub struct LeftOut<'d> {
+    reasons: HashMap<Op<'d>, (SkipKind, String)>,
+    names: HashMap<Op<'d>, (Section, String)>,
+}
 
 impl<'d> LeftOut<'d> {
     /// The first reason given for an operation stands.
@@ -29,14 +33,27 @@ impl<'d> LeftOut<'d> {
         reason: &str,
     ) {
         for operation in operations {
-            self.0
+            self.reasons
                 .entry(operation)
                 .or_insert_with(|| (kind, reason.to_owned()));
         }
     }
 
+    /// Notes the resource or data source that these operations would have made. The first stands.
+    pub fn add_name(&mut self, operations: &[Op<'d>], section: Section, name: &str) {
+        for operation in operations {
+            self.names
+                .entry(operation)
+                .or_insert_with(|| (section, name.to_owned()));
+        }
+    }
+
+    pub fn name(&self, operation: Op<'d>) -> Option<&(Section, String)> {
+        self.names.get(operation)
+    }
+
     pub fn kind(&self, operation: Op<'d>) -> SkipKind {
-        self.0
+        self.reasons
             .get(operation)
             .map_or(SkipKind::Other, |(kind, _)| *kind)
     }
@@ -52,6 +69,8 @@ impl<'d> LeftOut<'d> {
             Method::Delete => "tfsmith found no operation that creates what this one deletes",
             _ => "the HTTP method has no counterpart in Terraform",
         };
-        self.0.get(operation).map_or(usual, |(_, reason)| reason)
+        self.reasons
+            .get(operation)
+            .map_or(usual, |(_, reason)| reason)
     }
 }

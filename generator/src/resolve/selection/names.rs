@@ -240,8 +240,9 @@ pub fn reject_unknown(
     inferred: &[Name],
     needed: &str,
 ) {
-    let otherwise =
-        format!("to add one, give its {needed}; `tfsmith explain` lists those that were found");
+    let otherwise = format!(
+        "to add one, give its {needed}; `tfsmith explain --all` lists those that were found"
+    );
     inputs.facts.file.reject(
         &[section.key(), name],
         format!("no {} is named `{name}`", section.noun()),

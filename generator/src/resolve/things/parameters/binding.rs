@@ -124,7 +124,7 @@ fn check_names<'d>(stated: &Stated<'_, 'd, ResourceConfig>, operations: &[Labell
                 suggest(
                     name,
                     &known,
-                    "`tfsmith explain` shows the resource's operations",
+                    "`tfsmith explain --all` shows the resource's operations",
                 ),
             );
             stated.resolver.reject(&["parameters", name], fault);

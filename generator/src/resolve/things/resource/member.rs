@@ -185,7 +185,7 @@ fn doubt(stated: &Stated<ResourceConfig>, config: &MemberConfig, read: Op) {
     let doubt = Doubt::new(
         Risk::GuessedKey,
         format!("`{name}` is guessed to be the `{shown}` of an item of `{read}`"),
-        "copy `member` from `tfsmith explain`, and give it the right `shown_at`",
+        "copy `member` from `tfsmith explain NAME`, and give it the right `shown_at`",
     );
     stated.resolver.doubt(doubt.about(name));
 }
