@@ -39,11 +39,13 @@ fn check_moved_keys(file: &ConfigFile, resource: &Resource) {
         let steps = ["resources", &resource.name, "moved_keys", type_name];
         if places.len() != resource.import_id.len() || places.iter().any(String::is_empty) {
             let form = import_form(&resource.import_id);
-            let message = format!("this does not match the import id, which is `{form}`");
+            let message = format!(
+                "these locations do not match the parts of the import id, which is `{form}`"
+            );
             file.reject(
                 &steps,
                 message,
-                "give one place for each part, in that order",
+                "give one location for each part, in that order",
             );
             continue;
         }
@@ -53,7 +55,7 @@ fn check_moved_keys(file: &ConfigFile, resource: &Resource) {
                 file.reject(
                     &steps,
                     message,
-                    "name the attribute of the old state that has it",
+                    "name the attribute that holds this value in the old state",
                 );
             }
         }

@@ -30,7 +30,7 @@ fn a_default_that_cannot_hold_is_refused() {
         ("requests_per_second: {default: 0}", "give a number above 0"),
         ("max_concurrent_requests: {default: 0}", "1 or more"),
         ("max_retries: {default: 1.5}", "give a whole number"),
-        ("token: {default: 1}", "`token` can have no default"),
+        ("token: {default: 1}", "`token` cannot have a default"),
     ] {
         let lines = format!("pets; config: {{provider: {{settings: {{{entry}}}}}}}");
         let (is_done, text) = Project::new(&lines).try_run("spec");

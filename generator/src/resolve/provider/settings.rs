@@ -262,8 +262,8 @@ fn configure(settings: &mut Vec<Setting>, role: &str, config: &SettingConfig) ->
 fn default_of(setting: &Setting, number: f64, config: &SettingConfig) -> Result<String, Fault> {
     let name = &setting.attribute.name;
     if !setting.is_limit() || config.ignore {
-        let message = format!("`{name}` can have no default");
-        let remedy = "only the controls `requests_per_second`, `max_concurrent_requests` and `max_retries` take one, and not beside `ignore`";
+        let message = format!("`{name}` cannot have a default");
+        let remedy = "only `requests_per_second`, `max_concurrent_requests` and `max_retries` accept `default`, and not together with `ignore`";
         return Err(Fault::new(message, remedy));
     }
     let is_whole = number.fract() == 0.0;

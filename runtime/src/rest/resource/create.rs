@@ -253,7 +253,7 @@ impl Engine<'_> {
                 return Ok(Delivery::Found { key });
             }
             if !is_open {
-                return Err(error.detail("This was a repeat. An earlier request failed, and the API showed no new object after it."));
+                return Err(error.detail("This request was a retry. An earlier request failed, and the API showed no new object after it."));
             }
             let Some(Dropped {
                 most_repeats,
@@ -276,7 +276,7 @@ impl Engine<'_> {
             }
             repeats += 1;
             (self.context).progress(&format!(
-                "{} made nothing, and is sent again",
+                "{} created nothing, and is sent again",
                 request.label
             ));
         }

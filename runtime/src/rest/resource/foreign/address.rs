@@ -31,8 +31,8 @@ pub fn find(provider: &ProviderTable, table: &ResourceTable, source: &Source) ->
                 address.set_at(names, value);
                 continue;
             }
-            Some(None) => format!("What it has for `{name}` is not a number."),
-            None => format!("It has no value for `{name}`."),
+            Some(None) => format!("The old state's value for `{name}` is not a number."),
+            None => format!("The old state has no value for `{name}`."),
         };
         return Err(unclear(table, source, fault));
     }
@@ -82,7 +82,7 @@ fn from_attributes(table: &ResourceTable, source: &Source) -> Result<Parts> {
         && own != id
         && !id.split(SEPARATORS).any(|piece| piece == own)
     {
-        let fault = format!("Its `id` and its `{}_id` differ.", table.name);
+        let fault = format!("The old state's `id` and `{}_id` differ.", table.name);
         return Err(unclear(table, source, fault));
     }
     let mut from_id = match url::fit(table, &id) {

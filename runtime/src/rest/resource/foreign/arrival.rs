@@ -34,7 +34,7 @@ impl Engine<'_> {
         if let Some(difference) = self.contradiction(&state, &found) {
             return Err(Error::new(format!("The {name} {id:?} is not the object that another provider's state describes"))
                 .detail(format!("{difference} Nothing was changed. Check that the new type is the right one, and that both providers use the same endpoint and account."))
-                .detail(format!("If it is the same object, run `apply -refresh-only` with the old provider first. {HOW_TO_LEAVE}"))
+                .detail(format!("If the two are the same object, run `apply -refresh-only` with the old provider first. {HOW_TO_LEAVE}"))
                 .of_kind(DiagnosticKind::NotOurs));
         }
         let addressing = Vec::from_iter(self.addressing_attributes().map(|names| names.join(".")));

@@ -54,7 +54,7 @@ impl Engine<'_> {
         if self.table.job.is_some() {
             return false;
         }
-        let wait = self.caller.client.pause(pause, "another try");
+        let wait = self.caller.client.pause(pause, "a retry");
         match before {
             Before::Free => {
                 wait.await.is_ok()
@@ -131,7 +131,7 @@ impl Engine<'_> {
             }
         }
         // Other creates of this run may be about to get their responses.
-        let mut waiting = self.waiting("to be told from other new objects");
+        let mut waiting = self.waiting("to be distinguished from other new objects");
         loop {
             gained.retain(|(identity, _)| !claims.is_held(identity));
             if gained.is_empty() || waiting.tries + 1 == LOOKS {
