@@ -4,6 +4,6 @@ terraform {
   }
 }
 
-# Unless they are set here, its settings come from the environment:
+# Settings that are not set here come from these environment variables:
 # POSTGRES_ENDPOINT, POSTGRES_TOKEN
 provider "postgres" {}

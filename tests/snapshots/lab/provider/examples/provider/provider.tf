@@ -4,6 +4,6 @@ terraform {
   }
 }
 
-# Unless they are set here, its settings come from the environment:
+# Settings that are not set here come from these environment variables:
 # LAB_ENDPOINT, LAB_USERNAME, LAB_PASSWORD, LAB_TOKEN, LAB_API_KEY
 provider "lab" {}

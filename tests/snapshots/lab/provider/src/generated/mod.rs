@@ -228,19 +228,19 @@ const SETTINGS: &[Setting] = &[
         "token_url",
         Field::optional("token_url", Kind::String)
             .describe(
-                "Where OAuth2 tokens are issued. Falls back to `LAB_TOKEN_URL` in the environment.",
+                "The URL of the OAuth2 token endpoint. Falls back to `LAB_TOKEN_URL` in the environment.",
             ),
     ),
     Setting::new(
         "scopes",
         Field::optional("scopes", Kind::List(&Kind::String))
-            .describe("The OAuth2 scopes to ask for."),
+            .describe("The OAuth2 scopes to request."),
     ),
     Setting::new(
         "audience",
         Field::optional("audience", Kind::String)
             .describe(
-                "The API that OAuth2 tokens are asked for. Falls back to `LAB_AUDIENCE` in the environment.",
+                "The audience to request OAuth2 tokens for, which identifies the API. Falls back to `LAB_AUDIENCE` in the environment.",
             ),
     ),
     Setting::new(

@@ -95,7 +95,7 @@ const SETTINGS: &[Setting] = &[
         "owner",
         Field::optional("owner", Kind::String)
             .describe(
-                "The `owner` of whatever does not set its own. Falls back to `SPLIT_OWNER` in the environment.",
+                "The default `owner`, for resources and data sources that do not set their own. Falls back to `SPLIT_OWNER` in the environment.",
             ),
     ),
     Setting::new(

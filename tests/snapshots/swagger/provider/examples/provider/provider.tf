@@ -4,6 +4,6 @@ terraform {
   }
 }
 
-# Unless they are set here, its settings come from the environment:
+# Settings that are not set here come from these environment variables:
 # SWAGGER_ENDPOINT, SWAGGER_API_KEY, SWAGGER_USERNAME, SWAGGER_PASSWORD, SWAGGER_TOKEN
 provider "swagger" {}

@@ -89,7 +89,7 @@ const SETTINGS: &[Setting] = &[
         "files_endpoint",
         Field::optional("files_endpoint", Kind::String)
             .describe(
-                "Replaces `https://files.invalid/v3`, where a part of the API is. It is needed if the endpoint is changed. Falls back to `TRANSPORT_FILES_ENDPOINT` in the environment.",
+                "The URL to use in place of `https://files.invalid/v3`, which serves part of the API. It is required if the endpoint is changed. Falls back to `TRANSPORT_FILES_ENDPOINT` in the environment.",
             ),
     ),
     Setting::new(
@@ -148,19 +148,19 @@ const SETTINGS: &[Setting] = &[
         "token_url",
         Field::optional("token_url", Kind::String)
             .describe(
-                "Where OAuth2 tokens are issued. Falls back to `TRANSPORT_TOKEN_URL` in the environment.",
+                "The URL of the OAuth2 token endpoint. Falls back to `TRANSPORT_TOKEN_URL` in the environment.",
             ),
     ),
     Setting::new(
         "scopes",
         Field::optional("scopes", Kind::List(&Kind::String))
-            .describe("The OAuth2 scopes to ask for."),
+            .describe("The OAuth2 scopes to request."),
     ),
     Setting::new(
         "audience",
         Field::optional("audience", Kind::String)
             .describe(
-                "The API that OAuth2 tokens are asked for. Falls back to `TRANSPORT_AUDIENCE` in the environment.",
+                "The audience to request OAuth2 tokens for, which identifies the API. Falls back to `TRANSPORT_AUDIENCE` in the environment.",
             ),
     ),
     Setting::new(

@@ -5,12 +5,14 @@ use tfsmith_runtime::rest::table::*;
 pub const POSTER_IMAGE: &[Field] = &[
     Field::optional("content", Kind::String)
         .nullable()
-        .describe("The file as text, such as `file(PATH)` gives."),
+        .describe("The file's content as text, such as `file(PATH)` returns."),
     Field::optional("content_base64", Kind::String)
         .nullable()
-        .describe("The file as base64, such as `filebase64(PATH)` gives."),
+        .describe("The file's content as base64, such as `filebase64(PATH)` returns."),
     Field::optional("filename", Kind::String)
         .nullable()
-        .describe("The name under which it is sent."),
-    Field::optional("content_type", Kind::String).nullable().describe("Its media type."),
+        .describe("The file name to send."),
+    Field::optional("content_type", Kind::String)
+        .nullable()
+        .describe("The file's media type."),
 ];

@@ -47,10 +47,10 @@ const FIELDS: &[Field] = &[
     Field::optional("password_wo", Kind::String)
         .sensitive()
         .write_only()
-        .describe("As `password`, but stored in no plan or state."),
+        .describe("The same as `password`, but never stored in a plan or in state."),
     Field::optional("password_wo_version", Kind::Integer)
         .local()
-        .describe("Change it to send `password_wo` again."),
+        .describe("Change this number to send `password_wo` again."),
     Field::optional("users", Kind::List(&Kind::Object(USERS)))
         .validate(
             &[
@@ -76,10 +76,10 @@ const USERS: &[Field] = &[
     Field::optional("token_wo", Kind::String)
         .sensitive()
         .write_only()
-        .describe("As `token`, but stored in no plan or state."),
+        .describe("The same as `token`, but never stored in a plan or in state."),
     Field::optional("token_wo_version", Kind::Integer)
         .local()
-        .describe("Change it to send `token_wo` again."),
+        .describe("Change this number to send `token_wo` again."),
 ];
 
 const SOURCE: &[Field] = &[

@@ -54,8 +54,8 @@ const WEBHOOK: &[Field] = &[
     Field::optional("secret_wo", Kind::String)
         .sensitive()
         .write_only()
-        .describe("As `secret`, but stored in no plan or state."),
+        .describe("The same as `secret`, but never stored in a plan or in state."),
     Field::optional("secret_wo_version", Kind::Integer)
         .local()
-        .describe("Change it to send `secret_wo` again."),
+        .describe("Change this number to send `secret_wo` again."),
 ];

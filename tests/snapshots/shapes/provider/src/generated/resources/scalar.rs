@@ -58,10 +58,10 @@ const FIELDS: &[Field] = &[
     Field::optional("pin_wo", Kind::String)
         .sensitive()
         .write_only()
-        .describe("As `pin`, but stored in no plan or state."),
+        .describe("The same as `pin`, but never stored in a plan or in state."),
     Field::optional("pin_wo_version", Kind::Integer)
         .local()
-        .describe("Change it to send `pin_wo` again."),
+        .describe("Change this number to send `pin_wo` again."),
     Field::optional("level", Kind::String)
         .validate(&[Validator::OneOf(&["low", "high"])]),
     Field::optional("legacy", Kind::Bool).deprecated(),

@@ -131,10 +131,10 @@ const FIELDS: &[Field] = &[
     Field::optional("remote_wo", Kind::String)
         .sensitive()
         .write_only()
-        .describe("As `remote`, but stored in no plan or state."),
+        .describe("The same as `remote`, but never stored in a plan or in state."),
     Field::optional("remote_wo_version", Kind::Integer)
         .local()
-        .describe("Change it to send `remote_wo` again."),
+        .describe("Change this number to send `remote_wo` again."),
     Field::optional("path", Kind::String),
     Field::optional("rules", Kind::List(&Kind::Object(RULES))).keyed_by(&["port"]),
     Field::optional("topics", Kind::List(&Kind::String)).not_in_body(),
