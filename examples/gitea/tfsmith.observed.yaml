@@ -80,4 +80,4 @@ resources:
     "attributes.prohibit_login.server_default": { is: false, seen: "two creates that omitted the attribute got this value" }
     "attributes.restricted.server_default": { is: false, seen: "two creates that omitted the attribute got this value" }
     "attributes.source_id.server_default": { is: 0, seen: "two creates that omitted the attribute got this value" }
-    "attributes.username.returned": { is: true, seen: "the read returned the attribute" }
+    "attributes.username.returned": { is: true, seen: "the read response had the attribute" }

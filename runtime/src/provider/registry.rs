@@ -116,8 +116,7 @@ impl<T> Configured<T> {
 
 pub(crate) fn not_configured() -> Error {
     Error::new("The provider is not configured yet").detail(
-        "Its settings depend on values that are known only after apply. Add `depends_on` for the \
-         resources that supply them, or apply those first with `-target`.",
+        "The provider's settings depend on values that are known only after apply. Add `depends_on` for the resources that supply them, or apply those first with `-target`.",
     )
 }
 

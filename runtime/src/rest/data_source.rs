@@ -92,8 +92,8 @@ impl RestDataSource {
                 .items()
             {
                 if packed.push(item, element)? > LARGEST_STATE {
-                    return Err(Error::new(format!("{operation} gave too long a list")).detail(format!(
-                        "With every attribute of every row it takes more than the limit of {} MiB. Narrow it with a filter.",
+                    return Err(Error::new(format!("{operation} returned too long a list")).detail(format!(
+                        "With every attribute of every item, the list exceeds the limit of {} MiB. Narrow the list with a filter.",
                         LARGEST_STATE >> 20
                     )));
                 }

@@ -220,7 +220,7 @@ impl<'d> Editor<'_, 'd> {
                 self.driver.learn_output(
                     &name,
                     of,
-                    "the read returned the property, and the document lacks it",
+                    "the read response had the property, and the document lacks it",
                 );
             }
             if (self.driver.attribute(&name)).is_none_or(|found| found.mode == Mode::Computed) {

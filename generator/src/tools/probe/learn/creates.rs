@@ -136,7 +136,7 @@ pub fn learn_overwriting(driver: &mut Driver, object: &ProbeObject) -> Attempt<(
         && new_id.is_none_or(|id| id == object.id)
         && locating::count_marked(driver, &entry) == Some(1)
     {
-        let seen = "a second create with the same name returned the same object";
+        let seen = "a second create with the same name gave the same object";
         driver.learn("creation", Creation::Upsert, seen);
         if driver.resource().unique_by.is_empty() {
             driver.learn("unique_by", &entry.marked[..1], seen);

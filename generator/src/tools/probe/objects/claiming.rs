@@ -324,7 +324,7 @@ impl Claim<'_> {
                     driver.learn(
                         "unique_by",
                         [name],
-                        "the create returned no key, and the list showed the object by this attribute",
+                        "the create response had no key, and the list showed the object by this attribute",
                     );
                 }
             }

@@ -82,7 +82,7 @@ pub fn learn_properties(
                 driver.learn_output(
                     wire,
                     of,
-                    "the read returned the property, and the document lacks it",
+                    "the read response had the property, and the document lacks it",
                 );
                 if is_secret(&names::attribute(wire), "") && value.is_string() {
                     driver.learn_of(
@@ -134,10 +134,15 @@ fn learn_attribute(
             name,
             "type",
             of,
-            "the read returned this type, and not the documented one",
+            "the read response had this type, and not the documented one",
         );
     } else if attribute.has(Flag::Unread) && !attribute.has(Flag::Sensitive) {
-        driver.learn_of(name, "returned", true, "the read returned the attribute");
+        driver.learn_of(
+            name,
+            "returned",
+            true,
+            "the read response had the attribute",
+        );
     }
 }
 

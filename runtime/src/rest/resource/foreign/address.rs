@@ -54,7 +54,10 @@ fn from_url(provider: &ProviderTable, table: &ResourceTable, source: &Source) ->
         fits.all(|other| other.fixed <= ours.fixed)
     };
     let fit = url::fit(table, &url).filter(is_best).ok_or_else(|| {
-        let fault = format!("Its path is not that of a {}: {url}", table.name);
+        let fault = format!(
+            "The old state's path is not that of a {}: {url}",
+            table.name
+        );
         unclear(table, source, fault)
     })?;
     let in_body = |names: Names| source.in_body(field_at(table.fields, names)?);
