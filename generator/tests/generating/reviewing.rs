@@ -81,7 +81,7 @@ fn what_was_left_out_is_explained_by_any_of_its_names() {
         let said = project.ok(&format!("explain {name}"));
         assert_says(
             &said,
-            &["DELETE /all/sessions\n      no operation that creates"],
+            &["DELETE /all/sessions\n      tfsmith found no operation that creates"],
         );
     }
     let said = project
@@ -92,14 +92,14 @@ fn what_was_left_out_is_explained_by_any_of_its_names() {
         .stdout;
     assert_eq!(
         said,
-        b"POST /vets is the create call of the resource `vet`\n"
+        b"POST /vets is the create operation of the resource `vet`\n"
     );
     project.fails("explain data.session", &["nothing is named"]);
 
     let line = "data_sources: { events: {} }";
     assert_says(
         &project.ok("explain data.events"),
-        &["it reads events", line],
+        &["the operation reads events", line],
     );
     project.configure(line);
     assert_says(&project.ok("explain data.events"), &["read: GET /events"]);

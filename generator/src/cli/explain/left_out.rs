@@ -67,6 +67,6 @@ pub fn remedy(skipped: &Skipped) -> String {
         ),
         "PUT" | "PATCH" => format!("add `resources: {{ NAME: {{ update: {quoted} }} }}`"),
         "DELETE" => format!("add `resources: {{ NAME: {{ delete: {quoted} }} }}`"),
-        _ => "call it from a hook".into(),
+        _ => "send the request from a hook".into(),
     }
 }

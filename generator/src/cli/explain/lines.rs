@@ -146,7 +146,7 @@ pub fn origin(origin: &Origin, place: Option<&str>) -> String {
             format!("documented{by}{at} ({}): {}", ground.rule, ground.says)
         }
         Origin::Guessed(ground) => format!("guessed ({}): {}", ground.rule, ground.says),
-        Origin::Unfound => "no rule finds anything else".into(),
+        Origin::Unfound => "the default, since no rule applies".into(),
     }
 }
 

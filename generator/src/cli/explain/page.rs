@@ -92,7 +92,7 @@ fn operations(build: &Build, name: &str) -> Option<String> {
             let (noun, name) = (entry.section.noun(), entry.name);
             _ = writeln!(
                 uses,
-                "{} is the {} call of the {noun} `{name}`",
+                "{} is the {} operation of the {noun} `{name}`",
                 call.operation, call.role
             );
         }
