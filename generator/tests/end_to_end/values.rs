@@ -3,6 +3,7 @@
 use serde_json::json;
 use xtask::tools::Cli;
 
+use crate::guards::support::{Shop, document};
 use crate::support::mock::Mock;
 use crate::support::{Run, assert_says};
 
@@ -73,4 +74,21 @@ fn a_hand_written_resource_plans_and_upgrades(cli: Cli) {
         .assert_plans(&["forces replacement"]);
     run.write(&scratch("north", 0))
         .assert_plans(&["1 -> 0 # forces replacement"]);
+}
+
+#[test]
+fn a_blank_that_no_request_may_hold_is_imported_as_null() {
+    let rules = "{type: array, items: {properties: {action: {type: string}, range: {type: string, minLength: 1}}}}";
+    let fields = format!("tier: {{type: string, enum: [gold, tin]}}, rules: {rules}");
+    let shop = Shop::new(&document(&fields, |_| {}), "");
+    let rules = json!([{"action": "", "range": ""}]);
+    shop.put(
+        "1",
+        json!({"id": "1", "name": "a", "note": "", "tier": "", "rules": rules}),
+    );
+    let imported = shop.session.import("thing", "1").into_result().unwrap();
+    let state = shop.refresh(&imported).into_result().unwrap().state;
+    let shown = ["note", "tier", "rules"].map(|name| serde_json::Value::from(state.get(name)));
+    let rules = json!([{"action": "", "range": null}]);
+    assert_eq!(shown, [json!(""), json!(null), rules]);
 }

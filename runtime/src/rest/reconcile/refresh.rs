@@ -6,6 +6,7 @@ use super::meaning::{ABSENT, from_text, is_echo, is_unset, parse, print, same};
 use super::memory::{Memory, NOTHING};
 use super::pairing::Pairs;
 use super::shape::{Form, Shape};
+use super::writable::drop_forbidden_blanks;
 use crate::rest::table::Kind;
 use crate::value::Value;
 
@@ -14,10 +15,12 @@ pub fn refresh(shape: Shape, state: &Value, answer: &Value, memory: &Memory) -> 
     if state.is_null() {
         let is_filled_in = memory.echo.is_some_and(|echo| is_echo(shape, echo, answer))
             || matches!(shape.kind, Kind::Any) && is_unset(answer);
+        let mut value = one_variant(shape, answer);
+        drop_forbidden_blanks(shape, &mut value);
         return match is_filled_in && memory.is_configured() {
             true => (Value::Null, memory.clone()),
-            false if memory.echo.is_some() => (one_variant(shape, answer), Memory::default()),
-            false => (one_variant(shape, answer), memory.without_parts()),
+            false if memory.echo.is_some() => (value, Memory::default()),
+            false => (value, memory.without_parts()),
         };
     }
     let (value, memory) = match shape.form_against(state, answer) {

@@ -75,6 +75,34 @@ fn is_forbidden_blank(shape: Shape, held: &Value) -> bool {
         }
 }
 
+/// Makes each optional argument null that holds such a blank. Configuration that is generated from
+/// the state of an import would not be valid with it.
+pub fn drop_forbidden_blanks(shape: Shape, value: &mut Value) {
+    let is_optional = shape.field.mode == Mode::Optional && !shape.field.variant;
+    match is_optional && is_forbidden_blank(shape, value) {
+        true => *value = Value::Null,
+        false if shape.is_computed() => {}
+        false => drop_blanks_inside(shape, value),
+    }
+}
+
+fn drop_blanks_inside(shape: Shape, value: &mut Value) {
+    match (shape.kind, value) {
+        (Kind::Object(_), Value::Object(attributes)) => {
+            for (name, attribute) in attributes {
+                drop_forbidden_blanks(shape.child(name), attribute);
+            }
+        }
+        (Kind::Map(_), Value::Object(entries)) => {
+            (entries.values_mut()).for_each(|entry| drop_blanks_inside(shape.element(), entry));
+        }
+        (Kind::List(_) | Kind::Set(_), Value::List(items)) => {
+            (items.iter_mut()).for_each(|item| drop_blanks_inside(shape.element(), item));
+        }
+        _ => {}
+    }
+}
+
 pub fn writable_entry(map: Shape, held: &Value, key: &str, memory: &Memory) -> Option<Value> {
     let entry = Shape {
         sensitive: map.sensitive || names_secret(key),
