@@ -11,5 +11,6 @@ mod published;
 pub mod resolver;
 mod selection;
 mod sharing;
+mod tags;
 mod things;
 pub mod whole;

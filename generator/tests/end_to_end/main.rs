@@ -41,6 +41,7 @@ mod served;
 mod servers;
 mod signing_in;
 mod styles;
+mod tags;
 mod tutorial;
 mod updating;
 mod upgrades;

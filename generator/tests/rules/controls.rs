@@ -66,3 +66,41 @@ fn a_setting_that_has_a_controls_name_keeps_its_meaning() {
         );
     }
 }
+
+#[test]
+fn default_tags_follow_the_resources_argument() {
+    let spec_with = |tags: &str, config: &str| {
+        let body = format!("{{name!: string, tags: {tags}}}");
+        Project::new(&format!(
+            "pets; New = {body}; Change = {body}; config: {{{config}}}"
+        ))
+        .spec()
+    };
+    for (tags, kind) in [
+        (r#"{"*": string}"#, "map"),
+        ("[{key!: string, value: string}]", "map"),
+        ("[string]", "list"),
+    ] {
+        let spec = spec_with(tags, "");
+        assert_eq!(
+            setting(&spec, "control:default_tags")["type"][kind],
+            "string"
+        );
+        assert_eq!(spec["resources"][0]["tags"][0]["output"], "tags_all");
+    }
+    for (tags, config) in [
+        ("[int]", ""),
+        ("[{key!: string, value: string, scope!: string}]", ""),
+        ("[string]", "resources: {pet: {default_tags: false}}"),
+        (
+            "[string]",
+            "provider: {settings: {default_tags: {ignore: true}}}",
+        ),
+    ] {
+        let spec = spec_with(tags, config).to_string();
+        assert!(
+            !spec.contains("default_tags") && !spec.contains("tags_all"),
+            "{tags}"
+        );
+    }
+}

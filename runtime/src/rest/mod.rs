@@ -57,6 +57,8 @@ pub struct RestProvider {
     ephemeral_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
     action_hooks: BTreeMap<&'static str, Arc<dyn Erased>>,
     probe_pace: Option<Arc<Pace>>,
+    /// They are there even while other settings are unknown.
+    controls: Configured<Controls>,
     api: Configured<Api>,
     run: Configured<resource::Run>,
 }
@@ -73,6 +75,7 @@ impl RestProvider {
             ephemeral_hooks: BTreeMap::new(),
             action_hooks: BTreeMap::new(),
             probe_pace: None,
+            controls: Configured::default(),
             api: Configured::default(),
             run: Configured::default(),
         }
@@ -157,6 +160,7 @@ impl Provider for RestProvider {
                 has_hooks: self.resource_hooks.contains_key(table.name),
                 api: self.api.clone(),
                 run: self.run.clone(),
+                controls: self.controls.clone(),
             };
             registry.resource(table.name, resource.clone());
             if let Some(list) = &table.list {
@@ -206,12 +210,15 @@ impl Provider for RestProvider {
     fn preview(&self, config: &Value) -> bool {
         let controls = Controls::new(self.table, &self.hooks.settings(), config);
         let mut settings = config.entries().iter();
-        settings.all(|(name, value)| !value.has_unknown() || controls.has(name))
+        let can_connect = settings.all(|(name, value)| !value.has_unknown() || controls.has(name));
+        self.controls.set(controls);
+        can_connect
     }
 
     async fn configure(&self, context: &Context, config: &Value) -> Result<()> {
-        let controls = Controls::new(self.table, &self.hooks.settings(), config);
-        let settings = settings::Settings::new(self.table, &self.schema(), config, controls)?;
+        (self.controls).set(Controls::new(self.table, &self.hooks.settings(), config));
+        let settings =
+            settings::Settings::new(self.table, &self.schema(), config, self.controls.get()?)?;
         if settings.is_insecure() {
             let [insecure, ca] = ["insecure", "ca_certificate"].map(|role| settings.name(role));
             context.warn(Diagnostic::new(format!("`{insecure}` is set, so servers' certificates are not checked")).detail(format!(

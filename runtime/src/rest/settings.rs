@@ -1,5 +1,7 @@
 //! The provider block, with the environment's values where it is silent.
 
+use std::sync::Arc;
+
 use super::attributes::{self, Unset};
 use super::client::url;
 use super::table::{CONTROL, Field, Kind, ProviderTable};
@@ -12,10 +14,11 @@ pub struct Settings {
     table: &'static ProviderTable,
     values: Value,
     endpoint: Option<String>,
-    pub controls: Controls,
+    pub controls: Arc<Controls>,
 }
 
 /// The arguments that steer the provider itself, with their values in the provider block.
+#[derive(Default)]
 pub struct Controls(Vec<Control>);
 
 struct Control {
@@ -64,7 +67,7 @@ impl Settings {
         table: &'static ProviderTable,
         schema: &Schema,
         config: &Value,
-        controls: Controls,
+        controls: Arc<Controls>,
     ) -> Result<Self> {
         let mut values = config.clone();
         for attribute in schema

@@ -186,6 +186,9 @@ section! {
         ///
         /// Example: `firewall`
         lock: Option<String>,
+        /// With `false`, the resource's `tags` and `labels` do not take the provider's `default_tags` and
+        /// `default_labels`.
+        default_tags: Option<bool>,
         /// Validation rules across top-level attributes.
         rules: RulesConfig,
         /// Settings for individual attributes, by path.

@@ -139,3 +139,8 @@ pub const OWN_HEADER: Words = Words(&[
     "user_agent",
     "host",
 ]);
+/// The arguments that take a provider's defaults.
+pub const TAGS: Words = Words(&["tags", "labels"]);
+/// The parts of a tag that is an object.
+pub const TAG_KEY: Words = Words(&["key", "name", "tag_key", "tag_name"]);
+pub const TAG_VALUE: Words = Words(&["value", "tag_value"]);

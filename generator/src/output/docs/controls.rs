@@ -1,6 +1,6 @@
 //! The parts of the index page that explain the controls.
 
-use crate::spec::{Provider, Spec};
+use crate::spec::{Attribute, Provider, Spec, Tags, Type};
 
 /// Each limit's usual name, what it does, and what holds if nothing sets it.
 const LIMITS: [(&str, &str, &str); 3] = [
@@ -22,8 +22,37 @@ const LIMITS: [(&str, &str, &str); 3] = [
 ];
 
 pub fn explain(spec: &Spec) -> String {
-    let sections = [limits(&spec.provider), replacements(&spec.provider)];
+    let sections = [
+        limits(&spec.provider),
+        defaults(spec, "default_tags", "Default Tags"),
+        defaults(spec, "default_labels", "Default Labels"),
+        replacements(&spec.provider),
+    ];
     Vec::from_iter(sections.into_iter().flatten()).join("\n\n")
+}
+
+fn defaults(spec: &Spec, usual_name: &str, title: &str) -> Option<String> {
+    let Attribute { name, r#type, .. } = spec.provider.control(usual_name)?;
+    let mut all = spec.resources.iter().flat_map(|resource| &resource.tags);
+    let Tags {
+        argument, output, ..
+    } = all.find(|tags| tags.control == usual_name)?;
+    let (example, precedence) = match r#type {
+        Type::Map(_) => (
+            "{ team = \"web\" }",
+            " Where both have a key, the resource's own value wins.",
+        ),
+        _ => ("[\"terraform\"]", ""),
+    };
+    Some(format!(
+        "## {title}\n\n\
+         The provider adds `{name}` to the `{argument}` of each resource that has the output `{output}`, \
+         which shows the merged values.{precedence}\n\n\
+         ```terraform\nprovider \"{}\" {{\n  {name} = {example}\n}}\n```\n\n\
+         A change of the defaults updates each object in place, and never replaces one. If the API cannot update \
+         an object's `{argument}`, the object keeps the defaults that it was created with, and the plan warns.",
+        spec.provider.name
+    ))
 }
 
 fn limits(provider: &Provider) -> Option<String> {

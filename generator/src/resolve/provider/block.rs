@@ -9,6 +9,7 @@ use crate::resolve::published::baseline::keeps_provider;
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::stated::{Layer, Stated, Voice};
+use crate::resolve::tags;
 use crate::spec::{Provider, Spec, Type};
 
 /// Gives `spec`, which has everything else, its provider.
@@ -58,4 +59,5 @@ pub fn make(resolver: &Resolver, name: &str, spec: &mut Spec) {
         }
     }
     spec.provider = provider;
+    tags::add_outputs(spec);
 }

@@ -20,6 +20,7 @@ use crate::resolve::attributes::walk;
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::stated::Stated;
+use crate::resolve::tags;
 use crate::spec::settings::{DESCRIPTIONS, setting, standard};
 use crate::spec::{Attribute, Flag, Mode, Provider, Setting, Spec, Type, controls};
 
@@ -48,7 +49,7 @@ pub(super) fn decide(
     let extra = of_hashicorp(resolver);
     settings.retain(|setting| extra.iter().all(|other| other.role != setting.role));
     settings.extend(extra);
-    let added = controls::standard();
+    let added = [controls::standard(), tags::controls(resolver, spec)].concat();
     let configured = stated.only("settings", |config| &config.settings);
     // The other settings come first, since a control gives way to any that has its name.
     let (of_controls, of_others): (Vec<_>, Vec<_>) = configured

@@ -2,6 +2,7 @@
 
 use super::private::Private;
 use super::run::Run;
+use super::tags::Tagging;
 use crate::provider::Context;
 use crate::rest::Response;
 use crate::rest::call::Caller;
@@ -21,6 +22,10 @@ pub struct Engine<'a> {
     pub has_hooks: bool,
     /// The `timeouts` block, which no API sees but every stored state must hold.
     pub timeouts: Value,
+    pub taggings: Vec<Tagging>,
+    /// The state or the plan as Terraform gave it, with the resource's own tags apart from the defaults.
+    pub given: Value,
+    pub is_write: bool,
     pub private: Private,
     /// The key at hand is in the user's spelling, which may not be the server's.
     pub may_be_respelled: bool,
@@ -107,6 +112,13 @@ impl Engine<'_> {
         self.private.store(self.context, self.table);
         reconcile::hide_write_only(self.shape(), &mut state, &Value::Null);
         state.set(TIMEOUTS, self.timeouts.clone());
+        self.split_tags(&mut state);
         state
+    }
+
+    pub fn split_tags(&self, state: &mut Value) {
+        for tagging in &self.taggings {
+            tagging.split_state(state, &self.given, self.is_write);
+        }
     }
 }

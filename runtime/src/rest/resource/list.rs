@@ -102,6 +102,7 @@ impl ListResource for RestList {
                     continue;
                 };
                 state = whole;
+                engine.split_tags(&mut state);
             }
             results.add(&name, state)?;
         }

@@ -21,6 +21,7 @@ mod read;
 mod readings;
 mod run;
 mod search;
+mod tags;
 mod update;
 mod upgrade;
 mod wait;

@@ -32,6 +32,8 @@ pub struct Private {
     /// For each create-only attribute that has changed on the server, by its dotted path, the
     /// digests of the values that it had before.
     pub former_values: BTreeMap<String, BTreeSet<String>>,
+    /// The arguments in which default tags were written while the configuration left them unset.
+    pub unset_tags: BTreeSet<String>,
 }
 
 impl Private {
@@ -101,6 +103,7 @@ impl Private {
             unconfirmed: json["unconfirmed"] == true,
             followers: sets(&json["followers"]),
             former_values: sets(&json["former_values"]),
+            unset_tags: serde_json::from_value(json["unset_tags"].clone()).unwrap_or_default(),
         })
     }
 
@@ -123,6 +126,10 @@ impl Private {
             ("unconfirmed", json!(self.unconfirmed.then_some(true))),
             ("followers", json!(self.followers)),
             ("former_values", json!(self.former_values)),
+            (
+                "unset_tags",
+                json!(Some(&self.unset_tags).filter(|names| !names.is_empty())),
+            ),
         ];
         let json: Json = entries
             .into_iter()

@@ -10,6 +10,7 @@ use super::engine::{Engine, TIMEOUTS};
 use super::guards::{deletion, replacement::Replacing};
 use super::private::Private;
 use super::run::Run;
+use super::tags::{self, Tagging};
 use super::update::change::is_changed;
 use super::update::{calls, removals};
 use super::{foreign, key, upgrade};
@@ -20,6 +21,7 @@ use crate::rest::call::Caller;
 use crate::rest::client::{READ_TIMEOUT, WRITE_TIMEOUT};
 use crate::rest::hooks::Erased;
 use crate::rest::reconcile::{self, Shape, Write, dynamic};
+use crate::rest::settings::Controls;
 use crate::rest::table::{ProviderTable, ResourceTable};
 use crate::rest::{Api, ambiguity};
 use crate::schema::{Attribute, Nesting, Schema, Validator};
@@ -33,6 +35,7 @@ pub struct RestResource {
     pub has_hooks: bool,
     pub api: Configured<Api>,
     pub run: Configured<Run>,
+    pub controls: Configured<Controls>,
 }
 
 impl RestResource {
@@ -48,7 +51,11 @@ impl RestResource {
         dynamic::typed(self.table.fields, object, source)
     }
 
-    /// Takes the `timeouts` block out of `object`, and starts the clock for `action`.
+    fn taggings(&self) -> Vec<Tagging> {
+        Tagging::all(self.table, &self.controls.get().unwrap_or_default())
+    }
+
+    /// Takes the `timeouts` block out of `object`, merges its tags, and starts the clock for `action`.
     pub(super) fn engine<'a>(
         &'a self,
         (api, run): &'a (Arc<Api>, Arc<Run>),
@@ -64,6 +71,7 @@ impl RestResource {
             return Err(foreign::not_read_yet(self.table));
         }
         let timeouts = take_timeouts(object);
+        let given = std::mem::replace(object, tags::merged(self.table, object.clone()));
         let default = if action == "read" {
             READ_TIMEOUT
         } else {
@@ -87,6 +95,9 @@ impl RestResource {
             run,
             has_hooks: self.has_hooks,
             timeouts,
+            taggings: self.taggings(),
+            given,
+            is_write: action != "read",
             private,
             may_be_respelled: false,
             updated_key: None,
@@ -94,9 +105,13 @@ impl RestResource {
         })
     }
 
-    /// The configuration, with provider settings standing in for the arguments that take them.
-    fn config(&self, context: &Context, prior: &Value) -> Result<Value> {
+    /// The configuration, with the default tags, and with provider settings standing in for the
+    /// arguments that take them.
+    fn config(&self, context: &Context, prior: &Value, private: &Private) -> Result<Value> {
         let mut config = self.untyped(context.config().clone());
+        for tagging in self.taggings() {
+            tagging.merge_config(&mut config, prior, private);
+        }
         take_timeouts(&mut config);
         reconcile::default_versions(Shape::root(self.table.fields), &mut config);
         for field in self.table.fields {
@@ -130,20 +145,30 @@ impl RestResource {
         Ok(config)
     }
 
-    fn plan_untyped(&self, context: &Context, plan: &mut Plan) -> Result<()> {
-        let mut config = self.config(context, &plan.prior)?;
+    fn config_to_write(&self, engine: &mut Engine, prior: &Value) -> Result<Value> {
+        let config = self.config(engine.context, prior, &engine.private)?;
+        for tagging in &engine.taggings {
+            tagging.remember(engine.context.config(), prior, &mut engine.private);
+        }
+        Ok(config)
+    }
+
+    /// Plans in the engine's form, in which values have no types and tags include the defaults.
+    fn plan_untyped(
+        &self,
+        context: &Context,
+        mut config: Value,
+        plan: &mut Plan,
+        private: &Private,
+    ) -> Result<()> {
         ambiguity::check(context, self.table.fields, &config, &plan.prior);
         plan.replace.clear();
         if plan.prior.is_null() {
-            // A replacement's create is handed the private data of the object that it replaces.
             let root = Shape::root(self.table.fields);
             plan.planned = reconcile::plan(root, &config, &plan.prior, &Default::default());
             return self.finish_plan(context, plan);
         }
-        let (private, run) = (Private::load(context, self.table)?, self.run.get().ok());
-        if private.moved {
-            return Err(foreign::not_read_yet(self.table));
-        }
+        let run = self.run.get().ok();
         if let Some(run) = &run {
             run.claims.hold(key::identity(self.table, &plan.prior));
         }
@@ -151,12 +176,12 @@ impl RestResource {
             provider: self.provider,
             table: self.table,
             context,
-            private: &private,
+            private,
             allowed: run.as_ref().map(|run| &run.allowed_replacements),
         };
         let drifted = replacing.hold_back_drift(&mut config, &plan.prior);
         plan.replace = replacing.asked_for(&config, &plan.prior)?;
-        plan.planned = self.plan_update(context, &config, plan, &private);
+        plan.planned = self.plan_update(context, &config, plan, private);
         for names in drifted {
             plan.planned.set_at(&names, plan.prior.at(&names).clone());
         }
@@ -264,9 +289,23 @@ impl Resource for RestResource {
     }
 
     async fn plan(&self, context: &Context, plan: &mut Plan) -> Result<()> {
-        let prior = std::mem::take(&mut plan.prior);
-        plan.prior = self.untyped(prior.clone());
-        self.plan_untyped(context, plan)?;
+        // A replacement's create is handed the private data of the object that it replaces.
+        let private = match plan.prior.is_null() {
+            true => Private::default(),
+            false => Private::load(context, self.table)?,
+        };
+        if private.moved {
+            return Err(foreign::not_read_yet(self.table));
+        }
+        let config = self.config(context, &plan.prior, &private)?;
+        let merged = tags::merged(self.table, self.untyped(plan.prior.clone()));
+        let prior = std::mem::replace(&mut plan.prior, merged);
+        self.plan_untyped(context, config, plan, &private)?;
+        for tagging in self.taggings() {
+            tagging.split_plan(&mut plan.planned, context.config(), &prior, &private);
+            let notice = tagging.notice(&prior).filter(|_| plan.replace.is_empty());
+            notice.into_iter().for_each(|notice| context.warn(notice));
+        }
         // An apply plans again, and refreshes nothing first.
         let may_be_final = self.run.get().is_ok_and(|run| !run.has_refreshed());
         let (planned, sources) = (
@@ -289,9 +328,8 @@ impl Resource for RestResource {
         let (connection, mut planned) = (self.connection()?, self.untyped(typed.clone()));
         let _turn = connection.1.start_write(self.table, &planned, true).await;
         let mut engine = self.engine(&connection, context, &mut planned, "create")?;
-        let state = engine
-            .create(&self.config(context, &Value::Null)?, &planned)
-            .await?;
+        let config = self.config_to_write(&mut engine, &Value::Null)?;
+        let state = engine.create(&config, &planned).await?;
         Ok(self.typed(engine.finish(state), &typed))
     }
 
@@ -312,10 +350,10 @@ impl Resource for RestResource {
         let _turn = connection.1.start_write(self.table, &planned, false).await;
         let mut engine = self.engine(&connection, context, &mut planned, "update")?;
         take_timeouts(&mut prior);
+        let config = self.config_to_write(&mut engine, &prior)?;
+        let prior = tags::merged(self.table, prior);
         if planned != prior {
-            planned = engine
-                .update(&self.config(context, &prior)?, &prior, &planned)
-                .await?;
+            planned = engine.update(&config, &prior, &planned).await?;
         }
         Ok(self.typed(engine.finish(planned), &typed))
     }

@@ -59,7 +59,7 @@ macro_rules! attribute_flags {
             HasTwins,
             /// It is in the configuration alone.
             WriteOnly,
-            /// It is in the configuration and in state, and the API knows nothing of it.
+            /// It is in state, and the API knows nothing of it.
             Local,
             /// The attribute is deprecated, so users who set it get a warning.
             Deprecated => deprecated (key deprecated),

@@ -47,6 +47,7 @@ macro_rules! resource_records {
                 spec_only list: Option<List>,
                 table_only list: Option<List>,
                 extras: Seq<Extra>,
+                tags: Seq<Tags>,
                 creation: Creation = Creation::New,
                 /// The attributes by which `list` finds a new object whose key was not learnt.
                 unique_by: Names,
@@ -133,6 +134,17 @@ macro_rules! resource_records {
                 required attributes: Names,
                 write: Option<Operation>,
                 read: Option<Operation>,
+            }
+
+            /// An argument to which the provider adds its default tags or labels.
+            literal Tags {
+                required argument: Text,
+                /// The output that shows the argument merged with the defaults.
+                required output: Text,
+                /// The usual name of the control that holds the defaults.
+                required control: Text,
+                /// In a list of objects, the attributes that hold a tag's key and its value.
+                pair: Names,
             }
 
             sparse DataSource as DataSourceTable {

@@ -11,6 +11,7 @@ use crate::resolve::attributes::{twins, walk};
 use crate::resolve::doubts::{self, Review};
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::selection::resources::ChosenResource;
+use crate::resolve::tags;
 use crate::resolve::things::bodies::unwrapping;
 use crate::resolve::things::bodies::{files, layout, wrapping};
 use crate::resolve::things::jobs;
@@ -148,6 +149,8 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
     if !inputs.is_hashicorp() {
         twins::add(&mut resource);
     }
+
+    resource.tags = tags::candidates(&stated, &resource.attributes);
 
     // What is said about it, and what it hands on.
     let mut resource_facts = ResourceFacts {

@@ -62,6 +62,14 @@ impl Engine {
         guard: &RequestGuard,
     ) -> Attempt<Self> {
         spec.resources.truncate(1);
+        // The output for default tags shows nothing of the API.
+        for resource in &mut spec.resources {
+            for tags in std::mem::take(&mut resource.tags) {
+                resource
+                    .attributes
+                    .retain(|other| other.name != tags.output);
+            }
+        }
         let resource = (spec.resources.first())
             .ok_or("with the observed facts, these operations do not form a resource")?;
         spec.data_sources = Vec::from_iter(lister(context, resource));
