@@ -125,4 +125,11 @@ const SETTINGS: &[Setting] = &[
                 "The resource types, as `TYPE` or `TYPE.ATTRIBUTE`, whose objects may be destroyed and created again although the API may be able to change them in place.",
             ),
     ),
+    Setting::new(
+        "control:default_tags",
+        Field::optional("default_tags", Kind::List(&Kind::String))
+            .describe(
+                "Added to the `tags` of each resource that takes defaults. The resource's own `tags` win.",
+            ),
+    ),
 ];

@@ -12,6 +12,14 @@ pub static TABLE: ResourceTable = ResourceTable {
     read: Some(READ),
     update: Some(UPDATE),
     delete: Some(DELETE),
+    tags: &[
+        Tags {
+            argument: "labels",
+            output: "labels_all",
+            control: "default_labels",
+            pair: &[],
+        },
+    ],
     ..ResourceTable::DEFAULT
 };
 
@@ -51,6 +59,11 @@ const FIELDS: &[Field] = &[
     Field::computed("filename", Kind::String),
     Field::computed("size", Kind::Integer).describe("In bytes."),
     Field::computed("sha256", Kind::String).volatile().describe("The file's digest."),
+    Field::computed("labels_all", Kind::Map(&Kind::String))
+        .local()
+        .describe(
+            "`labels` merged with the provider's `default_labels`. It is null until the provider block sets that.",
+        ),
 ];
 
 const FILE: &[Field] = &[

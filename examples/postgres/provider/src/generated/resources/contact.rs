@@ -13,6 +13,14 @@ pub static TABLE: ResourceTable = ResourceTable {
     update: Some(UPDATE),
     delete: Some(DELETE),
     list: Some(LIST),
+    tags: &[
+        Tags {
+            argument: "tags",
+            output: "tags_all",
+            control: "default_tags",
+            pair: &[],
+        },
+    ],
     ..ResourceTable::DEFAULT
 };
 
@@ -50,6 +58,11 @@ const FIELDS: &[Field] = &[
     Field::optional("birthday", Kind::String).nullable().formatted(),
     Field::optional("tags", Kind::List(&Kind::String)),
     Field::computed("created_at", Kind::DateTime).stable(),
+    Field::computed("tags_all", Kind::List(&Kind::String))
+        .local()
+        .describe(
+            "`tags` merged with the provider's `default_tags`. It is null until the provider block sets that.",
+        ),
 ];
 
 const LIST_ARGUMENTS: &[Field] = &[];

@@ -315,4 +315,11 @@ const SETTINGS: &[Setting] = &[
                 "The resource types, as `TYPE` or `TYPE.ATTRIBUTE`, whose objects may be destroyed and created again although the API may be able to change them in place.",
             ),
     ),
+    Setting::new(
+        "control:default_labels",
+        Field::optional("default_labels", Kind::Map(&Kind::String))
+            .describe(
+                "Added to the `labels` of each resource that takes defaults. The resource's own `labels` win.",
+            ),
+    ),
 ];

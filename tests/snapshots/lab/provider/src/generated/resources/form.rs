@@ -11,6 +11,14 @@ pub static TABLE: ResourceTable = ResourceTable {
     read: Some(READ),
     update: Some(UPDATE),
     delete: Some(DELETE),
+    tags: &[
+        Tags {
+            argument: "labels",
+            output: "labels_all",
+            control: "default_labels",
+            pair: &[],
+        },
+    ],
     ..ResourceTable::DEFAULT
 };
 
@@ -34,4 +42,9 @@ const FIELDS: &[Field] = &[
     Field::optional("name", Kind::String),
     Field::optional("note", Kind::String),
     Field::optional("labels", Kind::Map(&Kind::String)),
+    Field::computed("labels_all", Kind::Map(&Kind::String))
+        .local()
+        .describe(
+            "`labels` merged with the provider's `default_labels`. It is null until the provider block sets that.",
+        ),
 ];

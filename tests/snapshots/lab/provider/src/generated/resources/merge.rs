@@ -13,6 +13,14 @@ pub static TABLE: ResourceTable = ResourceTable {
     update: Some(UPDATE),
     delete: Some(DELETE),
     list: Some(LIST),
+    tags: &[
+        Tags {
+            argument: "labels",
+            output: "labels_all",
+            control: "default_labels",
+            pair: &[],
+        },
+    ],
     update_style: UpdateStyle::Configured,
     ..ResourceTable::DEFAULT
 };
@@ -45,6 +53,11 @@ const FIELDS: &[Field] = &[
     Field::optional("name", Kind::String),
     Field::optional("note", Kind::String),
     Field::optional("labels", Kind::Map(&Kind::String)),
+    Field::computed("labels_all", Kind::Map(&Kind::String))
+        .local()
+        .describe(
+            "`labels` merged with the provider's `default_labels`. It is null until the provider block sets that.",
+        ),
 ];
 
 const LIST_ARGUMENTS: &[Field] = &[];

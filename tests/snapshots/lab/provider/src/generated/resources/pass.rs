@@ -11,6 +11,14 @@ pub static TABLE: ResourceTable = ResourceTable {
     read: Some(READ),
     delete: Some(DELETE),
     list: Some(LIST),
+    tags: &[
+        Tags {
+            argument: "labels",
+            output: "labels_all",
+            control: "default_labels",
+            pair: &[],
+        },
+    ],
     ..ResourceTable::DEFAULT
 };
 
@@ -38,6 +46,11 @@ const FIELDS: &[Field] = &[
     Field::optional("labels", Kind::Map(&Kind::String))
         .not_in_update()
         .forces_replacement(),
+    Field::computed("labels_all", Kind::Map(&Kind::String))
+        .local()
+        .describe(
+            "`labels` merged with the provider's `default_labels`. It is null until the provider block sets that.",
+        ),
 ];
 
 const LIST_ARGUMENTS: &[Field] = &[];

@@ -8,6 +8,14 @@ pub static TABLE: ResourceTable = ResourceTable {
     create: Some(CREATE),
     read: Some(READ),
     update: Some(UPDATE),
+    tags: &[
+        Tags {
+            argument: "labels",
+            output: "labels_all",
+            control: "default_labels",
+            pair: &[],
+        },
+    ],
     creation: Creation::Adopt,
     ..ResourceTable::DEFAULT
 };
@@ -23,4 +31,9 @@ const FIELDS: &[Field] = &[
     Field::optional("name", Kind::String),
     Field::optional("note", Kind::String),
     Field::optional("labels", Kind::Map(&Kind::String)),
+    Field::computed("labels_all", Kind::Map(&Kind::String))
+        .local()
+        .describe(
+            "`labels` merged with the provider's `default_labels`. It is null until the provider block sets that.",
+        ),
 ];

@@ -11,6 +11,14 @@ pub static TABLE: ResourceTable = ResourceTable {
     read: Some(READ),
     update: Some(UPDATE),
     delete: Some(DELETE),
+    tags: &[
+        Tags {
+            argument: "labels",
+            output: "labels_all",
+            control: "default_labels",
+            pair: &[],
+        },
+    ],
     creation: Creation::Upsert,
     ..ResourceTable::DEFAULT
 };
@@ -75,4 +83,9 @@ const FIELDS: &[Field] = &[
     Field::required("name", Kind::String).forces_replacement(),
     Field::optional("note", Kind::String),
     Field::optional("labels", Kind::Map(&Kind::String)),
+    Field::computed("labels_all", Kind::Map(&Kind::String))
+        .local()
+        .describe(
+            "`labels` merged with the provider's `default_labels`. It is null until the provider block sets that.",
+        ),
 ];

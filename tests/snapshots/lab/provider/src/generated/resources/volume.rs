@@ -10,6 +10,14 @@ pub static TABLE: ResourceTable = ResourceTable {
     create: Some(CREATE),
     read: Some(READ),
     delete: Some(DELETE),
+    tags: &[
+        Tags {
+            argument: "labels",
+            output: "labels_all",
+            control: "default_labels",
+            pair: &[],
+        },
+    ],
     job: Some(Job {
         path: "/tasks/{id}",
         server: None,
@@ -47,6 +55,11 @@ const FIELDS: &[Field] = &[
         .forces_replacement(),
     Field::computed("password", Kind::String).unread().sensitive(),
     Field::computed("task", Kind::Object(TASK)).unread(),
+    Field::computed("labels_all", Kind::Map(&Kind::String))
+        .local()
+        .describe(
+            "`labels` merged with the provider's `default_labels`. It is null until the provider block sets that.",
+        ),
 ];
 
 const TASK: &[Field] = &[

@@ -13,6 +13,14 @@ pub static TABLE: ResourceTable = ResourceTable {
     read: Some(READ),
     update: Some(UPDATE),
     delete: Some(DELETE),
+    tags: &[
+        Tags {
+            argument: "tags",
+            output: "tags_all",
+            control: "default_tags",
+            pair: &[],
+        },
+    ],
     ..ResourceTable::DEFAULT
 };
 
@@ -48,6 +56,11 @@ const FIELDS: &[Field] = &[
         .validate(&[Validator::ExactlyOneOf(&["card", "address"])]),
     Field::computed("id", Kind::String).stable(),
     Field::computed("created_at", Kind::DateTime).wire("createdAt").stable(),
+    Field::computed("tags_all", Kind::List(&Kind::String))
+        .local()
+        .describe(
+            "`tags` merged with the provider's `default_tags`. It is null until the provider block sets that.",
+        ),
 ];
 
 const DECLARED: &[Field] = &[

@@ -13,6 +13,14 @@ pub static TABLE: ResourceTable = ResourceTable {
     read: Some(READ),
     update: Some(UPDATE),
     delete: Some(DELETE),
+    tags: &[
+        Tags {
+            argument: "tags",
+            output: "tags_all",
+            control: "default_tags",
+            pair: &[],
+        },
+    ],
     update_style: UpdateStyle::Configured,
     ..ResourceTable::DEFAULT
 };
@@ -73,6 +81,11 @@ const FIELDS: &[Field] = &[
     Field::optional("sizes", Kind::List(&Kind::Integer)).unread(),
     Field::optional("options", Kind::Object(OPTIONS)).unread(),
     Field::computed("id", Kind::String).stable(),
+    Field::computed("tags_all", Kind::List(&Kind::String))
+        .local()
+        .describe(
+            "`tags` merged with the provider's `default_tags`. It is null until the provider block sets that.",
+        ),
 ];
 
 const OPTIONS: &[Field] = &[Field::optional("public", Kind::Bool)];

@@ -19,4 +19,7 @@ impl Gadget {
     pub const LABELS: Attr<Self, BTreeMap<String, Maybe<String>>> = Attr::new(
         &["labels"],
     );
+    pub const LABELS_ALL: Attr<Self, BTreeMap<String, Maybe<String>>> = Attr::new(
+        &["labels_all"],
+    );
 }
