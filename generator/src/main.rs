@@ -36,6 +36,8 @@ enum Command {
     Dev(Dev),
     /// Review the provider: its resources, the doubts about them, and the reason for each decision
     Explain(Explain),
+    /// Write the objects that an account already has as a Terraform module
+    Export(Export),
     /// Create a Rust file of hooks, and add it to the provider
     Hook(Hook),
     /// List the changes between two versions, and which of them break users
@@ -73,6 +75,7 @@ fn main() -> ExitCode {
         Command::Init(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Probe(command) => command.run(),
+        Command::Export(command) => command.run(),
         Command::Hook(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::New(command) => command.run(),

@@ -75,7 +75,7 @@ pub use provider::{
     ListResource, Parameter, Plan, Provider, Registry, Resource, Result, Results, Signature,
 };
 #[doc(hidden)]
-pub use provider::{DiagnosticKind, secrets::names as secret_names, session};
+pub use provider::{DiagnosticKind, inspect, secrets::names as secret_names, session};
 #[doc(hidden)]
 pub use schema::pattern;
 pub use schema::{Attribute, AttributePlan, Nesting, Schema, Validator};

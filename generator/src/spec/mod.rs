@@ -154,6 +154,11 @@ impl Spec {
         self.provider.hooks || self.hookables().any(|thing| thing.has_hooks)
     }
 
+    /// A resource's name with the provider's before it.
+    pub fn type_name(&self, resource: &Resource) -> String {
+        format!("{}_{}", self.provider.name, resource.name)
+    }
+
     /// The position of a resource that the command line names.
     pub fn position_of(&self, given: &str) -> Result<usize, Problem> {
         let names = self.resources.iter().map(|resource| &resource.name);
@@ -262,6 +267,23 @@ impl Resource {
             true => self.create.as_ref(),
             false => self.read.as_ref(),
         }
+    }
+
+    /// The import id of the object with these attributes. Where any text will do, it is `this`.
+    pub fn import_id_of(&self, attributes: &serde_json::Value) -> String {
+        let parts = self.import_id.iter().map(|names| {
+            let value = names.iter().fold(attributes, |json, name| &json[name]);
+            plain_text(value).replace('%', "%25").replace('/', "%2F")
+        });
+        Some(parts.collect::<Vec<_>>().join("/"))
+            .filter(|id| !id.is_empty())
+            .unwrap_or("this".into())
+    }
+
+    /// The first part of an import id that these attributes lack.
+    pub fn missing_from_import_id(&self, attributes: &serde_json::Value) -> Option<&Names> {
+        let value = |names: &Names| names.iter().fold(attributes, |json, name| &json[name]);
+        self.import_id.iter().find(|names| value(names).is_null())
     }
 
     /// Whether its read is of another object, which holds the rows that are searched.

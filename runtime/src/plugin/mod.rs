@@ -18,7 +18,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use crate::provider::host::Host;
-use crate::provider::{Error, Provider, Result};
+use crate::provider::{Error, Provider, Result, inspect};
 use listener::Listener;
 
 const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
@@ -27,7 +27,7 @@ const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca
 ///
 /// With the argument `--debug`, optionally followed by the provider's source address, it prints a
 /// `TF_REATTACH_PROVIDERS` value and serves any number of runs until interrupted. `--schema`
-/// prints what `tfsmith docs` needs.
+/// prints what `tfsmith docs` needs, and `--inspect` answers `tfsmith export`.
 pub fn serve(provider: impl Provider) -> ExitCode {
     match run(Box::new(provider)) {
         Ok(()) => ExitCode::SUCCESS,
@@ -49,6 +49,10 @@ fn run(provider: Box<dyn Provider>) -> Result<()> {
     }
     if flag == "--tables" {
         return Ok(std::io::stdout().write_all(provider.tables().as_bytes())?);
+    }
+    if flag == "--inspect" {
+        logging::start();
+        return inspect::serve(provider);
     }
     let debug = flag == "--debug" || flag == "-debug";
     if !debug {

@@ -11,6 +11,7 @@ pub struct Context {
     config: OnceLock<Value>,
     stop: watch::Receiver<bool>,
     outcome: Mutex<Outcome>,
+    pub(super) is_read_only: bool,
     pub(crate) listener: Option<Box<dyn Fn(String) + Send + Sync>>,
 }
 
@@ -29,6 +30,7 @@ impl Context {
         Self {
             config: OnceLock::new(),
             stop,
+            is_read_only: false,
             listener: None,
             outcome: Mutex::new(Outcome {
                 private,
@@ -47,6 +49,12 @@ impl Context {
     /// Decoding it runs provider code, so a call sets it once it is guarded.
     pub(crate) fn set_config(&self, config: Value) {
         _ = self.config.set(config);
+    }
+
+    /// Whether `tfsmith export` made this call, which must then change nothing. The provider's
+    /// client refuses to send a write in it.
+    pub fn is_read_only(&self) -> bool {
+        self.is_read_only
     }
 
     /// Shows a warning.

@@ -22,6 +22,8 @@ const STOP_GRACE: Duration = Duration::from_secs(10);
 pub(crate) struct Host {
     pub provider: Entry<dyn Provider>,
     pub registry: Registry,
+    /// No call may change anything.
+    pub is_read_only: bool,
     configured: AtomicBool,
     stop: watch::Sender<bool>,
 }
@@ -33,13 +35,16 @@ impl Host {
         Self {
             provider: Entry::new(provider, Provider::schema),
             registry,
+            is_read_only: false,
             configured: AtomicBool::new(false),
             stop: watch::Sender::new(false),
         }
     }
 
     pub fn context(&self, private: Vec<u8>) -> Context {
-        Context::new(private, self.stop.subscribe())
+        let mut context = Context::new(private, self.stop.subscribe());
+        context.is_read_only = self.is_read_only;
+        context
     }
 
     pub fn unstoppable(&self, private: Vec<u8>) -> Context {

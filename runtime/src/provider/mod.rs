@@ -6,6 +6,7 @@ mod diagnostic;
 mod ephemeral;
 mod function;
 pub(crate) mod host;
+pub mod inspect;
 mod list;
 mod plan;
 mod registry;
@@ -115,6 +116,13 @@ pub trait Resource: Send + Sync + 'static {
     /// As [`Self::import`], from state that has only the attributes of the [`Schema::identity`].
     async fn import_identified(&self, _context: &Context, state: Value) -> Result<Value> {
         Ok(state)
+    }
+
+    /// For a resource whose read searches a list, what each row of the list at `address` can be
+    /// found by: an array of arrays of text or null.
+    #[doc(hidden)]
+    async fn row_keys(&self, _context: &Context, _address: Value) -> Result<serde_json::Value> {
+        Err(Error::new("This resource cannot be listed"))
     }
 
     /// Takes over, for a `moved` block, the state that another type stored at its schema `version`.

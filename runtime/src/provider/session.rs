@@ -42,16 +42,20 @@ impl<T> Report<T> {
 /// A provider at work. Calls block, names lack the provider's prefix, and a configuration is
 /// JSON by attribute name in which what is missing is null.
 pub struct Session {
-    host: Host,
+    pub(super) host: Host,
     runtime: tokio::runtime::Runtime,
 }
 
 impl Session {
     /// Starts `provider`, which is not configured yet.
     pub fn new(provider: impl Provider) -> Result<Self> {
+        Self::of(Host::new(Box::new(provider)))
+    }
+
+    pub(super) fn of(host: Host) -> Result<Self> {
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         Ok(Self {
-            host: Host::new(Box::new(provider)),
+            host,
             runtime: runtime.worker_threads(1).enable_all().build()?,
         })
     }
@@ -189,11 +193,15 @@ impl Session {
         self.host.resume();
     }
 
-    fn resource(&self, name: &str) -> Result<&Entry<dyn Resource>> {
+    pub(super) fn resource(&self, name: &str) -> Result<&Entry<dyn Resource>> {
         self.find(&self.host.registry.resources, name)
     }
 
-    fn find<'a, T>(&self, section: &'a BTreeMap<String, T>, name: &str) -> Result<&'a T> {
+    pub(super) fn find<'a, T>(
+        &self,
+        section: &'a BTreeMap<String, T>,
+        name: &str,
+    ) -> Result<&'a T> {
         self.host.find(section, &self.host.type_name(name))
     }
 
@@ -241,7 +249,11 @@ impl Session {
         })
     }
 
-    fn run<T>(&self, private: &[u8], call: impl AsyncFnOnce(&Context) -> Result<T>) -> Ran<T> {
+    pub(super) fn run<T>(
+        &self,
+        private: &[u8],
+        call: impl AsyncFnOnce(&Context) -> Result<T>,
+    ) -> Ran<T> {
         let context = self.host.context(private.to_vec());
         let value = self
             .runtime
@@ -274,7 +286,7 @@ fn redacted(mut message: Diagnostic) -> Diagnostic {
     message
 }
 
-fn decode<T: ?Sized>(entry: &Entry<T>, config: &Json) -> Result<Value> {
+pub(super) fn decode<T: ?Sized>(entry: &Entry<T>, config: &Json) -> Result<Value> {
     Ok(host::admit(
         entry,
         json::decode_untyped(config, entry.value_type())?,
@@ -310,10 +322,20 @@ fn checked<T: ?Sized>(
     validate: Validate<T>,
 ) -> Result<Value> {
     let mut names = config.as_object().into_iter().flat_map(|all| all.keys());
-    let (schema, config) = (entry.schema(), decode(entry, config)?);
+    let config = decode(entry, config)?;
     if let Some(name) = names.find(|name| !config.entries().contains_key(*name)) {
         return Err(Error::new(format!("There is no attribute `{name}`")));
     }
+    check(context, entry, config, validate)
+}
+
+pub(super) fn check<T: ?Sized>(
+    context: &Context,
+    entry: &Entry<T>,
+    config: Value,
+    validate: Validate<T>,
+) -> Result<Value> {
+    let schema = entry.schema();
     schema.walk(&config, &mut |attribute, _, path| {
         if attribute.presence == Presence::Computed {
             context.error(Error::new(format!("`{path}` is read-only")).at(path.clone()));
@@ -326,7 +348,7 @@ fn checked<T: ?Sized>(
 }
 
 /// What Terraform proposes: the configuration, with prior values where it leaves the choice open.
-fn propose(attributes: &[Attribute], prior: &Value, config: &Value) -> Value {
+pub(super) fn propose(attributes: &[Attribute], prior: &Value, config: &Value) -> Value {
     if config.is_null() {
         return Value::Null;
     }

@@ -183,6 +183,7 @@ impl Caller<'_> {
     ) -> Result<Response> {
         request.withhold_weak_tag();
         if stage == Stage::Read {
+            request.only_reads = true;
             request = request.repeatable();
         }
         let response = self

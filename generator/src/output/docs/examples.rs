@@ -8,7 +8,8 @@ use crate::output::emit::templates;
 use crate::output::sample::{Examples, Sampler, hcl};
 use crate::spec::{Section, Spec};
 
-pub fn all(spec: &Spec) -> Result<Texts> {
+/// The blocks that require and configure the provider.
+pub fn provider_example(spec: &Spec) -> Result<String> {
     let provider = &spec.provider;
     let variables = provider.settings.iter().filter(|setting| {
         ["endpoint", "token", "api_key", "username", "password"].contains(&&*setting.role)
@@ -17,10 +18,12 @@ pub fn all(spec: &Spec) -> Result<Texts> {
         .map(|setting| provider.variable(&setting.role))
         .collect();
     let facts = json!({ "name": provider.name, "address": hcl::quoted(&provider.address), "variables": variables });
-    let mut files = Texts::from([(
-        example_path(Section::Provider, ""),
-        templates::render("provider.tf", &facts)?,
-    )]);
+    Ok(templates::render("provider.tf", &facts)?)
+}
+
+pub fn all(spec: &Spec) -> Result<Texts> {
+    let provider = &spec.provider;
+    let mut files = Texts::from([(example_path(Section::Provider, ""), provider_example(spec)?)]);
 
     let examples = Examples::new(spec);
     let mut of_resources = examples.all.iter().map(|example| example.members.clone());

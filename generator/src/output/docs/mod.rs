@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 use heck::ToTitleCase;
 use serde_json::json;
 
+pub use examples::provider_example;
 pub use page::{Page, all as pages_of, example_path};
 
 use crate::base::problem::Result;

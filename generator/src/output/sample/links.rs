@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 
 use crate::base::names;
+use crate::base::words::last_word;
 use crate::openapi::normalise::{Route, Segment};
 use crate::spec::{
     Attribute, Flag, Mode, Names, Operation, Resource, Source, Spec, Type, Validator,
 };
 
 /// What ends the name of an argument that holds an id.
-const IDS: [&str; 4] = ["id", "uuid", "guid", "sid"];
+pub const IDS: [&str; 4] = ["id", "uuid", "guid", "sid"];
 /// The other endings of an argument that names an object, as in `team_slug`.
-const HANDLES: [&str; 4] = ["name", "slug", "key", "number"];
+pub const HANDLES: [&str; 4] = ["name", "slug", "key", "number"];
 
 /// Words that are too common to be taken for a resource's name when they stand alone.
 const PLAIN: [&str; 9] = [
@@ -24,7 +25,7 @@ const LOGINS: [&str; 2] = ["username", "login"];
 const PEOPLE: [&str; 5] = ["owner", "author", "assignee", "creator", "manager"];
 
 /// An attribute of another resource's example.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Link {
     /// The resource's position in the specification.
     pub resource: usize,
@@ -107,12 +108,30 @@ impl<'a> Links<'a> {
     pub fn named(&self, argument: &Attribute, holder: &str, user: &User) -> Option<Link> {
         let is_list = argument.r#type.element().is_some();
         let wants_several = |rule: &Validator| is_list && matches!(rule, Validator::MinLength(2..));
+        // `user_name` and `tags` may well be free text, so they are links only where it costs
+        // nothing to be wrong: an example has to set them to something.
+        let ends_in_id = IDS.contains(&last_word(&one(&argument.name, &argument.r#type)));
+        if argument.validators.iter().any(wants_several)
+            || !ends_in_id && argument.mode != Mode::Required
+        {
+            return None;
+        }
+        let mut candidates = self.candidates(argument, holder, user).into_iter();
+        candidates.find(|link| {
+            let other = &self.spec.resources[link.resource];
+            let theirs = self.spec.attribute_at(&other.attributes, &link.attribute);
+            theirs.is_some_and(|theirs| fits(other, &link.attribute, theirs, argument))
+        })
+    }
+
+    /// The attributes of the resource that an argument is named for, likeliest first. They need
+    /// not exist.
+    pub fn candidates(&self, argument: &Attribute, holder: &str, user: &User) -> Vec<Link> {
         if has_choices(argument)
-            || argument.validators.iter().any(wants_several)
             || argument.has(Flag::Sensitive)
             || PLAIN.contains(&&*argument.name)
         {
-            return None;
+            return Vec::new();
         }
         let name = one(&argument.name, &argument.r#type);
         let (noun, ending) = match name.rsplit_once('_') {
@@ -124,31 +143,25 @@ impl<'a> Links<'a> {
             _ => (name.clone(), ""),
         };
         let is_id = IDS.contains(&ending);
-        // `user_name` and `tags` may well be free text, so they are links only where it costs
-        // nothing to be wrong: an example has to set them to something.
-        if !is_id && argument.mode != Mode::Required {
-            return None;
-        }
         let shorter = noun.match_indices('_').map(|(at, _)| &noun[at + 1..]);
         let mut nouns = [&*noun].into_iter().chain(shorter.filter(|_| is_id));
-        let resource = nouns.find_map(|noun| self.resource_called(noun, user))?;
+        let Some(resource) = nouns.find_map(|noun| self.resource_called(noun, user)) else {
+            return Vec::new();
+        };
         let other = &self.spec.resources[resource];
         let same = [ending.to_owned(), name.clone()].map(|name| vec![name]);
         let key = Some(other.key.clone()).filter(|_| is_id || ending.is_empty());
         // A number can only be an id, even where URLs take a name.
         let id = Some(vec![IDS[0].to_owned()]).filter(|_| is_id || ending.is_empty());
-        let attribute = same.into_iter().chain(key).chain(id).find(|names| {
-            let theirs = self.spec.attribute_at(&other.attributes, names);
-            theirs.is_some_and(|theirs| fits(other, names, theirs, argument))
-        })?;
-        Some(Link {
+        let link = |attribute| Link {
             resource,
             attribute,
-        })
+        };
+        same.into_iter().chain(key).chain(id).map(link).collect()
     }
 
     /// Of several collections with one name, the one under the nearest parent of the user's route.
-    fn resource_called(&self, noun: &str, User { name, route }: &User) -> Option<usize> {
+    pub fn resource_called(&self, noun: &str, User { name, route }: &User) -> Option<usize> {
         let siblings = self.by_noun.get(noun).into_iter().flatten();
         let scoped = siblings.filter_map(|(index, theirs)| {
             let noun_at = theirs.0.iter().rposition(|step| step.literal().is_some())?;
@@ -200,7 +213,7 @@ pub fn has_choices(argument: &Attribute) -> bool {
 }
 
 /// The name of one element, if the attribute is a list.
-fn one(name: &str, of: &Type) -> String {
+pub fn one(name: &str, of: &Type) -> String {
     match of {
         Type::List(_) | Type::Set(_) => names::singular(name),
         _ => name.to_owned(),

@@ -3,7 +3,7 @@
 
 mod examples;
 pub mod hcl;
-mod links;
+pub mod links;
 mod overlap;
 mod pattern;
 mod scalar;
@@ -25,7 +25,9 @@ const DEEPEST_OPTIONAL: usize = 2;
 pub enum Sample {
     Plain(Json),
     /// Written with `jsonencode`.
-    Encoded(Json),
+    Encoded(Box<Sample>),
+    /// HCL to write as it is, such as `var.password`.
+    Expression(String),
     List(Vec<Sample>),
     Object(Members),
     /// An attribute of another resource's example.
@@ -42,14 +44,14 @@ impl Sample {
         let is_read_as_json = json.is_string() && !attribute.has(Flag::TakesText);
         match *of == Type::Dynamic && !is_read_as_json {
             true => Self::Plain(json),
-            false => Self::Encoded(json),
+            false => Self::Encoded(Box::new(Self::Plain(json))),
         }
     }
 
     /// Whether it has a reference in it.
     pub fn refers(&self) -> bool {
         match self {
-            Self::Reference { .. } => true,
+            Self::Reference { .. } | Self::Expression(_) => true,
             Self::List(items) => items.iter().any(Self::refers),
             Self::Object(members) => members.iter().any(|(_, member)| member.refers()),
             Self::Plain(_) | Self::Encoded(_) => false,
@@ -312,7 +314,7 @@ impl<'a> Sampler<'a> {
 }
 
 /// The rules for a collection's elements.
-fn for_each(rules: &[Validator]) -> &[Validator] {
+pub fn for_each(rules: &[Validator]) -> &[Validator] {
     let each = rules.iter().find_map(|rule| match rule {
         Validator::Each(inner) => Some(&inner[..]),
         _ => None,

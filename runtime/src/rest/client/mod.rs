@@ -237,6 +237,11 @@ impl<'a> Client<'a> {
     /// One try. The outer error is final; the inner one may be worth another.
     async fn attempt(&self, request: &Request) -> Result<Result<Response, Failure>> {
         let Request { label, .. } = request;
+        let is_harmless = request.is_read() || request.only_reads || self.signing_in;
+        if self.context.is_read_only() && !is_harmless {
+            return Err(Error::new(format!("{label} was not sent"))
+                .detail("It may change something, and `tfsmith export` only reads."));
+        }
         let awaited = format!("the response to {label}");
         let sent = request.to_http(&self.api.user_agent)?;
         tokio::select! {

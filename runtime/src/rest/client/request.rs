@@ -32,6 +32,8 @@ pub struct Request {
     pub(in crate::rest) token: Option<String>,
     /// It makes an object, so its answer is worth waiting for after Ctrl-C.
     pub(in crate::rest) creates: bool,
+    /// The engine sends it to read or search, whatever its method.
+    pub(in crate::rest) only_reads: bool,
     /// The operation that it was built from, which says what its answer should look like.
     pub(in crate::rest) operation: Option<Operation>,
     /// Whether the client may send it again after a lost answer. If unset, its method decides.
@@ -128,6 +130,7 @@ impl Request {
             security: None,
             token: None,
             creates: false,
+            only_reads: false,
             operation: None,
             repeatable: None,
         }

@@ -44,8 +44,8 @@ mod write_only;
 
 pub use echo::{Ignored, Write, after_write};
 pub use fill::one_variant;
-pub use mask::looks_masked;
-pub use meaning::same;
+pub use mask::{is_mask_text, looks_masked};
+pub use meaning::{default_of, same};
 pub use memory::Memory;
 pub use pairing::is_within;
 pub use plan::{changes, plan};

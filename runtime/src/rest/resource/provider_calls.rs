@@ -373,6 +373,12 @@ impl Resource for RestResource {
         Ok(engine.finish(state))
     }
 
+    async fn row_keys(&self, context: &Context, address: Value) -> Result<Json> {
+        let connection = self.connection()?;
+        let engine = self.engine(&connection, context, &mut Value::Null, "read")?;
+        engine.row_keys(&address).await
+    }
+
     async fn import_identified(&self, context: &Context, state: Value) -> Result<Value> {
         let connection = self.connection()?;
         let mut engine = self.engine(&connection, context, &mut Value::Null, "read")?;

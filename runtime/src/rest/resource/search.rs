@@ -6,6 +6,7 @@ use super::engine::{Engine, Found, Look};
 use super::lists::{Extent, ListOf};
 use super::readings::Reading;
 use crate::provider::Result;
+use crate::rest::call::missing_operation;
 use crate::rest::table::{Gone, Operation};
 use crate::rest::{Response, answer, wire};
 use crate::value::Value;
@@ -63,6 +64,27 @@ impl Engine<'_> {
                 self.table.key.join(".")
             ))),
         }
+    }
+
+    /// The key of each row that the read searches. An attachment's row has one for each place at
+    /// which it may name its member.
+    pub async fn row_keys(&self, address: &Value) -> Result<Json> {
+        let list = self.collection(address, &[]);
+        let list = list.ok_or_else(|| missing_operation(self.table.name, "list"))?;
+        let reading = self.whole_reading(&list).await?;
+        // The parent was there a moment ago, so this is no sign that it has no members.
+        if let Some(error) = reading.listing.first.error() {
+            return Err(error);
+        }
+        let rows = reading.listing.rows.iter();
+        let rows = rows.filter(|row| !answer::is_tombstone(row, self.table.gone));
+        let keys = |row: Json| match &self.table.attachment {
+            Some(attachment) => (attachment.at.iter())
+                .map(|way| wire::text(wire::at(&row, way)))
+                .collect(),
+            None => vec![self.key_in(&self.roughly(&row))],
+        };
+        Ok(rows.map(keys).collect())
     }
 
     /// One item of a list as attributes. A list of links may hold nothing but the keys.

@@ -1,6 +1,6 @@
 //! Destroys what was created, and names what is left.
 
-use super::{Batch, INTERRUPTED, STATE, import_id};
+use super::{Batch, INTERRUPTED, STATE};
 use crate::base::problem::Problem;
 use crate::base::words::count;
 use crate::output::write;
@@ -61,7 +61,7 @@ impl Batch<'_, '_> {
             let case = self.cases.iter().find(|case| case.address() == *address);
             format!(
                 "\n    {address} {}",
-                case.map(|case| import_id(case, attributes))
+                case.map(|case| case.resource.import_id_of(attributes))
                     .unwrap_or_default()
             )
         });

@@ -16,7 +16,7 @@ use crate::base::problem::{Problem, Problems, Result};
 use crate::base::words::count;
 use crate::output::sample::hcl;
 use crate::output::write;
-use crate::spec::{Spec, plain_text};
+use crate::spec::Spec;
 
 const STATE: &str = "terraform.tfstate";
 
@@ -304,7 +304,7 @@ impl Batch<'_, '_> {
                     format!(
                         "import {{\n  to = {}\n  id = {}\n}}\n",
                         case.address(),
-                        hcl::quoted(&import_id(case, attributes))
+                        hcl::quoted(&case.resource.import_id_of(attributes))
                     ),
                 ))
             });
@@ -382,14 +382,4 @@ fn summary(change: &Json) -> String {
     } else {
         format!("it would change {}.", changed.join(", "))
     }
-}
-
-fn import_id(case: &Case, attributes: &Json) -> String {
-    let parts = case.resource.import_id.iter().map(|names| {
-        let value = names.iter().fold(attributes, |json, name| &json[name]);
-        plain_text(value).replace('%', "%25").replace('/', "%2F")
-    });
-    Some(parts.collect::<Vec<_>>().join("/"))
-        .filter(|id| !id.is_empty())
-        .unwrap_or("this".into())
 }

@@ -90,7 +90,7 @@ fn collect(spec: &Spec, sample: &Sample, path: Names, found: &mut Vec<Reference>
                 collect(spec, member, extended(&path, name), found);
             }
         }
-        Sample::Plain(_) | Sample::Encoded(_) => {}
+        Sample::Plain(_) | Sample::Encoded(_) | Sample::Expression(_) => {}
     }
 }
 
