@@ -17,6 +17,7 @@ mod documentation;
 mod documents;
 #[cfg(unix)]
 mod endurance;
+mod export;
 mod failures;
 mod filebox;
 mod finding;

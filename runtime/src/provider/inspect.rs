@@ -14,7 +14,7 @@ use serde_json::{Value as Json, json};
 use super::host::{self, Host};
 use super::session::{self, Object, Report, Session};
 use super::{Diagnostic, DiagnosticKind, Error, Provider, Resource, Result, Results};
-use crate::value::{NULL, Step, Value};
+use crate::value::{NULL, Step, Value, msgpack};
 
 /// Tells answers from whatever a hook prints.
 pub const MARK: &str = "tfsmith-answers-1 ";
@@ -80,6 +80,7 @@ impl Inspector {
                 let address = session::decode(resource, arguments)?;
                 resource.code.row_keys(context, address).await
             })),
+            "data" => self.data(name, arguments),
             "import" => self.import(name, id),
             "plan" => self.plan(name, id, arguments, &question["ignored"]),
             other => Err(Error::new(format!("There is no question `{other}`"))),
@@ -107,6 +108,17 @@ impl Inspector {
             list.code.list(context, config, &mut results).await?;
             Ok(found.into())
         }))
+    }
+
+    fn data(&self, name: &str, arguments: &Json) -> Result<Json> {
+        let session = &self.session;
+        let state = session.read_data_source(name, arguments).into_result()?;
+        // A long list is packed for the wire.
+        let of = (session.find(&session.host.registry.data_sources, name)?).value_type();
+        Ok(Json::from(&msgpack::decode(
+            &msgpack::encode(&state, of)?,
+            of,
+        )?))
     }
 
     /// The state that an `import` block would give, or null if there is no such object.

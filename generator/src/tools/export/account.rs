@@ -52,6 +52,10 @@ pub fn at<'j>(object: &'j Json, names: &[String]) -> &'j Json {
     names.iter().fold(object, |json, name| &json[name])
 }
 
+pub fn put(object: &mut Json, names: &[String], value: Json) {
+    *names.iter().fold(object, |json, name| &mut json[name]) = value;
+}
+
 /// A string or a number as text, unless it is empty.
 pub fn text(value: &Json) -> Option<String> {
     match value {

@@ -4,13 +4,13 @@ use serde_json::{Value as Json, json};
 use tfsmith_runtime::Step;
 use tfsmith_runtime::rest::reconcile::Shape;
 
-use super::account::{Account, text};
+use super::account::{Account, put, text};
 use super::omissions::Siblings;
 use super::references::Targets;
 use super::secrets::{self, Secrets};
 use crate::base::names::snake_text;
 use crate::output::sample::{Members, Sample, for_each};
-use crate::spec::{Attribute, Flag, Mode, Names, Type, Validator};
+use crate::spec::{Attribute, Flag, Mode, Names, Resource, Type, Validator};
 
 pub struct Block {
     /// Its position in the account.
@@ -39,9 +39,13 @@ pub struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    fn resource(&self) -> &Resource {
+        &self.account.spec.resources[self.account.objects[self.object].resource]
+    }
+
     pub fn build(&self, shape: Shape) -> Block {
         let (spec, object) = (self.account.spec, &self.account.objects[self.object]);
-        let resource = &spec.resources[object.resource];
+        let resource = self.resource();
         let mut writer = Writer {
             builder: self,
             secrets: Secrets::of(spec, &resource.attributes, &object.state),
@@ -52,7 +56,7 @@ impl Builder<'_> {
         };
         let mut values = object.state.clone();
         for (names, value) in &object.implied {
-            *names.iter().fold(&mut values, |json, name| &mut json[name]) = value.clone();
+            put(&mut values, names, value.clone());
             (writer.ignored).push(names.iter().cloned().map(Step::Attribute).collect());
         }
         Block {
@@ -108,7 +112,8 @@ impl Writer<'_> {
             target: &target,
         };
         let mut chosen = siblings.chosen();
-        chosen.sort_by_key(|argument| rank(argument));
+        let key = &builder.resource().key;
+        chosen.sort_by_key(|it| rank(it, holders.is_empty() && *key == [&*it.name]));
         let members = chosen.into_iter().map(|argument| {
             let (name, value) = (&argument.name, &values[&argument.name]);
             let is_secret =
@@ -216,19 +221,11 @@ impl Writer<'_> {
 
     fn is_under_secret_key(&self, value: &Json) -> bool {
         let is_text = value.as_str().is_some_and(|text| !text.is_empty());
-        let is_plain = |text: &str| text.starts_with(['{', '[']);
-        matches!(self.place.last(), Some(Step::Key(key))
-            if is_text && !value.as_str().is_some_and(is_plain) && secrets::is_secret_name(key))
+        matches!(self.place.last(), Some(Step::Key(key)) if is_text && secrets::is_secret_name(key))
     }
 
     fn variable(&mut self, of: &Type, is_secret: bool) -> Sample {
-        let Builder {
-            account,
-            object,
-            label,
-            ..
-        } = self.builder;
-        let resource = &account.spec.resources[account.objects[*object].resource];
+        let (resource, label) = (self.builder.resource(), self.builder.label);
         let words = self.place.iter().map(|step| match step {
             Step::Attribute(name) | Step::Key(name) => snake_text(name),
             Step::Index(index) => index.to_string(),
@@ -254,8 +251,9 @@ impl Writer<'_> {
 }
 
 /// Parents first, then the name, and what takes several lines last.
-fn rank(argument: &Attribute) -> u8 {
+fn rank(argument: &Attribute, is_key: bool) -> u8 {
     match &argument.r#type {
+        _ if is_key => 1,
         _ if argument.has(Flag::Parameter) && argument.mode == Mode::Required => 0,
         _ if ["name", "title", "username"].contains(&&*argument.name) => 1,
         Type::Json | Type::Map(_) => 4,

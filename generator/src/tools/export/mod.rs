@@ -10,7 +10,9 @@ mod cycles;
 mod files;
 mod labels;
 mod linking;
+mod neighbours;
 mod omissions;
+mod overlaps;
 mod provider;
 mod references;
 mod secrets;
@@ -25,11 +27,12 @@ pub use account::Outcome;
 
 use crate::base::problem::{Problem, Problems, Result};
 use crate::facts::config::matches;
-use crate::output::sample::{Links, overlap};
-use crate::spec::{Flag, Mode, Resource, Spec};
+use crate::output::sample::Links;
+use crate::spec::{Flag, Mode, Resource, Spec, Validator};
 use account::{Account, Object};
 use checking::Draft;
 use choice::Choice;
+use overlaps::Overlaps;
 use provider::Provider;
 use references::Targets;
 use sources::Sources;
@@ -72,13 +75,17 @@ pub fn run(
         let object = &account.objects[*object];
         choice.managed.has(spec, object.resource, &object.state)
     });
-    let drafts = without_overlaps(&mut account, &resources, new);
     let targets = Targets::new(&account, &links);
+    let overlaps = overlaps::find(&account, &targets, &resources);
+    let drafts = drafts(&account, &overlaps, new);
     let labels = labels::all(&account, &targets, &choice.managed);
     let mut checked = checking::blocks(&account, &targets, &labels, drafts, &mut provider)?;
     let cut = linking::link(&account, &targets, &labels, &mut checked.blocks);
     for (resource, note) in checked.notes.into_iter().chain(cut) {
         account.outcomes[resource].notes.insert(note);
+    }
+    for (resource, reason) in overlaps.resources {
+        account.outcomes[resource].skipped = Some(reason);
     }
     for (resource, failure) in checked.failures {
         account.outcomes[resource].failures.push(failure);
@@ -96,7 +103,7 @@ pub fn run(
         if exported[position] > 0 {
             outcome.notes.extend(unreadable(resource));
         }
-        if choice.resources.contains(&position) {
+        if choice.resources.contains(&position) && sources.of(position).is_err() {
             outcome.failures.extend(outcome.skipped.take());
         }
         if resources.contains(&position) || !outcome.failures.is_empty() {
@@ -178,30 +185,16 @@ fn is_chosen(account: &Account, choice: &Choice, object: &Object) -> bool {
         && (choice.names.is_empty() || choice.names.iter().any(fits))
 }
 
-/// An argument that lists members, and attachments of those members, would undo each other. The
-/// attachments are kept, unless the argument is required.
-fn without_overlaps(account: &mut Account, resources: &[usize], objects: Vec<usize>) -> Vec<Draft> {
-    let spec = account.spec;
-    let mut unusable = vec![Vec::new(); spec.resources.len()];
-    for position in resources {
-        let Some(overlap) = overlap(spec, &spec.resources[*position]) else {
-            continue;
-        };
-        let (outcome, name) = (&mut account.outcomes[*position], &overlap.argument.name);
-        if overlap.argument.mode == Mode::Required && resources.contains(&overlap.holder) {
-            let holder = &spec.resources[overlap.holder].name;
-            outcome.skipped = Some(format!("`{name}` of {holder} holds the same members."));
-        } else if outcome.skipped.is_none() {
-            unusable[overlap.holder].push(vec![name.as_str().into()]);
-        }
-    }
+/// The objects to write, without what another resource manages.
+fn drafts(account: &Account, overlaps: &Overlaps, objects: Vec<usize>) -> Vec<Draft> {
     let drafts = objects.into_iter().filter_map(|object| {
         let resource = account.objects[object].resource;
-        let unusable = unusable[resource].clone();
-        account.outcomes[resource]
-            .skipped
-            .is_none()
-            .then_some(Draft { object, unusable })
+        let arguments = overlaps.arguments.iter().filter(|(it, _)| *it == resource);
+        let unusable = arguments
+            .map(|(_, name)| vec![name.as_str().into()])
+            .collect();
+        let is_kept = overlaps.resources.iter().all(|(it, _)| *it != resource);
+        is_kept.then_some(Draft { object, unusable })
     });
     drafts.collect()
 }
@@ -215,14 +208,19 @@ fn tally(account: &Account, objects: impl Iterator<Item = usize>) -> Vec<usize> 
 
 /// A note on the optional arguments that an object which is created again would lack.
 fn unreadable(resource: &Resource) -> Option<String> {
+    let is_needed = |name: &String| {
+        let mut rules = resource.rules.iter();
+        rules.any(|rule| matches!(rule, Validator::ExactlyOneOf(names) if names.contains(name)))
+    };
     let unread = resource.attributes.iter().filter(|attribute| {
         attribute.has(Flag::Unread)
             && attribute.mode == Mode::Optional
             && omissions::is_argument(attribute)
+            && !is_needed(&attribute.name)
     });
     let names: Vec<_> = unread.map(|attribute| &*attribute.name).collect();
     let note = format!(
-        "The document says that no read returns `{}`.",
+        "The API is not documented to return these arguments, so a block may lack them: `{}`.",
         names.join("`, `")
     );
     (!names.is_empty()).then_some(note)

@@ -129,7 +129,7 @@ impl<'a> Siblings<'a> {
 }
 
 /// `team`, for `team_id` and `team_name`.
-fn stem(name: &str) -> &str {
+pub fn stem(name: &str) -> &str {
     match name.rsplit_once('_') {
         Some((stem, end)) if links::IDS.contains(&end) || links::HANDLES.contains(&end) => stem,
         _ => name,

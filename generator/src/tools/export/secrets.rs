@@ -29,6 +29,8 @@ impl Secrets {
         self.0.iter().any(|secret| text.contains(secret))
             || is_mask_text(text, false)
             || text.contains("PRIVATE KEY-----")
+            || text.trim_start().starts_with(['{', '['])
+                && text.parse().is_ok_and(|json| has_secret_key(&json))
             || text.contains("://") && text.split_whitespace().any(is_url_with_secret)
     }
 }
@@ -42,6 +44,20 @@ pub fn is_secret_name(name: &str) -> bool {
 pub fn is_value_of_secret(name: &str, object: &Json) -> bool {
     let mut names = ["name", "key"].into_iter();
     name == "value" && names.any(|key| object[key].as_str().is_some_and(is_secret_name))
+}
+
+fn has_secret_key(json: &Json) -> bool {
+    let is_secret = |(key, value): (&String, &Json)| match value {
+        Json::String(text) => {
+            !text.is_empty() && (is_secret_name(key) || is_value_of_secret(key, json))
+        }
+        _ => has_secret_key(value),
+    };
+    match json {
+        Json::Object(entries) => entries.iter().any(is_secret),
+        Json::Array(items) => items.iter().any(has_secret_key),
+        _ => false,
+    }
 }
 
 fn is_url_with_secret(word: &str) -> bool {

@@ -5,22 +5,24 @@ use std::collections::HashSet;
 use serde_json::Value as Json;
 
 use super::choice::Assignment;
+use super::neighbours::{self, Neighbour};
 use crate::openapi::normalise::Route;
 use crate::output::sample::links::{self, Link, Links, User};
 use crate::spec::{Attribute, Flag, List, Mode, Names, Operation, Resource, Spec, Type};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Way {
+pub enum Way<'a> {
     /// The list that `terraform query` uses.
     List,
     /// The rows that the resource's read searches, as an attachment's does.
     Rows,
+    /// The items of a data source.
+    Items(Neighbour<'a>),
     /// The parameters are a whole import id, as a singleton's are.
     Read,
 }
 
 pub struct Source<'a> {
-    pub way: Way,
+    pub way: Way<'a>,
     pub parameters: Vec<Parameter<'a>>,
     /// The resources whose objects supply parameters, nearest first.
     pub parents: Vec<usize>,
@@ -112,12 +114,15 @@ impl<'a> Sources<'a> {
                 .first()
                 .map_or(Route::new(""), |call| Route::of_call(call)),
         };
+        let is_filter = |parameter: &Parameter| {
+            matches!(way, Way::List)
+                && parameter.attribute.mode != Mode::Required
+                && !calls.iter().any(|call| is_in_path(call, &parameter.path))
+        };
         let (mut parents, mut missing) = (Vec::new(), Vec::new());
         for parameter in &mut parameters {
-            let is_key = way == Way::Read && parameter.path == resource.key;
-            let is_needed = way != Way::List
-                || parameter.attribute.mode == Mode::Required
-                || calls.iter().any(|call| is_in_path(call, &parameter.path));
+            let is_key = matches!(way, Way::Read) && parameter.path == resource.key;
+            let is_needed = !is_filter(parameter);
             let mut in_path = by_path
                 .iter()
                 .filter(|(name, _)| parameter.path == [&**name]);
@@ -144,7 +149,7 @@ impl<'a> Sources<'a> {
             }
         }
         if !missing.is_empty() {
-            let lack = match way == Way::Read && !resource.key.is_empty() {
+            let lack = match matches!(way, Way::Read) && !resource.key.is_empty() {
                 true => "The API has no list of these objects",
                 false => "Nothing lists the values of a parameter",
             };
@@ -152,13 +157,7 @@ impl<'a> Sources<'a> {
         }
         parents.reverse();
         let parents = Vec::from_iter(indexmap::IndexSet::<usize>::from_iter(parents));
-        parameters.retain(|parameter| {
-            let has_parent = |link: &Link| parents.contains(&link.resource);
-            let is_filter = way == Way::List
-                && parameter.attribute.mode != Mode::Required
-                && !calls.iter().any(|call| is_in_path(call, &parameter.path));
-            !parameter.values.is_empty() || !is_filter && parameter.link.iter().any(has_parent)
-        });
+        parameters.retain(|parameter| !parameter.values.is_empty() || !is_filter(parameter));
         Ok(Source {
             way,
             parameters,
@@ -193,7 +192,7 @@ impl<'a> Sources<'a> {
     }
 }
 
-fn parameters<'a>(spec: &'a Spec, resource: &'a Resource) -> (Way, Vec<Parameter<'a>>) {
+fn parameters<'a>(spec: &'a Spec, resource: &'a Resource) -> (Way<'a>, Vec<Parameter<'a>>) {
     let parameter = |path: Names, attribute, stands_for| Parameter {
         path,
         attribute,
@@ -209,7 +208,11 @@ fn parameters<'a>(spec: &'a Spec, resource: &'a Resource) -> (Way, Vec<Parameter
         return (Way::List, arguments.collect());
     }
     let is_search = resource.read.iter().any(|read| read.paging.is_some());
-    let in_rows = Some(shown(resource)).filter(|names| is_search && !names.is_empty());
+    let way = match is_search && !shown(resource).is_empty() {
+        true => Way::Rows,
+        false => neighbours::find(spec, resource).map_or(Way::Read, Way::Items),
+    };
+    let in_rows = Some(shown(resource)).filter(|_| !matches!(way, Way::Read));
     let parts = resource.import_id.iter();
     let parts = parts
         .filter(|names| Some(*names) != in_rows)
@@ -217,7 +220,7 @@ fn parameters<'a>(spec: &'a Spec, resource: &'a Resource) -> (Way, Vec<Parameter
             let attribute = spec.attribute_at(&resource.attributes, names)?;
             Some(parameter(names.clone(), attribute, Some(names.clone())))
         });
-    (in_rows.map_or(Way::Read, |_| Way::Rows), parts.collect())
+    (way, parts.collect())
 }
 
 /// The attribute that the rows of a searched list show.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
 
-use super::account::{Account, Object, Outcome, at, text};
+use super::account::{Account, Object, Outcome, at, put, text};
 use super::choice::Choice;
 use super::labels;
 use super::provider::{Answer, Provider};
@@ -205,20 +205,23 @@ impl Walk<'_, '_, '_> {
             }
             arguments
         };
-        let ask = match source.way {
-            Way::List => "list",
-            Way::Rows => "rows",
+        let (ask, name) = match &source.way {
+            Way::List => ("list", &*resource.name),
+            Way::Rows => ("rows", &*resource.name),
+            Way::Items(neighbour) => ("data", neighbour.name),
             Way::Read => {
                 let id = |scope| (resource.import_id_of(&arguments(scope)), scope);
                 return Ok(scopes.iter().map(id).collect());
             }
         };
         let work = format!("Listing {}", resource.name);
-        let answers = self.provider.ask_each(
-            &work,
-            scopes,
-            |scope| json!({ "ask": ask, "resource": resource.name, "arguments": arguments(scope) }),
-        )?;
+        let answers = self.provider.ask_each(&work, scopes, |scope| {
+            let arguments = match &source.way {
+                Way::Items(neighbour) => neighbour.arguments_from(&arguments(scope)),
+                _ => arguments(scope),
+            };
+            json!({ "ask": ask, "resource": name, "arguments": arguments })
+        })?;
         let mut found = IndexMap::new();
         for (scope, answer) in scopes.iter().zip(answers) {
             let doing = match (scope.ancestors.first(), &scope.values[..]) {
@@ -226,17 +229,26 @@ impl Walk<'_, '_, '_> {
                 (None, []) => "Listing them".to_owned(),
                 (None, _) => format!("Listing those for {}", arguments(scope)),
             };
-            let Some(Json::Array(rows)) = self.take(position, answer, &doing) else {
+            let Some(answer) = self.take(position, answer, &doing) else {
                 continue;
             };
-            for mut row in rows {
-                if source.way == Way::Rows {
-                    let key = member(spec, resource, &row).clone();
-                    row = arguments(scope);
-                    put(&mut row, sources::shown(resource), key);
-                }
-                match resource.missing_from_import_id(&row) {
-                    None => _ = found.entry(resource.import_id_of(&row)).or_insert(scope),
+            let rows = match &source.way {
+                Way::Items(neighbour) => &answer[neighbour.items],
+                _ => &answer,
+            };
+            let with_key = |key: &Json| {
+                let mut row = arguments(scope);
+                put(&mut row, sources::shown(resource), key.clone());
+                row
+            };
+            for row in rows.as_array().into_iter().flatten() {
+                let row = match &source.way {
+                    Way::Rows => &with_key(member(spec, resource, row)),
+                    Way::Items(neighbour) => &with_key(neighbour.key.map_or(row, |key| &row[key])),
+                    _ => row,
+                };
+                match resource.missing_from_import_id(row) {
+                    None => _ = found.entry(resource.import_id_of(row)).or_insert(scope),
                     Some(names) => {
                         let name = names.join(".");
                         self.fail(position, format!("{doing}: An item has no `{name}`."));
@@ -267,7 +279,7 @@ impl Walk<'_, '_, '_> {
             };
             if state.is_null() {
                 // A parent need not have its singleton.
-                if source.way != Way::Read || !resource.key.is_empty() {
+                if !matches!(source.way, Way::Read) || !resource.key.is_empty() {
                     self.fail(
                         position,
                         format!("{doing}: The API says that it does not exist."),
@@ -301,10 +313,6 @@ impl Walk<'_, '_, '_> {
         }
         Ok(())
     }
-}
-
-fn put(object: &mut Json, names: &Names, value: Json) {
-    *names.iter().fold(object, |json, name| &mut json[name]) = value;
 }
 
 /// Of the ids and names that a row has for its member, the one that the argument is meant to take.

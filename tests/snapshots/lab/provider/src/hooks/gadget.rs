@@ -43,6 +43,9 @@ impl Hooks for GadgetHooks {
 
     async fn before_request(&self, call: &Call<'_, Gadget>, request: &mut Request) -> Result<()> {
         request.set_header("X-Stage", &format!("{:?}", call.stage));
+        if call.object.get(Gadget::ID).known().as_deref() == Some("touchy") {
+            call.client.send(Request::new("POST", "/touches")).await?;
+        }
         Ok(())
     }
 
