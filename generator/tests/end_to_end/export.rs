@@ -126,6 +126,7 @@ fn an_awkward_account_imports_with_no_change(cli: Cli) {
             "team_id = shop_team.web_shop_2.id retries = 1",
             r#"lead_project_id = "1""#,
             "note = <<-EOT",
+            "settings = { depth = 2",
             "password = var.project_checkout_settings_smtp_password",
         ],
     );
@@ -150,7 +151,12 @@ fn an_awkward_account_imports_with_no_change(cli: Cli) {
     let edited = run
         .read("shop_project.tf")
         .replace("\"search\"\n", "\"find\"\n");
-    run.file("shop_project.tf", &edited.replace("Pays", "Sells"));
+    run.file(
+        "shop_project.tf",
+        &edited
+            .replace("Pays", "Sells")
+            .replace("depth = 2", "depth = 3"),
+    );
     assert_says(&run.settle(), &["0 added, 2 changed, 0 destroyed"]);
     for request in mock.requests("PATCH") {
         assert!(
@@ -159,7 +165,12 @@ fn an_awkward_account_imports_with_no_change(cli: Cli) {
             request.body
         );
     }
-    assert_eq!(mock.object("/projects/1")["password"], "hunter2-plain");
+    let project = mock.object("/projects/1");
+    assert_eq!(project["password"], "hunter2-plain");
+    assert_eq!(
+        project["settings"],
+        json!({ "depth": 3, "smtp": { "password": "hunter2-smtp" } })
+    );
 }
 
 #[test]

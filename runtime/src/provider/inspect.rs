@@ -173,6 +173,7 @@ fn described(error: &Diagnostic) -> Json {
 }
 
 fn part<'v>(value: &'v Value, step: &Json) -> &'v Value {
+    let value = value.content();
     match step.as_u64() {
         Some(index) => value.items().get(index as usize).unwrap_or(&NULL),
         None => value.get(step.as_str().unwrap_or_default()),
@@ -184,6 +185,7 @@ fn put(value: &mut Value, steps: &[Json], new: Value) {
         return *value = new;
     };
     let inner = match value {
+        Value::Dynamic(typed) => return put(&mut typed.1, steps, new),
         Value::List(items) => step.as_u64().and_then(|at| items.get_mut(at as usize)),
         Value::Object(entries) => step
             .as_str()

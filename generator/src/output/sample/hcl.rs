@@ -145,11 +145,14 @@ pub fn expression(sample: &Sample, depth: usize) -> String {
     }
 }
 
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
 /// `fmt` aligns keys by their graphemes, so a character that may be only a part of one is escaped.
 fn key(name: &str) -> String {
-    let is_bare = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if is_bare && name != "for" {
+    if is_identifier(name) && name != "for" {
         return name.to_owned();
     }
     let spelled = |c: char| match c {

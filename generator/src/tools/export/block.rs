@@ -9,7 +9,7 @@ use super::omissions::Siblings;
 use super::references::Targets;
 use super::secrets::{self, Secrets};
 use crate::base::names::snake_text;
-use crate::output::sample::{Members, Sample, for_each};
+use crate::output::sample::{Members, Sample, for_each, hcl};
 use crate::spec::{Attribute, Flag, Mode, Names, Resource, Type, Validator};
 
 pub struct Block {
@@ -72,7 +72,7 @@ struct Writer<'a> {
     builder: &'a Builder<'a>,
     secrets: Secrets,
     place: Vec<Step>,
-    /// The length of `place` at a set or at JSON, into which `ignore_changes` cannot reach.
+    /// The length of `place` at a set or at a string of JSON, into which `ignore_changes` cannot reach.
     opaque_from: Option<usize>,
     variables: Vec<Variable>,
     ignored: Vec<Vec<Step>>,
@@ -151,10 +151,13 @@ impl Writer<'_> {
         if matches!(of, Type::Set(_) | Type::Json) {
             self.opaque_from.get_or_insert(self.place.len());
         }
-        let element = |writer: &mut Self, step, element: &Type, value: &Json| {
-            writer.within(step, |writer| match writer.is_under_secret_key(value) {
-                true => writer.variable(element, true),
-                false => writer.value(element, for_each(rules), shape.element(), value),
+        let element = |writer: &mut Self, step: Step, of: &Type, element: &Json| {
+            let is_secret = step
+                .name()
+                .is_some_and(|key| secrets::is_secret_entry(value, key));
+            writer.within(step, |writer| match is_secret {
+                true => writer.variable(of, true),
+                false => writer.value(of, for_each(rules), shape.element(), element),
             })
         };
         match (of, value) {
@@ -164,6 +167,9 @@ impl Writer<'_> {
                 }
                 _ => self.free_form(value),
             },
+            (Type::Dynamic, Json::String(_)) if !shape.field.takes_text => {
+                Sample::Encoded(Box::new(self.free_form(value)))
+            }
             (Type::List(of) | Type::Set(of), Json::Array(items)) => Sample::List(
                 (items.iter().enumerate())
                     .map(|(index, item)| element(self, Step::Index(index), of, item))
@@ -189,9 +195,6 @@ impl Writer<'_> {
 
     /// A value that is written whole, but for its secrets.
     fn free_form(&mut self, value: &Json) -> Sample {
-        if value.is_array() || value.is_object() {
-            self.opaque_from.get_or_insert(self.place.len());
-        }
         match value {
             Json::Array(items) => Sample::List(
                 (items.iter().enumerate())
@@ -201,17 +204,9 @@ impl Writer<'_> {
                     .collect(),
             ),
             Json::Object(entries) => {
-                let members = entries.iter().map(|(key, entry)| {
-                    let sample = self.within(Step::Key(key.clone()), |writer| {
-                        let is_paired =
-                            entry.is_string() && secrets::is_value_of_secret(key, value);
-                        match is_paired || writer.is_under_secret_key(entry) {
-                            true => writer.variable(&Type::String, true),
-                            false => writer.free_form(entry),
-                        }
-                    });
-                    (key.clone(), sample)
-                });
+                let members = entries
+                    .keys()
+                    .map(|key| (key.clone(), self.entry(value, key)));
                 Sample::Object(members.collect())
             }
             Json::String(text) if self.secrets.are_in(text) => self.variable(&Type::String, true),
@@ -219,9 +214,22 @@ impl Writer<'_> {
         }
     }
 
-    fn is_under_secret_key(&self, value: &Json) -> bool {
-        let is_text = value.as_str().is_some_and(|text| !text.is_empty());
-        matches!(self.place.last(), Some(Step::Key(key)) if is_text && secrets::is_secret_name(key))
+    fn entry(&mut self, object: &Json, key: &str) -> Sample {
+        let (outer, holder) = (self.opaque_from, self.place.len());
+        // Terraform follows a path into an object only by plain names.
+        let step = match hcl::is_identifier(key) {
+            true => Step::Attribute(key.to_owned()),
+            false => {
+                self.opaque_from.get_or_insert(holder);
+                Step::Key(key.to_owned())
+            }
+        };
+        let sample = self.within(step, |writer| match secrets::is_secret_entry(object, key) {
+            true => writer.variable(&Type::String, true),
+            false => writer.free_form(&object[key]),
+        });
+        self.opaque_from = outer;
+        sample
     }
 
     fn variable(&mut self, of: &Type, is_secret: bool) -> Sample {
@@ -256,7 +264,7 @@ fn rank(argument: &Attribute, is_key: bool) -> u8 {
         _ if is_key => 1,
         _ if argument.has(Flag::Parameter) && argument.mode == Mode::Required => 0,
         _ if ["name", "title", "username"].contains(&&*argument.name) => 1,
-        Type::Json | Type::Map(_) => 4,
+        Type::Json | Type::Dynamic | Type::Map(_) => 4,
         of if of.innermost().is_object() => 4,
         Type::List(_) | Type::Set(_) => 3,
         _ => 2,
@@ -269,6 +277,7 @@ fn type_expression(of: &Type) -> String {
         Type::List(element) => format!("list({})", type_expression(element)),
         Type::Set(element) => format!("set({})", type_expression(element)),
         Type::Map(element) => format!("map({})", type_expression(element)),
+        Type::Dynamic => "any".into(),
         Type::Json => "string".into(),
         scalar => scalar.in_terraform(),
     }

@@ -35,8 +35,13 @@ impl Secrets {
     }
 }
 
-/// For a key of a map or of free-form JSON, which no schema describes.
-pub fn is_secret_name(name: &str) -> bool {
+/// For an entry of a map or of free-form JSON, which no schema describes.
+pub fn is_secret_entry(object: &Json, key: &str) -> bool {
+    let is_text = object[key].as_str().is_some_and(|text| !text.is_empty());
+    is_text && (is_secret_name(key) || is_value_of_secret(key, object))
+}
+
+fn is_secret_name(name: &str) -> bool {
     secrecy(name) >= Secrecy::Likely
 }
 
@@ -47,12 +52,8 @@ pub fn is_value_of_secret(name: &str, object: &Json) -> bool {
 }
 
 fn has_secret_key(json: &Json) -> bool {
-    let is_secret = |(key, value): (&String, &Json)| match value {
-        Json::String(text) => {
-            !text.is_empty() && (is_secret_name(key) || is_value_of_secret(key, json))
-        }
-        _ => has_secret_key(value),
-    };
+    let is_secret =
+        |(key, value): (&String, &Json)| is_secret_entry(json, key) || has_secret_key(value);
     match json {
         Json::Object(entries) => entries.iter().any(is_secret),
         Json::Array(items) => items.iter().any(has_secret_key),
