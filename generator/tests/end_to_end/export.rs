@@ -256,7 +256,7 @@ fn hooks_run_and_cannot_write() {
             false,
         ),
         &[
-            "as it has hooks",
+            "because it has hooks",
             "gadget 1 INCOMPLETE",
             "POST /touches was not sent",
         ],
