@@ -391,6 +391,9 @@ impl<'d> Run<'_, 'd> {
         let mut seen = HashSet::new();
         self.untyped
             .retain(|untyped| seen.insert(address(untyped.node)));
+        // A dynamic attribute loses nothing, although a list of its objects has a string in its place.
+        self.untyped
+            .retain(|untyped| untyped.is_fault || !untyped.is_dynamic);
         // Finding places walks the whole document, so it is done once for all.
         let nodes = self.untyped.iter().map(|untyped| untyped.node);
         let nodes: Vec<_> = nodes.chain(self.cited.iter().flatten().copied()).collect();

@@ -34,6 +34,7 @@ impl Spec {
         let mut checker = Checker {
             spec: self,
             faults: Vec::new(),
+            searched: HashSet::new(),
         };
         checker
             .faults
@@ -74,6 +75,7 @@ impl Spec {
                 _ => &[],
             };
             checker.attributes(thing.name, thing.attributes, reserved);
+            checker.dynamics(thing.name, thing.attributes, false);
             for operation in thing.calls {
                 checker.operation(thing.attributes, operation);
             }
@@ -146,9 +148,32 @@ impl Spec {
 struct Checker<'a> {
     spec: &'a Spec,
     faults: Vec<String>,
+    /// The shapes that were searched for dynamic attributes, each in a collection or outside one.
+    searched: HashSet<(String, bool)>,
 }
 
 impl Checker<'_> {
+    /// The CLIs would convert the dynamic values in a collection to one type.
+    fn dynamics(&mut self, owner: &str, attributes: &[Attribute], is_in_collection: bool) {
+        for Attribute { name, r#type, .. } in attributes {
+            let is_nested = is_in_collection || r#type.element().is_some();
+            match r#type.innermost() {
+                Type::Dynamic if is_nested => self.faults.push(format!(
+                    "{owner}.{name} cannot be dynamic, as it is in a list, a set or a map"
+                )),
+                Type::Shape(shape) if !self.searched.insert((shape.clone(), is_nested)) => {}
+                of if of.is_object() => {
+                    self.dynamics(
+                        &format!("{owner}.{name}"),
+                        self.spec.attributes_of(of),
+                        is_nested,
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
     fn names<'n>(
         &mut self,
         owner: &str,

@@ -15,6 +15,7 @@ mod deleting;
 mod distribution;
 mod documentation;
 mod documents;
+mod dynamic;
 #[cfg(unix)]
 mod endurance;
 mod export;

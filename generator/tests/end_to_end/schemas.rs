@@ -213,8 +213,7 @@ fn the_provider_supplies_defaults_and_keeps_a_token_that_is_shown_beside_the_obj
         json!({"kind": "pass", "command": "run.sh"})
     );
 
-    let changed =
-        r#"resource "kiosk_pass" "it" {; shelf = "front"; command = jsonencode(["sh", "-c"]); }"#;
+    let changed = r#"resource "kiosk_pass" "it" {; shelf = "front"; command = ["sh", "-c"]; }"#;
     let output = output + &run.write(changed).settle();
     assert_eq!(mock.requests("POST").len(), 1);
     assert_eq!(

@@ -42,7 +42,7 @@ fn validators_point_at_the_argument(cli: Cli) {
             "`name` must have at most 10 characters",
             "3: size = 0 `size` must be at least 1",
             "`colour` must be one of \"red\", \"green\"",
-            "`extra` must be JSON",
+            "`extra` cannot be a plain string",
             "`source` must set exactly one of `git`, `image`",
         ],
     );

@@ -285,7 +285,7 @@ fn an_offer_to_delete_files_is_no_erasing() {
 #[test]
 fn gen_ends_with_the_worst_first_and_one_line_for_json() {
     let project = Project::new(
-        "pets; New = {tame: bool, old: bool, big: bool, shy: bool, a: any, b: any}; Change = {tame: bool, old: bool, big: bool}; Pet = {id: string, tame: bool, old: bool, big: bool, shy: bool}
+        "pets; New = {tame: bool, old: bool, big: bool, shy: bool, a: [any], b: [any], c: any}; Change = {tame: bool, old: bool, big: bool}; Pet = {id: string, tame: bool, old: bool, big: bool, shy: bool}
          GET /banner -> {text: string}; PUT /banner {text: string}; DELETE /banner",
     );
     let summary = project.run("gen");

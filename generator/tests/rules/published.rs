@@ -197,7 +197,7 @@ fn a_change_that_makes_the_published_schema_wrong_is_a_break() {
         (
             "a: bool",
             "a: {anyOf: [int, [int]]}",
-            "`a` changes from bool to JSON",
+            "`a` changes from bool to dynamic",
         ),
         (
             "a: {b: int readOnly}",

@@ -111,7 +111,7 @@ fn number_or_text() {
     Rule("number_or_text")
         .check(
             &with("weight: {anyOf: [number, string]}"),
-            "weight.type: string",
+            "data_sources.pets.attributes.items.weight.type: string",
         )
         .near_miss(&with("weight: {anyOf: [int, string]}"))
         .near_miss(&with("weight: {anyOf: [number, string enum=unknown]}"));
@@ -134,9 +134,10 @@ fn named_as_quantity() {
 fn decimal_either_way() {
     Rule("decimal_either_way")
         .check(
-            &with("weight: {$: {type: [number, string]}}"),
+            &with("weight: {anyOf: [number, string format=decimal]}"),
             "weight.equivalence: decimal",
         )
+        .near_miss(&with("weight: {anyOf: [number, string]}"))
         .near_miss(&with("weight: string"));
 }
 

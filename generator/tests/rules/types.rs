@@ -1,15 +1,17 @@
 //! Types, and the names that responses use.
 
-use crate::support::Rule;
+use serde_json::Value as Json;
+
+use crate::support::{Project, Rule, named};
 
 #[test]
 fn free_form() {
-    Rule("free_form").check("pets; New = {name!: string, extra: any}; Change = {name: string, extra: any}; Pet = {id: string readOnly, name: string, extra: any}", "resources.pet.attributes.extra.type: json").near_miss(r#"New = {name!: string, extra: {"*": string}}; Change = {name: string, extra: {"*": string}}; Pet = {id: string readOnly, name: string, extra: {"*": string}}"#);
+    Rule("free_form").check("pets; New = {name!: string, extra: any}; Change = {name: string, extra: any}; Pet = {id: string readOnly, name: string, extra: any}", "resources.pet.attributes.extra.type: dynamic").near_miss(r#"New = {name!: string, extra: {"*": string}}; Change = {name: string, extra: {"*": string}}; Pet = {id: string readOnly, name: string, extra: {"*": string}}"#);
 }
 
 #[test]
 fn several_types() {
-    Rule("several_types").check("pets; New = {name!: string, size: {oneOf: [bool, [string]]}}; Change = {name: string, size: {oneOf: [bool, [string]]}}; Pet = {id: string readOnly, name: string, size: {oneOf: [bool, [string]]}}", "resources.pet.attributes.size.type: json").near_miss("New = {name!: string, size: {oneOf: [string enum=s, string enum=m]}}; Change = {name: string, size: {oneOf: [string enum=s, string enum=m]}}; Pet = {id: string readOnly, name: string, size: {oneOf: [string enum=s, string enum=m]}}");
+    Rule("several_types").check("pets; New = {name!: string, size: {oneOf: [bool, [string]]}}; Change = {name: string, size: {oneOf: [bool, [string]]}}; Pet = {id: string readOnly, name: string, size: {oneOf: [bool, [string]]}}", "resources.pet.attributes.size.type: dynamic").near_miss("New = {name!: string, size: {oneOf: [string enum=s, string enum=m]}}; Change = {name: string, size: {oneOf: [string enum=s, string enum=m]}}; Pet = {id: string readOnly, name: string, size: {oneOf: [string enum=s, string enum=m]}}");
 }
 
 #[test]
@@ -17,7 +19,7 @@ fn contains_itself() {
     Rule("contains_itself")
         .check(
             "pets; Pet = {id: string, name: string, mother: Pet}",
-            "data_sources.pet.attributes.mother.type: json",
+            "data_sources.pet.attributes.mother.type: dynamic",
         )
         .near_miss("Pet = {id: string, name: string, mother: New}");
 }
@@ -83,6 +85,21 @@ fn over_budget() {
         )
     };
     Rule("over_budget")
-        .check(&api(700), "detail.type: json")
+        .check(&api(700), "detail.type: dynamic")
         .near_miss(&api(500));
+}
+
+#[test]
+fn no_attribute_in_a_collection_is_dynamic() {
+    let pets = "pets; Toy = {name: string, extra: any}; Pet = {id: string, name: string, toy: Toy, toys: [Toy]}";
+    let spec = Project::new(pets).spec();
+    let attributes = &named(&spec["resources"], "pet")["attributes"];
+    let extra = |toy: &Json| named(&toy["object"], "extra")["type"].clone();
+    assert_eq!(extra(&named(attributes, "toy")["type"]), "dynamic");
+    assert_eq!(extra(&named(attributes, "toys")["type"]["list"]), "json");
+
+    let line = "{resources: {pet: {attributes: {toys.extra: {type: dynamic}}}}}";
+    let project = Project::new(&format!("{pets}; config: {line}"));
+    let (is_done, text) = project.try_run("spec");
+    assert!(!is_done && text.contains("cannot be dynamic"), "{text}");
 }

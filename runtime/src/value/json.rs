@@ -31,6 +31,17 @@ pub(crate) fn typed_content(json: &Json) -> Option<(Type, &Json)> {
     Some((Type::from_json(slot.get("type")?)?, slot.get("value")?))
 }
 
+/// A `dynamic` slot in Terraform's JSON form, with the type that `content` has as a literal.
+#[cfg(feature = "rest")]
+pub(crate) fn typed_slot(content: &Value) -> Json {
+    match content {
+        Value::Null => Json::Null,
+        _ => {
+            serde_json::json!({ "type": Type::of(content).to_json(), "value": Json::from(content) })
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Dynamics {
     Typed,

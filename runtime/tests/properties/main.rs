@@ -2,6 +2,8 @@
 
 mod codecs;
 #[cfg(feature = "rest")]
+mod dynamic;
+#[cfg(feature = "rest")]
 mod keeping;
 #[cfg(feature = "rest")]
 mod object;

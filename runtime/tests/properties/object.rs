@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use tfsmith_runtime::Value;
-use tfsmith_runtime::rest::reconcile::{self, Memory, Removals, Sending, Shape, Write};
+use tfsmith_runtime::rest::reconcile::{self, Memory, Removals, Sending, Shape, Write, dynamic};
 use tfsmith_runtime::rest::table::{Field, Kind};
 
 use crate::server::Server;
@@ -44,40 +44,76 @@ impl Object {
     }
 
     pub fn removals(&self, config: &Value) -> Removals {
-        let (root, objects) = (Shape::root(self.fields), [config, &self.state]);
+        let (root, objects) = (
+            Shape::root(self.fields),
+            [config, &self.untyped(&self.state)],
+        );
         Removals::find(root, &[], objects, &self.memory, &|_| self.update)
     }
 
+    /// Refreshes, and plans.
     pub fn plan(&mut self, config: &Value) -> Value {
-        let root = Shape::root(self.fields);
         if !self.state.is_null() {
-            let stored = Memory::from_json(&self.memory.to_json());
+            let (root, stored) = (
+                Shape::root(self.fields),
+                Memory::from_json(&self.memory.to_json()),
+            );
             assert_eq!(stored, self.memory);
-            (self.state, self.memory) =
-                reconcile::refresh(root, &self.state, &self.server.answer(), &stored);
+            let state;
+            (state, self.memory) = reconcile::refresh(
+                root,
+                &self.untyped(&self.state),
+                &self.server.answer(),
+                &stored,
+            );
+            self.state = self.typed(state, &self.state);
         }
+        self.planned(config, false)
+    }
+
+    /// The plan that an apply makes again.
+    pub fn final_plan(&self, config: &Value) -> Value {
+        self.planned(config, true)
+    }
+
+    fn planned(&self, typed: &Value, may_be_final: bool) -> Value {
+        let root = Shape::root(self.fields);
+        let (config, prior) = (&self.untyped(typed), &self.untyped(&self.state));
         let removals = self.removals(config);
         let memory = removals.released(&self.memory);
-        let mut planned = reconcile::plan(root, config, &self.state, &memory);
+        let mut planned = reconcile::plan(root, config, prior, &memory);
         removals.foretell(&mut planned);
-        if !self.state.is_null() {
+        if !prior.is_null() {
             let write = Write {
-                prior: &self.state,
+                prior,
                 memory: &memory,
                 ..Write::create(config, &planned)
             };
             planned = reconcile::quieten(root, write, &Default::default());
         }
-        validity::check_plan(self.fields, config, &self.state, &planned);
+        let planned = dynamic::typed_plan(self.fields, planned, [typed, &self.state], may_be_final);
+        let planned = validity::as_received(self.fields, planned);
+        validity::check_plan(self.fields, typed, &self.state, &planned);
         planned
+    }
+
+    fn untyped(&self, object: &Value) -> Value {
+        dynamic::untyped(self.fields, object.clone())
+    }
+
+    fn typed(&self, object: Value, source: &Value) -> Value {
+        validity::as_received(self.fields, dynamic::typed(self.fields, object, source))
     }
 
     /// Says whether it passed without a warning.
     pub fn apply(&mut self, config: &Value) -> bool {
-        let (root, planned) = (Shape::root(self.fields), self.plan(config));
-        if planned == self.state {
+        let (root, first) = (Shape::root(self.fields), self.plan(config));
+        if first == self.state {
             return true;
         }
+        let typed = self.final_plan(config);
+        assert_eq!(typed, first);
+        let (config, planned) = (&self.untyped(config), self.untyped(&typed));
         let how = if self.state.is_null() {
             Sending::Create
         } else {
@@ -87,7 +123,7 @@ impl Object {
         let write = Write {
             config,
             planned: &planned,
-            prior: &self.state,
+            prior: &self.untyped(&self.state),
             memory: &self.removals(config).released(&self.memory),
             before: &before,
             written: null,
@@ -112,7 +148,8 @@ impl Object {
             },
         );
         let (state, _) = reconcile::keep_promises(root, &planned, &state);
-        validity::check_result(&planned, &state);
+        let state = self.typed(state, &typed);
+        validity::check_result(&typed, &state);
         (self.state, self.memory) = (state, memory);
         ignored.is_empty()
     }

@@ -57,6 +57,7 @@ pub fn config(rng: &mut Rng, kind: Kind) -> Value {
         Kind::Bool => true.into(),
         Kind::DateTime => format!("20{}-03-04T12:00:00+02:00", rng.u8(10..99)).into(),
         Kind::Json => format!(r#"{{ "b": {}, "a": ["x"] }}"#, rng.u32(1..)).into(),
+        Kind::Dynamic => tree(rng, 2),
         Kind::List(element) => (0..rng.u8(..4)).map(|_| config(rng, *element)).collect(),
         Kind::Map(element) => Value::object(
             (0..rng.u8(..3)).map(|_| (format!("k{}", rng.u8(..5)), config(rng, *element))),
@@ -81,6 +82,24 @@ pub fn config(rng: &mut Rng, kind: Kind) -> Value {
             }))
         }
         other => unreachable!("{other:?}"),
+    }
+}
+
+/// A value of any type, with strings that read as values of other types.
+pub fn tree(rng: &mut Rng, depth: u32) -> Value {
+    let entry = |rng: &mut Rng| match rng.u8(..6) {
+        0 => Value::Null,
+        _ => tree(rng, depth - 1),
+    };
+    match rng.u8(..if depth == 0 { 4 } else { 9 }) {
+        0 => rng
+            .choice(["1.10", "true", "null", "3600", "{}", "text"])
+            .into(),
+        1 => config(rng, Kind::Integer),
+        2 => config(rng, Kind::Number),
+        3 => true.into(),
+        4 | 5 => (0..rng.u8(..3)).map(|_| tree(rng, depth - 1)).collect(),
+        _ => Value::object((0..rng.u8(..4)).map(|_| (format!("k{}", rng.u8(..5)), entry(rng)))),
     }
 }
 
@@ -112,6 +131,16 @@ pub fn edited(rng: &mut Rng, kind: Kind, old: &Value) -> Value {
             }
             Value::List(items)
         }
+        (Kind::Dynamic, Value::Object(entries)) => {
+            let mut entries = entries.clone();
+            let key = format!("k{}", rng.u8(..5));
+            match rng.u8(..3) {
+                0 => entries.remove(&key),
+                _ => entries.insert(key, tree(rng, 1)),
+            };
+            Value::Object(entries)
+        }
+        (Kind::Dynamic, _) if rng.bool() => tree(rng, 2),
         _ => old.clone(),
     }
 }

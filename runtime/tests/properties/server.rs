@@ -11,7 +11,7 @@ const MASK: &str = "********";
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Habit {
     Honest,
-    /// Lower-cases text, puts times in UTC, sorts lists and adds a key to maps.
+    /// Lower-cases text, puts times in UTC, sorts lists, adds keys to maps and fills in nulls.
     Tidies,
     /// Shows text in a form that no rule could recognise.
     Rewrites,
@@ -137,6 +137,16 @@ fn shown(kind: Kind, habit: Habit, held: &Value) -> Value {
         }
         (Kind::Number, _, Value::Number(number)) => {
             Value::Number(number.to_f64().to_string().parse().unwrap())
+        }
+        (Kind::Dynamic, Habit::Tidies, Value::Object(entries)) => {
+            let filled = entries.iter().map(|(key, entry)| match entry {
+                Value::Null => (key, "filled in".into()),
+                _ => (key, shown(kind, habit, entry)),
+            });
+            let mut all = Value::object(filled);
+            all.set("defined", Value::Null);
+            all.set("blank", "");
+            all
         }
         (Kind::Json, _, Value::String(text)) => text.parse::<Json>().unwrap().to_string().into(),
         (Kind::List(_), Habit::OmitsEmpty, _) if held.items().is_empty() => Value::Null,

@@ -1,7 +1,28 @@
-//! The rules that Terraform holds a provider's plans and results to.
+//! The rules that Terraform and OpenTofu hold a provider's plans and results to.
 
-use tfsmith_runtime::Value;
+use tfsmith_runtime::codec::msgpack;
 use tfsmith_runtime::rest::table::{Field, Kind, Mode};
+use tfsmith_runtime::{Type, Value};
+
+/// `object` with the type that the CLI receives for each dynamic value, which its value must fit.
+pub fn as_received(fields: &[Field], mut object: Value) -> Value {
+    let Value::Object(entries) = &mut object else {
+        return object;
+    };
+    for field in fields {
+        match (field.kind, entries.get_mut(field.name)) {
+            (Kind::Dynamic, Some(value)) => {
+                let sent = msgpack::encode(value, &Type::Dynamic).unwrap();
+                *value = msgpack::decode(&sent, &Type::Dynamic).unwrap();
+            }
+            (Kind::Object(inner), Some(value)) => {
+                *value = as_received(inner, std::mem::take(value))
+            }
+            _ => {}
+        }
+    }
+    object
+}
 
 /// Otherwise: "Provider produced invalid plan".
 pub fn check_plan(fields: &[Field], config: &Value, prior: &Value, planned: &Value) {
@@ -56,6 +77,11 @@ pub fn check_result(planned: &Value, state: &Value) {
     assert!(!state.has_unknown(), "{state:?} is not wholly known");
     match (planned, state) {
         (Value::Unknown, _) => {}
+        // Otherwise: "wrong final value type".
+        (Value::Dynamic(planned), Value::Dynamic(state)) => {
+            assert_eq!(planned.0, state.0);
+            check_result(&planned.1, &state.1);
+        }
         (Value::Object(planned), Value::Object(state)) => {
             assert!(planned.keys().eq(state.keys()));
             planned

@@ -3,11 +3,10 @@
 use super::hidden;
 use super::naming::Sibling;
 use super::owner::OwnerKind;
-use crate::facts::config::{AttributeConfig as Config, TypeName};
+use crate::facts::config::AttributeConfig as Config;
 use crate::infer::attributes::case::{Case, Table};
 use crate::infer::attributes::{meaning, presence, reading, replacement, secrets, text, writing};
 use crate::infer::fields::field::Use;
-use crate::openapi::normalise::Form;
 use crate::resolve::resolver::decision::{Decided, as_published};
 use crate::resolve::resolver::inputs::Fault;
 use crate::spec::{Attribute, Flag, Mode, Type};
@@ -91,12 +90,7 @@ const FACTS: &[Fact] = &[
     },
     Fact {
         key: "takes_text",
-        // A string that is declared dynamic can still be a string.
-        stated: |config, case| {
-            let was_text = config.r#type == Some(TypeName::Dynamic)
-                && (case.field.sides.lead()).is_none_or(|lead| matches!(lead.form, Form::String));
-            config.takes_text.or(was_text.then_some(true))
-        },
+        stated: |config, _| config.takes_text,
         rules: text::TAKES_TEXT,
         flag: (Flag::TakesText, true),
         scope: Scope::All,
@@ -229,10 +223,16 @@ pub fn decide(
                     .as_ref()
                     .is_some_and(|old| old.keeps_flag(flag, case))
         };
+        // A string that is stated to be dynamic can still be a string.
+        let stays_text = flag == Flag::TakesText
+            && attribute.r#type == Type::Dynamic
+            && proposal.is_none()
+            && matches!(case.field.r#type, Type::String | Type::DateTime);
         let decided = stated
             .about(fact.key, |config| (fact.stated)(config, case))
             .check(|answer| check((flag, *answer), case, kind, attribute))
             .published_if(kept.map(|is_set| is_set == is_set_by), breaks)
+            .implied(stays_text.then(|| Decided::absent(true)))
             .or(proposal);
         if decided
             .as_ref()

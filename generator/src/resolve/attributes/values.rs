@@ -32,10 +32,12 @@ pub struct Values<'a, 'd> {
 impl<'d> Values<'_, 'd> {
     fn may_be_dynamic(&self, field: &Field) -> bool {
         // A setting may come from the environment, and a key from an import id. Both are text.
-        !self.is_in_collection
-            && self.kind != OwnerKind::Provider
-            && !field.is_key()
-            && !field.has(Use::Addresses)
+        let is_filter = field.r#type == Type::Json
+            && (!self.kind.is_resource()
+                || matches!(field.kind, field::FieldKind::Parameter(_))
+                    && !field.has(Use::FillsRequired));
+        let is_key = field.is_key() || field.has(Use::Addresses) && !is_filter;
+        !self.is_in_collection && self.kind != OwnerKind::Provider && !is_key
     }
 
     /// The type that the rules give the field, in the place where it is.
@@ -125,11 +127,8 @@ impl<'d> Values<'_, 'd> {
                 stated.remark("type", rule.with(proposed.in_terraform()));
             }
             let lead = field.levels().last().and_then(|sides| sides.lead());
-            // A dynamic attribute loses nothing, unless its schema was meant to say more.
             let is_dynamic = proposed == Type::Dynamic;
-            let lead = lead.filter(|lead| {
-                *proposed.innermost() == Type::Json || is_dynamic && lead.fault.is_some()
-            });
+            let lead = lead.filter(|_| proposed.innermost().is_free_form());
             let untyped = lead.and_then(|lead| {
                 Some(Untyped {
                     node: lead.node?,

@@ -32,7 +32,7 @@ pub struct Notes<'d> {
     pub unsafe_updates: Vec<String>,
 }
 
-/// A property that became a string of JSON, or that is dynamic for a fault in its schema.
+/// A property that became a string of JSON, or dynamic.
 pub struct Untyped<'d> {
     pub node: &'d Json,
     pub wire: String,

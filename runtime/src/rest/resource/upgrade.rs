@@ -1,13 +1,12 @@
 //! State from an earlier schema version.
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use crate::provider::{Error, Result};
 use crate::rest::hooks::Erased;
 use crate::rest::table::{Change, Lifted, ResourceTable};
 use crate::rest::wire;
-use crate::value::json::typed_content;
-use crate::value::{Type, Value};
+use crate::value::json::{typed_content, typed_slot};
 
 /// The changes from one version to the next.
 pub fn changes(table: &ResourceTable, from: i64) -> impl Iterator<Item = Change> {
@@ -72,11 +71,7 @@ fn apply(change: Change, path: &[&str], value: &mut Json) -> Result<()> {
         }
         ([], Change::ToDynamic(_), value) => {
             if let Some(held) = value.as_str().map(wire::literal) {
-                let held = wire::tree(&held);
-                *value = match held {
-                    Value::Null => Json::Null,
-                    _ => json!({ "type": Type::of(&held).to_json(), "value": Json::from(&held) }),
-                };
+                *value = typed_slot(&wire::tree(&held));
             }
         }
         ([], Change::FromDynamic(_), value) => {

@@ -84,6 +84,11 @@ fn fitted(field: &Field, stored: &Json) -> Option<Json> {
         let entries = object(fields, only(stored));
         return (!entries.is_empty()).then_some(entries.into());
     }
+    if let (Kind::Dynamic, Some(text)) = (field.kind, stored.as_str())
+        && field.reads_strings_as_json()
+    {
+        return Some(json::typed_slot(&wire::tree(&wire::literal(text))));
+    }
     let of = attribute(field, Unset::StaysNull).value_type();
     let converted = wire::scalar(field.kind, stored).map(|value| Json::from(&value));
     let mut forms = [stored.clone()].into_iter().chain(converted);
