@@ -48,8 +48,12 @@ pub(crate) static NULL: Value = Value::Null;
 impl Value {
     /// An object or map with these entries.
     pub fn object<K: Into<String>>(entries: impl IntoIterator<Item = (K, Value)>) -> Self {
-        let entries = entries.into_iter().map(|(key, value)| (key.into(), value));
-        Self::Object(entries.collect())
+        // `collect` would sort, and compile 5 kB of sorting code for each caller's iterator.
+        let mut object = BTreeMap::new();
+        for (key, value) in entries {
+            object.insert(key.into(), value);
+        }
+        Self::Object(object)
     }
 
     /// Whether this is null.
