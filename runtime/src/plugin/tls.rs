@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use base64::Engine;
 use p521::ecdsa::signature::Verifier;
+use rcgen::{CertificateParams, KeyPair, PKCS_ECDSA_P256_SHA256};
 use rustls::client::danger::HandshakeSignatureValid;
 use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature};
 use rustls::pki_types::pem::PemObject;
@@ -23,8 +24,10 @@ pub fn pinned_to(client_pem: &str) -> Result<(TlsAcceptor, String)> {
     let client = CertificateDer::from_pem_slice(client_pem.as_bytes()).map_err(|error| {
         Error::new("PLUGIN_CLIENT_CERT is not a certificate").detail(error.to_string())
     })?;
-    let ours = rcgen::generate_simple_self_signed(["localhost".to_owned()])?;
-    let key = PrivatePkcs8KeyDer::from(ours.signing_key.serialize_der());
+    // ring has fast code for this curve. With rcgen's default, P-384, the key is most of a start.
+    let key = KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?;
+    let ours = CertificateParams::new(["localhost".to_owned()])?.self_signed(&key)?;
+    let key = PrivatePkcs8KeyDer::from(key.serialize_der());
     let crypto = crate::crypto();
     let verifier = Pinned {
         client,
@@ -33,9 +36,9 @@ pub fn pinned_to(client_pem: &str) -> Result<(TlsAcceptor, String)> {
     let mut config = rustls::ServerConfig::builder_with_provider(crypto)
         .with_safe_default_protocol_versions()?
         .with_client_cert_verifier(Arc::new(verifier))
-        .with_single_cert(vec![ours.cert.der().clone()], key.into())?;
+        .with_single_cert(vec![ours.der().clone()], key.into())?;
     config.alpn_protocols = vec![b"h2".to_vec()];
-    let announced = base64::engine::general_purpose::STANDARD_NO_PAD.encode(ours.cert.der());
+    let announced = base64::engine::general_purpose::STANDARD_NO_PAD.encode(ours.der());
     Ok((Arc::new(config).into(), announced))
 }
 
