@@ -12,7 +12,7 @@ use tonic::Status;
 
 use super::calls::{self, ephemeral, function, provider, resource, streams};
 use super::listener::{Listener, Stream};
-use super::service::{Request, Response, streaming, unary};
+use super::service::{Method, Request, Response};
 use super::wire;
 use crate::provider::Result;
 use crate::provider::host::Host;
@@ -68,19 +68,18 @@ async fn route(host: &Arc<Host>, shutdown: &watch::Sender<bool>, request: Reques
     log::trace!("call {path}");
     macro_rules! call {
         ($handler:path) => {
-            Box::pin(unary(request, |message| $handler(host, message))).await
+            Method::unary(|message| $handler(host, message))
         };
     }
     macro_rules! stream {
         ($handler:path) => {
-            streaming(request, |message, events| {
+            Method::streaming(|message, events| {
                 let host = host.clone();
                 async move { $handler(&host, message, events).await }
             })
-            .await
         };
     }
-    match path.strip_prefix("/tfplugin6.Provider/").unwrap_or(&path) {
+    let method = match path.strip_prefix("/tfplugin6.Provider/").unwrap_or(&path) {
         "GetProviderSchema" => call!(provider::get_schema),
         "GetResourceIdentitySchemas" => call!(provider::get_identities),
         "ValidateProviderConfig" => call!(provider::validate),
@@ -109,15 +108,13 @@ async fn route(host: &Arc<Host>, shutdown: &watch::Sender<bool>, request: Reques
         "InvokeAction" => stream!(streams::invoke),
         "/grpc.health.v1.Health/Check" => {
             let status = wire::HEALTH_SERVING;
-            unary(request, |wire::Empty {}| async move {
-                wire::HealthCheckResponse { status }
-            })
-            .await
+            Method::unary(move |wire::Empty {}| async move { wire::HealthCheckResponse { status } })
         }
         "/plugin.GRPCController/Shutdown" => {
             shutdown.send_replace(true);
-            unary(request, |wire::Empty {}| async { wire::Empty {} }).await
+            Method::unary(|wire::Empty {}| async { wire::Empty {} })
         }
-        _ => Status::unimplemented(path).into_http(),
-    }
+        _ => return Status::unimplemented(path).into_http(),
+    };
+    method.answer(request).await
 }

@@ -1,5 +1,6 @@
 //! Runs provider code for each kind of call, in terms of values rather than wire messages.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::pin;
@@ -114,23 +115,29 @@ pub(crate) async fn guard<T>(
 ) -> Option<T> {
     let mut call = pin!(call);
     let caught = std::future::poll_fn(|task| {
-        catch_unwind(AssertUnwindSafe(|| call.as_mut().poll(task))).unwrap_or_else(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            Poll::Ready(Err(Error::new("The provider panicked").detail(text).detail(
-                "This is a fault in the provider. Please report it; TF_LOG=error shows where it happened.",
-            )))
-        })
+        catch_unwind(AssertUnwindSafe(|| call.as_mut().poll(task)))
+            .unwrap_or_else(|panic| Poll::Ready(Err(panicked(&*panic))))
     });
-    let abandoned = async {
-        context.stopped().await;
-        tokio::time::sleep(STOP_GRACE).await;
-    };
     let result = tokio::select! {
         result = caught => result,
-        () = abandoned => Err(Error::new("Interrupted").detail("The operation may have taken effect.")),
+        error = abandoned(context) => Err(error),
     };
     result.map_err(|error| context.error(error)).ok()
+}
+
+fn panicked(panic: &dyn Any) -> Error {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let text = text.or(panic.downcast_ref::<&str>().copied());
+    Error::new("The provider panicked")
+        .detail(text.unwrap_or("no message"))
+        .detail("This is a fault in the provider. Please report it; TF_LOG=error shows where it happened.")
+}
+
+/// Completes when a call has had its time after Stop.
+async fn abandoned(context: &Context) -> Error {
+    context.stopped().await;
+    tokio::time::sleep(STOP_GRACE).await;
+    Error::new("Interrupted").detail("The operation may have taken effect.")
 }
 
 pub(crate) fn validate(context: &Context, schema: &Schema, config: &Value) {
