@@ -9,6 +9,8 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use sha2::{Digest, Sha256};
+
 fn main() -> io::Result<()> {
     let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     describe_origin(&root);
@@ -27,11 +29,27 @@ fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
 
     files.sort();
+    describe_runtime(&files)?;
     let mut code = String::from("&[\n");
     for (name, path) in files {
         _ = writeln!(code, "({name:?}, include_str!({path:?})),");
     }
     fs::write(out.join("embedded.rs"), code + "]")
+}
+
+/// Builds of one version from different commits may differ, and an engine must match its tfsmith.
+fn describe_runtime(files: &[(String, PathBuf)]) -> io::Result<()> {
+    let mut digest = Sha256::new();
+    for (_, path) in files
+        .iter()
+        .filter(|(name, _)| name.starts_with("runtime/src"))
+    {
+        // Git may change line endings on Windows.
+        digest.update(fs::read_to_string(path)?.replace('\r', ""));
+    }
+    let digest = format!("{:x}", digest.finalize());
+    println!("cargo::rustc-env=TFSMITH_RUNTIME_DIGEST={}", &digest[..12]);
+    Ok(())
 }
 
 fn describe_origin(package: &Path) {

@@ -12,17 +12,22 @@ jobs:
     strategy:
       matrix:
         include:
-          - { runner: ubuntu-latest, target: x86_64-unknown-linux-musl }
-          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
-          - { runner: macos-latest, target: aarch64-apple-darwin }
-          - { runner: macos-latest, target: x86_64-apple-darwin }
-          - { runner: windows-latest, target: x86_64-pc-windows-msvc }
+          - { runner: ubuntu-latest, target: x86_64-unknown-linux-musl, platform: linux_amd64 }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl, platform: linux_arm64 }
+          - { runner: macos-latest, target: aarch64-apple-darwin, platform: darwin_arm64 }
+          - { runner: macos-latest, target: x86_64-apple-darwin, platform: darwin_amd64 }
+          - { runner: windows-latest, target: x86_64-pc-windows-msvc, platform: windows_amd64 }
     runs-on: ${{ matrix.runner }}
     defaults:
       run:
         shell: bash
     env:
       TARGET: ${{ matrix.target }}
+      PLATFORM: ${{ matrix.platform }}
+      # The engine goes in every provider's package, so it is small and needs no library.
+      CARGO_PROFILE_RELEASE_LTO: "true"
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -Ctarget-feature=+crt-static
+      MACOSX_DEPLOYMENT_TARGET: "11.0"
     steps:
       - uses: actions/checkout@v5
       - name: Check that the tag is the package's version
@@ -37,10 +42,11 @@ jobs:
           cargo install --locked --path generator --target "$TARGET" --root build --no-track
           cp LICENSE-* build/bin
           tar -czf "tfsmith-$TARGET.tar.gz" -C build/bin .
-      - uses: actions/upload-artifact@v4
+          cp build/bin/tfsmith-engine* "tfsmith-engine-$PLATFORM"
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
-          path: tfsmith-*.tar.gz
+          path: tfsmith-*
 
   publish:
     needs: build
@@ -48,7 +54,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - env:

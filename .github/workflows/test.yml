@@ -14,5 +14,5 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       # The tests install the CLIs and servers that they need with it.
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run

@@ -52,7 +52,7 @@ enum Command {
     Mock(Mock),
     /// Create, update, import and destroy each resource's example, against a mock or the live API
     Test(Test),
-    /// Build for several platforms, and write a mirror, a registry and a lock file
+    /// Package for several platforms, and write a mirror, an OCI layout, a registry and a lock file
     Package(Package),
     /// Add every platform's checksums to Terraform's lock files, from a mirror
     Lock(Lock),

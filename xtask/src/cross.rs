@@ -6,6 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 use hashicups_server::{PASSWORD, Server, USERNAME};
+use serde_json::{Value as Json, json};
 use xtask::module::Module;
 use xtask::servers::output;
 use xtask::tools::TERRAFORM;
@@ -23,8 +24,9 @@ const TOOLCHAIN: [&str; 8] = [
     "sysroot_linux-aarch64",
     "python=3.12",
 ];
-const PARTS: [&str; 4] = ["package", "darwin", "musl", "windows"];
+const PARTS: [&str; 5] = ["package", "darwin", "musl", "windows", "engine"];
 const BINARY: &str = "terraform-provider-hashicups";
+const WINDOWS: &str = "x86_64-pc-windows-gnu";
 const MACH_O_ARM64: [u8; 8] = [0xcf, 0xfa, 0xed, 0xfe, 0x0c, 0, 0, 1];
 const MACH_O_AMD64: [u8; 8] = [0xcf, 0xfa, 0xed, 0xfe, 0x07, 0, 0, 1];
 /// Rust's library takes random bytes from a function that Wine 8 lacks.
@@ -49,6 +51,7 @@ pub fn check(parts: &[&str]) -> Result<()> {
             "darwin" => cross.darwin()?,
             "musl" => cross.musl()?,
             "windows" => cross.windows()?,
+            "engine" => cross.engine()?,
             _ => bail!("the parts are {}", PARTS.join(", ")),
         }
     }
@@ -79,9 +82,11 @@ impl Cross {
 
     /// Makes a debug build, and gives its folder. Where conda-forge has no library for the target,
     /// that is built from source.
-    fn build(&self, target: &str) -> Result<PathBuf> {
+    fn build(&self, target: &str, more: &[&str]) -> Result<PathBuf> {
         let mut cargo = self.command(&self.programs.join("cargo"))?;
-        cargo.args(["zigbuild", "--quiet", "--target", target]);
+        cargo
+            .args(["zigbuild", "--quiet", "--target", target])
+            .args(more);
         if !TOOLCHAIN.contains(&&*format!("rust-std-{target}")) {
             cargo.arg("-Zbuild-std").env("RUSTC_BOOTSTRAP", "1");
             // Such a library comes without musl's start-up files, and zig has its own.
@@ -136,7 +141,7 @@ impl Cross {
     }
 
     fn darwin(&self) -> Result<()> {
-        let binary = self.build("x86_64-apple-darwin")?.join(BINARY);
+        let binary = self.build("x86_64-apple-darwin", &[])?.join(BINARY);
         ensure!(
             fs::read(binary)?.starts_with(&MACH_O_AMD64),
             "darwin_amd64 is no Mach-O file for x86_64"
@@ -146,7 +151,7 @@ impl Cross {
     }
 
     fn musl(&self) -> Result<()> {
-        let binary = self.build("x86_64-unknown-linux-musl")?.join(BINARY);
+        let binary = self.build("x86_64-unknown-linux-musl", &[])?.join(BINARY);
         ensure_static(&binary)?;
         order_with(
             &binary.display().to_string(),
@@ -157,22 +162,91 @@ impl Cross {
     }
 
     fn windows(&self) -> Result<()> {
-        output(Command::new("wine").arg("--version"))
-            .context("this part needs Wine: install Debian's `wine` and `wine64`")?;
-        let binaries = self.build("x86_64-pc-windows-gnu")?;
-        let source = self.scratch.path().join("random.c");
-        fs::write(&source, RANDOM)?;
-        run(Command::new(self.programs.join("python"))
-            .args("-m ziglang cc -target x86_64-windows-gnu -shared -ladvapi32 -o".split(' '))
-            .args([binaries.join("bcryptprimitives.dll"), source]))?;
-        let home = xtask::target().join("cross/wine");
-        let wine = format!("env WINEDEBUG=-all WINEPREFIX={} wine", home.display());
-        // Its first start takes longer than Terraform waits for a provider.
-        output(Command::new("sh").args(["-c", &format!("{wine} cmd /c exit > /dev/null 2>&1")]))?;
+        let wine = Self::wine()?;
+        let binaries = self.build(WINDOWS, &[])?;
+        self.add_random(&binaries)?;
         let command = format!("{wine} {}.exe", binaries.join(BINARY).display());
         order_with(&command, &self.scratch.path().join("windows"))?;
         println!("windows_amd64: ran under Wine");
         Ok(())
+    }
+
+    /// Packages a provider that has no hooks with the engine for Windows, and runs what the zip holds.
+    fn engine(&self) -> Result<()> {
+        let (wine, scratch) = (Self::wine()?, self.scratch.path().join("engine"));
+        let manifest = root().join("generator/Cargo.toml").display().to_string();
+        let binaries = self.build(
+            WINDOWS,
+            &["--manifest-path", &manifest, "--bin", "tfsmith-engine"],
+        )?;
+        fs::create_dir(&scratch)?;
+        let name = "tfsmith-engine-windows_amd64";
+        fs::copy(binaries.join("tfsmith-engine.exe"), scratch.join(name))?;
+        let sums = output(Command::new("sha256sum").arg(name).current_dir(&scratch))?;
+        fs::write(scratch.join("SHA256SUMS"), sums)?;
+        fs::copy(
+            root().join("examples/hashicups/openapi.json"),
+            scratch.join("openapi.json"),
+        )?;
+        let tfsmith = xtask::program("tfsmith")?;
+        for line in [
+            "gen openapi.json --name hashicups",
+            "package --target windows_amd64 --engines .",
+        ] {
+            output(
+                Command::new(&tfsmith)
+                    .args(line.split(' '))
+                    .env("PATH", "")
+                    .current_dir(&scratch),
+            )?;
+        }
+        let zip = scratch.join(format!(
+            "dist/release/0.1.0/{BINARY}_0.1.0_windows_amd64.zip"
+        ));
+        let unpacked = scratch.join("unpacked");
+        zip::ZipArchive::new(fs::File::open(zip)?)?.extract(&unpacked)?;
+        self.add_random(&unpacked)?;
+
+        let command = format!("{wine} {}/{BINARY}_v0.1.0.exe", unpacked.display());
+        let (module, server) = (
+            module_with(&command, &scratch.join("module"))?,
+            Server::start(0)?,
+        );
+        // Signing in is the work of the example's hook.
+        let account = json!({ "username": USERNAME, "password": PASSWORD }).to_string();
+        let mut curl = Command::new("curl");
+        curl.args(["--silent", "--noproxy", "*", "--json", &account]);
+        let session: Json = output(curl.arg(format!("{}/signin", server.url())))?.parse()?;
+        let main = json!({
+            "terraform": { "required_providers": { "hashicups": { "source": ADDRESS } } },
+            "provider": { "hashicups": { "endpoint": server.url(), "headers": { "Authorization": session["token"] } } },
+            "resource": { "hashicups_order": { "it": { "items": [{ "coffee": { "id": 1 }, "quantity": 2 }] } } },
+        });
+        fs::write(module.folder.join("main.tf.json"), main.to_string())?;
+        apply_and_destroy(&module)?;
+        println!("windows_amd64 with the prebuilt engine: ran under Wine");
+        Ok(())
+    }
+
+    /// The command that runs a Windows program.
+    fn wine() -> Result<String> {
+        output(Command::new("wine").arg("--version"))
+            .context("this part needs Wine: install Debian's `wine` and `wine64`")?;
+        let home = xtask::target().join("cross/wine");
+        fs::create_dir_all(&home)?;
+        let wine = format!("env WINEDEBUG=-all WINEPREFIX={} wine", home.display());
+        // Its first start takes longer than Terraform waits for a provider.
+        output(Command::new("sh").args(["-c", &format!("{wine} cmd /c exit > /dev/null 2>&1")]))?;
+        Ok(wine)
+    }
+
+    /// Puts the library that has [`RANDOM`] beside the programs in `folder`.
+    fn add_random(&self, folder: &Path) -> Result<()> {
+        let source = self.scratch.path().join("random.c");
+        fs::write(&source, RANDOM)?;
+        run(Command::new(self.programs.join("python"))
+            .args("-m ziglang cc -target x86_64-windows-gnu -shared -ladvapi32 -o".split(' '))
+            .args([folder.join("bcryptprimitives.dll"), source]))
     }
 }
 
@@ -187,13 +261,19 @@ fn ensure_static(binary: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Applies the example, with `command` for the provider.
-fn order_with(command: &str, folder: &Path) -> Result<()> {
-    let mut module = Module::new(&TERRAFORM.get()?, folder, ADDRESS)?;
+/// A root module with `command` for the provider.
+fn module_with(command: &str, folder: &Path) -> Result<Module> {
+    let module = Module::new(&TERRAFORM.get()?, folder, ADDRESS)?;
     module.use_binaries_in(folder, ADDRESS)?;
     let wrapper = folder.join(BINARY);
     fs::write(&wrapper, format!("#!/bin/sh\nexec {command}\n"))?;
     run(Command::new("chmod").arg("+x").arg(wrapper))?;
+    Ok(module)
+}
+
+/// Applies the example, with `command` for the provider.
+fn order_with(command: &str, folder: &Path) -> Result<()> {
+    let mut module = module_with(command, folder)?;
     fs::copy(
         root().join("examples/hashicups/terraform/main.tf"),
         folder.join("main.tf"),
@@ -206,6 +286,10 @@ fn order_with(command: &str, folder: &Path) -> Result<()> {
     );
     module.set("HASHICUPS_USERNAME", USERNAME);
     module.set("HASHICUPS_PASSWORD", PASSWORD);
+    apply_and_destroy(&module)
+}
+
+fn apply_and_destroy(module: &Module) -> Result<()> {
     output(&mut module.command(&["apply", "-auto-approve"]))?;
     output(&mut module.command(&["plan", "-detailed-exitcode"]))?;
     output(&mut module.command(&["destroy", "-auto-approve"])).map(drop)

@@ -1,7 +1,8 @@
 use std::process::ExitCode;
 
-use super::{count, print};
+use super::{count, print, show_warnings};
 use crate::base::problem::Result;
+use crate::output::docs;
 use crate::project::Choice;
 use crate::tools::pages;
 
@@ -20,6 +21,9 @@ impl Docs {
         let pages = pages::of_binary(&project.build(false)?)?;
         let changes = pages::changes(&project, &pages)?;
         changes.apply()?;
+        let written = changes.writes.iter();
+        let oversized = written.filter_map(|(path, page)| docs::oversized(path, page.len()));
+        show_warnings(&oversized.collect::<Vec<_>>());
         let changed = count(changes.writes.len() + changes.removals.len(), "file");
         print(&format!(
             "{} in {} ({changed} changed).\n",

@@ -8,6 +8,7 @@ use crate::facts::config;
 use crate::facts::observed;
 use crate::history::{self, Difference, DifferenceKind, Lock};
 use crate::openapi::load::Location;
+use crate::output::docs;
 use crate::output::workflows::{self, Layout};
 use crate::output::write::{self, Changes};
 use crate::output::{emit, report};
@@ -69,6 +70,9 @@ impl Gen {
             let in_use: Vec<_> = written.chain(build.inputs.iter().cloned()).collect();
             output::check("--report", report, &in_use)?;
         }
+        let oversized = (files.iter())
+            .filter_map(|(name, file)| docs::oversized(&build.out.join(name), file.content.len()));
+        show_warnings(&oversized.collect::<Vec<_>>());
         let mut changes = Changes::for_crate(&build.out, files, editable_input(build))?;
         let lock = build.next_lock();
         changes.add(build.lock.path.clone(), lock.to_text())?;

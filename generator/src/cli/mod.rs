@@ -16,6 +16,7 @@ mod new;
 mod output;
 mod package;
 mod probe;
+mod programs;
 mod spec;
 mod summary;
 mod test;

@@ -4,14 +4,15 @@ use std::process::ExitCode;
 
 use semver::Version;
 
+use super::programs::{Making, Program};
 use super::{print, shell_word, show_warnings};
-use crate::base::problem::{Problem, Problems, Result};
+use crate::base::problem::{Problem, Result};
 use crate::output::sample::hcl;
 use crate::output::write;
 use crate::project::{Choice, Project};
 use crate::tools::release::publish::Release;
 use crate::tools::release::sign::Signer;
-use crate::tools::release::{Archive, Platform, Source, build, executable, lock_file, publish};
+use crate::tools::release::{Archive, Platform, Source, executable, lock_file, oci, publish};
 
 const USUAL_OUT: &str = "dist";
 
@@ -31,10 +32,9 @@ pub struct Package {
     /// [default: the crate's]
     #[arg(long, value_name = "V", value_parser = |text: &str| Version::parse(text.trim_start_matches('v')))]
     version: Option<Version>,
-    /// A platform to build for; may be repeated [default: those that can be built of linux and darwin on amd64 and arm64, and windows_amd64]
-    #[arg(long, value_name = "OS_ARCH")]
-    target: Vec<Platform>,
-    /// A binary that was built elsewhere; may be repeated. Nothing is then built but any --target
+    #[command(flatten)]
+    making: Making,
+    /// A binary that was built elsewhere; may be repeated. Other platforms are then packaged only if --target names them
     #[arg(long, value_name = "OS_ARCH=FILE", value_parser = binary)]
     binary: Vec<(Platform, PathBuf)>,
     /// The GPG key to sign with. Its passphrase may be in TFSMITH_GPG_PASSPHRASE
@@ -49,7 +49,7 @@ fn binary(text: &str) -> Result<(Platform, PathBuf), String> {
 
 impl Package {
     pub fn run(self) -> Result<ExitCode> {
-        let builds = self.binary.is_empty() || !self.target.is_empty();
+        let builds = self.binary.is_empty() || !self.making.target.is_empty();
         let project = (builds
             || self.address.is_none()
             || self.version.is_none()
@@ -70,32 +70,40 @@ impl Package {
             .map(Signer::new)
             .transpose()?;
         let mut warnings = Vec::new();
-        let mut binaries = self.binary.clone();
+        let mut programs = Vec::new();
+        for (platform, path) in &self.binary {
+            programs.push(Program::given(platform, path)?);
+        }
         if let Some(project) = project.as_ref().filter(|_| builds) {
-            binaries.extend(self.build(project, &mut warnings)?);
+            programs.extend(self.making.programs(project, &version, &mut warnings)?);
+        } else {
+            self.making.refuse_flags()?;
         }
 
         let mut archives = BTreeMap::new();
-        for (platform, path) in binaries {
+        for Program {
+            platform,
+            bytes,
+            origin,
+            beside,
+        } in programs
+        {
             let name = format!(
                 "terraform-provider-{}_v{version}{}",
                 address.name,
                 if platform.os == "windows" { ".exe" } else { "" }
             );
-            let bytes =
-                std::fs::read(&path).map_err(|error| Problem::io(&path, "be read", &error))?;
             let second = || format!("is a second binary for {platform}");
             let fault = executable::fault(&bytes, &platform)
                 .or_else(|| archives.contains_key(&platform).then(second));
             if let Some(fault) = fault {
                 let remedy = "give each platform the one binary that was built for it";
-                return Err(Problem::new(path.display(), fault, remedy).into());
+                return Err(Problem::new(origin, fault, remedy).into());
             }
-            archives.insert(
-                platform,
-                Archive::pack(&name, &bytes)
-                    .map_err(|error| Problem::io(&path, "be packed", &error))?,
-            );
+            let archive = Archive::pack(&name, &bytes, &beside);
+            let archive =
+                archive.map_err(|error| Problem::io(origin.as_ref(), "be packed", &error))?;
+            archives.insert(platform, archive);
         }
         let release = Release {
             address,
@@ -164,41 +172,6 @@ impl Package {
             None => Ok((source, version)),
         }
     }
-
-    /// A usual platform with no toolchain is a warning. One that was asked for is an error.
-    fn build(
-        &self,
-        project: &Project,
-        warnings: &mut Vec<Problem>,
-    ) -> Result<Vec<(Platform, PathBuf)>> {
-        let mut platforms = if self.target.is_empty() {
-            build::USUAL.iter().flat_map(|name| name.parse()).collect()
-        } else {
-            self.target.clone()
-        };
-        platforms.sort();
-        platforms.dedup();
-        let mut commands = Vec::new();
-        for platform in platforms {
-            commands.extend(
-                build::command(project, &platform)
-                    .map(|command| (platform, command))
-                    .map_err(|problem| warnings.push(problem)),
-            );
-        }
-        if commands.is_empty() || !self.target.is_empty() {
-            Problems::check(std::mem::take(warnings))?;
-        }
-        let (total, mut binaries) = (commands.len(), Vec::new());
-        for (index, (platform, command)) in commands.into_iter().enumerate() {
-            eprintln!("[{}/{total}] Building {platform}", index + 1);
-            binaries.push((
-                platform.clone(),
-                build::binary(project, &platform, command)?,
-            ));
-        }
-        Ok(binaries)
-    }
 }
 
 fn summary(release: &Release, out: &Path, is_signed: bool) -> String {
@@ -211,6 +184,8 @@ fn summary(release: &Release, out: &Path, is_signed: bool) -> String {
     let mirror = hcl::quoted(&whole.join("mirror").to_string_lossy());
     let addresses = release.addresses().map(|address| format!("\"{address}\""));
     let addresses = addresses.collect::<Vec<_>>().join(", ");
+    let (layout, tag) = (out.join("oci").join(&address.name), oci::tag(version));
+    let layout = shell_word(&format!("{}:{tag}", layout.display()));
     let lock = lock_file::FILE_NAME;
     let mut files = format!("  {lock}   with the checksums of every platform\n");
     let mut command = format!(
@@ -238,6 +213,7 @@ fn summary(release: &Release, out: &Path, is_signed: bool) -> String {
         "Packaged {address} {version} for {} in {}:
   release/{version}/   the assets of a release
   mirror/     a filesystem mirror, or served over HTTPS a network mirror
+  oci/        for OpenTofu: oras cp --from-oci-layout {layout} REGISTRY/REPOSITORY:{tag}
 {files}
 To install from the mirror, put this in {settings}:
 

@@ -1,7 +1,8 @@
 //! A provider straight from its code specification, with no compiler.
 //!
 //! Terraform looks for a program named `terraform-provider-NAME`. tfsmith is given that name, beside
-//! a note of where the specification is, and when started under it tfsmith is that provider.
+//! a note of where the specification is, and when started under it tfsmith is that provider. A
+//! package has the same files, with `tfsmith-engine`, which can do nothing else, for the program.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -19,8 +20,20 @@ use crate::output::write;
 use crate::project::Project;
 use crate::spec::{self, Spec};
 
+/// Every engine has this text inside it: the version, and a digest of the runtime's source.
+pub const STAMP: &str = concat!(
+    "tfsmith engine, version ",
+    env!("CARGO_PKG_VERSION"),
+    " (runtime ",
+    env!("TFSMITH_RUNTIME_DIGEST"),
+    ")"
+);
+/// The part of [`STAMP`] that all versions share.
+pub(crate) const STAMP_START: &str = "tfsmith engine, version ";
+
 #[derive(Serialize, Deserialize)]
 struct Note {
+    /// Absolute, or from the note's folder.
     spec: PathBuf,
     /// The crate's.
     version: String,
@@ -76,6 +89,22 @@ pub(crate) fn install(project: &Project, folder: &Path) -> Result<()> {
     project.link(&own, folder)
 }
 
+/// The files that go beside an engine in a package, by name.
+pub(crate) fn packaged(spec: &Spec, version: String) -> [(String, String); 2] {
+    // A compiled provider does not have these either, and they may be private.
+    let mut spec = spec.clone();
+    spec.provider.workflows = Default::default();
+    (spec.resources.iter_mut()).for_each(|resource| resource.samples.clear());
+    let note = Note {
+        spec: spec::FILE_NAME.into(),
+        version,
+    };
+    [
+        (spec::FILE_NAME.into(), spec::to_text(&spec)),
+        (note_name(&spec.provider.name), spec::to_text(&note)),
+    ]
+}
+
 /// It must not start as the program's name does, or Terraform could take it for the program.
 fn note_name(provider: &str) -> String {
     format!("served-{provider}.json")
@@ -84,20 +113,27 @@ fn note_name(provider: &str) -> String {
 /// The note beside this program, if it was started under a provider's name.
 pub fn started_as_provider() -> Option<PathBuf> {
     let program = PathBuf::from(env::args_os().next()?);
-    let name = program
-        .file_stem()?
-        .to_str()?
-        .strip_prefix("terraform-provider-")?;
-    Some(program.with_file_name(note_name(name)))
+    let name = program.file_name()?.to_str()?;
+    let name = name.strip_prefix("terraform-provider-")?;
+    // In a package, the version follows.
+    let name = note_name(name.split(['_', '.']).next()?);
+    let given = program.with_file_name(&name);
+    // A package's program may have been started through a link, or found on PATH.
+    let real = env::current_exe().map(|own| own.with_file_name(name));
+    Some(
+        real.ok()
+            .filter(|real| !given.exists() && real.exists())
+            .unwrap_or(given),
+    )
 }
 
 /// Serves the provider of a note until Terraform is done with it.
-pub fn run(note: PathBuf) -> Result<ExitCode> {
+pub fn run(path: PathBuf) -> Result<ExitCode> {
     let again = "run `tfsmith dev` again";
-    let note = Text::read(&Location::File(note))?;
+    let note = Text::read(&Location::File(path.clone()))?;
     let note: Note = serde_json::from_str(&note.content)
         .map_err(|error| Problem::new(&note.location, error, again))?;
-    let spec = spec::load(&note.spec)?;
+    let spec = spec::load(&path.with_file_name("").join(&note.spec))?;
     if spec.has_hooks() {
         let fault = "now has hooks, which only a built provider runs";
         return Err(Problem::new(note.spec.display(), fault, again).into());

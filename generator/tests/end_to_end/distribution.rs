@@ -20,7 +20,7 @@ in_both!(
 const ADDRESS: &str = "tools.invalid/acme/lab";
 const LOCK: &str = ".terraform.lock.hcl";
 
-fn own_platform() -> String {
+pub fn own_platform() -> String {
     format!(
         "{}_{}",
         std::env::consts::OS.replace("macos", "darwin"),

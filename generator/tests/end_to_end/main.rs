@@ -18,6 +18,7 @@ mod documents;
 mod dynamic;
 #[cfg(unix)]
 mod endurance;
+mod engines;
 mod export;
 mod failures;
 mod filebox;

@@ -46,3 +46,17 @@ security: [{ key: [] }, { user: [] }]";
         ],
     );
 }
+
+#[test]
+fn a_page_that_the_registry_would_cut_off_is_warned_of() {
+    let project = Project::pets("");
+    let long = "word ".repeat(40);
+    let properties =
+        (0..2600).map(|n| format!("        p{n}: {{ type: string, description: {long}}}\n"));
+    project.write(
+        "openapi.yaml",
+        PETS.to_owned() + &properties.collect::<String>(),
+    );
+    let (_, warnings) = project.run("gen", 0);
+    assert_says(&warnings, &["docs/resources/pet.md", "the first 500 KB"]);
+}

@@ -16,7 +16,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value as Json;
 
 pub use filebox::filebox;
-pub use gitea::gitea;
+pub use gitea::{gitea, oci_registry};
 pub use kubernetes::kubernetes;
 pub use postgres::postgres;
 pub use seaweedfs::seaweedfs;

@@ -27,36 +27,18 @@ impl Location {
             _ => Self::File(folder.join(text)),
         }
     }
-}
 
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::File(path) => path.display().fmt(f),
-            // Its credentials and query may be secret.
-            Self::Url(url) => write!(f, "{}{}", url.origin().ascii_serialization(), url.path()),
-            Self::StandardInput => f.write_str("standard input"),
-        }
-    }
-}
-
-pub struct Text {
-    pub location: Location,
-    pub content: String,
-}
-
-impl Text {
-    pub fn read(location: &Location) -> Result<Self, Problem> {
+    pub fn bytes(&self) -> Result<Vec<u8>, Problem> {
         let unreadable = |error: &dyn fmt::Display| {
-            let remedy = match location {
+            let remedy = match self {
                 Location::Url(_) => {
                     "check the URL; if it needs credentials, download the file and give its path"
                 }
                 _ => "check the path and its permissions",
             };
-            Problem::new(location, format!("cannot be read: {error}"), remedy)
+            Problem::new(self, format!("cannot be read: {error}"), remedy)
         };
-        let reader: Box<dyn Read> = match location {
+        let reader: Box<dyn Read> = match self {
             Location::File(path) => {
                 Box::new(std::fs::File::open(path).map_err(|error| unreadable(&error))?)
             }
@@ -79,12 +61,34 @@ impl Text {
         if bytes.len() as u64 > LARGEST_FILE {
             let message = format!("is larger than the limit of {} MiB", LARGEST_FILE >> 20);
             return Err(Problem::new(
-                location,
+                self,
                 message,
                 "check that this file is the API's OpenAPI document",
             ));
         }
-        Self::decode(location, &bytes)
+        Ok(bytes)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(f),
+            // Its credentials and query may be secret.
+            Self::Url(url) => write!(f, "{}{}", url.origin().ascii_serialization(), url.path()),
+            Self::StandardInput => f.write_str("standard input"),
+        }
+    }
+}
+
+pub struct Text {
+    pub location: Location,
+    pub content: String,
+}
+
+impl Text {
+    pub fn read(location: &Location) -> Result<Self, Problem> {
+        Self::decode(location, &location.bytes()?)
     }
 
     pub fn decode(location: &Location, bytes: &[u8]) -> Result<Self, Problem> {

@@ -9,6 +9,7 @@ mod prose;
 mod sign_in;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use heck::ToTitleCase;
 use serde_json::json;
@@ -16,7 +17,7 @@ use serde_json::json;
 pub use examples::provider_example;
 pub use page::{Page, all as pages_of, example_path};
 
-use crate::base::problem::Result;
+use crate::base::problem::{Problem, Result};
 use crate::base::text::markdown::fence;
 use crate::output::emit::templates;
 use crate::output::parallel;
@@ -25,6 +26,24 @@ use crate::spec::{Section, Spec};
 /// A page with this in it came from the built provider, and `gen` leaves it alone.
 pub const FROM_PROVIDER: &str = "<!-- Written by `tfsmith docs`. -->";
 pub const FROM_SPEC: &str = "<!-- Written by `tfsmith gen`. -->";
+
+/// The public registries cut off a page after this many bytes.
+const LARGEST_PAGE: usize = 500_000;
+
+/// A warning for a file of a crate, if it is a page that the registries would cut off.
+pub fn oversized(path: &Path, size: usize) -> Option<Problem> {
+    let is_page = path.extension().is_some_and(|ending| ending == "md");
+    (is_page && size > LARGEST_PAGE).then(|| {
+        Problem::new(
+            path.display(),
+            format!(
+                "is {} KB, and Terraform's public registry shows only the first 500 KB of a page",
+                size / 1000
+            ),
+            "if you publish there, leave out large attributes with `ignore: true` in tfsmith.yaml",
+        )
+    })
+}
 
 /// Text by path inside the crate.
 pub type Texts = BTreeMap<String, String>;

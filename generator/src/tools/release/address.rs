@@ -95,6 +95,22 @@ pub struct Platform {
     pub arch: String,
 }
 
+impl Platform {
+    /// The one that this program runs on.
+    pub fn own() -> Self {
+        let arch = match std::env::consts::ARCH {
+            "x86_64" => "amd64",
+            "aarch64" => "arm64",
+            "x86" => "386",
+            other => other,
+        };
+        Self {
+            os: std::env::consts::OS.replace("macos", "darwin"),
+            arch: arch.into(),
+        }
+    }
+}
+
 impl FromStr for Platform {
     type Err = String;
 

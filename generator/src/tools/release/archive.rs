@@ -18,19 +18,21 @@ pub struct Archive {
 impl Archive {
     /// The same bytes on any machine, at any time. It has no entries for folders, which would
     /// count in the zip's `h1:` and not in the unpacked folder's.
-    pub fn pack(name: &str, binary: &[u8]) -> io::Result<Self> {
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        zip.start_file(
-            name,
-            SimpleFileOptions::default()
+    pub fn pack(name: &str, binary: &[u8], beside: &[(String, String)]) -> io::Result<Self> {
+        let (mut zip, mut digests) = (ZipWriter::new(Cursor::new(Vec::new())), BTreeMap::new());
+        let others = (beside.iter()).map(|(name, text)| (&**name, text.as_bytes(), 0o644));
+        for (name, bytes, mode) in [(name, binary, 0o755)].into_iter().chain(others) {
+            let options = SimpleFileOptions::default()
                 .last_modified_time(DateTime::default())
                 .system(System::Unix)
-                .unix_permissions(0o755),
-        )?;
-        zip.write_all(binary)?;
+                .unix_permissions(mode);
+            zip.start_file(name, options)?;
+            zip.write_all(bytes)?;
+            digests.insert(name.to_owned(), sha256(bytes));
+        }
         Ok(Self {
             bytes: zip.finish()?.into_inner(),
-            h1: h1(&[(name.to_owned(), sha256(binary))].into()),
+            h1: h1(&digests),
         })
     }
 

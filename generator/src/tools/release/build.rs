@@ -59,6 +59,11 @@ fn says(command: &mut Command) -> Option<String> {
         .map(|output| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
+pub fn has_rust() -> bool {
+    says(Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into())).arg("--version"))
+        .is_some()
+}
+
 /// What has to run to build for a platform. The error says what is missing.
 pub fn command(project: &Project, platform: &Platform) -> Result<Command, Problem> {
     let lacking = |what: &str, remedy: String| {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use semver::Version;
+use serde_json::Value as Json;
 
 use super::archive::{self, Archive};
 use super::{Address, Platform};
@@ -56,4 +57,18 @@ pub fn hashes(package: &Path) -> Result<Vec<String>, Problem> {
             "copy it to the mirror again",
         )
     })
+}
+
+/// The entries under `key` in an index of the earlier versions, if there is such a file yet.
+pub fn listed(path: &Path, key: &str) -> Result<Vec<Json>, Problem> {
+    let earlier =
+        std::fs::read(path).map_or(Ok(Json::Null), |bytes| serde_json::from_slice(&bytes));
+    let earlier = earlier.map_err(|error| {
+        Problem::new(
+            path.display(),
+            format!("is not valid JSON: {error}"),
+            "restore it, since it lists the earlier versions",
+        )
+    })?;
+    Ok(earlier[key].as_array().cloned().unwrap_or_default())
 }

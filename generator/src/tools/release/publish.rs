@@ -1,4 +1,5 @@
-//! Adds one version to a package folder: release assets, a mirror, a registry and a lock file.
+//! Adds one version to a package folder: release assets, a mirror, an OCI layout, a registry and a
+//! lock file.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use serde_json::{Value as Json, json};
 use super::archive::sha256;
 use super::lock_file::LockFile;
 use super::sign::Signer;
-use super::{Address, Archive, Constraints, Platform, mirror};
+use super::{Address, Archive, Constraints, Platform, mirror, oci};
 use crate::base::problem::{Problem, Result};
 use crate::output::write::Changes;
 use crate::spec::to_text;
@@ -107,6 +108,8 @@ impl Release {
         for address in self.addresses() {
             self.add_to_mirror(&out.join("mirror"), address, &mut changes)?;
         }
+        let layout = out.join("oci").join(&self.address.name);
+        oci::add(&layout, &self.version, &self.archives, &mut changes)?;
         let mut hashes: BTreeSet<_> = self
             .archives
             .values()
@@ -247,27 +250,13 @@ impl Release {
             )?;
         }
         let path = folder.join("versions");
-        let earlier =
-            std::fs::read(&path).map_or(Ok(Json::Null), |bytes| serde_json::from_slice(&bytes));
-        let earlier = earlier.map_err(|error| {
-            Problem::new(
-                path.display(),
-                format!("is not valid JSON: {error}"),
-                "restore it, since it lists the earlier versions",
-            )
-        })?;
         let platforms: Json = self
             .archives
             .keys()
             .map(|platform| json!({ "os": platform.os, "arch": platform.arch }))
             .collect();
-        let mut versions: Vec<_> = earlier["versions"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry["version"] != version)
-            .cloned()
-            .collect();
+        let mut versions = mirror::listed(&path, "versions")?;
+        versions.retain(|entry| entry["version"] != version);
         versions
             .push(json!({ "version": version, "protocols": [PROTOCOL], "platforms": platforms }));
         versions.sort_by_key(|entry| {
