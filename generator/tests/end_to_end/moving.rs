@@ -33,7 +33,12 @@ fn account(cli: Cli, config: &str) -> (Run, Mock) {
     let config = format!(
         "resources: {{ hook: {{ read: 'GET /teams/{{team_id}}/hooks/{{id}}', {config} }} }}"
     );
-    let (mut run, mock) = (Run::served(cli, "acme", DOCUMENT, &config), Mock::start());
+    account_with(cli, &config)
+}
+
+/// `config` is all of `tfsmith.yaml`, and not only the hook's lines.
+fn account_with(cli: Cli, config: &str) -> (Run, Mock) {
+    let (mut run, mock) = (Run::served(cli, "acme", DOCUMENT, config), Mock::start());
     run.module.set("ACME_ENDPOINT", &mock.url);
     let hook = |id, name| json!({ "id": id, "name": name, "retries": 3, "token": "****" });
     mock.state().store.objects.extend([
@@ -207,4 +212,19 @@ fn the_author_says_where_the_key_is() {
         );
         run.file("project/tfsmith.yaml", &config);
     }
+}
+
+#[test]
+fn a_parent_can_come_from_the_provider_block() {
+    let config = "provider: { defaults: [team_id] }
+resources: { hook: { read: 'GET /teams/{team_id}/hooks/{id}', successor: true, moved_keys: { acme_hook: [provider, id] } } }";
+    let (mut run, _mock) = account_with(TERRAFORM, config);
+    run.module.set("ACME_TEAM_ID", "1");
+    let attributes = json!({ "id": "2", "name": "deploy" });
+    store(
+        &run,
+        json!({ "schema_version": 0, "attributes": attributes }),
+    );
+    run.write(r#"resource "acme_hook" "x" { name = "deploy" }"#)
+        .assert_settled();
 }
