@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
+use crate::base::memo::Memo;
 use crate::base::names::{is_type_name, singular, snake_text};
 
 /// Nearly all terms differ in their first letter, so this many are compared sooner than a name is hashed.
@@ -22,10 +24,6 @@ impl Words {
 
     /// Whether the whole name is a term: `page_size` is `pageSize` and `page[size]` too.
     pub fn is(&self, name: &str) -> bool {
-        thread_local! {
-            /// The letters of each list's terms, by the list's address and length.
-            static INDEX: RefCell<HashMap<(usize, usize), Letters>> = RefCell::default();
-        }
         if self.0.len() <= LONGEST_UNINDEXED {
             let first = letters(name).next();
             let could_be = |term: &&str| match term.as_bytes().first() {
@@ -37,11 +35,20 @@ impl Words {
                 .filter(could_be)
                 .any(|term| is_same_name(term, name));
         }
+        self.has_any(&[letters(name).collect()])
+    }
+
+    /// Whether any of these are the letters of a term.
+    fn has_any(&self, spellings: &[Vec<u8>]) -> bool {
+        thread_local! {
+            /// The letters of each list's terms, by the list's address and length.
+            static INDEX: RefCell<HashMap<(usize, usize), Letters>> = RefCell::default();
+        }
         INDEX.with_borrow_mut(|index| {
             let terms = index.entry((self.0.as_ptr() as usize, self.0.len()));
             let terms =
                 terms.or_insert_with(|| self.iter().map(|term| letters(term).collect()).collect());
-            terms.contains(&Vec::from_iter(letters(name)))
+            spellings.iter().any(|spelling| terms.contains(spelling))
         })
     }
 
@@ -54,12 +61,22 @@ impl Words {
     /// Whether the name, or one of its words, is a term or its plural: `count` is in `totalCounts`,
     /// and not in `account`.
     pub fn occurs_in(&self, name: &str) -> bool {
-        let is_term = |word: &str| {
-            let one = singular(word);
-            self.is(word) || one != word && self.is(&one)
-        };
-        self.is(name) || in_snake_case(name).split('_').any(is_term)
+        thread_local!(static KNOWN: Memo<Rc<[Vec<u8>]>> = Memo::new(possible_terms));
+        self.has_any(&KNOWN.with(|known| known.get(name)))
     }
+}
+
+/// The letters of the whole name, of each of its words, and of each word's singular.
+fn possible_terms(name: &str) -> Rc<[Vec<u8>]> {
+    let mut terms: Vec<Vec<u8>> = vec![letters(name).collect()];
+    for word in in_snake_case(name).split('_') {
+        terms.push(letters(word).collect());
+        let one = singular(word);
+        if one != word {
+            terms.push(letters(&one).collect());
+        }
+    }
+    terms.into()
 }
 
 /// Whether two names have the same letters and digits, whatever their case and punctuation.

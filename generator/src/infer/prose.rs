@@ -21,7 +21,8 @@ pub fn sentences_of<'d>(operation: Op<'d>) -> impl Iterator<Item = &'d str> {
 
 /// Whether a sentence has all the words of a name in snake_case, in a row.
 pub fn mentions(sentence: &str, name: &str) -> bool {
-    format!("_{}_", snake_text(sentence)).contains(&format!("_{name}_"))
+    let words = snake_text(sentence);
+    words.contains(name) && format!("_{words}_").contains(&format!("_{name}_"))
 }
 
 /// "All data on the disk is erased", but not "No data is lost".

@@ -7,6 +7,8 @@ use std::collections::HashSet;
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 pub use inflection::{plural, singular};
 
+use super::memo::Memo;
+
 /// Terraform takes these for itself at the top of a block. `timeouts` is the runtime's.
 pub const RESERVED_IN_RESOURCE: [&str; 9] = [
     "count",
@@ -50,6 +52,11 @@ pub fn snake(text: &str) -> String {
 
 /// The same for a sentence, whose last words count too.
 pub fn snake_text(text: &str) -> String {
+    thread_local!(static KNOWN: Memo<String> = Memo::new(join_words));
+    KNOWN.with(|known| known.get(text))
+}
+
+fn join_words(text: &str) -> String {
     let mut text = if text.is_ascii() {
         text.to_owned()
     } else {

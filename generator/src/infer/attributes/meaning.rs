@@ -2,8 +2,8 @@
 
 use super::case::{Case, Table};
 use super::writing::DEPRECATED;
-use crate::base::names::snake_text;
 use crate::infer::fields::field::{Field, Use};
+use crate::infer::prose::mentions;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
 use crate::infer::vocabulary::{
     DECIMAL_FORMAT, DURATION, DURATION_FORMAT, MONEY, NO_ORDER, SUCCEEDS, UNIT,
@@ -82,7 +82,7 @@ fn said_to_have_no_order(Case { field, .. }: &Case) -> Option<bool> {
     (is_list
         && NO_ORDER
             .iter()
-            .any(|phrase| says(field.description, phrase)))
+            .any(|phrase| mentions(field.description, phrase)))
     .then_some(true)
 }
 
@@ -131,11 +131,13 @@ fn named_as_amount(field: &Field, schema: &Schema) -> Option<Equivalence> {
 fn described_as_successor(old: &Field, new: &Field) -> bool {
     let names = |text: &str, other: &Field| {
         let mut sentences = text.split(". ").flat_map(str::lines);
-        sentences.any(|sentence| {
-            let is_name = |token: &str| token == other.wire;
-            let mut tokens = sentence.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
-            SUCCEEDS.iter().any(|phrase| says(sentence, phrase)) && tokens.any(is_name)
-        })
+        text.contains(&*other.wire)
+            && sentences.any(|sentence| {
+                let is_name = |token: &str| token == other.wire;
+                let mut tokens =
+                    sentence.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
+                tokens.any(is_name) && SUCCEEDS.iter().any(|phrase| mentions(sentence, phrase))
+            })
     };
     names(old.description, new) || names(new.description, old)
 }
@@ -147,9 +149,4 @@ fn named_alike(old: &Field, new: &Field) -> bool {
         .strip_prefix(&old.word)
         .and_then(|rest| rest.strip_prefix('_'));
     old.r#type == new.r#type && added.is_some_and(|word| UNIT.is(word))
-}
-
-/// Whether `text` has the words of `phrase`, which is in snake_case.
-fn says(text: &str, phrase: &str) -> bool {
-    format!("_{}_", snake_text(text)).contains(&format!("_{phrase}_"))
 }

@@ -2,6 +2,7 @@
 
 use tfsmith_runtime::secret_names::{self, Secrecy, secrecy};
 
+use crate::base::memo::Memo;
 use crate::base::words::Words;
 
 pub const SECRET: Words = Words(secret_names::CERTAIN);
@@ -119,7 +120,8 @@ pub const BEARER: Words = Words(&["bearer"]);
 pub fn secrecy_in(name: &str, owner: &str) -> Secrecy {
     // A secret's own payload, as in `secret.value`.
     let is_payload = name.split('_').all(|word| CARRIER.occurs_in(word));
-    secrecy(if is_payload { owner } else { name })
+    thread_local!(static KNOWN: Memo<Secrecy> = Memo::new(secrecy));
+    KNOWN.with(|known| known.get(if is_payload { owner } else { name }))
 }
 
 pub fn is_secret(name: &str, owner: &str) -> bool {
