@@ -45,14 +45,15 @@ pub fn collection_key(list: Op) -> Option<String> {
 
 /// The one that lists the collection with this key.
 pub fn of_collection<'d>(inference: &Inference<'d>, key: &str) -> Option<Op<'d>> {
-    let mut operations = inference.api.operations.iter();
-    operations.find(|operation| {
+    let candidates = inference.api.passing(|operation| match operation.method {
+        Method::Post => LISTING.ends(operation.route.last_literal()),
+        Method::Other(_) => true,
+        _ => false,
+    });
+    candidates.into_iter().find(|operation| {
         let listed = match operation.method {
-            Method::Post if LISTING.ends(operation.route.last_literal()) => {
-                collection_key(operation)
-            }
-            Method::Other(_) => Some(operation.route.key()),
-            _ => None,
+            Method::Post => collection_key(operation),
+            _ => Some(operation.route.key()),
         };
         listed.as_deref() == Some(key) && reads_list(inference, operation)
     })

@@ -101,15 +101,8 @@ pub fn below<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Vec<Offer<'d>> {
         return Vec::new();
     };
     let own = &item.route.0;
-    let is_below = |operation: &Op| {
-        let route = &operation.route.0;
-        route.len() > own.len()
-            && own
-                .iter()
-                .zip(route)
-                .all(|(a, b)| a.literal() == b.literal())
-    };
-    let below: Vec<Op> = api.operations.iter().filter(is_below).collect();
+    let mut below = api.at_and_below(&item.route);
+    below.retain(|operation| operation.route.0.len() > own.len());
     let mut offers = Vec::new();
     for &operation in &below {
         let tail = operation.route.0[own.len()..].iter().map(Segment::literal);

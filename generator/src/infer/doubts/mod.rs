@@ -21,5 +21,6 @@ pub fn around_item<'d>(api: &'d Api<'d>, family: &Family<'d>) -> Vec<Op<'d>> {
         let tail = other.route.below(&item.route);
         tail.is_some_and(|tail| tail.len() <= 2 && tail.iter().all(|step| step.literal().is_some()))
     };
-    api.operations.iter().filter(is_around).collect()
+    let below = api.at_and_below(&item.route);
+    below.into_iter().filter(is_around).collect()
 }

@@ -9,7 +9,7 @@ use crate::infer::vocabulary::{
     ACTION_PATH, ALTERS, CALLED_BY, CREATE_VERB, JOINING, LOCATION, MOVES, READ_VERB, RENAMES,
     RESIZES, SIZE, UPGRADES, VERSION_OR_TIER,
 };
-use crate::openapi::normalise::{Api, Method, Segment};
+use crate::openapi::normalise::{Api, Method, Operation, Route, Segment};
 use crate::spec::Names;
 
 pub struct Write<'d> {
@@ -27,7 +27,15 @@ pub fn concerning<'d>(api: &'d Api<'d>, family: &Family<'d>, noun: &str) -> Vec<
     let Some(item) = family.item() else {
         return Vec::new();
     };
-    let writes = api.operations.iter().filter(|operation| {
+    let mut candidates = api.passing(may_change_from_afar);
+    for own in [item].into_iter().chain(family.create) {
+        candidates.extend(api.at_and_below(&own.route));
+    }
+    candidates.extend(family.update);
+    // Their addresses are in the document's order.
+    candidates.sort_by_key(|operation| std::ptr::from_ref(*operation));
+    candidates.dedup();
+    let writes = candidates.into_iter().filter(|operation| {
         use Method::{Delete, Patch, Post, Put};
         matches!(operation.method, Post | Put | Patch | Delete)
             && ![family.create, family.delete].contains(&Some(operation))
@@ -70,13 +78,13 @@ fn is_about_members<'d>(api: &Api<'d>, operation: Op<'d>, tail: &[Segment]) -> b
         return false;
     }
     let is_in_collection = |length: usize| {
-        let key = operation.route.key_of(length);
-        let mut others = api.operations.iter().map(|other| &other.route);
+        let collection = Route(operation.route.0[..length].to_vec());
+        let below = api.at_and_below(&collection);
+        let mut others = below.into_iter().map(|other| &other.route);
         others.any(|route| {
             route.0.len() == length + 1
                 && route.own_parameter().is_some()
                 && route.last_literal() == operation.route.0[length - 1].literal().unwrap_or("")
-                && route.parent_key() == key
         })
     };
     let length = operation.route.0.len();
@@ -86,6 +94,18 @@ fn is_about_members<'d>(api: &Api<'d>, operation: Op<'d>, tail: &[Segment]) -> b
             !segment.literal().is_some_and(|text| ACTION_PATH.is(text)) && is_in_collection(length)
         })
         || operation.method == Method::Post && says(operation, &CREATE_VERB)
+}
+
+/// What [`changes_from_elsewhere`] asks of a write that is not on or below the create's path.
+fn may_change_from_afar(operation: &Operation) -> bool {
+    let route = &operation.route;
+    match route.own_parameter() {
+        Some(_) => {
+            matches!(operation.method, Method::Put | Method::Patch)
+                && route.0[0].literal().is_some_and(is_version)
+        }
+        None => (words(route.last_literal()).iter()).any(|word| is_changing(word)),
+    }
 }
 
 /// `PATCH /pets`, `POST /pets/update`, `POST /UpdatePet`, or `PUT /v2/pets/{pet_id}`.

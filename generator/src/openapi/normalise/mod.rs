@@ -4,6 +4,7 @@
 //! It uses `load` and the plain types of `spec`, and knows nothing of resources.
 
 mod body_parameters;
+mod index;
 mod keywords;
 mod loose;
 mod method;
@@ -45,8 +46,7 @@ use crate::openapi::load::{self, Document, Text};
 pub struct Api<'d> {
     pub document: &'d Document,
     pub operations: Vec<Operation<'d>>,
-    /// The position of the first GET on each route, by the route's key.
-    gets: HashMap<String, usize>,
+    index: index::Index,
     schemas: RefCell<foldhash::HashMap<Vec<usize>, Rc<Schema<'d>>>>,
     /// The properties of the bodies of operations that read, by the operation's address.
     body_parameters: RefCell<HashMap<usize, &'d [Parameter<'d>]>>,
@@ -113,7 +113,7 @@ impl<'d> Api<'d> {
         let mut api = Self {
             document,
             operations: Vec::new(),
-            gets: HashMap::new(),
+            index: index::Index::default(),
             schemas: RefCell::default(),
             body_parameters: RefCell::default(),
             targets: RefCell::default(),
@@ -123,18 +123,8 @@ impl<'d> Api<'d> {
         };
         api.check_keywords(&document.tree);
         api.operations = api.read_operations();
-        let gets = api
-            .operations
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, operation)| operation.method == Method::Get);
-        api.gets = gets.map(|(index, get)| (get.route.key(), index)).collect();
+        api.index = index::Index::new(&api.operations);
         api
-    }
-
-    pub fn get_at(&self, key: &str) -> Option<&Operation<'d>> {
-        self.operations.get(*self.gets.get(key)?)
     }
 
     pub fn title(&self) -> &str {

@@ -50,7 +50,8 @@ pub fn check_delete(review: &Review) {
                 tail.is_empty() || is_keyed && tail.iter().all(|step| step.literal().is_none())
             })
     };
-    if let Some(delete) = review.api().operations.iter().find(is_on_item) {
+    let below = review.api().at_and_below(&item.route);
+    if let Some(delete) = below.into_iter().find(is_on_item) {
         let doubt = Doubt::new(
             Risk::UnusedDelete,
             format!(

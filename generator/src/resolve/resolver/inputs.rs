@@ -1,7 +1,7 @@
 //! All that the resolver weighs.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::decision::Section;
 use super::outputs::SharedOutputs;
@@ -41,7 +41,6 @@ pub struct Inputs<'d> {
     /// None if every attribute is to be resolved where it is, as `explain` and the probe need.
     pub outputs: RefCell<Option<SharedOutputs<'d>>>,
     pub digests: SchemaDigests<'d>,
-    by_text: HashMap<String, Op<'d>>,
 }
 
 /// Why a stated value cannot be taken, and what to do.
@@ -77,7 +76,6 @@ impl<'d> Inputs<'d> {
             None => Dialect::Tfsmith,
         };
         let defaults = &config.defaults.resources;
-        let operations = api.operations.iter().rev();
         Self {
             api,
             inference: Inference::new(api, dialect),
@@ -94,9 +92,6 @@ impl<'d> Inputs<'d> {
             misfits: RefCell::default(),
             outputs: RefCell::default(),
             digests: SchemaDigests::new(api),
-            by_text: operations
-                .map(|operation| (operation.to_string(), operation))
-                .collect(),
         }
     }
 
@@ -108,7 +103,7 @@ impl<'d> Inputs<'d> {
     pub fn operation(&self, text: &str) -> Option<Op<'d>> {
         let (method, path) = text.trim().split_once(' ')?;
         let text = format!("{} {}", method.to_uppercase(), path.trim());
-        self.by_text.get(&text).copied()
+        self.api.find(&text)
     }
 
     pub fn check_operation(&self, text: &str) -> Result<(), Fault> {

@@ -97,11 +97,7 @@ pub fn plan(spec: &Spec, nouns: &HashSet<String>, named: &[usize], is_read_only:
 /// The writes that could make what `read` reads: those on its own path, and POSTs on the paths just
 /// above it that take the same properties.
 pub fn other_creates<'d>(api: &'d Api<'d>, read: &str) -> Vec<String> {
-    let Some(item) = api
-        .operations
-        .iter()
-        .find(|operation| operation.to_string() == read)
-    else {
+    let Some(item) = api.find(read) else {
         return Vec::new();
     };
     let names = |write: Op<'d>| {
