@@ -1,7 +1,6 @@
 //! From a node of a document's tree back to the file and pointer at which it was written.
 
-use std::collections::BTreeMap;
-
+use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
 use serde_json::Value as Json;
 
@@ -12,18 +11,23 @@ use super::{Document, FILES, address, escape_step};
 /// In a node that was moved or made up, the key of a reference to where it came from.
 pub const ORIGIN: &str = "x-tfsmith-origin";
 
+enum Step<'t> {
+    Key(&'t str),
+    Item(usize),
+}
+
 impl Document {
     /// The place of each of these nodes of the tree, as a file and a JSON pointer.
     ///
     /// Later stages hold plain references into the tree, and pay for a place only when they warn.
     /// Each call walks the whole tree.
     pub fn places(&self, nodes: &[&Json]) -> Vec<String> {
-        let mut places: BTreeMap<_, _> = nodes
+        let mut places: HashMap<_, _> = nodes
             .iter()
             .map(|node| (address(node), self.name.clone()))
             .collect();
         if !places.is_empty() {
-            self.find(&self.tree, &mut String::new(), &mut places);
+            self.find(&self.tree, &mut Vec::new(), &mut places);
         }
         nodes
             .iter()
@@ -31,33 +35,44 @@ impl Document {
             .collect()
     }
 
-    fn find(&self, node: &Json, pointer: &mut String, places: &mut BTreeMap<usize, String>) {
-        let mut origin = node[ORIGIN].as_str().map(|reference| {
-            let pointer = percent_decode_str(reference.trim_start_matches('#'));
-            pointer.decode_utf8_lossy().into_owned()
-        });
-        let pointer = origin.as_mut().unwrap_or(pointer);
+    /// `way` leads from the root to `node`.
+    fn find<'t>(
+        &self,
+        node: &'t Json,
+        way: &mut Vec<(Step<'t>, &'t Json)>,
+        places: &mut HashMap<usize, String>,
+    ) {
         if let Some(place) = places.get_mut(&address(node)) {
-            *place = self.place(node, pointer);
+            *place = self.place(node, &self.pointer(way));
         }
-        let length = pointer.len();
-        let mut visit = |step: &str, child: &Json| {
-            pointer.push('/');
-            match step.contains(['~', '/']) {
-                true => pointer.push_str(&escape_step(step)),
-                false => pointer.push_str(step),
-            }
-            self.find(child, pointer, places);
-            pointer.truncate(length);
+        let mut visit = |step, child| {
+            way.push((step, child));
+            self.find(child, way, places);
+            way.pop();
         };
         match node {
-            Json::Object(entries) => entries.iter().for_each(|(k, v)| visit(k, v)),
+            Json::Object(entries) => entries.iter().for_each(|(k, v)| visit(Step::Key(k), v)),
             Json::Array(items) => items
                 .iter()
                 .enumerate()
-                .for_each(|(index, item)| visit(&index.to_string(), item)),
+                .for_each(|(index, item)| visit(Step::Item(index), item)),
             _ => {}
         }
+    }
+
+    /// Where the last node of `way` was, before anything was moved.
+    fn pointer(&self, way: &[(Step, &Json)]) -> String {
+        let origin = |node: &Json| {
+            let pointer = percent_decode_str(node[ORIGIN].as_str()?.trim_start_matches('#'));
+            Some(pointer.decode_utf8_lossy().into_owned())
+        };
+        let root = origin(&self.tree).unwrap_or_default();
+        way.iter().fold(root, |parent, (step, node)| {
+            origin(node).unwrap_or_else(|| match step {
+                Step::Key(key) => format!("{parent}/{}", escape_step(key)),
+                Step::Item(index) => format!("{parent}/{index}"),
+            })
+        })
     }
 
     fn place(&self, node: &Json, pointer: &str) -> String {

@@ -80,7 +80,7 @@ impl Scanner<'_> {
             if reference.is_none() && !is_nested || keys.is_data(key, entries) {
                 continue;
             }
-            _ = write!(self.at.pointer, "/{}", escape_step(key));
+            self.at.pointer.extend(["/", &escape_step(key)]);
             match reference {
                 Some(text) if text.starts_with("#/") && scope.spot == Spot::top(ROOT) => {}
                 Some(text) => self.found.push(Reference {
@@ -96,7 +96,8 @@ impl Scanner<'_> {
 
     /// Gives the scope that this object starts, if it starts one.
     fn note_names(&mut self, entries: &Map<String, Json>, outer: &Scope) -> Option<Rc<Scope>> {
-        let text = |key: &str| entries.get(key)?.as_str();
+        // Most objects are small, and are looked through sooner than a key is hashed.
+        let text = |key: &str| entries.iter().find(|(own, _)| *own == key)?.1.as_str();
         let id = text("$id").or_else(|| text("$self").filter(|_| self.at.pointer.is_empty()));
         // Before `$anchor`, an `$id` that was only a fragment did its job.
         let (id, old_anchor) = id.map_or(("", ""), |id| id.split_once('#').unwrap_or((id, "")));
