@@ -15,6 +15,7 @@ use super::resolver::outputs::SharedOutputs;
 use super::resolver::unused_keys;
 use super::selection::left_out::LeftOut;
 pub use super::selection::left_out::SkipKind;
+pub use super::selection::resources::ChosenResource;
 use super::selection::{calls, filter, lookups, resources};
 use super::things::calls::{action, ephemeral};
 use super::things::reads::data_source;
@@ -118,19 +119,27 @@ pub fn resolve<'d>(
     (spec, findings)
 }
 
-/// The provider and its resources alone, or the one whose read is `only`, with none of their published
-/// attributes kept. The probe tries facts out on this.
+/// The resources that there are under these facts, with their names and operations.
+pub fn choose<'d>(api: &'d Api<'d>, facts: Facts<'d>) -> Vec<ChosenResource<'d>> {
+    let (inputs, mut left_out) = (Inputs::new(api, facts, false), LeftOut::default());
+    let operations = filter::operations(&inputs, &mut left_out);
+    resources::choose(&inputs, &operations, &mut left_out)
+}
+
+/// The provider and its resources alone, with none of their published attributes kept. The probe
+/// tries facts out on this. `only` has the read of the one resource to make, and what [`choose`]
+/// gives with no observations, so that a new fact does not cost as much as the whole document.
 pub fn resources<'d>(
     api: &'d Api<'d>,
     facts: Facts<'d>,
     name: &str,
-    only: Option<&str>,
+    only: Option<(&str, &[ChosenResource<'d>])>,
 ) -> (Spec, Vec<Doubt>) {
     let inputs = Inputs::new(api, facts, false);
     let (mut left_out, mut spec, mut doubts) = (LeftOut::default(), Spec::default(), Vec::new());
-    let operations = filter::operations(&inputs, &mut left_out);
-    for chosen in resources::choose(&inputs, &operations, &mut left_out) {
-        let is_asked = only.is_none_or(|read| chosen.family.read == inputs.operation(read));
+    let reused = only.and_then(|(read, unobserved)| resources::reuse(&inputs, unobserved, read));
+    for chosen in reused.map_or_else(|| choose(api, facts), |chosen| vec![chosen]) {
+        let is_asked = only.is_none_or(|(read, _)| chosen.family.read == inputs.operation(read));
         let listing = (&chosen.name, chosen.sources.config.is_some());
         // Observations are keyed by the read, and these resources may share their parent's read.
         let is_guest = chosen.family.is_held || chosen.family.is_attachment && only.is_some();

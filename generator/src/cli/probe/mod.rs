@@ -84,11 +84,13 @@ impl Probe {
             limits: Arc::new(Limits::new(self.rate, self.max_requests)),
             journal: journal.into(),
             words: Default::default(),
+            nouns: Default::default(),
         };
         let context = Context {
             shared: &shared,
             api: &api,
             file: &file,
+            chosen: &Default::default(),
         };
         let start = self.start(&api, &build, &before);
         let (spec, _) = context.resolve(&start, None);

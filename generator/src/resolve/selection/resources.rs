@@ -34,6 +34,7 @@ pub struct Sources<'d> {
     keeps_operations: bool,
 }
 
+#[derive(Clone)]
 pub struct ChosenResource<'d> {
     pub name: Name,
     pub family: Family<'d>,
@@ -115,6 +116,29 @@ pub fn choose<'d>(
     }
     chosen.sort_by(|a, b| a.name.text.cmp(&b.name.text));
     chosen
+}
+
+/// The resource with this read, taken from those that were chosen with no observations. None if
+/// what was observed of it may change its operations or its name, and all must be chosen again.
+pub fn reuse<'d>(
+    inputs: &Inputs<'d>,
+    unobserved: &[ChosenResource<'d>],
+    read: &str,
+) -> Option<ChosenResource<'d>> {
+    let (seen, read) = (
+        inputs.facts.observed.resources.get(read)?,
+        inputs.operation(read),
+    );
+    let mut readers = unobserved.iter().filter(|chosen| {
+        chosen.sources.has(Role::Read, read) || chosen.family.read == read && !chosen.family.is_held
+    });
+    let mut chosen = readers.next().filter(|_| readers.next().is_none())?.clone();
+    let (sources, family) = (&mut chosen.sources, chosen.family);
+    sources.observation = Some(seen);
+    let is_plain = !sources.is_only_published && !sources.keeps_operations && !family.is_attachment;
+    let scratch = Resolver::new(inputs, Section::Resources, "");
+    let is_same = family.read == read && sources.family(&sources.stated(&scratch)) == family;
+    (is_plain && is_same && seen.facts.read.is_none()).then_some(chosen)
 }
 
 fn of_found(found: Found) -> Sources {

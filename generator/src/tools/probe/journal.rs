@@ -2,9 +2,10 @@
 //! that the next run can finish cleaning up after one that was killed.
 
 use std::hash::{BuildHasher, RandomState};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value as Json};
 use sha2::{Digest, Sha256};
 
@@ -87,6 +88,7 @@ pub struct Journal {
     account: String,
     salt: u64,
     /// Oldest first, so parents come before their children. A removed object leaves a gap.
+    #[serde(serialize_with = "without_gaps")]
     entries: Vec<Option<Entry>>,
     /// The objects that this run deleted, and that the API still shows with a mark that says so.
     #[serde(skip)]
@@ -198,14 +200,19 @@ impl Journal {
                 };
             }
             let folder = std::path::absolute(&self.path)?.with_file_name("");
-            let file = tempfile::NamedTempFile::new_in(folder)?;
-            serde_json::to_writer_pretty(&file, self)?;
+            let mut file = tempfile::NamedTempFile::new_in(folder)?;
+            file.write_all(&serde_json::to_vec_pretty(self)?)?;
             file.persist(&self.path)
                 .map(drop)
                 .map_err(|failure| failure.error)
         };
         write().map_err(|error| format!("{} cannot be written: {error}", self.path.display()))
     }
+}
+
+/// An entry's number matters only within a run, and a long run would write ever more gaps.
+fn without_gaps<S: Serializer>(entries: &[Option<Entry>], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(entries.iter().flatten())
 }
 
 fn account(salt: u64, credentials: &[String]) -> String {

@@ -34,7 +34,7 @@ pub struct Run<'a> {
 #[derive(Default)]
 struct Progress {
     /// The positions of the resources in the specification.
-    started: Vec<usize>,
+    started: foldhash::HashSet<usize>,
     finished: HashMap<usize, Findings>,
 }
 
@@ -88,16 +88,17 @@ impl Run<'_> {
                     && needs.all(|need| progress.finished.contains_key(&need.resource))
             };
             if let Some(item) = self.plan.items.iter().find(is_ready) {
-                progress.started.push(item.index);
+                progress.started.insert(item.index);
                 if self.shared.limits.check().is_ok() {
                     announce(
                         progress.started.len(),
                         &self.spec.resources[item.index].name,
                     );
                 }
-                let finished = progress.finished.iter();
-                let parents = finished
-                    .filter_map(|(index, findings)| Some((*index, findings.parent.clone()?)));
+                let parents = item.references.iter().filter_map(|need| {
+                    let findings = progress.finished.get(&need.resource)?;
+                    Some((need.resource, findings.parent.clone()?))
+                });
                 return Some((item, parents.collect()));
             }
             progress = wake.wait(progress).unwrap_or_else(PoisonError::into_inner);

@@ -1,5 +1,6 @@
 //! What the experiments on all resources share: the document, the limits and the journal.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
@@ -18,7 +19,7 @@ use crate::openapi::load::Document;
 use crate::openapi::normalise::Api;
 use crate::resolve::resolver::decision::Doubt;
 use crate::resolve::resolver::inputs;
-use crate::resolve::whole;
+use crate::resolve::whole::{self, ChosenResource};
 use crate::spec::Spec;
 use crate::tools::probe::journal::Journal;
 use crate::tools::probe::words::{USUAL_ENDING, words_of};
@@ -34,6 +35,8 @@ pub struct Shared<'d> {
     pub journal: Mutex<Journal>,
     /// Each word of the document, once one has been asked for.
     pub words: OnceLock<HashSet<String>>,
+    /// The result of [`Context::nouns`].
+    pub nouns: OnceLock<Arc<HashSet<String>>>,
 }
 
 /// One thread's view. The document's model has caches that threads cannot share.
@@ -42,6 +45,8 @@ pub struct Context<'d> {
     pub shared: &'d Shared<'d>,
     pub api: &'d Api<'d>,
     pub file: &'d ConfigFile,
+    /// The resources that there are with no observations, once they have been asked for.
+    pub chosen: &'d OnceCell<Vec<ChosenResource<'d>>>,
 }
 
 impl Shared<'_> {
@@ -52,6 +57,7 @@ impl Shared<'_> {
             shared: self,
             api: &api,
             file: &file,
+            chosen: &OnceCell::new(),
         })
     }
 }
@@ -76,6 +82,7 @@ impl<'d> Context<'d> {
             adopted: None,
         };
         let unprobed = self.shared.unprobed;
+        let only = only.map(|read| (read, self.chosen_unobserved(facts)));
         let (mut spec, doubts) = whole::resources(self.api, facts, &unprobed.provider.name, only);
         // The configuration was checked whole. What a passing fact makes of it is no error.
         _ = self.file.take_errors();
@@ -90,18 +97,27 @@ impl<'d> Context<'d> {
         (spec, doubts)
     }
 
+    fn chosen_unobserved(self, facts: inputs::Facts<'d>) -> &'d [ChosenResource<'d>] {
+        self.chosen.get_or_init(|| {
+            let observed = Box::leak(Box::<Observed>::default());
+            whole::choose(self.api, inputs::Facts { observed, ..facts })
+        })
+    }
+
     /// The document's operation that is written so, as `METHOD /path`.
     pub fn operation(self, text: &impl ToString) -> Option<Op<'d>> {
-        let (text, mut operations) = (text.to_string(), self.api.operations.iter());
-        operations.find(|operation| operation.to_string() == text)
+        self.api.find(&text.to_string())
     }
 
     /// What the API has collections of, such as `device` for `/devices/{id}`.
-    pub fn nouns(self) -> HashSet<String> {
-        let items = self.api.operations.iter();
-        let items = items.filter(|operation| operation.route.own_parameter().is_some());
-        let collections = items.map(|item| singular(&snake(item.route.last_literal())));
-        collections.map(|name| last_word(&name).into()).collect()
+    pub fn nouns(self) -> Arc<HashSet<String>> {
+        let nouns = self.shared.nouns.get_or_init(|| {
+            let items = self.api.operations.iter();
+            let items = items.filter(|operation| operation.route.own_parameter().is_some());
+            let collections = items.map(|item| singular(&snake(item.route.last_literal())));
+            Arc::new(collections.map(|name| last_word(&name).into()).collect())
+        });
+        nouns.clone()
     }
 
     /// Whether the document has this word, which is then no secret of the account's.

@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 use tfsmith_runtime::rest::judgement::random_key;
@@ -37,7 +38,7 @@ const DESCRIBED_FORMS: [(&str, &str); 8] = [
 #[derive(Clone)]
 pub struct ValueMaker {
     /// What the API has collections of.
-    pub nouns: HashSet<String>,
+    pub nouns: Arc<HashSet<String>>,
     pub marker: Marker,
 }
 
