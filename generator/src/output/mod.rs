@@ -3,7 +3,7 @@
 
 pub(crate) mod docs;
 pub mod emit;
-mod parallel;
+pub(crate) mod parallel;
 pub(crate) mod report;
 pub(crate) mod sample;
 pub(crate) mod tables;

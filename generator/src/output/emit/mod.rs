@@ -14,7 +14,7 @@ use serde_json::json;
 
 use crate::base::names::{self, Taken};
 use crate::base::problem::{Problem, Result};
-use crate::output::docs;
+use crate::output::{docs, parallel};
 use crate::spec::{self, Spec};
 
 /// By path inside the crate, with `/` between folders.
@@ -48,9 +48,18 @@ pub fn hook_file(section: &str, name: &str) -> String {
 /// `kept` has the examples and pages that the user has taken over.
 pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
     let provider = &spec.provider;
-    let mut generated = tables::files(spec)?;
-    generated.push((spec::FILE_NAME.to_owned(), spec::to_text(spec)));
-    generated.push((snapshot::PATH.into(), snapshot::snapshot(spec)));
+    let descriptions = || {
+        [
+            (spec::FILE_NAME.to_owned(), spec::to_text(spec)),
+            (snapshot::PATH.to_owned(), snapshot::snapshot(spec)),
+        ]
+    };
+    let (tables, (pages, descriptions)) = parallel::join(
+        || tables::files(spec),
+        || parallel::join(|| docs::generate(spec, kept), descriptions),
+    );
+    let mut generated = tables?;
+    generated.extend(descriptions);
     let facts = json!({ "name": provider.name, "address": provider.address });
     let mut created = Vec::new();
     for (path, template) in [
@@ -111,7 +120,7 @@ pub fn emit(spec: &Spec, kept: &docs::Texts) -> Result<Files> {
         "src/hooks/mod.rs".into(),
         templates::render("hooks_mod.rs", &listed)?,
     ));
-    for (path, content) in docs::generate(spec, kept)? {
+    for (path, content) in pages? {
         match kept.get(&path).filter(|text| **text != content) {
             Some(own) => created.push((path, own.clone())),
             None => generated.push((path, content)),
