@@ -2,7 +2,8 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{count, last_gen, output, print, shell_word, show_warnings, summary};
+use super::unchanged::{self, Messages};
+use super::{count, last_gen, output, print, shell_word, show_warnings, summary, warning_lines};
 use crate::base::problem::{Problem, Problems, Result, suggest};
 use crate::facts::config;
 use crate::facts::observed;
@@ -41,15 +42,25 @@ pub struct Gen {
     /// An upgrade cannot be written before its hook file exists, so it is not demanded yet.
     #[arg(skip)]
     pub(super) is_adding_hook: bool,
+    /// None if this run must not be skipped, nor let a later one be.
+    #[arg(skip)]
+    pub(super) skippable: Option<unchanged::Run>,
 }
 
 impl Gen {
     pub fn run(mut self) -> Result<ExitCode> {
         self.input.adopted.clone_from(&self.adopt);
         let last_out = last_gen::complete(&mut self.input);
-        let build = self
-            .input
-            .build(self.out.as_deref().or(last_out.as_deref()))?;
+        let out = self.out.as_deref().or(last_out.as_deref());
+        if !self.check && self.report.is_none() && self.adopt.is_none() {
+            self.skippable = unchanged::Run::start(&self.input, out);
+        }
+        let skippable = self.skippable.as_ref();
+        if let Some(messages) = skippable.and_then(|run| run.done_before(&self.input, out)) {
+            eprint!("{}", messages.warnings);
+            return print(&messages.summary);
+        }
+        let build = self.input.build(out)?;
         Problems::check(unknown_names(
             &build,
             self.adopt.as_deref().unwrap_or_default(),
@@ -102,6 +113,14 @@ impl Gen {
         changes.apply()?;
         origin::record(&self.input, build)?;
         self.write_report(build)?;
+        // Once a change is published, the next run may have other things to say.
+        if let Some(run) = self.skippable.as_ref().filter(|_| differences.is_empty()) {
+            let messages = Messages {
+                warnings: warning_lines(&build.warnings),
+                summary: self.summary(build, &Changes::default(), &[], &[]),
+            };
+            run.record(build, &changes, messages);
+        }
         Ok(self.summary(build, &changes, &differences, &new_workflows))
     }
 

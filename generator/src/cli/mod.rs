@@ -20,6 +20,7 @@ mod programs;
 mod spec;
 mod summary;
 mod test;
+mod unchanged;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -71,16 +72,19 @@ pub fn finish(command: impl FnOnce() -> Result<ExitCode> + Send) -> ExitCode {
 }
 
 fn show_warnings(warnings: &[Problem]) {
-    warnings
-        .iter()
-        .take(MOST_WARNINGS)
-        .for_each(|warning| eprintln!("warning: {warning}"));
+    eprint!("{}", warning_lines(warnings));
+}
+
+fn warning_lines(warnings: &[Problem]) -> String {
+    let shown = warnings.iter().take(MOST_WARNINGS);
+    let mut lines: Vec<_> = shown.map(|one| format!("warning: {one}\n")).collect();
     if warnings.len() > MOST_WARNINGS {
-        eprintln!(
-            "warning: and {} more; `tfsmith gen --report FILE` lists them all",
+        lines.push(format!(
+            "warning: and {} more; `tfsmith gen --report FILE` lists them all\n",
             warnings.len() - MOST_WARNINGS
-        );
+        ));
     }
+    lines.concat()
 }
 
 /// Asks the user before `command` changes anything. `spared` says what a refusal has kept from happening.

@@ -85,6 +85,7 @@ pub fn add(
     let (mut created, has_two_places) = (Vec::new(), !is_same_folder(root, out));
     let names = ALL.map(|(_, name)| format!(".github/workflows/{name}"));
     for name in names.iter().map(String::as_str).chain([INSTALLER]) {
+        changes.examined.extend([root.join(name), out.join(name)]);
         if has_two_places {
             remove(changes, out.join(name))?;
         }

@@ -8,6 +8,7 @@ use std::{fs, io};
 use crate::base::problem::{Problem, Problems, Result};
 use crate::output::docs::{FROM_PROVIDER, Texts};
 use crate::output::emit::{Files, Owner, manifest};
+use crate::output::parallel;
 
 pub use crate::spec::LEDGER;
 /// The ledgers of the runs that have begun to write and not finished. While it exists, a file may
@@ -22,6 +23,8 @@ pub struct Changes {
     pub removals: Vec<PathBuf>,
     /// Files in the way, which stop a run but not a check.
     pub conflicts: Vec<Problem>,
+    /// The paths whose contents, or whose absence, these changes depend on.
+    pub examined: Vec<PathBuf>,
     folder: PathBuf,
     /// What a run that was killed had staged.
     leftovers: Vec<PathBuf>,
@@ -44,7 +47,9 @@ impl Changes {
         let mut recorded = digests(&earlier);
         let is_ours = !recorded.is_empty();
         let mut ledger = LEDGER_HEAD.to_owned();
+        changes.examined = vec![folder.join(LEDGER), folder.join(JOURNAL)];
         for (name, file) in files {
+            changes.examined.push(folder.join(&name));
             let path = match file.owner {
                 Owner::Both => through_link(folder.join(&name)),
                 _ => folder.join(&name),
@@ -119,6 +124,7 @@ impl Changes {
 
     /// Adds a file that is wholly tfsmith's. A link stays, and what it leads to changes.
     pub fn add(&mut self, path: PathBuf, content: String) -> Result<()> {
+        self.examined.push(path.clone());
         let path = through_link(path);
         self.note_leftover(&path);
         let existing = read(&path)?;
@@ -162,10 +168,11 @@ impl Changes {
                 _ = fs::remove_file(staging(path));
             }
         };
-        let staged = self.writes.iter().try_for_each(|(path, content)| {
+        let staged = parallel::map(&self.writes, |(path, content)| {
             signals.check()?;
             stage(path, content)
         });
+        let staged: Result<(), Problem> = staged.into_iter().collect();
         if staged.is_err() && !was_unfinished {
             _ = fs::remove_file(&journal);
         }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -170,7 +170,7 @@ impl Origin {
             .collect();
         own.sort();
         let inputs = self.inputs.iter().map(|path| folder.join(path));
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
         // A pipe would wait for a writer.
         for path in inputs
             .chain(own)

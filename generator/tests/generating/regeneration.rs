@@ -19,6 +19,54 @@ fn the_same_input_gives_the_same_bytes_and_touches_nothing() {
     let before = times();
     assert_says(&one.ok("gen"), &["0 files changed"]);
     assert_eq!(times(), before);
+    one.ok("gen --check");
+}
+
+#[test]
+fn a_repeated_run_is_skipped_only_while_nothing_has_changed() {
+    const RECORD: &str = "out/target/tfsmith/unchanged.json";
+    let project = Project::pets("overlays: [overlay.yaml]");
+    let action =
+        "{ target: $.components.schemas.Pet.properties, update: { tag: { $ref: tag.yaml } } }";
+    project.write(
+        "overlay.yaml",
+        &format!("overlay: 1.0.0\nactions: [{action}]\n"),
+    );
+    project.write("tag.yaml", "type: string\n");
+    // A skipped run prints the summary from the record, so a word put there gives it away.
+    let is_skipped_after = |change: &dyn Fn(), command: &str| {
+        project.ok("gen");
+        project.replace(RECORD, "Generated terraform", "Skipped terraform");
+        change();
+        let is_skipped = project.ok(command).contains("Skipped terraform");
+        fs::remove_file(project.path(RECORD)).unwrap();
+        is_skipped
+    };
+    assert!(is_skipped_after(&|| {}, "gen"));
+    for command in ["gen --check", "gen --name pets", "gen --report report.json"] {
+        assert!(!is_skipped_after(&|| {}, command), "{command}");
+    }
+    for name in [
+        "openapi.yaml",
+        "overlay.yaml",
+        "tag.yaml",
+        "tfsmith.yaml",
+        "tfsmith.lock",
+        "out/Cargo.toml",
+        "out/examples/resources/pets_pet/resource.tf",
+    ] {
+        let edit = || project.write(name, &(project.read(name) + "\n"));
+        assert!(!is_skipped_after(&edit, "gen"), "{name}");
+    }
+    for name in [
+        "out/README.md",
+        "out/docs/index.md",
+        ".github/workflows/test.yml",
+    ] {
+        let remove = || fs::remove_file(project.path(name)).unwrap();
+        assert!(!is_skipped_after(&remove, "gen"), "{name}");
+        assert!(project.path(name).exists());
+    }
 }
 
 #[test]

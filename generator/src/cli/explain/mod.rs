@@ -82,6 +82,8 @@ impl Explain {
             (None, None) if self.all => page::all(&build),
             (None, None) => table::table(&build),
         };
+        // The process is about to end, which frees a large document far sooner.
+        std::mem::forget(build);
         print(&printable(&text))
     }
 }

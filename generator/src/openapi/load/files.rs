@@ -1,5 +1,6 @@
 //! The root document and the files that it refers to, each read once and when first asked for.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
@@ -23,6 +24,8 @@ pub struct Files {
     known: HashMap<Location, Result<usize, Refusal>>,
     reach: Reach,
     bytes: usize,
+    /// A reference led to no file, and might lead to one in a later run.
+    has_missed: Cell<bool>,
 }
 
 pub struct File {
@@ -71,6 +74,7 @@ impl Files {
             known: HashMap::from([(tidy(location.clone()), Ok(ROOT))]),
             reach,
             bytes: 0,
+            has_missed: Cell::new(false),
         }
     }
 
@@ -84,7 +88,17 @@ impl Files {
 
     /// The file that `name` means in the file at `from`.
     pub fn locate(&self, from: usize, name: &str) -> Option<Location> {
-        locate(&self.all[from].location, name)
+        let found = locate(&self.all[from].location, name);
+        let is_file = matches!(&found, Some(Location::File(path)) if path.is_file());
+        if !is_file && !name.is_empty() {
+            self.has_missed.set(true);
+        }
+        found
+    }
+
+    /// Whether each file that a reference named was on this machine, and was read.
+    pub fn are_all_found(&self) -> bool {
+        !self.has_missed.get() && self.known.values().all(Result::is_ok)
     }
 
     /// The file that a reference in `file` was written in, and the reference as it was written.

@@ -25,6 +25,8 @@ const FILES: &str = "x-tfsmith-files";
 pub struct Document {
     pub name: String,
     pub tree: Json,
+    /// Its overlays and all that it refers to are files, so it stays the same as long as they do.
+    pub is_from_files: bool,
     /// The names of the files under [`FILES`].
     files: Vec<String>,
     edits: Vec<overlay::Edit>,
@@ -46,11 +48,13 @@ impl Document {
             }
         }
         let tree = bundle::bundle(&mut files, &mut errors, warnings);
+        let is_file = |overlay: &Location| matches!(overlay, Location::File(_));
         let others = files.all.iter().skip(1);
         crate::base::problem::Problems::check(errors)?;
         Ok(Self {
             name: text.location.to_string(),
             tree,
+            is_from_files: files.are_all_found() && overlays.iter().all(is_file),
             files: others.map(|file| file.location.to_string()).collect(),
             edits,
         })
