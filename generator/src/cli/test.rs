@@ -60,7 +60,8 @@ impl Test {
                 "run `cargo test` in the crate",
             )
         })?;
-        let mut cases = acceptance::cases(spec, &project.folder, &self.names, self.live)?;
+        let mut cases =
+            acceptance::cases(spec, &project.folder, &self.names, self.live, &self.files)?;
         let check_junit = |inputs: &[PathBuf]| {
             self.junit
                 .iter()

@@ -19,6 +19,7 @@ pub mod bulk;
 pub mod calls;
 pub mod changes;
 pub mod deletion;
+pub mod descriptions;
 pub mod doubts;
 pub mod endpoint;
 pub mod envelopes;

@@ -95,12 +95,40 @@ fn examples_refer_to_parents_and_ids_but_never_in_a_circle() {
             "owner_team_ids = [pets_team.example.id]",
             "user = { id = pets_user.example.id }",
             r#"team_name = "4711""#,
-            r#"user_ids = ["example", "example2"]"#,
+            "user_ids = var.user_ids",
         ],
     );
     assert_eq!(
         arguments(&project, "data-sources/pets_team/data-source.tf"),
         "id = pets_team.example.id"
+    );
+}
+
+#[test]
+fn an_example_is_short_and_has_no_switch_secret_or_id_of_its_own_making() {
+    let with = |example: Json| json!({ "type": if example.is_string() { "string" } else { "boolean" }, "example": example });
+    let properties = json!({
+        "default": with(json!(true)),
+        "backup": with(json!("12e97116-7280-11ed-b3d0-0a58ac146812")),
+        "password": { "type": "string" },
+        "a": with(json!("1")), "b": with(json!("2")), "c": with(json!("3")), "name": with(json!("web")),
+    });
+    let project = Project::pets("");
+    project.write(
+        "openapi.yaml",
+        document("application/json", &[("/orgs/{org}/vpcs", properties)]),
+    );
+    project.ok("gen");
+    assert_eq!(
+        resource(&project, "vpc"),
+        r#"org = var.org password = var.password a = "1" b = "2" name = "web""#
+    );
+    assert_says(
+        &project.read("out/examples/variables.tf"),
+        &[
+            "variable \"org\" {}",
+            "variable \"password\" {\n  sensitive = true",
+        ],
     );
 }
 
@@ -238,6 +266,6 @@ fn an_id_that_the_first_variant_of_a_flattened_union_requires_stays() {
     project.ok("gen");
     assert_says(
         &resource(&project, "link"),
-        &[r#"peer = { gateway_id = "example" }"#],
+        &["peer = { gateway_id = var.gateway_id }"],
     );
 }

@@ -32,6 +32,35 @@ fn a_page_is_grouped_by_its_tag_and_described_by_whatever_has_words() {
 }
 
 #[test]
+fn a_page_describes_the_object_and_not_the_call() {
+    for (post, description) in [
+        (
+            "description: To create a new uptime pet, send a POST request to `/pets`. Pets eat.<br>The response has its id.",
+            "Manages an uptime pet. Pets eat.",
+        ),
+        (
+            "description: To apply a collar to a pet send a PUT request.",
+            "Applies a collar to a pet.",
+        ),
+        (
+            "summary: Create or update a pet\n      description: Pull requests feed it.",
+            "Manages a pet. Pull requests feed it.",
+        ),
+        (
+            "description: Set of pets. To feed one, ask.",
+            "Set of pets. To feed one, ask.",
+        ),
+    ] {
+        assert_says(
+            &page(post, "", "resources/pet.md"),
+            &[&format!("description: \"{description}\"")],
+        );
+    }
+    let index = page("", "servers: [{ url: 'https://pets.test/v1' }]", "index.md");
+    assert_says(&index, &["The default endpoint is `https://pets.test/v1`."]);
+}
+
+#[test]
 fn the_index_explains_each_way_to_sign_in() {
     let schemes = "  securitySchemes:
     key: { type: apiKey, in: header, name: X-Key }

@@ -303,9 +303,9 @@ fn decision(decision: &Decision) -> Json {
     })
 }
 
-/// The choices that a remedy offers, each of which starts with "if" or stands alone.
+/// The choices that a remedy offers. A semicolon after a line of YAML ends one.
 fn choices(remedy: &str, heading: &str) -> Json {
-    let marked = remedy.replace("; if ", "\nif ");
+    let marked = remedy.replace("`; ", "`\n");
     marked
         .lines()
         .map(|choice| steps(choice, heading))

@@ -176,3 +176,39 @@ pub const LEADS_ON: Words = Words(&[
     "more",
     "truncated",
 ]);
+
+// Descriptions for the docs
+
+/// Verbs whose object is the resource itself.
+pub const MAKING: Words = Words(&[
+    "create",
+    "provision",
+    "register",
+    "update",
+    "set",
+    "configure",
+    "replace",
+]);
+pub const READING: Words = Words(&["get", "retrieve", "show", "fetch", "read", "view"]);
+/// Other verbs that open the description of an operation.
+pub const ACTING: Words = Words(&["add", "attach", "assign", "list", "enable", "upload"]);
+/// What follows the purpose in "To create a volume, send a POST request".
+pub const SENDING: Words = Words(&["send", "make", "submit", "perform"]);
+/// Phrases of a sentence that is about HTTP, and not about the object.
+pub const ABOUT_CALL: Words = Words(&[
+    "this_endpoint",
+    "these_endpoints",
+    "the_body_should",
+    "this_request",
+    "the_request",
+    "request_body",
+    "json_body",
+    "the_response",
+    "this_operation",
+    "this_call",
+    "this_method",
+    "query_parameter",
+    "table_below",
+    "described_below",
+    "following_attributes",
+]);

@@ -7,6 +7,7 @@ mod body_parameters;
 mod index;
 mod keywords;
 mod loose;
+mod markup;
 mod method;
 mod multipart;
 mod oauth;
@@ -34,7 +35,7 @@ use serde_json::Value as Json;
 
 pub use method::Method;
 pub use oauth::offered_scopes;
-pub use operation::{Content, Operation, Parameter};
+pub use operation::{Content, METHODS, Operation, Parameter};
 pub use route::{Route, Segment, spelled_out_call};
 pub use schema::{Form, Handle, Object, Properties, Schema, Variant};
 pub use servers::is_whole;

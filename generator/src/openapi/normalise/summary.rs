@@ -10,6 +10,7 @@ const LONGEST_BLOCKS: usize = 2_000;
 /// A description's first paragraph on one line, with the lists and code that it leads into and the
 /// links that these name. It is Markdown of a bounded length, with no control characters but `\n`.
 pub fn summary(text: &str) -> String {
+    let text = super::markup::plain(text);
     let text = text.trim();
     let first = text.split("\n\n").next().unwrap_or_default();
     if !text.lines().any(may_start_block) {

@@ -1,11 +1,13 @@
 //! One configuration for each thing that a provider has.
 
+use std::collections::BTreeMap;
+
 use serde_json::json;
 
 use super::{Texts, example_path};
 use crate::base::problem::Result;
 use crate::output::emit::templates;
-use crate::output::sample::{Examples, Sampler, hcl};
+use crate::output::sample::{Examples, hcl};
 use crate::spec::{Section, Spec};
 
 /// The blocks that require and configure the provider.
@@ -26,20 +28,29 @@ pub fn all(spec: &Spec) -> Result<Texts> {
     let mut files = Texts::from([(example_path(Section::Provider, ""), provider_example(spec)?)]);
 
     let examples = Examples::new(spec);
-    let mut of_resources = examples.all.iter().map(|example| example.members.clone());
-    for thing in spec.things() {
+    let mut variables = BTreeMap::<_, BTreeMap<_, bool>>::new();
+    // `things` starts with the resources, in their order.
+    for (position, thing) in spec.things().enumerate() {
         let (kind, name) = (thing.section, thing.name);
-        let (block, members) = match kind {
-            Section::Resources => ("resource", of_resources.next().unwrap_or_default()),
-            // A query's file cannot refer to resources.
-            Section::Lists => (
-                "list",
-                Sampler::new(spec, name, 0).object(thing.attributes, &[], &[]),
-            ),
+        let (block, (members, used)) = match kind {
+            Section::Resources => ("resource", examples.written(position)),
+            Section::Lists => ("list", examples.of_call(&thing)),
             Section::DataSources => ("data", examples.of_call(&thing)),
             Section::Ephemeral => ("ephemeral", examples.of_call(&thing)),
             _ => ("action", examples.of_call(&thing)),
         };
+        // A query's file sees only the variables that files of its own kind declare.
+        let file = match kind {
+            Section::Lists => "examples/variables.tfquery.hcl",
+            _ => "examples/variables.tf",
+        };
+        for variable in used {
+            *variables
+                .entry(file)
+                .or_default()
+                .entry(variable.name)
+                .or_default() |= variable.is_secret;
+        }
         let type_name = format!("{}_{name}", provider.name);
         let is_wrapped = matches!(kind, Section::Actions | Section::Lists);
         let facts = json!({
@@ -51,6 +62,10 @@ pub fn all(spec: &Spec) -> Result<Texts> {
         });
         let text = templates::render("example.tf", &facts)?;
         files.insert(example_path(kind, &type_name), text);
+    }
+    for (file, variables) in variables {
+        let facts = json!({ "variables": Vec::from_iter(variables) });
+        files.insert(file.into(), templates::render("variables.tf", &facts)?);
     }
     Ok(files)
 }

@@ -2,9 +2,10 @@
 
 use serde::Deserialize;
 
+use super::prose::code;
 use crate::output::sample::overlap;
 use crate::spec::{
-    Attribute, Flag, Mode, Resource, Section, Spec, Thing, Type, Validator, import_form,
+    Attribute, Flag, Mode, Provider, Resource, Section, Spec, Thing, Type, Validator, import_form,
 };
 
 /// The registries' name for a kind of page, such as `data-source`.
@@ -85,13 +86,35 @@ pub fn all(spec: &Spec) -> Vec<Page> {
         complete(spec, resource, page);
     }
     pages.push(Page {
-        description: provider.description.clone(),
+        description: introduction(provider),
         sign_in: super::sign_in::explain(provider),
         controls: super::controls::explain(spec),
         members: members(spec, &provider.attributes(), &mut Vec::new()),
         ..Page::default()
     });
     pages
+}
+
+/// What the API is, and where the provider finds it.
+fn introduction(provider: &Provider) -> String {
+    let mut settings = provider.settings.iter();
+    let setting = settings
+        .find(|setting| setting.role == "endpoint")
+        .map(|setting| {
+            let (name, variable) = (&setting.attribute.name, provider.variable("endpoint"));
+            format!("set `{name}` in the provider block, or `{variable}` in the environment")
+        });
+    let endpoint = match (provider.default_endpoint.as_deref().map(code), setting) {
+        (Some(url), Some(setting)) => {
+            format!("The default endpoint is {url}. To use another, {setting}.")
+        }
+        (Some(url), None) => format!("The endpoint is {url}."),
+        (None, Some(setting)) => format!("There is no default endpoint, so {setting}."),
+        (None, None) => String::new(),
+    };
+    format!("{}\n\n{endpoint}", provider.description)
+        .trim()
+        .to_owned()
 }
 
 fn page(spec: &Spec, thing: Thing) -> Page {

@@ -3,9 +3,10 @@
 use serde_json::Value as Json;
 
 use super::links::{self, Link, Links, User};
+use super::variables::{Substitution, Variable};
 use super::{Members, Sample, Sampler, overlap, update};
 use crate::openapi::normalise::Route;
-use crate::spec::{Attribute, Mode, Names, Resource, Spec, Thing, Validator};
+use crate::spec::{Attribute, Mode, Names, Resource, Section, Spec, Thing, Validator};
 
 pub struct Example<'a> {
     pub resource: &'a Resource,
@@ -125,15 +126,39 @@ impl<'a> Examples<'a> {
         order
     }
 
-    /// The arguments for a data source, an ephemeral resource or an action.
-    pub fn of_call(&self, thing: &Thing) -> Members {
+    /// The arguments of a resource's example as its file has them, and the variables that they use.
+    pub fn written(&self, position: usize) -> (Members, Vec<Variable>) {
+        let Example {
+            resource,
+            members,
+            guesses,
+            ..
+        } = &self.all[position];
+        let given = resource.samples.first().and_then(|text| text.parse().ok());
+        let mut substitution = Substitution::new(self.spec, &resource.name, guesses);
+        let mut members = members.clone();
+        substitution.apply(
+            &resource.attributes,
+            &mut members,
+            &given.unwrap_or_default(),
+            &[],
+        );
+        (members, substitution.variables)
+    }
+
+    /// The same for a data source, an ephemeral resource, a list resource or an action.
+    pub fn of_call(&self, thing: &Thing) -> (Members, Vec<Variable>) {
         let mut members =
             Sampler::new(self.spec, thing.name, 0).object(thing.attributes, &thing.rules, &[]);
-        let call = Call { thing, own: None };
-        for mention in self.mentions(&call, &members, &Json::Null) {
-            fill(self.spec, &mut members, &mention);
+        let (call, mut guesses) = (Call { thing, own: None }, Vec::new());
+        for mut mention in self.mentions(&call, &members, &Json::Null) {
+            // A query's file cannot refer to resources.
+            mention.link.take_if(|_| thing.section == Section::Lists);
+            guesses.extend(fill(self.spec, &mut members, &mention));
         }
-        members
+        let mut substitution = Substitution::new(self.spec, thing.name, &guesses);
+        substitution.apply(thing.attributes, &mut members, &Json::Null, &[]);
+        (members, substitution.variables)
     }
 
     fn settle(&mut self, index: usize, mut mention: Mention) {
@@ -261,7 +286,7 @@ impl Search<'_, '_> {
 }
 
 /// A null example marks what the first variant of a flattened union requires.
-fn is_needed(attribute: &Attribute, rules: &[Validator]) -> bool {
+pub(super) fn is_needed(attribute: &Attribute, rules: &[Validator]) -> bool {
     attribute.mode == Mode::Required
         || attribute.example.as_deref() == Some("null")
         || is_ruled(rules, &attribute.name)

@@ -8,6 +8,7 @@ mod overlap;
 mod pattern;
 mod scalar;
 mod update;
+mod variables;
 
 use serde_json::Value as Json;
 
@@ -15,11 +16,15 @@ pub use examples::{Example, Examples};
 pub use links::{Links, User};
 pub use overlap::overlap;
 pub use scalar::{Wanted, scalar};
+pub use variables::Variable;
 
+use crate::base::names;
 use crate::spec::{Attribute, Flag, Mode, Names, Spec, Type, Validator};
 
 /// Past this depth an example has only what it must.
 const DEEPEST_OPTIONAL: usize = 2;
+/// How many optional arguments of one object an example shows.
+const MOST_OPTIONAL: usize = 3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Sample {
@@ -105,17 +110,20 @@ impl<'a> Sampler<'a> {
                 && !a.name.ends_with("id")
                 && a.default_from.is_none()
         };
-        let is_shown = |a: &Attribute| {
-            let is_telling = a.example.is_some() && !a.has(Flag::Stable)
-                || self.depth == 0
-                    && ["name", "title"].contains(&&*a.name)
-                    && !a.has(Flag::Parameter);
-            is_telling && self.depth < DEEPEST_OPTIONAL && !a.has(Flag::Deprecated)
-        };
+        let is_needed = |a: &Attribute| a.mode == Mode::Required || identifies(a);
+        let showable = inputs
+            .iter()
+            .copied()
+            .filter(|a| !is_needed(a) && self.may_show(a));
+        // What a variant or a rule may need does not count toward the limit.
+        let (mut shown, mut extra): (Vec<_>, Vec<_>) =
+            showable.partition(|a| examples::is_needed(a, rules));
+        extra.retain(|a| self.is_harmless(a) && !self.would_be_empty(a));
+        extra.sort_by_key(|a| !is_label(a));
+        shown.extend(extra.into_iter().take(MOST_OPTIONAL));
         let is_given = |a: &&Attribute| !self.given[&a.name].is_null();
-        let is_wanted = |a: &&Attribute| {
-            a.mode == Mode::Required || identifies(a) || is_shown(a) && self.given.is_null()
-        };
+        let is_wanted =
+            |a: &&Attribute| is_needed(a) || shown.iter().any(|other| other.name == a.name);
         // What comes first is kept where a rule allows only one.
         let (given, others): (Vec<_>, Vec<_>) = inputs.iter().copied().partition(is_given);
         let wanted = given
@@ -138,6 +146,38 @@ impl<'a> Sampler<'a> {
                 (a.name.clone(), self.attribute(a, &inner))
             });
         members.collect()
+    }
+
+    /// Whether an optional argument has a value that tells the reader something.
+    fn may_show(self, attribute: &Attribute) -> bool {
+        let is_telling = attribute.example.is_some() && !attribute.has(Flag::Stable)
+            || self.depth == 0 && is_label(attribute);
+        is_telling
+            && self.given.is_null()
+            && self.depth < DEEPEST_OPTIONAL
+            && !attribute.has(Flag::Deprecated)
+    }
+
+    /// Whether an example may set an optional argument that nobody asked for. A boolean such as
+    /// `default` may do what cannot be undone, and so may a `state` that only an update takes. An id
+    /// that no reference will replace, as in `ssh_keys = [512]`, is somebody else's.
+    fn is_harmless(self, attribute: &Attribute) -> bool {
+        let example = attribute.example.as_deref().unwrap_or_default();
+        let noun = names::singular(&attribute.name);
+        let mut resources = self.spec.resources.iter();
+        let is_number = example
+            .trim_start_matches('[')
+            .starts_with(|c: char| c.is_ascii_digit());
+        let has_id = variables::has_uuid(example)
+            || is_number && resources.any(|resource| resource.name == noun);
+        attribute.r#type != Type::Bool
+            && !attribute.has(Flag::NotInCreate)
+            && (!has_id || links::is_id(attribute))
+    }
+
+    fn would_be_empty(self, attribute: &Attribute) -> bool {
+        attribute.r#type.is_object()
+            && self.attribute(attribute, &[]) == Sample::Object(Members::new())
     }
 
     pub fn attribute(self, attribute: &Attribute, identity: &[Names]) -> Sample {
@@ -311,6 +351,10 @@ impl<'a> Sampler<'a> {
         });
         elements.collect()
     }
+}
+
+fn is_label(attribute: &Attribute) -> bool {
+    ["name", "title"].contains(&&*attribute.name) && !attribute.has(Flag::Parameter)
 }
 
 /// The rules for a collection's elements.

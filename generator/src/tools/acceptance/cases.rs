@@ -1,19 +1,21 @@
 //! Which resources to test, and which others each brings along.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Case, Verdict};
 use crate::base::problem::{Problem, Problems, Result};
 use crate::facts::samples;
 use crate::output::docs;
-use crate::output::sample::{Example, Examples, Sample, hcl};
+use crate::output::sample::{Example, Examples, Sample, Variable, hcl};
 use crate::spec::{Creation, Mode, Section, Spec};
 
+/// `others` are the files that the user adds to each module.
 pub fn cases<'a>(
     spec: &'a Spec,
     folder: &Path,
     names: &[String],
     is_live: bool,
+    others: &[PathBuf],
 ) -> Result<Vec<Case<'a>>> {
     let named = names.iter().map(|name| spec.position_of(name));
     let named = named.collect::<Result<Vec<_>, _>>()?;
@@ -22,6 +24,8 @@ pub fn cases<'a>(
         spec,
         examples: &examples,
         folder,
+        // One that cannot be read is reported when the CLI is set up.
+        others: others.iter().flat_map(std::fs::read_to_string).collect(),
         within: Vec::new(),
         cases: Vec::new(),
     };
@@ -93,6 +97,8 @@ struct Gathering<'g, 'a> {
     spec: &'a Spec,
     examples: &'g Examples<'a>,
     folder: &'g Path,
+    /// The text of the user's other files.
+    others: String,
     /// The resources that wait for the one being added. Edited examples may refer in a circle.
     within: Vec<usize>,
     cases: Vec<Case<'a>>,
@@ -134,6 +140,7 @@ impl<'a> Gathering<'_, 'a> {
                 "run `tfsmith gen` to write it",
             )
         })?;
+        let example = with_values(&example, &self.examples.written(position).1, &self.others);
         let verdict = match declares(&example, &type_name) {
             true => Verdict::Open,
             false => {
@@ -196,6 +203,27 @@ impl<'a> Gathering<'_, 'a> {
         }
         found
     }
+}
+
+/// An example with made-up values in the place of our variables, except those that the user declares.
+fn with_values(example: &str, variables: &[Variable], others: &str) -> String {
+    let is_declared = |variable: &&Variable| {
+        let block = format!("variable \"{}\"", variable.name);
+        example.contains(&block) || others.contains(&block)
+    };
+    let value = |line: &str| {
+        let (start, name) = line.split_once("= var.")?;
+        let mut ours = variables.iter().filter(|variable| !is_declared(variable));
+        let variable = ours.find(|variable| variable.name == name.trim_end())?;
+        Some(format!(
+            "{start}= {}",
+            hcl::expression(&variable.made_up, 1)
+        ))
+    };
+    example
+        .lines()
+        .map(|line| value(line).unwrap_or(line.into()) + "\n")
+        .collect()
 }
 
 fn declares(example: &str, type_name: &str) -> bool {

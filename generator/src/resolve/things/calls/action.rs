@@ -3,6 +3,7 @@
 use super::main_call::{self, Parts};
 use crate::facts::config::ActionConfig;
 use crate::infer::answers;
+use crate::infer::descriptions;
 use crate::infer::fields::field::Field;
 use crate::infer::jobs::job;
 use crate::infer::views::Views;
@@ -46,7 +47,9 @@ pub fn make<'d>(
         name: resolver.name.to_owned(),
         invoke: parts.main_call(resolver, &outcome),
         attributes: outcome.attributes,
-        description: summary(description.as_deref().unwrap_or(invoke.about())),
+        description: description
+            .as_deref()
+            .map_or_else(|| descriptions::of_call(invoke), summary),
         category: inputs.api.category([invoke]),
         deprecated: call.is_only_published || invoke.deprecated,
         rules: outcome.rules,

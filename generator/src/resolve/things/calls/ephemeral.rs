@@ -3,6 +3,7 @@
 use super::main_call::{self, Parts};
 use crate::facts::config::EphemeralConfig;
 use crate::infer::body::Body;
+use crate::infer::descriptions;
 use crate::infer::family::Op;
 use crate::infer::fields::field::{self, Field, Use};
 use crate::infer::rule::Proposal;
@@ -129,7 +130,9 @@ pub fn make<'d>(
         hooks: false,
         name: resolver.name.to_owned(),
         open: parts.main_call(resolver, &outcome),
-        description: summary(description.as_deref().unwrap_or(open.about())),
+        description: description
+            .as_deref()
+            .map_or_else(|| descriptions::of_call(open), summary),
         category: resolver.inputs.api.category([open]),
         deprecated: call.is_only_published || open.deprecated,
         renew,

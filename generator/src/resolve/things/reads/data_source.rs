@@ -6,6 +6,7 @@ use super::inheritance::inherited;
 use super::paging;
 use crate::facts::config::DataSourceConfig;
 use crate::infer::body::Body;
+use crate::infer::descriptions;
 use crate::infer::envelopes;
 use crate::infer::family::Op;
 use crate::infer::objects::{self, Shape};
@@ -90,7 +91,9 @@ pub fn make<'d>(
     DataSource {
         name: resolver.name.to_owned(),
         attributes: outcome.attributes,
-        description: summary(description.as_deref().unwrap_or(read.about())),
+        description: description
+            .as_deref()
+            .map_or_else(|| descriptions::of_call(read), summary),
         category: resolver.inputs.api.category([read]),
         deprecated: lookup.is_only_published || read.deprecated,
         read: Some(call),

@@ -6,6 +6,7 @@ use super::member::{self, Membership};
 use crate::facts::config::ResourceConfig;
 use crate::infer::attachments::member::{Around, Sent};
 use crate::infer::body::Body;
+use crate::infer::descriptions;
 use crate::infer::envelopes;
 use crate::infer::family::{Family, Op};
 use crate::infer::fields::build::{self, Object};
@@ -16,7 +17,7 @@ use crate::infer::parameters::fill::in_path;
 use crate::infer::rule::Inference;
 use crate::infer::views::Views;
 use crate::infer::vocabulary::{ID, REFERENCE};
-use crate::openapi::normalise::{Api, Method, summary};
+use crate::openapi::normalise::{Api, Method};
 use crate::resolve::attributes::inherited::ResourceFacts;
 use crate::resolve::attributes::outcome::Outcome;
 use crate::resolve::attributes::owner::{Owner, OwnerKind};
@@ -115,7 +116,7 @@ pub fn make<'d>(resolver: &Resolver<'_, 'd>, chosen: &ChosenResource<'d>) -> Res
         resource.update_style = updating.style;
     }
     if resource.description.is_empty() {
-        resource.description = summary(attach.about());
+        resource.description = descriptions::of_call(attach);
     }
     add_advice(&mut resource, &membership);
     twins::add(&mut resource);

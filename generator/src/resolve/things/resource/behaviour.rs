@@ -3,6 +3,7 @@
 use tfsmith_runtime::rest::table::ResourceTable;
 
 use crate::facts::config::{GoneConfig, ResourceConfig, RulesConfig};
+use crate::infer::descriptions;
 use crate::infer::family::{Family, Op};
 use crate::infer::fields::field::Field;
 use crate::infer::jobs::job;
@@ -53,17 +54,14 @@ pub fn decide<'d>(
     let description = stated.only("description", |config| &config.description);
     let api = inference.api;
     let operations: Vec<_> = family.operations().collect();
-    let documented = match views.description() {
-        "" => api.description(&operations),
-        own => own,
-    };
+    let documented = || descriptions::of_resource(api, views.description(), &operations);
     let moved_keys = stated.only("moved_keys", |config| &config.moved_keys);
     let version = stated.only("version", |config| &config.version);
     let successor = stated.only("successor", |config| &config.successor);
     let least_version = successor.then_some(ResourceTable::SUCCESSOR_VERSION);
     Resource {
         name: stated.resolver.name.to_owned(),
-        description: summary(description.as_deref().unwrap_or(documented)),
+        description: description.as_deref().map_or_else(documented, summary),
         category: api.category(family.operations()),
         creation: family.creation,
         gone: signs.map(|decided| gone(decided.value)).unwrap_or_default(),
