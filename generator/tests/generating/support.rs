@@ -119,7 +119,9 @@ pub fn files(folder: &Path) -> BTreeMap<String, String> {
     for entry in fs::read_dir(folder).unwrap().flatten() {
         let name = entry.file_name().into_string().unwrap();
         if entry.path().is_file() {
-            found.insert(name, fs::read_to_string(entry.path()).unwrap());
+            // The manual has a picture.
+            let bytes = fs::read(entry.path()).unwrap();
+            found.insert(name, String::from_utf8_lossy(&bytes).into_owned());
         } else if name != "target" && name != ".terraform" {
             found.extend(
                 files(&entry.path())
