@@ -28,7 +28,7 @@ pub fn all(spec: &Spec) -> Result<Texts> {
     let mut files = Texts::from([(example_path(Section::Provider, ""), provider_example(spec)?)]);
 
     let examples = Examples::new(spec);
-    let mut variables = BTreeMap::<_, BTreeMap<_, bool>>::new();
+    let mut variables = BTreeMap::<String, bool>::new();
     // `things` starts with the resources, in their order.
     for (position, thing) in spec.things().enumerate() {
         let (kind, name) = (thing.section, thing.name);
@@ -39,17 +39,8 @@ pub fn all(spec: &Spec) -> Result<Texts> {
             Section::Ephemeral => ("ephemeral", examples.of_call(&thing)),
             _ => ("action", examples.of_call(&thing)),
         };
-        // A query's file sees only the variables that files of its own kind declare.
-        let file = match kind {
-            Section::Lists => "examples/variables.tfquery.hcl",
-            _ => "examples/variables.tf",
-        };
         for variable in used {
-            *variables
-                .entry(file)
-                .or_default()
-                .entry(variable.name)
-                .or_default() |= variable.is_secret;
+            *variables.entry(variable.name).or_default() |= variable.is_secret;
         }
         let type_name = format!("{}_{name}", provider.name);
         let is_wrapped = matches!(kind, Section::Actions | Section::Lists);
@@ -63,9 +54,12 @@ pub fn all(spec: &Spec) -> Result<Texts> {
         let text = templates::render("example.tf", &facts)?;
         files.insert(example_path(kind, &type_name), text);
     }
-    for (file, variables) in variables {
+    if !variables.is_empty() {
         let facts = json!({ "variables": Vec::from_iter(variables) });
-        files.insert(file.into(), templates::render("variables.tf", &facts)?);
+        files.insert(
+            "examples/variables.tf".into(),
+            templates::render("variables.tf", &facts)?,
+        );
     }
     Ok(files)
 }
