@@ -13,7 +13,8 @@ fn post_on_own_path() {
     Rule("post_on_own_path")
         .check(ROLES, "role.create: POST /roles/{name}")
         .near_miss_removes("-DELETE /roles/{name}")
-        .near_miss_removes("POST /roles/{name:int} Role");
+        .near_miss_removes("POST /roles/{name:int} Role")
+        .near_miss_removes("POST /roles/{name} {message: string}; PATCH /roles/{name} Role");
     // A client chooses a name, and cannot choose an id.
     Rule("post_on_own_path")
         .check(

@@ -23,7 +23,8 @@ fn delete_verb() {
 fn post_on_collection() {
     Rule("post_on_collection")
         .check("pets", "pet.create: POST /pets")
-        .near_miss_removes("POST /pets New -> [Pet] # Search for pets");
+        .near_miss_removes("POST /pets New -> [Pet] # Search for pets")
+        .near_miss_removes("POST /pets {ids: [string]} -> [Pet] # Get pets");
 }
 
 #[test]

@@ -220,9 +220,26 @@ fn post_on_own_path<'d>(item: &Item<'_, 'd>) -> Option<Op<'d>> {
     let post = item.own(Method::Post).filter(|post| !is_search(post))?;
     let may_create = match intent(post) {
         Intent::OnlyChanges => has_chosen_key(post),
-        _ => !is_numbered(item, post),
+        Intent::Creates => !is_numbered(item, post),
+        Intent::Unstated => !is_numbered(item, post) && !takes_something_else(item, post),
     };
     (may_create && item.can_delete && item.own(Method::Get).is_some()).then_some(post)
+}
+
+/// Whether a POST's body has no property in common with the object or with its update. Such a POST
+/// uses an object that exists, as one that sends a message through a webhook does.
+fn takes_something_else<'d>(item: &Item<'_, 'd>, post: Op<'d>) -> bool {
+    let (inference, api) = (item.routes.inference, item.routes.inference.api);
+    let shown = item.own(Method::Get);
+    let shown = shown.and_then(|read| envelopes::object(inference, read));
+    let changed = item.own(Method::Patch).or(item.own(Method::Put));
+    let changed = changed.and_then(|update| Body::request(api, update));
+    let (Some(shown), Some(changed), Some(sent)) = (shown, changed, Body::request(api, post))
+    else {
+        return false;
+    };
+    let sent = sent.names(api);
+    !sent.is_empty() && shown.value.overlap(api, &sent) + changed.overlap(api, &sent) == 0
 }
 
 /// `POST /disks/{id}/create-snapshot`, for `/disk-snapshots/{id}` or else `/snapshots/{id}`.

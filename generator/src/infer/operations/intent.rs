@@ -2,7 +2,7 @@
 
 use crate::base::words::Words;
 use crate::infer::family::Op;
-use crate::infer::vocabulary::{CHANGES, CREATES, QUERY, SEARCHES, SETS};
+use crate::infer::vocabulary::{CHANGES, CREATES, QUERY, READS, SEARCHES, SETS};
 use crate::openapi::normalise::Method;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,8 +26,10 @@ pub fn intent(operation: Op) -> Intent {
 
 /// A POST on a collection that reads it, unless the collection is one of queries.
 pub fn is_search(post: Op) -> bool {
+    // Only the summary's verb counts, since a mailing list and a read replica are objects.
+    let verb = post.summary.split_whitespace().next();
     intent(post) != Intent::Creates
-        && says(post, &SEARCHES)
+        && (says(post, &SEARCHES) || verb.is_some_and(|verb| READS.is(verb)))
         && !QUERY.occurs_in(post.route.last_literal())
 }
 
