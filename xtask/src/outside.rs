@@ -49,12 +49,11 @@ const SUITES: &[(&str, &[Run])] = &[
         "conformance/run.py --cli {cli} --cases {dir}/conformance/styles.py",
         BOTH,
     ),
-    // Its other cases are about features that tfsmith does not have.
     (
-        "conformance/run.py --cli {cli} --cases {dir}/conformance/plans.py QuietNeighbours QuietUpdate
-        OutputFeedsDependent OutputFollowsName OutputChangesUnannounced GeneratedFromBlanks",
+        "conformance/run.py --cli {cli} --cases {dir}/conformance/plans.py",
         BOTH,
     ),
+    ("conformance/estate.py --cli {cli}", BOTH),
     ("conformance/probing.py", &[Run::WithNoCli]),
     (
         "{root}/generator/tests/probing/unharmed.py --cli {cli} --cases {dir}/conformance/cases.py",
@@ -73,7 +72,10 @@ const SUITES: &[(&str, &[Run])] = &[
         &[Run::Compiled(TERRAFORM)],
     ),
     ("corpus/official.py", &[Run::WithNoCli]),
-    ("corpus/official.py --facts {dir}/corpus/official_2.tsv", &[Run::WithNoCli]),
+    (
+        "corpus/official.py --facts {dir}/corpus/official_2.tsv",
+        &[Run::WithNoCli],
+    ),
 ];
 
 /// Every suite runs, so that one run shows all that fails.
