@@ -2,6 +2,7 @@
 //! hook as a change in the API would.
 
 use std::fs;
+use std::net::TcpListener;
 
 use crate::support::{assert_says, shell};
 use crate::workflows::{self, Runner};
@@ -50,12 +51,19 @@ fn assert_output_is_real(page: &str, output: &str) {
 #[test]
 fn the_tutorial_gives_a_project_whose_workflows_pass() {
     let (folder, runner) = (tempfile::tempdir().unwrap(), Runner::new());
-    let (folder, server) = (folder.path(), hashicups_server::Server::start(0).unwrap());
-    let read = |path| fs::read_to_string(xtask::root().join(path)).unwrap();
-    let document = read("examples/hashicups/openapi.json");
-    fs::write(folder.join("openapi.json"), &document).unwrap();
-    let page = read("docs/tutorial.md").replace("http://127.0.0.1:19090", &server.url());
-    let output = shell(folder, &(runner.preamble() + &script(&page)), true);
+    let folder = folder.path();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port().to_string();
+    drop(listener);
+    let page = fs::read_to_string(xtask::root().join("docs/tutorial.md")).unwrap();
+    let page = page.replace("18080", &port);
+    // A step that fails must not leave the mock running.
+    let cleanup = "trap 'kill %1 2>/dev/null || true' EXIT\n";
+    let output = shell(
+        folder,
+        &(runner.preamble() + cleanup + &script(&page)),
+        true,
+    );
     assert_output_is_real(&page, &output);
     let committed = shell(folder, "git ls-files", true);
     for ignored in ["tfstate", "dist/", ".terraform/", "tfrc"] {
@@ -63,26 +71,14 @@ fn the_tutorial_gives_a_project_whose_workflows_pass() {
     }
     workflows::assert_all_pass(&runner, folder);
 
-    let said = shell(
-        folder,
-        "tfsmith hook order; cd terraform-provider-shop; cargo fmt --check; cargo test",
-        true,
-    );
-    assert_says(&said, &["values_that_are_not_known_yet_are_valid ... ok"]);
-    let hook = read("examples/hashicups/provider/src/hooks/order.rs");
-    fs::write(
-        folder.join("terraform-provider-shop/src/hooks/order.rs"),
-        hook,
-    )
-    .unwrap();
-    let changed = document.replace("\"coffee\"", "\"drink\"");
-    fs::write(folder.join("openapi.json"), changed).unwrap();
-    let config = fs::read_to_string(folder.join("tfsmith.yaml")).unwrap();
-    fs::write(
-        folder.join("tfsmith.yaml"),
-        config.replace("coffee:", "drink:"),
-    )
-    .unwrap();
+    let document = fs::read_to_string(folder.join("openapi.yaml")).unwrap();
+    let changed = document.replace("color:", "shade:");
+    fs::write(folder.join("openapi.yaml"), changed).unwrap();
     let said = shell(folder, "tfsmith gen --accept-breaking; tfsmith dev", false);
-    assert_says(&said, &["src/hooks/order.rs", "COFFEE"]);
+    assert_says(&said, &["src/hooks/product.rs", "COLOR"]);
+
+    let fresh = "rm terraform-provider-shop/src/hooks/product.rs; tfsmith gen
+        cd terraform-provider-shop; cargo fmt --check; cargo test";
+    let said = shell(folder, fresh, true);
+    assert_says(&said, &["values_that_are_not_known_yet_are_valid ... ok"]);
 }

@@ -162,8 +162,8 @@ pub fn assert_all_pass(runner: &Runner, project: &Path) {
     );
 
     let (document, published) = (
-        fs::read_to_string(project.join("openapi.json")).unwrap(),
-        runner.path("api.json"),
+        fs::read_to_string(project.join("openapi.yaml")).unwrap(),
+        runner.path("api.yaml"),
     );
     let update = |document: &str, open: &str| {
         fs::write(&published, document).unwrap();
@@ -171,7 +171,7 @@ pub fn assert_all_pass(runner: &Runner, project: &Path) {
         runner.run(project, "update.yml", &context)
     };
     assert!(!update(&document, "").contains("gh "));
-    let renamed = document.replace("\"teaser\"", "\"tagline\"");
+    let renamed = document.replace("teaser:", "tagline:");
     let expected = [
         "gh pr create --head tfsmith/update --title BREAKING:",
         "seems to have renamed it to `tagline`",
