@@ -8,7 +8,7 @@ use super::{print, show_warnings};
 use crate::base::problem::{Problem, Problems, Result, printable};
 use crate::base::text::markdown;
 use crate::facts::config::ConfigFile;
-use crate::history::{self, Difference, Lock};
+use crate::history::{self, Difference, DifferenceKind, Lock};
 use crate::openapi::load::{Location, Text};
 use crate::pipeline::{Input, is_code_specification};
 use crate::spec;
@@ -43,6 +43,8 @@ enum Format {
 struct Side {
     lock: Lock,
     is_document: bool,
+    /// What a document would give if nothing had been published.
+    unpublished: Option<Lock>,
 }
 
 impl Diff {
@@ -71,6 +73,9 @@ impl Diff {
             return Err(Problems::usage(Problem::new(flag, fault, "leave it out")));
         }
         let mut differences = history::compare(&old.lock, &new.lock);
+        if let Some(unpublished) = new.unpublished.filter(|_| old.is_document) {
+            differences.extend(kept_secrets(&new.lock, &unpublished));
+        }
         if !old.lock.knows_behaviour() || !new.lock.knows_behaviour() {
             show_warnings(&[Problem::new(
                 history::FILE_NAME,
@@ -138,6 +143,7 @@ impl Diff {
             return Lock::parse(&text, &tree).map(|lock| Side {
                 lock,
                 is_document: false,
+                unpublished: None,
             });
         }
         // A code specification had its configuration applied when it was made.
@@ -146,16 +152,38 @@ impl Diff {
             .map(|lock| lock.provider.clone())
             .or(self.name.clone())
             .or(file.config.name.clone().filter(|_| !is_document));
-        let input = Input {
-            name,
-            history: earlier.cloned(),
-            ..Input::default()
-        };
         let file = if is_document { file } else { &none };
-        let build = input.build_from(file, &text, tree, None, Vec::new())?;
+        let lock_after = |history: Option<&Lock>, tree| -> Result<Lock> {
+            let input = Input {
+                name: name.clone(),
+                history: history.cloned(),
+                ..Input::default()
+            };
+            let build = input.build_from(file, &text, tree, None, Vec::new())?;
+            Ok(build.next_lock())
+        };
+        let unpublished = match is_document && earlier.is_some() {
+            true => Some(lock_after(None, tree.clone())?),
+            false => None,
+        };
         Ok(Side {
-            lock: build.next_lock(),
+            lock: lock_after(earlier, tree)?,
             is_document,
+            unpublished,
         })
     }
+}
+
+/// A published secret stays hidden whatever the document says, so comparing the two providers does
+/// not show that the document has stopped marking it.
+fn kept_secrets(kept: &Lock, unpublished: &Lock) -> impl Iterator<Item = Difference> {
+    let differences = history::compare(kept, unpublished).into_iter();
+    differences
+        .filter(|difference| difference.kind == DifferenceKind::NoLongerSensitive)
+        .map(|difference| Difference {
+            kind: DifferenceKind::Behaviour,
+            breaking: false,
+            text: "is no longer a secret in the document, but stays sensitive".into(),
+            ..difference
+        })
 }

@@ -125,7 +125,7 @@ fn operations_and_defaults_are_compared() {
 fn a_hidden_value_stays_hidden_and_hiding_one_is_no_break() {
     let shown = with("type: string, readOnly: true");
     let hidden = with("type: string, readOnly: true, format: password");
-    check(&hidden, &shown, "patch", "The schemas are the same");
+    check(&hidden, &shown, "minor", "but stays sensitive");
 
     let project = Project::pets("");
     project.write("openapi.yaml", shown);
