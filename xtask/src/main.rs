@@ -23,7 +23,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   install-check         install from git and from a package, and build what each generates
   outside-checks DIR    run the conformance suites and the checks of the corpus in DIR
   cross-check [PART]... build HashiCups for other platforms, and run it on those that Linux can
-  bench [PART|FILE]...  measure trying, generating, running, lists and building; FILE is a large document
+  bench [PART|FILE]...  measure each command and a running provider, or the parts named; FILE is a large document
   survey DIR [PROGRAM]  count what is left unexplained in DIR's documents, and the publishers of each rule
   seed-lock             give generated crates the dependency versions that the workspace tests";
 

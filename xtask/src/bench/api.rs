@@ -1,11 +1,5 @@
-//! A plain API of any number of collections: its document, and a server for it.
+//! The documents of the APIs that the benchmark serves.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
-
-use anyhow::Result;
-use axum::extract::State;
-use axum::http::{Method, StatusCode, Uri};
 use serde_json::{Value as Json, json};
 
 /// The resources `kind1`, `kind2` and so on, with five fields each, and `firewall` with a list.
@@ -39,52 +33,35 @@ pub fn wide_document(fields: usize) -> String {
     document.to_string()
 }
 
-type Objects = Arc<Mutex<HashMap<String, Json>>>;
-
-/// Serves until the runtime is dropped, and gives its URL.
-pub fn serve() -> Result<(tokio::runtime::Runtime, String)> {
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(1)
-        .enable_all()
-        .build()?;
-    let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0"))?;
-    let url = format!("http://{}", listener.local_addr()?);
-    runtime.spawn(
-        axum::serve(
-            listener,
-            axum::Router::new()
-                .fallback(answer)
-                .with_state(Objects::default()),
-        )
-        .into_future(),
-    );
-    Ok((runtime, url))
-}
-
-async fn answer(
-    State(objects): State<Objects>,
-    method: Method,
-    uri: Uri,
-    body: String,
-) -> Result<String, StatusCode> {
-    let (mut objects, mut path) = (
-        objects.lock().unwrap_or_else(PoisonError::into_inner),
-        uri.path().to_owned(),
-    );
-    if method == Method::POST {
-        let mut object: Json = body.parse().map_err(|_| StatusCode::BAD_REQUEST)?;
-        path = format!("{path}/{}", objects.len());
-        object["id"] = objects.len().to_string().into();
-        // So that matching the elements has work to do.
-        object
-            .get_mut("rules")
-            .and_then(Json::as_array_mut)
-            .into_iter()
-            .for_each(|rules| rules.reverse());
-        objects.insert(path.clone(), object);
+/// An API with paged lists. A `team` or `project` is read by its id, a `note` can only be found in
+/// its list, and a `team_member` is an attachment.
+pub fn listed_document() -> Json {
+    let (text, number) = (json!({ "type": "string" }), json!({ "type": "integer" }));
+    let id = json!({ "type": "integer", "readOnly": true });
+    let plain = json!({ "id": id, "name": text, "note": text });
+    let project =
+        json!({ "id": id, "name": text, "note": text, "team_id": number, "parent_id": number });
+    let body = |schema: Json| json!({ "content": { "application/json": { "schema": schema } } });
+    let object = |properties: &Json| json!({ "type": "object", "properties": properties });
+    let list = |properties: &Json| {
+        let page = json!({ "name": "page", "in": "query", "schema": number });
+        let items = body(json!({ "type": "array", "items": object(properties) }));
+        json!({ "parameters": [page], "responses": { "200": items } })
+    };
+    let mut paths = json!({});
+    for (kind, properties) in [("teams", &plain), ("projects", &project), ("notes", &plain)] {
+        let one = body(object(properties));
+        paths[format!("/{kind}")] = json!({
+            "get": list(properties),
+            "post": { "requestBody": one, "responses": { "201": one } },
+        });
+        let mut item = json!({ "put": { "requestBody": one }, "delete": {} });
+        if kind != "notes" {
+            item["get"] = json!({ "responses": { "200": one } });
+        }
+        paths[format!("/{kind}/{{id}}")] = item;
     }
-    objects
-        .get(&path)
-        .map(Json::to_string)
-        .ok_or(StatusCode::NOT_FOUND)
+    paths["/teams/{team_id}/members"] = json!({ "get": list(&json!({ "id": id })) });
+    paths["/teams/{team_id}/members/{user_id}"] = json!({ "put": {}, "delete": {} });
+    json!({ "openapi": "3.0.3", "info": { "title": "Bench" }, "paths": paths })
 }

@@ -1,53 +1,40 @@
-//! How long providers take to compile, and a large one to serve its schema.
+//! How long providers take to compile, and to start when they are served and when they are built.
 
 use std::fs;
-use std::process::Command;
+use std::path::Path;
 
 use anyhow::{Context, Result};
+use serde_json::json;
 use xtask::provider_cargo;
 
-use super::{Bench, measure, report, running};
+use super::{Bench, api, measure, running, table};
 
 pub fn run(bench: &Bench) -> Result<()> {
-    let build = |folder| {
-        measure::seconds(
-            provider_cargo(folder, &["build"]).env("CARGO_TARGET_DIR", bench.path("cold")),
-        )
+    let build = |folder: &Path, arguments: &[&str]| {
+        let mut cargo = provider_cargo(folder, arguments);
+        measure::seconds(cargo.env("CARGO_TARGET_DIR", bench.path("cold"))).map(table::seconds)
     };
-    xtask::run(&mut provider_cargo(
-        "examples/hashicups/provider",
-        &["fetch", "--quiet"],
-    ))?;
-    report(
-        "HashiCups from cold, s",
-        String::new(),
-        build(xtask::root().join("examples/hashicups/provider"))?,
-        50.0,
-    );
-    for document in &bench.documents {
-        let name = document.file_name().unwrap_or_default().to_string_lossy();
+    let hashicups = xtask::root().join("examples/hashicups/provider");
+    build(&hashicups, &["fetch"])?;
+    println!("\nHashiCups from cold: {}", build(&hashicups, &["build"])?);
+
+    let small = bench.path("40 resources.json");
+    fs::write(&small, api::document(40))?;
+    table::header(&[
+        "Document",
+        "Build",
+        "After editing a hook",
+        "Schema",
+        "Start, served",
+        "Start, built",
+    ]);
+    for document in [&small].into_iter().chain(&bench.documents) {
+        let name = document.file_stem().unwrap_or_default().to_string_lossy();
         let folder = bench.generate(&name, document)?;
-        let config = folder.with_file_name("tfsmith.yaml");
-        fs::write(
-            &config,
-            fs::read_to_string(&config)?.replacen('{', "{\"hooks\":[\"provider\"],", 1),
-        )?;
-        xtask::servers::output(
-            Command::new(&bench.tfsmith)
-                .arg("gen")
-                .arg("--config")
-                .arg(config),
-        )?;
-        measure::seconds(
-            provider_cargo(&folder, &["build", "--package", "tfsmith-runtime"])
-                .env("CARGO_TARGET_DIR", bench.path("cold")),
-        )?;
-        report(
-            &format!("{name}: debug build, s"),
-            String::new(),
-            build(folder.clone())?,
-            30.0,
-        );
+        let (served, _) = start(&folder, &bench.serve(&folder)?)?;
+        bench.prepare_to_build(&folder, json!({ "hooks": ["provider"] }))?;
+        build(&folder, &["build", "--package", "tfsmith-runtime"])?;
+        let first = build(&folder, &["build"])?;
 
         let hook = folder.join("src/hooks/provider.rs");
         let edited = "impl ProviderHooks for Provider { fn settings(&self) -> Vec<tfsmith_runtime::Attribute> { Vec::new() } }";
@@ -55,48 +42,27 @@ pub fn run(bench: &Bench) -> Result<()> {
             &hook,
             fs::read_to_string(&hook)?.replace("impl ProviderHooks for Provider {}", edited),
         )?;
-        report(
-            &format!("{name}: after a hook edit, s"),
-            String::new(),
-            build(folder.clone())?,
-            5.0,
-        );
-
-        let module = running::module(
-            &folder.with_file_name("module"),
-            "bench",
-            &running::release_build(&folder)?,
-            "provider \"bench\" {}",
-        )?;
-        let log = module.folder.join("log");
-        measure::seconds(
-            module
-                .command(&["validate"])
-                .env("TF_LOG_PROVIDER", "debug")
-                .env("TF_LOG_PATH", &log),
-        )?;
-        let log = fs::read_to_string(log)?;
-        let bytes: f64 = log
-            .split("the schema has ")
-            .nth(1)
-            .and_then(|rest| rest.split(' ').next()?.parse().ok())
-            .context("the provider logged no size")?;
-        report(
-            &format!("{name}: schema, MiB"),
-            String::new(),
-            bytes / f64::from(1 << 20),
-            64.0,
-        );
-        let cpu = measure::costs(&module.folder.join("costs"))?
-            .iter()
-            .map(|cost| cost.cpu)
-            .fold(0.0, f64::max);
-        report(
-            &format!("{name}: serving it, s"),
-            "the process's whole CPU time".into(),
-            cpu,
-            0.3,
-        );
+        let again = build(&folder, &["build"])?;
+        let (built, schema) = start(&folder, &running::release_build(&folder)?)?;
+        table::row(&[name.into_owned(), first, again, schema, served, built]);
     }
     Ok(())
+}
+
+/// The CPU time of a provider that starts and sends its schema, and the size of that schema.
+fn start(folder: &Path, binary: &Path) -> Result<(String, String)> {
+    let place = tempfile::tempdir_in(folder)?;
+    let module = running::module(place.path(), "bench", binary, "provider \"bench\" {}")?;
+    let log = module.folder.join("log");
+    let mut validate = module.command(&["validate"]);
+    validate.env("TF_LOG_PROVIDER", "debug");
+    measure::seconds(validate.env("TF_LOG_PATH", &log))?;
+    let bytes: f64 = fs::read_to_string(log)?
+        .split("the schema has ")
+        .nth(1)
+        .and_then(|rest| rest.split(' ').next()?.parse().ok())
+        .context("the provider logged no size")?;
+    let costs = measure::costs(&module.folder.join("costs"))?;
+    let cpu = costs.iter().map(|cost| cost.cpu).fold(0.0, f64::max);
+    Ok((table::seconds(cpu), table::megabytes(bytes / 1e6)))
 }

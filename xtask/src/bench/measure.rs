@@ -62,24 +62,33 @@ pub fn costs(log: &Path) -> Result<Vec<Cost>> {
         .context("the log of costs is damaged")
 }
 
-/// The quickest of five runs in `folder`. `before` runs ahead of each.
-pub fn best(folder: &Path, program: &Path, arguments: &[&str], before: impl Fn()) -> Result<Cost> {
-    let log = folder.join("costs");
-    for _ in 0..5 {
+/// A command that runs `program` in `folder`, for [`once`] and [`best`].
+pub fn measured(program: &Path, folder: &Path) -> Result<Command> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(["measure", "costs"]).arg(program);
+    command.current_dir(folder);
+    Ok(command)
+}
+
+/// The cost of one run, and what it printed.
+pub fn once(command: &mut Command) -> Result<(Cost, String)> {
+    let output = xtask::servers::output(command)?;
+    let folder = command.get_current_dir().context("it has no folder")?;
+    let cost = costs(&folder.join("costs"))?.pop();
+    Ok((cost.context("nothing was measured")?, output))
+}
+
+/// The quickest of three runs. `before` runs ahead of each.
+pub fn best(command: &mut Command, before: impl Fn()) -> Result<Cost> {
+    let mut runs = Vec::new();
+    for _ in 0..3 {
         before();
-        xtask::servers::output(
-            Command::new(std::env::current_exe()?)
-                .arg("measure")
-                .arg(&log)
-                .arg(program)
-                .args(arguments)
-                .current_dir(folder),
-        )?;
+        runs.push(once(command)?.0);
     }
-    costs(&log)?
+    let best = runs
         .into_iter()
-        .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
-        .context("nothing was measured")
+        .min_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    best.context("nothing was measured")
 }
 
 /// Puts in `folder` a provider that runs `binary` and adds each process's cost to `folder/costs`.

@@ -8,7 +8,8 @@ use xtask::module::Module;
 use xtask::tools::TERRAFORM;
 
 use super::measure::{self, Cost};
-use super::{Bench, api, report};
+use super::server::Server;
+use super::{Bench, api, table};
 
 const FIELDS: &str = "name = \"n${count.index}\"\nnote = \"a note\"\nsize = count.index\nenabled = true\nowner = \"someone\"";
 
@@ -21,8 +22,9 @@ pub fn release_build(folder: &Path) -> Result<PathBuf> {
 }
 
 fn forty_resources(bench: &Bench) -> Result<PathBuf> {
-    fs::write(bench.path("forty.json"), api::document(40))?;
-    release_build(&bench.generate("forty", &bench.path("forty.json"))?)
+    let folder = bench.generate_text("forty", &api::document(40))?;
+    bench.prepare_to_build(&folder, serde_json::json!({}))?;
+    release_build(&folder)
 }
 
 /// A module whose provider `name` is `binary`, with each of its processes measured.
@@ -95,7 +97,8 @@ pub fn against_peer(bench: &Bench) -> Result<()> {
             .context("the peer's package has no binary")?
             .into(),
     ];
-    let (_server, url) = api::serve()?;
+    let server = Server::start(0)?;
+    let url = &server.url;
     let ours = format!(
         "provider \"bench\" {{\nendpoint = {url:?}\n}}\nresource \"bench_kind1\" \"x\" {{\ncount = 1000\n{FIELDS}\n}}"
     );
@@ -114,29 +117,13 @@ pub fn against_peer(bench: &Bench) -> Result<()> {
 }
 
 fn compare(ours: &Figures, peer: &Figures, floor: &Figures, binaries: &[PathBuf; 2]) -> Result<()> {
-    for (index, (name, target)) in [
-        ("validate", 0.5),
-        ("apply", 0.6),
-        ("plan with refresh", 0.3),
-    ]
-    .into_iter()
-    .enumerate()
-    {
-        let [ours, peer, floor] = [ours, peer, floor].map(|figures| figures.seconds[index]);
-        report(
-            name,
-            format!("{ours:.3} s / {peer:.3} s (floor {floor:.3} s)"),
-            ours / peer,
-            target,
-        );
+    table::header(&["", "tfsmith", "Peer", "Floor", "Share of the peer"]);
+    for (index, name) in ["`validate`", "`apply`", "`plan`"].into_iter().enumerate() {
+        let seconds = [ours, peer, floor].map(|figures| figures.seconds[index]);
+        let [ours, peer, floor] = seconds.map(table::seconds);
+        let share = format!("{:.2}", seconds[0] / seconds[1]);
+        table::row(&[name.to_owned(), ours, peer, floor, share]);
     }
-    let [plan, floor] = [ours, floor].map(|figures| figures.seconds[2]);
-    report(
-        "plan, times the floor",
-        format!("{plan:.2} s / {floor:.2} s"),
-        plan / floor,
-        1.25,
-    );
     let cpu = [ours, peer].map(|figures| figures.provider.iter().map(|cost| cost.cpu).sum::<f64>());
     let memory = [ours, peer].map(|figures| {
         figures
@@ -147,23 +134,24 @@ fn compare(ours: &Figures, peer: &Figures, floor: &Figures, binaries: &[PathBuf;
     });
     let size = [fs::metadata(&binaries[0])?, fs::metadata(&binaries[1])?]
         .map(|file| file.len() as f64 / 1e6);
-    for (name, [ours, peer], unit, target) in [
-        ("provider CPU, apply and plan", cpu, "s", 0.04),
-        ("provider peak memory", memory, "MB", 0.05),
-        ("binary", size, "MB", 0.2),
+    for (name, [ours, peer], [ours_text, peer_text]) in [
+        ("The provider's CPU time", cpu, cpu.map(table::seconds)),
+        (
+            "The provider's peak memory",
+            memory,
+            memory.map(table::megabytes),
+        ),
+        ("The provider's size", size, size.map(table::megabytes)),
     ] {
-        report(
-            name,
-            format!("{ours:.1} {unit} / {peer:.1} {unit}"),
-            ours / peer,
-            target,
-        );
+        let share = format!("{:.3}", ours / peer);
+        table::row(&[name, &ours_text, &peer_text, "", &share]);
     }
     Ok(())
 }
 
 pub fn long_lists(bench: &Bench) -> Result<()> {
-    let (binary, (_server, url)) = (forty_resources(bench)?, api::serve()?);
+    let (binary, server) = (forty_resources(bench)?, Server::start(0)?);
+    let url = &server.url;
     let plan = |hundreds: usize| -> Result<(f64, f64)> {
         let rules = format!(
             "[for pair in setproduct(range({hundreds}), range(100)) : {{ port = pair[0] * 100 + pair[1] }}]"
@@ -188,18 +176,11 @@ pub fn long_lists(bench: &Bench) -> Result<()> {
             whole,
         ))
     };
-    let (short, long) = (plan(5)?, plan(50)?);
-    report(
-        "5,000 / 500 elements, provider CPU",
-        format!("{:.3} s / {:.3} s", long.0, short.0),
-        long.0 / short.0,
-        12.0,
-    );
-    report(
-        "5,000 / 500 elements, whole plan",
-        format!("{:.2} s / {:.2} s", long.1, short.1),
-        long.1 / short.1,
-        12.0,
-    );
+    table::header(&["Elements", "`plan`", "The provider's CPU time"]);
+    for hundreds in [5, 50] {
+        let (cpu, whole) = plan(hundreds)?;
+        let elements = (hundreds * 100).to_string();
+        table::row(&[elements, table::seconds(whole), table::seconds(cpu)]);
+    }
     Ok(())
 }
