@@ -1,4 +1,4 @@
 ephemeral "hashicups_token" "example" {
   username = "example_token"
-  password = "Change-me-1"
+  password = var.password
 }

@@ -2,7 +2,7 @@ resource "hashicups_order" "example" {
   items = [
     {
       coffee = {
-        id = 1
+        id = var.coffee_id
       }
       quantity = 1
     },

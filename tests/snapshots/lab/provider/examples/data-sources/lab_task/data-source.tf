@@ -1,3 +1,3 @@
 data "lab_task" "example" {
-  id = "example"
+  id = var.task_id
 }

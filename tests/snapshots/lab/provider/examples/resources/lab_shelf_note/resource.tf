@@ -1,5 +1,5 @@
 resource "lab_shelf_note" "example" {
-  shelf  = "example"
+  shelf  = var.shelf
   region = "example"
   tenant = "example"
   name   = "example_shelf_note"

@@ -1,3 +1,3 @@
 data "names_2fa_device" "example" {
-  id = "example"
+  id = var.fa_device_id
 }

@@ -1,3 +1,3 @@
 data "names_grossen" "example" {
-  id = "example"
+  id = var.grossen_id
 }

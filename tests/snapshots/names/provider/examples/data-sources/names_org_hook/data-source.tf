@@ -1,4 +1,4 @@
 data "names_org_hook" "example" {
-  org_id = "example"
-  id     = "example"
+  org_id = var.org_id
+  id     = var.org_hook_id
 }

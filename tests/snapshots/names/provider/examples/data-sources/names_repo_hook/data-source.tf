@@ -1,4 +1,4 @@
 data "names_repo_hook" "example" {
-  repo_id = "example"
-  id      = "example"
+  repo_id = var.repo_id
+  id      = var.repo_hook_id
 }

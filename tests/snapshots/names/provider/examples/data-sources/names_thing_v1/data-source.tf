@@ -1,3 +1,3 @@
 data "names_thing_v1" "example" {
-  id = "example"
+  id = var.thing_v1_id
 }

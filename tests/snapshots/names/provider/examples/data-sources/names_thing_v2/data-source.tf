@@ -1,3 +1,3 @@
 data "names_thing_v2" "example" {
-  id = "example"
+  id = var.thing_v2_id
 }

@@ -1,3 +1,3 @@
 data "patterns_payment" "example" {
-  id = "example"
+  id = var.payment_id
 }

@@ -1,4 +1,4 @@
 resource "patterns_team" "example" {
-  org  = "example"
+  org  = var.org
   name = "example_team"
 }

@@ -1,4 +1,4 @@
 resource "patterns_team_member" "example" {
   team_id  = patterns_team.example.id
-  username = "example_team_member"
+  username = var.username
 }

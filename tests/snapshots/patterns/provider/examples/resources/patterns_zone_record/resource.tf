@@ -1,5 +1,5 @@
 resource "patterns_zone_record" "example" {
-  project_id = "example"
-  zone_name  = "example_zone_record"
+  project_id = var.project_id
+  zone_name  = var.zone_name
   name       = "example_zone_record"
 }

@@ -4,7 +4,7 @@ use tfsmith_runtime::rest::table::*;
 
 pub static TABLE: ResourceTable = ResourceTable {
     name: "bucket",
-    description: "Create or replace a bucket",
+    description: "Manages a bucket.",
     fields: FIELDS,
     key: &["name"],
     import_id: &[&["name"]],

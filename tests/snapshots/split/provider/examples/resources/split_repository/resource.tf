@@ -1,4 +1,4 @@
 resource "split_repository" "example" {
   slug   = "example_repository"
-  remote = "example"
+  remote = var.remote
 }

@@ -1,3 +1,3 @@
 data "transport_mirror" "example" {
-  id = "example"
+  id = var.mirror_id
 }

@@ -1,3 +1,3 @@
 data "transport_report" "example" {
-  id = "example"
+  id = var.report_id
 }

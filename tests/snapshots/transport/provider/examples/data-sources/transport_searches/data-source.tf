@@ -1,5 +1,5 @@
 data "transport_searches" "example" {
-  area = "example"
+  area = var.area
   facets = {
     key1 = "example"
   }
