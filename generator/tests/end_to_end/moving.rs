@@ -10,7 +10,8 @@ use crate::support::{Run, assert_says};
 in_both!(
     state_of_the_restapi_provider_moves_over,
     a_successor_takes_over_state_of_any_shape,
-    state_of_the_same_version_needs_no_declaration
+    state_of_the_same_version_needs_no_declaration,
+    a_tainted_object_is_not_taken_for_another_providers
 );
 
 const DOCUMENT: &str = "
@@ -137,6 +138,15 @@ fn a_successor_takes_over_state_of_any_shape(cli: Cli) {
     // From then on it is an object like any other.
     run.write(&HOOK.replace(r#""s""#, r#""t""#))
         .assert_plans(&["must be replaced"]);
+}
+
+fn a_tainted_object_is_not_taken_for_another_providers(cli: Cli) {
+    let (run, mock) = account(cli, "");
+    run.write(r#"resource "acme_team" "x" { name = "new" }"#)
+        .apply();
+    run.run("taint acme_team.x", 0);
+    assert_says(&run.apply(), &["1 added, 0 changed, 1 destroyed"]);
+    assert_eq!(mock.requests("DELETE").len(), 1);
 }
 
 fn state_of_the_same_version_needs_no_declaration(cli: Cli) {

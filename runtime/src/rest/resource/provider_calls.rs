@@ -297,6 +297,10 @@ impl Resource for RestResource {
         if private.moved {
             return Err(foreign::not_read_yet(self.table));
         }
+        // A tainted object is planned without its private data, and its delete gets the plan's.
+        if plan.prior.is_null() && !Private::is_generated(context) {
+            Private::imported().store(context, self.table);
+        }
         let config = self.config(context, &plan.prior, &private)?;
         let merged = tags::merged(self.table, self.untyped(plan.prior.clone()));
         let prior = std::mem::replace(&mut plan.prior, merged);
