@@ -174,6 +174,31 @@ fn an_awkward_account_imports_with_no_change(cli: Cli) {
 }
 
 #[test]
+fn a_secret_key_covers_all_that_is_below_it() {
+    let (run, mock) = shop(TERRAFORM);
+    let settings = json!({
+        "api_keys": ["hunter2-a"], "secrets": { "db": "hunter2-b" }, "password": 987654321,
+        "env": ["DB_PASSWORD=hunter2-c", "MODE=fast"], "max_tokens": 4096,
+    });
+    let project = json!({ "name": "vault", "team_id": "2", "settings": settings });
+    put(&mock, "/projects/3", project);
+    export(&run, "--out ..", true);
+    let text = module_text(&run, "");
+    assert!(
+        !text.contains("hunter2") && !text.contains("987654321"),
+        "{text}"
+    );
+    assert_says(
+        &text,
+        &[
+            "db = var.project_vault_settings_secrets_db",
+            "MODE=fast",
+            "max_tokens = 4096",
+        ],
+    );
+}
+
+#[test]
 fn filters_and_state_choose_objects_and_labels_stay() {
     let (run, mock) = shop(TERRAFORM);
     let imported = |flags: &str| {

@@ -51,6 +51,7 @@ impl Builder<'_> {
             secrets: Secrets::of(spec, &resource.attributes, &object.state),
             place: Vec::new(),
             opaque_from: None,
+            is_under_secret: false,
             variables: Vec::new(),
             ignored: Vec::new(),
         };
@@ -74,17 +75,19 @@ struct Writer<'a> {
     place: Vec<Step>,
     /// The length of `place` at a set or at a string of JSON, into which `ignore_changes` cannot reach.
     opaque_from: Option<usize>,
+    /// Whether `place` is at or below an entry whose key is that of a secret.
+    is_under_secret: bool,
     variables: Vec<Variable>,
     ignored: Vec<Vec<Step>>,
 }
 
 impl Writer<'_> {
     fn within(&mut self, step: Step, write: impl FnOnce(&mut Self) -> Sample) -> Sample {
-        let outer = self.opaque_from;
+        let outer = (self.opaque_from, self.is_under_secret);
         self.place.push(step);
         let sample = write(self);
         self.place.pop();
-        self.opaque_from = outer;
+        (self.opaque_from, self.is_under_secret) = outer;
         sample
     }
 
@@ -155,9 +158,12 @@ impl Writer<'_> {
             let is_secret = step
                 .name()
                 .is_some_and(|key| secrets::is_secret_entry(value, key));
-            writer.within(step, |writer| match is_secret {
-                true => writer.variable(of, true),
-                false => writer.value(of, for_each(rules), shape.element(), element),
+            writer.within(step, |writer| {
+                writer.is_under_secret |= is_secret;
+                match is_secret && element.is_string() {
+                    true => writer.variable(of, true),
+                    false => writer.value(of, for_each(rules), shape.element(), element),
+                }
             })
         };
         match (of, value) {
@@ -209,7 +215,12 @@ impl Writer<'_> {
                     .map(|key| (key.clone(), self.entry(value, key)));
                 Sample::Object(members.collect())
             }
-            Json::String(text) if self.secrets.are_in(text) => self.variable(&Type::String, true),
+            Json::String(text)
+                if self.is_under_secret && !text.is_empty() || self.secrets.are_in(text) =>
+            {
+                self.variable(&Type::String, true)
+            }
+            Json::Number(_) if self.is_under_secret => self.variable(&Type::Number, true),
             _ => Sample::Plain(value.clone()),
         }
     }
@@ -224,9 +235,9 @@ impl Writer<'_> {
                 Step::Key(key.to_owned())
             }
         };
-        let sample = self.within(step, |writer| match secrets::is_secret_entry(object, key) {
-            true => writer.variable(&Type::String, true),
-            false => writer.free_form(&object[key]),
+        let sample = self.within(step, |writer| {
+            writer.is_under_secret |= secrets::is_secret_entry(object, key);
+            writer.free_form(&object[key])
         });
         self.opaque_from = outer;
         sample

@@ -4,6 +4,7 @@ use serde_json::Value as Json;
 use tfsmith_runtime::rest::judgement::is_mask_text;
 use tfsmith_runtime::secret_names::{Secrecy, secrecy};
 
+use crate::infer::vocabulary::AMOUNT;
 use crate::spec::{Attribute, Flag, Spec};
 
 /// A shorter secret would turn up in other text by chance.
@@ -29,16 +30,43 @@ impl Secrets {
         self.0.iter().any(|secret| text.contains(secret))
             || is_mask_text(text, false)
             || text.contains("PRIVATE KEY-----")
+            || assigns_secret(text)
             || text.trim_start().starts_with(['{', '['])
                 && text.parse().is_ok_and(|json| has_secret_key(&json))
             || text.contains("://") && text.split_whitespace().any(is_url_with_secret)
     }
 }
 
-/// For an entry of a map or of free-form JSON, which no schema describes.
+/// For an entry of a map or of free-form JSON, which no schema describes. If it is a secret, so is
+/// every string and number below it.
 pub fn is_secret_entry(object: &Json, key: &str) -> bool {
-    let is_text = object[key].as_str().is_some_and(|text| !text.is_empty());
-    is_text && (is_secret_name(key) || is_value_of_secret(key, object))
+    let value = &object[key];
+    // Such as `max_tokens = 4096`.
+    let is_amount = value.is_number() && AMOUNT.occurs_in(key);
+    (is_secret_name(key) || is_value_of_secret(key, object)) && !is_amount && has_content(value)
+}
+
+fn has_content(value: &Json) -> bool {
+    match value {
+        Json::String(text) => !text.is_empty(),
+        Json::Number(_) => true,
+        Json::Array(items) => items.iter().any(has_content),
+        Json::Object(entries) => entries.values().any(has_content),
+        Json::Null | Json::Bool(_) => false,
+    }
+}
+
+/// As `DB_PASSWORD=...` does, alone or in a script, a command line or a connection string.
+fn assigns_secret(text: &str) -> bool {
+    let ends_name = |c: char| !c.is_alphanumeric() && !"_-.".contains(c);
+    text.match_indices('=').any(|(at, _)| {
+        let before = text[..at].trim_end_matches(' ');
+        let name = before.rsplit(ends_name).next().unwrap_or_default();
+        let value = text[at + 1..].trim_start_matches(' ');
+        let has_value = value.starts_with(|c: char| c != '=' && !c.is_whitespace());
+        let is_number = value.starts_with(|c: char| c.is_ascii_digit());
+        has_value && is_secret_name(name) && !(is_number && AMOUNT.occurs_in(name))
+    })
 }
 
 fn is_secret_name(name: &str) -> bool {
@@ -82,6 +110,25 @@ fn collect(spec: &Spec, attributes: &[Attribute], object: &Json, known: &mut Vec
                 .for_each(|one| collect(spec, inner, one, known)),
             Json::Array(all) => all.iter().for_each(|one| collect(spec, inner, one, known)),
             _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::assigns_secret;
+
+    #[test]
+    fn an_assignment_is_secret_by_its_name() {
+        for text in [
+            "DB_PASSWORD=x",
+            "Server=a;Password=x",
+            "run --env=API_KEY=x",
+        ] {
+            assert!(assigns_secret(text), "{text}");
+        }
+        for text in ["MODE=token", "PASSWORD=\nA=b", "token == 1", "MAX_TOKENS=9"] {
+            assert!(!assigns_secret(text), "{text}");
         }
     }
 }
