@@ -76,7 +76,7 @@ fn shop(cli: Cli) -> (Run, Mock) {
         );
     }
     let labels = json!({ "größe": "xl", "e\u{301}\u{301}": "", "for": "${x}", "api_token": "hunter2-label" });
-    let ops = json!({ "name": "ops", "note": "", "tier": "retired", "lead_project_id": "1", "labels": labels });
+    let ops = json!({ "name": "ops", "note": "", "tier": "retired", "lead_project_id": "1", "gcp_project_id": "2", "labels": labels });
     put(&mock, "/teams/6", ops);
     put(&mock, "/teams/6/quota", json!({ "seats": 0 }));
     put(&mock, "/teams/1/projects/2", json!({}));
@@ -101,8 +101,10 @@ fn put(mock: &Mock, path: &str, mut object: Json) {
 
 fn an_awkward_account_imports_with_no_change(cli: Cli) {
     let (mut run, mock) = shop(cli);
+    let summary = export(&run, "--out ..", true);
+    assert!(!summary.contains("gcp_project_id"), "{summary}");
     assert_says(
-        &export(&run, "--out ..", true),
+        &summary,
         &[
             "bin 0 skipped",
             "Pass `--set region=VALUE`",
@@ -125,6 +127,7 @@ fn an_awkward_account_imports_with_no_change(cli: Cli) {
             r#"team_id = shop_team.ops.id active = false summary = "Pays""#,
             "team_id = shop_team.web_shop_2.id retries = 1",
             r#"lead_project_id = "1""#,
+            r#"gcp_project_id = "2""#,
             "note = <<-EOT",
             "settings = { depth = 2",
             "password = var.project_checkout_settings_smtp_password",

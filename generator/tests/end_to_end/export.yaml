@@ -11,6 +11,7 @@ x-shared:
       name: *text
       note: *text
       lead_project_id: *text
+      gcp_project_id: *text
       tier: { type: string, enum: [gold, silver] }
       labels: { type: object, additionalProperties: *text }
   - &project

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::account::{Account, at, text};
 use crate::base::names::{singular, snake};
+use crate::infer::vocabulary::REFERENCE_ROLE;
 use crate::openapi::normalise::Route;
 use crate::output::sample::links::{self, Link, Links, User};
 use crate::spec::{Attribute, Flag, Names, Resource};
@@ -121,7 +122,7 @@ impl<'a> Targets<'a> {
         };
         let holder = path.iter().rev().nth(1).map_or("", String::as_str);
         let is_own_key = resource.key == path && !links::is_borrowed_key(argument, resource);
-        if found.is_empty() && !is_own_key {
+        if found.is_empty() && !is_own_key && !self.is_foreign(argument, holder, &user) {
             found = self.links.candidates(argument, holder, &user);
         }
         if found.is_empty() && !is_own_key && !links::has_choices(argument) {
@@ -140,6 +141,28 @@ impl<'a> Targets<'a> {
             !along.any(|attribute| attribute.has(Flag::Sensitive))
         });
         found
+    }
+
+    /// Whether an id's name has an unknown word before a type's name. `gcp_project_id` is the id of
+    /// another system's project, even if one of ours has the same.
+    fn is_foreign(&self, argument: &Attribute, holder: &str, user: &User) -> bool {
+        let name = links::one(&argument.name, &argument.r#type);
+        let noun = match name.rsplit_once('_') {
+            Some((noun, ending)) if links::IDS.contains(&ending) => noun.to_owned(),
+            None if links::IDS.contains(&name.as_str()) => singular(holder),
+            _ => return false,
+        };
+        let is_type = |noun: &str| self.links.resource_called(noun, user).is_some();
+        let is_known = |word: &str| REFERENCE_ROLE.is(word) || is_type(word);
+        let mut splits = noun
+            .match_indices('_')
+            .map(|(at, _)| (&noun[..at], &noun[at + 1..]));
+        match splits.find(|(_, rest)| is_type(rest)) {
+            Some((qualifier, _)) if !is_type(&noun) => {
+                !is_type(qualifier) && !qualifier.split('_').all(is_known)
+            }
+            _ => false,
+        }
     }
 
     /// The type of a JSON:API relationship, the resource's own for a `parent_id`, or the only one
