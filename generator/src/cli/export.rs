@@ -81,6 +81,12 @@ impl Export {
 
         print(&printable(&summary(&export.rows, !self.state.is_empty())))?;
         write(&self.out, export.files)?;
+        if !export.variables.is_empty() {
+            print(&format!(
+                "\nThese variables need values, in a .tfvars file or as TF_VAR_NAME. variables.tf describes them:\n  {}\n",
+                export.variables.join("\n  ")
+            ))?;
+        }
         let exported = export.rows.iter().map(|row| row.exported).sum();
         print(&match exported {
             0 => "\nThere is nothing to export, so no file was written.\n".to_owned(),

@@ -185,7 +185,17 @@ fn a_secret_key_covers_all_that_is_below_it() {
     });
     let project = json!({ "name": "vault", "team_id": "2", "settings": settings });
     put(&mock, "/projects/3", project);
-    export(&run, "--out ..", true);
+    assert_says(
+        &export(&run, "--out ..", true),
+        &[
+            "These variables need values",
+            "project_vault_settings_secrets_db",
+        ],
+    );
+    assert_says(
+        &run.read("variables.tf"),
+        &["settings.password of shop_project.vault, in the form 1"],
+    );
     let text = module_text(&run, "");
     assert!(
         !text.contains("hunter2") && !text.contains("987654321"),

@@ -10,7 +10,11 @@ use super::references::Targets;
 use super::secrets::{self, Secrets};
 use crate::base::names::snake_text;
 use crate::output::sample::{Members, Sample, for_each, hcl};
-use crate::spec::{Attribute, Flag, Mode, Names, Resource, Type, Validator};
+use crate::spec::{Attribute, Flag, Mode, Names, Resource, Spec, Type, Validator};
+
+/// A shape may contain itself.
+const DEEPEST_OUTLINE: usize = 3;
+const ANY_TEXT: &str = "\"...\"";
 
 pub struct Block {
     /// Its position in the account.
@@ -26,6 +30,8 @@ pub struct Variable {
     pub place: Vec<Step>,
     /// As HCL.
     pub r#type: String,
+    /// The form of a value as HCL, unless any string will do.
+    pub outline: Option<String>,
     pub is_secret: bool,
 }
 
@@ -262,6 +268,8 @@ impl Writer<'_> {
             name,
             place: self.place.clone(),
             r#type: type_expression(of),
+            outline: Some(outline(self.builder.account.spec, of, DEEPEST_OUTLINE))
+                .filter(|it| it != ANY_TEXT),
             is_secret,
         });
         // Its name is written once it is known to be unique.
@@ -291,6 +299,29 @@ fn type_expression(of: &Type) -> String {
         Type::Dynamic => "any".into(),
         Type::Json => "string".into(),
         scalar => scalar.in_terraform(),
+    }
+}
+
+/// Such as `{ content = "..." }`. An object shows what it requires, or else its first argument.
+fn outline(spec: &Spec, of: &Type, depth: usize) -> String {
+    match of {
+        Type::List(element) | Type::Set(element) => format!("[{}]", outline(spec, element, depth)),
+        Type::Map(element) => format!("{{ KEY = {} }}", outline(spec, element, depth)),
+        Type::Object(_) | Type::Shape(_) if depth == 0 => "{ ... }".into(),
+        Type::Object(_) | Type::Shape(_) => {
+            let all = spec.attributes_of(of);
+            let mut shown: Vec<_> = all.iter().filter(|it| it.mode == Mode::Required).collect();
+            if shown.is_empty() {
+                shown.extend(all.iter().find(|it| it.mode != Mode::Computed));
+            }
+            let members = shown
+                .iter()
+                .map(|it| format!("{} = {}", it.name, outline(spec, &it.r#type, depth - 1)));
+            format!("{{ {} }}", Vec::from_iter(members).join(", "))
+        }
+        Type::Integer | Type::Number | Type::Float32 | Type::Float64 => "1".into(),
+        Type::Bool => "true".into(),
+        Type::String | Type::DateTime | Type::Json | Type::Dynamic => ANY_TEXT.into(),
     }
 }
 

@@ -21,12 +21,12 @@ const VARIABLES: &str = "\
 # They are used only to create an object again.
 ";
 
-/// Each file's content, by its name.
+/// Each file's content by its name, and the names of the variables.
 pub fn all(
     account: &Account,
     labels: &[String],
     mut blocks: Vec<Block>,
-) -> Result<BTreeMap<String, String>> {
+) -> Result<(BTreeMap<String, String>, Vec<String>)> {
     let spec = account.spec;
     let mut files = BTreeMap::from([("provider.tf".to_owned(), docs::provider_example(spec)?)]);
     let mut add = |name: String, head: &str, text: String| {
@@ -38,14 +38,17 @@ pub fn all(
         let resource = &spec.resources[account.objects[block.object].resource];
         (&resource.name, &labels[block.object])
     });
-    let mut taken = Taken::default();
+    let (mut taken, mut variables) = (Taken::default(), Vec::new());
     for mut block in blocks {
         let (object, label) = (&account.objects[block.object], &labels[block.object]);
         let type_name = spec.type_name(&spec.resources[object.resource]);
         for variable in std::mem::take(&mut block.variables) {
             let name = taken.claim(&variable.name);
             block.replace(&variable.place, format!("var.{name}"));
-            let description = format!("{} of {type_name}.{label}", traversal(&variable.place));
+            let mut description = format!("{} of {type_name}.{label}", traversal(&variable.place));
+            if let Some(outline) = &variable.outline {
+                _ = write!(description, ", in the form {outline}");
+            }
             let mut lines = vec![
                 ("description".to_owned(), hcl::quoted(&description)),
                 ("type".to_owned(), variable.r#type),
@@ -57,6 +60,7 @@ pub fn all(
             );
             let text = format!("variable \"{name}\" {{\n{}}}\n", hcl::assignments(lines, 1));
             add("variables.tf".into(), VARIABLES, text);
+            variables.push(name);
         }
         let is_whole = account.outcomes[object.resource].failures.is_empty();
         let head = if is_whole { "" } else { INCOMPLETE };
@@ -69,7 +73,7 @@ pub fn all(
         let text = format!("import {{\n  to = {type_name}.{label}\n  id = {id}\n}}\n");
         add("imports.tf".into(), IMPORTS, text);
     }
-    Ok(files)
+    Ok((files, variables))
 }
 
 fn resource(type_name: &str, label: &str, block: &Block) -> String {

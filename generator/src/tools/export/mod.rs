@@ -40,6 +40,8 @@ use sources::Sources;
 pub struct Export {
     /// By name. There are none if no object was exported.
     pub files: BTreeMap<String, String>,
+    /// The names of the variables, each of which needs a value.
+    pub variables: Vec<String>,
     pub rows: Vec<Row>,
 }
 
@@ -93,8 +95,8 @@ pub fn run(
 
     let exported = tally(&account, checked.blocks.iter().map(|block| block.object));
     let managed = tally(&account, managed.into_iter());
-    let files = match checked.blocks.is_empty() {
-        true => BTreeMap::new(),
+    let (files, variables) = match checked.blocks.is_empty() {
+        true => (BTreeMap::new(), Vec::new()),
         false => files::all(&account, &labels, checked.blocks)?,
     };
     let mut rows = Vec::new();
@@ -119,7 +121,11 @@ pub fn run(
         rows.extend(never_exported(spec, offered));
     }
     rows.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(Export { files, rows })
+    Ok(Export {
+        files,
+        variables,
+        rows,
+    })
 }
 
 /// The positions of the resources to export, each with its source decided.
