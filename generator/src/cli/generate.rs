@@ -17,6 +17,8 @@ use crate::pipeline::{Build, Input};
 use crate::spec::{self, Change, Upgrade};
 use crate::tools::origin;
 
+const STARTING_AFRESH: &str = "If nobody has state or configurations for this provider yet, delete tfsmith.lock and the crate's provider_code_spec.json to start afresh";
+
 #[derive(clap::Args, Default)]
 #[command(
     after_help = "Examples:\n  tfsmith gen openapi.json --name acme\n  tfsmith gen            with a tfsmith.yaml\n  tfsmith gen --check    in CI"
@@ -169,9 +171,9 @@ impl Gen {
         let mut held = Vec::new();
         if !self.accept_breaking && !breaking.is_empty() {
             let lines: Vec<_> = breaking.iter().map(ToString::to_string).collect();
-            let mut remedy =
-                "pass --accept-breaking to continue, and raise the major version number. If nobody has state or configurations for this provider yet, delete tfsmith.lock and the crate's provider_code_spec.json to start afresh"
-                    .to_owned();
+            let mut remedy = format!(
+                "pass --accept-breaking to continue, and raise the major version number. {STARTING_AFRESH}"
+            );
             if let Some(lines) = history::keeping_names(&breaking) {
                 _ = write!(
                     remedy,
@@ -356,9 +358,10 @@ fn missing_upgrades(build: &Build) -> Vec<Problem> {
                     ),
                 };
                 let message = format!(
-                    "state of `{name}` at version {from} has no `{}` that tfsmith can convert",
+                    "the type of `{}` in `{name}` has changed, and tfsmith cannot convert state of version {from}",
                     path.join(".")
                 );
+                let remedy = format!("{remedy}. {STARTING_AFRESH}");
                 missing.push(Problem::new(build.lock.path.display(), message, remedy));
             }
         }

@@ -83,7 +83,7 @@ fn only_an_upgrade_of_that_attribute_satisfies_the_check() {
         "name: { type: integer,",
     );
     project.ok("hook pet --accept-breaking");
-    let refusal = ["has no `name` that tfsmith can convert"];
+    let refusal = ["the type of `name` in `pet` has changed"];
     project.fails("gen", &refusal);
     project.fails("gen --check", &refusal);
     let upgrade = |body: &str, more: &str| {

@@ -221,7 +221,11 @@ fn what_cannot_be_converted_needs_a_hook() {
     project.fails("gen", &["to start afresh"]);
     project.fails(
         "gen --accept-breaking",
-        &["has no `name` that tfsmith can convert", "tfsmith hook pet"],
+        &[
+            "the type of `name` in `pet` has changed",
+            "tfsmith hook pet",
+            "to start afresh",
+        ],
     );
     assert_says(
         &project.run("hook pet --accept-breaking", 0).1,
