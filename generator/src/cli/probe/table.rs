@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use crate::facts::observed::Facts;
+use crate::infer::vocabulary::UPLOAD_REFUSAL;
 use crate::spec::{Attribute, Flag, Mode, Resource, Source, Spec, Type};
-use crate::tools::probe::failure::FailureKind;
+use crate::tools::probe::failure::{Failure, FailureKind};
 use crate::tools::probe::journal;
 use crate::tools::probe::life::{Life, StepResult};
 use crate::tools::probe::objects::cleanup::Leftover;
@@ -92,6 +93,7 @@ fn remarks(spec: &Spec, row: &Row, is_reached: bool) -> Vec<String> {
         if !findings.life.create.is_failed() {
             lines.push(failure.message.clone());
         }
+        lines.extend(upload_advice(failure, &row.resource.name));
         if is_reached && !failure.needs_samples.is_empty() {
             let line = sample_line(spec, row, &failure.needs_samples);
             lines.push(format!(
@@ -107,6 +109,13 @@ fn remarks(spec: &Spec, row: &Row, is_reached: bool) -> Vec<String> {
         ));
     }
     lines
+}
+
+/// No sample helps where the server wants a file and the document describes text.
+fn upload_advice(failure: &Failure, name: &str) -> Option<String> {
+    let is_upload =
+        failure.kind == FailureKind::Refused && UPLOAD_REFUSAL.occurs_in(&failure.message);
+    is_upload.then(|| format!("If the API expects a file upload, add `files: [PROPERTY]` under `resources.{name}` in tfsmith.yaml."))
 }
 
 /// `marked` are the deleted objects that can still be read.
@@ -192,5 +201,20 @@ fn blank(spec: &Spec, of: &Type, depth: usize) -> String {
             format!("{{ {} }}", needed.map(entry).collect::<Vec<_>>().join(", "))
         }
         _ => "VALUE".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Failure, FailureKind, upload_advice};
+
+    #[test]
+    fn a_refused_upload_is_pointed_to_files() {
+        let advice =
+            |message: &str| upload_advice(&Failure::new(FailureKind::Refused, message), "logo");
+        assert!(
+            advice("The submitted data was not a file.").is_some_and(|it| it.contains("`files:"))
+        );
+        assert_eq!(advice("No such profile."), None);
     }
 }

@@ -212,3 +212,5 @@ pub const ABOUT_CALL: Words = Words(&[
     "described_below",
     "following_attributes",
 ]);
+/// In the refusal of a request that should have carried a file.
+pub const UPLOAD_REFUSAL: Words = Words(&["file", "upload", "multipart", "encoding", "media_type"]);
