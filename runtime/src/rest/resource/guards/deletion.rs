@@ -187,15 +187,16 @@ impl Engine<'_> {
             let mut warning = Diagnostic::new(format!("The delete of the {name} could not be confirmed"))
                 .detail(format!("The API accepted the delete, so the {name} was removed from state. The read that followed did not confirm that the object is gone:"))
                 .detail(error.to_string().trim_end());
-            if let DiagnosticKind::Refused(status) = error.kind() {
+            if let DiagnosticKind::Refused(status @ (400 | 422 | 500)) = error.kind() {
                 warning = warning.detail(format!("If that is how the API shows that a {name} does not exist, the provider's author can say so with `gone: {{ statuses: [{status}] }}` under `resources.{name}` in tfsmith.yaml."));
             }
             self.context
                 .warn(warning.of_kind(DiagnosticKind::NotDeleted));
             return Ok(());
         }
+        let advice = self.gone_advice(&error);
         Err(error
-            .detail(format!("The delete was sent, but no read shows whether it took effect, so the {name} stays in state. If this is how the API shows that a {name} does not exist, the provider's author can say so with `gone` under `resources.{name}` in tfsmith.yaml."))
+            .detail(format!("The delete was sent, but no read shows whether it took effect, so the {name} stays in state. {advice}"))
             .of_kind(DiagnosticKind::NotDeleted))
     }
 

@@ -337,9 +337,23 @@ impl Engine<'_> {
 
     fn unchecked(&self, error: Error, create: &Operation) -> Error {
         let name = self.table.name;
+        let advice = self.gone_advice(&error);
         error.detail(format!(
-            "Without that read it is not known whether this {name} exists already, so {create} was not sent. If this is how the API shows that a {name} does not exist, the provider's author can say so with `gone` under `resources.{name}` in tfsmith.yaml."
+            "Without that read it is not known whether this {name} exists already, so {create} was not sent. {advice}"
         ))
+    }
+
+    /// For a read that failed. A lack of rights that was taken for absence would drop live objects from state.
+    pub fn gone_advice(&self, error: &Error) -> String {
+        let name = self.table.name;
+        match error.kind() {
+            DiagnosticKind::Refused(401 | 403) => {
+                format!("Check that the credentials are valid and may read a {name}.")
+            }
+            _ => format!(
+                "If this is how the API shows that a {name} does not exist, the provider's author can say so with `gone` under `resources.{name}` in tfsmith.yaml."
+            ),
+        }
     }
 
     fn found_existing(&self, existing: &Value, seen: &str) -> Error {
