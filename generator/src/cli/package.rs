@@ -124,12 +124,12 @@ impl Package {
             Some(_) if was_signed => warnings.push(Problem::new(
                 "--key",
                 "is not used, since this version is signed already",
-                "to sign with another key, raise the version or use a new --out",
+                "to sign with another key, raise the version with --version or in the crate's Cargo.toml, or use a new --out",
             )),
             None => warnings.push(Problem::new(
-                "--key",
-                "is not given, so nothing is signed and no registry is written",
-                "mirrors need no signature; a registry does",
+                self.out.display(),
+                "nothing is signed and no registry is written, because no signing key was given",
+                "a mirror needs no signature; to publish to a registry, pass --key",
             )),
             Some(signer) if !signer.is_rsa_or_dsa => warnings.push(Problem::new(
                 "--key",

@@ -175,7 +175,7 @@ impl Release {
         Err(Problem::new(
             out.display(),
             message,
-            "users' lock files hold its checksums, so raise the version; if no one has it yet, use a new --out",
+            "users' lock files hold its checksums, so raise the version with --version or in the crate's Cargo.toml; if no one has it yet, use a new --out",
         ))
     }
 
