@@ -31,7 +31,11 @@ pub fn candidates(stated: &Stated<ResourceConfig>, attributes: &[Attribute]) -> 
         .about("default_tags", |config| config.default_tags)
         .check(|_| {
             let message = "this resource has no argument that could take default tags";
-            let remedy = "remove the line, or give the argument the name `tags` or `labels`";
+            let has_other_type = |it: &Attribute| TAGS.is(&it.name) && pair(&it.r#type).is_none();
+            let remedy = match attributes.iter().any(has_other_type) {
+                true => "remove the line: the type of the resource's tags does not fit, since defaults need a map or list of strings, or a list of key and value pairs",
+                false => "remove the line, or give the argument the name `tags` or `labels`",
+            };
             Fault::unless(!found.is_empty(), message, remedy)
         })
         .or(None);
