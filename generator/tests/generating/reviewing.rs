@@ -148,10 +148,7 @@ fn the_page_works_by_keyboard_in_a_browser_and_text_stays_text()
     assert_eq!(browser.evaluate(&texts(".name"))?, json!(["toy"]));
     let lines = browser.evaluate(&texts(".paste pre"))?;
     project.configure(lines[0].as_str().unwrap());
-    assert!(
-        !project.ok("explain toy").contains("to settle it"),
-        "{lines}"
-    );
+    assert!(!project.ok("explain toy").contains("remedy:"), "{lines}");
 
     let drawn = "['.tree li li .box', '.tree .out + span'].map(part => document.querySelector(part).textContent.trim())";
     assert_eq!(browser.evaluate(drawn)?, json!(["toy ?", "vet"]));

@@ -175,7 +175,7 @@ fn doubts<'a>(doubts: impl Iterator<Item = &'a Doubt>) -> String {
                 WIDTH,
             );
         }
-        text += &hanging(&format!("to settle it: {}", doubt.remedy), 6, WIDTH);
+        text += &hanging(&format!("remedy: {}", doubt.remedy), 6, WIDTH);
     }
     text
 }

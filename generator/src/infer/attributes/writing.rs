@@ -44,9 +44,11 @@ pub const SEND_IF_CHANGED: Table = &[rule!(
 
 pub const NULLABLE: Table = &[rule!(takes_null, keyword "nullable", "the value may be null")];
 
-pub const EMPTIABLE: Table = &[
-    rule!(takes_empty_text, keyword "anyOf", "the schema allows an empty string in place of the value"),
-];
+pub const EMPTIABLE: Table = &[rule!(
+    takes_empty_text,
+    "the schema allows an empty string in place of the value",
+    evident
+)];
 
 pub const NULL_REMOVES_KEYS: Table = &[
     rule!(entries_take_null, keyword "additionalProperties", "an update may set the map's entries to null"),
