@@ -45,6 +45,7 @@ fn a_server_that_drops_six_of_twenty_creates_ends_with_each_object_once() {
 
 /// How many creates are sent if the first gets `reply`, and whether the create succeeds.
 fn creates(shop: Shop, takes_effect: bool, reply: fn() -> Reply) -> (usize, bool) {
+    shop.created(json!({"name": "sibling"}));
     shop.mock.script(move |request, store| {
         let is_first = request.line.starts_with("POST") && request.repeat == 0;
         if is_first && takes_effect {
@@ -52,7 +53,7 @@ fn creates(shop: Shop, takes_effect: bool, reply: fn() -> Reply) -> (usize, bool
         }
         is_first.then(reply)
     });
-    let report = shop.create(json!({"name": "one"}));
+    let report = shop.session.create("thing", &json!({"name": "one"}));
     (shop.mock.requests("POST").len(), report.errors.is_empty())
 }
 
@@ -99,15 +100,29 @@ fn a_list_that_lacks_this_runs_objects_proves_nothing() {
 }
 
 #[test]
+fn a_list_that_has_shown_no_new_object_proves_nothing() {
+    let shop = Shop::new(&document("", |_| {}), "");
+    shop.mock.script(|request, store| match &*request.line {
+        "GET /things" => Some(Reply::new(200, "[]")),
+        "POST /things" => Some(store.serve(request)).map(|_| Reply::new(502, "")),
+        _ => None,
+    });
+    let error = shop.create(json!({"name": "one"})).errors[0].to_string();
+    assert!(error.contains("may have taken effect"), "{error}");
+    assert_eq!(shop.mock.requests("POST").len(), 1);
+}
+
+#[test]
 fn a_first_create_that_shows_only_after_its_repeat_is_reported() {
     let shop = Shop::new(&document("", |_| {}), "");
+    shop.created(json!({"name": "sibling"}));
     shop.mock
         .script(|request, store| match (&*request.line, request.repeat) {
             ("POST /things", 0) => Some(Reply::hang_up()),
             ("POST /things", _) => Some(store.serve(request)).and(None),
             _ => None,
         });
-    let report = shop.create(json!({"name": "one"}));
+    let report = shop.session.create("thing", &json!({"name": "one"}));
     assert!(report.warnings[0].to_string().contains("created twice"));
 }
 

@@ -1,7 +1,7 @@
 //! Guard 2: a create is sent again only on proof that it made nothing.
 //!
 //! The proof has two parts. The API has stopped working on the request, and a look some seconds
-//! later finds no object that the request can have made.
+//! later, which is known to show new objects, finds none that the request can have made.
 
 use std::time::Duration;
 
@@ -64,18 +64,46 @@ impl Engine<'_> {
                     )
             }
             Before::Listed(earlier) if earlier.listing.is_to_the_end => {
-                // A list that lacks this run's other new objects would lack this one too. A list
-                // that is filtered by name cannot be tested so.
-                let siblings = match self.table.unique_by {
-                    [] => self.run.claims.made_in(&key::identity(self.table, planned)),
-                    _ => Vec::new(),
+                // A list may be capped, or hide what is new. Only this run's other new objects can
+                // show that it would have this one.
+                let siblings = self.await_siblings(planned).await;
+                if siblings.is_empty() || wait.await.is_err() {
+                    return false;
+                }
+                // A list that is filtered by name has no siblings, so they are looked for apart.
+                let expected: &[String] = match self.table.unique_by {
+                    [] => &siblings,
+                    _ if self.lists_all(planned, &siblings).await => &[],
+                    _ => return false,
                 };
-                wait.await.is_ok()
-                    && (self.unexplained(planned, earlier, &siblings).await)
-                        .is_some_and(|objects| objects.is_empty())
+                (self.unexplained(planned, earlier, expected).await)
+                    .is_some_and(|objects| objects.is_empty())
             }
             _ => false,
         }
+    }
+
+    /// The keys of the objects that this run has created beside `planned`. If there are none, some
+    /// may be about to get their responses.
+    async fn await_siblings(&self, planned: &Value) -> Vec<String> {
+        let collection = key::identity(self.table, planned);
+        let mut waiting = self.waiting("to be compared with other new objects");
+        loop {
+            let siblings = self.run.claims.made_in(&collection);
+            let is_over = !siblings.is_empty() || waiting.tries + 1 == LOOKS;
+            if is_over || waiting.pause("").await.is_err() {
+                return siblings;
+            }
+        }
+    }
+
+    /// Whether the unfiltered list that would hold `planned` has each of `keys`.
+    async fn lists_all(&self, planned: &Value, keys: &[String]) -> bool {
+        let Some(list) = self.collection(planned, &[]) else {
+            return false;
+        };
+        (self.whole_reading(&list).await)
+            .is_ok_and(|now| keys.iter().all(|key| !now.rows_with(key).is_empty()))
     }
 
     /// After a repeat has made an object, warns if the list casts doubt on the proof.
