@@ -32,7 +32,7 @@ const MODE: &[Rule<fn(&Field) -> Option<Mode>>] = &[
     rule!(only_in_responses, "no request can set the value", evident),
     rule!(
         carried_by_extra_call,
-        "the attribute has its own operation, so only the create could require it"
+        "a separate operation sets the attribute, so it is optional unless the create request requires it"
     ),
     rule!(possible_body, "the operation may need no body at all"),
     rule!(
