@@ -1,5 +1,20 @@
 //! The spellings of names that the runtime and the generator must agree on.
 
+/// The parameters that limit the length of a page.
+pub const PAGE_SIZES: &[&str] = &[
+    "limit",
+    "per_page",
+    "page_size",
+    "page_limit",
+    "size",
+    "max_results",
+    "max_items",
+    "max",
+    "top",
+    "take",
+    "items_per_page",
+];
+
 /// A name with nothing but its letters and digits, in lower case, for comparing spellings.
 pub fn squash(text: &str) -> String {
     if text.is_ascii() {

@@ -130,19 +130,7 @@ pub const AFTER_ITEM: Words = Words(&["page_after", "starting_after", "after_id"
 /// The same, or else a filter.
 pub const AFTER: Words = Words(&["after"]);
 pub const BEFORE_ITEM: Words = Words(&["page_before", "ending_before"]);
-pub const PAGE_SIZE: Words = Words(&[
-    "limit",
-    "per_page",
-    "page_size",
-    "page_limit",
-    "size",
-    "max_results",
-    "max_items",
-    "max",
-    "top",
-    "take",
-    "items_per_page",
-]);
+pub const PAGE_SIZE: Words = Words(tfsmith_runtime::text::PAGE_SIZES);
 pub const PAGE: Words = Words(&["page"]);
 pub const NEXT_CURSOR: Words = Words(&[
     "next_cursor",

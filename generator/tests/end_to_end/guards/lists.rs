@@ -66,6 +66,17 @@ fn a_page_that_cannot_be_reached_proves_no_absence() {
 }
 
 #[test]
+fn a_page_that_is_as_long_as_its_limit_proves_no_absence() {
+    let (shop, ours) = searched("[{name: limit, in: query, schema: {type: integer, maximum: 2}}]");
+    serve_pages(&shop, |_| json!({}), |_| 0);
+    let error = shop.refresh(&ours).into_result().unwrap_err().to_string();
+    assert!(error.contains("the limit of 2"), "{error}");
+
+    serve_pages(&shop, |_| json!({"has_more": false}), |_| 0);
+    assert!(shop.refresh(&ours).into_result().unwrap().state.is_null());
+}
+
+#[test]
 fn a_cursor_that_repeats_is_followed_while_it_brings_new_rows() {
     let (shop, ours) = searched("[]");
     let page_of = |request: &Request| {

@@ -15,8 +15,9 @@ use crate::rest::call::Caller;
 use crate::rest::client::LARGEST_RESPONSE;
 use crate::rest::hooks::Stage;
 use crate::rest::reconcile::parse_time;
-use crate::rest::table::{Operation, Paging};
+use crate::rest::table::{Operation, Paging, Source};
 use crate::rest::{Request, Response, answer, wire};
+use crate::text::{PAGE_SIZES, squash};
 use crate::value::Value;
 
 /// Parameters that choose a page by its position, so that rows can move past the reader.
@@ -219,8 +220,30 @@ impl<'a> Walk<'a> {
             && (is_first_again && page.rows.len() > 1 || is_repeat && had_guessed_parameter);
         if next.is_none() && (is_stuck || page.has_more() == Some(true)) {
             self.cut_short = Some(unreachable_page(response));
+        } else if next.is_none() && self.is_cut_at_limit(response, page) {
+            let fault = format!(
+                "The list has as many items as the limit of {} allows, so it may have more, but the provider has no way to request its next page.",
+                page.rows.len()
+            );
+            self.cut_short = Some(response.unexpected(&fault).detail(PAGING_REMEDY));
         }
         Ok(next)
+    }
+
+    /// Whether the only page is as long as the limit that was sent, and nothing says that the list
+    /// ends there. A limit that the user chose asks for no more, and does not count.
+    fn is_cut_at_limit(&self, response: &Response, page: &Page) -> bool {
+        let count = page.rows.len();
+        let is_full = self.operation.parameters.iter().any(|parameter| {
+            matches!(parameter.source, Source::Constant(limit) if limit.parse::<usize>() == Ok(count))
+                && is_page_size(parameter.name)
+        });
+        let tells_its_end = !matches!(self.paging, Paging::LinkHeader)
+            || self.is_linked
+            || response.header("link").is_some()
+            || page.has_more().is_some()
+            || page.total(false).is_some();
+        is_full && count > 0 && self.fresh_pages == 1 && !tells_its_end
     }
 
     /// Whether the counts of pages and of rows both say that this page is the last.
@@ -371,6 +394,12 @@ impl<'a> Walk<'a> {
         });
         self.first.follow_page(response, link)
     }
+}
+
+/// The name may be that of a group's member, as `paging[limit]` is.
+fn is_page_size(name: &str) -> bool {
+    let member = name.rsplit(['.', '[']).next().unwrap_or(name);
+    PAGE_SIZES.iter().any(|size| squash(size) == squash(member))
 }
 
 fn hash(value: impl Hash) -> u64 {
