@@ -180,6 +180,10 @@ fn the_key_is_found_or_the_plan_fails() {
             r#"the API shows "deploy 2""#,
         ),
         (json!({ "id": "1/2", "retries": 5 }), "has 5 for `retries`"),
+        (
+            json!({ "id": "1/2", "name": "deploy", "retries": 5 }),
+            "has 5 for `retries`",
+        ),
     ] {
         attributes["seed"] = "s".into();
         store(

@@ -6,7 +6,7 @@ use time::Duration;
 use super::marks;
 use crate::provider::{DiagnosticKind, Error, Result};
 use crate::rest::attributes::{field_at, quoted};
-use crate::rest::reconcile::{looks_masked, loosely};
+use crate::rest::reconcile::{looks_masked, loosely, same};
 use crate::rest::resource::engine::{Engine, Found, Look};
 use crate::rest::resource::key;
 use crate::rest::table::{Field, Mode, Names, Place, Source};
@@ -229,17 +229,27 @@ impl Engine<'_> {
             return Some(format!("The API shows another `{}`.", part.join(".")));
         }
         let births = self.lasting(|name| name.contains("creat"), described, shown);
-        // With no name to go by, one argument that agrees will do.
-        let mut clues = Vec::from_iter(self.name_mark(described, shown));
-        if clues.is_empty() {
-            let arguments = self.shown_arguments().map(|argument| argument.name());
-            let arguments = arguments.filter(|name| !self.table.import_id.contains(&&[*name][..]));
-            clues.extend(arguments.filter_map(|name| mark(&[name], described, shown)));
-            clues.retain(|clue| !matches!(clue.ours, Value::Bool(_)) && !looks_masked(clue.shown));
-        }
+        let name = self.name_mark(described, shown);
+        let is_clue = |argument: &str| {
+            !self.table.import_id.contains(&&[argument][..])
+                && name.as_ref().is_none_or(|name| name.path != argument)
+        };
+        let arguments = self.shown_arguments().map(|argument| argument.name());
+        let mut clues: Vec<_> = (arguments.filter(|argument| is_clue(argument)))
+            .filter_map(|argument| mark(&[argument], described, shown))
+            .collect();
+        clues.retain(|clue| !matches!(clue.ours, Value::Bool(_)) && !looks_masked(clue.shown));
+        let disagrees = |clue: &Mark| {
+            differs(clue) && !same(self.shape().child(&clue.path), clue.ours, clue.shown)
+        };
+        let is_create_only = |clue: &Mark| self.shape().child(&clue.path).field.forces_replacement;
+        // Objects of different parents often share a name. Of the arguments that may have drifted,
+        // one that agrees will do.
         let mark = (ids.iter().find(|id| !id.is_same_key()))
             .or((births.iter()).find(|birth| !birth.is_within(2 * Duration::SECOND)))
-            .or((clues.first()).filter(|_| clues.iter().all(differs)))?;
+            .or(name.as_ref().filter(|name| differs(name)))
+            .or((clues.iter()).find(|clue| is_create_only(clue) && disagrees(clue)))
+            .or((clues.first()).filter(|_| clues.iter().all(disagrees)))?;
         let (ours, shown) = (quoted(mark.ours), quoted(mark.shown));
         Some(format!(
             "The state has {ours} for `{}`, and the API shows {shown}.",
