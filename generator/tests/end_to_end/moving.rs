@@ -179,6 +179,7 @@ fn the_key_is_found_or_the_plan_fails() {
             json!({ "id": "2/1", "label": "deploy" }),
             r#"the API shows "deploy 2""#,
         ),
+        (json!({ "id": "2:1" }), "may hold the wrong hook"),
         (json!({ "id": "1/2", "retries": 5 }), "has 5 for `retries`"),
         (
             json!({ "id": "1/2", "name": "deploy", "retries": 5 }),

@@ -20,6 +20,8 @@ pub struct Private {
     pub imported: bool,
     /// Another provider wrote the state, and no read has checked it yet.
     pub moved: bool,
+    /// The key was worked out from another provider's state.
+    pub guessed_key: bool,
     /// The dotted paths of the values that came from another provider and cannot be read.
     pub carried: BTreeSet<String>,
     /// The key that URLs need, where it is spelled otherwise than in state.
@@ -97,6 +99,7 @@ impl Private {
             memory,
             imported: json["imported"] == true,
             moved: json["moved"] == true,
+            guessed_key: json["guessed_key"] == true,
             carried: serde_json::from_value(json["carried"].clone()).unwrap_or_default(),
             key: text("key"),
             job: text("job"),
@@ -117,6 +120,7 @@ impl Private {
             ("memory", self.memory.to_json()),
             ("imported", json!(self.imported.then_some(true))),
             ("moved", json!(self.moved.then_some(true))),
+            ("guessed_key", json!(self.guessed_key.then_some(true))),
             (
                 "carried",
                 json!(Some(&self.carried).filter(|all| !all.is_empty())),

@@ -41,6 +41,7 @@ impl Engine<'_> {
         self.private.carried = unreadable(self.shape(), &state, &found.object);
         (self.private.carried).retain(|path| !addressing.contains(path));
         self.private.moved = false;
+        self.private.guessed_key = true;
         let key = self.key(&state);
         Ok(self.refreshed(state, key, &found))
     }

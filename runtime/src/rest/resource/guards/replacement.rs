@@ -136,6 +136,11 @@ impl Replacing<'_> {
                     .at(path.clone()),
             );
         }
+        // Any other difference may come of having the wrong object, so none excuses this one.
+        let mut guesses = found.forced.iter().filter(|path| self.is_guessed_key(path));
+        if let Some(error) = guesses.find_map(|path| self.refusal(path, [config, prior], false)) {
+            return Err(error);
+        }
         // One change that is certain to replace the object makes any doubt about the others moot.
         let refusals = found
             .forced
@@ -148,6 +153,15 @@ impl Replacing<'_> {
             Some(error) => Err(error),
             None => Ok(found.forced),
         }
+    }
+
+    /// Whether `path` is a part of a moved object's key that no write has confirmed since.
+    fn is_guessed_key(&self, path: &Path) -> bool {
+        let names = follow(self.root(), path).1;
+        let memory = (names.iter()).fold(&self.private.memory, |memory, name| memory.child(name));
+        self.private.guessed_key
+            && self.table.import_id.contains(&names.as_slice())
+            && !memory.is_configured()
     }
 
     fn refusal(&self, path: &Path, [config, prior]: [&Value; 2], is_moved: bool) -> Option<Error> {
@@ -175,6 +189,7 @@ impl Replacing<'_> {
             && new.len() == old.len()
             && new.iter().all(|item| old.contains(item));
         let reason = match shape.field.replacement_doubt.or(top.field.replacement_doubt) {
+            _ if self.is_guessed_key(path) => format!("The key of this {name} was worked out from another provider's state, and the configuration has another `{path}`, so state may hold the wrong {name}. If it does, remove it from state and import the right one."),
             Some(doubt) => format!("The provider's author has not resolved this doubt under `resources.{name}` in tfsmith.yaml: {doubt}."),
             None if shape.field.only_to.is_some() => format!("The provider knows an operation that changes `{path}` one way, and none that changes it back. If the API has one, the provider's author can add it to `resources.{name}.extra_calls` in tfsmith.yaml."),
             None if is_moved => "The secret is moving to its write-only argument with a value that differs from the one in state, and no update can change the secret. To keep the object, give the secret's current value.".to_owned(),
