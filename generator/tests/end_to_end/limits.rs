@@ -113,6 +113,20 @@ fn a_list_that_has_shown_no_new_object_proves_nothing() {
 }
 
 #[test]
+fn a_namesake_with_values_that_were_not_sent_is_not_taken() {
+    let shop = Shop::new(&document("", |_| {}), "unique_by: [name]");
+    shop.mock.script(|request, store| {
+        request.line.starts_with("POST").then(|| {
+            let theirs = json!({"id": "9", "name": "one", "note": "theirs"});
+            store.objects.insert("/things/9".into(), theirs);
+            Reply::new(504, "")
+        })
+    });
+    let error = shop.create(json!({"name": "one"})).errors[0].to_string();
+    assert!(error.contains("may have taken effect"), "{error}");
+}
+
+#[test]
 fn a_first_create_that_shows_only_after_its_repeat_is_reported() {
     let shop = Shop::new(&document("", |_| {}), "");
     shop.created(json!({"name": "sibling"}));

@@ -5,7 +5,7 @@
 use super::absence::Presence;
 use super::takeover::Before;
 use crate::rest::answer;
-use crate::rest::reconcile::same;
+use crate::rest::reconcile::{is_default, is_empty, same};
 use crate::rest::resource::engine::{Engine, Look};
 use crate::rest::resource::key;
 use crate::rest::resource::lists::ListOf;
@@ -78,7 +78,7 @@ impl Engine<'_> {
     }
 
     /// The key of the object that a create made although its answer was lost. Someone else may have
-    /// made a namesake at the same time, so it must have the planned values too.
+    /// made a namesake at the same time, so it must have the planned values too, and no others.
     pub async fn lost_object(&self, planned: &Value, before: &Before) -> Option<String> {
         let found = match before {
             Before::Listed(earlier) if earlier.listing.is_to_the_end => {
@@ -89,7 +89,19 @@ impl Engine<'_> {
         };
         self.key_in(&found)
             .or(self.key_in(planned))
-            .filter(|_| !self.contradicts(planned, &found))
+            .filter(|_| !self.contradicts(planned, &found) && !self.has_extras(planned, &found))
+    }
+
+    /// Whether `shown` has a value for an argument that `planned` leaves unset, other than its known
+    /// default. The server may have filled it in, and so may whoever else made the object.
+    fn has_extras(&self, planned: &Value, shown: &Value) -> bool {
+        self.shown_arguments().any(|field| {
+            let [ours, shown] = [planned, shown].map(|object| object.get(field.name()));
+            (ours.is_null() || ours.is_unknown())
+                && self.table.key.first() != Some(&field.name())
+                && !is_empty(field, shown)
+                && !is_default(field, shown)
+        })
     }
 
     async fn await_chosen_key(&self, planned: &Value) -> Option<Value> {
