@@ -213,4 +213,4 @@ pub const ABOUT_CALL: Words = Words(&[
     "following_attributes",
 ]);
 /// In the refusal of a request that should have carried a file.
-pub const UPLOAD_REFUSAL: Words = Words(&["file", "upload", "multipart", "encoding", "media_type"]);
+pub const UPLOAD_REFUSAL: Words = Words(&["file", "upload", "multipart", "encoding", "media"]);

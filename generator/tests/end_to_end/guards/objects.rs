@@ -181,6 +181,15 @@ fn a_look_that_fails_is_no_leave_to_create() {
 }
 
 #[test]
+fn a_look_without_rights_suggests_no_gone_line() {
+    let shop = Shop::new(&document("", by_name), "");
+    shop.mock.script(|_, _| Some(Reply::new(401, "{}")));
+    let errors = shop.create(json!({"name": "ours"})).errors;
+    assert_first(&errors, Refused(401), "Check that the credentials");
+    assert!(!errors[0].to_string().contains("`gone"), "{errors:#?}");
+}
+
+#[test]
 fn an_upsert_is_sent_only_for_an_unused_name() {
     let shop = Shop::new(&document("", |_| {}), "creation: upsert");
     shop.put("9", theirs());
