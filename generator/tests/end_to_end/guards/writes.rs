@@ -150,3 +150,15 @@ fn a_put_does_not_drop_a_secret_that_reads_back_masked() {
         }
     }
 }
+
+#[test]
+fn a_mask_that_is_copied_into_the_configuration_is_not_sent() {
+    let labels = json!({"host": "h", "password": "********"});
+    let shop = Shop::new(&document(FIELDS, |_| {}), "");
+    let ours = shop.created(json!({"name": "ours"}));
+    shop.put("1", json!({"id": "1", "name": "ours", "labels": labels}));
+    let config = json!({"name": "renamed", "labels": labels});
+    let report = shop.update(&quietly(shop.refresh(&ours)), config);
+    assert_first(&report.errors, WouldDropSecret, "labels[\"password\"]");
+    assert!(shop.mock.requests("PUT").is_empty());
+}

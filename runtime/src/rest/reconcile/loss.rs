@@ -27,6 +27,12 @@ impl Held<'_> {
             memory: self.memory.child(name),
         }
     }
+
+    /// Whether state has only the server's mask, so that the secret was never the user's to remove.
+    fn is_only_mask(self, shape: Shape) -> bool {
+        let mut parts = self.prior.items().iter().chain([self.prior]);
+        self.prior == self.shown && parts.any(|part| is_mask(shape, part))
+    }
 }
 
 /// The secrets that the user left alone and the write drops, in the top-level attributes `covered`.
@@ -47,7 +53,7 @@ fn in_attribute(field: Shape, object: Held, how: Sending, path: &Path, found: &m
     // What was configured and is not sent was removed on purpose. Where the mask outlived such a
     // removal, the server has shown that leaving the secret out changes nothing.
     let has_twin = |(_, version)| !object.prior.get(version).is_null();
-    let is_meant = held.memory.is_configured()
+    let is_meant = held.memory.is_configured() && !held.is_only_mask(field)
         || held.memory.masked
         || field.field.twins.is_some_and(has_twin)
         || field.field.variant && !object.sent.is_null();
@@ -102,15 +108,17 @@ fn within(shape: Shape, held: Held, how: Sending, path: &Path, found: &mut Vec<P
             }
         }
         Form::Map => {
-            let is_meant =
-                |key: &str| held.memory.is_configured() && !held.prior.get(key).is_null();
             for key in held.shown.entries().keys() {
                 let entry = Shape {
                     sensitive: shape.sensitive || names_secret(key),
                     ..shape.element()
                 };
-                if !held.sent.get(key).is_null() || how == Sending::Replace && !is_meant(key) {
-                    within(entry, held.child(key), how, &path.key(key), found);
+                let inner = held.child(key);
+                let is_meant = held.memory.is_configured()
+                    && !inner.prior.is_null()
+                    && !inner.is_only_mask(entry);
+                if !inner.sent.is_null() || how == Sending::Replace && !is_meant {
+                    within(entry, inner, how, &path.key(key), found);
                 }
             }
         }

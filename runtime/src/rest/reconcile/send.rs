@@ -4,7 +4,7 @@
 use super::clearing::{Clearing, clearing};
 use super::difference::{difference, is_merged, removals};
 use super::echo::Write;
-use super::mask::{guarded, is_mask, is_withheld};
+use super::mask::{guarded, is_mask, is_mask_text, is_withheld, names_secret};
 use super::meaning::{is_empty, parse, print, same};
 use super::memory::NOTHING;
 use super::pairing::Pairs;
@@ -100,8 +100,9 @@ fn attribute(field: Shape, write: Write, how: Sending) -> Option<Value> {
         ..
     } = write;
     let masked = planned != config && is_mask(guarded(field, write.memory), planned);
-    if !config.is_null() && !planned.is_null() && !planned.is_unknown() && !masked {
-        return Some(value(field, write, how.inside(field)));
+    let is_set = !config.is_null() && !planned.is_null() && !planned.is_unknown() && !masked;
+    if is_set && let Some(sent) = value(field, write, how.inside(field)) {
+        return Some(sent);
     }
     if how == Sending::Create {
         return needed_null(field);
@@ -161,7 +162,26 @@ fn is_sent(field: Shape, how: Sending) -> bool {
     }
 }
 
-fn value(shape: Shape, write: Write, how: Sending) -> Value {
+/// Whether the plan holds a mask that came from the server, as it does under `ignore_changes` or
+/// with a configuration that was generated from an import.
+fn is_copied_mask(shape: Shape, write: Write) -> bool {
+    let planned = write.planned;
+    let (is_prior, is_shown) = (planned == write.prior, planned == write.before);
+    if planned != write.config {
+        return (is_prior || is_shown) && is_mask(guarded(shape, write.memory), planned);
+    }
+    if !write.memory.is_configured() {
+        return is_prior && is_mask(shape, planned);
+    }
+    // The user's own text may look like one: a password with `xxxx`, or a filter's `[REDACTED]`.
+    let is_plain_mask = planned
+        .as_str()
+        .is_some_and(|text| is_mask_text(text, false));
+    is_shown && shape.sensitive && is_plain_mask
+}
+
+/// `None` for a mask, and for a list that would have a gap in the place of one.
+fn value(shape: Shape, write: Write, how: Sending) -> Option<Value> {
     let Write {
         planned,
         prior,
@@ -169,19 +189,21 @@ fn value(shape: Shape, write: Write, how: Sending) -> Value {
         memory,
         ..
     } = write;
-    match shape.form(planned) {
+    Some(match shape.form(planned) {
         _ if planned.is_null() => Value::Null,
+        Form::Leaf if is_copied_mask(shape, write) => return None,
         Form::Leaf => planned.clone(),
         Form::Json => {
-            let [tree, prior, before] = [planned, prior, before].map(|value| parse(shape, value));
+            let [config, tree, prior, before] =
+                [write.config, planned, prior, before].map(|value| parse(shape, value));
             let inner = Write {
-                config: &tree,
+                config: &config,
                 planned: &tree,
                 prior: &prior,
                 before: &before,
                 ..write
             };
-            print(shape, &value(shape.element(), inner, how), planned)
+            print(shape, &value(shape.element(), inner, how)?, planned)
         }
         Form::Object => {
             let fields = shape.fields().filter(|field| is_sent(*field, how));
@@ -200,15 +222,20 @@ fn value(shape: Shape, write: Write, how: Sending) -> Value {
             }
             for (key, entry) in planned.entries() {
                 let inner = write.child(key);
-                let config = if inner.config.is_null() {
+                let config = if inner.config.is_null() && shape.has_attributes() {
                     entry
                 } else {
                     inner.config
                 };
-                entries.insert(
-                    key.clone(),
-                    value(shape.element(), Write { config, ..inner }, how),
-                );
+                let element = Shape {
+                    sensitive: shape.sensitive || names_secret(key),
+                    ..shape.element()
+                };
+                match value(element, Write { config, ..inner }, how) {
+                    Some(sent) => entries.insert(key.clone(), sent),
+                    // In a merge, the null that is there would remove the secret.
+                    None => entries.remove(key),
+                };
             }
             Value::Object(entries)
         }
@@ -224,7 +251,7 @@ fn value(shape: Shape, write: Write, how: Sending) -> Value {
             let held = Pairs::certain(shape, planned.items(), before.items());
             let items = planned.items().iter().enumerate().map(|(index, item)| {
                 let inner = Write {
-                    config: if configs[index].is_null() {
+                    config: if configs[index].is_null() && shape.has_attributes() {
                         item
                     } else {
                         configs[index]
@@ -241,11 +268,11 @@ fn value(shape: Shape, write: Write, how: Sending) -> Value {
                 };
                 value(shape.element(), inner, how)
             });
-            let mut items: Vec<_> = items.collect();
+            let mut items = items.collect::<Option<Vec<_>>>()?;
             if is_merged(shape) && how != Sending::Create {
                 items.extend(removals(shape, prior, &items));
             }
             Value::List(items)
         }
-    }
+    })
 }
