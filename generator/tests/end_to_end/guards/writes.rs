@@ -162,3 +162,14 @@ fn a_mask_that_is_copied_into_the_configuration_is_not_sent() {
     assert_first(&report.errors, WouldDropSecret, "labels[\"password\"]");
     assert!(shop.mock.requests("PUT").is_empty());
 }
+
+#[test]
+fn a_warning_quotes_only_the_parts_that_differ() {
+    let shop = Shop::new(&document(FIELDS, |_| {}), "");
+    show(&shop, json!({"tags": ["kestrel"]}));
+    let report = shop.create(json!({"name": "ours", "tags": ["kestrel", "merlin"]}));
+    assert_first(&report.warnings, IgnoredWrite, "tags");
+    let warnings = format!("{:?}", report.warnings);
+    assert!(warnings.contains("nothing at `tags[1]`"), "{warnings}");
+    assert!(!warnings.contains("kestrel"), "{warnings}");
+}

@@ -9,6 +9,7 @@ use super::memory::{Memory, NOTHING, Owner};
 use super::order::is_sorted;
 use super::pairing::Pairs;
 use super::plan::is_removed;
+use super::quote::quote_difference;
 use super::shape::{Form, Shape};
 use crate::rest::table::Validator;
 use crate::rest::wire::SHOWN_AS_NULL;
@@ -36,8 +37,10 @@ pub struct Write<'a> {
 #[derive(Debug)]
 pub struct Ignored {
     pub path: Path,
-    /// What the server holds, unless it is sensitive.
-    pub held: Option<Value>,
+    /// What the server holds, in words for a warning, unless it is sensitive.
+    pub held: Option<String>,
+    /// The server shows nothing in its place.
+    pub dropped: bool,
     /// The write was to take it away.
     pub removed: bool,
 }
@@ -160,9 +163,12 @@ struct Judge {
 
 impl Judge {
     fn ignore(&mut self, shape: Shape, write: Write, path: &Path) {
+        let is_quotable = !holds_secret(shape);
         self.ignored.push(Ignored {
             path: path.clone(),
-            held: (!holds_secret(shape)).then(|| write.answer.clone()),
+            held: is_quotable
+                .then(|| quote_difference(shape, path, write.answer, [write.config, write.prior])),
+            dropped: is_quotable && write.answer.is_null(),
             removed: write.config.is_null(),
         });
     }

@@ -8,7 +8,7 @@
 //! | 1. After a write, planned values stay and unknown ones come from the responses | `fill` |
 //! | 2. Remember the echo | `echo`, `memory` |
 //! | 3. On refresh, an echo or the same meaning is no drift | `refresh` |
-//! | 4. An ignored write is not an echo | `echo` |
+//! | 4. An ignored write is not an echo | `echo`, `quote` |
 //! | 5. Removing an argument restores the server's default | `removal`, `clearing`, `difference` |
 //! | 6. The server's own values are preserved, and no mask is sent | `send`, `writable`, `loss`, `undeclared`, `pairing` |
 //! | 7. Plans are quiet | `plan`, `quiet` |
@@ -32,6 +32,7 @@ mod outline;
 mod pairing;
 mod plan;
 mod quiet;
+mod quote;
 mod refresh;
 mod removal;
 mod replace;
@@ -62,3 +63,4 @@ pub(crate) use echo::holds_secret;
 pub(crate) use loss::{Held, dropped_secrets};
 pub(crate) use mask::is_withheld;
 pub(crate) use meaning::{is_default, is_empty, loosely, parse_time};
+pub(crate) use quote::quote_difference;

@@ -4,7 +4,6 @@
 use std::borrow::Cow;
 
 use crate::provider::{Context, Diagnostic, Error, Result};
-use crate::rest::attributes::quoted;
 use crate::rest::reconcile::{self, Memory, Shape};
 use crate::rest::resource::allowed::{AllowedReplacements, type_name};
 use crate::rest::resource::private::Private;
@@ -105,9 +104,8 @@ impl Replacing<'_> {
             let values = match reconcile::holds_secret(shape) {
                 true => "The API shows a value other than the configured one".to_owned(),
                 false => format!(
-                    "The configuration has {}, and the API shows {}",
-                    quoted(ours),
-                    quoted(theirs)
+                    "The API shows {}",
+                    reconcile::quote_difference(shape, &path, theirs, [ours, &Value::Null])
                 ),
             };
             self.context.warn(

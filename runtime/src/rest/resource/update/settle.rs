@@ -4,7 +4,6 @@ use super::calls::{Call, is_json};
 use super::change::is_changed;
 use super::removals;
 use crate::provider::{Diagnostic, DiagnosticKind, Result};
-use crate::rest::attributes::quoted;
 use crate::rest::client::retry::backoff;
 use crate::rest::reconcile::{self, Fate, Ignored, Memory, Write};
 use crate::rest::resource::engine::{Engine, Found, Sent, Work};
@@ -120,22 +119,21 @@ fn warning(
     Ignored {
         path,
         held,
+        dropped,
         removed,
     }: Ignored,
     is_final: bool,
 ) -> Diagnostic {
-    let is_dropped = held.as_ref().is_some_and(Value::is_null);
-    let held = held.map_or_else(
-        || "another value, which is sensitive".to_owned(),
-        |held| quoted(&held),
-    );
+    let held = held
+        .as_deref()
+        .unwrap_or("another value, which is sensitive");
     if is_final {
         return Diagnostic::new(format!("`{path}` was removed, but keeps its value"))
             .detail(format!("The API still holds {held}. Either that is the API's default, or the API keeps what an update omits. To change it, set the attribute to the value that you want."))
             .detail(removals::REMEDY)
             .at(path);
     }
-    let remedy = match (removed, is_dropped) {
+    let remedy = match (removed, dropped) {
         (true, _) => removals::REMEDY,
         (false, true) => {
             "If the API stores the value and never returns it, the provider's author can give the attribute `returned: false` in tfsmith.yaml."
