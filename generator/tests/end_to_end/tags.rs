@@ -139,3 +139,25 @@ fn defaults_never_replace_an_object() {
         json!({"env": "live", "team": "data"})
     );
 }
+
+#[test]
+fn unset_tags_that_the_plan_has_not_seen_are_kept() {
+    let shop = Tagged::new(MAP, "");
+    shop.put(Json::Null);
+    shop.write(r#"{team = "db"}"#, "null")
+        .run("import shop_thing.t 1", 0);
+    assert_says(
+        &shop.run.run("plan -detailed-exitcode", 0),
+        &["`default_tags` is not applied to an imported object"],
+    );
+
+    shop.put(json!({"owner": "ann"}));
+    shop.run.run("plan -out=saved", 0);
+    shop.put(json!({"owner": "ann", "backup": "daily"}));
+    shop.run.run("apply saved", 0);
+    assert_eq!(
+        shop.mock.object("/things/1")["tags"],
+        json!({"owner": "ann", "backup": "daily", "team": "db"})
+    );
+    shop.run.assert_settled();
+}

@@ -307,7 +307,8 @@ impl Resource for RestResource {
         self.plan_untyped(context, config, plan, &private)?;
         for tagging in self.taggings() {
             tagging.split_plan(&mut plan.planned, context.config(), &prior, &private);
-            let notice = tagging.notice(&prior).filter(|_| plan.replace.is_empty());
+            let notice = tagging.notice(context.config(), &prior, &private);
+            let notice = notice.filter(|_| plan.replace.is_empty());
             notice.into_iter().for_each(|notice| context.warn(notice));
         }
         // An apply plans again, and refreshes nothing first.

@@ -58,7 +58,7 @@ impl Tagging {
 
     /// Adds the defaults to the configured tags.
     pub fn merge_config(&self, config: &mut Value, prior: &Value, private: &Private) {
-        if self.is_idle(prior, private) {
+        if self.is_idle(config, prior, private) {
             return;
         }
         let configured = config.get(self.names.argument);
@@ -92,10 +92,65 @@ impl Tagging {
     /// write cannot tell that.
     pub fn remember(&self, config: &Value, prior: &Value, private: &mut Private) {
         let name = self.names.argument;
-        match config.get(name).is_null() && !self.is_idle(prior, private) {
+        match config.get(name).is_null() && !self.is_idle(config, prior, private) {
             true => private.unset_tags.insert(name.to_owned()),
             false => private.unset_tags.remove(name),
         };
+    }
+
+    /// Where the user has set no tags, makes an update start from those in `read`, which may be
+    /// newer than the plan. All four objects are in the engine's form.
+    pub fn rebase(
+        &self,
+        [config, prior, planned]: &mut [Value; 3],
+        read: &Value,
+        private: &Private,
+    ) {
+        let name = self.names.argument;
+        let held = read.get(name);
+        if !private.unset_tags.contains(name)
+            || config.get(name).is_null()
+            || planned.get(name).is_unknown()
+            || held.is_null()
+            || reconcile::same(self.shape, held, prior.get(name))
+        {
+            return;
+        }
+        let (old, new, mut all) = (self.own_in(prior), self.own_in(planned), self.tags(held));
+        all.retain(|(key, _)| has(&new, key) || !has(&old, key));
+        for tag in new {
+            let is_same = |(key, other): &Tag| {
+                *key == tag.0 && reconcile::is_within(self.shape.element(), &tag.1, other, false)
+            };
+            if all.iter().any(is_same) || old.iter().any(is_same) && !self.is_default(&tag) {
+                continue;
+            }
+            match all.iter().position(|(key, _)| *key == tag.0) {
+                Some(position) => all[position] = tag,
+                None => all.push(tag),
+            }
+        }
+        let all = self.value(all);
+        config.set(name, all.clone().without_unknowns());
+        prior.set(name, held.clone());
+        planned.set(name, all);
+    }
+
+    /// Leaves what [`Self::rebase`] found for the next refresh, since state must match the plan.
+    pub fn keep_planned(&self, state: &mut Value, planned: &Value, private: &Private) {
+        let name = self.names.argument;
+        let promised = planned.get(name);
+        if !private.unset_tags.contains(name) || promised.is_null() || promised.is_unknown() {
+            return;
+        }
+        let (written, mut tags) = (self.own_in(state), self.tags(promised));
+        for (key, element) in tags.iter_mut().filter(|tag| tag.1.has_unknown()) {
+            *element = match written.iter().find(|tag| tag.0 == *key) {
+                Some((_, known)) => known.clone(),
+                None => element.clone().without_unknowns(),
+            };
+        }
+        state.set(name, self.value(tags));
     }
 
     /// Turns the engine's plan into Terraform's. `config` and `prior` are Terraform's.
@@ -113,7 +168,7 @@ impl Tagging {
         let is_unchanged = !prior.is_null() && all == *all_in(self.names, prior);
         let defaults = self.applying(prior).unwrap_or_default();
         let own = match configured {
-            _ if self.is_idle(prior, private) => all.clone(),
+            _ if self.is_idle(config, prior, private) => all.clone(),
             Value::Null if is_unchanged => prior.get(argument).clone(),
             Value::Null => self.without(&all, |(key, _)| has(&defaults, key)),
             _ if configured.has_unknown() || prior.get(argument).is_null() => configured.clone(),
@@ -163,10 +218,16 @@ impl Tagging {
     }
 
     /// What a plan must say if the object keeps other defaults than the provider has now.
-    pub fn notice(&self, prior: &Value) -> Option<Diagnostic> {
+    pub fn notice(&self, config: &Value, prior: &Value, private: &Private) -> Option<Diagnostic> {
+        let (setting, argument) = (&self.setting_name, self.names.argument);
+        if self.is_unseen(config, prior, private) && !self.is_fixed() {
+            return (!self.wanted()?.is_empty()).then(|| {
+                Diagnostic::new(format!("`{setting}` is not applied to an imported object"))
+                    .detail(format!("No read has shown the object's `{argument}`, so writing the defaults could erase those that it has. To apply the defaults, set `{argument}` on the resource to all that the object should keep, or to an empty value."))
+            });
+        }
         let (own, kept) = (self.own_in(prior), self.applying(prior)?);
         let lacks_one = (self.wanted()?.iter()).any(|(key, _)| !has(&own, key) && !has(&kept, key));
-        let (setting, argument) = (&self.setting_name, self.names.argument);
         (lacks_one || !kept.iter().all(|tag| self.is_default(tag))).then(|| {
             Diagnostic::new(format!("`{setting}` cannot be applied to an existing object"))
                 .detail(format!("No update can change `{argument}`, so the object keeps the values that it was created with. To destroy it and create it with the present defaults, apply with `-replace`."))
@@ -183,10 +244,21 @@ impl Tagging {
     }
 
     /// Whether defaults play no part for this object, so that the argument is like any other.
-    fn is_idle(&self, prior: &Value, private: &Private) -> bool {
-        self.applying(prior).is_some_and(|tags| tags.is_empty())
-            && self.inherited_in(prior).is_empty()
-            && !private.unset_tags.contains(self.names.argument)
+    fn is_idle(&self, config: &Value, prior: &Value, private: &Private) -> bool {
+        self.is_unseen(config, prior, private)
+            || self.applying(prior).is_some_and(|tags| tags.is_empty())
+                && self.inherited_in(prior).is_empty()
+                && !private.unset_tags.contains(self.names.argument)
+    }
+
+    /// Whether an imported object may have tags that neither a read nor the user has named.
+    fn is_unseen(&self, config: &Value, prior: &Value, private: &Private) -> bool {
+        let name = self.names.argument;
+        private.imported
+            && !prior.is_null()
+            && config.get(name).is_null()
+            && all_in(self.names, prior).is_null()
+            && !private.memory.child(name).is_configured()
     }
 
     fn is_fixed(&self) -> bool {

@@ -29,7 +29,7 @@ impl Engine<'_> {
         for scope in key::scopes(self.table).filter(|scope| !planned.at(scope).is_unknown()) {
             open.set_at(scope, planned.at(scope).clone());
         }
-        let result = self
+        let mut result = self
             .change(
                 Write {
                     planned: &open,
@@ -38,6 +38,9 @@ impl Engine<'_> {
                 &removals,
             )
             .await?;
+        for tagging in &self.taggings {
+            tagging.keep_planned(&mut result, planned, &self.private);
+        }
         let (state, mut changed) = reconcile::keep_promises(root, planned, &result);
         // A key that changes has a warning of its own.
         changed.remove(&self.table.key.join("."));
@@ -59,11 +62,19 @@ impl Engine<'_> {
     }
 
     async fn change(&mut self, write: Write<'_>, removals: &Removals) -> Result<Value> {
-        let (root, Write { prior, planned, .. }) = (self.shape(), write);
-        let old_key = self.key(prior);
-        let before = self.current(prior, old_key.as_deref()).await?;
+        let root = self.shape();
+        let old_key = self.key(write.prior);
+        let before = self.current(write.prior, old_key.as_deref()).await?;
         self.note_old_failure(&before);
+        let mut objects = [write.config, write.prior, write.planned].map(Value::clone);
+        for tagging in &self.taggings {
+            tagging.rebase(&mut objects, &before.object, &self.private);
+        }
+        let [config, prior, planned] = &objects;
         let write = Write {
+            config,
+            planned,
+            prior,
             before: &before.object,
             ..write
         };
