@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 use tfsmith_runtime::DiagnosticKind::{IgnoredWrite, WouldDropSecret};
 
-use super::support::{Shop, assert_first, document, quietly};
+use super::support::{Shop, assert_first, document, quietly, remove};
 use crate::support::mock::Reply;
 
 const FIELDS: &str = "access: {type: string, enum: [private, public]}, kms: {type: string},
@@ -172,4 +172,27 @@ fn a_warning_quotes_only_the_parts_that_differ() {
     let warnings = format!("{:?}", report.warnings);
     assert!(warnings.contains("nothing at `tags[1]`"), "{warnings}");
     assert!(!warnings.contains("kestrel"), "{warnings}");
+}
+
+#[test]
+fn a_patch_leaves_out_a_map_with_a_mask_and_refuses_to_change_it() {
+    let patched = document(FIELDS, |paths| {
+        paths["/things/{id}"]["patch"] = remove(paths, "/things/{id}", "put");
+    });
+    let shop = Shop::new(&patched, "");
+    let labels = |host| json!({"host": host, "password": "********"});
+    let ours = shop.created(json!({"name": "ours"}));
+    shop.put(
+        "1",
+        json!({"id": "1", "name": "ours", "labels": labels("a")}),
+    );
+    let ours = quietly(shop.refresh(&ours));
+
+    let report = shop.update(&ours, json!({"name": "ours", "labels": labels("b")}));
+    assert_first(&report.errors, WouldDropSecret, "password");
+    let report = shop.update(&ours, json!({"name": "renamed", "labels": labels("a")}));
+    assert!(report.errors.is_empty(), "{report:?}");
+    assert_eq!(shop.object("1")["name"], "renamed");
+    assert_eq!(shop.object("1")["labels"], labels("a"));
+    assert!(!shop.mock.last("PATCH").body.contains("labels"));
 }

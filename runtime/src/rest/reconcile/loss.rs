@@ -117,7 +117,10 @@ fn within(shape: Shape, held: Held, how: Sending, path: &Path, found: &mut Vec<P
                 let is_meant = held.memory.is_configured()
                     && !inner.prior.is_null()
                     && !inner.is_only_mask(entry);
-                if !inner.sent.is_null() || how == Sending::Replace && !is_meant {
+                // A patch may well put the map in place whole.
+                let is_at_risk =
+                    how == Sending::Replace || how.may_lose() && inner.is_only_mask(entry);
+                if !inner.sent.is_null() || is_at_risk && !is_meant {
                     within(entry, inner, how, &path.key(key), found);
                 }
             }

@@ -7,7 +7,7 @@ use super::removals;
 use crate::provider::{Diagnostic, Error, Result};
 use crate::rest::hooks::Stage;
 use crate::rest::reconcile::undeclared::{self, Limits, UNDECLARED};
-use crate::rest::reconcile::{self, Fate, Shape, Write};
+use crate::rest::reconcile::{self, Fate, Held, Sending, Shape, Write};
 use crate::rest::resource::engine::{Engine, Found, Sent};
 use crate::rest::table::{Operation, Place, Source, UpdateStyle};
 use crate::rest::{Request, Response, wire};
@@ -116,6 +116,24 @@ impl Engine<'_> {
     pub fn body(&self, call: &Call, write: Write) -> Value {
         let is_covered = |field: Shape| call.covered.contains(&field.name());
         let mut body = reconcile::outgoing(self.shape(), write, call.how, &is_covered);
+        // A patch keeps what it leaves out, so it restates no value that lacks a masked secret.
+        if call.operation.method == "PATCH" && call.how == Sending::Restate {
+            let object = Held {
+                shown: write.before,
+                sent: &body,
+                prior: write.prior,
+                memory: write.memory,
+            };
+            let is_spared = |name: &str| {
+                !call.changed.contains(&name)
+                    && !self.shape().child(name).field.always_sent
+                    && !reconcile::dropped_secrets(self.shape(), object, call.how, &[name])
+                        .is_empty()
+            };
+            let mut entries = body.entries().clone();
+            entries.retain(|name, _| !is_spared(name.as_str()));
+            body = Value::Object(entries);
+        }
         if let (Some(half), [name]) = (call.operation.elements, &call.covered[..]) {
             let list = self.shape().child(name);
             body.set(name, Value::List(reconcile::elements(list, write, half)));
