@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use xtask::tools::{Cli, OPENTOFU, TERRAFORM};
@@ -130,10 +131,15 @@ fn command(line: &str, run: &Run, tfsmith: &Path, folder: &Path) -> Result<Comma
 
 /// Prints a suite's output in one piece, since others run beside it.
 fn run_whole(command: &mut Command) -> Result<()> {
+    let started = Instant::now();
     let output = command.output()?;
+    let seconds = started.elapsed().as_secs();
     let words: Vec<_> = command.get_args().map(OsStr::to_string_lossy).collect();
     let (line, text) = (words.join(" "), [output.stderr, output.stdout].concat());
-    println!("== {line}\n{}", String::from_utf8_lossy(&text));
+    println!(
+        "== {line} ({seconds} s)\n{}",
+        String::from_utf8_lossy(&text)
+    );
     ensure!(output.status.success(), "{line} failed");
     Ok(())
 }
