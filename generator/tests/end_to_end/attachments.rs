@@ -174,6 +174,6 @@ fn a_parent_that_can_set_its_members_leaves_them_to_the_attachment() {
             &said,
             &["2 passed", "Leave `disk_ids` of `yard_host` unset"],
         );
-        assert_eq!(said.contains("disk_ids = [7]"), is_set, "{said}");
+        assert_eq!(said.contains("disk_ids = var.disk_ids"), is_set, "{said}");
     }
 }

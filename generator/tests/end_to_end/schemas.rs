@@ -98,8 +98,8 @@ fn published_shapes_stay_until_adopted_and_then_plan_no_change(cli: Cli) {
     assert_says(
         &summary,
         &[
-            "`press_printer`: `size` no longer forces replacement",
-            "`press_printer` now waits for its status",
+            "now updated in place: press_printer.size",
+            "now waited for: press_printer",
             "--adopt [NAME]...`: article, job, member",
         ],
     );

@@ -159,8 +159,8 @@ fn state_written_by_either_opens_in_the_other(cli: Cli) {
     }
     assert_eq!(states[0], states[1]);
     assert_eq!(
-        states[0]["attributes"]["extra"],
-        r#"{"a":{"b":3,"y":2},"z":1}"#
+        states[0]["attributes"]["extra"]["value"],
+        serde_json::json!({ "a": { "b": 3, "y": 2 }, "z": 1 })
     );
 }
 
