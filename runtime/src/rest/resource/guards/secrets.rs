@@ -62,7 +62,7 @@ impl Engine<'_> {
     fn would_drop(&self, update: &Operation, secret: &str, cure: &str, line: &str) -> Error {
         let name = self.table.name;
         Error::new(format!("Updating the {name} could erase `{secret}`"))
-            .detail(format!("{update} replaces the whole object, and the API shows only a mask for `{secret}`, which cannot be sent back. Nothing was changed. {cure}"))
+            .detail(format!("{update} may drop what it is not sent, and the API shows only a mask for `{secret}`, which cannot be sent back. Nothing was changed. {cure}"))
             .detail(format!("If the API keeps a secret that a request leaves out, the provider's author can give the attribute {line} under `resources.{name}` in tfsmith.yaml."))
             .of_kind(DiagnosticKind::WouldDropSecret)
     }

@@ -117,7 +117,9 @@ impl Engine<'_> {
         let is_covered = |field: Shape| call.covered.contains(&field.name());
         let mut body = reconcile::outgoing(self.shape(), write, call.how, &is_covered);
         // A patch keeps what it leaves out, so it restates no value that lacks a masked secret.
-        if call.operation.method == "PATCH" && call.how == Sending::Restate {
+        let is_patch = call.how == Sending::Patch
+            || call.how == Sending::Restate && call.operation.method == "PATCH";
+        if is_patch {
             let object = Held {
                 shown: write.before,
                 sent: &body,
