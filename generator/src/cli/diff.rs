@@ -43,7 +43,7 @@ enum Format {
 struct Side {
     lock: Lock,
     is_document: bool,
-    /// What a document would give if nothing had been published.
+    /// What the new one of two documents would give if nothing had been published.
     unpublished: Option<Lock>,
 }
 
@@ -51,7 +51,7 @@ impl Diff {
     pub fn run(self) -> Result<ExitCode> {
         let file = ConfigFile::find(self.config.as_deref(), &mut Vec::new())?;
         let old = self.read(&file, &self.old, None)?;
-        let new = self.read(&file, &self.new, Some(&old.lock))?;
+        let new = self.read(&file, &self.new, Some(&old))?;
         let unused = if self.config.is_some() && !old.is_document && !new.is_document {
             Some((
                 "--config",
@@ -73,7 +73,7 @@ impl Diff {
             return Err(Problems::usage(Problem::new(flag, fault, "leave it out")));
         }
         let mut differences = history::compare(&old.lock, &new.lock);
-        if let Some(unpublished) = new.unpublished.filter(|_| old.is_document) {
+        if let Some(unpublished) = new.unpublished {
             differences.extend(kept_secrets(&new.lock, &unpublished));
         }
         if !old.lock.knows_behaviour() || !new.lock.knows_behaviour() {
@@ -136,7 +136,7 @@ impl Diff {
     }
 
     /// The new side keeps the old one's names, as `gen` would.
-    fn read(&self, file: &ConfigFile, path: &Path, earlier: Option<&Lock>) -> Result<Side> {
+    fn read(&self, file: &ConfigFile, path: &Path, earlier: Option<&Side>) -> Result<Side> {
         let text = Text::read(&Location::new(path, Path::new("")))?;
         let tree = text.parse(&mut Vec::new())?;
         if tree["tfsmith"].is_string() {
@@ -149,7 +149,7 @@ impl Diff {
         // A code specification had its configuration applied when it was made.
         let (is_document, none) = (!is_code_specification(&tree), ConfigFile::default());
         let name = earlier
-            .map(|lock| lock.provider.clone())
+            .map(|side| side.lock.provider.clone())
             .or(self.name.clone())
             .or(file.config.name.clone().filter(|_| !is_document));
         let file = if is_document { file } else { &none };
@@ -162,12 +162,12 @@ impl Diff {
             let build = input.build_from(file, &text, tree, None, Vec::new())?;
             Ok(build.next_lock())
         };
-        let unpublished = match is_document && earlier.is_some() {
-            true => Some(lock_after(None, tree.clone())?),
+        let unpublished = match is_document && earlier.is_some_and(|side| side.is_document) {
+            true => Some(lock_after(Some(&Lock::default()), tree.clone())?),
             false => None,
         };
         Ok(Side {
-            lock: lock_after(earlier, tree)?,
+            lock: lock_after(earlier.map(|side| &side.lock), tree)?,
             is_document,
             unpublished,
         })

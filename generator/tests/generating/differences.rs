@@ -125,7 +125,15 @@ fn operations_and_defaults_are_compared() {
 fn a_hidden_value_stays_hidden_and_hiding_one_is_no_break() {
     let shown = with("type: string, readOnly: true");
     let hidden = with("type: string, readOnly: true, format: password");
-    check(&hidden, &shown, "minor", "but stays sensitive");
+    let project = Project::pets("");
+    project.write("openapi.yaml", &hidden);
+    project.write("new.yaml", &shown);
+    project.ok("gen");
+    let text = project.ok("diff openapi.yaml new.yaml");
+    assert_says(&text, &["but stays sensitive", "Raise the minor"]);
+    project.ok("gen new.yaml");
+    let text = project.ok("diff tfsmith.lock openapi.yaml");
+    assert_says(&text, &["The schemas are the same"]);
 
     let project = Project::pets("");
     project.write("openapi.yaml", shown);
