@@ -140,10 +140,7 @@ fn a_sample_takes_the_place_of_what_would_be_made_up() {
   GET /teams/{team}/members/{id}: [{ team: 12 }]",
     );
     project.ok("gen");
-    assert_eq!(
-        resource(&project, "user"),
-        r#"display_name = "\u0024{Ada}""#
-    );
+    assert_eq!(resource(&project, "user"), r#"display_name = "$${Ada}""#);
     assert_says(
         &resource(&project, "member"),
         &[

@@ -218,7 +218,7 @@ fn a_schema_that_cannot_be_typed_costs_one_field() {
             .iter()
             .map(|a| &a["type"])
             .collect();
-        assert_eq!(types, ["string", "json", "integer"], "{schema}");
+        assert_eq!(types, ["string", "dynamic", "integer"], "{schema}");
         assert_says(&warnings, &["warning: document:20:9: "]);
     }
 }

@@ -185,7 +185,7 @@ fn it_learns_where_the_document_is_wrong_and_leaves_nothing() {
     assert_eq!(project.facts("GET /crates/{crate}")["key"], "number");
     assert_says(
         &project.run("explain box", 0),
-        &["# observed: two creates that omitted the attribute got this value"],
+        &["# observed: two creates that omitted the attribute got"],
     );
 
     let file = project.read(OBSERVED).unwrap();

@@ -8,9 +8,9 @@ use syn::UseTree;
 use crate::support::sources;
 
 /// The generator's modules. Each may use only those before it.
-const ORDER: [&str; 12] = [
+const ORDER: [&str; 13] = [
     "base", "spec", "openapi", "facts", "history", "infer", "resolve", "output", "pipeline",
-    "project", "tools", "cli",
+    "project", "tools", "cli", "bin",
 ];
 
 type Path = Vec<String>;

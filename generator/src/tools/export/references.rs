@@ -14,6 +14,8 @@ use crate::spec::{Attribute, Flag, Names, Resource};
 
 /// The objects that have each value, by their nearest parent, and under `None` all of them.
 type Index = HashMap<(String, Option<usize>), Vec<usize>>;
+/// The attributes that an argument may refer to, by its resource's position and its path.
+type Candidates = HashMap<(usize, Names), Rc<[Link]>>;
 
 pub struct Target {
     pub object: usize,
@@ -23,8 +25,7 @@ pub struct Target {
 pub struct Targets<'a> {
     account: &'a Account<'a>,
     links: &'a Links<'a>,
-    /// By a resource's position and an argument's path.
-    candidates: RefCell<HashMap<(usize, Names), Rc<[Link]>>>,
+    candidates: RefCell<Candidates>,
     indexes: RefCell<HashMap<Link, Rc<Index>>>,
 }
 

@@ -10,6 +10,6 @@ pub fn hooks() -> impl ProviderHooks {
 struct Provider;
 
 // Override any of `settings`, `register`, `sign_in` and `sign`.
-// `cargo doc -p tfsmith-runtime --open` says when each runs.
+// `cargo doc -p tfsmith-runtime --open` says when each hook runs.
 #[async_trait]
 impl ProviderHooks for Provider {}

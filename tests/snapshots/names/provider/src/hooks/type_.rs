@@ -13,7 +13,7 @@ struct TypeHooks;
 
 // Override any of `transforms`, `validate`, `plan`, `before_request`, `after_response`, `create`,
 // `read`, `update`, `delete`, `import` and `upgrade`.
-// `cargo doc -p tfsmith-runtime --open` says when each runs.
+// `cargo doc -p tfsmith-runtime --open` says when each hook runs.
 #[async_trait]
 impl Hooks for TypeHooks {
     type Model = Type;

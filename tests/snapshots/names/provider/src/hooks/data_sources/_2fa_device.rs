@@ -12,7 +12,7 @@ pub fn hooks() -> impl Hooks {
 struct Model2faDeviceHooks;
 
 // Override any of `transforms`, `validate`, `before_request`, `after_response` and `read`.
-// `cargo doc -p tfsmith-runtime --open` says when each runs.
+// `cargo doc -p tfsmith-runtime --open` says when each hook runs.
 #[async_trait]
 impl Hooks for Model2faDeviceHooks {
     type Model = Model2faDevice;
