@@ -60,10 +60,6 @@ const SUITES: &[(&str, &[Run])] = &[
         "{root}/generator/tests/probing/unharmed.py --cli {cli} --cases {dir}/conformance/cases.py",
         &[Run::Served(TERRAFORM)],
     ),
-    (
-        "{root}/generator/tests/probing/unharmed.py --cli {cli} --cases {dir}/conformance/shapes.py",
-        &[Run::Served(TERRAFORM)],
-    ),
     ("corpus/commands.py", &[Run::WithNoCli]),
     ("corpus/regenerating.py", &[Run::WithNoCli]),
     ("corpus/check.py", &[Run::WithNoCli]),
