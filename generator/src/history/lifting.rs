@@ -4,9 +4,12 @@ use super::lock::{Lock, Published};
 use crate::spec::{Attribute, Change, Flag, Lifted, Mode, Type};
 
 /// The changes that bring such attributes to the top, and the attributes that state then has.
-pub fn derive(lock: &Lock, before: &Published, after: &Published) -> (Vec<Change>, Vec<Attribute>) {
+pub fn derive(
+    (lock, before): (&Lock, &Published),
+    (next, after): (&Lock, &Published),
+) -> (Vec<Change>, Vec<Attribute>) {
     let (old, new) = (&before.attributes[..], &after.attributes[..]);
-    let mut dissolved = flattened(lock, old, new);
+    let mut dissolved = flattened((lock, old), (next, new));
     dissolved.extend(wrappers(old, after));
     let mut lifting = Lifting {
         lock,
@@ -48,7 +51,10 @@ pub fn derive(lock: &Lock, before: &Published, after: &Published) -> (Vec<Change
 
 /// The variants of a union that is no more. Older locks do not mark those without a tag, so they are
 /// known as several objects that are gone, and whose attributes are at the top instead.
-fn flattened<'a>(lock: &Lock, old: &'a [Attribute], new: &[Attribute]) -> Vec<&'a String> {
+fn flattened<'a>(
+    (lock, old): (&Lock, &'a [Attribute]),
+    (next, new): (&Lock, &[Attribute]),
+) -> Vec<&'a String> {
     let at_top = |sought: &Attribute| {
         new.iter()
             .find(|attribute| attribute.wire_name() == sought.wire_name())
@@ -56,17 +62,19 @@ fn flattened<'a>(lock: &Lock, old: &'a [Attribute], new: &[Attribute]) -> Vec<&'
     let is_dissolved = |holder: &&Attribute| {
         let children = lock.attributes_of(&holder.r#type);
         // A variant may be named after the very property that now takes its name.
-        let is_own_child = children
-            .iter()
-            .any(|attribute| attribute.name == holder.name);
-        let remains =
-            !is_own_child && at_top(holder).is_some_and(|attribute| attribute.r#type.is_object());
+        let has_namesake =
+            |children: &[Attribute]| children.iter().any(|child| child.name == holder.name);
+        let remains = at_top(holder).is_some_and(|now| {
+            now.r#type.is_object()
+                && (!has_namesake(children) || has_namesake(next.attributes_of(&now.r#type)))
+        });
         let has_moved =
             |attribute: &&Attribute| at_top(attribute).is_some() && !was_at_top(old, attribute);
         let moved = children.iter().filter(has_moved).count();
-        holder.r#type.is_object() && !remains && 2 * moved >= children.len()
+        !remains && 2 * moved >= children.len()
     };
-    let found: Vec<_> = old.iter().filter(is_dissolved).collect();
+    let objects = old.iter().filter(|holder| holder.r#type.is_object());
+    let found: Vec<_> = objects.filter(is_dissolved).collect();
     let has_variants = new.iter().any(|attribute| attribute.has(Flag::Variant));
     match found.len() > 1 && !has_variants {
         true => found.into_iter().map(|attribute| &attribute.name).collect(),
@@ -108,12 +116,15 @@ struct Lifting<'a> {
 impl Lifting<'_> {
     /// Lifts what this attribute holds, if the new schema has that at the top.
     fn empties(&mut self, holder: &Attribute) -> bool {
+        if !holder.r#type.is_object() {
+            return false;
+        }
         let new = self.new;
         let place = [holder.wire_name().to_owned()];
         let is_lifted =
             holder.within.is_empty() && new.iter().any(|attribute| attribute.within == place);
         let is_flattened = self.dissolved.contains(&&holder.name);
-        if !holder.r#type.is_object() || !is_lifted && !is_flattened {
+        if !is_lifted && !is_flattened {
             return false;
         }
         let count = self.moves.len();

@@ -38,7 +38,7 @@ pub fn carry_over(old: &Lock, spec: &mut Spec) {
         resource.moved_from.sort();
         resource.moved_from.dedup();
 
-        let (changes, held) = lifting::derive(old, before, after);
+        let (changes, held) = lifting::derive((old, before), (&new, after));
         let mut step = Step {
             old,
             new: &new,

@@ -92,11 +92,12 @@ fn no_mutation_panics_or_gives_a_specification_that_cannot_be_emitted() {
             std::fs::read_to_string(xtask::root().join("tests/snapshots").join(name)).unwrap();
         text(content).parse(&mut Vec::new()).unwrap()
     });
-    let input = Input {
-        name: Some("mutant".into()),
-        ..Input::default()
-    };
-    let build = |text: &Text| {
+    let build = |text: &Text, history| {
+        let input = Input {
+            name: Some("mutant".into()),
+            history,
+            ..Input::default()
+        };
         input.build_from(
             &ConfigFile::default(),
             text,
@@ -116,10 +117,16 @@ fn no_mutation_panics_or_gives_a_specification_that_cannot_be_emitted() {
         );
         (0..rng.u8(1..8)).for_each(|_| mutate(&mut rng, &mut tree));
         let run = std::panic::AssertUnwindSafe(|| {
-            let spec = build(&text(tree.to_string())).ok()?.spec;
+            let document = text(tree.to_string());
+            let first = build(&document, None).ok()?;
+            let second = build(&document, Some(first.next_lock())).unwrap();
+            let spec = first.spec;
+            assert_eq!(second.spec, spec, "the lock changes the provider");
             tfsmith::emit::emit(&spec, &Default::default()).unwrap();
             assert_eq!(
-                build(&text(tfsmith::spec::to_text(&spec))).unwrap().spec,
+                build(&text(tfsmith::spec::to_text(&spec)), None)
+                    .unwrap()
+                    .spec,
                 spec
             );
             Some(())

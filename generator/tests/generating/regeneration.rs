@@ -22,6 +22,69 @@ fn the_same_input_gives_the_same_bytes_and_touches_nothing() {
     one.ok("gen --check");
 }
 
+/// The lock of a first run must lead a second one to the same provider.
+#[track_caller]
+fn assert_settled(document: &str) -> Project {
+    let project = Project::pets("");
+    project.write("openapi.yaml", document);
+    project.ok("gen");
+    project.ok("gen --check");
+    project
+}
+
+#[test]
+fn objects_that_hold_a_namesake_are_not_taken_for_flattened_variants() {
+    let objects = "owner: { properties: { owner: { type: string }, since: { type: string } } }
+        vet: { properties: { vet: { type: string }, phone: { type: string } } }
+        age:";
+    assert_settled(&PETS.replace("age:", objects));
+}
+
+#[test]
+fn a_flattened_union_stays_so_if_a_variant_is_named_after_its_object() {
+    let shared = "name: { type: string }, age: { type: integer }, note: { type: string }";
+    let variant = |name: &str| {
+        let object = "{ properties: { size: { type: integer } } }";
+        format!("{{ required: [{name}], properties: {{ {shared}, {name}: {object} }} }}")
+    };
+    let union = format!("oneOf: [{}, {}]", variant("cage"), variant("tank"));
+    let project = assert_settled(&PETS.replacen("$ref: '#/components/schemas/Pet'", &union, 1));
+    let spec = project.read("out/provider_code_spec.json");
+    assert!(spec.contains("\"cage\"") && !spec.contains("\"variant\""));
+}
+
+#[test]
+fn a_published_name_stays_with_its_item_when_two_share_a_list() {
+    let project = assert_settled(
+        "openapi: 3.0.3
+info: { title: Feeds, version: '1' }
+paths:
+  /feeds:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: '#/components/schemas/Feed' } }
+  /feeds/{feed}:
+    put:
+      parameters: &switch [{ name: enabled, in: query, required: true, schema: { type: boolean } }]
+    delete: {}
+  /feeds/{feed}/{group}:
+    put:
+      parameters: *switch
+      responses:
+        '200': { content: { application/json: { schema: { $ref: '#/components/schemas/Feed' } } } }
+    delete: {}
+components:
+  schemas:
+    Feed: { properties: { name: { type: string }, created_at: { type: string } } }
+",
+    );
+    let spec = project.read("out/provider_code_spec.json");
+    assert!(spec.contains("/feeds/{feed}/{group}"));
+}
+
 #[test]
 fn a_repeated_run_is_skipped_only_while_nothing_has_changed() {
     const RECORD: &str = "out/target/tfsmith/unchanged.json";

@@ -29,6 +29,28 @@ pub fn pair<'p, 'f, 'd>(
     pairing::pair(published.collect(), fields.iter().collect(), &tests)
 }
 
+/// Whether the union among `fields` was published with an attribute for each variant.
+pub fn had_variants<'d>(
+    baseline: &Baseline<'_, 'd>,
+    published: &'d [Attribute],
+    fields: &[Field<'d>],
+) -> bool {
+    // Older locks do not mark variants, so they are known by their fields. A variant is often named
+    // after one of its own properties, which has that name at the top if the union was flattened.
+    let is_unmarked_variant = |old: &'d Attribute, field: &Field| {
+        let is_property = field.children.iter().any(|child| child.name == old.name)
+            && (baseline.attributes_in(&[old]).iter()).all(|child| child.name != old.name);
+        !baseline.has_digests() && field.is_variant() && !is_property
+    };
+    pair(published, fields).into_iter().any(|(old, field)| {
+        old.is_some_and(|old| {
+            old.r#type.is_object()
+                && (old.has(Flag::Variant)
+                    || field.is_some_and(|field| is_unmarked_variant(old, field)))
+        })
+    })
+}
+
 /// The attribute at a published path, and the path of its field if it has one.
 pub fn locate<'d>(
     baseline: &Baseline<'_, 'd>,

@@ -140,13 +140,27 @@ fn published_names<'d>(
         let operation = published[*name].operation.as_ref();
         !configured.contains(name) && operation.is_some_and(|text| inputs.operation(text).is_none())
     };
-    let each = |(thing, inferred): (&Unnamed, &String)| {
-        let same = thing.configured.and_then(|name| names.get(name).copied());
+    // Several things may be searched for in one list, so each first takes a name that has its item.
+    let by_item = |thing: &Unnamed| {
+        if let Some(same) = thing.configured.and_then(|name| names.get(name)) {
+            return Some(*same);
+        }
+        let item = thing.nameless?.at.to_string();
+        let sharing = by_operation.get_mut(&thing.operation.map(ToString::to_string))?;
+        let has_item = |name: &&str| {
+            let mut calls = published[*name].calls.iter();
+            calls.any(|call| call.operation.to_string() == item)
+        };
+        Some(sharing.remove(sharing.iter().rposition(has_item)?))
+    };
+    let certain: Vec<_> = things.iter().map(by_item).collect();
+    let each = |((thing, inferred), certain): ((&Unnamed, &String), Option<&'d str>)| {
         let operation = thing.operation.map(ToString::to_string);
-        same.or_else(|| by_operation.get_mut(&operation)?.pop())
+        certain
+            .or_else(|| by_operation.get_mut(&operation)?.pop())
             .or_else(|| names.get(&**inferred).copied().filter(is_moved))
     };
-    things.iter().zip(inferred).map(each).collect()
+    things.iter().zip(inferred).zip(certain).map(each).collect()
 }
 
 /// The published main operations of a section that are among `operations`, and neither `inferred`

@@ -16,7 +16,7 @@ use crate::resolve::resolver::decision::{Doubt, Risk};
 use crate::resolve::resolver::inputs::Fault;
 use crate::resolve::resolver::notes::Resolver;
 use crate::resolve::resolver::stated::Stated;
-use crate::spec::{Attribute, Encoding, Flag, Mode, Resource};
+use crate::spec::{Attribute, Encoding, Mode, Resource};
 
 pub fn of_resource<'d>(
     stated: &Stated<'_, 'd, ResourceConfig>,
@@ -131,7 +131,7 @@ fn published_attributes<'d>(resolver: &Resolver<'_, 'd>, is_list: bool) -> Optio
 fn flatten<'d, C>(
     stated: &Stated<'_, 'd, C>,
     pick: fn(&C) -> Option<bool>,
-    published: Option<&[Attribute]>,
+    published: Option<&'d [Attribute]>,
     object: &mut Object<'d>,
 ) {
     if !object.fields.iter().any(Field::is_variant) {
@@ -141,15 +141,8 @@ fn flatten<'d, C>(
     let flat = flatten::flattened(&inputs.inference, &object.fields);
     let is_open = flat.is_ok() && !inputs.is_hashicorp();
     let proposal = is_open.then(|| flatten::propose(&inputs.inference, &object.fields));
-    // Older locks do not mark variants, so they are known by their fields.
-    let was_flat = published.map(|attributes| {
-        let mut pairs = published::fields::pair(attributes, &object.fields).into_iter();
-        !pairs.any(|(old, field)| {
-            let is_variant =
-                |old: &Attribute| old.has(Flag::Variant) || field.is_some_and(Field::is_variant);
-            old.is_some_and(|old| old.r#type.is_object() && is_variant(old))
-        })
-    });
+    let was_flat = (stated.resolver.baseline.as_ref().zip(published))
+        .map(|(baseline, old)| !published::fields::had_variants(baseline, old, &object.fields));
     let decided = stated
         .about("flatten", pick)
         .published(was_flat.filter(|_| flat.is_ok()))
