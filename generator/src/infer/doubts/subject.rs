@@ -6,7 +6,7 @@ use crate::spec::Names;
 
 /// A name without the words that only say how its value is given. For a server, `new_server_type`
 /// and `type` have one subject, and so do `network_ids` and `networks`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Subject(Names);
 
 impl Subject {

@@ -1,5 +1,8 @@
 //! Arguments that no read shows, and parts of the read that no attribute holds.
 
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
+
 use super::review::{Review, line};
 use crate::base::words::last_word;
 use crate::infer::doubts::subject::Subject;
@@ -30,10 +33,12 @@ pub fn check(review: &Review) {
     let is_unread = |argument: &&Attribute| {
         argument.has(Flag::Unread) && !review.is_settled_for(argument, "returned")
     };
+    let outputs = LazyCell::new(|| outputs_by_subject(review));
     let mut is_explained = false;
     for argument in plain() {
         let doubt = unseen_by_probe(review, argument);
-        let elsewhere = || is_unread(&argument).then(|| shown_elsewhere(review, argument))?;
+        let elsewhere =
+            || is_unread(&argument).then(|| shown_elsewhere(review, argument, &outputs))?;
         if let Some(doubt) = doubt.or_else(elsewhere) {
             review.resolver.doubt(doubt.about(&argument.name));
             is_explained = true;
@@ -70,36 +75,41 @@ fn unseen_by_probe(review: &Review, argument: &Attribute) -> Option<Doubt> {
     })
 }
 
+/// Fields that only the read has, each with its place in the response. Those at the top come first.
+type Outputs<'a, 'd> = HashMap<Subject, Vec<(String, &'a Field<'d>)>>;
+
+fn outputs_by_subject<'a, 'd>(review: &Review<'a, 'd>) -> Outputs<'a, 'd> {
+    let (noun, mut outputs) = (review.noun(), Outputs::new());
+    let fields = review.fields.iter();
+    let top = fields.filter(|field| !field.is_input() && field.sides.read.is_some());
+    for field in top.clone() {
+        let same = outputs.entry(Subject::of(&field.wire, &noun)).or_default();
+        same.push((field.wire.clone(), field));
+    }
+    // An object with an id of its own is another object.
+    let is_part = |object: &&Field| {
+        object.r#type.is_object() && !object.children.iter().any(|child| ID.is(&child.word))
+    };
+    for object in top.filter(is_part) {
+        for field in object.children.iter() {
+            let subject = Subject::of(&field.wire, &noun);
+            if !subject.is_vague() {
+                let at = format!("{}.{}", object.wire, field.wire);
+                outputs.entry(subject).or_default().push((at, field));
+            }
+        }
+    }
+    outputs
+}
+
 /// An output, or a property of one, that has the argument's subject and type.
-fn shown_elsewhere(review: &Review, argument: &Attribute) -> Option<Doubt> {
-    let noun = review.noun();
-    let subject = Subject::of(argument.wire_name(), &noun);
-    let is_same = |output: &&Field| {
+fn shown_elsewhere(review: &Review, argument: &Attribute, outputs: &Outputs) -> Option<Doubt> {
+    let same = outputs.get(&Subject::of(argument.wire_name(), &review.noun()))?;
+    let (at, _) = same.iter().find(|(_, output)| {
         let (sent, shown) = (last_word(&argument.name), last_word(&output.word));
         // A `vpc_name` is not the `vpc_id`.
         let is_other_key = sent != shown && KIND_OF_KEY.is(sent) && KIND_OF_KEY.is(shown);
-        output.r#type == argument.r#type
-            && !is_other_key
-            && Subject::of(&output.wire, &noun) == subject
-    };
-    let outputs = review.fields.iter();
-    let mut outputs = outputs.filter(|field| !field.is_input() && field.sides.read.is_some());
-    let at_top = outputs
-        .clone()
-        .find(is_same)
-        .map(|output| output.wire.clone());
-    let at = at_top.or_else(|| {
-        outputs.find_map(|object| {
-            // An object with an id of its own is another object.
-            let is_another = object.children.iter().any(|child| ID.is(&child.word));
-            let inner = object
-                .children
-                .iter()
-                .find(is_same)
-                .filter(|_| !is_another)?;
-            (object.r#type.is_object() && !subject.is_vague())
-                .then(|| format!("{}.{}", object.wire, inner.wire))
-        })
+        output.r#type == argument.r#type && !is_other_key
     })?;
     let name = &argument.name;
     let cure = line(
@@ -144,26 +154,31 @@ fn lost_outputs(review: &Review, read: &Operation) {
     let Some(shown) = &review.views.read else {
         return;
     };
-    let is_opaque = |field: &Field| {
+    // Any property may belong to a variant.
+    if review.fields.iter().any(Field::is_variant) {
+        return;
+    }
+    let is_opaque = |attribute: &&Attribute| {
+        attribute.has(Flag::Opaque)
+            && !attribute.has(Flag::Sensitive)
+            && !review.is_settled_for(attribute, "readable")
+    };
+    let opaque = review.resource.attributes.iter().filter(is_opaque);
+    let opaque: HashSet<_> = opaque.map(|attribute| &attribute.name).collect();
+    let mut held = HashSet::new();
+    for field in review.fields {
         let name = review.outcome.name(&field.name);
-        let mut attributes = review.resource.attributes.iter();
-        attributes.any(|attribute| {
-            Some(&attribute.name) == name.as_ref()
-                && attribute.has(Flag::Opaque)
-                && !attribute.has(Flag::Sensitive)
-                && !review.is_settled_for(attribute, "readable")
-        })
-    };
-    let holds = |field: &Field, name: &str| {
-        let read_as = field.read_as.as_ref().and_then(|at| at.value.first());
-        let first = read_as.or(field.within.first()).unwrap_or(&field.wire);
-        field.is_variant() || first == name && !is_opaque(field)
-    };
+        if !name.is_some_and(|name| opaque.contains(&name)) {
+            let read_as = field.read_as.as_ref().and_then(|at| at.value.first());
+            let first = read_as.or(field.within.first()).unwrap_or(&field.wire);
+            held.insert(first.as_str());
+        }
+    }
     for name in shown.child_names() {
         let is_returned = shown
             .property(review.api(), name)
             .is_some_and(|part| !part.schema.write_only && part.schema.choices.len() != 1);
-        if is_returned && !review.fields.iter().any(|field| holds(field, name)) {
+        if is_returned && !held.contains(name) {
             let doubt = Doubt::new(
                 Risk::LostOutput,
                 format!("`{read}` returns `{name}`, and no attribute exposes it"),
