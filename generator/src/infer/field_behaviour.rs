@@ -7,7 +7,8 @@ const MOST_MARKS: usize = 3;
 
 pub fn opens_with(description: &str, mark: &Words) -> bool {
     let sentences = description.split_inclusive('.').take(MOST_MARKS);
+    let is_short = |sentence: &str| sentence.split_whitespace().nth(2).is_none();
     sentences
-        .take_while(|sentence| sentence.ends_with('.') && sentence.split_whitespace().count() <= 2)
+        .take_while(|sentence| sentence.ends_with('.') && is_short(sentence))
         .any(|sentence| mark.is(sentence))
 }

@@ -10,6 +10,7 @@ use super::vocabulary::{
     ADDRESS, AMOUNT, CALLED_CONNECTION, CALLED_SECRET, CONNECTION, KEPT_SECRET, KEY, NOT_SECRET,
     POINTER, PUBLIC, PUBLIC_KEY, SECRET_ID, SECRET_MARK, TOKEN, VAGUE, is_secret, secrecy_in,
 };
+use crate::base::memo::Memo;
 use crate::base::names;
 use crate::base::words::{Words, last_word};
 use crate::openapi::load;
@@ -71,7 +72,7 @@ pub fn is_connection(named: &Named) -> bool {
     is_its_address && CONNECTION.ends(owner)
         || !named.schema.description.is_empty()
             && ADDRESS.ends(name)
-            && has_phrase(&opening(named.schema), &CALLED_CONNECTION)
+            && has_phrase(&opening(named.schema.description), &CALLED_CONNECTION)
 }
 
 /// Only a name that says little is open to this. Any other would have to be a secret's itself.
@@ -79,7 +80,12 @@ pub fn is_described(Named { name, schema, .. }: &Named) -> bool {
     if schema.description.is_empty() || !VAGUE.ends(name) || PUBLIC_KEY.ends(name) {
         return false;
     }
-    let opening = opening(schema);
+    thread_local!(static KNOWN: Memo<bool> = Memo::new(describes_secret));
+    KNOWN.with(|known| known.get(schema.description))
+}
+
+fn describes_secret(description: &str) -> bool {
+    let opening = opening(description);
     let first = |phrases: &Words| {
         phrases
             .iter()
@@ -91,7 +97,7 @@ pub fn is_described(Named { name, schema, .. }: &Named) -> bool {
         let mut others = [&POINTER, &PUBLIC].into_iter().filter_map(first);
         others.all(|other| other > at)
     });
-    is_called || has_phrase(&words(schema.description), &KEPT_SECRET)
+    is_called || has_phrase(&words(description), &KEPT_SECRET)
 }
 
 pub fn has_secret_example(named: &Named) -> bool {
@@ -116,8 +122,7 @@ fn words(text: &str) -> String {
 }
 
 /// The words of a description's first sentence.
-fn opening(schema: &Schema) -> String {
-    let text = schema.description;
+fn opening(text: &str) -> String {
     words(text.split(". ").next().unwrap_or(text))
 }
 

@@ -2,6 +2,7 @@
 
 use super::case::{Case, Table};
 use super::writing::is_only_in_create;
+use crate::base::memo::Memo;
 use crate::infer::field_behaviour::opens_with;
 use crate::infer::fields::field::Use;
 use crate::infer::prose::{sentences, tells_of_erasing};
@@ -101,8 +102,11 @@ pub fn said_to_erase(Case { field, mode, .. }: &Case) -> Option<bool> {
     if *mode == Mode::Computed || field.sides.create.is_none() || field.r#type == Type::Bool {
         return None;
     }
-    let mut described = sentences(updated.description);
-    let is_said = field.has(Use::ErasesData)
-        || described.any(|text| CHANGES_IT.occurs_in(text) && tells_of_erasing(text));
+    thread_local!(static KNOWN: Memo<bool> = Memo::new(warns_of_erasing));
+    let is_said = field.has(Use::ErasesData) || KNOWN.with(|known| known.get(updated.description));
     is_said.then_some(true)
+}
+
+fn warns_of_erasing(description: &str) -> bool {
+    sentences(description).any(|text| CHANGES_IT.occurs_in(text) && tells_of_erasing(text))
 }

@@ -4,12 +4,19 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
+use crate::base::memo::Memo;
+
 const LONGEST_PARAGRAPH: usize = 600;
 const LONGEST_BLOCKS: usize = 2_000;
 
 /// A description's first paragraph on one line, with the lists and code that it leads into and the
 /// links that these name. It is Markdown of a bounded length, with no control characters but `\n`.
 pub fn summary(text: &str) -> String {
+    thread_local!(static KNOWN: Memo<String> = Memo::new(summarise));
+    KNOWN.with(|known| known.get(text))
+}
+
+fn summarise(text: &str) -> String {
     let text = super::markup::plain(text);
     let text = text.trim();
     let first = text.split("\n\n").next().unwrap_or_default();
