@@ -55,34 +55,32 @@ fn a_flattened_union_stays_so_if_a_variant_is_named_after_its_object() {
 
 #[test]
 fn a_published_name_stays_with_its_item_when_two_share_a_list() {
-    let project = assert_settled(
-        "openapi: 3.0.3
+    let document = "openapi: 3.0.3
 info: { title: Feeds, version: '1' }
+components:
+  schemas:
+    Feed: &feed { properties: { name: { type: string }, created_at: { type: string } } }
 paths:
   /feeds:
     get:
-      responses:
-        '200':
-          content:
-            application/json:
-              schema: { type: array, items: { $ref: '#/components/schemas/Feed' } }
-  /feeds/{feed}:
-    put:
-      parameters: &switch [{ name: enabled, in: query, required: true, schema: { type: boolean } }]
-    delete: {}
+      responses: { '200': { content: { application/json: { schema: { type: array, items: *feed } } } } }
+  # more
   /feeds/{feed}/{group}:
     put:
-      parameters: *switch
-      responses:
-        '200': { content: { application/json: { schema: { $ref: '#/components/schemas/Feed' } } } }
+      parameters: [{ name: enabled, in: query, required: true, schema: { type: boolean } }]
+      responses: { '200': { content: { application/json: { schema: *feed } } } }
     delete: {}
-components:
-  schemas:
-    Feed: { properties: { name: { type: string }, created_at: { type: string } } }
-",
-    );
-    let spec = project.read("out/provider_code_spec.json");
-    assert!(spec.contains("/feeds/{feed}/{group}"));
+";
+    let project = assert_settled(document);
+    let more = "/feeds/{feed}:
+    put: { parameters: [{ name: enabled, in: query, required: true, schema: { type: boolean } }] }
+    delete: {}";
+    project.write("openapi.yaml", document.replace("# more", more));
+    let spec: serde_json::Value = project.ok("spec").parse().unwrap();
+    let resources = &spec["resources"];
+    assert_eq!(resources[0]["name"], "feed");
+    assert_eq!(resources[0]["create"]["path"], "/feeds/{feed}/{group}");
+    assert_eq!(resources[1]["create"]["path"], "/feeds/{feed}");
 }
 
 #[test]
