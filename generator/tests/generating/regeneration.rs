@@ -91,7 +91,7 @@ fn a_repeated_run_is_skipped_only_while_nothing_has_changed() {
         "{ target: $.components.schemas.Pet.properties, update: { tag: { $ref: tag.yaml } } }";
     project.write(
         "overlay.yaml",
-        &format!("overlay: 1.0.0\nactions: [{action}]\n"),
+        format!("overlay: 1.0.0\nactions: [{action}]\n"),
     );
     project.write("tag.yaml", "type: string\n");
     // A skipped run prints the summary from the record, so a word put there gives it away.
