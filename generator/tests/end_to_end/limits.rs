@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value as Json, json};
 use xtask::tools::TERRAFORM;
 
-use crate::guards::support::{Shop, by_name, document, remove, specification};
+use crate::guards::support::{Shop, by_name, document, quietly, remove, specification};
 use crate::support::Run;
 use crate::support::mock::{Mock, Reply, Store};
 
@@ -138,6 +138,21 @@ fn a_first_create_that_shows_only_after_its_repeat_is_reported() {
         });
     let report = shop.session.create("thing", &json!({"name": "one"}));
     assert!(report.warnings[0].to_string().contains("created twice"));
+}
+
+#[test]
+fn repeats_at_the_same_time_do_not_suspect_each_others_objects() {
+    let shop = Shop::new(&document("", |_| {}), "");
+    shop.created(json!({"name": "sibling"}));
+    shop.mock.script(|request, _| {
+        (request.line == "POST /things" && request.repeat < 6).then(|| Reply::new(503, ""))
+    });
+    std::thread::scope(|scope| {
+        for _ in 0..6 {
+            scope.spawn(|| quietly(shop.session.create("thing", &json!({"name": "twin"}))));
+        }
+    });
+    assert_eq!(shop.mock.state().store.objects.len(), 7);
 }
 
 #[test]

@@ -29,6 +29,13 @@ enum Delivery {
     Found { key: String },
 }
 
+/// The response that a create's request got.
+struct Answer {
+    response: Response,
+    /// What was there before the first request, if the create had to be repeated.
+    before_repeat: Option<Before>,
+}
+
 impl Engine<'_> {
     pub async fn create(&mut self, config: &Value, planned: &Value) -> Result<Value> {
         self.private.imported = false;
@@ -86,7 +93,7 @@ impl Engine<'_> {
     /// what the server said, the object's address, and that read.
     async fn make(&mut self, write: Write<'_>) -> Result<(Sent, Value, Found)> {
         let planned = write.planned;
-        let (mut sent, response) = match self
+        let (mut sent, answer) = match self
             .caller
             .hooks
             .create(self.caller.client, planned)
@@ -121,6 +128,14 @@ impl Engine<'_> {
             key,
         );
         self.claim(planned, &address)?;
+        let (response, before_repeat) = match answer {
+            Some(answer) => (Some(answer.response), answer.before_repeat),
+            None => (None, None),
+        };
+        // This comes after the claim, since other creates are waiting to learn whose the object is.
+        if let Some(before) = &before_repeat {
+            self.check_repeat(planned, before, &sent).await;
+        }
         let (found, key) = self.await_object(&address, &sent.keys, sent.work).await?;
         self.require_created(planned, &sent.written, response.as_ref(), &found)?;
         self.private.unconfirmed = false;
@@ -130,7 +145,7 @@ impl Engine<'_> {
     }
 
     /// Gives the create's response too, if there was one.
-    async fn send_create(&mut self, write: Write<'_>) -> Result<(Sent, Option<Response>)> {
+    async fn send_create(&mut self, write: Write<'_>) -> Result<(Sent, Option<Answer>)> {
         let operation = self
             .table
             .create
@@ -187,10 +202,11 @@ impl Engine<'_> {
         {
             sent.keys = vec![self.newcomer(write.planned, Some(earlier)).await];
         }
-        if is_repeat {
-            self.check_repeat(write.planned, &before, &sent).await;
-        }
-        Ok((sent, Some(response)))
+        let answer = Answer {
+            response,
+            before_repeat: is_repeat.then_some(before),
+        };
+        Ok((sent, Some(answer)))
     }
 
     /// What a create's answer says of the object.
