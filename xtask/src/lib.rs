@@ -40,9 +40,10 @@ pub fn cargo(folder: impl AsRef<Path>, arguments: &[&str]) -> Command {
 /// those variables, and would be rebuilt each time that another caller set them.
 pub fn forget_package(command: &mut Command) {
     let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
-    for name in
-        names.filter(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
-    {
+    let is_of_package = |name: &String| {
+        name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") || name == "OUT_DIR"
+    };
+    for name in names.filter(is_of_package) {
         command.env_remove(name);
     }
 }
