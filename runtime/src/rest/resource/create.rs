@@ -128,16 +128,15 @@ impl Engine<'_> {
             key,
         );
         self.claim(planned, &address)?;
-        let (response, before_repeat) = match answer {
-            Some(answer) => (Some(answer.response), answer.before_repeat),
-            None => (None, None),
-        };
         // This comes after the claim, since other creates are waiting to learn whose the object is.
-        if let Some(before) = &before_repeat {
+        if let Some(answer) = &answer
+            && let Some(before) = &answer.before_repeat
+        {
             self.check_repeat(planned, before, &sent).await;
         }
         let (found, key) = self.await_object(&address, &sent.keys, sent.work).await?;
-        self.require_created(planned, &sent.written, response.as_ref(), &found)?;
+        let response = answer.as_ref().map(|answer| &answer.response);
+        self.require_created(planned, &sent.written, response, &found)?;
         self.private.unconfirmed = false;
         self.save(&address, key.clone());
         sent.keys = vec![key];
