@@ -4,19 +4,17 @@ use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
 use super::budget::{Budget, DEEPEST};
-use super::field::{Children, Field, FieldKind, Presence, free_name};
+use super::field::{Children, Field, FieldKind, Presence, free_name, settle_names};
 use super::interned::{InternedObject, ObjectKey};
 use super::marks::{self, Marked};
+use super::pairing::{Pairing, says_output, usable_sides};
 use super::sides::{BySide, Side, Sides};
-use super::spelling::{self, Sent};
 use super::types::{self, Outline, Value};
 use super::{details, examples, properties, unions, validators};
-use crate::base::names::{self, Taken, squash};
+use crate::base::names::{self, squash};
 use crate::base::words::is_same_name;
-use crate::infer::field_behaviour::opens_with;
-use crate::infer::rule::{Dialect, Inference, Proposal};
-use crate::infer::vocabulary::{INPUT_ONLY, NOT_SECRET, OUTPUT_ONLY, mentions_secret};
-use crate::openapi::normalise::{Form, Properties, Schema, Variant};
+use crate::infer::rule::{Dialect, Inference};
+use crate::openapi::normalise::{Form, Schema, Variant};
 use crate::spec::{Tag, Type, Validator};
 
 /// How many inputs and outputs one resource may have before its deepest objects become JSON.
@@ -106,21 +104,6 @@ struct Scope {
     /// Sides that are the whole object's, so that they only tell about the variant's properties.
     borrowed: BySide<bool>,
     is_variant: bool,
-}
-
-/// An object on every side, while its properties are being paired.
-struct Pairing<'a, 'd> {
-    owner: &'a str,
-    sides: &'a Sides<'d>,
-    properties: BySide<Rc<Properties<'d>>>,
-    claimed: foldhash::HashSet<(Side, &'d str)>,
-}
-
-impl Pairing<'_, '_> {
-    fn requires(&self, side: Side, wire: &str) -> bool {
-        let object = self.sides[side].as_ref().and_then(|schema| schema.object());
-        object.is_some_and(|object| object.required.contains(wire))
-    }
 }
 
 impl<'d> Walk<'_, 'd> {
@@ -240,7 +223,8 @@ impl<'d> Walk<'_, 'd> {
         wire: &'d str,
     ) -> Option<Field<'d>> {
         let api = self.inference.api;
-        let respelled = BySide::from_fn(|side| self.respelling(pairing, first, side, wire));
+        let respelled =
+            BySide::from_fn(|side| pairing.respelling(self.inference, first, side, wire));
         let spellings = BySide::from_fn(|side| {
             let exact = pairing.properties[side].contains_key(wire).then_some(wire);
             let name = exact.or(respelled[side].map(|other| other.value))?;
@@ -325,25 +309,6 @@ impl<'d> Walk<'_, 'd> {
                 sides,
             )
         })
-    }
-
-    fn respelling(
-        &self,
-        pairing: &Pairing<'_, 'd>,
-        first: Side,
-        side: Side,
-        wire: &str,
-    ) -> Option<Proposal<&'d str>> {
-        let response = &pairing.properties[side];
-        let is_missing = side.is_response() && !first.is_response() && !response.contains_key(wire);
-        let sent = Sent {
-            api: self.inference.api,
-            wire,
-            request: &pairing.properties[first],
-            response,
-        };
-        (is_missing && !response.is_empty())
-            .then(|| spelling::in_response(self.inference, &sent))?
     }
 
     fn field(&mut self, wire: &str, owner: &str, kind: FieldKind, sides: Sides<'d>) -> Field<'d> {
@@ -559,83 +524,5 @@ impl<'d> Walk<'_, 'd> {
             description: schema.description,
             ..Field::bare(&name, name.clone(), kind)
         }
-    }
-}
-
-/// Whether a description has a sentence to say that the server alone sets the value. Of a boolean,
-/// "Read-only." may well say what it switches on.
-fn says_output(schema: &Schema) -> bool {
-    let mut sentences = schema.description.split(['.', '\n']);
-    !matches!(schema.form, Form::Boolean) && sentences.any(|sentence| OUTPUT_ONLY.is(sentence))
-}
-
-/// A property's schemas without those of requests that cannot write it or responses that hide it.
-fn usable_sides<'d>(
-    wire: &str,
-    found: &Sides<'d>,
-    first: Side,
-    is_stated_output: bool,
-    has_read: bool,
-) -> Sides<'d> {
-    let is_read_only = is_stated_output || found.request().is_some_and(|schema| schema.read_only);
-    let is_write_only = found.schemas().any(|schema| schema.write_only);
-    // Some documents mark all of a request's properties so. Of a secret, a response shows only a mask.
-    let is_plain = NOT_SECRET.ends(wire) && !mentions_secret(wire);
-    let shown = |side: Side| {
-        let schema = found[side].clone();
-        schema
-            .filter(|schema| !is_write_only || is_plain && !schema.write_only)
-            .filter(|schema| !opens_with(schema.description, &INPUT_ONLY))
-    };
-    let sent = |side: Side| {
-        let schema = found[side].clone();
-        schema.filter(|schema| !is_read_only && !schema.read_only)
-    };
-    let as_output = found[first].clone().filter(|_| is_read_only);
-    // An update that takes another kind of value under this name cannot be sent the create's.
-    let is_like_create = |update: &Rc<Schema>| {
-        let create = found.create.as_ref();
-        create.is_none_or(|create| is_same_kind(create, update))
-    };
-    Sides {
-        create: sent(Side::Create).filter(|schema| !schema.update_only),
-        update: sent(Side::Update).filter(is_like_create),
-        read: shown(Side::Read).or(as_output.clone().filter(|_| !has_read)),
-        written: shown(Side::Written).or(as_output),
-    }
-}
-
-fn is_same_kind(a: &Schema, b: &Schema) -> bool {
-    match (&a.form, &b.form) {
-        (Form::Any | Form::Mixed(_), _) | (_, Form::Any | Form::Mixed(_)) => true,
-        (Form::Array(_), Form::Array(_)) => true,
-        (Form::Object(_) | Form::Map(_), Form::Object(_) | Form::Map(_)) => true,
-        _ => a.is_scalar() && b.is_scalar(),
-    }
-}
-
-/// Makes names unique. Who keeps a name does not depend on the document's order: an input before
-/// an output, then the property that is spelled that way already.
-pub(super) fn settle_names(fields: &mut [Field]) {
-    let mut seen = foldhash::HashSet::default();
-    if fields.iter().all(|field| seen.insert(&field.name)) {
-        return;
-    }
-    let mut order: Vec<_> = fields.iter_mut().collect();
-    order.sort_by_cached_key(|field| {
-        let is_respelled = field.wire != field.name;
-        let rank = (field.is_variant(), !field.is_input(), is_respelled);
-        (rank, field.wire.clone())
-    });
-    let mut taken = Taken::default();
-    let mut clashing = Vec::new();
-    for field in order {
-        match taken.contains(&field.name) {
-            true => clashing.push(field),
-            false => _ = taken.claim(&field.name),
-        }
-    }
-    for field in clashing {
-        field.name = taken.claim(&field.name);
     }
 }

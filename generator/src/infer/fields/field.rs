@@ -339,3 +339,29 @@ pub fn near_top(fields: &[Field], fits: impl Fn(&Field) -> bool) -> Option<Names
             .find_map(inside),
     }
 }
+
+/// Makes names unique. Who keeps a name does not depend on the document's order: an input before
+/// an output, then the property that is spelled that way already.
+pub(super) fn settle_names(fields: &mut [Field]) {
+    let mut seen = foldhash::HashSet::default();
+    if fields.iter().all(|field| seen.insert(&field.name)) {
+        return;
+    }
+    let mut order: Vec<_> = fields.iter_mut().collect();
+    order.sort_by_cached_key(|field| {
+        let is_respelled = field.wire != field.name;
+        let rank = (field.is_variant(), !field.is_input(), is_respelled);
+        (rank, field.wire.clone())
+    });
+    let mut taken = Taken::default();
+    let mut clashing = Vec::new();
+    for field in order {
+        match taken.contains(&field.name) {
+            true => clashing.push(field),
+            false => _ = taken.claim(&field.name),
+        }
+    }
+    for field in clashing {
+        field.name = taken.claim(&field.name);
+    }
+}

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 
 use super::build::{self, Object};
-use super::field::{Field, FieldKind, Presence, Use};
+use super::field::{self, Field, FieldKind, Presence, Use};
 use super::sides::{BySide, Side, Sides};
 use crate::infer::attributes::mode::needs_value;
 use crate::infer::rule::{Inference, Proposal, Rule, rule};
@@ -107,7 +107,7 @@ pub fn flattened<'d>(
         .chain(tag)
         .chain(merged)
         .collect();
-    build::settle_names(&mut fields);
+    field::settle_names(&mut fields);
     let rule = selectors.map(|wires| {
         let chosen = fields.iter().filter(|field| wires.contains(&field.wire));
         Validator::ExactlyOneOf(chosen.map(|field| field.name.clone()).collect())
@@ -200,7 +200,7 @@ fn merge<'d>(known: &mut Field<'d>, other: &Field<'d>) -> Result<(), String> {
         }))
     });
     merge_all(&mut known.children, &other.children, false)?;
-    build::settle_names(&mut known.children);
+    field::settle_names(&mut known.children);
     Ok(())
 }
 

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
-use super::build;
 use super::field::{self, Children, Field, FieldKind, Presence};
 use super::sides::Sides;
 use crate::base::names;
@@ -75,7 +74,7 @@ pub fn lift(inference: &Inference, fields: &mut Vec<Field>) {
             lifted.push(placed(link.unwrap_or_else(|| child.clone()), holder));
         }
     }
-    build::settle_names(&mut lifted);
+    field::settle_names(&mut lifted);
     // The object's own `id` keeps its name, and its `type` gives way to an attribute's.
     for field in &mut lifted {
         if field.name != "type" && kept.iter().any(|other| other.name == field.name) {

@@ -9,6 +9,7 @@ pub mod flatten;
 pub mod interned;
 pub mod json_api;
 mod marks;
+mod pairing;
 mod properties;
 pub mod sides;
 pub mod spelling;
